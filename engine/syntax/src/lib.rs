@@ -1,1 +1,36 @@
-//! The front end.
+//! The front end of the cairn JavaScript engine: source text in, a compact [`Tree`] with resolved scopes out.
+//!
+//! A tree holds flat arenas. Index it with any id or [`List`]: `tree[expr]`, `tree[function].body`, `&tree[list]`.
+//! It is immutable and complete, so any one function can be compiled alone, at any later time. All early errors
+//! are raised by [`parse`]. Trees can be deep (a long `a + b + …` leans left, a long `else if` leans right), so
+//! whatever walks one recursively must grow its stack.
+#![forbid(unsafe_code)]
+
+mod arena;
+mod ast;
+mod error;
+mod function;
+mod module;
+mod options;
+mod scope;
+mod source;
+mod text;
+mod tree;
+
+pub use arena::*;
+pub use ast::*;
+pub use error::{Error, ErrorKind};
+pub use function::*;
+pub use module::*;
+pub use options::*;
+pub use scope::*;
+pub use source::{Location, Source};
+pub use text::Text;
+pub use tree::Tree;
+
+use std::sync::Arc;
+
+/// Parses `source`, checks its early errors and resolves its scopes.
+pub fn parse(_source: Arc<Source>, _options: Options<'_>) -> Result<Tree, Error> {
+    Err(Error::new(ErrorKind::Syntax, "the parser is not connected yet", 0))
+}

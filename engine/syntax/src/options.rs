@@ -1,0 +1,65 @@
+//! What to parse a source as, and the limits on it.
+
+use crate::{ScopeId, Text, Tree};
+use std::ops::Range;
+use std::sync::Arc;
+
+/// The longest source, in code units.
+pub const MAX_SOURCE_LENGTH: usize = 1 << 28;
+
+#[derive(Clone, Default)]
+pub struct Options<'a> {
+    pub goal: Goal,
+    /// Parse as though the source began with `"use strict"`.
+    pub strict: bool,
+    /// Polled every few thousand code units. Returning true ends the parse with
+    /// [`ErrorKind::Stopped`](crate::ErrorKind::Stopped).
+    pub interrupt: Option<&'a dyn Fn() -> bool>,
+}
+
+impl From<Goal> for Options<'_> {
+    fn from(goal: Goal) -> Self {
+        Options { goal, ..Options::default() }
+    }
+}
+
+#[derive(Clone, Default)]
+pub enum Goal {
+    #[default]
+    Script,
+    Module,
+    IndirectEval,
+    /// The code inherits strictness from the outer scopes. The tree gets a copy of their chain as the ancestors
+    /// of its root scope, so outer bindings are reached like any other captured binding.
+    DirectEval(OuterScopes),
+    /// The source is `function anonymous(PARAMETERS\n) {\nBODY\n}`, or its `async` or generator form. Each of the two
+    /// ranges must be valid on its own. The root is a script whose one statement is the function as an expression,
+    /// which [`Tree::sole_function`] gives. `anonymous` is its name, but is not bound.
+    DynamicFunction {
+        parameters: Range<u32>,
+        body: Range<u32>,
+    },
+}
+
+/// The scopes around a direct `eval`. Cheap to clone.
+#[derive(Clone)]
+pub struct OuterScopes {
+    pub(crate) tree: Arc<Tree>,
+    pub(crate) scope: ScopeId,
+}
+
+impl OuterScopes {
+    /// `scope` is the innermost scope around an [`Expr::Eval`](crate::Expr::Eval) of `tree`. The eval code must
+    /// run with the heap scope that was current at the call.
+    ///
+    /// For any other scope (a debugger's), only the bindings that happen to be captured are visible.
+    pub fn new(tree: Arc<Tree>, scope: ScopeId) -> OuterScopes {
+        OuterScopes { tree, scope }
+    }
+
+    /// One more heap scope inside `parent` (or the global scope), in which slot N is a mutable, TDZ-checked variable
+    /// called `names[N]`. The name `this` supplies `this`. With no names there is no heap scope.
+    pub fn from_names(_names: &[Text], _parent: Option<&OuterScopes>) -> OuterScopes {
+        unimplemented!()
+    }
+}

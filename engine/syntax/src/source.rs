@@ -1,0 +1,64 @@
+//! Named source text, and the mapping from offsets to lines and columns.
+
+use crate::Text;
+use std::sync::{Arc, OnceLock};
+
+/// Source text. Every position in a tree is an offset into it, in UTF-16 code units.
+#[derive(Debug)]
+pub struct Source {
+    /// The file name or URL that traces show.
+    pub name: String,
+    pub text: Text,
+    /// Built on first use: most sources never appear in a trace.
+    line_starts: OnceLock<Box<[u32]>>,
+}
+
+/// A line and a column in UTF-16 code units, both counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Location {
+    pub line: u32,
+    pub column: u32,
+}
+
+impl Source {
+    pub fn new(name: impl Into<String>, text: impl Into<Text>) -> Arc<Source> {
+        Arc::new(Source { name: name.into(), text: text.into(), line_starts: OnceLock::new() })
+    }
+
+    pub fn location(&self, offset: u32) -> Location {
+        let starts = self.line_starts();
+        let line = starts.partition_point(|&start| start <= offset);
+        Location { line: line as u32, column: offset - starts[line - 1] + 1 }
+    }
+
+    /// The offset at which a line (counted from 1) starts.
+    pub fn line_start(&self, line: u32) -> Option<u32> {
+        self.line_starts().get(line.checked_sub(1)? as usize).copied()
+    }
+
+    /// The text of a line (counted from 1), without its terminator.
+    pub fn line_text(&self, line: u32) -> Option<Text> {
+        let start = self.line_start(line)?;
+        let ends_line =
+            |offset: &u32| self.text.get(*offset as usize).is_none_or(is_line_terminator);
+        Some(self.text.slice(start..(start..=u32::MAX).find(ends_line)?))
+    }
+
+    fn line_starts(&self) -> &[u32] {
+        self.line_starts.get_or_init(|| {
+            let mut starts = vec![0];
+            for (index, unit) in self.text.units().enumerate() {
+                if is_line_terminator(unit)
+                    && !(unit == 0x0D && self.text.get(index + 1) == Some(0x0A))
+                {
+                    starts.push(index as u32 + 1);
+                }
+            }
+            starts.into()
+        })
+    }
+}
+
+pub(crate) fn is_line_terminator(unit: u16) -> bool {
+    matches!(unit, 0x0A | 0x0D | 0x2028 | 0x2029)
+}

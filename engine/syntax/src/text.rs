@@ -1,0 +1,105 @@
+//! Strings as JavaScript sees them: sequences of UTF-16 code units.
+
+use std::fmt::{self, Write};
+use std::ops::Range;
+
+/// A JavaScript string. Lone surrogates are allowed.
+///
+/// Equality and hashing rely on text being `Latin1` whenever it fits, which the constructors ensure.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Text {
+    Latin1(Box<[u8]>),
+    Utf16(Box<[u16]>),
+}
+
+impl Text {
+    /// The length in code units.
+    pub fn len(&self) -> usize {
+        match self {
+            Text::Latin1(bytes) => bytes.len(),
+            Text::Utf16(units) => units.len(),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The code unit at `index`, or `None` past the end.
+    #[inline]
+    pub fn get(&self, index: usize) -> Option<u16> {
+        match self {
+            Text::Latin1(bytes) => bytes.get(index).map(|&byte| byte.into()),
+            Text::Utf16(units) => units.get(index).copied(),
+        }
+    }
+
+    pub fn units(&self) -> impl Iterator<Item = u16> + Clone + '_ {
+        let (bytes, units): (&[u8], &[u16]) = match self {
+            Text::Latin1(bytes) => (bytes, &[]),
+            Text::Utf16(units) => (&[], units),
+        };
+        bytes.iter().map(|&byte| byte.into()).chain(units.iter().copied())
+    }
+
+    /// A copy of the code units in `range`, which must be in bounds.
+    pub fn slice(&self, range: Range<u32>) -> Text {
+        let range = range.start as usize..range.end as usize;
+        match self {
+            Text::Latin1(bytes) => Text::Latin1(bytes[range].into()),
+            Text::Utf16(units) => Text::from(&units[range]),
+        }
+    }
+}
+
+impl Default for Text {
+    fn default() -> Text {
+        Text::Latin1(Box::default())
+    }
+}
+
+impl From<&[u16]> for Text {
+    fn from(units: &[u16]) -> Text {
+        if units.iter().all(|&unit| unit <= 0xFF) {
+            Text::Latin1(units.iter().map(|&unit| unit as u8).collect())
+        } else {
+            Text::Utf16(units.into())
+        }
+    }
+}
+
+impl From<&str> for Text {
+    fn from(text: &str) -> Text {
+        if text.is_ascii() {
+            Text::Latin1(text.as_bytes().into())
+        } else {
+            text.encode_utf16().collect()
+        }
+    }
+}
+
+impl FromIterator<u16> for Text {
+    fn from_iter<I: IntoIterator<Item = u16>>(units: I) -> Text {
+        Text::from(&Vec::from_iter(units)[..])
+    }
+}
+
+impl PartialEq<str> for Text {
+    fn eq(&self, other: &str) -> bool {
+        self.units().eq(other.encode_utf16())
+    }
+}
+
+/// Lone surrogates show as U+FFFD.
+impl fmt::Display for Text {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        char::decode_utf16(self.units())
+            .try_for_each(|c| out.write_char(c.unwrap_or(char::REPLACEMENT_CHARACTER)))
+    }
+}
+
+impl fmt::Debug for Text {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(&self.to_string(), out)
+    }
+}
