@@ -1,0 +1,20 @@
+//! Register bytecode as the compiler emits it: immutable, and tied to no engine.
+#![forbid(unsafe_code)]
+
+mod instructions;
+mod operands;
+mod unit;
+
+pub(crate) use instructions::for_each_instruction;
+pub use operands::*;
+pub use unit::*;
+
+macro_rules! define_instr {
+    ($($(#[$doc:meta])* $name:ident { $($field:ident: $type:ty),* } $(+ $cache:ty)? $([$($form:ident)*])?;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        pub enum Instr {
+            $($(#[$doc])* $name { $($field: $type),* },)*
+        }
+    };
+}
+for_each_instruction!(define_instr);

@@ -1,0 +1,4 @@
+//! A JavaScript engine whose interpreter state lives in managed frames.
+
+mod bytecode;
+mod compiler;
