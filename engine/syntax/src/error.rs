@@ -1,6 +1,11 @@
 //! Why a parse gave no tree.
 
+use crate::Text;
+use crate::token::{Kind, Token};
 use std::fmt;
+
+/// Boxed, so that success is cheap to return.
+pub(crate) type Fallible<T> = Result<T, Box<Error>>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ErrorKind {
@@ -28,6 +33,39 @@ pub struct Error {
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>, offset: u32) -> Error {
         Error { kind, message: message.into(), offset, incomplete: false }
+    }
+
+    #[cold]
+    pub(crate) fn syntax(message: impl Into<String>, offset: u32) -> Box<Error> {
+        Box::new(Error::new(ErrorKind::Syntax, message, offset))
+    }
+
+    #[cold]
+    pub(crate) fn too_deep(what: &str, limit: usize, offset: u32) -> Box<Error> {
+        Box::new(Error::new(ErrorKind::TooDeep, format!("{what} more than {limit} deep"), offset))
+    }
+
+    #[cold]
+    pub(crate) fn stopped(offset: u32) -> Box<Error> {
+        Box::new(Error::new(ErrorKind::Stopped, "Parsing was interrupted", offset))
+    }
+
+    #[cold]
+    pub(crate) fn unexpected(token: Token, source: &Text) -> Box<Error> {
+        let spelling = || source.slice(token.start..token.end);
+        let message = match token.kind {
+            Kind::End => "Unexpected end of input".into(),
+            Kind::Number => "Unexpected number".into(),
+            Kind::String => "Unexpected string".into(),
+            Kind::RegExp => "Unexpected regular expression".into(),
+            Kind::Template | Kind::TemplateHead => "Unexpected template string".into(),
+            Kind::TemplateMiddle | Kind::TemplateTail => "Unexpected token '}'".into(),
+            Kind::Name | Kind::PrivateName => format!("Unexpected identifier '{}'", spelling()),
+            _ => format!("Unexpected token '{}'", spelling()),
+        };
+        let mut error = Error::syntax(message, token.start);
+        error.incomplete = token.kind == Kind::End;
+        error
     }
 }
 

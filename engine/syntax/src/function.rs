@@ -68,6 +68,39 @@ pub struct Function {
     pub has_direct_eval: bool,
 }
 
+impl Function {
+    pub(crate) fn empty(
+        kind: FunctionKind,
+        scope: ScopeId,
+        strict: bool,
+        range: Range<u32>,
+    ) -> Function {
+        Function {
+            kind,
+            is_async: false,
+            is_generator: false,
+            strict,
+            name: Name::EMPTY,
+            named_by_key: false,
+            inferred_name: Name::EMPTY,
+            length: 0,
+            range,
+            parameters: List::EMPTY,
+            rest: None,
+            simple_parameters: true,
+            body: List::EMPTY,
+            scope,
+            body_scope: scope,
+            copied_parameters: List::EMPTY,
+            this: None,
+            new_target: None,
+            arguments: None,
+            initializer: None,
+            has_direct_eval: false,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct CopiedParameter {
     pub parameter: BindingId,

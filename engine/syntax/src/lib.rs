@@ -10,11 +10,18 @@ mod arena;
 mod ast;
 mod error;
 mod function;
+mod literal;
+mod lower;
 mod module;
+mod names;
 mod options;
+mod outline;
+mod resolve;
+mod scan;
 mod scope;
 mod source;
 mod text;
+mod token;
 mod tree;
 
 pub use arena::*;
@@ -28,9 +35,14 @@ pub use source::{Location, Source};
 pub use text::Text;
 pub use tree::Tree;
 
+use error::Fallible;
 use std::sync::Arc;
 
 /// Parses `source`, checks its early errors and resolves its scopes.
-pub fn parse(_source: Arc<Source>, _options: Options<'_>) -> Result<Tree, Error> {
-    Err(Error::new(ErrorKind::Syntax, "the parser is not connected yet", 0))
+pub fn parse(source: Arc<Source>, options: Options<'_>) -> Result<Tree, Error> {
+    if source.text.len() > MAX_SOURCE_LENGTH {
+        let message = format!("The source is longer than {MAX_SOURCE_LENGTH} characters");
+        return Err(Error::new(ErrorKind::TooLarge, message, 0));
+    }
+    lower::with_stack(|| lower::parse(&source, &options)).map_err(|error| *error)
 }

@@ -1,11 +1,19 @@
 //! What to parse a source as, and the limits on it.
 
-use crate::{ScopeId, Text, Tree};
+use crate::{Error, Fallible, ScopeId, Text, Tree};
 use std::ops::Range;
 use std::sync::Arc;
 
 /// The longest source, in code units.
 pub const MAX_SOURCE_LENGTH: usize = 1 << 28;
+/// How deep brackets, template substitutions and arrow bodies may nest.
+pub const MAX_NESTING: usize = 1_000;
+/// How deep things may nest without brackets: `!!a`, `a = b = c`, `a ? b : c ? d : e`, `if (a) if (b) c`.
+pub const MAX_PREFIXES: usize = 10_000;
+/// The most calls and property accesses in one chain, `a.b().c`.
+pub const MAX_LINKS: usize = 10_000;
+/// The most binary operators and commas in one expression, and the most branches in an `else if` chain.
+pub const MAX_CHAIN: usize = 150_000;
 
 #[derive(Clone, Default)]
 pub struct Options<'a> {
@@ -59,7 +67,23 @@ impl OuterScopes {
 
     /// One more heap scope inside `parent` (or the global scope), in which slot N is a mutable, TDZ-checked variable
     /// called `names[N]`. The name `this` supplies `this`. With no names there is no heap scope.
-    pub fn from_names(_names: &[Text], _parent: Option<&OuterScopes>) -> OuterScopes {
-        unimplemented!()
+    pub fn from_names(names: &[Text], parent: Option<&OuterScopes>) -> OuterScopes {
+        crate::resolve::scopes_from_names(names, parent)
+    }
+}
+
+/// The caller's [`Options::interrupt`].
+#[derive(Clone, Copy)]
+pub(crate) struct Interrupt<'a>(pub Option<&'a dyn Fn() -> bool>);
+
+impl Interrupt<'_> {
+    /// Polls at one value of `count` in a thousand or so.
+    #[inline]
+    pub fn poll_every_so_often(self, count: usize, offset: u32) -> Fallible<()> {
+        const PERIOD: usize = 1024;
+        if count % PERIOD == PERIOD - 1 && self.0.is_some_and(|stop| stop()) {
+            return Err(Error::stopped(offset));
+        }
+        Ok(())
     }
 }

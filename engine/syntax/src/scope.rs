@@ -82,6 +82,16 @@ pub struct Binding {
     pub checked: bool,
 }
 
+impl Binding {
+    /// Whether a lookup searches the object of `scope`, on the same chain, before it finds this binding.
+    pub(crate) fn is_behind(self, scope: ScopeId) -> bool {
+        // Along a chain, ids fall outward. Variables from an eval shadow a function expression's own name.
+        self.kind.is_variable()
+            && (scope > self.scope
+                || (scope == self.scope && self.kind == BindingKind::FunctionName))
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Storage {
     /// Only its own function uses it, so it can live in a register.
@@ -139,6 +149,14 @@ impl BindingKind {
     /// Whether assigning to it throws a TypeError even in sloppy code.
     pub fn is_constant(self) -> bool {
         matches!(self, Self::Const | Self::Using | Self::Import | Self::ClassName)
+    }
+
+    /// Whether an identifier names it.
+    pub fn is_variable(self) -> bool {
+        use BindingKind::*;
+        self.is_constant()
+            || matches!(self, Var | Function | Let | Class | Parameter | Catch { .. })
+            || matches!(self, FunctionName | Arguments)
     }
 }
 

@@ -1,7 +1,8 @@
 //! The tree: one flat arena for each kind of node, so that it is small and drops without recursion.
 
 use crate::*;
-use std::ops::Index;
+use rustc_hash::FxHashMap;
+use std::ops::{Index, IndexMut};
 
 /// A node that an id stands for.
 pub(crate) trait Node {
@@ -23,6 +24,17 @@ macro_rules! arenas {
         }
 
         impl Arenas {
+            pub fn add<T: Node>(&mut self, node: T) -> T::Id {
+                node.add_to(self)
+            }
+
+            pub fn list<T: Item>(&mut self, items: impl IntoIterator<Item = T>) -> List<T> {
+                let arena = T::arena(self);
+                let start = arena.len();
+                arena.extend(items);
+                List::new(start, arena.len() - start)
+            }
+
             pub fn shrink_to_fit(&mut self) {
                 $(self.$nodes.shrink_to_fit();)*
                 $(self.$items.shrink_to_fit();)*
@@ -34,6 +46,19 @@ macro_rules! arenas {
         }
 
         $(
+            impl Index<$id> for Arenas {
+                type Output = $node;
+                fn index(&self, id: $id) -> &$node {
+                    &self.$nodes[id.index()]
+                }
+            }
+
+            impl IndexMut<$id> for Arenas {
+                fn index_mut(&mut self, id: $id) -> &mut $node {
+                    &mut self.$nodes[id.index()]
+                }
+            }
+
             impl Node for $node {
                 type Id = $id;
                 fn add_to(self, arenas: &mut Arenas) -> $id {
@@ -60,7 +85,14 @@ macro_rules! arenas {
             impl Index<List<$item>> for Tree {
                 type Output = [$item];
                 fn index(&self, list: List<$item>) -> &[$item] {
-                    &self.arenas.$items[list.start as usize..][..list.len()]
+                    &self.arenas[list]
+                }
+            }
+
+            impl Index<List<$item>> for Arenas {
+                type Output = [$item];
+                fn index(&self, list: List<$item>) -> &[$item] {
+                    &self.$items[list.start as usize..][..list.len()]
                 }
             }
         )*
@@ -109,6 +141,8 @@ pub struct Tree {
     pub(crate) pattern_positions: Vec<u32>,
     pub(crate) top_level: TopLevel,
     pub(crate) module: Option<Module>,
+    /// The functions whose `this` a direct eval sees, by their scopes.
+    pub(crate) receivers: FxHashMap<ScopeId, resolve::Receiver>,
 }
 
 impl Tree {
@@ -157,13 +191,7 @@ impl Tree {
     /// The `with` objects and eval variable objects to search, innermost first, before the reference's own binding.
     pub fn objects_before(&self, reference: ReferenceId) -> impl Iterator<Item = BindingId> + '_ {
         let Reference { through, binding, .. } = self[reference];
-        // Along a chain, ids fall outward. Variables from an eval shadow a function expression's own name.
-        let passes = move |&scope: &ScopeId| {
-            binding.map(|binding| self[binding]).is_none_or(|binding| {
-                scope > binding.scope
-                    || (scope == binding.scope && binding.kind == BindingKind::FunctionName)
-            })
-        };
+        let passes = move |&scope: &ScopeId| binding.is_none_or(|id| self[id].is_behind(scope));
         std::iter::successors(through, |&scope| self[scope].parent)
             .take_while(passes)
             .filter_map(|scope| self[scope].object)

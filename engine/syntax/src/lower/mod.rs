@@ -1,0 +1,323 @@
+//! Builds our tree by walking `boa_parser`'s tree and the tokens in step.
+//!
+//! `boa_parser`'s tree gives the structure; the tokens give names, values, operators and positions. Every token is
+//! taken exactly once, so one that does not fit its stand-in's part, as in `var 1`, is a syntax error. The early errors
+//! that depend on names, strictness or the enclosing function are raised here too.
+
+mod access;
+mod class;
+mod expression;
+mod function;
+mod module;
+mod pattern;
+mod primary;
+mod statement;
+
+use crate::names::Names;
+use crate::outline::{Outliner, Parsed, Refusal, Wrapper};
+use crate::resolve::{Receiver, Resolver};
+use crate::token::{Kind, Token};
+use crate::tree::Item;
+use crate::*;
+use std::borrow::Cow;
+use std::rc::Rc;
+
+const MISPLACED_AWAIT: &str =
+    "await is only valid in async functions and the top level bodies of modules";
+
+/// Runs `work` with room for several levels of the lowering, and for `boa_parser` on an ordinary statement.
+#[inline]
+pub(crate) fn with_stack<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(1 << 20, 8 << 20, work)
+}
+
+/// What the innermost function or static block allows.
+#[derive(Clone, Copy)]
+struct Context {
+    function: FunctionId,
+    receiver: Receiver,
+    var_scope: ScopeId,
+    strict: bool,
+    is_async: bool,
+    /// `await` is no identifier.
+    reserves_await: bool,
+    reserves_yield: bool,
+    in_parameters: bool,
+    can_return: bool,
+    can_break: bool,
+    can_continue: bool,
+    /// Where its own labels start in [`Lowerer::labels`].
+    first_label: usize,
+}
+
+struct Lowerer<'a> {
+    text: &'a Text,
+    bytes: &'a [u8],
+    tokens: &'a [Token],
+    /// The index of the next token.
+    at: usize,
+    /// What an `Invalid` token stands for.
+    scan_error: Option<Box<Error>>,
+    interrupt: Interrupt<'a>,
+    outliner: Outliner,
+    scopes: Resolver,
+    context: Context,
+    /// Each with whether it labels a loop.
+    labels: Vec<(Name, bool)>,
+    /// The innermost function that is no arrow mentions `arguments` or has a direct eval.
+    uses_arguments: bool,
+    /// How many `else`s are open.
+    else_depth: usize,
+    module: Option<module::ModuleBuilder>,
+    expr_positions: Vec<u32>,
+    stmt_positions: Vec<u32>,
+    pattern_positions: Vec<u32>,
+}
+
+pub(crate) fn parse(source: &Arc<Source>, options: &Options<'_>) -> Fallible<Tree> {
+    let text = &source.text;
+    let bytes: Cow<[u8]> = match text {
+        Text::Latin1(bytes) => Cow::Borrowed(bytes),
+        Text::Utf16(units) => units.iter().map(|&unit| unit.min(0xFF) as u8).collect(),
+    };
+    let (kind, scope_kind) = match options.goal {
+        Goal::Script | Goal::DynamicFunction { .. } => (FunctionKind::Script, ScopeKind::Script),
+        Goal::Module => (FunctionKind::Module, ScopeKind::Module),
+        Goal::IndirectEval | Goal::DirectEval(_) => (FunctionKind::Eval, ScopeKind::Eval),
+    };
+    let is_module = kind == FunctionKind::Module;
+    let interrupt = Interrupt(options.interrupt);
+    let mut names = Names::new();
+    let (tokens, scan_error) = scan::scan(text, &bytes, is_module, &mut names, interrupt)?;
+
+    let mut scopes = Resolver::new(names);
+    let mut strict = options.strict || is_module || function::use_strict(&tokens, &bytes).is_some();
+    let mut receiver = None;
+    if let Goal::DirectEval(outer) = &options.goal {
+        let may_nest = scopes.names.find(&"eval".into()).is_some();
+        receiver = scopes.enter_outer(outer, may_nest);
+        strict |= outer.tree[outer.scope].strict;
+    }
+    let function = FunctionId::from_index(0);
+    let scope = scopes.enter(scope_kind, Some(function), strict);
+    scopes.arenas.add(Function::empty(kind, scope, strict, 0..text.len() as u32));
+    let mut lowerer = Lowerer {
+        text,
+        bytes: &bytes,
+        tokens: &tokens,
+        at: 0,
+        scan_error,
+        interrupt,
+        outliner: Outliner::default(),
+        scopes,
+        context: Context {
+            function,
+            receiver: receiver.unwrap_or(Receiver { scope, kind, is_static: false }),
+            var_scope: scope,
+            strict,
+            is_async: is_module,
+            reserves_await: false,
+            reserves_yield: false,
+            in_parameters: false,
+            can_return: false,
+            can_break: false,
+            can_continue: false,
+            first_label: 0,
+        },
+        labels: Vec::new(),
+        uses_arguments: false,
+        else_depth: 0,
+        module: is_module.then(Default::default),
+        expr_positions: Vec::new(),
+        stmt_positions: Vec::new(),
+        pattern_positions: Vec::new(),
+    };
+    lowerer.root(&options.goal)?;
+    let module = lowerer.finish_module()?;
+
+    let Lowerer { mut scopes, mut expr_positions, stmt_positions, pattern_positions, .. } = lowerer;
+    scopes.finish()?;
+    expr_positions.shrink_to_fit();
+    let tree = scopes.into_tree(source.clone());
+    Ok(Tree { expr_positions, stmt_positions, pattern_positions, module, ..tree })
+}
+
+impl Lowerer<'_> {
+    fn root(&mut self, goal: &Goal) -> Fallible<()> {
+        let body = match goal {
+            Goal::Module => self.module_items()?,
+            Goal::DynamicFunction { parameters, body } => {
+                self.dynamic_function(parameters, body)?
+            }
+            _ => self.statement_list()?,
+        };
+        self.expect(Kind::End)?;
+        self.scopes.hoist_block_functions();
+        if self.context.strict {
+            self.scopes.top_level.var_object = None;
+        }
+        self.finish_function(body);
+        Ok(())
+    }
+
+    fn peek(&self) -> Token {
+        self.tokens[self.at]
+    }
+
+    fn sees(&self, kind: Kind) -> bool {
+        self.tokens[self.at].kind == kind
+    }
+
+    /// The kind of the token `distance` after the next.
+    fn ahead(&self, distance: usize) -> Kind {
+        self.tokens.get(self.at + distance).map_or(Kind::End, |token| token.kind)
+    }
+
+    fn position(&self) -> u32 {
+        self.tokens[self.at].start
+    }
+
+    /// Where the last token taken ends.
+    fn end(&self) -> u32 {
+        self.tokens[self.at - 1].end
+    }
+
+    /// Never passes the `End`.
+    fn take(&mut self) -> Token {
+        let token = self.peek();
+        self.at += usize::from(token.kind != Kind::End);
+        token
+    }
+
+    fn eat(&mut self, kind: Kind) -> bool {
+        let found = self.sees(kind);
+        self.at += usize::from(found);
+        found
+    }
+
+    /// Takes a token of this kind, and gives its position.
+    #[inline]
+    fn expect(&mut self, kind: Kind) -> Fallible<u32> {
+        if self.sees(kind) { Ok(self.take().start) } else { Err(self.unexpected()) }
+    }
+
+    #[cold]
+    fn unexpected(&self) -> Box<Error> {
+        self.refuse(self.at, None)
+    }
+
+    #[cold]
+    fn refuse(&self, index: usize, reason: Option<String>) -> Box<Error> {
+        let token = self.tokens[index];
+        match (&self.scan_error, reason) {
+            (Some(error), _) if token.start >= error.offset => error.clone(),
+            (_, Some(reason)) if token.kind != Kind::End => Error::syntax(reason, token.start),
+            _ => Error::unexpected(token, self.text),
+        }
+    }
+
+    /// Whether the token is this word, written without escapes.
+    fn spells(&self, token: Token, word: &str) -> bool {
+        self.bytes[token.start as usize..token.end as usize] == *word.as_bytes()
+    }
+
+    /// Has `boa_parser` parse the statement that starts at the next token.
+    fn outline(&mut self, wrapper: Wrapper) -> Fallible<Rc<Parsed>> {
+        self.interrupt.poll_every_so_often(self.stmt_positions.len(), self.position())?;
+        let parsed = self.outliner.parse(self.tokens, self.at, wrapper, self.interrupt);
+        parsed.map_err(|refusal| match refusal {
+            Refusal::At(index, reason) => self.refuse(index, reason),
+            Refusal::Other(error) => error,
+        })
+    }
+
+    fn add_expr(&mut self, expr: Expr, position: u32) -> ExprId {
+        self.expr_positions.push(position);
+        self.scopes.arenas.add(expr)
+    }
+
+    fn add_stmt(&mut self, stmt: Stmt, position: u32) -> StmtId {
+        self.stmt_positions.push(position);
+        self.scopes.arenas.add(stmt)
+    }
+
+    fn add_pattern(&mut self, pattern: Pattern, position: u32) -> PatternId {
+        self.pattern_positions.push(position);
+        self.scopes.arenas.add(pattern)
+    }
+
+    fn list<T: Item>(&mut self, items: impl IntoIterator<Item = T>) -> List<T> {
+        self.scopes.arenas.list(items)
+    }
+
+    /// Lowers each item and the comma after it.
+    fn comma_list<S, T: Item>(
+        &mut self,
+        items: &[S],
+        mut lower: impl FnMut(&mut Self, &S) -> Fallible<T>,
+    ) -> Fallible<List<T>> {
+        let mut lowered = Vec::with_capacity(items.len());
+        for item in items {
+            lowered.push(lower(self, item)?);
+            self.eat(Kind::Comma);
+        }
+        Ok(self.list(lowered))
+    }
+
+    fn enter(&mut self, kind: ScopeKind) -> ScopeId {
+        self.scopes.enter(kind, Some(self.context.function), self.context.strict)
+    }
+
+    /// Leaves the scope, if one was entered.
+    fn leave(&mut self, scope: Option<ScopeId>) {
+        if scope.is_some() {
+            self.scopes.leave();
+        }
+    }
+
+    /// Fails with `message` in strict code.
+    fn sloppy_only(&self, message: &str, position: u32) -> Fallible<()> {
+        if self.context.strict { Err(Error::syntax(message, position)) } else { Ok(()) }
+    }
+
+    /// Checks that a word may be an identifier here.
+    #[inline]
+    fn check_identifier(&self, token: Token) -> Fallible<()> {
+        let message = match self.scopes.names.word(token.name()) {
+            Kind::Name => return Ok(()),
+            Kind::Await if self.context.reserves_await || self.module.is_some() => {
+                "Unexpected reserved word"
+            }
+            Kind::Yield if self.context.reserves_yield => "Unexpected reserved word",
+            Kind::Yield | Kind::Let | Kind::Static | Kind::StrictReserved
+                if self.context.strict =>
+            {
+                "Unexpected strict mode reserved word"
+            }
+            word if !word.is_reserved() => return Ok(()),
+            _ if token.has(Token::ESCAPED) => "Keyword must not contain escaped characters",
+            word => return Err(Error::unexpected(Token { kind: word, ..token }, self.text)),
+        };
+        Err(Error::syntax(message, token.start))
+    }
+
+    fn check_assignable(&self, name: Name, position: u32) -> Fallible<()> {
+        if matches!(self.scopes.names.word(name), Kind::Eval | Kind::Arguments) {
+            self.sloppy_only("Unexpected eval or arguments in strict mode", position)?;
+        }
+        Ok(())
+    }
+
+    fn identifier(&mut self) -> Fallible<Token> {
+        let token = self.peek();
+        self.expect(Kind::Name)?;
+        self.check_identifier(token)?;
+        Ok(token)
+    }
+
+    fn binding_identifier(&mut self) -> Fallible<Token> {
+        let token = self.identifier()?;
+        self.check_assignable(token.name(), token.start)?;
+        Ok(token)
+    }
+}

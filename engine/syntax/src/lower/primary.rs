@@ -1,0 +1,226 @@
+//! Literals, identifiers and the other primary expressions.
+
+use super::Lowerer;
+use super::function::Head;
+use crate::literal::{self, Number};
+use crate::resolve::{Access, Synthetic};
+use crate::scan::invalid_token;
+use crate::token::{Kind, Token};
+use crate::*;
+use boa_ast::Expression;
+use boa_ast::expression::literal::{ObjectLiteral, PropertyDefinition};
+use boa_ast::property::PropertyName;
+
+impl Lowerer<'_> {
+    /// The one token that an outline shows as an identifier.
+    pub(super) fn atom(&mut self) -> Fallible<ExprId> {
+        let token = self.take();
+        let expr = match token.kind {
+            Kind::Name => Expr::Identifier(self.identifier_reference(token)?),
+            Kind::This => Expr::This(self.receiver_reference(Synthetic::This)),
+            Kind::Null => Expr::Null,
+            Kind::True | Kind::False => Expr::Boolean(token.kind == Kind::True),
+            Kind::Number => self.number(token)?,
+            Kind::String => Expr::String(self.string(token)?),
+            Kind::RegExp => self.regexp(token)?,
+            Kind::Super => {
+                return Err(Error::syntax("'super' keyword unexpected here", token.start));
+            }
+            _ => return Err(self.refuse(self.at - 1, None)),
+        };
+        Ok(self.add_expr(expr, token.start))
+    }
+
+    pub(super) fn identifier_reference(&mut self, token: Token) -> Fallible<ReferenceId> {
+        self.check_identifier(token)?;
+        if self.scopes.names.word(token.name()) == Kind::Arguments {
+            if self.context.receiver.kind == FunctionKind::Initializer {
+                let message =
+                    "'arguments' is not allowed in a class field initializer or static block";
+                return Err(Error::syntax(message, token.start));
+            }
+            self.uses_arguments = true;
+        }
+        Ok(self.scopes.reference(token.name(), Access::Read))
+    }
+
+    pub(super) fn receiver_reference(&mut self, which: Synthetic) -> ReferenceId {
+        let binding = self.scopes.synthetic(self.context.receiver.scope, which);
+        self.scopes.reference_to(binding)
+    }
+
+    fn number(&mut self, token: Token) -> Fallible<Expr> {
+        let spelling = &self.bytes[token.start as usize..token.end as usize];
+        if literal::has_leading_zero(spelling) {
+            self.sloppy_only(
+                "Numbers with a leading zero are not allowed in strict mode",
+                token.start,
+            )?;
+        }
+        match literal::number(spelling, &mut self.outliner.interner) {
+            Some(Number::Double(value)) => Ok(Expr::Number(value)),
+            Some(Number::BigInt(digits)) => {
+                Ok(Expr::BigInt(self.scopes.names.latin1(digits.as_bytes())))
+            }
+            None => Err(invalid_token(token.start as usize)),
+        }
+    }
+
+    pub(super) fn string(&mut self, token: Token) -> Fallible<Name> {
+        if !token.has(Token::ESCAPED) {
+            return Ok(self.scopes.names.slice(self.text, token.start + 1, token.end - 1));
+        }
+        let spelling = self.text.slice(token.start..token.end);
+        let (value, is_legacy) = literal::string(&spelling, &mut self.outliner.interner)
+            .ok_or_else(|| Error::syntax("Invalid escape sequence in string", token.start))?;
+        if is_legacy {
+            self.sloppy_only(
+                "Octal escapes, \\8 and \\9 are not allowed in strict mode",
+                token.start,
+            )?;
+        }
+        Ok(self.scopes.names.intern(value))
+    }
+
+    fn regexp(&mut self, token: Token) -> Fallible<Expr> {
+        let names = &mut self.scopes.names;
+        let pattern = names.slice(self.text, token.start + 1, token.data - 1);
+        let flags = names.slice(self.text, token.data, token.end);
+        // VALIDATE
+        Ok(Expr::RegExp { pattern, flags })
+    }
+
+    fn template_string(&mut self, token: Token) -> Fallible<TemplateString> {
+        let delimiter = match token.kind {
+            Kind::Template | Kind::TemplateTail => "`",
+            Kind::TemplateHead | Kind::TemplateMiddle => "${",
+            _ => return Err(self.refuse(self.at - 1, None)),
+        };
+        if token.start == token.end {
+            return Err(self.refuse(self.at - 1, None));
+        }
+        let (start, end) = (token.start + 1, token.end - delimiter.len() as u32);
+        let names = &mut self.scopes.names;
+        if !token.has(Token::ESCAPED) {
+            let raw = names.slice(self.text, start, end);
+            return Ok(TemplateString { cooked: Some(raw), raw });
+        }
+        let (cooked, raw) =
+            literal::template(&self.text.slice(start..end), &mut self.outliner.interner)
+                .ok_or_else(|| invalid_token(token.start as usize))?;
+        Ok(TemplateString { cooked: cooked.map(|text| names.intern(text)), raw: names.intern(raw) })
+    }
+
+    pub(super) fn template<'e>(
+        &mut self,
+        substitutions: impl Iterator<Item = &'e Expression>,
+    ) -> Fallible<Expr> {
+        let mut parts = Vec::new();
+        for substitution in substitutions.map(Some).chain([None]) {
+            let token = self.take();
+            match self.template_string(token)?.cooked {
+                None => {
+                    return Err(Error::syntax("Invalid escape sequence in template", token.start));
+                }
+                Some(Name::EMPTY) => {}
+                Some(text) => parts.push(self.add_expr(Expr::String(text), token.start)),
+            }
+            parts.extend(self.optional_expression(substitution)?);
+        }
+        Ok(Expr::Template(self.list(parts)))
+    }
+
+    pub(super) fn tagged_template(&mut self, substitutions: &[Expression]) -> Fallible<TemplateId> {
+        let (mut strings, mut values) = (Vec::new(), Vec::new());
+        for substitution in substitutions.iter().map(Some).chain([None]) {
+            let token = self.take();
+            strings.push(self.template_string(token)?);
+            values.extend(self.optional_expression(substitution)?);
+        }
+        let template = Template { strings: self.list(strings), substitutions: self.list(values) };
+        Ok(self.scopes.arenas.add(template))
+    }
+
+    pub(super) fn array(&mut self, items: &[Option<Expression>]) -> Fallible<Expr> {
+        self.expect(Kind::OpenBracket)?;
+        let items = self.comma_list(items, |this, item| match item {
+            Some(item) => this.expression(item),
+            None => Ok(this.add_expr(Expr::Hole, this.position())),
+        })?;
+        self.expect(Kind::CloseBracket)?;
+        Ok(Expr::Array(items))
+    }
+
+    pub(super) fn property_key(&mut self, name: &PropertyName) -> Fallible<PropertyKey> {
+        match (name, self.peek().kind) {
+            (PropertyName::Computed(key), _) => Ok(PropertyKey::Computed(self.bracketed(key)?)),
+            (_, Kind::Name) => Ok(PropertyKey::Named(self.take().name())),
+            (_, Kind::Number) => Ok(PropertyKey::Computed(self.atom()?)),
+            (_, Kind::String) => {
+                let token = self.take();
+                Ok(PropertyKey::Named(self.string(token)?))
+            }
+            _ => Err(self.unexpected()),
+        }
+    }
+
+    pub(super) fn object(&mut self, literal: &ObjectLiteral) -> Fallible<Expr> {
+        let is_method = |property| matches!(property, &PropertyDefinition::MethodDefinition(_));
+        let scope = literal
+            .properties()
+            .iter()
+            .any(is_method)
+            .then(|| self.enter(ScopeKind::ObjectLiteral));
+        let mut has_prototype = false;
+        self.expect(Kind::OpenBrace)?;
+        let properties = self.comma_list(literal.properties(), |this, property| {
+            let position = this.position();
+            let property = this.property(property)?;
+            if matches!(property, Property::Prototype(_))
+                && std::mem::replace(&mut has_prototype, true)
+            {
+                let message = "Duplicate __proto__ fields are not allowed in object literals";
+                return Err(Error::syntax(message, position));
+            }
+            Ok(property)
+        })?;
+        self.expect(Kind::CloseBrace)?;
+        self.leave(scope);
+        Ok(Expr::Object { properties, scope })
+    }
+
+    fn property(&mut self, property: &PropertyDefinition) -> Fallible<Property> {
+        match property {
+            PropertyDefinition::IdentifierReference(_) if self.sees(Kind::Name) => {
+                let key = PropertyKey::Named(self.peek().name());
+                Ok(Property::Value { key, value: self.atom()? })
+            }
+            PropertyDefinition::Property(name, value) => {
+                let key = self.property_key(name)?;
+                self.expect(Kind::Colon)?;
+                let value = self.expression(value)?;
+                if matches!(key, PropertyKey::Named(name) if self.scopes.names.is(name, "__proto__"))
+                {
+                    return Ok(Property::Prototype(value));
+                }
+                self.name_function(value, key);
+                Ok(Property::Value { key, value })
+            }
+            PropertyDefinition::MethodDefinition(method) => {
+                let head = self.method_head();
+                let key = self.property_key(method.name())?;
+                let head = Head { key, ..head };
+                let function = self.function(head, method.parameters(), method.body())?;
+                Ok(Property::Method { key, function })
+            }
+            PropertyDefinition::SpreadObject(source) => {
+                self.expect(Kind::Ellipsis)?;
+                Ok(Property::Spread(self.expression(source)?))
+            }
+            PropertyDefinition::CoverInitializedName(..) => {
+                Err(self.refuse(self.at + 1, Some("Invalid shorthand property initializer".into())))
+            }
+            PropertyDefinition::IdentifierReference(_) => Err(self.unexpected()),
+        }
+    }
+}

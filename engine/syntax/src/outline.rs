@@ -1,0 +1,356 @@
+//! Has `boa_parser` parse one statement at a time, in outline.
+//!
+//! An outline is a statement's tokens with stand-ins for names and literals and with its blocks left empty:
+//! `if (user.age >= 18) { … }` is `if(A._<_){}`. So `boa_parser` never holds more than one statement's tree, meets none
+//! of the words that it mistakes for keywords, and parses each distinct outline only once. No two names in an outline
+//! are alike, which leaves the early errors about names to the lowering, where their positions are known.
+
+use crate::token::{Kind, Token};
+use crate::*;
+use boa_ast::function::FunctionBody;
+use boa_ast::{Position, StatementListItem};
+use boa_interner::Interner;
+use boa_parser::error::Error as BoaError;
+use boa_parser::lexer::Error as LexError;
+use rustc_hash::FxHashMap;
+use std::io;
+use std::rc::Rc;
+
+/// Longer outlines seldom recur.
+const MAX_SHARED_LENGTH: usize = 96;
+/// Bounds the memory that shared trees hold.
+const MAX_SHARED_COUNT: usize = 1 << 13;
+
+// Native stack that `boa_parser` may use, with a margin over what an unoptimised build needs.
+const STACK_BASE: usize = 256 << 10;
+const STACK_PER_BRACKET: usize = 128 << 10;
+const STACK_PER_PREFIX: usize = 48 << 10;
+const STACK_PER_OPERATOR: usize = 2 << 10;
+
+/// `boa_parser`'s tree for an outline.
+pub(crate) struct Parsed {
+    body: Option<FunctionBody>,
+    /// Enough to drop the tree, which recurses.
+    stack: usize,
+}
+
+impl Parsed {
+    pub fn statements(&self) -> &[StatementListItem] {
+        self.body.as_ref().map_or(&[], FunctionBody::statements)
+    }
+}
+
+impl Drop for Parsed {
+    fn drop(&mut self) {
+        stacker::maybe_grow(self.stack, self.stack, || self.body = None);
+    }
+}
+
+/// Text to put before and after an outline, to make a statement of it.
+pub(crate) type Wrapper = (&'static str, &'static str);
+pub(crate) const BARE: Wrapper = ("", "");
+
+/// Why an outline was refused.
+pub(crate) enum Refusal {
+    /// The index of the token that cannot stand where it does, and the reason if there is more to say.
+    At(usize, Option<String>),
+    Other(Box<Error>),
+}
+
+#[derive(Default)]
+pub(crate) struct Outliner {
+    pub interner: Interner,
+    text: Vec<u8>,
+    shared: FxHashMap<Box<[u8]>, Rc<Parsed>>,
+}
+
+/// The indices of the tokens in the outline of the statement at `start`.
+fn indices(tokens: &[Token], start: usize) -> impl Iterator<Item = usize> {
+    let mut index = start;
+    std::iter::from_fn(move || {
+        let token = tokens[index];
+        let ends = match token.kind {
+            Kind::End => true,
+            Kind::CloseBrace => token.partner() < start,
+            _ => token.has(Token::BOUNDARY) && index > start,
+        };
+        let next = if token.kind == Kind::OpenBlock { token.partner() } else { index + 1 };
+        (!ends).then(|| std::mem::replace(&mut index, next))
+    })
+}
+
+impl Outliner {
+    pub fn parse(
+        &mut self,
+        tokens: &[Token],
+        start: usize,
+        wrapper: Wrapper,
+        interrupt: Interrupt<'_>,
+    ) -> Result<Rc<Parsed>, Refusal> {
+        self.write(tokens, start, wrapper, |_, _| {});
+        let is_shared = self.text.len() <= MAX_SHARED_LENGTH;
+        if is_shared && let Some(parsed) = self.shared.get(&self.text[..]) {
+            return Ok(parsed.clone());
+        }
+        let stack = stack_needed(tokens, start).map_err(Refusal::Other)?;
+        let mut reader = Reader { rest: &self.text, interrupt, stopped: false };
+        let body = stacker::maybe_grow(stack, stack, || {
+            let source = boa_parser::Source::from_reader(&mut reader, None);
+            boa_parser::Parser::new(source).parse_function_body(&mut self.interner, true, false)
+        });
+        let parsed = body.map(|body| Rc::new(Parsed { body: Some(body), stack }));
+        if reader.stopped {
+            return Err(Refusal::Other(Error::stopped(tokens[start].start)));
+        }
+        let parsed = parsed.map_err(|error| self.locate(error, tokens, start, wrapper))?;
+        if is_shared && self.shared.len() < MAX_SHARED_COUNT {
+            self.shared.insert(self.text[..].into(), parsed.clone());
+        }
+        Ok(parsed)
+    }
+
+    /// Writes the outline, and tells `wrote` each token's index and where its stand-in ends.
+    fn write(
+        &mut self,
+        tokens: &[Token],
+        start: usize,
+        wrapper: Wrapper,
+        mut wrote: impl FnMut(usize, usize),
+    ) {
+        let text = &mut self.text;
+        text.clear();
+        text.extend_from_slice(wrapper.0.as_bytes());
+        let (mut names, mut previous) = (0, Kind::Semicolon);
+        for index in indices(tokens, start) {
+            let token = tokens[index];
+            let stand_in = token.kind.stand_in();
+            if token.has(Token::NEWLINE) && line_break_matters(previous, token.kind) {
+                text.push(b'\n');
+            } else if let (Some(&last), Some(&first)) = (text.last(), stand_in.first())
+                && would_merge(last, first)
+            {
+                text.push(b' ');
+            }
+            if token.kind == Kind::Name {
+                write_name(text, names);
+                names += 1;
+            } else {
+                stand_in.iter().for_each(|&byte| text.push(byte));
+            }
+            if token.has(Token::ENDS_TARGET) {
+                text.extend_from_slice(b"._");
+            }
+            previous = token.kind;
+            wrote(index, text.len());
+        }
+        text.extend_from_slice(wrapper.1.as_bytes());
+    }
+
+    #[cold]
+    fn locate(
+        &mut self,
+        error: BoaError,
+        tokens: &[Token],
+        start: usize,
+        wrapper: Wrapper,
+    ) -> Refusal {
+        let (position, reason) = match error {
+            BoaError::Expected { span, .. } | BoaError::Unexpected { span, .. } => {
+                (Some(span.start()), None)
+            }
+            BoaError::General { message, position }
+            | BoaError::Lex { err: LexError::Syntax(message, position) } => {
+                (Some(position), Some(message))
+            }
+            _ => (None, None),
+        };
+        if reason.as_ref().is_some_and(|reason| reason.starts_with("invalid object literal")) {
+            let index = shorthand_initializer(tokens, start).unwrap_or(start);
+            return Refusal::At(index, Some("Invalid shorthand property initializer".into()));
+        }
+        let offset = position.map_or(usize::MAX, |position| self.offset(position));
+        let (mut found, mut after) = (None, start);
+        self.write(tokens, start, wrapper, |index, end| {
+            after = index + 1;
+            found = found.or((offset < end).then_some(index));
+        });
+        let reason = reason.filter(|reason| !reason.starts_with("unexpected")).map(|reason| {
+            let (first, rest) = reason.split_at(1);
+            first.to_uppercase() + rest.trim_end_matches('.')
+        });
+        Refusal::At(found.unwrap_or(after), reason)
+    }
+
+    fn offset(&self, position: Position) -> usize {
+        let lines = self.text.split_inclusive(|&byte| byte == b'\n');
+        let before: usize = lines.take(position.line_number() as usize - 1).map(<[u8]>::len).sum();
+        before + position.column_number() as usize - 1
+    }
+}
+
+/// The `=` of the first `{ a = … }` whose braces are not plainly a pattern.
+fn shorthand_initializer(tokens: &[Token], start: usize) -> Option<usize> {
+    use Kind::*;
+    let mut open = Vec::new();
+    indices(tokens, start).find(|&index| {
+        match tokens[index].kind {
+            OpenBrace | OpenBracket | OpenParen | OpenBlock => open.push(index),
+            CloseBrace | CloseBracket | CloseParen => drop(open.pop()),
+            Assign if index > 1 && matches!(tokens[index - 2].kind, OpenBrace | Comma) => {
+                let is_pattern = |&opener: &usize| {
+                    matches!(
+                        tokens[tokens[opener].partner() + 1].kind,
+                        Assign | Arrow | OpenBlock | Of
+                    )
+                };
+                return open.last().is_some_and(|&opener| tokens[opener].kind == OpenBrace)
+                    && !open.iter().any(is_pattern);
+            }
+            _ => {}
+        }
+        false
+    })
+}
+
+/// Capitals spell no keyword.
+fn write_name(text: &mut Vec<u8>, mut number: usize) {
+    loop {
+        text.push(b'A' + (number % 26) as u8);
+        number /= 26;
+        if number == 0 {
+            return;
+        }
+    }
+}
+
+fn would_merge(last: u8, first: u8) -> bool {
+    const WORD: u8 = 1;
+    const OPERATOR: u8 = 2;
+    const CLASSES: [u8; 256] = {
+        let mut classes = [0; 256];
+        let mut byte = 0;
+        while byte < 256 {
+            classes[byte] = match byte as u8 {
+                b'a'..=b'z' | b'A'..=b'Z' | b'_' => WORD,
+                b'!' | b'%' | b'&' | b'*' | b'+' | b'.' | b'<'..=b'?' | b'^' | b'|' => OPERATOR,
+                _ => 0,
+            };
+            byte += 1;
+        }
+        classes
+    };
+    CLASSES[last as usize] & CLASSES[first as usize] != 0
+}
+
+/// Whether a line break between two tokens can end a statement or break a `[no LineTerminator here]` rule.
+fn line_break_matters(previous: Kind, next: Kind) -> bool {
+    use Kind::*;
+    let goes_on = previous.is_binary_operator()
+        || matches!(previous, OpenParen | OpenBracket | OpenBrace | OpenBlock | Semicolon | Comma)
+        || matches!(previous, Colon | Question | Assign | CompoundAssign | Arrow | Dot);
+    let joins =
+        matches!(next, CloseParen | CloseBracket | CloseBrace | Comma | Colon | Question | Dot)
+            || matches!(next, And | Or | Semicolon);
+    !goes_on && !joins
+}
+
+/// Checks the limits on chains, and bounds the stack that parsing, visiting or dropping the tree takes.
+fn stack_needed(tokens: &[Token], start: usize) -> Fallible<usize> {
+    use Kind::*;
+    /// What has piled up within one bracket.
+    #[derive(Default)]
+    struct Level {
+        /// Stack in use around the bracket.
+        base: usize,
+        is_list: bool,
+        prefixes: usize,
+        /// The prefixes that end with the current operand.
+        unary: usize,
+        links: usize,
+        operators: usize,
+        commas: usize,
+    }
+    let (mut level, mut outer) = (Level::default(), Vec::new());
+    // A chain leans left, so the whole of it can lie above any bracket in it.
+    let (mut deepest, mut chained, mut previous) = (0, 0, Semicolon);
+    for index in indices(tokens, start) {
+        let Token { kind, start: offset, .. } = tokens[index];
+        let follows_operand = previous.stand_in() == b"_"
+            || matches!(previous, CloseParen | CloseBracket | CloseBrace | Template | TemplateTail);
+        previous = kind;
+        match kind {
+            Comma | Semicolon | TemplateMiddle => {
+                level.commas += usize::from(!level.is_list);
+                (level.unary, level.links, level.operators) = (0, 0, 0);
+                if level.is_list {
+                    level.prefixes = 0;
+                }
+            }
+            Not | Tilde | TypeOf | Void | Delete | Await | New | Increment | Decrement => {
+                level.unary += 1;
+            }
+            Plus | Minus if !follows_operand => level.unary += 1,
+            Question | Assign | CompoundAssign | Arrow | StarStar | Yield | Extends => {
+                level.prefixes += 1;
+                level.links = 0;
+            }
+            _ if kind.is_binary_operator() => {
+                level.operators += 1;
+                (level.unary, level.links) = (0, 0);
+            }
+            _ if kind.is_link() => level.links += 1,
+            _ => {}
+        }
+        // Statements nest across commas; assignments do not.
+        if matches!(kind, If | Else | For | While | Do | With)
+            || (kind == Colon && outer.is_empty())
+        {
+            level.base += STACK_PER_PREFIX;
+        }
+        if kind == Comma {
+            level.prefixes = 0;
+        }
+        chained += usize::from(
+            kind.is_binary_operator() || kind.is_link() || (kind == Comma && !level.is_list),
+        );
+        let stack = level.base + (level.prefixes + level.unary) * STACK_PER_PREFIX;
+        deepest = deepest.max(stack);
+        if stack - outer.len() * STACK_PER_BRACKET > MAX_PREFIXES * STACK_PER_PREFIX {
+            return Err(Error::too_deep("Operators or statements nest", MAX_PREFIXES, offset));
+        } else if level.links > MAX_LINKS {
+            return Err(Error::too_deep("Calls and property accesses chain", MAX_LINKS, offset));
+        } else if level.operators + level.commas > MAX_CHAIN {
+            return Err(Error::too_deep("Operators chain", MAX_CHAIN, offset));
+        }
+        match kind {
+            OpenParen | OpenBracket | OpenBrace | OpenBlock | TemplateHead => {
+                let is_list = matches!(kind, OpenBracket | OpenBrace);
+                let inner = Level { base: stack + STACK_PER_BRACKET, is_list, ..Level::default() };
+                outer.push(std::mem::replace(&mut level, inner));
+            }
+            CloseParen | CloseBracket | CloseBrace | TemplateTail => {
+                level = outer.pop().unwrap_or_default();
+            }
+            _ => {}
+        }
+    }
+    Ok(STACK_BASE + deepest + chained * STACK_PER_OPERATOR)
+}
+
+/// Feeds `boa_parser`, and fails when a stop is due.
+struct Reader<'a> {
+    rest: &'a [u8],
+    interrupt: Interrupt<'a>,
+    stopped: bool,
+}
+
+impl io::Read for Reader<'_> {
+    #[inline]
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.stopped || self.interrupt.poll_every_so_often(self.rest.len(), 0).is_err() {
+            self.stopped = true;
+            return Err(io::ErrorKind::Other.into());
+        }
+        self.rest.read(buffer)
+    }
+}

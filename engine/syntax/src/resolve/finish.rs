@@ -1,0 +1,224 @@
+//! Ties references to bindings, decides what is captured and checked, and lays out the heap scopes.
+
+use super::{Access, Resolver};
+use crate::tree::Item;
+use crate::*;
+
+/// The chain of scopes around the reference being resolved. References come in source order, so each scope is entered
+/// about once, and a lookup is one index.
+struct Chain {
+    /// By depth. Each with the innermost scope, itself included, that has an object.
+    scopes: Vec<(ScopeId, Option<ScopeId>)>,
+    /// By name.
+    visible: Vec<Option<BindingId>>,
+    /// By binding: what its name meant outside.
+    shadowed: Vec<Option<BindingId>>,
+    entering: Vec<ScopeId>,
+}
+
+impl Resolver {
+    pub fn finish(&mut self) -> Fallible<()> {
+        self.settle_top_level();
+        self.list_bindings();
+        let hoisted = std::mem::take(&mut self.hoisted);
+        self.distribute(hoisted, |scope| &mut scope.functions);
+
+        let escaping_arguments = self.resolve_references();
+        let undeclared =
+            self.private_uses.iter().find(|(id, _)| self.arenas[*id].binding.is_none());
+        if let Some(&(reference, position)) = undeclared {
+            let name = self.names.text(self.arenas[reference].name);
+            let message = format!("Private field '{name}' must be declared in an enclosing class");
+            return Err(Error::syntax(message, position));
+        }
+        for index in 0..self.arenas.functions.len() {
+            self.settle_arguments(FunctionId::from_index(index), &escaping_arguments);
+        }
+        for index in 0..self.arenas.scopes.len() {
+            self.lay_out(ScopeId::from_index(index));
+        }
+        Ok(())
+    }
+
+    pub(super) fn list_bindings(&mut self) {
+        let bindings = self.arenas.bindings.iter().enumerate();
+        let bindings =
+            bindings.map(|(index, binding)| (binding.scope, BindingId::from_index(index)));
+        self.distribute(bindings.collect(), |scope| &mut scope.bindings);
+    }
+
+    /// Gives each scope the list of its own items, in their order.
+    fn distribute<T: Item + Copy>(
+        &mut self,
+        mut items: Vec<(ScopeId, T)>,
+        list: fn(&mut Scope) -> &mut List<T>,
+    ) {
+        items.sort_by_key(|&(scope, _)| scope);
+        for run in items.chunk_by(|a, b| a.0 == b.0) {
+            let own = self.arenas.list(run.iter().map(|&(_, item)| item));
+            *list(&mut self.arenas[run[0].0]) = own;
+        }
+    }
+
+    fn move_chain(&self, chain: &mut Chain, target: ScopeId) {
+        let depth = |scope: ScopeId| self.facts[scope.index()].depth as usize;
+        let mut outer = Some(target);
+        while let Some(scope) = outer
+            && chain.scopes.get(depth(scope)).is_none_or(|entered| entered.0 != scope)
+        {
+            chain.entering.push(scope);
+            outer = self.arenas[scope].parent;
+        }
+        for (scope, _) in chain.scopes.drain(outer.map_or(0, |scope| depth(scope) + 1)..).rev() {
+            for &binding in self.arenas[self.arenas[scope].bindings].iter().rev() {
+                chain.visible[self.arenas[binding].name.index()] = chain.shadowed[binding.index()];
+            }
+        }
+        while let Some(scope) = chain.entering.pop() {
+            for &binding in &self.arenas[self.arenas[scope].bindings] {
+                let name = self.arenas[binding].name;
+                chain.shadowed[binding.index()] = chain.visible[name.index()].replace(binding);
+            }
+            let around = chain.scopes.last().and_then(|around| around.1);
+            chain.scopes.push((scope, self.arenas[scope].object.map(|_| scope).or(around)));
+        }
+    }
+
+    /// Tells, by binding, which `arguments` objects may change or escape.
+    fn resolve_references(&mut self) -> Vec<bool> {
+        let mut escapes = vec![false; self.arenas.bindings.len()];
+        let mut chain = Chain {
+            scopes: Vec::new(),
+            visible: vec![None; self.names.texts.len()],
+            shadowed: vec![None; self.arenas.bindings.len()],
+            entering: Vec::new(),
+        };
+        for (index, (scope, access)) in std::mem::take(&mut self.uses).into_iter().enumerate() {
+            if access == Access::Settled {
+                continue;
+            }
+            if chain.scopes.last().is_none_or(|innermost| innermost.0 != scope) {
+                self.move_chain(&mut chain, scope);
+            }
+            let name = self.arenas.references[index].name;
+            let mut binding = chain.visible[name.index()];
+            while let Some(private) = binding
+                && let Binding { kind: BindingKind::PrivateName(_), scope, .. } =
+                    self.arenas[private]
+                && (index as u32) < self.facts[scope.index()].body_start
+            {
+                binding = chain.shadowed[private.index()];
+            }
+            let through = self.pass_objects(&chain, binding, scope);
+            let mut needs_check = false;
+            if let Some(binding) = binding {
+                let crosses = self.reach(binding, scope);
+                needs_check = self.may_be_uninitialized(&chain, binding, index as u32);
+                self.arenas[binding].checked |= needs_check;
+                self.arenas[binding].reassigned |= access == Access::Write;
+                escapes[binding.index()] |= access != Access::Peek || crosses || through.is_some();
+            }
+            self.arenas.references[index] = Reference { name, binding, needs_check, through };
+        }
+        escapes
+    }
+
+    /// Reaches each object that a lookup from `scope` searches before `binding`, and gives the first one's scope.
+    fn pass_objects(
+        &mut self,
+        chain: &Chain,
+        binding: Option<BindingId>,
+        scope: ScopeId,
+    ) -> Option<ScopeId> {
+        let binding = binding.map(|binding| self.arenas[binding]);
+        let passed = |holder: &ScopeId| binding.is_none_or(|binding| binding.is_behind(*holder));
+        let first = chain.scopes.last()?.1.filter(passed);
+        let mut next = first;
+        while let Some(holder) = next {
+            self.reach(self.arenas[holder].object?, scope);
+            let outside = &chain.scopes[..self.facts[holder.index()].depth as usize];
+            next = outside.last().and_then(|outer| outer.1).filter(passed);
+        }
+        first
+    }
+
+    fn has_dead_zone(&self, binding: BindingId) -> bool {
+        use BindingKind::*;
+        let Binding { kind, scope, .. } = self.arenas[binding];
+        matches!(kind, Let | Const | Class | Using | Import | ClassName | Catch { simple: false })
+            || (kind == Parameter && self.arenas[scope].kind == ScopeKind::Parameters)
+    }
+
+    fn may_be_uninitialized(&self, chain: &Chain, binding: BindingId, reference: u32) -> bool {
+        let Binding { kind, scope, checked, .. } = self.arenas[binding];
+        let Some(owner) = self.arenas[scope].function else { return checked };
+        if !self.has_dead_zone(binding) {
+            return false;
+        }
+        let inner = chain.scopes.get(self.facts[scope.index()].depth as usize + 1);
+        if let Some(&(inner, _)) = inner {
+            // Nothing can get hold of a class's methods before its name is bound.
+            let is_member = self.arenas[inner].function.is_some_and(|function| {
+                use FunctionKind::*;
+                function != owner && !matches!(self.arenas[function].kind, Normal | Arrow)
+            });
+            if kind == BindingKind::ClassName && is_member {
+                return false;
+            } else if self.facts[inner.index()].is_hoisted && kind != BindingKind::Parameter {
+                return true;
+            }
+        }
+        !self.initialized[binding.index()].contains(&reference)
+    }
+
+    fn settle_arguments(&mut self, id: FunctionId, escapes: &[bool]) {
+        let Function { arguments, scope, strict, simple_parameters, parameters, .. } =
+            self.arenas[id];
+        let Some(Arguments { binding, .. }) = arguments.filter(|_| simple_parameters) else {
+            return;
+        };
+        let mut bound = self.arenas[self.arenas[scope].bindings].to_vec();
+        bound.retain(|&binding| self.arenas[binding].kind == BindingKind::Parameter);
+        let is_read_only = !escapes[binding.index()]
+            && !self.facts[scope.index()].sees_eval
+            && bound.len() == parameters.len()
+            && !bound.iter().chain([&binding]).any(|&binding| self.arenas[binding].reassigned);
+        let kind = match (is_read_only, strict) {
+            (true, _) => ArgumentsKind::ReadOnly,
+            (false, true) => ArgumentsKind::Unmapped,
+            (false, false) => ArgumentsKind::Mapped,
+        };
+        if kind == ArgumentsKind::Mapped {
+            for parameter in bound {
+                self.capture(parameter);
+                self.arenas[parameter].reassigned = true;
+            }
+        }
+        self.arenas[id].arguments = Some(Arguments { binding, kind });
+    }
+
+    /// Numbers the scope's slots. Its parent has been laid out.
+    fn lay_out(&mut self, id: ScopeId) {
+        let Scope { kind, parent, function: Some(_), bindings, .. } = self.arenas[id] else {
+            return;
+        };
+        let sees_eval = self.facts[id.index()].sees_eval;
+        let mut slots = 0;
+        for index in 0..bindings.len() {
+            let binding = self.arenas[bindings][index];
+            if sees_eval || kind == ScopeKind::Module {
+                self.capture(binding);
+                self.arenas[binding].checked |= self.has_dead_zone(binding);
+            }
+            let binding = &mut self.arenas[binding];
+            binding.reassigned |= sees_eval && binding.kind.is_variable();
+            if binding.storage != Storage::Local {
+                binding.storage = Storage::Slot(slots);
+                slots += 1;
+            }
+        }
+        let outside = parent.map_or(0, |parent| self.arenas[parent].heap_depth);
+        let scope = &mut self.arenas[id];
+        (scope.slots, scope.heap_depth) = (slots, outside + u32::from(slots > 0));
+    }
+}

@@ -1,0 +1,329 @@
+//! Finds where each token starts and ends. It knows nothing of context, and leaves literals undecoded.
+
+use crate::names::Names;
+use crate::token::{Kind, Token};
+use crate::{Error, Fallible, Text, literal};
+
+#[derive(Clone, Copy)]
+pub(super) struct Lexer<'a> {
+    pub text: &'a Text,
+    /// The text with each code unit clamped to a byte. Beyond ASCII, ask `text`.
+    pub bytes: &'a [u8],
+    pub at: usize,
+    pub html_comments: bool,
+}
+
+const ASCII_WORD_BYTES: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0u8;
+    while byte < 0x80 {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$';
+        byte += 1;
+    }
+    table
+};
+
+pub(crate) fn invalid_token(start: usize) -> Box<Error> {
+    Error::syntax("Invalid or unexpected token", start as u32)
+}
+
+fn unterminated(what: &str, start: usize) -> Box<Error> {
+    let mut error = Error::syntax(format!("Unterminated {what}"), start as u32);
+    error.incomplete = true;
+    error
+}
+
+impl Lexer<'_> {
+    fn byte(&self, at: usize) -> u8 {
+        self.bytes.get(at).copied().unwrap_or(0)
+    }
+
+    fn sees(&self, text: &[u8]) -> bool {
+        self.bytes[self.at..].starts_with(text)
+    }
+
+    fn ends_line(&self, at: usize) -> bool {
+        match self.byte(at) {
+            b'\n' | b'\r' => true,
+            0xFF => matches!(self.text.get(at), Some(0x2028 | 0x2029)),
+            _ => false,
+        }
+    }
+
+    fn is_wide_space(&self, at: usize) -> bool {
+        matches!(
+            self.text.get(at),
+            Some(0xA0 | 0x1680 | 0x2000..=0x200A | 0x202F | 0x205F | 0x3000 | 0xFEFF)
+        )
+    }
+
+    fn skip_while(&mut self, test: impl Fn(u8) -> bool) {
+        self.at += self.bytes[self.at..].iter().take_while(|&&byte| test(byte)).count();
+    }
+
+    /// The first line terminator in `from..to`.
+    fn line_end(&self, from: usize, to: usize) -> Option<usize> {
+        memchr::memchr3_iter(b'\n', b'\r', 0xFF, &self.bytes[from..to])
+            .map(|offset| from + offset)
+            .find(|&at| self.ends_line(at))
+    }
+
+    fn skip_line(&mut self) {
+        self.at = self.line_end(self.at, self.bytes.len()).unwrap_or(self.bytes.len());
+    }
+
+    pub fn skip_hashbang(&mut self) {
+        if self.sees(b"#!") {
+            self.skip_line();
+        }
+    }
+
+    /// Skips white space and comments, and tells whether a line ended.
+    #[inline]
+    fn skip_trivia(&mut self) -> Fallible<bool> {
+        let (first, mut newline) = (self.at == 0, false);
+        loop {
+            match self.byte(self.at) {
+                b' ' | b'\t' | 0x0B | 0x0C => self.at += 1,
+                b'\n' | b'\r' => {
+                    newline = true;
+                    self.at += 1;
+                    self.skip_while(|byte| byte == b' ');
+                }
+                b'/' if self.sees(b"//") => self.skip_line(),
+                b'/' if self.sees(b"/*") => {
+                    let inside = self.at + 2;
+                    let end = memchr::memchr_iter(b'*', &self.bytes[inside..])
+                        .map(|offset| inside + offset)
+                        .find(|&at| self.byte(at + 1) == b'/')
+                        .ok_or_else(|| unterminated("comment", self.at))?;
+                    newline = newline || self.line_end(inside, end).is_some();
+                    self.at = end + 2;
+                }
+                b'<' if self.html_comments && self.sees(b"<!--") => self.skip_line(),
+                b'-' if (newline || first) && self.html_comments && self.sees(b"-->") => {
+                    self.skip_line();
+                }
+                0x80.. if self.is_wide_space(self.at) => self.at += 1,
+                0xFF if self.ends_line(self.at) => {
+                    newline = true;
+                    self.at += 1;
+                }
+                _ => return Ok(newline),
+            }
+        }
+    }
+
+    /// The next token. A word has the kind of the keyword it spells, and a `/` is an operator.
+    #[inline]
+    pub fn next(&mut self, names: &mut Names) -> Fallible<Token> {
+        let flags = if self.skip_trivia()? { Token::NEWLINE } else { 0 };
+        let start = self.at as u32;
+        let mut token =
+            Token { kind: Kind::End, operator: Kind::End, flags, start, end: start, data: 0 };
+        let Some(&byte) = self.bytes.get(self.at) else { return Ok(token) };
+        token.kind = match byte {
+            b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$' | b'\\' | 0x80.. => {
+                self.word(&mut token, names)?
+            }
+            b'#' => {
+                self.at += 1;
+                self.word(&mut token, names)?;
+                Kind::PrivateName
+            }
+            b'0'..=b'9' => self.number(),
+            b'.' if self.byte(self.at + 1).is_ascii_digit() => self.number(),
+            b'"' | b'\'' => self.string(byte, &mut token)?,
+            b'`' => {
+                self.at += 1;
+                if self.template(&mut token)? { Kind::Template } else { Kind::TemplateHead }
+            }
+            _ => self.punctuator(&mut token)?,
+        };
+        token.end = self.at as u32;
+        Ok(token)
+    }
+
+    #[inline]
+    fn word(&mut self, token: &mut Token, names: &mut Names) -> Fallible<Kind> {
+        let (start, letters) = (token.start as usize, self.at);
+        self.skip_while(|byte| ASCII_WORD_BYTES[byte as usize]);
+        let plain = self.at > letters
+            && !self.byte(letters).is_ascii_digit()
+            && !matches!(self.byte(self.at), b'\\' | 0x80..);
+        let name = if plain {
+            names.latin1(&self.bytes[start..self.at])
+        } else {
+            let word = self.unusual_word(letters, token).ok_or_else(|| invalid_token(start))?;
+            names.intern(
+                self.text.slice(token.start..letters as u32).units().chain(word.units()).collect(),
+            )
+        };
+        token.data = name.index() as u32;
+        Ok(if token.has(Token::ESCAPED) { Kind::Name } else { names.word(name) })
+    }
+
+    #[cold]
+    fn unusual_word(&mut self, start: usize, token: &mut Token) -> Option<Text> {
+        loop {
+            match self.byte(self.at) {
+                b'\\' => {
+                    token.flags |= Token::ESCAPED;
+                    if self.sees(b"\\u{") {
+                        self.at += 3;
+                        self.skip_while(|byte| byte.is_ascii_hexdigit());
+                        self.sees(b"}").then_some(())?;
+                    }
+                }
+                0x80.. if !self.is_wide_space(self.at) && !self.ends_line(self.at) => {}
+                byte if ASCII_WORD_BYTES[byte as usize] => {}
+                _ => return literal::identifier(&self.text.slice(start as u32..self.at as u32)),
+            }
+            self.at += 1;
+        }
+    }
+
+    /// Takes any letters that follow too, so that `3in` is one invalid number.
+    fn number(&mut self) -> Kind {
+        let start = self.at;
+        let digit = |byte: u8| byte.is_ascii_digit() || byte == b'_';
+        self.skip_while(digit);
+        let whole = &self.bytes[start..self.at];
+        if !(literal::has_leading_zero(whole) && whole.iter().all(|&byte| byte < b'8')) {
+            if self.sees(b".") {
+                self.at += 1;
+                self.skip_while(digit);
+            }
+            if let [b'e' | b'E', b'+' | b'-', ..] = self.bytes[self.at..] {
+                self.at += 2;
+            }
+        }
+        self.skip_while(|byte| ASCII_WORD_BYTES[byte as usize]);
+        Kind::Number
+    }
+
+    fn skip_escape(&mut self, token: &mut Token) {
+        token.flags |= Token::ESCAPED;
+        self.at = self.bytes.len().min(self.at + if self.sees(b"\\\r\n") { 3 } else { 2 });
+    }
+
+    fn string(&mut self, quote: u8, token: &mut Token) -> Fallible<Kind> {
+        self.at += 1;
+        loop {
+            self.skip_while(|byte| byte != quote && !matches!(byte, b'\\' | b'\n' | b'\r'));
+            match self.byte(self.at) {
+                b'\\' => self.skip_escape(token),
+                byte if byte == quote => {
+                    self.at += 1;
+                    return Ok(Kind::String);
+                }
+                _ => return Err(invalid_token(token.start as usize)),
+            }
+        }
+    }
+
+    /// Takes a template's text and the delimiter after it, and tells whether that was the closing backtick.
+    pub fn template(&mut self, token: &mut Token) -> Fallible<bool> {
+        loop {
+            self.skip_while(|byte| !matches!(byte, b'`' | b'$' | b'\\' | b'\r'));
+            match self.bytes[self.at..] {
+                [] => return Err(unterminated("template literal", token.start as usize)),
+                [b'\\', ..] => self.skip_escape(token),
+                [b'`', ..] => {
+                    self.at += 1;
+                    return Ok(true);
+                }
+                [b'$', b'{', ..] => {
+                    self.at += 2;
+                    return Ok(false);
+                }
+                [byte, ..] => {
+                    token.flags |= if byte == b'\r' { Token::ESCAPED } else { 0 };
+                    self.at += 1;
+                }
+            }
+        }
+    }
+
+    /// Reads `token`, a `/` or `/=`, again as a regular expression.
+    pub fn regexp(&mut self, token: &mut Token) -> Fallible<()> {
+        self.at = token.start as usize;
+        let (mut in_class, mut escaped) = (false, false);
+        loop {
+            self.at += 1;
+            if self.at == self.bytes.len() || self.ends_line(self.at) {
+                return Err(Error::syntax("Invalid regular expression: missing /", token.start));
+            }
+            match self.byte(self.at) {
+                _ if escaped => escaped = false,
+                b'\\' => escaped = true,
+                b'[' => in_class = true,
+                b']' => in_class = false,
+                b'/' if !in_class => break,
+                _ => {}
+            }
+        }
+        self.at += 1;
+        token.data = self.at as u32;
+        self.skip_while(|byte| ASCII_WORD_BYTES[byte as usize]);
+        (token.kind, token.end) = (Kind::RegExp, self.at as u32);
+        Ok(())
+    }
+
+    #[inline]
+    fn punctuator(&mut self, token: &mut Token) -> Fallible<Kind> {
+        use Kind::*;
+        let (kind, length) = match self.bytes[self.at..] {
+            [b'(', ..] => (OpenParen, 1),
+            [b')', ..] => (CloseParen, 1),
+            [b'[', ..] => (OpenBracket, 1),
+            [b']', ..] => (CloseBracket, 1),
+            [b'{', ..] => (OpenBrace, 1),
+            [b'}', ..] => (CloseBrace, 1),
+            [b';', ..] => (Semicolon, 1),
+            [b',', ..] => (Comma, 1),
+            [b':', ..] => (Colon, 1),
+            [b'~', ..] => (Tilde, 1),
+            [b'.', b'.', b'.', ..] => (Ellipsis, 3),
+            [b'.', ..] => (Dot, 1),
+            [b'?', b'?', ..] => (Coalesce, 2),
+            [b'?', b'.', ..] if !self.byte(self.at + 2).is_ascii_digit() => (OptionalDot, 2),
+            [b'?', ..] => (Question, 1),
+            [b'=', b'=', b'=', ..] => (StrictEq, 3),
+            [b'=', b'=', ..] => (Eq, 2),
+            [b'=', b'>', ..] => (Arrow, 2),
+            [b'=', ..] => (Assign, 1),
+            [b'!', b'=', b'=', ..] => (StrictNotEq, 3),
+            [b'!', b'=', ..] => (NotEq, 2),
+            [b'!', ..] => (Not, 1),
+            [b'<', b'<', ..] => (Shl, 2),
+            [b'<', b'=', ..] => (LtEq, 2),
+            [b'<', ..] => (Lt, 1),
+            [b'>', b'>', b'>', ..] => (UShr, 3),
+            [b'>', b'>', ..] => (Shr, 2),
+            [b'>', b'=', ..] => (GtEq, 2),
+            [b'>', ..] => (Gt, 1),
+            [b'+', b'+', ..] => (Increment, 2),
+            [b'+', ..] => (Plus, 1),
+            [b'-', b'-', ..] => (Decrement, 2),
+            [b'-', ..] => (Minus, 1),
+            [b'*', b'*', ..] => (StarStar, 2),
+            [b'*', ..] => (Star, 1),
+            [b'&', b'&', ..] => (And, 2),
+            [b'&', ..] => (Ampersand, 1),
+            [b'|', b'|', ..] => (Or, 2),
+            [b'|', ..] => (Bar, 1),
+            [b'/', ..] => (Slash, 1),
+            [b'%', ..] => (Percent, 1),
+            [b'^', ..] => (Caret, 1),
+            _ => return Err(invalid_token(self.at)),
+        };
+        self.at += length;
+        token.operator = kind;
+        if kind.is_binary_operator() && !(Eq..=GtEq).contains(&kind) && self.sees(b"=") {
+            self.at += 1;
+            return Ok(CompoundAssign);
+        }
+        Ok(kind)
+    }
+}
