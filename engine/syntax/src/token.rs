@@ -115,6 +115,9 @@ kinds! {
         CloseBrace => "}",
         /// A `{` around statements or `case` clauses.
         OpenBlock => "{",
+        /// A `(` around a long expression, which gets an outline of its own: `boa_parser` copies whatever it finds
+        /// in parentheses, which is quadratic when they nest.
+        OpenGroup => "(_",
         Semicolon => ";",
         Comma => ",",
         Colon => ":",
@@ -204,6 +207,11 @@ impl Token {
     /// A `)` that may end an assignment target. `boa_parser` refuses `f() = 1` and `[(a)] = b`, so it is shown
     /// `f()._ = 1` and `[(a)._] = b`.
     pub const ENDS_TARGET: u8 = 16;
+    /// A `(` or `[` that starts an operand, as opposed to arguments or an index.
+    pub const STARTS_OPERAND: u8 = 32;
+    /// Left out of the outline, with the token after it, for only repeating what is there: the `.c` of `a.b.c`, and
+    /// the `1,` of `[1, 2]`.
+    pub const REPEATS: u8 = 64;
 
     pub fn has(self, flag: u8) -> bool {
         self.flags & flag != 0

@@ -58,7 +58,25 @@ impl Lowerer<'_> {
             _ => return Err(self.unexpected()),
         };
         self.take();
-        Ok(self.add_expr(expr, token.start))
+        let member = self.add_expr(expr, token.start);
+        self.further_members(member)
+    }
+
+    /// Adds the `.name`s that the outline left out.
+    fn further_members(&mut self, mut object: ExprId) -> Fallible<ExprId> {
+        let first = self.at;
+        while self.sees(Kind::Dot) && self.peek().has(Token::REPEATS) {
+            if self.at - first == 2 * MAX_LINKS {
+                return Err(Error::too_deep("Property accesses chain", MAX_LINKS, self.position()));
+            }
+            self.take();
+            let token = self.take();
+            object = self.add_expr(
+                Expr::Member { object, name: token.name(), optional: false },
+                token.start,
+            );
+        }
+        Ok(object)
     }
 
     fn set_arguments_access(&mut self, expr: ExprId, access: Access) {
@@ -98,7 +116,8 @@ impl Lowerer<'_> {
                 self.add_expr(Expr::String(token.name()), token.start)
             }
         };
-        Ok(self.add_expr(Expr::SuperMember { this, home, key }, token.start))
+        let member = self.add_expr(Expr::SuperMember { this, home, key }, token.start);
+        self.further_members(member)
     }
 
     fn meta_property(&mut self) -> Fallible<ExprId> {
@@ -118,7 +137,8 @@ impl Lowerer<'_> {
         } else {
             return Err(Error::syntax("Cannot use 'import.meta' outside a module", keyword.start));
         };
-        Ok(self.add_expr(expr, keyword.start))
+        let property = self.add_expr(expr, keyword.start);
+        self.further_members(property)
     }
 
     fn arguments(&mut self, arguments: &[Expression]) -> Fallible<List<ExprId>> {

@@ -69,6 +69,16 @@ impl Lowerer<'_> {
         Ok(expr)
     }
 
+    fn group(&mut self, node: &Expression) -> Fallible<ExprId> {
+        if !self.eat(Kind::OpenGroup) {
+            return self.parenthesized(node);
+        }
+        let parsed = self.outline(("(", ")"))?;
+        let expr = self.expression(self.wrapped_expression(&parsed)?)?;
+        self.expect(Kind::CloseParen)?;
+        Ok(expr)
+    }
+
     pub(super) fn bracketed(&mut self, node: &Expression) -> Fallible<ExprId> {
         self.expect(Kind::OpenBracket)?;
         let expr = self.expression(node)?;
@@ -83,7 +93,7 @@ impl Lowerer<'_> {
             Expression::Call(call) => return self.call(call),
             Expression::Binary(binary) => return self.binary(binary),
             Expression::Assign(assign) => return self.assignment(assign),
-            Expression::Parenthesized(inner) => return self.parenthesized(inner.expression()),
+            Expression::Parenthesized(inner) => return self.group(inner.expression()),
             Expression::TaggedTemplate(tagged) => return self.tagged(tagged),
             Expression::Optional(chain) => Expr::OptionalChain(self.optional_chain(chain)?),
             Expression::New(new) => self.construction(new)?,

@@ -143,12 +143,21 @@ impl Lowerer<'_> {
 
     pub(super) fn array(&mut self, items: &[Option<Expression>]) -> Fallible<Expr> {
         self.expect(Kind::OpenBracket)?;
-        let items = self.comma_list(items, |this, item| match item {
-            Some(item) => this.expression(item),
-            None => Ok(this.add_expr(Expr::Hole, this.position())),
-        })?;
+        let mut lowered = Vec::with_capacity(items.len());
+        for item in items.iter().map(Some).chain([None]) {
+            while self.peek().has(Token::REPEATS) {
+                lowered.push(self.atom()?);
+                self.take();
+            }
+            match item {
+                Some(Some(item)) => lowered.push(self.expression(item)?),
+                Some(None) => lowered.push(self.add_expr(Expr::Hole, self.position())),
+                None => break,
+            }
+            self.eat(Kind::Comma);
+        }
         self.expect(Kind::CloseBracket)?;
-        Ok(Expr::Array(items))
+        Ok(Expr::Array(self.list(lowered)))
     }
 
     pub(super) fn property_key(&mut self, name: &PropertyName) -> Fallible<PropertyKey> {

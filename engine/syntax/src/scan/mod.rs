@@ -149,6 +149,7 @@ impl Scanner<'_> {
             interrupt.poll_every_so_often(self.tokens.len(), token.start)?;
             if self.place == Place::Operator && self.previous(1) == Kind::CloseParen {
                 self.mark_target(token.kind);
+                self.mark_group(token.kind);
             }
             if token.has(Token::NEWLINE) && self.inserts_semicolon(token) {
                 self.end_at_line_break();
@@ -156,6 +157,7 @@ impl Scanner<'_> {
             self.mark_boundary(&mut token);
             self.place =
                 if token.kind.is_word() { self.word(&mut token) } else { self.symbol(&mut token)? };
+            self.mark_repeat(token.kind);
             self.tokens.push(token);
             if token.kind == Kind::End {
                 return Ok(());
@@ -216,10 +218,11 @@ impl Scanner<'_> {
 
     fn end_at_line_break(&mut self) {
         let mut frames = std::iter::once(&self.frame).chain(self.outer.iter().rev());
-        match frames.find(|frame| frame.content != Content::Unbracketed).map(|frame| frame.content)
+        let bracket = frames.find(|frame| frame.content != Content::Unbracketed);
+        if bracket
+            .is_some_and(|frame| matches!(frame.content, Content::Statements | Content::Class))
         {
-            Some(Content::Statements | Content::Class) => self.place = self.end_item(),
-            _ => {}
+            self.place = self.end_item();
         }
     }
 
@@ -280,6 +283,38 @@ impl Scanner<'_> {
         }
     }
 
+    /// Makes the last token's partner an `OpenGroup`, if need be.
+    fn mark_group(&mut self, next: Kind) {
+        const LONG: usize = 64;
+        let last = self.tokens.len() - 1;
+        let opener = self.tokens[last].partner();
+        if last - opener > LONG
+            && self.tokens[opener].has(Token::STARTS_OPERAND)
+            && next != Kind::Arrow
+        {
+            self.tokens[opener].kind = Kind::OpenGroup;
+        }
+    }
+
+    /// Sets [`Token::REPEATS`] on the last token, if need be.
+    #[inline]
+    fn mark_repeat(&mut self, next: Kind) {
+        use Kind::*;
+        let repeats = match next {
+            Property => self.previous(1) == Dot && self.previous(2) == Property,
+            Comma => {
+                self.frame.content == Content::Array
+                    && matches!(self.previous(1), Number | String)
+                    && matches!(self.previous(2), OpenBracket | Comma)
+                    && self.tokens[self.frame.opener].has(Token::STARTS_OPERAND)
+            }
+            _ => false,
+        };
+        if repeats && let Some(last) = self.tokens.last_mut() {
+            last.flags |= Token::REPEATS;
+        }
+    }
+
     fn open(&mut self, content: Content, after: Place, mode: Mode) -> Fallible<()> {
         if self.outer.len() == MAX_NESTING {
             return Err(Error::too_deep("Brackets nest", MAX_NESTING, self.lexer.at as u32 - 1));
@@ -323,6 +358,11 @@ impl Scanner<'_> {
         use Kind::*;
         let Scanner { place, frame: Frame { content, mode, .. }, .. } = *self;
         let after_operand = if place == Place::Key { Place::AfterKey } else { Place::Operator };
+        if matches!(token.kind, OpenParen | OpenBracket)
+            && !matches!(place, Place::Operator | Place::Property)
+        {
+            token.flags |= Token::STARTS_OPERAND;
+        }
         Ok(match token.kind {
             Slash | CompoundAssign if token.operator == Slash && place != Place::Operator => {
                 self.lexer.regexp(token)?;

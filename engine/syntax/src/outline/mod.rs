@@ -5,6 +5,8 @@
 //! of the words that it mistakes for keywords, and parses each distinct outline only once. No two names in an outline
 //! are alike, which leaves the early errors about names to the lowering, where their positions are known.
 
+mod depth;
+
 use crate::token::{Kind, Token};
 use crate::*;
 use boa_ast::function::FunctionBody;
@@ -20,12 +22,6 @@ use std::rc::Rc;
 const MAX_SHARED_LENGTH: usize = 96;
 /// Bounds the memory that shared trees hold.
 const MAX_SHARED_COUNT: usize = 1 << 13;
-
-// Native stack that `boa_parser` may use, with a margin over what an unoptimised build needs.
-const STACK_BASE: usize = 256 << 10;
-const STACK_PER_BRACKET: usize = 128 << 10;
-const STACK_PER_PREFIX: usize = 48 << 10;
-const STACK_PER_OPERATOR: usize = 2 << 10;
 
 /// `boa_parser`'s tree for an outline.
 pub(crate) struct Parsed {
@@ -68,13 +64,20 @@ pub(crate) struct Outliner {
 fn indices(tokens: &[Token], start: usize) -> impl Iterator<Item = usize> {
     let mut index = start;
     std::iter::from_fn(move || {
+        while tokens[index].has(Token::REPEATS) {
+            index += 2;
+        }
         let token = tokens[index];
         let ends = match token.kind {
             Kind::End => true,
-            Kind::CloseBrace => token.partner() < start,
+            Kind::CloseBrace | Kind::CloseParen => token.partner() < start,
             _ => token.has(Token::BOUNDARY) && index > start,
         };
-        let next = if token.kind == Kind::OpenBlock { token.partner() } else { index + 1 };
+        let next = if matches!(token.kind, Kind::OpenBlock | Kind::OpenGroup) {
+            token.partner()
+        } else {
+            index + 1
+        };
         (!ends).then(|| std::mem::replace(&mut index, next))
     })
 }
@@ -92,7 +95,7 @@ impl Outliner {
         if is_shared && let Some(parsed) = self.shared.get(&self.text[..]) {
             return Ok(parsed.clone());
         }
-        let stack = stack_needed(tokens, start).map_err(Refusal::Other)?;
+        let stack = depth::stack_needed(tokens, start).map_err(Refusal::Other)?;
         let mut reader = Reader { rest: &self.text, interrupt, stopped: false };
         let body = stacker::maybe_grow(stack, stack, || {
             let source = boa_parser::Source::from_reader(&mut reader, None);
@@ -194,7 +197,7 @@ fn shorthand_initializer(tokens: &[Token], start: usize) -> Option<usize> {
     let mut open = Vec::new();
     indices(tokens, start).find(|&index| {
         match tokens[index].kind {
-            OpenBrace | OpenBracket | OpenParen | OpenBlock => open.push(index),
+            OpenBrace | OpenBracket | OpenParen | OpenBlock | OpenGroup => open.push(index),
             CloseBrace | CloseBracket | CloseParen => drop(open.pop()),
             Assign if index > 1 && matches!(tokens[index - 2].kind, OpenBrace | Comma) => {
                 let is_pattern = |&opener: &usize| {
@@ -252,89 +255,6 @@ fn line_break_matters(previous: Kind, next: Kind) -> bool {
         matches!(next, CloseParen | CloseBracket | CloseBrace | Comma | Colon | Question | Dot)
             || matches!(next, And | Or | Semicolon);
     !goes_on && !joins
-}
-
-/// Checks the limits on chains, and bounds the stack that parsing, visiting or dropping the tree takes.
-fn stack_needed(tokens: &[Token], start: usize) -> Fallible<usize> {
-    use Kind::*;
-    /// What has piled up within one bracket.
-    #[derive(Default)]
-    struct Level {
-        /// Stack in use around the bracket.
-        base: usize,
-        is_list: bool,
-        prefixes: usize,
-        /// The prefixes that end with the current operand.
-        unary: usize,
-        links: usize,
-        operators: usize,
-        commas: usize,
-    }
-    let (mut level, mut outer) = (Level::default(), Vec::new());
-    // A chain leans left, so the whole of it can lie above any bracket in it.
-    let (mut deepest, mut chained, mut previous) = (0, 0, Semicolon);
-    for index in indices(tokens, start) {
-        let Token { kind, start: offset, .. } = tokens[index];
-        let follows_operand = previous.stand_in() == b"_"
-            || matches!(previous, CloseParen | CloseBracket | CloseBrace | Template | TemplateTail);
-        previous = kind;
-        match kind {
-            Comma | Semicolon | TemplateMiddle => {
-                level.commas += usize::from(!level.is_list);
-                (level.unary, level.links, level.operators) = (0, 0, 0);
-                if level.is_list {
-                    level.prefixes = 0;
-                }
-            }
-            Not | Tilde | TypeOf | Void | Delete | Await | New | Increment | Decrement => {
-                level.unary += 1;
-            }
-            Plus | Minus if !follows_operand => level.unary += 1,
-            Question | Assign | CompoundAssign | Arrow | StarStar | Yield | Extends => {
-                level.prefixes += 1;
-                level.links = 0;
-            }
-            _ if kind.is_binary_operator() => {
-                level.operators += 1;
-                (level.unary, level.links) = (0, 0);
-            }
-            _ if kind.is_link() => level.links += 1,
-            _ => {}
-        }
-        // Statements nest across commas; assignments do not.
-        if matches!(kind, If | Else | For | While | Do | With)
-            || (kind == Colon && outer.is_empty())
-        {
-            level.base += STACK_PER_PREFIX;
-        }
-        if kind == Comma {
-            level.prefixes = 0;
-        }
-        chained += usize::from(
-            kind.is_binary_operator() || kind.is_link() || (kind == Comma && !level.is_list),
-        );
-        let stack = level.base + (level.prefixes + level.unary) * STACK_PER_PREFIX;
-        deepest = deepest.max(stack);
-        if stack - outer.len() * STACK_PER_BRACKET > MAX_PREFIXES * STACK_PER_PREFIX {
-            return Err(Error::too_deep("Operators or statements nest", MAX_PREFIXES, offset));
-        } else if level.links > MAX_LINKS {
-            return Err(Error::too_deep("Calls and property accesses chain", MAX_LINKS, offset));
-        } else if level.operators + level.commas > MAX_CHAIN {
-            return Err(Error::too_deep("Operators chain", MAX_CHAIN, offset));
-        }
-        match kind {
-            OpenParen | OpenBracket | OpenBrace | OpenBlock | TemplateHead => {
-                let is_list = matches!(kind, OpenBracket | OpenBrace);
-                let inner = Level { base: stack + STACK_PER_BRACKET, is_list, ..Level::default() };
-                outer.push(std::mem::replace(&mut level, inner));
-            }
-            CloseParen | CloseBracket | CloseBrace | TemplateTail => {
-                level = outer.pop().unwrap_or_default();
-            }
-            _ => {}
-        }
-    }
-    Ok(STACK_BASE + deepest + chained * STACK_PER_OPERATOR)
 }
 
 /// Feeds `boa_parser`, and fails when a stop is due.

@@ -1,0 +1,109 @@
+//! `boa_parser` recurses without a guard, so an outline's depth is measured before it is parsed.
+
+use super::indices;
+use crate::token::Kind::*;
+use crate::token::Token;
+use crate::{Error, Fallible, MAX_CHAIN, MAX_LINKS, MAX_NESTING, MAX_PREFIXES};
+
+// Native stack that `boa_parser` may use, with a margin over what an unoptimised build needs.
+const STACK_BASE: usize = 256 << 10;
+const STACK_PER_BRACKET: usize = 128 << 10;
+const STACK_PER_PREFIX: usize = 48 << 10;
+const STACK_PER_OPERATOR: usize = 2 << 10;
+
+/// What has piled up within one bracket.
+#[derive(Default)]
+struct Level {
+    /// Commas part its items, and build no chain.
+    is_list: bool,
+    /// The prefixes outside the bracket, and the statements around this point.
+    around: usize,
+    /// Operators that nest to the right, up to the next comma.
+    prefixes: usize,
+    /// Those that end with the current operand.
+    unary: usize,
+    conditionals: usize,
+    links: usize,
+    operators: usize,
+    /// The longest chain in a bracket within this one.
+    inner_chain: usize,
+    /// Chains lean left, so the whole of one can lie above any bracket in it.
+    chain: usize,
+}
+
+/// Checks the limits, and bounds the stack that parsing, visiting or dropping the statement at `start` takes.
+pub(super) fn stack_needed(tokens: &[Token], start: usize) -> Fallible<usize> {
+    let (mut level, mut outer) = (Level::default(), Vec::new());
+    let (mut deepest, mut labels, mut follows_operand) = (0, 0, false);
+    for index in indices(tokens, start) {
+        let token @ Token { kind, start: offset, .. } = tokens[index];
+        let starts_member = level.is_list
+            && follows_operand
+            && !kind.is_binary_operator()
+            && (kind.is_word() || kind == PrivateName);
+        if starts_member || matches!(kind, Comma | Semicolon | TemplateMiddle) {
+            (level.prefixes, level.unary, level.links) = (0, 0, 0);
+            level.operators = if level.is_list { 0 } else { level.operators + 1 };
+        }
+        match kind {
+            If | Else | For | While | Do | With => level.around += 1,
+            Colon if level.conditionals > 0 => {
+                (level.conditionals, level.unary, level.links) = (level.conditionals - 1, 0, 0)
+            }
+            Colon if outer.is_empty() => (labels, level.around) = (labels + 1, level.around + 1),
+            Not | Tilde | TypeOf | Void | Delete | Await | New | Increment | Decrement => {
+                level.unary += 1
+            }
+            Plus | Minus if !follows_operand => level.unary += 1,
+            Question | Assign | CompoundAssign | Arrow | Yield | StarStar => {
+                level.conditionals += usize::from(kind == Question);
+                (level.prefixes, level.unary, level.links) = (level.prefixes + 1, 0, 0);
+            }
+            Extends => (level.prefixes, level.unary) = (level.prefixes + level.unary + 1, 0),
+            OpenBlock if level.is_list => level.links = 0,
+            _ if kind.is_binary_operator() => {
+                (level.operators, level.unary, level.links) = (level.operators + 1, 0, 0)
+            }
+            _ if kind.is_link() && !token.has(Token::STARTS_OPERAND) => level.links += 1,
+            _ => {}
+        }
+        follows_operand = kind.stand_in() == b"_"
+            || matches!(kind, CloseParen | CloseBracket | CloseBrace | Template | TemplateTail);
+        let prefixes = level.around + level.prefixes + level.unary;
+        deepest = deepest.max(prefixes * STACK_PER_PREFIX + outer.len() * STACK_PER_BRACKET);
+        level.chain = level.chain.max(level.operators + level.links);
+        for (what, count, limit) in [
+            ("Operators or statements nest", prefixes, MAX_PREFIXES),
+            ("Labels nest", labels, MAX_NESTING),
+            ("Calls and property accesses chain", level.links, MAX_LINKS),
+            ("Operators chain", level.operators, MAX_CHAIN),
+        ] {
+            if count > limit {
+                return Err(Error::too_deep(what, limit, offset));
+            }
+        }
+        match kind {
+            OpenParen | OpenBracket | OpenBrace | OpenBlock | OpenGroup | TemplateHead => {
+                let is_list = match kind {
+                    OpenParen => !token.has(Token::STARTS_OPERAND),
+                    OpenBracket => token.has(Token::STARTS_OPERAND),
+                    _ => kind == OpenBrace,
+                };
+                outer.push(std::mem::replace(
+                    &mut level,
+                    Level { is_list, around: prefixes, ..Level::default() },
+                ));
+            }
+            CloseParen | CloseBracket | CloseBrace | TemplateTail => {
+                let inner = std::mem::replace(&mut level, outer.pop().unwrap_or_default());
+                level.inner_chain = level.inner_chain.max(inner.chain + inner.inner_chain);
+            }
+            _ => {}
+        }
+    }
+    let chain = level.chain + level.inner_chain;
+    if chain > 2 * MAX_CHAIN {
+        return Err(Error::too_deep("Operators chain", MAX_CHAIN, tokens[start].start));
+    }
+    Ok(STACK_BASE + deepest + chain * STACK_PER_OPERATOR)
+}
