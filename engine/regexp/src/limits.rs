@@ -1,0 +1,22 @@
+//! The bounds that keep any pattern from exhausting memory or the native stack.
+
+/// How deeply groups and classes may nest.
+pub const MAX_NESTING: usize = 1000;
+
+/// How many capturing groups a pattern may have.
+pub const MAX_GROUPS: u32 = 65_535;
+
+/// The bytes that a new [`Matcher`](crate::Matcher) allows its backtrack stack.
+pub const DEFAULT_STACK_LIMIT: usize = 256 << 20;
+
+/// Roughly the bytes that parsing one pattern may allocate. This bounds the time too.
+pub(crate) const MAX_TREE_BYTES: usize = 64 << 20;
+
+/// Runs one level of a recursion over the pattern, on a new stack segment if the current one is low.
+pub(crate) fn descend<T>(depth: usize, level: impl FnOnce() -> T) -> T {
+    // Finding the stack's bounds costs more than compiling an everyday pattern.
+    const UNCHECKED_LEVELS: usize = 12;
+    const RED_ZONE: usize = 48 << 10;
+    const SEGMENT: usize = 512 << 10;
+    if depth < UNCHECKED_LEVELS { level() } else { stacker::maybe_grow(RED_ZONE, SEGMENT, level) }
+}
