@@ -503,8 +503,12 @@ impl Matcher {
     ) -> Result<Option<usize>> {
         while !follow.admits(symbol_at(text, position)) {
             let Some(next) = class.step(text, position) else { return Ok(None) };
-            position = next;
-            self.spend(2, poll)?;
+            // Latin-1 members need no decoding, and are charged for together.
+            let chunk = &text[next..text.len().min(next + CHUNK)];
+            let passes = |&c: &u32| c < 256 && class.contains(c) && !follow.admits(c as usize);
+            let count = chunk.iter().map(|unit| unit.value()).take_while(passes).count();
+            position = next + count;
+            self.spend(2 + count, poll)?;
         }
         Ok(Some(position))
     }

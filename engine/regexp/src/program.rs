@@ -185,8 +185,8 @@ impl Class {
     /// How many code units at the start of `text` are members.
     #[inline(always)]
     pub fn count_leading<U: Unit>(&self, text: &[U]) -> usize {
-        let stop = match (U::as_bytes(text), self.stops) {
-            (Some(bytes), Some(stops)) => stops.find(bytes),
+        let stop = match self.stops {
+            Some(stops) if !U::IS_UTF16 => U::find(text, stops),
             _ => text.iter().position(|unit| !self.contains(unit.value())),
         };
         stop.unwrap_or(text.len())

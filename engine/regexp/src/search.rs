@@ -81,6 +81,8 @@ struct Window {
     length: usize,
     /// An offset that allows few, rare bytes.
     pivot: Option<(usize, Needles)>,
+    /// Whether that offset allows nothing past Latin-1, so that it serves for UTF-16 too.
+    pivot_is_exact: bool,
 }
 
 impl Window {
@@ -101,29 +103,33 @@ impl Window {
             Some((guard.latin1().symbols().map(frequency).sum::<u32>(), (offset, needles)))
         });
         let pivot = pivots.min_by_key(|&(frequency, _)| frequency).map(|(_, pivot)| pivot);
-        Self { excluded, length, pivot }
+        let pivot_is_exact =
+            pivot.is_some_and(|(offset, _)| guards[offset] == guards[offset].latin1());
+        Self { excluded, length, pivot, pivot_is_exact }
     }
 
     #[inline(always)]
     fn find<U: Unit>(&self, text: &[U]) -> Option<usize> {
         // Below this length, calling `memchr` costs more than it saves.
         const SHORT_TEXT: usize = 16;
-        match (U::as_bytes(text), self.pivot) {
-            (Some(bytes), Some((offset, needles))) if bytes.len() > SHORT_TEXT => {
-                self.find_by_pivot(bytes, offset, needles)
+        match self.pivot {
+            Some((offset, needles))
+                if text.len() > SHORT_TEXT && (!U::IS_UTF16 || self.pivot_is_exact) =>
+            {
+                self.find_by_pivot(text, offset, needles)
             }
             _ => self.scan(text),
         }
     }
 
     #[inline]
-    fn find_by_pivot(&self, text: &[u8], offset: usize, needles: Needles) -> Option<usize> {
+    fn find_by_pivot<U: Unit>(&self, text: &[U], offset: usize, needles: Needles) -> Option<usize> {
         let pivots = &text[offset..=text.len() - self.length + offset];
         let mut start = 0;
         loop {
-            start += needles.find(&pivots[start..])?;
+            start += U::find(&pivots[start..], needles)?;
             let mut window = text[start..start + self.length].iter().enumerate();
-            if window.all(|(offset, &byte)| self.excluded[usize::from(byte)] >> offset & 1 == 0) {
+            if window.all(|(offset, unit)| self.excluded[symbol(unit.value())] >> offset & 1 == 0) {
                 return Some(start);
             }
             start += 1;

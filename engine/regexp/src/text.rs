@@ -17,7 +17,8 @@ pub enum Input<'a> {
 pub(crate) trait Unit: Copy + Eq + Into<u32> {
     const IS_UTF16: bool;
 
-    fn as_bytes(text: &[Self]) -> Option<&[u8]>;
+    /// The offset of the first of `needles` in `text`.
+    fn find(text: &[Self], needles: Needles) -> Option<usize>;
 
     #[inline(always)]
     fn value(self) -> u32 {
@@ -28,22 +29,41 @@ pub(crate) trait Unit: Copy + Eq + Into<u32> {
 impl Unit for u8 {
     const IS_UTF16: bool = false;
 
-    #[inline(always)]
-    fn as_bytes(text: &[u8]) -> Option<&[u8]> {
-        Some(text)
+    #[inline]
+    fn find(text: &[u8], needles: Needles) -> Option<usize> {
+        match needles {
+            Needles::Zero => None,
+            Needles::One(a) => memchr::memchr(a, text),
+            Needles::Two(a, b) => memchr::memchr2(a, b, text),
+            Needles::Three(a, b, c) => memchr::memchr3(a, b, c, text),
+        }
     }
 }
 
 impl Unit for u16 {
     const IS_UTF16: bool = true;
 
-    #[inline(always)]
-    fn as_bytes(_: &[u16]) -> Option<&[u8]> {
-        None
+    fn find(text: &[u16], needles: Needles) -> Option<usize> {
+        match needles {
+            Needles::Zero => None,
+            Needles::One(a) => find_wide(text, [a]),
+            Needles::Two(a, b) => find_wide(text, [a, b]),
+            Needles::Three(a, b, c) => find_wide(text, [a, b, c]),
+        }
     }
 }
 
-/// Up to three bytes to find with `memchr`.
+/// `memchr` for UTF-16. Testing a block without an early exit lets the compiler vectorise it.
+fn find_wide<const N: usize>(text: &[u16], needles: [u8; N]) -> Option<usize> {
+    const BLOCK: usize = 16;
+    let is_needle = |&unit: &u16| needles.iter().fold(false, |any, &n| any | (unit == n.into()));
+    let lacks_needle =
+        |block: &&[u16; BLOCK]| !block.iter().fold(false, |any, u| any | is_needle(u));
+    let skipped = text.as_chunks().0.iter().take_while(lacks_needle).count() * BLOCK;
+    Some(skipped + text[skipped..].iter().position(is_needle)?)
+}
+
+/// Up to three Latin-1 characters to search for.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Needles {
     Zero,
@@ -61,16 +81,6 @@ impl Needles {
             [Some(a), Some(b), None, _] => Some(Self::Two(a, b)),
             [Some(a), Some(b), Some(c), None] => Some(Self::Three(a, b, c)),
             _ => None,
-        }
-    }
-
-    #[inline]
-    pub fn find(self, text: &[u8]) -> Option<usize> {
-        match self {
-            Self::Zero => None,
-            Self::One(a) => memchr::memchr(a, text),
-            Self::Two(a, b) => memchr::memchr2(a, b, text),
-            Self::Three(a, b, c) => memchr::memchr3(a, b, c, text),
         }
     }
 }
