@@ -1,13 +1,18 @@
 //! Register bytecode as the compiler emits it: immutable, and tied to no engine.
 #![forbid(unsafe_code)]
 
+mod disassemble;
+mod inspect;
 mod instructions;
 mod operands;
 mod unit;
+mod verify;
 
+pub use disassemble::disassemble;
 pub(crate) use instructions::for_each_instruction;
 pub use operands::*;
 pub use unit::*;
+pub use verify::verify;
 
 macro_rules! define_instr {
     ($($(#[$doc:meta])* $name:ident { $($field:ident: $type:ty),* } $(+ $cache:ty)? $([$($form:ident)*])?;)*) => {

@@ -1,2 +1,180 @@
-//! Compiles one function of a syntax tree to register bytecode.
+//! From the resolved syntax tree to register bytecode, one function at a time and in one pass.
+//!
+//! Variables and temporaries take registers in stack order, so a call's window is always the topmost. An expression
+//! compiled into a variable's register writes it only as its last step; a temporary may be written at any time.
+//!
+//! # Self-hosted code
+//!
+//! Every free name but `undefined`, `NaN`, `Infinity` and `$hole` is a [`Constant::Builtin`]. A function takes `new`
+//! only if it mentions `new.target`, and makes no tail calls. A sole spread argument must be a *list*: a dense array
+//! that no script has seen. These forms compile to instructions:
+//!
+//! - `$call(f, receiver, …)`, `$apply(f, receiver, list)` and `$construct(f, newTarget, list)`;
+//! - `$isObject(v)`, `$isCallable(v)`, `$toString(v)`, `$toNumeric(v)`, `$toPropertyKey(v)` and `$toObject(v)`;
+//! - `$define(object, key, value)`, which is CreateDataPropertyOrThrow, and `$append(list, value)`;
+//! - `$argumentCount()`, in a function that is neither a generator nor async.
+//!
+//! # Intrinsics
+//!
+//! Rare operations are calls to the self-hosted helpers in `builtins/language`, or to these Rust intrinsics. A `key`
+//! is a string, a symbol or any number. A `kind` is 0 for a method, 1 for a getter and 2 for a setter.
+//!
+//! - `$makeClass(constructor)` or `$makeClass(constructor, parent, parentPrototype)` returns a new prototype object,
+//!   which inherits from `parentPrototype`, or from `Object.prototype` in the short form. It throws a TypeError unless
+//!   `parentPrototype` is an object or `null`. It gives `constructor` a read-only, permanent, hidden `prototype`, and
+//!   the prototype a writable, configurable, hidden `constructor`. Unless `parent` is `null`, `constructor` inherits
+//!   from it.
+//! - `$defineMethod(object, key, function, kind, enumerable)` is DefinePropertyOrThrow of a configurable property: a
+//!   writable one, or one half of an accessor. It names nothing.
+//! - `$setFunctionName(function, key, kind)` is SetFunctionName on a new closure.
+//! - `$setLiteralPrototype(object, value)` sets a new object's prototype, if `value` is an object or `null`.
+//! - `$newBareObject()` returns an ordinary object without a prototype.
+//! - `$copyDataProperties(target, source, excluded)` is CopyDataProperties. `excluded` is absent, or a list of keys.
+//! - `$symbolAsyncIterator`, `$symbolUnscopables`, `$symbolDispose` and `$symbolAsyncDispose` are the symbols.
+//!
+//! The helpers also use `TypeError`, `SuppressedError` and these:
+//!
+//! - `$coroutineData(value)` reads an async generator's one spare slot, which starts as `undefined`. For any other
+//!   value it returns `$hole`. `$setCoroutineData(generator, data)` writes the slot.
+//! - `$resume(generator, how, value)` runs an async generator from its `Start` or `Suspend` until it next suspends,
+//!   awaits or returns. The result is ignored. The body catches all that it throws, and settles its own requests.
+//! - `$newPromise()` returns a pending promise. `$resolvePromise(promise, value)` does what its resolve function
+//!   would, and `$rejectPromise(promise, reason)` what its reject function would; each promise gets one such call.
+//! - `$promiseResolve(value)` is PromiseResolve with the realm's `Promise`. It always gives a promise, or throws.
+//! - `$performThen(promise, onFulfilled, onRejected, derived)` is PerformPromiseThen. `onRejected` may be `undefined`.
+//!   `derived` is absent, or a promise from `$newPromise` to settle with the handler's outcome.
+//! - `$iteratorResult(value, done)` is CreateIteratorResultObject.
+//!
+//! `asyncGeneratorNext`, `asyncGeneratorThrow` and `asyncGeneratorReturn` are the methods of %AsyncGeneratorPrototype%.
 #![forbid(unsafe_code)]
+
+mod assignment;
+mod call;
+mod class;
+mod condition;
+mod constant;
+mod control;
+mod coroutine;
+mod describe;
+mod emit;
+mod expression;
+mod function;
+mod layout;
+mod literal;
+mod loops;
+mod operator;
+mod pattern;
+mod reference;
+mod registers;
+mod scope;
+mod special_form;
+mod statement;
+#[cfg(test)]
+mod tests;
+mod unset;
+
+pub use describe::describe;
+
+use crate::bytecode::Instr::{self, *};
+use crate::bytecode::{Constant, Fault, Label, Reg, Requirement, Store, Test, UnaryOp, Unit};
+use cairn_syntax::{UnaryOp as Prefix, *};
+use rustc_hash::FxHashMap;
+
+/// The function is past a limit of the bytecode.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CompileError {
+    pub message: &'static str,
+}
+
+/// Compiles `function` without the functions inside it. In `self_hosted` code, free names are built-ins.
+pub fn compile(tree: &Tree, function: FunctionId, self_hosted: bool) -> Result<Unit, CompileError> {
+    let mut compiler = Compiler::new(tree, &tree[function], self_hosted);
+    compiler.function();
+    let Compiler { code, mut unit, error, .. } = compiler;
+    if let Some(message) = error {
+        return Err(CompileError { message });
+    }
+    layout::lay_out(code, &mut unit);
+    Ok(unit)
+}
+
+struct Compiler<'t> {
+    tree: &'t Tree,
+    function: &'t Function,
+    self_hosted: bool,
+    unit: Unit,
+    code: emit::Code,
+    /// The first limit passed. Compiling goes on, but its result is dropped.
+    error: Option<&'static str>,
+
+    /// The registers in use, each with the variable that it holds, if it is no temporary.
+    owners: Vec<Option<BindingId>>,
+    /// Where the uncaptured variables are, and the copies of captured ones that never change.
+    homes: FxHashMap<BindingId, scope::Place>,
+    /// The registers of the heap scopes that this function makes.
+    heap_scopes: FxHashMap<ScopeId, Reg>,
+    scope: ScopeId,
+    /// The innermost heap scope.
+    heap: Reg,
+    unset: unset::UnsetVariables,
+
+    controls: Vec<control::Control>,
+    /// Takes the completion value of a script or of eval code.
+    completion: Option<Reg>,
+    /// The resources of the innermost scope with `using` declarations.
+    disposal: Option<Reg>,
+    /// Where the innermost optional chain goes when it is cut short.
+    chain_exit: Option<Label>,
+    /// The call whose value the function returns.
+    tail_call: Option<ExprId>,
+    /// An `arguments` that gets no object unless some odd use needs one.
+    lazy_arguments: Option<(BindingId, Reg)>,
+    reads_extra_arguments: bool,
+    /// `super()` has returned on every path to here.
+    this_is_bound: bool,
+}
+
+impl<'t> Compiler<'t> {
+    fn new(tree: &'t Tree, function: &'t Function, self_hosted: bool) -> Compiler<'t> {
+        Compiler {
+            tree,
+            function,
+            self_hosted,
+            unit: Unit::default(),
+            code: emit::Code::default(),
+            error: None,
+            owners: Vec::new(),
+            homes: FxHashMap::default(),
+            heap_scopes: FxHashMap::default(),
+            scope: function.scope,
+            heap: Reg::CALLEE,
+            unset: unset::UnsetVariables::default(),
+            controls: Vec::new(),
+            completion: None,
+            disposal: None,
+            chain_exit: None,
+            tail_call: None,
+            lazy_arguments: None,
+            reads_extra_arguments: false,
+            this_is_bound: false,
+        }
+    }
+
+    /// A class is strict even inside a sloppy function.
+    fn is_strict(&self) -> bool {
+        self.function.strict || self.tree[self.scope].strict
+    }
+
+    /// Compiles a child node: makes sure of the native stack, and frees the temporaries that it takes.
+    fn nested(&mut self, compile: impl FnOnce(&mut Self)) {
+        let mark = self.mark();
+        with_stack(|| compile(self));
+        self.release(mark);
+    }
+}
+
+fn with_stack<T>(recurse: impl FnOnce() -> T) -> T {
+    const RED_ZONE: usize = 64 << 10;
+    const SEGMENT: usize = 1 << 20;
+    stacker::maybe_grow(RED_ZONE, SEGMENT, recurse)
+}

@@ -49,6 +49,16 @@ ids! {
 impl Name {
     /// The empty string, in every tree.
     pub const EMPTY: Name = Name::from_index(0);
+    /// This and the following are the keys that compiled code reads of its own accord. They too are in every tree.
+    pub const PROTOTYPE: Name = Name::from_index(1);
+    pub const NEXT: Name = Name::from_index(2);
+    pub const DONE: Name = Name::from_index(3);
+    pub const VALUE: Name = Name::from_index(4);
+    pub const RETURN: Name = Name::from_index(5);
+    pub const THROW: Name = Name::from_index(6);
+
+    pub(crate) const FIXED: [&str; 7] =
+        ["", "prototype", "next", "done", "value", "return", "throw"];
 }
 
 /// A run of items in a tree; `tree[list]` is the slice.

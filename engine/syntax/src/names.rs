@@ -28,7 +28,9 @@ impl Names {
             words: Vec::with_capacity(TYPICAL),
             table: HashTable::with_capacity(TYPICAL),
         };
-        names.latin1(b"");
+        for text in Name::FIXED {
+            names.latin1(text.as_bytes());
+        }
         names
     }
 

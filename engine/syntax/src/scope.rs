@@ -4,6 +4,7 @@
 //! outward. A closure keeps the heap scope that was current when it was made.
 
 use crate::arena::*;
+use rustc_hash::FxHashSet;
 
 /// To enter a scope: make its heap scope if it has slots, start each binding as [`BindingKind`] says, and make the
 /// hoisted functions.
@@ -189,6 +190,18 @@ pub struct TopLevel {
     pub block_functions: Vec<Name>,
     /// A script's `let`, `const` and `class` names.
     pub lexicals: Vec<GlobalLexical>,
+    pub(crate) names: FxHashSet<Name>,
+}
+
+impl TopLevel {
+    /// Whether any of the lists has the name.
+    pub fn declares(&self, name: Name) -> bool {
+        self.names.contains(&name)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.names.is_empty()
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -2,7 +2,6 @@
 
 use super::{BlockFunction, Declared, Resolver};
 use crate::*;
-use rustc_hash::FxHashSet;
 
 impl ScopeKind {
     fn takes_vars(self) -> bool {
@@ -212,13 +211,14 @@ impl Resolver {
 
     /// Leaves each name in the top level's lists only once.
     pub(super) fn settle_top_level(&mut self) {
-        let TopLevel { vars, functions, block_functions, .. } = &mut self.top_level;
-        let mut seen = FxHashSet::default();
+        let TopLevel { vars, functions, block_functions, lexicals, names: seen, .. } =
+            &mut self.top_level;
         functions.reverse();
         functions.retain(|&function| seen.insert(self.arenas[function].name));
         functions.reverse();
         block_functions.reverse();
         vars.retain(|&name| seen.insert(name));
         block_functions.retain(|&name| seen.insert(name));
+        seen.extend(lexicals.iter().map(|lexical| lexical.name));
     }
 }
