@@ -185,13 +185,19 @@ impl Lowerer<'_> {
     /// Never passes the `End`.
     fn take(&mut self) -> Token {
         let token = self.peek();
-        self.at += usize::from(token.kind != Kind::End);
+        self.skip_if(token.kind != Kind::End);
         token
     }
 
     fn eat(&mut self, kind: Kind) -> bool {
-        let found = self.sees(kind);
-        self.at += usize::from(found);
+        self.skip_if(self.sees(kind))
+    }
+
+    /// Must branch: rustc 1.95 miscompiles adding a comparison's result when the caller then branches on it.
+    fn skip_if(&mut self, found: bool) -> bool {
+        if found {
+            self.at += 1;
+        }
         found
     }
 
@@ -199,6 +205,11 @@ impl Lowerer<'_> {
     #[inline]
     fn expect(&mut self, kind: Kind) -> Fallible<u32> {
         if self.sees(kind) { Ok(self.take().start) } else { Err(self.unexpected()) }
+    }
+
+    /// Takes the comma after an item, unless the list ends. `boa_parser` does not insist on it in patterns.
+    fn comma_or(&mut self, closer: Kind) -> Fallible<()> {
+        if self.sees(closer) || self.eat(Kind::Comma) { Ok(()) } else { Err(self.unexpected()) }
     }
 
     #[cold]

@@ -47,9 +47,7 @@ impl Lowerer<'_> {
     }
 
     fn eat_word(&mut self, word: &str) -> bool {
-        let found = self.spells(self.peek(), word);
-        self.at += usize::from(found);
-        found
+        self.skip_if(self.spells(self.peek(), word))
     }
 
     fn expect_word(&mut self, word: &str) -> Fallible<()> {
@@ -90,9 +88,7 @@ impl Lowerer<'_> {
         self.expect(Kind::OpenBrace)?;
         while !self.eat(Kind::CloseBrace) {
             items.push(item(self)?);
-            if !self.sees(Kind::CloseBrace) {
-                self.expect(Kind::Comma)?;
-            }
+            self.comma_or(Kind::CloseBrace)?;
         }
         Ok(items)
     }

@@ -211,7 +211,7 @@ impl Lowerer<'_> {
                 rest = Some(self.rest(target, declares)?);
             } else {
                 elements.push(Some(self.element(target, default.as_ref(), declares)?));
-                self.eat(Kind::Comma);
+                self.comma_or(Kind::CloseBracket)?;
             }
         }
         self.expect(Kind::CloseBracket)?;
@@ -255,7 +255,7 @@ impl Lowerer<'_> {
             };
             let element = self.element(target, default.as_ref(), declares)?;
             properties.push(PatternProperty { key, element });
-            self.eat(Kind::Comma);
+            self.comma_or(Kind::CloseBrace)?;
         }
         self.expect(Kind::CloseBrace)?;
         Ok(Pattern::Object { properties: self.list(properties), rest })

@@ -86,7 +86,13 @@ impl Lowerer<'_> {
         let names = &mut self.scopes.names;
         let pattern = names.slice(self.text, token.start + 1, token.data - 1);
         let flags = names.slice(self.text, token.data, token.end);
-        // VALIDATE
+        let parsed_flags = cairn_regexp::Flags::parse(names.text(flags).units())
+            .ok_or_else(|| Error::syntax("Invalid regular expression flags", token.data))?;
+        let units: Vec<u16> = names.text(pattern).units().collect();
+        cairn_regexp::validate(&units, parsed_flags).map_err(|fault| {
+            let literal = self.text.slice(token.start..token.end);
+            Error::syntax(format!("Invalid regular expression: {literal}: {fault}"), token.start)
+        })?;
         Ok(Expr::RegExp { pattern, flags })
     }
 
