@@ -1,0 +1,3 @@
+// script: benchmark-octane/lib/octane/base.js
+// script: benchmark-octane/lib/octane/pdfjs.js
+runOctane([4]);

@@ -1,0 +1,117 @@
+//! Makes one plain script of a program and the inputs that its directives name:
+//!
+//! - `// script: PATH` includes a global script.
+//! - `// module: PATH` makes a CommonJS file, or all those in a directory, available to `load`.
+//! - `// text: PATH` makes a file, or all those in a directory joined, available in `texts`.
+//!
+//! Paths start from the installed npm packages. Scripts are streamed to keep this process small,
+//! since its size is a floor under the peak memory that it measures.
+
+use std::{
+    fs::{self, File},
+    io::{self, BufRead, BufReader, BufWriter, Write},
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use anyhow::{Context, Result, ensure};
+use serde_json::json;
+use walkdir::WalkDir;
+
+use crate::cache::{Cache, output_of};
+
+const PRELUDE: &str = include_str!("../support/prelude.js");
+const OCTANE_DRIVER: &str = include_str!("../support/octane.js");
+
+/// Brings `script` and the `.out` file beside it up to date. That file holds what node prints.
+pub fn program(source: &Path, script: &Path, cache: &Cache) -> Result<()> {
+    let draft = cache.scratch("js");
+    let mut out = BufWriter::new(File::create(&draft)?);
+    expand(&fs::read_to_string(source)?, &mut out, || cache.packages())?;
+    out.flush()?;
+
+    let expected = script.with_extension("out");
+    if expected.exists() && checksum(script).ok() == Some(checksum(&draft)?) {
+        fs::remove_file(draft)?;
+    } else {
+        let output =
+            output_of(Command::new("node").arg(cache.node_loader()?).arg(&draft).env("TZ", "UTC"))?;
+        ensure!(!output.is_empty(), "it prints nothing to check");
+        fs::create_dir_all(script.with_file_name(""))?;
+        fs::write(&expected, output)?;
+        fs::rename(draft, script)?;
+    }
+    Ok(())
+}
+
+pub fn checksum(path: &Path) -> Result<u32> {
+    let mut reader = BufReader::new(open(path)?);
+    let mut hasher = crc32fast::Hasher::new();
+    while let block @ [_, ..] = reader.fill_buf()? {
+        hasher.update(block);
+        let length = block.len();
+        reader.consume(length);
+    }
+    Ok(hasher.finalize())
+}
+
+fn expand(
+    source: &str,
+    out: &mut impl Write,
+    packages: impl Fn() -> Result<PathBuf>,
+) -> Result<()> {
+    out.write_all(PRELUDE.as_bytes())?;
+    if source.contains("runOctane(") {
+        out.write_all(OCTANE_DRIVER.as_bytes())?;
+    }
+    for line in source.lines() {
+        match line.strip_prefix("// ").and_then(|comment| comment.split_once(": ")) {
+            Some(("script", path)) => {
+                io::copy(&mut open(&packages()?.join(path))?, out)?;
+                writeln!(out, "\n;")?;
+            }
+            Some(("module", path)) => write_modules(&packages()?, path, out)?,
+            Some(("text", path)) => {
+                write!(out, "texts[{}] = [", json!(path))?;
+                for file in files(&packages()?.join(path))? {
+                    serde_json::to_writer(&mut *out, &fs::read_to_string(file)?)?;
+                    writeln!(out, ",")?;
+                }
+                writeln!(out, "].join('');")?;
+            }
+            _ => writeln!(out, "{line}")?,
+        }
+    }
+    Ok(())
+}
+
+fn write_modules(packages: &Path, path: &str, out: &mut impl Write) -> Result<()> {
+    for file in files(&packages.join(path))? {
+        if is_common_js(&file) {
+            let name = json!(file.strip_prefix(packages)?);
+            writeln!(out, "modules[{name}] = function (module, exports, require) {{")?;
+            io::copy(&mut open(&file)?, out)?;
+            writeln!(out, "\n}};")?;
+        }
+    }
+    Ok(())
+}
+
+/// A `.js` file with a `.cjs` twin is the package's ES module build.
+fn is_common_js(file: &Path) -> bool {
+    file.extension().is_some_and(|extension| {
+        extension == "cjs" || (extension == "js" && !file.with_extension("cjs").exists())
+    })
+}
+
+/// A file itself, or the files below a directory, in a fixed order.
+fn files(path: &Path) -> Result<Vec<PathBuf>> {
+    let entries = WalkDir::new(path).sort_by_file_name().into_iter();
+    let mut paths = entries.map(|entry| Ok(entry?.into_path())).collect::<Result<Vec<_>>>()?;
+    paths.retain(|path| path.is_file());
+    Ok(paths)
+}
+
+fn open(path: &Path) -> Result<File> {
+    File::open(path).with_context(|| format!("cannot read {}", path.display()))
+}
