@@ -11,7 +11,8 @@ pub(crate) type Fallible<T> = Result<T, Box<Error>>;
 pub enum ErrorKind {
     /// The grammar or an early-error rule refuses the source.
     Syntax,
-    /// The source is longer than [`MAX_SOURCE_LENGTH`](crate::MAX_SOURCE_LENGTH).
+    /// The source is longer than [`MAX_SOURCE_LENGTH`](crate::MAX_SOURCE_LENGTH), or a number longer than
+    /// [`MAX_DECIMAL_DIGITS`](crate::MAX_DECIMAL_DIGITS).
     TooLarge,
     /// The source nests or chains past a stated limit.
     TooDeep,

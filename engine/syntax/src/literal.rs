@@ -1,12 +1,13 @@
-//! The values of literals and of unusual identifiers. Plain ones are read off the source; the rest go to
-//! `boa_parser`'s lexer.
+//! The values of literals and of unusual identifiers. Unusual numbers and identifiers go to `boa_parser`'s lexer.
 
 use crate::Text;
-use boa_interner::{Interner, Sym};
+use crate::source::is_line_terminator;
+use boa_interner::Interner;
 use boa_parser::Lexer;
 use boa_parser::lexer::TokenKind;
-use boa_parser::lexer::token::{EscapeSequence, Numeric};
+use boa_parser::lexer::token::Numeric;
 use boa_parser::source::UTF16Input;
+use std::ops::Range;
 
 /// The one token that `units` spell.
 fn lex(units: impl Iterator<Item = u16>, interner: &mut Interner) -> Option<TokenKind> {
@@ -15,15 +16,11 @@ fn lex(units: impl Iterator<Item = u16>, interner: &mut Interner) -> Option<Toke
     (token.linear_span().end().pos() == units.len()).then(|| token.kind().clone())
 }
 
-fn text_of(symbol: Sym, interner: &Interner) -> Text {
-    interner.resolve_expect(symbol).utf16().into()
-}
-
 /// An IdentifierName with escapes or letters beyond ASCII.
 pub(crate) fn identifier(spelling: &Text) -> Option<Text> {
     let interner = &mut Interner::new();
     Some(match lex(spelling.units(), interner)? {
-        TokenKind::IdentifierName((name, _)) => text_of(name, interner),
+        TokenKind::IdentifierName((name, _)) => interner.resolve_expect(name).utf16().into(),
         TokenKind::Keyword((keyword, _)) => keyword.as_str().0.into(),
         TokenKind::BooleanLiteral((value, _)) => value.to_string().as_str().into(),
         TokenKind::NullLiteral(_) => "null".into(),
@@ -31,21 +28,99 @@ pub(crate) fn identifier(spelling: &Text) -> Option<Text> {
     })
 }
 
-/// The value of a quoted string, and whether it has an escape that strict code forbids.
-pub(crate) fn string(spelling: &Text, interner: &mut Interner) -> Option<(Text, bool)> {
-    let TokenKind::StringLiteral((value, escapes)) = lex(spelling.units(), interner)? else {
-        return None;
-    };
-    let legacy = EscapeSequence::LEGACY_OCTAL | EscapeSequence::NON_OCTAL_DECIMAL;
-    Some((text_of(value, interner), escapes.intersects(legacy)))
+/// The code units of a literal's text, with each CR or CRLF read as a line feed.
+struct Units<'a> {
+    source: &'a Text,
+    rest: Range<u32>,
 }
 
-/// The cooked and raw values of a template's text between delimiters.
-pub(crate) fn template(spelling: &Text, interner: &mut Interner) -> Option<(Option<Text>, Text)> {
-    let backtick = [u16::from(b'`')];
-    let quoted = backtick.into_iter().chain(spelling.units()).chain(backtick);
-    let TokenKind::TemplateNoSubstitution(string) = lex(quoted, interner)? else { return None };
-    Some((string.cooked().map(|cooked| text_of(cooked, interner)), text_of(string.raw(), interner)))
+impl Iterator for Units<'_> {
+    type Item = u16;
+
+    #[inline]
+    fn next(&mut self) -> Option<u16> {
+        let unit = self.source.get(self.rest.next()? as usize)?;
+        if unit != u16::from(b'\r') {
+            return Some(unit);
+        }
+        self.eat('\n');
+        Some(b'\n'.into())
+    }
+}
+
+impl Units<'_> {
+    fn peek(&self) -> Option<char> {
+        char::from_u32(self.source.get(self.rest.clone().next()? as usize)?.into())
+    }
+
+    fn eat(&mut self, expected: char) -> bool {
+        self.peek() == Some(expected) && self.rest.next().is_some()
+    }
+
+    fn digit(&mut self, radix: u32) -> Option<u32> {
+        self.peek()?.to_digit(radix).inspect(|_| self.rest.start += 1)
+    }
+
+    fn hexadecimal(&mut self, digits: usize) -> Option<u32> {
+        (0..digits).try_fold(0, |value, _| Some(value * 16 + self.digit(16)?))
+    }
+
+    /// What follows `\u{`.
+    fn braced_code_point(&mut self) -> Option<u32> {
+        let mut value = self.digit(16)?;
+        while !self.eat('}') {
+            value =
+                Some(value * 16 + self.digit(16)?).filter(|&value| value <= char::MAX.into())?;
+        }
+        Some(value)
+    }
+
+    /// Up to three digits, while the value fits in a byte.
+    fn octal(&mut self, first: u32) -> u32 {
+        let more = if first < 4 { 2 } else { 1 };
+        (0..more).map_while(|_| self.digit(8)).fold(first, |value, digit| value * 8 + digit)
+    }
+}
+
+/// A template's raw value.
+pub(crate) fn raw(source: &Text, range: Range<u32>) -> Text {
+    Units { source, rest: range }.collect()
+}
+
+/// The value of a string or template's text, and whether it has an escape that only sloppy strings allow.
+pub(crate) fn cook(source: &Text, range: Range<u32>) -> Option<(Text, bool)> {
+    let (mut value, mut is_legacy) = (Vec::with_capacity(range.len()), false);
+    let mut units = Units { source, rest: range };
+    while let Some(unit) = units.next() {
+        if unit != u16::from(b'\\') {
+            value.push(unit);
+            continue;
+        }
+        let escaped = units.next()?;
+        let code = match u8::try_from(escaped) {
+            _ if is_line_terminator(escaped) => continue,
+            Ok(b'b') => 0x08,
+            Ok(b't') => 0x09,
+            Ok(b'n') => 0x0A,
+            Ok(b'v') => 0x0B,
+            Ok(b'f') => 0x0C,
+            Ok(b'r') => 0x0D,
+            Ok(b'x') => units.hexadecimal(2)?,
+            Ok(b'u') if units.eat('{') => units.braced_code_point()?,
+            Ok(b'u') => units.hexadecimal(4)?,
+            Ok(b'0') if !units.peek().is_some_and(|next| next.is_ascii_digit()) => 0,
+            Ok(digit @ b'0'..=b'9') => {
+                is_legacy = true;
+                if digit < b'8' { units.octal((digit - b'0').into()) } else { digit.into() }
+            }
+            _ => escaped.into(),
+        };
+        match u16::try_from(code) {
+            Ok(unit) => value.push(unit),
+            Err(_) => value.extend_from_slice(char::from_u32(code)?.encode_utf16(&mut [0; 2])),
+        }
+    }
+    Some((Text::from(&value[..]), is_legacy))
 }
 
 pub(crate) enum Number {

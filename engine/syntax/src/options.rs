@@ -6,14 +6,16 @@ use std::sync::Arc;
 
 /// The longest source, in code units.
 pub const MAX_SOURCE_LENGTH: usize = 1 << 28;
-/// How deep brackets, template substitutions and arrow bodies may nest.
+/// How deep brackets, template substitutions and arrow bodies may nest, and likewise statements.
 pub const MAX_NESTING: usize = 1_000;
-/// How deep things may nest without brackets: `!!a`, `a = b = c`, `a ? b : c ? d : e`, `if (a) if (b) c`.
+/// How deep operators may nest without brackets: `!!a`, `a = b = c`, `a ? b : c ? d : e`.
 pub const MAX_PREFIXES: usize = 10_000;
 /// The most calls and property accesses in one chain, `a.b().c`.
 pub const MAX_LINKS: usize = 10_000;
-/// The most binary operators and commas in one expression, and the most branches in an `else if` chain.
+/// The most binary operators in one expression, and the most branches in an `else if` chain.
 pub const MAX_CHAIN: usize = 150_000;
+/// The longest decimal literal. Converting one takes quadratic time, and cannot be interrupted.
+pub const MAX_DECIMAL_DIGITS: usize = 100_000;
 
 #[derive(Clone, Default)]
 pub struct Options<'a> {
@@ -77,11 +79,16 @@ impl OuterScopes {
 pub(crate) struct Interrupt<'a>(pub Option<&'a dyn Fn() -> bool>);
 
 impl Interrupt<'_> {
-    /// Polls at one value of `count` in a thousand or so.
+    /// The tokens, references or code units of an outline between two polls.
+    pub const PERIOD: usize = 1024;
+
     #[inline]
     pub fn poll_every_so_often(self, count: usize, offset: u32) -> Fallible<()> {
-        const PERIOD: usize = 1024;
-        if count % PERIOD == PERIOD - 1 && self.0.is_some_and(|stop| stop()) {
+        if count % Self::PERIOD == Self::PERIOD - 1 { self.poll(offset) } else { Ok(()) }
+    }
+
+    pub fn poll(self, offset: u32) -> Fallible<()> {
+        if self.0.is_some_and(|stop| stop()) {
             return Err(Error::stopped(offset));
         }
         Ok(())

@@ -44,7 +44,7 @@ kinds! {
         Debugger b"debugger" => "debugger",
         Default b"default" => "default",
         Delete b"delete" => "!",
-        Do b"do" => "do",
+        Do b"do" => "debugger",
         Else b"else" => "else",
         Enum b"enum" => "enum",
         Export b"export" => "export",
@@ -118,6 +118,8 @@ kinds! {
         /// A `(` around a long expression, which gets an outline of its own: `boa_parser` copies whatever it finds
         /// in parentheses, which is quadratic when they nest.
         OpenGroup => "(_",
+        /// The `[` of a computed key, which is shown as a plain one: `boa_parser` refuses `({ [a]: b = 1 } = c)`.
+        OpenKey => "_",
         Semicolon => ";",
         Comma => ",",
         Colon => ":",
@@ -154,7 +156,8 @@ kinds! {
         Gt => "<",
         GtEq => "<",
         And => "&&",
-        Or => "||",
+        /// `boa_parser` recurses once for each `||`, but loops over `&&`s. The lowering restores the precedence.
+        Or => "&&",
         Coalesce => "??",
         /// Where scanning failed. Only the closers of the open brackets follow.
         Invalid => "@",
@@ -198,20 +201,24 @@ pub(crate) struct Token {
 impl Token {
     /// A line ends before it.
     pub const NEWLINE: u8 = 1;
-    /// It starts a statement, a `case` clause or an `else`, so what precedes it can be parsed alone.
+    /// It starts a statement, a `case` clause, an `else`, either part of a `do` loop or a class member, so
+    /// what precedes it can be parsed alone.
     pub const BOUNDARY: u8 = 2;
     /// A word with a `\u` escape, or a string or template with any escape or a carriage return.
     pub const ESCAPED: u8 = 4;
-    /// On a block: it may have lexical declarations. On a class body: it has private instance members.
+    /// On a block: it may have lexical declarations. On a class body: it has instance fields or private instance
+    /// methods. On an object: it has methods.
     pub const DECLARES: u8 = 8;
     /// A `)` that may end an assignment target. `boa_parser` refuses `f() = 1` and `[(a)] = b`, so it is shown
     /// `f()._ = 1` and `[(a)._] = b`.
     pub const ENDS_TARGET: u8 = 16;
     /// A `(` or `[` that starts an operand, as opposed to arguments or an index.
     pub const STARTS_OPERAND: u8 = 32;
-    /// Left out of the outline, with the token after it, for only repeating what is there: the `.c` of `a.b.c`, and
-    /// the `1,` of `[1, 2]`.
-    pub const REPEATS: u8 = 64;
+    /// Left out of the outline, with the token after it, because it does not change the grammar: the `.b` and `.c`
+    /// of `a.b.c`.
+    pub const OMITTED: u8 = 64;
+    /// It opens a class body or a long list, which is shown empty. Each item gets an outline of its own.
+    pub const SPLIT: u8 = 128;
 
     pub fn has(self, flag: u8) -> bool {
         self.flags & flag != 0

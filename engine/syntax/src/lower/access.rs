@@ -1,6 +1,6 @@
 //! Property accesses, calls and `new`, with the forms of `super`, `import` and `new.target` that look like them.
 
-use super::Lowerer;
+use super::{Lowerer, list};
 use crate::resolve::{Access, Synthetic};
 use crate::token::{Kind, Token};
 use crate::*;
@@ -45,12 +45,7 @@ impl Lowerer<'_> {
         }
         let token = self.peek();
         let expr = match token.kind {
-            Kind::Property => {
-                if self.scopes.names.is(token.name(), "length") {
-                    self.set_arguments_access(object, Access::Peek);
-                }
-                Expr::Member { object, name: token.name(), optional }
-            }
+            Kind::Property => self.member(object, token.name(), optional),
             Kind::PrivateName => {
                 let name = self.scopes.private_reference(token.name(), token.start);
                 Expr::PrivateMember { object, name, optional }
@@ -62,19 +57,24 @@ impl Lowerer<'_> {
         self.further_members(member)
     }
 
+    fn member(&mut self, object: ExprId, name: Name, optional: bool) -> Expr {
+        if self.uses_arguments && self.scopes.names.is(name, "length") {
+            self.set_arguments_access(object, Access::Peek);
+        }
+        Expr::Member { object, name, optional }
+    }
+
     /// Adds the `.name`s that the outline left out.
-    fn further_members(&mut self, mut object: ExprId) -> Fallible<ExprId> {
+    pub(super) fn further_members(&mut self, mut object: ExprId) -> Fallible<ExprId> {
         let first = self.at;
-        while self.sees(Kind::Dot) && self.peek().has(Token::REPEATS) {
+        while self.peek().has(Token::OMITTED) {
             if self.at - first == 2 * MAX_LINKS {
                 return Err(Error::too_deep("Property accesses chain", MAX_LINKS, self.position()));
             }
             self.take();
             let token = self.take();
-            object = self.add_expr(
-                Expr::Member { object, name: token.name(), optional: false },
-                token.start,
-            );
+            let member = self.member(object, token.name(), false);
+            object = self.add_expr(member, token.start);
         }
         Ok(object)
     }
@@ -142,10 +142,12 @@ impl Lowerer<'_> {
     }
 
     fn arguments(&mut self, arguments: &[Expression]) -> Fallible<List<ExprId>> {
-        self.expect(Kind::OpenParen)?;
-        let arguments = self.comma_list(arguments, Self::expression)?;
-        self.expect(Kind::CloseParen)?;
-        Ok(arguments)
+        let mut lowered = Vec::with_capacity(arguments.len());
+        self.bracketed_items(Kind::OpenParen, arguments, &list::ARGUMENTS, |this, argument| {
+            lowered.push(this.expression(argument)?);
+            this.comma_or(Kind::CloseParen)
+        })?;
+        Ok(self.list(lowered))
     }
 
     pub(super) fn call(&mut self, node: &Call) -> Fallible<ExprId> {
@@ -223,9 +225,10 @@ impl Lowerer<'_> {
 
     fn import_call(&mut self, arguments: &[Expression]) -> Fallible<Expr> {
         let start = self.take().start;
-        let spreads = arguments.iter().any(|argument| matches!(argument, Expression::Spread(_)));
         let arguments = self.arguments(arguments)?;
-        match self.scopes.arenas[arguments] {
+        let arenas = &self.scopes.arenas;
+        let spreads = arenas[arguments].iter().any(|&id| matches!(arenas[id], Expr::Spread(_)));
+        match arenas[arguments] {
             [specifier] if !spreads => Ok(Expr::Import { specifier, options: None }),
             [specifier, options] if !spreads => {
                 Ok(Expr::Import { specifier, options: Some(options) })

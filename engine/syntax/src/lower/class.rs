@@ -1,14 +1,12 @@
 //! Classes. Fields and static blocks become the statements of two initialiser functions.
 
 use super::function::Head;
-use super::{Context, Lowerer};
+use super::{Context, Lowerer, list};
 use crate::resolve::Synthetic;
 use crate::token::{Kind, Token};
 use crate::*;
 use boa_ast::Expression;
-use boa_ast::function::{
-    ClassElement, ClassElementName, ClassFieldDefinition, ClassMethodDefinition,
-};
+use boa_ast::function::{ClassElement, ClassFieldDefinition, ClassMethodDefinition};
 
 /// An initialiser whose statements are still being gathered.
 struct Initializer {
@@ -38,13 +36,9 @@ impl ClassBody {
 
 impl Lowerer<'_> {
     /// Only a default export has no name.
-    pub(super) fn class_declaration(
-        &mut self,
-        heritage: Option<&Expression>,
-        elements: &[ClassElement],
-    ) -> Fallible<StmtId> {
+    pub(super) fn class_declaration(&mut self, heritage: Option<&Expression>) -> Fallible<StmtId> {
         let (start, identifier) = (self.position(), self.tokens[self.at + 1]);
-        let class = self.class(heritage, elements)?;
+        let class = self.class(heritage)?;
         let value = self.add_expr(Expr::Class(class), start);
         if identifier.kind != Kind::Name {
             return self.default_export(value, start);
@@ -55,11 +49,7 @@ impl Lowerer<'_> {
         Ok(self.add_stmt(Stmt::Declaration { kind: DeclarationKind::Let, declarators }, start))
     }
 
-    pub(super) fn class(
-        &mut self,
-        heritage: Option<&Expression>,
-        elements: &[ClassElement],
-    ) -> Fallible<ClassId> {
+    pub(super) fn class(&mut self, heritage: Option<&Expression>) -> Fallible<ClassId> {
         let start = self.expect(Kind::Class)?;
         let outer = self.context;
         self.context.strict = true;
@@ -71,12 +61,11 @@ impl Lowerer<'_> {
         let heritage = self.optional_expression(heritage)?;
         self.scopes.mark_class_body(scope);
 
-        let has_fields = self.peek().has(Token::DECLARES)
-            || elements.iter().any(|element| matches!(element, ClassElement::FieldDefinition(_)));
+        let has_fields = self.peek().has(Token::DECLARES);
         let fields =
             has_fields.then(|| self.scopes.synthetic(scope, Synthetic::InstanceInitializer));
         let mut body = ClassBody { is_derived: heritage.is_some(), ..ClassBody::default() };
-        self.class_elements(elements, &mut body)?;
+        self.class_elements(&mut body)?;
         let constructor =
             body.constructor.unwrap_or_else(|| self.default_constructor(&body, start));
         self.scopes.arenas[constructor].name = name.unwrap_or(Name::EMPTY);
@@ -107,21 +96,20 @@ impl Lowerer<'_> {
         Ok(self.scopes.arenas.add(class))
     }
 
-    fn class_elements(&mut self, elements: &[ClassElement], body: &mut ClassBody) -> Fallible<()> {
+    fn class_elements(&mut self, body: &mut ClassBody) -> Fallible<()> {
         self.expect(Kind::OpenBrace)?;
-        for element in elements {
-            while self.eat(Kind::Semicolon) {}
-            match element {
-                ClassElement::MethodDefinition(method) => self.class_method(method, body)?,
-                ClassElement::FieldDefinition(field)
-                | ClassElement::StaticFieldDefinition(field) => {
-                    self.class_field(field, body)?;
-                }
-                _ => self.static_block(body)?,
+        while !self.eat(Kind::CloseBrace) {
+            if self.eat(Kind::Semicolon) {
+                continue;
             }
+            self.next_items(&list::CLASS_MEMBERS, |this, element| match element {
+                ClassElement::MethodDefinition(method) => this.class_method(method, body),
+                ClassElement::FieldDefinition(field)
+                | ClassElement::StaticFieldDefinition(field) => this.class_field(field, body),
+                _ => this.static_block(body),
+            })?;
         }
-        while self.eat(Kind::Semicolon) {}
-        self.expect(Kind::CloseBrace).map(drop)
+        Ok(())
     }
 
     fn default_constructor(&mut self, body: &ClassBody, start: u32) -> FunctionId {
@@ -176,11 +164,8 @@ impl Lowerer<'_> {
         if self.sees(Kind::PrivateName) {
             return self.private_method(head, node, body);
         }
-        let ClassElementName::PropertyName(name) = node.name() else {
-            return Err(self.unexpected());
-        };
         let position = self.position();
-        head.key = self.property_key(name)?;
+        head.key = self.property_key()?;
         let Head { key, is_static, .. } = head;
         self.check_static_key(key, is_static, position)?;
         if is_static || !self.is_key(key, "constructor") {
@@ -265,7 +250,7 @@ impl Lowerer<'_> {
                 self.declare_private(token, Private { kind: PrivateKind::Field, is_static })?;
             (PropertyKey::Named(token.name()), binding)
         } else {
-            (self.property_key(node.name())?, None)
+            (self.property_key()?, None)
         };
         self.check_static_key(key, is_static, token.start)?;
         if self.is_key(key, "constructor") {

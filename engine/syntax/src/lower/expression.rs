@@ -73,8 +73,9 @@ impl Lowerer<'_> {
         if !self.eat(Kind::OpenGroup) {
             return self.parenthesized(node);
         }
-        let parsed = self.outline(("(", ")"))?;
-        let expr = self.expression(self.wrapped_expression(&parsed)?)?;
+        let start = self.position();
+        let first = self.next_operand()?;
+        let expr = self.rest_of_sequence(first, start)?;
         self.expect(Kind::CloseParen)?;
         Ok(expr)
     }
@@ -131,9 +132,7 @@ impl Lowerer<'_> {
                     value => Expr::Yield(value),
                 }
             }
-            Expression::ClassExpression(class) => {
-                Expr::Class(self.class(class.super_ref(), class.elements())?)
-            }
+            Expression::ClassExpression(class) => Expr::Class(self.class(class.super_ref())?),
             Expression::ArrowFunction(arrow) => self.arrow(arrow.parameters(), arrow.body())?,
             Expression::AsyncArrowFunction(arrow) => {
                 self.arrow(arrow.parameters(), arrow.body())?
@@ -204,8 +203,10 @@ impl Lowerer<'_> {
     }
 
     fn binary(&mut self, node: &Binary) -> Fallible<ExprId> {
-        if node.op() == BoaOp::Comma {
-            return self.sequence(node);
+        match node.op() {
+            BoaOp::Comma => return self.sequence(node),
+            BoaOp::Logical(_) => return self.logical_chain(node),
+            _ => {}
         }
         if self.sees(Kind::PrivateName)
             && self.ahead(1) == Kind::In
@@ -219,14 +220,46 @@ impl Lowerer<'_> {
             return Ok(self.add_expr(Expr::PrivateIn { name, object }, position));
         }
         let left = self.expression(node.lhs())?;
-        let operator = operator(self.peek().kind).ok_or_else(|| self.unexpected())?;
+        let Some(Operator::Binary(op)) = operator(self.peek().kind) else {
+            return Err(self.unexpected());
+        };
         let position = self.take().start;
         let right = self.expression(node.rhs())?;
-        let expr = match operator {
-            Operator::Binary(op) => Expr::Binary { op, left, right },
-            Operator::Logical(op) => Expr::Logical { op, left, right },
-        };
-        Ok(self.add_expr(expr, position))
+        Ok(self.add_expr(Expr::Binary { op, left, right }, position))
+    }
+
+    /// `boa_parser` was shown `&&` for `||`, so its chain has one precedence where the source has two.
+    fn logical_chain(&mut self, node: &Binary) -> Fallible<ExprId> {
+        let (mut first, mut rest) = (node.lhs(), vec![node.rhs()]);
+        while let Expression::Binary(link) = first
+            && matches!(link.op(), BoaOp::Logical(_))
+        {
+            first = link.lhs();
+            rest.push(link.rhs());
+        }
+        let mut last = self.expression(first)?;
+        // All that precedes the latest `||`, and that operator's position.
+        let mut before = None;
+        while let Some(operand) = rest.pop() {
+            let Some(Operator::Logical(op)) = operator(self.peek().kind) else {
+                return Err(self.unexpected());
+            };
+            let position = self.take().start;
+            let right = self.expression(operand)?;
+            last = if op == LogicalOp::Or {
+                before = Some((self.disjunction(before, last), position));
+                right
+            } else {
+                self.add_expr(Expr::Logical { op, left: last, right }, position)
+            };
+        }
+        Ok(self.disjunction(before, last))
+    }
+
+    fn disjunction(&mut self, left: Option<(ExprId, u32)>, right: ExprId) -> ExprId {
+        left.map_or(right, |(left, position)| {
+            self.add_expr(Expr::Logical { op: LogicalOp::Or, left, right }, position)
+        })
     }
 
     fn sequence(&mut self, node: &Binary) -> Fallible<ExprId> {
@@ -282,9 +315,11 @@ impl Lowerer<'_> {
         let position = self.expect(if is_plain { Kind::Assign } else { Kind::CompoundAssign })?;
         let value = self.expression(node.rhs())?;
         if !matches!(operator, Some(Operator::Binary(_))) {
-            match access {
-                None => self.name_function(value, PropertyKey::Named(first.name())),
-                Some(_) => self.infer_name(value, target),
+            match self.scopes.arenas[target] {
+                Expr::Identifier(_) if access.is_none() => {
+                    self.name_function(value, PropertyKey::Named(first.name()));
+                }
+                _ => self.infer_name(value, target),
             }
         }
         let expr = match operator {

@@ -151,7 +151,7 @@ impl Lowerer<'_> {
             }
             opener = Some(closer + 1);
         }
-        let parsed = self.outline(("(", ")"))?;
+        let parsed = self.outline(super::list::OPERAND)?;
         let function = self.function_expression(self.wrapped_expression(&parsed)?, false)?;
         let expr = self.add_expr(Expr::Function(function), 0);
         let statement = self.add_stmt(Stmt::Expression(expr), 0);
@@ -217,13 +217,9 @@ impl Lowerer<'_> {
             }
             _ => None,
         };
-        // A default or a computed key. Taking `(a, [b])` for one does no harm.
-        let has_expressions = self.tokens[self.at..=last].windows(2).any(|pair| {
-            matches!(
-                (pair[0].kind, pair[1].kind),
-                (_, Kind::Assign) | (Kind::OpenBrace | Kind::Comma, Kind::OpenBracket)
-            )
-        });
+        let has_expressions = self.tokens[self.at..=last]
+            .iter()
+            .any(|token| matches!(token.kind, Kind::Assign | Kind::OpenKey));
         let scope_kind = if has_expressions { ScopeKind::Parameters } else { ScopeKind::Function };
         let (outer, outer_scope) = (self.context, self.scopes.scope);
         let outer_uses_arguments = self.uses_arguments;

@@ -8,6 +8,7 @@ mod access;
 mod class;
 mod expression;
 mod function;
+mod list;
 mod module;
 mod pattern;
 mod primary;
@@ -68,6 +69,10 @@ struct Lowerer<'a> {
     uses_arguments: bool,
     /// How many `else`s are open.
     else_depth: usize,
+    /// How many loops and `with`s are open.
+    body_depth: usize,
+    /// The index of the token at which to poll the interrupt next.
+    next_poll: usize,
     module: Option<module::ModuleBuilder>,
     expr_positions: Vec<u32>,
     stmt_positions: Vec<u32>,
@@ -127,6 +132,8 @@ pub(crate) fn parse(source: &Arc<Source>, options: &Options<'_>) -> Fallible<Tre
         labels: Vec::new(),
         uses_arguments: false,
         else_depth: 0,
+        body_depth: 0,
+        next_poll: Interrupt::PERIOD,
         module: is_module.then(Default::default),
         expr_positions: Vec::new(),
         stmt_positions: Vec::new(),
@@ -135,8 +142,10 @@ pub(crate) fn parse(source: &Arc<Source>, options: &Options<'_>) -> Fallible<Tre
     lowerer.root(&options.goal)?;
     let module = lowerer.finish_module()?;
 
-    let Lowerer { mut scopes, mut expr_positions, stmt_positions, pattern_positions, .. } = lowerer;
-    scopes.finish()?;
+    let Lowerer { mut scopes, mut expr_positions, stmt_positions, pattern_positions, .. } =
+        { lowerer };
+    drop(tokens);
+    scopes.finish(interrupt)?;
     expr_positions.shrink_to_fit();
     let tree = scopes.into_tree(source.clone());
     Ok(Tree { expr_positions, stmt_positions, pattern_positions, module, ..tree })
@@ -207,11 +216,6 @@ impl Lowerer<'_> {
         if self.sees(kind) { Ok(self.take().start) } else { Err(self.unexpected()) }
     }
 
-    /// Takes the comma after an item, unless the list ends. `boa_parser` does not insist on it in patterns.
-    fn comma_or(&mut self, closer: Kind) -> Fallible<()> {
-        if self.sees(closer) || self.eat(Kind::Comma) { Ok(()) } else { Err(self.unexpected()) }
-    }
-
     #[cold]
     fn unexpected(&self) -> Box<Error> {
         self.refuse(self.at, None)
@@ -232,9 +236,21 @@ impl Lowerer<'_> {
         self.bytes[token.start as usize..token.end as usize] == *word.as_bytes()
     }
 
+    #[inline]
+    fn poll(&mut self) -> Fallible<()> {
+        if self.at < self.next_poll {
+            return Ok(());
+        }
+        self.next_poll = self.at + Interrupt::PERIOD;
+        self.interrupt.poll(self.position())
+    }
+
     /// Has `boa_parser` parse the statement that starts at the next token.
     fn outline(&mut self, wrapper: Wrapper) -> Fallible<Rc<Parsed>> {
-        self.interrupt.poll_every_so_often(self.stmt_positions.len(), self.position())?;
+        self.poll()?;
+        if self.peek().has(Token::OMITTED) {
+            return Err(self.unexpected());
+        }
         let parsed = self.outliner.parse(self.tokens, self.at, wrapper, self.interrupt);
         parsed.map_err(|refusal| match refusal {
             Refusal::At(index, reason) => self.refuse(index, reason),
@@ -259,20 +275,6 @@ impl Lowerer<'_> {
 
     fn list<T: Item>(&mut self, items: impl IntoIterator<Item = T>) -> List<T> {
         self.scopes.arenas.list(items)
-    }
-
-    /// Lowers each item and the comma after it.
-    fn comma_list<S, T: Item>(
-        &mut self,
-        items: &[S],
-        mut lower: impl FnMut(&mut Self, &S) -> Fallible<T>,
-    ) -> Fallible<List<T>> {
-        let mut lowered = Vec::with_capacity(items.len());
-        for item in items {
-            lowered.push(lower(self, item)?);
-            self.eat(Kind::Comma);
-        }
-        Ok(self.list(lowered))
     }
 
     fn enter(&mut self, kind: ScopeKind) -> ScopeId {

@@ -5,7 +5,7 @@ use super::Lowerer;
 use crate::outline::BARE;
 use crate::token::{Kind, Token};
 use crate::*;
-use boa_ast::{Expression, Statement};
+use boa_ast::Expression;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Default)]
@@ -288,25 +288,16 @@ impl Lowerer<'_> {
         let local = own_name.map_or_else(|| self.default_binding_name(), Token::name);
         self.export_local(keyword.name(), local, keyword.start)?;
         if is_declaration {
-            let parsed = self.outline(("(", ")"))?;
+            let parsed = self.outline(super::list::OPERAND)?;
             return match self.wrapped_expression(&parsed)? {
-                Expression::ClassExpression(class) => {
-                    self.class_declaration(class.super_ref(), class.elements())
-                }
+                Expression::ClassExpression(class) => self.class_declaration(class.super_ref()),
                 function => {
                     let (parameters, body) = self.function_parts(function)?;
                     self.function_declaration(parameters, body)
                 }
             };
         }
-        let parsed = self.outline(("_=", ""))?;
-        let Statement::Expression(Expression::Assign(assign)) = self.wrapped(&parsed)? else {
-            return Err(Error::syntax(
-                "A default export is one expression, without commas",
-                keyword.start,
-            ));
-        };
-        let value = self.expression(assign.rhs())?;
+        let value = self.next_operand()?;
         self.eat(Kind::Semicolon);
         self.default_export(value, keyword.start)
     }

@@ -1,6 +1,6 @@
 //! What is bound or assigned to.
 
-use super::{Lowerer, with_stack};
+use super::{Lowerer, list, with_stack};
 use crate::resolve::Access;
 use crate::token::Kind;
 use crate::*;
@@ -158,7 +158,8 @@ impl Lowerer<'_> {
         let Some(default) = default else { return Ok(Element { target: lowered, default: None }) };
         self.expect(Kind::Assign)?;
         let default = self.expression(default)?;
-        if matches!(target, Target::Identifier) {
+        if first.kind == Kind::Name && matches!(self.scopes.arenas[lowered], Pattern::Identifier(_))
+        {
             self.name_function(default, PropertyKey::Named(first.name()));
         }
         Ok(Element { target: lowered, default: Some(default) })
@@ -190,16 +191,16 @@ impl Lowerer<'_> {
     ) -> Fallible<Pattern> {
         use ArrayPatternElement as Item;
         let (mut elements, mut rest) = (Vec::new(), None);
-        self.expect(Kind::OpenBracket)?;
-        for item in items {
+        let form = list::array_pattern_items(declares.is_some());
+        self.bracketed_items(Kind::OpenBracket, items, &form, |this, item| {
             let (target, default) = match item {
                 Item::Elision => {
-                    self.expect(Kind::Comma)?;
+                    this.expect(Kind::Comma)?;
                     elements.push(None);
-                    continue;
+                    return Ok(());
                 }
                 Item::SingleName { default_init, .. } => (Target::Identifier, default_init),
-                Item::PropertyAccess { access, default_init } => {
+                Item::PropertyAccess { access, default_init, .. } => {
                     (Target::Access(access), default_init)
                 }
                 Item::Pattern { pattern, default_init } => (Target::Pattern(pattern), default_init),
@@ -207,14 +208,14 @@ impl Lowerer<'_> {
                 Item::PropertyAccessRest { access } => (Target::Access(access), &None),
                 Item::PatternRest { pattern } => (Target::Pattern(pattern), &None),
             };
-            if self.sees(Kind::Ellipsis) {
-                rest = Some(self.rest(target, declares)?);
+            if this.sees(Kind::Ellipsis) {
+                rest = Some(this.rest(target, declares)?);
             } else {
-                elements.push(Some(self.element(target, default.as_ref(), declares)?));
-                self.comma_or(Kind::CloseBracket)?;
+                elements.push(Some(this.element(target, default.as_ref(), declares)?));
+                this.comma_or(Kind::CloseBracket)?;
             }
-        }
-        self.expect(Kind::CloseBracket)?;
+            Ok(())
+        })?;
         Ok(Pattern::Array { elements: self.list(elements), rest })
     }
 
@@ -225,39 +226,36 @@ impl Lowerer<'_> {
     ) -> Fallible<Pattern> {
         use ObjectPatternElement as Item;
         let (mut properties, mut rest) = (Vec::new(), None);
-        self.expect(Kind::OpenBrace)?;
-        for item in items {
-            let (name, target, default) = match item {
-                Item::SingleName { name, default_init, .. } => {
-                    (name, Target::Identifier, default_init)
+        let form = list::object_pattern_items(declares.is_some());
+        self.bracketed_items(Kind::OpenBrace, items, &form, |this, item| {
+            let (target, default) = match item {
+                Item::SingleName { default_init, .. } => (Target::Identifier, default_init),
+                Item::AssignmentPropertyAccess { access, default_init, .. } => {
+                    (Target::Access(access), default_init)
                 }
-                Item::AssignmentPropertyAccess { name, access, default_init } => {
-                    (name, Target::Access(access), default_init)
-                }
-                Item::Pattern { name, pattern, default_init } => {
-                    (name, Target::Pattern(pattern), default_init)
+                Item::Pattern { pattern, default_init, .. } => {
+                    (Target::Pattern(pattern), default_init)
                 }
                 Item::RestProperty { .. } => {
-                    rest = Some(self.rest(Target::Identifier, declares)?);
-                    continue;
+                    rest = Some(this.rest(Target::Identifier, declares)?);
+                    return Ok(());
                 }
                 Item::AssignmentRestPropertyAccess { access } => {
-                    rest = Some(self.rest(Target::Access(access), declares)?);
-                    continue;
+                    rest = Some(this.rest(Target::Access(access), declares)?);
+                    return Ok(());
                 }
             };
-            let key = if self.sees(Kind::Name) && self.ahead(1) != Kind::Colon {
-                PropertyKey::Named(self.peek().name())
+            let key = if this.sees(Kind::Name) && this.ahead(1) != Kind::Colon {
+                PropertyKey::Named(this.peek().name())
             } else {
-                let key = self.property_key(name)?;
-                self.expect(Kind::Colon)?;
+                let key = this.property_key()?;
+                this.expect(Kind::Colon)?;
                 key
             };
-            let element = self.element(target, default.as_ref(), declares)?;
+            let element = this.element(target, default.as_ref(), declares)?;
             properties.push(PatternProperty { key, element });
-            self.comma_or(Kind::CloseBrace)?;
-        }
-        self.expect(Kind::CloseBrace)?;
+            this.comma_or(Kind::CloseBrace)
+        })?;
         Ok(Pattern::Object { properties: self.list(properties), rest })
     }
 }

@@ -1,7 +1,7 @@
 //! Literals, identifiers and the other primary expressions.
 
-use super::Lowerer;
 use super::function::Head;
+use super::{Lowerer, list};
 use crate::literal::{self, Number};
 use crate::resolve::{Access, Synthetic};
 use crate::scan::invalid_token;
@@ -9,11 +9,11 @@ use crate::token::{Kind, Token};
 use crate::*;
 use boa_ast::Expression;
 use boa_ast::expression::literal::{ObjectLiteral, PropertyDefinition};
-use boa_ast::property::PropertyName;
 
 impl Lowerer<'_> {
-    /// The one token that an outline shows as an identifier.
+    /// What an outline shows as an identifier: one token, and any `.name`s after it.
     pub(super) fn atom(&mut self) -> Fallible<ExprId> {
+        self.poll()?;
         let token = self.take();
         let expr = match token.kind {
             Kind::Name => Expr::Identifier(self.identifier_reference(token)?),
@@ -28,7 +28,8 @@ impl Lowerer<'_> {
             }
             _ => return Err(self.refuse(self.at - 1, None)),
         };
-        Ok(self.add_expr(expr, token.start))
+        let atom = self.add_expr(expr, token.start);
+        self.further_members(atom)
     }
 
     pub(super) fn identifier_reference(&mut self, token: Token) -> Fallible<ReferenceId> {
@@ -57,6 +58,10 @@ impl Lowerer<'_> {
                 token.start,
             )?;
         }
+        if spelling.len() > MAX_DECIMAL_DIGITS && !spelling[1].is_ascii_alphabetic() {
+            let message = format!("A decimal number has more than {MAX_DECIMAL_DIGITS} digits");
+            return Err(Box::new(Error::new(ErrorKind::TooLarge, message, token.start)));
+        }
         match literal::number(spelling, &mut self.outliner.interner) {
             Some(Number::Double(value)) => Ok(Expr::Number(value)),
             Some(Number::BigInt(digits)) => {
@@ -70,8 +75,7 @@ impl Lowerer<'_> {
         if !token.has(Token::ESCAPED) {
             return Ok(self.scopes.names.slice(self.text, token.start + 1, token.end - 1));
         }
-        let spelling = self.text.slice(token.start..token.end);
-        let (value, is_legacy) = literal::string(&spelling, &mut self.outliner.interner)
+        let (value, is_legacy) = literal::cook(self.text, token.start + 1..token.end - 1)
             .ok_or_else(|| Error::syntax("Invalid escape sequence in string", token.start))?;
         if is_legacy {
             self.sloppy_only(
@@ -111,10 +115,9 @@ impl Lowerer<'_> {
             let raw = names.slice(self.text, start, end);
             return Ok(TemplateString { cooked: Some(raw), raw });
         }
-        let (cooked, raw) =
-            literal::template(&self.text.slice(start..end), &mut self.outliner.interner)
-                .ok_or_else(|| invalid_token(token.start as usize))?;
-        Ok(TemplateString { cooked: cooked.map(|text| names.intern(text)), raw: names.intern(raw) })
+        let cooked = literal::cook(self.text, start..end).filter(|(_, is_legacy)| !is_legacy);
+        let cooked = cooked.map(|(text, _)| names.intern(text));
+        Ok(TemplateString { cooked, raw: names.intern(literal::raw(self.text, start..end)) })
     }
 
     pub(super) fn template<'e>(
@@ -148,47 +151,39 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn array(&mut self, items: &[Option<Expression>]) -> Fallible<Expr> {
-        self.expect(Kind::OpenBracket)?;
         let mut lowered = Vec::with_capacity(items.len());
-        for item in items.iter().map(Some).chain([None]) {
-            while self.peek().has(Token::REPEATS) {
-                lowered.push(self.atom()?);
-                self.take();
-            }
-            match item {
-                Some(Some(item)) => lowered.push(self.expression(item)?),
-                Some(None) => lowered.push(self.add_expr(Expr::Hole, self.position())),
-                None => break,
-            }
-            self.eat(Kind::Comma);
-        }
-        self.expect(Kind::CloseBracket)?;
+        self.bracketed_items(Kind::OpenBracket, items, &list::ARRAY_ITEMS, |this, item| {
+            lowered.push(match item {
+                Some(item) => this.expression(item)?,
+                None => this.add_expr(Expr::Hole, this.position()),
+            });
+            this.comma_or(Kind::CloseBracket)
+        })?;
         Ok(Expr::Array(self.list(lowered)))
     }
 
-    pub(super) fn property_key(&mut self, name: &PropertyName) -> Fallible<PropertyKey> {
-        match (name, self.peek().kind) {
-            (PropertyName::Computed(key), _) => Ok(PropertyKey::Computed(self.bracketed(key)?)),
-            (_, Kind::Name) => Ok(PropertyKey::Named(self.take().name())),
-            (_, Kind::Number) => Ok(PropertyKey::Computed(self.atom()?)),
-            (_, Kind::String) => {
+    pub(super) fn property_key(&mut self) -> Fallible<PropertyKey> {
+        match self.peek().kind {
+            Kind::Name => Ok(PropertyKey::Named(self.take().name())),
+            Kind::Number => Ok(PropertyKey::Computed(self.atom()?)),
+            Kind::String => {
                 let token = self.take();
                 Ok(PropertyKey::Named(self.string(token)?))
             }
-            _ => Err(self.unexpected()),
+            _ => {
+                self.expect(Kind::OpenKey)?;
+                let key = self.next_operand()?;
+                self.expect(Kind::CloseBracket)?;
+                Ok(PropertyKey::Computed(key))
+            }
         }
     }
 
     pub(super) fn object(&mut self, literal: &ObjectLiteral) -> Fallible<Expr> {
-        let is_method = |property| matches!(property, &PropertyDefinition::MethodDefinition(_));
-        let scope = literal
-            .properties()
-            .iter()
-            .any(is_method)
-            .then(|| self.enter(ScopeKind::ObjectLiteral));
-        let mut has_prototype = false;
-        self.expect(Kind::OpenBrace)?;
-        let properties = self.comma_list(literal.properties(), |this, property| {
+        let scope = self.peek().has(Token::DECLARES).then(|| self.enter(ScopeKind::ObjectLiteral));
+        let shown = literal.properties();
+        let (mut properties, mut has_prototype) = (Vec::with_capacity(shown.len()), false);
+        self.bracketed_items(Kind::OpenBrace, shown, &list::PROPERTIES, |this, property| {
             let position = this.position();
             let property = this.property(property)?;
             if matches!(property, Property::Prototype(_))
@@ -197,9 +192,10 @@ impl Lowerer<'_> {
                 let message = "Duplicate __proto__ fields are not allowed in object literals";
                 return Err(Error::syntax(message, position));
             }
-            Ok(property)
+            properties.push(property);
+            this.comma_or(Kind::CloseBrace)
         })?;
-        self.expect(Kind::CloseBrace)?;
+        let properties = self.list(properties);
         self.leave(scope);
         Ok(Expr::Object { properties, scope })
     }
@@ -210,8 +206,8 @@ impl Lowerer<'_> {
                 let key = PropertyKey::Named(self.peek().name());
                 Ok(Property::Value { key, value: self.atom()? })
             }
-            PropertyDefinition::Property(name, value) => {
-                let key = self.property_key(name)?;
+            PropertyDefinition::Property(_, value) => {
+                let key = self.property_key()?;
                 self.expect(Kind::Colon)?;
                 let value = self.expression(value)?;
                 if matches!(key, PropertyKey::Named(name) if self.scopes.names.is(name, "__proto__"))
@@ -223,7 +219,7 @@ impl Lowerer<'_> {
             }
             PropertyDefinition::MethodDefinition(method) => {
                 let head = self.method_head();
-                let key = self.property_key(method.name())?;
+                let key = self.property_key()?;
                 let head = Head { key, ..head };
                 let function = self.function(head, method.parameters(), method.body())?;
                 Ok(Property::Method { key, function })

@@ -64,14 +64,6 @@ impl Lowerer<'_> {
         }
     }
 
-    /// The expression in an outline wrapped in parentheses.
-    pub(super) fn wrapped_expression<'p>(&self, parsed: &'p Parsed) -> Fallible<&'p Expression> {
-        match self.wrapped(parsed)? {
-            Statement::Expression(Expression::Parenthesized(inner)) => Ok(inner.expression()),
-            _ => Err(self.unexpected()),
-        }
-    }
-
     pub(super) fn item(&mut self, item: &StatementListItem) -> Fallible<StmtId> {
         let declaration = match item {
             StatementListItem::Statement(statement) => return self.statement(statement),
@@ -83,7 +75,7 @@ impl Lowerer<'_> {
             Declaration::AsyncFunctionDeclaration(node) => (node.parameters(), node.body()),
             Declaration::AsyncGeneratorDeclaration(node) => (node.parameters(), node.body()),
             Declaration::ClassDeclaration(node) => {
-                return with_stack(|| self.class_declaration(node.super_ref(), node.elements()));
+                return with_stack(|| self.class_declaration(node.super_ref()));
             }
             Declaration::Lexical(node) => {
                 let statement = self.declaration(node.variable_list().as_ref())?;
@@ -126,33 +118,51 @@ impl Lowerer<'_> {
                 let test = self.parenthesized(node.condition())?;
                 return Ok(Stmt::While { test, body: self.loop_body(node.body())? });
             }
-            Statement::DoWhileLoop(node) => {
-                self.expect(Kind::Do)?;
-                let body = self.loop_body(node.body())?;
-                self.expect(Kind::While)?;
-                Stmt::DoWhile { body, test: self.parenthesized(node.cond())? }
-            }
-            Statement::Expression(node) => Stmt::Expression(self.expression(node)?),
+            Statement::Debugger if self.eat(Kind::Do) => self.do_while()?,
+            Statement::Expression(node) => Stmt::Expression(self.whole_expression(node)?),
             Statement::Return(_) if !self.context.can_return => {
                 return Err(Error::syntax("Illegal return statement", start));
             }
             Statement::Return(node) => {
                 self.expect(Kind::Return)?;
-                Stmt::Return(self.optional_expression(node.target())?)
+                Stmt::Return(node.target().map(|value| self.whole_expression(value)).transpose()?)
             }
             Statement::Throw(node) => {
                 self.expect(Kind::Throw)?;
-                Stmt::Throw(self.expression(node.target())?)
+                Stmt::Throw(self.whole_expression(node.target())?)
             }
             Statement::Empty => Stmt::Empty,
             Statement::Debugger if self.eat(Kind::Debugger) => Stmt::Debugger,
             Statement::Debugger => self.jump()?,
-            Statement::Var(_) | Statement::Break(_) | Statement::Continue(_) => {
+            Statement::Var(_)
+            | Statement::DoWhileLoop(_)
+            | Statement::Break(_)
+            | Statement::Continue(_) => {
                 return Err(self.unexpected());
             }
         };
         self.eat(Kind::Semicolon);
         Ok(simple)
+    }
+
+    fn whole_expression(&mut self, first: &Expression) -> Fallible<ExprId> {
+        let start = self.position();
+        let first = self.expression(first)?;
+        self.rest_of_sequence(first, start)
+    }
+
+    /// The body and the test have an outline each.
+    fn do_while(&mut self) -> Fallible<Stmt> {
+        let body = self.in_loop(Self::next_substatement)?;
+        if !self.sees(Kind::While) {
+            return Err(self.unexpected());
+        }
+        let parsed = self.outline(("do;", ""))?;
+        let Statement::DoWhileLoop(node) = self.wrapped(&parsed)? else {
+            return Err(self.unexpected());
+        };
+        self.take();
+        Ok(Stmt::DoWhile { body, test: self.parenthesized(node.cond())? })
     }
 
     /// `boa_parser` fills a block only to hold the function of `if (a) function f() {}`.
@@ -223,7 +233,8 @@ impl Lowerer<'_> {
     fn declaration(&mut self, variables: &[Variable]) -> Fallible<StmtId> {
         let start = self.position();
         let kind = self.declaration_kind()?;
-        let declarators = self.comma_list(variables, |this, variable| {
+        let mut declarators = Vec::with_capacity(variables.len());
+        let mut lower = |this: &mut Self, variable: &Variable| {
             let declarator = this.declarator(kind, variable.binding(), variable.init())?;
             match this.scopes.arenas[declarator.target] {
                 _ if declarator.value.is_some() => {}
@@ -233,8 +244,19 @@ impl Lowerer<'_> {
                 Pattern::Identifier(_) if kind == DeclarationKind::Let => {}
                 _ => return Err(Error::syntax("Missing initializer in declaration", this.end())),
             }
-            Ok(declarator)
-        })?;
+            declarators.push(declarator);
+            Ok(())
+        };
+        for (index, variable) in variables.iter().enumerate() {
+            if index > 0 {
+                self.expect(Kind::Comma)?;
+            }
+            lower(self, variable)?;
+        }
+        while self.eat(Kind::Comma) {
+            self.next_items(&super::list::DECLARATORS, &mut lower)?;
+        }
+        let declarators = self.list(declarators);
         Ok(self.add_stmt(Stmt::Declaration { kind, declarators }, start))
     }
 
@@ -255,19 +277,52 @@ impl Lowerer<'_> {
         if self.else_depth == MAX_CHAIN {
             return Err(Error::too_deep("'else' branches chain", MAX_CHAIN, self.position()));
         }
-        let parsed = self.outline(("if(_);else ", ""))?;
-        let Statement::If(node) = self.wrapped(&parsed)? else { return Err(self.unexpected()) };
         self.else_depth += 1;
-        let alternate = self.statement(node.else_node().ok_or_else(|| self.unexpected())?)?;
+        let alternate = self.next_substatement()?;
         self.else_depth -= 1;
         Ok(alternate)
     }
 
+    /// The statement at the next token, where no declaration may stand.
+    fn next_substatement(&mut self) -> Fallible<StmtId> {
+        match self.peek().kind {
+            Kind::OpenBlock => with_stack(|| self.block_statement()),
+            Kind::If => {
+                let parsed = self.outline(BARE)?;
+                self.statement(self.wrapped(&parsed)?)
+            }
+            _ => {
+                let follows_else = self.tokens[self.at - 1].kind == Kind::Else;
+                let parsed = self.outline((if follows_else { "if(_)" } else { "while(_)" }, ""))?;
+                match self.wrapped(&parsed)? {
+                    Statement::If(node) => self.statement(node.body()),
+                    Statement::WhileLoop(node) => self.statement(node.body()),
+                    _ => Err(self.unexpected()),
+                }
+            }
+        }
+    }
+
     fn loop_body(&mut self, node: &Statement) -> Fallible<StmtId> {
+        self.in_loop(|this| this.statement(node))
+    }
+
+    fn in_loop(&mut self, lower: impl FnOnce(&mut Self) -> Fallible<StmtId>) -> Fallible<StmtId> {
         let outer = self.context;
         (self.context.can_break, self.context.can_continue) = (true, true);
-        let body = self.statement(node)?;
+        let body = self.in_body(lower)?;
         self.context = outer;
+        Ok(body)
+    }
+
+    /// Bounds the depth of the statements that can have a scope without having braces.
+    fn in_body(&mut self, lower: impl FnOnce(&mut Self) -> Fallible<StmtId>) -> Fallible<StmtId> {
+        if self.body_depth == MAX_NESTING {
+            return Err(Error::too_deep("Statements nest", MAX_NESTING, self.position()));
+        }
+        self.body_depth += 1;
+        let body = lower(self)?;
+        self.body_depth -= 1;
         Ok(body)
     }
 
@@ -526,7 +581,7 @@ impl Lowerer<'_> {
         let scope = self.enter(ScopeKind::With);
         self.scopes.arenas[scope].object =
             Some(self.scopes.synthetic(scope, Synthetic::WithObject));
-        let body = self.statement(body)?;
+        let body = self.in_body(|this| this.statement(body))?;
         self.scopes.leave();
         Ok(Stmt::With { object, scope, body })
     }

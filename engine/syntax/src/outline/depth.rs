@@ -34,23 +34,23 @@ struct Level {
 /// Checks the limits, and bounds the stack that parsing, visiting or dropping the statement at `start` takes.
 pub(super) fn stack_needed(tokens: &[Token], start: usize) -> Fallible<usize> {
     let (mut level, mut outer) = (Level::default(), Vec::new());
-    let (mut deepest, mut labels, mut follows_operand) = (0, 0, false);
+    let (mut deepest, mut statements, mut follows_operand) = (0, 0, false);
     for index in indices(tokens, start) {
         let token @ Token { kind, start: offset, .. } = tokens[index];
-        let starts_member = level.is_list
-            && follows_operand
-            && !kind.is_binary_operator()
-            && (kind.is_word() || kind == PrivateName);
-        if starts_member || matches!(kind, Comma | Semicolon | TemplateMiddle) {
+        if matches!(kind, Comma | Semicolon | TemplateMiddle) {
             (level.prefixes, level.unary, level.links) = (0, 0, 0);
             level.operators = if level.is_list { 0 } else { level.operators + 1 };
         }
         match kind {
-            If | Else | For | While | Do | With => level.around += 1,
+            If | Else | For | While | With => {
+                (statements, level.around) = (statements + 1, level.around + 1)
+            }
             Colon if level.conditionals > 0 => {
                 (level.conditionals, level.unary, level.links) = (level.conditionals - 1, 0, 0)
             }
-            Colon if outer.is_empty() => (labels, level.around) = (labels + 1, level.around + 1),
+            Colon if outer.is_empty() => {
+                (statements, level.around) = (statements + 1, level.around + 1)
+            }
             Not | Tilde | TypeOf | Void | Delete | Await | New | Increment | Decrement => {
                 level.unary += 1
             }
@@ -60,7 +60,6 @@ pub(super) fn stack_needed(tokens: &[Token], start: usize) -> Fallible<usize> {
                 (level.prefixes, level.unary, level.links) = (level.prefixes + 1, 0, 0);
             }
             Extends => (level.prefixes, level.unary) = (level.prefixes + level.unary + 1, 0),
-            OpenBlock if level.is_list => level.links = 0,
             _ if kind.is_binary_operator() => {
                 (level.operators, level.unary, level.links) = (level.operators + 1, 0, 0)
             }
@@ -73,8 +72,8 @@ pub(super) fn stack_needed(tokens: &[Token], start: usize) -> Fallible<usize> {
         deepest = deepest.max(prefixes * STACK_PER_PREFIX + outer.len() * STACK_PER_BRACKET);
         level.chain = level.chain.max(level.operators + level.links);
         for (what, count, limit) in [
-            ("Operators or statements nest", prefixes, MAX_PREFIXES),
-            ("Labels nest", labels, MAX_NESTING),
+            ("Operators nest", prefixes, MAX_PREFIXES),
+            ("Statements nest", statements, MAX_NESTING),
             ("Calls and property accesses chain", level.links, MAX_LINKS),
             ("Operators chain", level.operators, MAX_CHAIN),
         ] {
@@ -87,7 +86,7 @@ pub(super) fn stack_needed(tokens: &[Token], start: usize) -> Fallible<usize> {
                 let is_list = match kind {
                     OpenParen => !token.has(Token::STARTS_OPERAND),
                     OpenBracket => token.has(Token::STARTS_OPERAND),
-                    _ => kind == OpenBrace,
+                    _ => kind == OpenBrace || kind == TemplateHead,
                 };
                 outer.push(std::mem::replace(
                     &mut level,

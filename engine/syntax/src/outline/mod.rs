@@ -1,7 +1,8 @@
 //! Has `boa_parser` parse one statement at a time, in outline.
 //!
-//! An outline is a statement's tokens with stand-ins for names and literals and with its blocks left empty:
-//! `if (user.age >= 18) { … }` is `if(A._<_){}`. So `boa_parser` never holds more than one statement's tree, meets none
+//! An outline is a statement's tokens with stand-ins for names and literals and with its blocks and long lists left
+//! empty: `if (user.age >= 18) { … }` is `if(A<B){}`. It ends early at a comma outside brackets.
+//! So `boa_parser` never holds more than one statement's tree, meets none
 //! of the words that it mistakes for keywords, and parses each distinct outline only once. No two names in an outline
 //! are alike, which leaves the early errors about names to the lowering, where their positions are known.
 
@@ -21,7 +22,7 @@ use std::rc::Rc;
 /// Longer outlines seldom recur.
 const MAX_SHARED_LENGTH: usize = 96;
 /// Bounds the memory that shared trees hold.
-const MAX_SHARED_COUNT: usize = 1 << 13;
+const MAX_SHARED_COUNT: usize = 1 << 12;
 
 /// `boa_parser`'s tree for an outline.
 pub(crate) struct Parsed {
@@ -60,25 +61,33 @@ pub(crate) struct Outliner {
     shared: FxHashMap<Box<[u8]>, Rc<Parsed>>,
 }
 
-/// The indices of the tokens in the outline of the statement at `start`.
+/// The indices of the tokens in the outline that begins at `start`.
 fn indices(tokens: &[Token], start: usize) -> impl Iterator<Item = usize> {
+    use Kind::*;
     let mut index = start;
+    // Commas up to this index are in brackets, or in a `case` label, and do not end the outline.
+    let mut enclosed = if tokens[start].kind == Case { usize::MAX } else { start };
     std::iter::from_fn(move || {
-        while tokens[index].has(Token::REPEATS) {
+        while tokens[index].has(Token::OMITTED) {
             index += 2;
         }
         let token = tokens[index];
-        let ends = match token.kind {
-            Kind::End => true,
-            Kind::CloseBrace | Kind::CloseParen => token.partner() < start,
-            _ => token.has(Token::BOUNDARY) && index > start,
-        };
-        let next = if matches!(token.kind, Kind::OpenBlock | Kind::OpenGroup) {
-            token.partner()
-        } else {
-            index + 1
-        };
-        (!ends).then(|| std::mem::replace(&mut index, next))
+        let mut next = index + 1;
+        match token.kind {
+            End => return None,
+            CloseBrace | CloseParen | CloseBracket if token.partner() < start => return None,
+            CloseBrace | CloseParen | CloseBracket => {}
+            _ if token.has(Token::BOUNDARY) && index > start => return None,
+            Comma if index > enclosed => return None,
+            OpenBlock | OpenGroup => next = token.partner(),
+            OpenKey => next = token.partner() + 1,
+            _ if token.has(Token::SPLIT) => next = token.partner(),
+            OpenParen | OpenBracket | OpenBrace | TemplateHead => {
+                enclosed = enclosed.max(token.partner());
+            }
+            _ => {}
+        }
+        Some(std::mem::replace(&mut index, next))
     })
 }
 
@@ -106,7 +115,10 @@ impl Outliner {
             return Err(Refusal::Other(Error::stopped(tokens[start].start)));
         }
         let parsed = parsed.map_err(|error| self.locate(error, tokens, start, wrapper))?;
-        if is_shared && self.shared.len() < MAX_SHARED_COUNT {
+        if is_shared {
+            if self.shared.len() == MAX_SHARED_COUNT {
+                self.shared.clear();
+            }
             self.shared.insert(self.text[..].into(), parsed.clone());
         }
         Ok(parsed)
@@ -134,7 +146,7 @@ impl Outliner {
             {
                 text.push(b' ');
             }
-            if token.kind == Kind::Name {
+            if stand_in == b"_" && token.kind != Kind::Property {
                 write_name(text, names);
                 names += 1;
             } else {

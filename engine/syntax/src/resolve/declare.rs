@@ -4,7 +4,7 @@ use super::{BlockFunction, Declared, Resolver};
 use crate::*;
 
 impl ScopeKind {
-    fn takes_vars(self) -> bool {
+    pub(super) fn takes_vars(self) -> bool {
         !matches!(self, Self::Block | Self::PerIteration | Self::Switch | Self::Catch | Self::With)
     }
 }
@@ -49,7 +49,10 @@ impl Resolver {
         let is_body = self.arenas[scope].kind == ScopeKind::Body
             || self.facts[parent.index()].handler == Some(scope);
         let shadows_parameter = is_body && self.find(parent, name).is_some();
-        if shadows_parameter || self.declared.contains_key(&(scope, name)) {
+        let var_scope = self.facts[scope.index()].var_scope.unwrap_or(scope);
+        let passed_by_var =
+            self.nested_vars.get(&(var_scope, name)).is_some_and(|&inner| inner >= scope);
+        if shadows_parameter || passed_by_var || self.declared.contains_key(&(scope, name)) {
             return Err(self.redeclared(name, position));
         }
         if self.arenas[scope].kind != ScopeKind::Script {
@@ -70,7 +73,6 @@ impl Resolver {
 
     /// Gives the variable's binding, if the tree has one.
     pub fn declare_var(&mut self, name: Name, position: u32) -> Fallible<Option<BindingId>> {
-        let marker = Declared { kind: BindingKind::Var, binding: None, repeatable: false };
         let mut scope = self.scope;
         loop {
             if self.blocks_var(scope, name) {
@@ -79,8 +81,11 @@ impl Resolver {
             if self.arenas[scope].kind.takes_vars() {
                 break;
             }
-            self.declared.entry((scope, name)).or_insert(marker);
             scope = self.parent(scope);
+        }
+        if scope != self.scope {
+            let latest = self.nested_vars.entry((scope, name)).or_insert(self.scope);
+            *latest = self.scope.max(*latest);
         }
         if let Some(declared) = self.declared.get(&(scope, name)) {
             return Ok(declared.binding);
@@ -89,7 +94,8 @@ impl Resolver {
             return Ok(Some(self.bind(scope, name, BindingKind::Var)));
         }
         let binding = self.outer_var(scope, name).ok_or_else(|| self.redeclared(name, position))?;
-        self.declared.insert((scope, name), Declared { binding, ..marker });
+        self.declared
+            .insert((scope, name), Declared { kind: BindingKind::Var, binding, repeatable: false });
         if binding.is_none() {
             self.top_level.vars.push(name);
         }

@@ -14,16 +14,18 @@ struct Chain {
     /// By binding: what its name meant outside.
     shadowed: Vec<Option<BindingId>>,
     entering: Vec<ScopeId>,
+    /// The scopes on the chain whose objects no inner function has needed yet, outermost first.
+    uncaptured: Vec<ScopeId>,
 }
 
 impl Resolver {
-    pub fn finish(&mut self) -> Fallible<()> {
+    pub fn finish(&mut self, interrupt: Interrupt<'_>) -> Fallible<()> {
         self.settle_top_level();
         self.list_bindings();
         let hoisted = std::mem::take(&mut self.hoisted);
         self.distribute(hoisted, |scope| &mut scope.functions);
 
-        let escaping_arguments = self.resolve_references();
+        let escaping_arguments = self.resolve_references(interrupt)?;
         let undeclared =
             self.private_uses.iter().find(|(id, _)| self.arenas[*id].binding.is_none());
         if let Some(&(reference, position)) = undeclared {
@@ -70,6 +72,7 @@ impl Resolver {
             outer = self.arenas[scope].parent;
         }
         for (scope, _) in chain.scopes.drain(outer.map_or(0, |scope| depth(scope) + 1)..).rev() {
+            chain.uncaptured.pop_if(|holder| *holder == scope);
             for &binding in self.arenas[self.arenas[scope].bindings].iter().rev() {
                 chain.visible[self.arenas[binding].name.index()] = chain.shadowed[binding.index()];
             }
@@ -79,21 +82,24 @@ impl Resolver {
                 let name = self.arenas[binding].name;
                 chain.shadowed[binding.index()] = chain.visible[name.index()].replace(binding);
             }
+            chain.uncaptured.extend(self.arenas[scope].object.map(|_| scope));
             let around = chain.scopes.last().and_then(|around| around.1);
             chain.scopes.push((scope, self.arenas[scope].object.map(|_| scope).or(around)));
         }
     }
 
     /// Tells, by binding, which `arguments` objects may change or escape.
-    fn resolve_references(&mut self) -> Vec<bool> {
+    fn resolve_references(&mut self, interrupt: Interrupt<'_>) -> Fallible<Vec<bool>> {
         let mut escapes = vec![false; self.arenas.bindings.len()];
         let mut chain = Chain {
             scopes: Vec::new(),
             visible: vec![None; self.names.texts.len()],
             shadowed: vec![None; self.arenas.bindings.len()],
             entering: Vec::new(),
+            uncaptured: Vec::new(),
         };
         for (index, (scope, access)) in std::mem::take(&mut self.uses).into_iter().enumerate() {
+            interrupt.poll_every_so_often(index, 0)?;
             if access == Access::Settled {
                 continue;
             }
@@ -109,7 +115,7 @@ impl Resolver {
             {
                 binding = chain.shadowed[private.index()];
             }
-            let through = self.pass_objects(&chain, binding, scope);
+            let through = self.pass_objects(&mut chain, binding, scope);
             let mut needs_check = false;
             if let Some(binding) = binding {
                 let crosses = self.reach(binding, scope);
@@ -120,26 +126,27 @@ impl Resolver {
             }
             self.arenas.references[index] = Reference { name, binding, needs_check, through };
         }
-        escapes
+        Ok(escapes)
     }
 
     /// Reaches each object that a lookup from `scope` searches before `binding`, and gives the first one's scope.
     fn pass_objects(
         &mut self,
-        chain: &Chain,
+        chain: &mut Chain,
         binding: Option<BindingId>,
         scope: ScopeId,
     ) -> Option<ScopeId> {
         let binding = binding.map(|binding| self.arenas[binding]);
         let passed = |holder: &ScopeId| binding.is_none_or(|binding| binding.is_behind(*holder));
-        let first = chain.scopes.last()?.1.filter(passed);
-        let mut next = first;
-        while let Some(holder) = next {
-            self.reach(self.arenas[holder].object?, scope);
-            let outside = &chain.scopes[..self.facts[holder.index()].depth as usize];
-            next = outside.last().and_then(|outer| outer.1).filter(passed);
+        let first = chain.scopes.last()?.1.filter(passed)?;
+        let function = self.arenas[scope].function;
+        let holders = &mut chain.uncaptured;
+        let end = holders.partition_point(|&holder| self.arenas[holder].function != function);
+        let start = holders[..end].partition_point(|holder| !passed(holder));
+        for holder in holders.drain(start..end) {
+            self.capture(self.arenas[holder].object?);
         }
-        first
+        Some(first)
     }
 
     fn has_dead_zone(&self, binding: BindingId) -> bool {

@@ -70,7 +70,7 @@ pub(crate) enum Access {
     Settled,
 }
 
-/// A name's entry in a scope. It has no binding if it is global, or is a `var` on its way further out.
+/// A name's entry in a scope. It has no binding if it is declared outside the tree.
 #[derive(Clone, Copy)]
 struct Declared {
     kind: BindingKind,
@@ -82,6 +82,8 @@ struct Declared {
 #[derive(Clone, Copy, Default)]
 struct ScopeFacts {
     depth: u32,
+    /// The outer scope that takes its variables, unless it does so itself.
+    var_scope: Option<ScopeId>,
     /// A direct eval can see its bindings.
     sees_eval: bool,
     /// The outermost scope of a function declaration, which may run before the declarations around it.
@@ -106,6 +108,8 @@ pub(crate) struct Resolver {
     pub top_level: TopLevel,
     pub receivers: FxHashMap<ScopeId, Receiver>,
     declared: FxHashMap<(ScopeId, Name), Declared>,
+    /// For each variable, the newest inner scope to declare it. An open scope that is no newer lies around that one.
+    nested_vars: FxHashMap<(ScopeId, Name), ScopeId>,
     /// By scope.
     facts: Vec<ScopeFacts>,
     /// By reference.
@@ -130,6 +134,7 @@ impl Resolver {
             top_level: TopLevel::default(),
             receivers: FxHashMap::default(),
             declared: FxHashMap::default(),
+            nested_vars: FxHashMap::default(),
             facts: Vec::new(),
             uses: Vec::new(),
             initialized: Vec::new(),
@@ -150,7 +155,10 @@ impl Resolver {
         let around = self.facts.get(self.scope.index());
         let parent = around.map(|_| self.scope);
         let depth = around.map_or(0, |facts| facts.depth + 1);
-        self.facts.push(ScopeFacts { depth, ..ScopeFacts::default() });
+        let var_scope = around
+            .filter(|_| !kind.takes_vars())
+            .map(|facts| facts.var_scope.unwrap_or(self.scope));
+        self.facts.push(ScopeFacts { depth, var_scope, ..ScopeFacts::default() });
         self.scope = self.arenas.add(Scope {
             kind,
             parent,

@@ -32,11 +32,16 @@ enum Place {
     /// After something that no operator can extend, such as an arrow's `}`.
     Complete,
     Property,
+    /// After the `.` of `a.` or `a.b.`.
+    PlainProperty,
     Key,
     AfterKey,
     FunctionName,
     FunctionBody,
 }
+
+/// Brackets with more tokens than this are left out of the outline around them. Short outlines recur more often.
+const LONG: usize = 24;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Content {
@@ -150,6 +155,8 @@ impl Scanner<'_> {
             if self.place == Place::Operator && self.previous(1) == Kind::CloseParen {
                 self.mark_target(token.kind);
                 self.mark_group(token.kind);
+            } else if self.place == Place::AfterKey {
+                self.mark_member(token.kind);
             }
             if token.has(Token::NEWLINE) && self.inserts_semicolon(token) {
                 self.end_at_line_break();
@@ -157,7 +164,6 @@ impl Scanner<'_> {
             self.mark_boundary(&mut token);
             self.place =
                 if token.kind.is_word() { self.word(&mut token) } else { self.symbol(&mut token)? };
-            self.mark_repeat(token.kind);
             self.tokens.push(token);
             if token.kind == Kind::End {
                 return Ok(());
@@ -245,12 +251,17 @@ impl Scanner<'_> {
             self.frame.in_variables = false;
             let goes_on = matches!(token.kind, Kind::Catch | Kind::Finally)
                 || matches!(self.previous(1), Kind::Async | Kind::AwaitModifier);
-            if self.frame.dos == 0 && !goes_on {
+            if !goes_on {
                 token.flags |= Token::BOUNDARY;
             }
+        } else if self.place == Place::SubStatement && self.previous(1) == Kind::Do {
+            token.flags |= Token::BOUNDARY;
         } else if self.place == Place::Key && !self.follows_modifier() {
-            let after =
-                if self.frame.content == Content::Class { Place::Key } else { Place::Complete };
+            let mut after = Place::Complete;
+            if self.frame.content == Content::Class {
+                after = Place::Key;
+                token.flags |= Token::BOUNDARY;
+            }
             self.frame.function = (Mode::default(), after);
             self.frame.in_static_member = false;
         }
@@ -283,35 +294,29 @@ impl Scanner<'_> {
         }
     }
 
-    /// Makes the last token's partner an `OpenGroup`, if need be.
+    /// Leaves what is in the parentheses that just closed out of the outline, if it is long and no parameter list.
     fn mark_group(&mut self, next: Kind) {
-        const LONG: usize = 64;
         let last = self.tokens.len() - 1;
-        let opener = self.tokens[last].partner();
-        if last - opener > LONG
-            && self.tokens[opener].has(Token::STARTS_OPERAND)
-            && next != Kind::Arrow
-        {
-            self.tokens[opener].kind = Kind::OpenGroup;
+        let index = self.tokens[last].partner();
+        let opener = &mut self.tokens[index];
+        if last - index <= LONG || next == Kind::Arrow {
+            return;
+        }
+        if opener.has(Token::STARTS_OPERAND) {
+            opener.kind = Kind::OpenGroup;
+        } else {
+            opener.flags |= Token::SPLIT;
         }
     }
 
-    /// Sets [`Token::REPEATS`] on the last token, if need be.
-    #[inline]
-    fn mark_repeat(&mut self, next: Kind) {
-        use Kind::*;
-        let repeats = match next {
-            Property => self.previous(1) == Dot && self.previous(2) == Property,
-            Comma => {
-                self.frame.content == Content::Array
-                    && matches!(self.previous(1), Number | String)
-                    && matches!(self.previous(2), OpenBracket | Comma)
-                    && self.tokens[self.frame.opener].has(Token::STARTS_OPERAND)
-            }
-            _ => false,
+    /// Sets [`Token::DECLARES`] on a class or object, if the token after a key calls for it.
+    fn mark_member(&mut self, next: Kind) {
+        let declares = match self.frame.content {
+            Content::Class => next != Kind::OpenParen && !self.frame.in_static_member,
+            _ => next == Kind::OpenParen,
         };
-        if repeats && let Some(last) = self.tokens.last_mut() {
-            last.flags |= Token::REPEATS;
+        if declares {
+            self.mark_declares();
         }
     }
 
@@ -346,7 +351,12 @@ impl Scanner<'_> {
     }
 
     fn close(&mut self, token: &mut Token) -> Place {
-        let Frame { opener, after, .. } = self.frame;
+        let Frame { content, opener, after, .. } = self.frame;
+        let is_list = content == Content::Object
+            || (content == Content::Array && self.tokens[opener].has(Token::STARTS_OPERAND));
+        if content == Content::Class || (is_list && self.tokens.len() - opener > LONG) {
+            self.tokens[opener].flags |= Token::SPLIT;
+        }
         token.data = opener as u32;
         self.tokens[opener].data = self.tokens.len() as u32;
         self.leave();
@@ -359,7 +369,7 @@ impl Scanner<'_> {
         let Scanner { place, frame: Frame { content, mode, .. }, .. } = *self;
         let after_operand = if place == Place::Key { Place::AfterKey } else { Place::Operator };
         if matches!(token.kind, OpenParen | OpenBracket)
-            && !matches!(place, Place::Operator | Place::Property)
+            && !matches!(place, Place::Operator | Place::Property | Place::Key)
         {
             token.flags |= Token::STARTS_OPERAND;
         }
@@ -378,6 +388,9 @@ impl Scanner<'_> {
                 Place::Operand
             }
             OpenBracket => {
+                if place == Place::Key {
+                    token.kind = OpenKey;
+                }
                 self.open(Content::Array, after_operand, mode)?;
                 Place::Operand
             }
@@ -395,6 +408,11 @@ impl Scanner<'_> {
                 Place::Operand
             }
             Colon => self.colon(),
+            Dot if place == Place::Operator
+                && matches!(self.previous(1), Name | This | Property) =>
+            {
+                Place::PlainProperty
+            }
             Dot | OptionalDot => Place::Property,
             Arrow => self.arrow()?,
             Star if matches!(place, Place::Key | Place::FunctionName) => {

@@ -24,6 +24,12 @@ impl Scanner<'_> {
     pub(super) fn word(&mut self, token: &mut Token) -> Place {
         let (kind, place) = match self.place {
             Place::Property => (Property, Place::Operator),
+            Place::PlainProperty => {
+                if let Some(dot) = self.tokens.last_mut() {
+                    dot.flags |= Token::OMITTED;
+                }
+                (Property, Place::Operator)
+            }
             Place::Key => self.key(token.kind),
             Place::FunctionName => (Name, Place::FunctionName),
             Place::OperandOnLine if matches!(self.previous(1), Break | Continue) => {
