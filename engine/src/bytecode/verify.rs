@@ -12,11 +12,13 @@ const MAX_FLOW_FLAGS: usize = 1 << 22;
 /// Says what is wrong with `unit`, if anything is.
 pub fn verify(unit: &Unit) -> Result<(), String> {
     check_tables(unit)?;
+    let handlers = handlers_by_instruction(unit);
     for (index, &instr) in unit.instructions.iter().enumerate() {
-        check_instruction(unit, index, instr).map_err(|fault| blame(unit, index, fault))?;
+        check_instruction(unit, index, instr, handlers[index])
+            .map_err(|fault| blame(unit, index, fault))?;
     }
     if unit.instructions.len() * usize::from(unit.frame_size) <= MAX_FLOW_FLAGS {
-        check_flow(unit)?;
+        check_flow(unit, &handlers)?;
     }
     Ok(())
 }
@@ -58,7 +60,12 @@ fn entry_registers(unit: &Unit) -> usize {
     usize::from(Reg::FIRST_PARAMETER.0) + usize::from(unit.parameter_count)
 }
 
-fn check_instruction(unit: &Unit, index: usize, instr: Instr) -> Result<(), &'static str> {
+fn check_instruction(
+    unit: &Unit,
+    index: usize,
+    instr: Instr,
+    handler: Option<&Handler>,
+) -> Result<(), &'static str> {
     use BinaryOp::*;
     let after = &unit.instructions[index + 1..];
     let is_sound = match instr {
@@ -80,7 +87,7 @@ fn check_instruction(unit: &Unit, index: usize, instr: Instr) -> Result<(), &'st
             unit.coroutine.is_some()
         }
         Await { .. } | Settle { .. } => unit.coroutine.is_some(),
-        DerivedResult { .. } => handler_at(unit, index).is_none(),
+        DerivedResult { .. } => handler.is_none(),
         _ => true,
     };
     require(is_sound, "the instruction breaks its contract")?;
@@ -100,8 +107,12 @@ fn check_instruction(unit: &Unit, index: usize, instr: Instr) -> Result<(), &'st
     require(writes.iter().all(|run| run.start != Reg::CALLEE.0.into()), "the callee is overwritten")
 }
 
-fn handler_at(unit: &Unit, index: usize) -> Option<&Handler> {
-    unit.handlers.iter().find(|handler| handler.range.contains(&(index as u32)))
+fn handlers_by_instruction(unit: &Unit) -> Vec<Option<&Handler>> {
+    let mut handlers = vec![None; unit.instructions.len()];
+    for handler in unit.handlers.iter().rev() {
+        handlers[handler.range.start as usize..handler.range.end as usize].fill(Some(handler));
+    }
+    handlers
 }
 
 /// The runs of registers that an instruction touches.
@@ -175,7 +186,7 @@ fn merge(known: &mut Option<Facts>, arriving: &Facts) -> bool {
     changed
 }
 
-fn check_flow(unit: &Unit) -> Result<(), String> {
+fn check_flow(unit: &Unit, handlers: &[Option<&Handler>]) -> Result<(), String> {
     let written = (0..unit.frame_size.into()).map(|register| register < entry_registers(unit));
     let mut known = vec![None; unit.instructions.len()];
     known[0] = Some(Facts { written: written.collect(), has_handler_depth: false });
@@ -190,7 +201,7 @@ fn check_flow(unit: &Unit) -> Result<(), String> {
         if let Some(window) = window {
             facts.written[window.start..].fill(false);
         }
-        if let Some(handler) = handler_at(unit, index) {
+        if let Some(handler) = handlers[index] {
             if !facts.has_handler_depth {
                 return Err(blame(unit, index, "a handler applies at depth 0"));
             }
@@ -199,6 +210,10 @@ fn check_flow(unit: &Unit) -> Result<(), String> {
             caught.written[exception..].fill(false);
             caught.written[exception] = true;
             pending.extend(merge(&mut known[target], &caught).then_some(target));
+        }
+        if let IteratorNext { done, .. } | ForInNext { done, .. } = instr {
+            let done = done.0 as usize;
+            pending.extend(merge(&mut known[done], &facts).then_some(done));
         }
         for run in writes {
             facts.written[run].fill(true);

@@ -319,6 +319,6 @@ impl Compiler<'_> {
                 return self.load(dst, Constant::Boolean(true));
             }
         };
-        self.emit_at(expr, Delete { dst, object, key, strict: self.is_strict() });
+        self.emit_at(operand, Delete { dst, object, key, strict: self.is_strict() });
     }
 }

@@ -2,6 +2,11 @@
 
 use super::*;
 
+/// A name inside many `with` statements, or a `return` inside many `for…of` loops, takes code for each of them. These
+/// bound a function's code by the length of its source, far above what anything else needs.
+const SPARE_INSTRUCTIONS: usize = 1 << 20;
+const INSTRUCTIONS_PER_CODE_UNIT: usize = 8;
+
 #[derive(Default)]
 pub(super) struct Code {
     pub items: Vec<Item>,
@@ -71,6 +76,10 @@ impl Compiler<'_> {
         let (offset, statement, catch) = (code.offset, code.statement.take(), code.guard.catch);
         code.items.push(Item::Line(Line { instr, offset, subject, statement, catch }));
         code.clock += 1;
+        let source = self.tree.source().text.len();
+        if code.clock as usize > SPARE_INSTRUCTIONS + source * INSTRUCTIONS_PER_CODE_UNIT {
+            self.error.get_or_insert("The function needs too much code");
+        }
     }
 
     pub(super) fn emit_at(&mut self, expr: ExprId, instr: Instr) {

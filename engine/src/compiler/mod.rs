@@ -104,7 +104,7 @@ struct Compiler<'t> {
     self_hosted: bool,
     unit: Unit,
     code: emit::Code,
-    /// The first limit passed. Compiling goes on, but its result is dropped.
+    /// The first limit passed. No further node is compiled, and the result is dropped.
     error: Option<&'static str>,
 
     /// The registers in use, each with the variable that it holds, if it is no temporary.
@@ -167,6 +167,9 @@ impl<'t> Compiler<'t> {
 
     /// Compiles a child node: makes sure of the native stack, and frees the temporaries that it takes.
     fn nested(&mut self, compile: impl FnOnce(&mut Self)) {
+        if self.error.is_some() {
+            return;
+        }
         let mark = self.mark();
         with_stack(|| compile(self));
         self.release(mark);

@@ -27,6 +27,9 @@ impl Compiler<'_> {
                     this.array_pattern(&tree[elements], rest, value, subject, mode)
                 }
                 Pattern::Object { properties, rest } => {
+                    if let Some(first) = tree[properties].first() {
+                        this.at_offset(tree.pattern_position(first.element.target));
+                    }
                     this.emit_about(
                         subject,
                         Require { value, requirement: Requirement::Destructurable },
@@ -112,6 +115,7 @@ impl Compiler<'_> {
         mode: Mode,
     ) {
         let record = self.temporaries(2);
+        subject.inspect(|&subject| self.at(subject));
         self.emit_about(subject, GetIterator { record, value, exposed: false });
         let rest = rest.map(|target| Element { target, default: None });
         let may_throw = elements.iter().flatten().chain(&rest).any(|&element| {

@@ -171,7 +171,12 @@ impl Compiler<'_> {
     fn assign_binding(&mut self, id: ReferenceId, value: Reg) {
         let Reference { name, binding, needs_check, .. } = self.tree[id];
         let strict = self.is_strict();
-        let Some(binding) = binding else { return self.emit(SetGlobal { value, strict, name }) };
+        let Some(binding) = binding else {
+            if self.self_hosted {
+                self.error.get_or_insert("Self-hosted code assigns to an undeclared name");
+            }
+            return self.emit(SetGlobal { value, strict, name });
+        };
         let kind = self.tree[binding].kind;
         if needs_check && kind != BindingKind::Import {
             let old = self.temporary();
