@@ -227,8 +227,20 @@ impl Lowerer<'_> {
         match (&self.scan_error, reason) {
             (Some(error), _) if token.start >= error.offset => error.clone(),
             (_, Some(reason)) if token.kind != Kind::End => Error::syntax(reason, token.start),
-            _ => Error::unexpected(token, self.text),
+            _ => match self.tokens[..index].last() {
+                Some(&word) if self.is_misplaced_await(word, token) => {
+                    Error::syntax(MISPLACED_AWAIT, word.start)
+                }
+                _ => Error::unexpected(token, self.text),
+            },
         }
+    }
+
+    /// Whether `word` is an `await` that was read as a name, though an operand follows it.
+    fn is_misplaced_await(&self, word: Token, next: Token) -> bool {
+        word.kind == Kind::Name
+            && self.spells(word, "await")
+            && (next.kind.is_word() || matches!(next.kind, Kind::Number | Kind::String))
     }
 
     /// Whether the token is this word, written without escapes.

@@ -231,7 +231,10 @@ impl Lowerer<'_> {
             PropertyDefinition::CoverInitializedName(..) => {
                 Err(self.refuse(self.at + 1, Some("Invalid shorthand property initializer".into())))
             }
-            PropertyDefinition::IdentifierReference(_) => Err(self.unexpected()),
+            PropertyDefinition::IdentifierReference(_) => {
+                self.property_key()?;
+                Err(self.unexpected())
+            }
         }
     }
 }

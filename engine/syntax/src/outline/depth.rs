@@ -7,7 +7,7 @@ use crate::{Error, Fallible, MAX_CHAIN, MAX_LINKS, MAX_NESTING, MAX_PREFIXES};
 
 // Native stack that `boa_parser` may use, with a margin over what an unoptimised build needs.
 const STACK_BASE: usize = 256 << 10;
-const STACK_PER_BRACKET: usize = 128 << 10;
+const STACK_PER_BRACKET: usize = 240 << 10;
 const STACK_PER_PREFIX: usize = 48 << 10;
 const STACK_PER_OPERATOR: usize = 2 << 10;
 
@@ -59,7 +59,11 @@ pub(super) fn stack_needed(tokens: &[Token], start: usize) -> Fallible<usize> {
                 level.conditionals += usize::from(kind == Question);
                 (level.prefixes, level.unary, level.links) = (level.prefixes + 1, 0, 0);
             }
-            Extends => (level.prefixes, level.unary) = (level.prefixes + level.unary + 1, 0),
+            // A heritage recurses as far as a bracket does.
+            Extends => {
+                level.prefixes +=
+                    std::mem::take(&mut level.unary) + STACK_PER_BRACKET / STACK_PER_PREFIX;
+            }
             _ if kind.is_binary_operator() => {
                 (level.operators, level.unary, level.links) = (level.operators + 1, 0, 0)
             }

@@ -1,10 +1,10 @@
-//! Has `boa_parser` parse one statement at a time, in outline.
+//! Has `boa_parser` parse one statement or list item at a time, in outline.
 //!
-//! An outline is a statement's tokens with stand-ins for names and literals and with its blocks and long lists left
-//! empty: `if (user.age >= 18) { … }` is `if(A<B){}`. It ends early at a comma outside brackets.
-//! So `boa_parser` never holds more than one statement's tree, meets none
-//! of the words that it mistakes for keywords, and parses each distinct outline only once. No two names in an outline
-//! are alike, which leaves the early errors about names to the lowering, where their positions are known.
+//! An outline is a statement's tokens with stand-ins for names and literals, and with its blocks and long lists left
+//! empty: `if (user.age >= 18) { … }` is `if(A<B){}`. It ends early at a comma outside brackets. So `boa_parser` holds
+//! only small trees, meets none of the words that it mistakes for keywords, and seldom parses the same outline twice.
+//! No two names in an outline are alike, which leaves the early errors about names to the lowering, where their
+//! positions are known.
 
 mod depth;
 

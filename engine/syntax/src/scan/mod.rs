@@ -40,8 +40,8 @@ enum Place {
     FunctionBody,
 }
 
-/// Brackets with more tokens than this are left out of the outline around them. Short outlines recur more often.
-const LONG: usize = 24;
+/// Lists and groups with this many tokens or more are left out of the outline around them: short outlines recur.
+const LONG: usize = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Content {
