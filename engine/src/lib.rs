@@ -2,3 +2,7 @@
 
 mod bytecode;
 mod compiler;
+mod heap;
+mod object;
+mod value;
+mod vm;

@@ -110,7 +110,7 @@ impl Compiler<'_> {
             this.under(outer.catch, |this| match kind {
                 ForEachKind::In => this.emit(ForInNext { dst, state, done }),
                 ForEachKind::Of => {
-                    this.emit_about(subject, IteratorNext { dst, record: state, done })
+                    this.emit_about(subject, IteratorNext { dst, record: state, skip: false, done })
                 }
                 ForEachKind::AwaitOf => {
                     this.nested(|this| this.async_iterator_next(dst, state, done))

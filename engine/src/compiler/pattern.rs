@@ -122,11 +122,12 @@ impl Compiler<'_> {
             element.default.is_some() || self.direct_register(element, mode).is_none()
         });
         let outer = self.code.guard;
-        let step = move |this: &mut Self, dst, done| {
+        let advance = move |this: &mut Self, dst, skip, done| {
             this.under(outer.catch, |this| {
-                this.emit_about(subject, IteratorNext { dst, record, done })
+                this.emit_about(subject, IteratorNext { dst, record, skip, done })
             });
         };
+        let step = move |this: &mut Self, dst, done| advance(this, dst, false, done);
         if may_throw {
             self.open_iteration(record, false);
         }
@@ -135,7 +136,7 @@ impl Compiler<'_> {
                 Some(element) => self.element(element, mode, step),
                 None => self.nested(|this| {
                     let (skipped, done) = (this.temporary(), this.label());
-                    step(this, skipped, done);
+                    advance(this, skipped, true, done);
                     this.bind(done);
                 }),
             }

@@ -1,0 +1,74 @@
+//! The standard library: one module for each global, with its self-hosted JavaScript beside it.
+//!
+//! A module declares its objects as `Intrinsic` statics, and in `INTRINSICS` whatever its JavaScript names with a `$`.
+//! The `compiler` module describes the self-hosted dialect.
+#![forbid(unsafe_code)]
+
+pub mod array;
+pub mod bigint;
+pub mod boolean;
+pub mod error;
+pub mod function;
+pub mod generator;
+pub mod global;
+pub mod iterator;
+mod language;
+pub mod number;
+pub mod object;
+pub mod promise;
+pub mod regexp;
+pub mod string;
+pub mod symbol;
+
+use crate::module;
+use crate::vm::{Hosted, Library, Member, Program};
+use std::sync::{Arc, OnceLock};
+
+/// What nearly every built-in needs.
+mod prelude {
+    pub use crate::heap::{Kind, Trace, Tracer};
+    pub(crate) use crate::heap::trace_fields;
+    pub use crate::object::*;
+    pub use crate::value::{Key, Record, Str, StringBuilder, Units, Value};
+    pub use crate::vm::*;
+}
+
+include!(concat!(env!("OUT_DIR"), "/hosted.rs"));
+
+static INTRINSICS: &[&[Member]] = &[
+    crate::vm::INSTRUCTION_INTRINSICS,
+    // In alphabetical order.
+    language::INTRINSICS,
+];
+
+pub static LIBRARY: Library = Library {
+    global: &global::GLOBAL,
+    intrinsics: INTRINSICS,
+    hosted: HOSTED,
+    object_prototype: &object::PROTOTYPE,
+    function_prototype: &function::PROTOTYPE,
+    array_prototype: &array::PROTOTYPE,
+    string_prototype: &string::PROTOTYPE,
+    number_prototype: &number::PROTOTYPE,
+    boolean_prototype: &boolean::PROTOTYPE,
+    symbol_prototype: &symbol::PROTOTYPE,
+    bigint_prototype: &bigint::PROTOTYPE,
+    promise_prototype: &promise::PROTOTYPE,
+    generator_function_prototype: &generator::FUNCTION_PROTOTYPE,
+    async_function_prototype: &generator::ASYNC_FUNCTION_PROTOTYPE,
+    async_generator_function_prototype: &generator::ASYNC_GENERATOR_FUNCTION_PROTOTYPE,
+    generator_prototype: &generator::PROTOTYPE,
+    async_generator_prototype: &generator::ASYNC_PROTOTYPE,
+    error: &error::ERROR,
+    error_prototypes: error::PROTOTYPES,
+    eval: &global::EVAL,
+    throw_type_error: &function::THROW_TYPE_ERROR,
+    array_values: &array::VALUES,
+    dynamic_import: &module::DYNAMIC_IMPORT,
+    import_meta: &module::IMPORT_META,
+    plain_array_iteration: &array::PLAIN_ITERATION,
+    plain_promises: &promise::PLAIN,
+    compile_regexp: regexp::compile_literal,
+    new_regexp: regexp::new_literal,
+    format_stack: error::format_stack,
+};

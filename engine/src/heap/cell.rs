@@ -1,0 +1,187 @@
+//! The header that starts every cell, and an untyped pointer to one.
+//!
+//! A `CellPtr` is valid until the first collection that cannot reach it. Collections happen only at safepoints, and
+//! spare whatever a waiting native could hold, so a pointer in a Rust local is always safe to follow.
+
+use std::cell::Cell;
+use std::ptr::NonNull;
+
+/// What a cell is. The order matters: kinds are tested by range.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(u8)]
+pub enum Kind {
+    /// Storage that only its owner understands and traces.
+    Raw,
+    /// Characters with room to append.
+    TextBuffer,
+    String,
+    Rope,
+    /// A Rust value: a symbol, a BigInt, code.
+    Record,
+    Scope,
+    Shape,
+    Table,
+    Accessor,
+
+    /// An object with nothing but properties and elements.
+    Object,
+    /// An array whose `length` is that of its dense elements.
+    Array,
+    /// An array whose `length` is a property of its own.
+    SparseArray,
+    /// An object that also holds a Rust value.
+    Payload,
+    Proxy,
+    Int8Array,
+    Uint8Array,
+    Uint8ClampedArray,
+    Int16Array,
+    Uint16Array,
+    Int32Array,
+    Uint32Array,
+    Float16Array,
+    Float32Array,
+    Float64Array,
+    BigInt64Array,
+    BigUint64Array,
+
+    Function,
+    Native,
+    /// A native with the `[[IsHTMLDDA]]` slot.
+    Undetectable,
+    Bound,
+    CallableProxy,
+}
+
+/// Bits of [`Header::flags`]. The heap owns the first three, and objects the rest.
+pub mod flag {
+    /// No minor collection will free it.
+    pub const OLD: u8 = 1;
+    /// Old and not yet remembered, so a store into it must go through the write barrier.
+    pub const BARRIER: u8 = 1 << 1;
+    pub const LARGE: u8 = 1 << 2;
+    /// Its dense elements, and an array's length, are read-only.
+    pub const FROZEN: u8 = 1 << 3;
+    /// Its dense elements are not configurable.
+    pub const SEALED: u8 = 1 << 4;
+    pub const NOT_EXTENSIBLE: u8 = 1 << 5;
+    /// It may have indexed properties besides its dense elements.
+    pub const ODD_ELEMENTS: u8 = 1 << 6;
+    /// Caches may depend on it without checking its shape.
+    pub const PROTOTYPE: u8 = 1 << 7;
+}
+
+#[repr(C, align(8))]
+pub struct Header {
+    pub kind: Cell<Kind>,
+    pub flags: Cell<u8>,
+    /// An object's slot capacity, or a string's traits.
+    pub extra: Cell<u16>,
+    /// In elements, code units, slots or entries, as the kind has it.
+    pub length: Cell<u32>,
+}
+
+impl Header {
+    #[inline(always)]
+    pub fn new(kind: Kind, extra: u16, length: u32) -> Header {
+        Header { kind: kind.into(), flags: 0.into(), extra: extra.into(), length: length.into() }
+    }
+
+    #[inline(always)]
+    pub fn has(&self, flags: u8) -> bool {
+        self.flags.get() & flags != 0
+    }
+
+    #[inline(always)]
+    pub fn set(&self, flags: u8) {
+        self.flags.set(self.flags.get() | flags);
+    }
+
+    #[inline(always)]
+    pub fn clear(&self, flags: u8) {
+        self.flags.set(self.flags.get() & !flags);
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(transparent)]
+pub struct CellPtr(NonNull<Header>);
+
+impl CellPtr {
+    /// # Safety
+    /// `address` is that of a live cell, or of one about to be initialised.
+    #[inline(always)]
+    pub unsafe fn at(address: usize) -> CellPtr {
+        // SAFETY: no cell lives at 0.
+        CellPtr(unsafe { NonNull::new_unchecked(address as *mut Header) })
+    }
+
+    #[inline(always)]
+    pub fn address(self) -> usize {
+        self.0.as_ptr() as usize
+    }
+
+    #[inline(always)]
+    pub fn header<'a>(self) -> &'a Header {
+        // SAFETY: see the module's invariant.
+        unsafe { self.0.as_ref() }
+    }
+
+    #[inline(always)]
+    pub fn kind(self) -> Kind {
+        self.header().kind.get()
+    }
+
+    #[inline(always)]
+    pub fn is_old(self) -> bool {
+        self.header().has(flag::OLD)
+    }
+
+    /// The address `offset` bytes into the cell.
+    #[inline(always)]
+    pub fn field<T>(self, offset: usize) -> *mut T {
+        self.0.as_ptr().cast::<u8>().wrapping_add(offset).cast()
+    }
+}
+
+/// Declares a `Copy` handle to a cell with the layout `$layout`, which it dereferences to.
+macro_rules! handle {
+    ($(#[$doc:meta])* $name:ident => $layout:ty) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[repr(transparent)]
+        pub struct $name($crate::heap::CellPtr);
+
+        impl $name {
+            #[inline(always)]
+            pub fn cell(self) -> $crate::heap::CellPtr {
+                self.0
+            }
+
+            /// # Safety
+            /// The cell has this handle's layout.
+            #[inline(always)]
+            pub unsafe fn from_cell(cell: $crate::heap::CellPtr) -> $name {
+                $name(cell)
+            }
+        }
+
+        impl std::ops::Deref for $name {
+            type Target = $layout;
+
+            #[inline(always)]
+            fn deref(&self) -> &$layout {
+                // SAFETY: the handle was made from a live cell with this layout.
+                unsafe { &*self.0.field(0) }
+            }
+        }
+
+        impl $crate::heap::Trace for $name {
+            #[inline]
+            fn trace(&self, tracer: &mut $crate::heap::Tracer) {
+                tracer.mark(self.0);
+            }
+        }
+    };
+}
+pub(crate) use handle;

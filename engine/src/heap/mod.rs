@@ -1,0 +1,314 @@
+//! Cells that never move, in blocks by size class, under a generational collector with sticky mark bits.
+//!
+//! Allocation never collects: it only asks for a collection at the next safepoint. A marked cell is old, and stays so
+//! until a major collection clears the marks. Everything weak is pruned by major collections alone, so whatever a weak
+//! table or a cache refers to must first be [promoted](Heap::promote).
+
+mod block;
+mod cell;
+mod collect;
+mod tracer;
+
+pub(crate) use cell::handle;
+pub use cell::{CellPtr, Header, Kind, flag};
+pub use collect::Collection;
+pub(crate) use tracer::trace_fields;
+pub use tracer::{Trace, Tracer};
+
+use block::{BLOCK_SIZE, Block, Chunk, Large};
+use std::ops::Range;
+
+const CLASS_SIZES: [usize; 28] = [
+    16, 24, 32, 40, 48, 56, 64, 72, 80, 96, 112, 128, 160, 192, 224, 256, 304, 352, 416, 496, 568,
+    664, 800, 1000, 1144, 1336, 1608, 2008,
+];
+pub const MAX_SMALL_CELL: usize = CLASS_SIZES[CLASS_SIZES.len() - 1];
+
+/// The class for each size, in units of 8 bytes.
+const CLASS_OF: [u8; MAX_SMALL_CELL / 8 + 1] = {
+    let mut table = [0; MAX_SMALL_CELL / 8 + 1];
+    let (mut words, mut class) = (0, 0);
+    while words < table.len() {
+        if words * 8 > CLASS_SIZES[class] {
+            class += 1;
+        }
+        table[words] = class as u8;
+        words += 1;
+    }
+    table
+};
+
+/// The nursery starts small enough to stay in the processor's cache, and grows while much of it survives.
+const MIN_NURSERY: usize = 1 << 20;
+const MAX_NURSERY: usize = 16 << 20;
+/// No major collection is worth its fixed cost before the old cells reach this.
+const MIN_MAJOR_THRESHOLD: usize = 6 << 20;
+const MAX_CHUNK_BLOCKS: usize = 128;
+
+/// The memory limit, or the system, refused an allocation.
+#[derive(Clone, Copy, Debug)]
+pub struct Refused;
+
+/// The free cells of one size that allocation bumps through.
+#[derive(Clone, Copy, Default)]
+struct Run {
+    cursor: usize,
+    end: usize,
+}
+
+#[derive(Default)]
+struct SizeClass {
+    current: Option<Block>,
+    /// Blocks with old cells and room for more.
+    partial: Vec<Block>,
+}
+
+/// How to account for, and finally drop, a cell that owns outside memory.
+pub struct Finalizer {
+    pub outside_bytes: unsafe fn(CellPtr) -> usize,
+    pub drop: unsafe fn(CellPtr),
+}
+
+#[repr(C)]
+pub struct Heap {
+    runs: [Run; CLASS_SIZES.len()],
+    /// A collection is due at the next safepoint.
+    pub wants_collection: bool,
+    wants_major: bool,
+    classes: [SizeClass; CLASS_SIZES.len()],
+    chunks: Vec<Chunk>,
+    free_blocks: Vec<Block>,
+    /// The blocks that allocation has entered since the last collection.
+    nursery: Vec<Block>,
+    full_blocks: Vec<Block>,
+    young_large: Vec<Large>,
+    old_large: Vec<Large>,
+    young_finalizable: Vec<(CellPtr, &'static Finalizer)>,
+    old_finalizable: Vec<(CellPtr, &'static Finalizer)>,
+    /// Old or promoted cells that may refer to young ones.
+    remembered: Vec<CellPtr>,
+    /// Addresses of values in big old objects that may be young.
+    dirty_ranges: Vec<Range<usize>>,
+    /// One entry for each native that is waiting for a nested run.
+    pins: Vec<Option<collect::Pins>>,
+    work_list: Vec<CellPtr>,
+    young_bytes: usize,
+    old_bytes: usize,
+    nursery_budget: usize,
+    major_threshold: usize,
+    /// What the stacks occupy, which counts toward the limit.
+    pub stack_bytes: usize,
+    limit: usize,
+}
+
+impl Default for Heap {
+    fn default() -> Heap {
+        Heap {
+            runs: Default::default(),
+            wants_collection: false,
+            wants_major: false,
+            classes: Default::default(),
+            chunks: Vec::new(),
+            free_blocks: Vec::new(),
+            nursery: Vec::new(),
+            full_blocks: Vec::new(),
+            young_large: Vec::new(),
+            old_large: Vec::new(),
+            young_finalizable: Vec::new(),
+            old_finalizable: Vec::new(),
+            remembered: Vec::new(),
+            dirty_ranges: Vec::new(),
+            pins: Vec::new(),
+            work_list: Vec::new(),
+            young_bytes: 0,
+            old_bytes: 0,
+            nursery_budget: MIN_NURSERY,
+            major_threshold: MIN_MAJOR_THRESHOLD,
+            stack_bytes: 0,
+            limit: usize::MAX,
+        }
+    }
+}
+
+impl Heap {
+    /// A cell of at least `size` bytes if one is at hand, which makes no call. Only its header is initialised: the
+    /// caller must fill in the rest before the next safepoint.
+    #[inline(always)]
+    pub fn try_allocate(&mut self, size: usize, header: Header) -> Option<CellPtr> {
+        let class = *CLASS_OF.get(size.div_ceil(8))? as usize;
+        // SAFETY: `CLASS_OF` holds only indices of classes.
+        let (run, size) =
+            unsafe { (self.runs.get_unchecked_mut(class), *CLASS_SIZES.get_unchecked(class)) };
+        if run.cursor == run.end {
+            return None;
+        }
+        // SAFETY: a run is a whole number of free cells.
+        let cell = unsafe {
+            let cell = CellPtr::at(run.cursor);
+            cell.field::<Header>(0).write(header);
+            cell
+        };
+        run.cursor += size;
+        Some(cell)
+    }
+
+    /// Like [`Self::try_allocate`], but never fails: it may overdraw the limit until the next safepoint. For a size
+    /// that a script chooses, call [`Self::reserve`] first.
+    #[inline(always)]
+    pub fn allocate(&mut self, size: usize, kind: Kind, extra: u16, length: u32) -> CellPtr {
+        match self.try_allocate(size, Header::new(kind, extra, length)) {
+            Some(cell) => cell,
+            None => self.allocate_slowly(size, Header::new(kind, extra, length)),
+        }
+    }
+
+    #[inline(never)]
+    fn allocate_slowly(&mut self, size: usize, header: Header) -> CellPtr {
+        if size > MAX_SMALL_CELL {
+            let large = Large::new(size).expect("the system is out of memory");
+            let cell = large.0;
+            header.set(flag::LARGE);
+            // SAFETY: the cell is new, and larger than a header.
+            unsafe { cell.field::<Header>(0).write(header) };
+            self.young_large.push(large);
+            self.charge(size);
+            return cell;
+        }
+        let class = CLASS_OF[size.div_ceil(8)] as usize;
+        let run = self.next_run(class);
+        self.charge(run.len());
+        self.runs[class] = Run { cursor: run.start, end: run.end };
+        self.try_allocate(size, header).expect("a run is not empty")
+    }
+
+    fn next_run(&mut self, class: usize) -> Range<usize> {
+        let current = self.classes[class].current;
+        if let Some(run) = current.and_then(|block| block.free_run(self.runs[class].end)) {
+            return run;
+        }
+        let block = self.classes[class].partial.pop().unwrap_or_else(|| {
+            let block = self.free_block();
+            block.format(CLASS_SIZES[class]);
+            block
+        });
+        self.classes[class].current = Some(block);
+        self.nursery.push(block);
+        block.free_run(block.span().start).expect("the block has room")
+    }
+
+    fn free_block(&mut self) -> Block {
+        if self.free_blocks.is_empty() {
+            let blocks = self.chunks.iter().take(32).map(Chunk::size).sum::<usize>() / BLOCK_SIZE;
+            let chunk = Chunk::new((blocks / 2).clamp(4, MAX_CHUNK_BLOCKS));
+            self.free_blocks.extend(chunk.blocks().rev());
+            self.chunks.push(chunk);
+        }
+        self.free_blocks.pop().expect("a chunk has blocks")
+    }
+
+    /// Counts newly allocated bytes toward the next collection.
+    #[inline]
+    pub fn charge(&mut self, bytes: usize) {
+        self.young_bytes += bytes;
+        if self.young_bytes > self.nursery_budget {
+            self.wants_collection = true;
+        }
+    }
+
+    /// Counts outside memory that `owner` has just taken on.
+    pub fn charge_to(&mut self, owner: CellPtr, bytes: usize) {
+        if tracer::is_marked(owner) {
+            self.old_bytes += bytes;
+            self.wants_collection |= self.old_bytes > self.major_threshold;
+        } else {
+            self.charge(bytes);
+        }
+    }
+
+    /// Whether `bytes` more may be allocated. Garbage not yet collected counts against it.
+    #[inline]
+    pub fn reserve(&mut self, bytes: usize) -> Result<(), Refused> {
+        // The slack covers garbage, so that live data of half the limit can always be replaced.
+        if bytes <= MAX_SMALL_CELL
+            || self.used_bytes().saturating_add(bytes) <= self.limit.saturating_add(self.limit / 8)
+        {
+            return Ok(());
+        }
+        self.request_major();
+        Err(Refused)
+    }
+
+    pub fn used_bytes(&self) -> usize {
+        self.old_bytes + self.young_bytes + self.stack_bytes
+    }
+
+    pub fn limit(&self) -> usize {
+        self.limit
+    }
+
+    pub fn set_limit(&mut self, limit: usize) {
+        self.limit = limit;
+        self.set_thresholds(self.nursery_budget);
+    }
+
+    pub fn request_major(&mut self) {
+        self.wants_collection = true;
+        self.wants_major = true;
+    }
+
+    /// # Safety
+    /// The finalizer's functions accept this cell.
+    pub unsafe fn register_finalizer(&mut self, cell: CellPtr, finalizer: &'static Finalizer) {
+        self.young_finalizable.push((cell, finalizer));
+        // SAFETY: the caller's promise.
+        self.charge(unsafe { (finalizer.outside_bytes)(cell) } + size_of::<[usize; 2]>());
+    }
+
+    /// The write barrier: to be called when `owner` comes to refer to a cell that may be young.
+    #[inline(always)]
+    pub fn barrier(&mut self, owner: CellPtr) {
+        if owner.header().has(flag::BARRIER) {
+            self.remember(owner);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn remember(&mut self, owner: CellPtr) {
+        owner.header().clear(flag::BARRIER);
+        self.remembered.push(owner);
+    }
+
+    /// The write barrier for one value of an owner too big to scan again.
+    ///
+    /// # Safety
+    /// `address` holds a value, in storage that is old.
+    pub unsafe fn remember_address(&mut self, address: usize) {
+        match self.dirty_ranges.last_mut() {
+            Some(range) if range.contains(&address) => {}
+            Some(range) if range.end == address => range.end += 8,
+            _ => {
+                self.dirty_ranges.push(address..address + 8);
+                self.charge(size_of::<Range<usize>>());
+            }
+        }
+    }
+
+    /// Keeps `cell` until the next major collection, whether or not anything refers to it.
+    #[inline]
+    pub fn promote(&mut self, cell: CellPtr) {
+        if !cell.is_old() {
+            cell.header().set(flag::OLD);
+            self.remembered.push(cell);
+        }
+    }
+}
+
+impl Drop for Heap {
+    fn drop(&mut self) {
+        for (cell, finalizer) in self.young_finalizable.iter().chain(&self.old_finalizable) {
+            // SAFETY: each cell is listed once, and its memory is freed only after this.
+            unsafe { (finalizer.drop)(*cell) };
+        }
+    }
+}

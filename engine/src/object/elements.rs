@@ -1,0 +1,336 @@
+//! Dense elements, with room at both ends.
+//!
+//! The word before the first element holds the capacity from there on, and how many words lie free before it. A hole
+//! is an absent element, or one that the shape has because its attributes are odd.
+
+use super::{HEAD_SIZE, Object, Shape, Space, copy_values};
+use crate::heap::{CellPtr, Header, Heap, Kind, Refused, flag};
+use crate::value::{Field, Value};
+use std::ops::Range;
+
+/// Past this, elements are kept by key.
+pub const MAX_DENSE_LENGTH: usize = 1 << 28;
+const MAX_INLINE_ELEMENTS: usize = 16;
+
+/// Its top bit makes it a double to a collector that remembers the address from when an element was there.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+struct Room(u64);
+
+impl Room {
+    /// In place of the free words: the elements have no cell of their own.
+    const INLINE: usize = 0x3FFF_FFFF;
+
+    #[inline(always)]
+    const fn new(before: usize, capacity: usize) -> Room {
+        Room(1 << 63 | (before as u64) << 32 | capacity as u64)
+    }
+
+    #[inline(always)]
+    fn capacity(self) -> usize {
+        self.0 as u32 as usize
+    }
+
+    #[inline(always)]
+    fn before(self) -> Option<usize> {
+        Some((self.0 >> 32) as usize & Room::INLINE).filter(|&before| before != Room::INLINE)
+    }
+}
+
+static NO_ROOM: Room = Room::new(Room::INLINE, 0);
+
+#[inline(always)]
+pub(super) fn none() -> *const Field {
+    (&raw const NO_ROOM).wrapping_add(1).cast()
+}
+
+impl Object {
+    /// An array of `values`, if a cell is at hand and they are few.
+    ///
+    /// # Safety
+    /// `shape` has no properties.
+    #[inline(always)]
+    pub unsafe fn try_new_array(heap: &mut Heap, shape: Shape, values: &[Value]) -> Option<Object> {
+        if values.len() > MAX_INLINE_ELEMENTS {
+            return None;
+        }
+        // An array that starts empty is about to be filled.
+        let capacity = if values.is_empty() { 4 } else { values.len() };
+        let header = Header::new(Kind::Array, 0, values.len() as u32);
+        let cell = heap.try_allocate(HEAD_SIZE + 8 + capacity * 8, header)?;
+        // SAFETY: the cell has room for the head, the room word and the values.
+        unsafe {
+            let array = Object::initialize(cell, shape);
+            cell.field::<Room>(HEAD_SIZE).write(Room::new(Room::INLINE, capacity));
+            copy_values(values, cell.field(HEAD_SIZE + 8));
+            array.elements.set(cell.field(HEAD_SIZE + 8));
+            Some(array)
+        }
+    }
+
+    /// `shape` is a root of the array family. The values already exist, so their copy may overdraw the memory limit.
+    #[inline]
+    pub fn new_array(heap: &mut Heap, shape: Shape, values: &[Value]) -> Object {
+        assert!(shape.is_empty());
+        // SAFETY: just checked.
+        unsafe { Object::try_new_array(heap, shape, values) }.unwrap_or_else(|| {
+            let array = Object::with_rest(heap, Kind::Array, shape, ());
+            array.move_elements(heap, 0, values.len());
+            array.append_within_capacity(heap, values);
+            array
+        })
+    }
+
+    #[inline(always)]
+    pub fn dense_length(self) -> usize {
+        self.header.length.get() as usize
+    }
+
+    /// Holes included. The borrow ends at the next change to the elements, or the next call of a script.
+    #[inline(always)]
+    pub fn dense<'a>(self) -> &'a [Value] {
+        // SAFETY: the elements below the length are initialised, and a `Field` is a value.
+        unsafe { std::slice::from_raw_parts(self.elements.get().cast(), self.dense_length()) }
+    }
+
+    #[inline(always)]
+    pub fn dense_fields<'a>(self) -> &'a [Field] {
+        // SAFETY: the elements below the length are initialised.
+        unsafe { std::slice::from_raw_parts(self.elements.get(), self.dense_length()) }
+    }
+
+    /// `None` for a hole too.
+    #[inline(always)]
+    pub fn element(self, index: usize) -> Option<Value> {
+        self.dense_fields().get(index)?.get().present()
+    }
+
+    /// `index` is below the dense length.
+    #[inline(always)]
+    pub fn set_element(self, heap: &mut Heap, index: usize, value: Value) {
+        self.dense_fields()[index].set(heap, self.0, value);
+    }
+
+    /// Whether its dense elements are all its indexed properties, inherited ones too: a hole reads as `undefined`.
+    #[inline(always)]
+    pub fn has_only_dense_elements(self, space: &Space) -> bool {
+        !self.header.has(flag::ODD_ELEMENTS)
+            && (!space.indexed_prototypes || self.inherits_no_elements())
+    }
+
+    #[inline(never)]
+    fn inherits_no_elements(self) -> bool {
+        std::iter::successors(self.prototype(), |object| object.prototype())
+            .all(|object| object.dense_length() == 0 && !object.header.has(flag::ODD_ELEMENTS))
+    }
+
+    /// An array that may be read, written, grown and shrunk through its dense elements alone.
+    #[inline(always)]
+    pub fn is_plain_array(self, space: &Space) -> bool {
+        self.kind() == Kind::Array
+            && !self.header.has(flag::NOT_EXTENSIBLE | flag::PROTOTYPE)
+            && self.has_only_dense_elements(space)
+    }
+
+    #[inline(always)]
+    fn room(self) -> Room {
+        // SAFETY: see the module's invariant.
+        unsafe { self.elements.get().cast::<Room>().sub(1).read() }
+    }
+
+    /// # Safety
+    /// The word before `elements` is part of this object's storage, which is as `room` says.
+    #[inline(always)]
+    unsafe fn set_room(self, elements: *const Field, room: Room) {
+        // SAFETY: the caller's promise.
+        unsafe { elements.cast::<Room>().cast_mut().sub(1).write(room) };
+        self.elements.set(elements);
+    }
+
+    #[inline(always)]
+    pub fn element_capacity(self) -> usize {
+        self.room().capacity()
+    }
+
+    #[inline(always)]
+    pub(super) fn element_storage(self) -> Option<CellPtr> {
+        // SAFETY: the cell's header, the free words and the room word come before the elements.
+        self.room()
+            .before()
+            .map(|before| unsafe { CellPtr::at(self.elements.get() as usize - 16 - before * 8) })
+    }
+
+    fn move_elements(self, heap: &mut Heap, before: usize, capacity: usize) {
+        let storage = heap.allocate(16 + (before + capacity) * 8, Kind::Raw, 0, 0);
+        let (to, from) = (storage.field::<Value>(16 + before * 8), self.dense());
+        assert!(from.len() <= capacity);
+        // SAFETY: the storage has room for them.
+        unsafe {
+            to.copy_from_nonoverlapping(from.as_ptr(), from.len());
+            self.set_room(to.cast(), Room::new(before, capacity));
+        }
+        heap.barrier(self.0);
+    }
+
+    /// Makes the capacity at least `length`.
+    #[inline(always)]
+    pub fn reserve_elements(self, heap: &mut Heap, length: usize) -> Result<(), Refused> {
+        if length <= self.element_capacity() { Ok(()) } else { self.grow_elements(heap, length) }
+    }
+
+    #[inline(never)]
+    fn grow_elements(self, heap: &mut Heap, length: usize) -> Result<(), Refused> {
+        if length > MAX_DENSE_LENGTH {
+            return Err(Refused);
+        }
+        let used = self.dense_length();
+        let roomy = if used < 1 << 12 { used * 2 + 4 } else { used + used / 2 };
+        let capacity = length.max(roomy).min(MAX_DENSE_LENGTH);
+        heap.reserve(capacity * 8)?;
+        self.move_elements(heap, 0, capacity);
+        Ok(())
+    }
+
+    /// Lengthens the elements by one if they have room. The caller must set the field at once.
+    #[inline(always)]
+    pub fn claim_element<'a>(self) -> Option<&'a Field> {
+        let length = self.dense_length();
+        (length < self.element_capacity()).then(|| {
+            self.header.length.set(length as u32 + 1);
+            // SAFETY: below the capacity.
+            unsafe {
+                let field = self.elements.get().add(length);
+                field.cast_mut().write(Field::new(Value::ZERO));
+                &*field
+            }
+        })
+    }
+
+    #[inline(always)]
+    pub fn push_element(self, heap: &mut Heap, value: Value) -> Result<(), Refused> {
+        self.reserve_elements(heap, self.dense_length() + 1)?;
+        self.claim_element().ok_or(Refused)?.set(heap, self.0, value);
+        Ok(())
+    }
+
+    /// `values` may be this object's own elements.
+    pub fn extend_elements(self, heap: &mut Heap, values: &[Value]) -> Result<(), Refused> {
+        self.reserve_elements(heap, self.dense_length() + values.len())?;
+        self.append_within_capacity(heap, values);
+        Ok(())
+    }
+
+    fn append_within_capacity(self, heap: &mut Heap, values: &[Value]) {
+        let length = self.dense_length();
+        assert!(length + values.len() <= self.element_capacity());
+        if self.header.has(flag::BARRIER) && values.len() < length {
+            return values.iter().for_each(|&value| {
+                self.claim_element().expect("it has room").set(heap, self.0, value)
+            });
+        }
+        // SAFETY: just checked.
+        unsafe {
+            self.elements
+                .get()
+                .cast::<Value>()
+                .cast_mut()
+                .add(length)
+                .copy_from(values.as_ptr(), values.len())
+        };
+        self.header.length.set((length + values.len()) as u32);
+        heap.barrier(self.0);
+    }
+
+    /// Drops elements from the end, or adds holes there.
+    pub fn resize_elements(self, heap: &mut Heap, length: usize) -> Result<(), Refused> {
+        self.reserve_elements(heap, length)?;
+        for index in self.dense_length()..length {
+            // SAFETY: below the capacity.
+            unsafe { self.elements.get().cast_mut().add(index).write(Field::new(Value::HOLE)) };
+        }
+        self.header.length.set(length as u32);
+        if self.element_capacity() > 1024 && length < self.element_capacity() / 8 {
+            self.move_elements(heap, 0, length * 2);
+        }
+        Ok(())
+    }
+
+    /// The last element, which may be a hole.
+    #[inline(always)]
+    pub fn pop_element(self) -> Option<Value> {
+        let last = self.dense_fields().last()?.get();
+        self.header.length.update(|length| length - 1);
+        Some(last)
+    }
+
+    /// Replaces a range of elements by `values`, which lie elsewhere. At either end this takes amortised constant
+    /// time for each element.
+    pub fn splice_elements(
+        self,
+        heap: &mut Heap,
+        range: Range<usize>,
+        values: &[Value],
+    ) -> Result<(), Refused> {
+        let (old_length, removed) = (self.dense_length(), self.dense()[range.clone()].len());
+        let (length, tail) = (old_length - removed + values.len(), old_length - range.end);
+        if range.start < tail && old_length > MAX_INLINE_ELEMENTS {
+            let added = values.len().saturating_sub(removed);
+            if self.room().before().is_none_or(|before| before < added) {
+                let before = added + old_length / 2;
+                heap.reserve(if length > MAX_DENSE_LENGTH {
+                    usize::MAX
+                } else {
+                    (before + old_length) * 8
+                })?;
+                self.move_elements(heap, before, old_length + old_length / 4);
+            }
+            let (room, from) = (self.room(), self.elements.get().cast_mut());
+            let shift = removed as isize - values.len() as isize;
+            let before = room.before().expect("it has storage").strict_add_signed(shift);
+            // SAFETY: the head moves within the storage, which has `added` free words before it.
+            unsafe {
+                from.offset(shift).copy_from(from, range.start);
+                self.set_room(
+                    from.offset(shift),
+                    Room::new(before, room.capacity().strict_add_signed(-shift)),
+                );
+            }
+            if range.start > 0 {
+                heap.barrier(self.0);
+            }
+        } else {
+            self.reserve_elements(heap, length)?;
+            let elements = self.elements.get().cast_mut();
+            // SAFETY: the tail moves within the capacity.
+            unsafe {
+                elements.add(range.start + values.len()).copy_from(elements.add(range.end), tail)
+            };
+            if tail > 0 {
+                heap.barrier(self.0);
+            }
+        }
+        self.header.length.set(length as u32);
+        for (index, &value) in (range.start..).zip(values) {
+            self.set_element(heap, index, value);
+        }
+        Ok(())
+    }
+
+    /// Lets `change` rearrange or overwrite the elements in bulk.
+    pub fn change_elements<T>(self, heap: &mut Heap, change: impl FnOnce(&mut [Value]) -> T) -> T {
+        heap.barrier(self.0);
+        // SAFETY: without the heap, which is borrowed, `change` can resize nothing.
+        change(unsafe {
+            std::slice::from_raw_parts_mut(
+                self.elements.get().cast_mut().cast(),
+                self.dense_length(),
+            )
+        })
+    }
+
+    /// Switches between the two kinds of array, which have one layout.
+    pub fn set_sparse(self, sparse: bool) {
+        assert!(self.is_array());
+        self.header.kind.set(if sparse { Kind::SparseArray } else { Kind::Array });
+    }
+}

@@ -1,0 +1,250 @@
+//! Objects and what they are made of: shapes, slots, elements and payloads.
+//!
+//! This layer only stores. It runs no script and checks no attribute: the internal methods are in `vm`.
+
+mod buffer;
+mod elements;
+mod function;
+mod payload;
+mod properties;
+mod property;
+mod scope;
+mod shape;
+mod table;
+mod trace;
+mod typed_array;
+
+pub use buffer::{Buffer, Memory};
+pub use elements::MAX_DENSE_LENGTH;
+pub use function::{Bound, Function, NativeCell, Proxy};
+pub use payload::{Instance, Payload};
+pub use properties::Integrity;
+pub use property::{Accessor, Attributes, Descriptor, Property};
+pub use scope::Scope;
+pub use shape::{Family, Shape, traits};
+pub use trace::{drain, trace_cell};
+pub use typed_array::TypedArray;
+
+use crate::heap::{CellPtr, Header, Heap, Kind, Tracer, flag, handle};
+use crate::value::{Atoms, Field, Key, Tag, Value};
+use rustc_hash::FxHashMap;
+use std::cell::Cell;
+use std::ops::{Deref, DerefMut};
+
+/// The heap, and the tables that all its objects share.
+#[repr(C)]
+pub struct Space {
+    pub heap: Heap,
+    /// The validity cell: a cache that looked at any object but its receiver holds only while this is unchanged.
+    pub epoch: u32,
+    /// Some prototype may have an indexed property, so a hole may not read as `undefined`.
+    pub indexed_prototypes: bool,
+    pub atoms: Atoms,
+    /// Weak. A shape's first transition is in the shape itself.
+    transitions: FxHashMap<(Shape, Key, u8), Shape>,
+    /// The root shape of objects without a prototype.
+    bare_shape: Shape,
+}
+
+impl Space {
+    pub fn new(seed: u64) -> Space {
+        let mut heap = Heap::default();
+        let bare_shape = Shape::empty(&mut heap, None, Family::Plain, 0);
+        let (atoms, transitions) = (Atoms::new(seed), FxHashMap::default());
+        Space { heap, epoch: 1, indexed_prototypes: false, atoms, transitions, bare_shape }
+    }
+
+    /// Voids every cache that depends on the epoch.
+    pub fn invalidate(&mut self) {
+        self.epoch += 1;
+        // A major collection empties all caches, and so can start the count again.
+        if self.epoch > u32::MAX / 2 {
+            self.heap.request_major();
+        }
+    }
+
+    pub fn trace_roots(&self, tracer: &mut Tracer) {
+        tracer.mark(self.bare_shape.cell());
+    }
+
+    pub fn prune(&mut self, tracer: &Tracer) {
+        self.atoms.prune(tracer);
+        self.transitions.retain(|_, shape| tracer.has_reached(shape.cell()));
+    }
+}
+
+impl Deref for Space {
+    type Target = Heap;
+
+    #[inline(always)]
+    fn deref(&self) -> &Heap {
+        &self.heap
+    }
+}
+
+impl DerefMut for Space {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Heap {
+        &mut self.heap
+    }
+}
+
+/// How every object starts. What follows is inline slots, inline elements, or the rest of its kind's layout.
+///
+/// The header's `extra` is the capacity of `slots`, and its `length` that of the dense elements. The first
+/// `shape.len()` slots are initialised.
+#[repr(C)]
+pub struct ObjectLayout {
+    pub header: Header,
+    shape: Cell<Shape>,
+    slots: Cell<*const Field>,
+    elements: Cell<*const Field>,
+}
+
+const HEAD_SIZE: usize = size_of::<ObjectLayout>();
+/// Past this, a new object's slots are a cell of their own.
+pub const MAX_INLINE_SLOTS: usize = 128;
+
+handle! {
+    /// Any JavaScript object. `==` is identity.
+    Object => ObjectLayout
+}
+
+impl Object {
+    /// # Safety
+    /// `cell` is new and has room for a head. The caller fills in `shape`'s slots and the rest of the layout.
+    #[inline(always)]
+    unsafe fn initialize(cell: CellPtr, shape: Shape) -> Object {
+        let head = cell.field::<ObjectLayout>(0);
+        // SAFETY: the caller's promise.
+        unsafe {
+            (&raw mut (*head).shape).write(shape.into());
+            (&raw mut (*head).slots).write(cell.field::<Field>(HEAD_SIZE).cast_const().into());
+            (&raw mut (*head).elements).write(elements::none().into());
+        }
+        Object(cell)
+    }
+
+    /// An object whose head is followed by `rest`. `shape` has no properties.
+    #[inline(always)]
+    fn with_rest<T>(heap: &mut Heap, kind: Kind, shape: Shape, rest: T) -> Object {
+        const { assert!(align_of::<T>() <= 8, "cells are aligned to 8 bytes") };
+        assert!(shape.is_empty());
+        let cell = heap.allocate(HEAD_SIZE + size_of::<T>(), kind, 0, 0);
+        // SAFETY: the cell has room for both.
+        unsafe {
+            cell.field::<T>(HEAD_SIZE).write(rest);
+            Object::initialize(cell, shape)
+        }
+    }
+
+    /// An ordinary object with one value for each property of `shape`, and room for `spare` more.
+    #[inline]
+    pub fn new(heap: &mut Heap, shape: Shape, values: &[Value], spare: usize) -> Object {
+        assert!(values.len() == shape.len() && values.len() <= MAX_INLINE_SLOTS);
+        let capacity = (values.len() + spare).min(MAX_INLINE_SLOTS);
+        let cell = heap.allocate(HEAD_SIZE + capacity * 8, Kind::Object, capacity as u16, 0);
+        // SAFETY: the cell has room for the values.
+        unsafe {
+            copy_values(values, cell.field(HEAD_SIZE));
+            Object::initialize(cell, shape)
+        }
+    }
+
+    /// Like [`Self::new`], if a cell is at hand.
+    ///
+    /// # Safety
+    /// There is one value for each property of `shape`, and no more than `capacity`.
+    #[inline(always)]
+    pub unsafe fn try_new(
+        heap: &mut Heap,
+        shape: Shape,
+        values: &[Value],
+        capacity: u16,
+    ) -> Option<Object> {
+        let size = HEAD_SIZE + usize::from(capacity) * 8;
+        let cell = heap.try_allocate(size, Header::new(Kind::Object, capacity, 0))?;
+        // SAFETY: the caller's promise.
+        unsafe {
+            copy_values(values, cell.field(HEAD_SIZE));
+            Some(Object::initialize(cell, shape))
+        }
+    }
+
+    #[inline(always)]
+    pub fn kind(self) -> Kind {
+        self.0.kind()
+    }
+
+    #[inline(always)]
+    pub fn shape(self) -> Shape {
+        self.shape.get()
+    }
+
+    /// Its `[[Prototype]]`, if it is no Proxy.
+    #[inline(always)]
+    pub fn prototype(self) -> Option<Object> {
+        self.shape().prototype()
+    }
+
+    #[inline(always)]
+    pub fn is_callable(self) -> bool {
+        self.kind() >= Kind::Function
+    }
+
+    /// An Array exotic object. For IsArray, which looks through proxies, see `Vm::is_array`.
+    #[inline(always)]
+    pub fn is_array(self) -> bool {
+        matches!(self.kind(), Kind::Array | Kind::SparseArray)
+    }
+
+    #[inline(always)]
+    pub fn is_proxy(self) -> bool {
+        matches!(self.kind(), Kind::Proxy | Kind::CallableProxy)
+    }
+
+    /// Its `[[Extensible]]`, if it is no Proxy.
+    #[inline(always)]
+    pub fn is_extensible(self) -> bool {
+        !self.header.has(flag::NOT_EXTENSIBLE)
+    }
+}
+
+/// Too few values for a call of `memcpy` to pay.
+///
+/// # Safety
+/// `to` has room for them.
+#[inline(always)]
+unsafe fn copy_values(values: &[Value], to: *mut Value) {
+    for (index, value) in values.iter().enumerate() {
+        // SAFETY: the caller's promise. A volatile write keeps the loop from being unrolled or replaced.
+        unsafe { to.add(index).write_volatile(*value) };
+    }
+}
+
+impl Value {
+    #[inline(always)]
+    pub fn as_object(self) -> Option<Object> {
+        self.cell_tagged(Tag::Object).map(Object)
+    }
+
+    #[inline(always)]
+    pub fn is_callable(self) -> bool {
+        self.as_object().is_some_and(Object::is_callable)
+    }
+}
+
+impl From<Object> for Value {
+    #[inline(always)]
+    fn from(object: Object) -> Value {
+        Value::from_cell(Tag::Object, object.0)
+    }
+}
+
+/// A prototype: `None` is `null`.
+impl From<Option<Object>> for Value {
+    #[inline]
+    fn from(object: Option<Object>) -> Value {
+        object.map_or(Value::NULL, Value::from)
+    }
+}

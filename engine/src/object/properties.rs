@@ -1,0 +1,280 @@
+//! An object's slots: adding, changing and removing the properties that its shape lists, and telling the caches.
+
+use super::table::Table;
+use super::{
+    Attributes, Family, HEAD_SIZE, MAX_INLINE_SLOTS, Object, Property, Shape, Space, traits,
+};
+use crate::heap::{CellPtr, Heap, Kind, flag};
+use crate::value::{Field, Key, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Integrity {
+    NotExtensible,
+    Sealed,
+    Frozen,
+}
+
+impl Integrity {
+    pub(super) fn lost_attributes(self) -> Attributes {
+        match self {
+            Integrity::NotExtensible => Attributes::NONE,
+            Integrity::Sealed => Attributes::CONFIGURABLE,
+            Integrity::Frozen => Attributes::CONFIGURABLE | Attributes::WRITABLE,
+        }
+    }
+}
+
+impl Object {
+    #[inline(always)]
+    pub fn slots<'a>(self) -> &'a [Field] {
+        // SAFETY: see the layout.
+        unsafe { std::slice::from_raw_parts(self.slots.get(), self.shape().len()) }
+    }
+
+    /// # Safety
+    /// `slot` is below the capacity, and is read only if the shape has it.
+    #[inline(always)]
+    pub unsafe fn slot_unchecked<'a>(self, slot: usize) -> &'a Field {
+        // SAFETY: the caller's promise.
+        unsafe { &*self.slots.get().add(slot) }
+    }
+
+    /// # Safety
+    /// `shape` is old, and is the transition from this object's that adds a slot which the caller fills at once.
+    #[inline(always)]
+    pub unsafe fn take_cached_shape(self, shape: Shape) {
+        self.shape.set(shape);
+    }
+
+    /// Saturates: a larger dictionary's capacity is that of its table.
+    #[inline(always)]
+    pub fn slot_capacity(self) -> usize {
+        self.header.extra.get().into()
+    }
+
+    pub(super) fn slot_storage(self) -> Option<CellPtr> {
+        let slots = self.slots.get() as usize;
+        // SAFETY: slots that are not inline follow the header of their own cell.
+        (slots != self.0.address() + HEAD_SIZE).then(|| unsafe { CellPtr::at(slots - 8) })
+    }
+
+    /// Looks in the shape alone.
+    #[inline(always)]
+    pub fn stored_property(self, key: Key) -> Option<Property> {
+        let (slot, attributes) = self.shape().find(key)?;
+        Some(Property::new(self.slots()[slot].get(), attributes))
+    }
+
+    #[inline(always)]
+    pub fn set_slot(self, heap: &mut Heap, slot: usize, value: Value) {
+        self.slots()[slot].set(heap, self.0, value);
+    }
+
+    #[inline(always)]
+    fn set_shape(self, heap: &mut Heap, shape: Shape) {
+        self.shape.set(shape);
+        if !shape.cell().is_old() {
+            heap.barrier(self.0);
+        }
+    }
+
+    /// Moves the slots that are in use to new storage, closing the gaps that deleted keys left.
+    fn move_slots(self, space: &mut Space, capacity: usize) {
+        let storage = space.allocate(8 + capacity * 8, Kind::Raw, 0, 0).field::<Value>(8);
+        for (to, (from, ..)) in self.shape().entries().take(capacity).enumerate() {
+            // SAFETY: below the capacity.
+            unsafe { storage.add(to).write(self.slots()[from].get()) };
+        }
+        self.slots.set(storage.cast());
+        self.header.extra.set(u16::try_from(capacity).unwrap_or(u16::MAX));
+        space.barrier(self.0);
+        if self.shape().has(traits::ADDRESSED) {
+            space.invalidate();
+        }
+    }
+
+    /// Makes room for one more slot, in an object with a shared shape.
+    #[inline]
+    pub fn grow_slots(self, space: &mut Space) {
+        if self.shape().len() >= self.slot_capacity() {
+            self.move_slots(space, (self.shape().len() * 2).max(3));
+        }
+    }
+
+    /// Adds a property that it does not have, to the shape even if `key` is an index.
+    #[inline]
+    pub fn add_property(self, space: &mut Space, key: Key, property: Property) {
+        let shape = self.shape();
+        debug_assert!(shape.find(key).is_none());
+        if shape.is_dictionary() || shape.len() >= MAX_INLINE_SLOTS || key.is_index() {
+            self.add_to_dictionary(space, key, property.attributes);
+        } else {
+            self.grow_slots(space);
+            let next = shape.with_key(space, key, property.attributes);
+            self.set_shape(space, next);
+        }
+        self.set_slot(space, self.shape().len() - 1, property.value);
+    }
+
+    fn add_to_dictionary(self, space: &mut Space, key: Key, attributes: Attributes) {
+        if key.is_index() {
+            self.header.set(flag::ODD_ELEMENTS);
+            space.indexed_prototypes |= self.header.has(flag::PROTOTYPE);
+        }
+        let mut shape = self.prepare_change(space, key, traits::CACHED_ABSENT);
+        if shape.table.get().is_none_or(|table| table.len() == table.capacity()) {
+            shape = self.rebuild_dictionary(
+                space,
+                ((shape.len() - shape.deleted.get() as usize) * 2).max(4),
+            );
+        }
+        shape.table.get().expect("it has room").push(key, attributes);
+        shape.header.length.update(|length| length + 1);
+    }
+
+    /// Makes room for `more` properties in a dictionary.
+    pub fn reserve_properties(self, space: &mut Space, more: usize) {
+        self.become_dictionary(space);
+        self.rebuild_dictionary(space, self.shape().len() + more);
+    }
+
+    fn rebuild_dictionary(self, space: &mut Space, capacity: usize) -> Shape {
+        let mut shape = self.shape();
+        if shape.deleted.get() > 0 {
+            if shape.has(traits::WATCHED) {
+                space.invalidate();
+            }
+            shape = self.unshare(space, traits::CACHED_OWN);
+        }
+        self.move_slots(space, capacity);
+        let table = shape.copy_table(space, capacity);
+        shape.table.set(Some(table));
+        shape.header.length.set(table.len() as u32);
+        shape.deleted.set(0);
+        space.barrier(shape.cell());
+        shape
+    }
+
+    /// From now on it has a shape of its own, whose table is no larger than its slots.
+    pub fn become_dictionary(self, space: &mut Space) {
+        let old = self.shape();
+        if old.is_dictionary() {
+            return;
+        }
+        let shape = Shape::empty(space, old.prototype(), old.family(), traits::DICTIONARY);
+        if !old.is_empty() {
+            let table: Table = old.copy_table(space, self.slot_capacity());
+            shape.table.set(Some(table));
+            shape.header.length.set(table.len() as u32);
+        }
+        self.set_shape(space, shape);
+    }
+
+    /// Gives it a dictionary shape on which no cache depends in any of the ways in `cached`.
+    fn unshare(self, space: &mut Space, cached: u16) -> Shape {
+        self.become_dictionary(space);
+        let old = self.shape();
+        if !old.has(cached) {
+            old.set_key_cache(space, None);
+            return old;
+        }
+        let kept = old.header.extra.get() & !(traits::CACHED_OWN | traits::CACHED_ABSENT);
+        let shape = Shape::empty(space, old.prototype(), old.family(), kept);
+        shape.header.length.set(old.header.length.replace(0));
+        shape.table.set(old.table.take());
+        shape.link.set(old.link.get());
+        shape.deleted.set(old.deleted.get());
+        self.set_shape(space, shape);
+        shape
+    }
+
+    fn prepare_change(self, space: &mut Space, key: Key, cached: u16) -> Shape {
+        if self.shape().has(traits::WATCHED) && key.was_inherited() {
+            space.invalidate();
+        }
+        self.unshare(space, cached)
+    }
+
+    /// Replaces the property in `slot`, whose key is `key`.
+    pub fn replace_property(self, space: &mut Space, key: Key, slot: usize, property: Property) {
+        let table = |shape: Shape| shape.table.get().expect("it has the slot");
+        if table(self.shape()).attributes()[slot].get() != property.attributes {
+            let shape = self.prepare_change(space, key, traits::CACHED_OWN);
+            table(shape).attributes()[slot].set(property.attributes);
+        } else if property.attributes.has(Attributes::ACCESSOR) && self.shape().has(traits::WATCHED)
+        {
+            space.invalidate();
+        }
+        self.set_slot(space, slot, property.value);
+    }
+
+    pub fn remove_property(self, space: &mut Space, key: Key, slot: usize) {
+        self.set_slot(space, slot, Value::UNDEFINED);
+        let shape = self.shape();
+        if let Some(parent) =
+            shape.link.get().filter(|_| !shape.is_dictionary() && shape.edge_key.get() == key)
+        {
+            return self.set_shape(space, parent);
+        }
+        let shape = self.prepare_change(space, key, traits::CACHED_OWN);
+        shape.table.get().expect("it has the slot").keys()[slot].set(Key::NONE);
+        shape.deleted.update(|deleted| deleted + 1);
+        let live = shape.len() - shape.deleted.get() as usize;
+        // Keeps a walk over the keys proportional to their number.
+        if shape.len() > 32 && live < shape.len() / 4 {
+            self.rebuild_dictionary(space, (live * 2).max(4));
+        }
+    }
+
+    pub(super) fn become_prototype(self, space: &mut Space) {
+        self.become_dictionary(space);
+        self.header.set(flag::PROTOTYPE);
+        space.indexed_prototypes |= self.dense_length() > 0 || self.header.has(flag::ODD_ELEMENTS);
+    }
+
+    /// Sets `[[Prototype]]`, with no checks.
+    pub fn replace_prototype(self, space: &mut Space, prototype: Option<Object>) {
+        self.reshape(space, prototype, self.shape().family());
+    }
+
+    pub fn set_family(self, space: &mut Space, family: Family) {
+        self.reshape(space, self.prototype(), family);
+    }
+
+    fn reshape(self, space: &mut Space, prototype: Option<Object>, family: Family) {
+        prototype.inspect(|prototype| prototype.become_prototype(space));
+        let old = self.shape();
+        if !old.is_dictionary() && self.is_extensible() {
+            let root = Shape::root(space, prototype, family);
+            let shape = old
+                .entries()
+                .fold(root, |shape, (_, key, attributes)| shape.with_key(space, key, attributes));
+            return self.set_shape(space, shape);
+        }
+        if old.has(traits::WATCHED) {
+            space.invalidate();
+        }
+        let shape = self.unshare(space, traits::CACHED_OWN | traits::CACHED_ABSENT);
+        shape.prototype.set(prototype);
+        shape.family.set(family);
+        space.barrier(shape.cell());
+    }
+
+    /// Restricts every stored property and element.
+    pub fn restrict(self, space: &mut Space, level: Integrity) {
+        self.header.set(match level {
+            Integrity::NotExtensible => flag::NOT_EXTENSIBLE,
+            Integrity::Sealed => flag::NOT_EXTENSIBLE | flag::SEALED,
+            Integrity::Frozen => flag::NOT_EXTENSIBLE | flag::SEALED | flag::FROZEN,
+        });
+        let shape = self.shape();
+        if !shape.is_dictionary() {
+            let shape = shape.with_integrity(space, level);
+            return self.set_shape(space, shape);
+        }
+        if shape.has(traits::WATCHED) {
+            space.invalidate();
+        }
+        self.unshare(space, traits::CACHED_OWN).restrict(level);
+    }
+}

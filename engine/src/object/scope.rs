@@ -1,0 +1,99 @@
+//! Heap scopes, which hold the variables that closures capture.
+
+use super::copy_values;
+use crate::heap::{Header, Heap, Kind, handle};
+use crate::value::{Field, Tag, Value};
+
+/// Followed by `header.length` slots.
+#[repr(C)]
+pub struct ScopeLayout {
+    header: Header,
+    pub parent: Option<Scope>,
+}
+
+const SLOTS: usize = size_of::<ScopeLayout>();
+
+handle! {
+    /// `==` is identity.
+    Scope => ScopeLayout
+}
+
+impl Scope {
+    /// Its slots are holes.
+    pub fn new(heap: &mut Heap, parent: Option<Scope>, slots: u32) -> Scope {
+        Scope(heap.allocate(SLOTS + slots as usize * 8, Kind::Scope, 0, slots))
+            .initialize(parent, slots)
+    }
+
+    /// Like [`Self::new`], if a cell is at hand.
+    #[inline(always)]
+    pub fn try_new(heap: &mut Heap, parent: Option<Scope>, slots: u32) -> Option<Scope> {
+        let cell =
+            heap.try_allocate(SLOTS + slots as usize * 8, Header::new(Kind::Scope, 0, slots))?;
+        Some(Scope(cell).initialize(parent, slots))
+    }
+
+    #[inline(always)]
+    fn initialize(self, parent: Option<Scope>, slots: u32) -> Scope {
+        // SAFETY: fills in the new cell. A volatile write keeps the loop small.
+        unsafe {
+            self.0.field::<Option<Scope>>(8).write(parent);
+            (0..slots as usize).for_each(|slot| {
+                self.0.field::<Value>(SLOTS).add(slot).write_volatile(Value::HOLE)
+            });
+        }
+        self
+    }
+
+    #[inline]
+    pub fn copy(self, heap: &mut Heap) -> Scope {
+        let slots = self.header.length.get();
+        let cell = heap.allocate(SLOTS + slots as usize * 8, Kind::Scope, 0, slots);
+        // SAFETY: fills in the new cell from one of the same size.
+        unsafe {
+            cell.field::<Option<Scope>>(8).write(self.parent);
+            copy_values(
+                std::slice::from_raw_parts(self.0.field(SLOTS), slots as usize),
+                cell.field(SLOTS),
+            );
+        }
+        Scope(cell)
+    }
+
+    #[inline(always)]
+    pub fn slots<'a>(self) -> &'a [Field] {
+        // SAFETY: see the layout.
+        unsafe {
+            std::slice::from_raw_parts(self.0.field(SLOTS), self.header.length.get() as usize)
+        }
+    }
+
+    /// Overwrites all its slots.
+    #[inline(always)]
+    pub fn store(self, heap: &mut Heap, values: &[Value]) {
+        assert!(values.len() == self.slots().len());
+        // SAFETY: just checked.
+        unsafe { copy_values(values, self.0.field(SLOTS)) };
+        heap.barrier(self.0);
+    }
+
+    #[inline(always)]
+    pub fn get(self, slot: u32) -> Value {
+        self.slots()[slot as usize].get()
+    }
+
+    #[inline(always)]
+    pub fn set(self, heap: &mut Heap, slot: u32, value: Value) {
+        self.slots()[slot as usize].set(heap, self.0, value);
+    }
+
+    #[inline(always)]
+    pub fn internal(self) -> Value {
+        Value::from_cell(Tag::Internal, self.0)
+    }
+
+    #[inline(always)]
+    pub fn from_internal(value: Value) -> Option<Scope> {
+        value.cell_tagged(Tag::Internal).filter(|cell| cell.kind() == Kind::Scope).map(Scope)
+    }
+}

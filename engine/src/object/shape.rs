@@ -1,0 +1,295 @@
+//! Shapes: an object's prototype and keys.
+//!
+//! A shared shape never changes, and leads to others by transitions. A dictionary shape belongs to one object and
+//! changes in place, unless a cache depends on it: then the object takes a fresh one.
+
+use super::table::Table;
+use super::{Attributes, Integrity, Object, Space};
+use crate::heap::{Header, Heap, Kind, Trace, Tracer, flag, handle};
+use crate::value::{Key, Value};
+use std::cell::Cell;
+
+/// Objects of two families never share a shape, so a cache need not check their kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Family {
+    Plain,
+    Array,
+    TypedArray,
+    /// Its indexed properties are computed: a String object, or a mapped `arguments`.
+    Indexed,
+    Namespace,
+    Proxy,
+    /// A function whose `length`, `name` and `prototype` have not been made yet.
+    LazyFunction,
+    /// A built-in whose members have not been made yet.
+    LazyIntrinsic,
+}
+
+/// Bits of a shape header's `extra`.
+pub mod traits {
+    pub const DICTIONARY: u16 = 1;
+    /// A cache knows where one of its keys is.
+    pub const CACHED_OWN: u16 = 1 << 1;
+    /// A cache knows that it lacks some key.
+    pub const CACHED_ABSENT: u16 = 1 << 2;
+    /// A cache depends on its object through the epoch alone.
+    pub const WATCHED: u16 = 1 << 3;
+    /// A cache holds the address of one of its object's slots.
+    pub const ADDRESSED: u16 = 1 << 4;
+}
+
+/// Marks a transition that adds no key.
+const FAMILY_EDGE: u8 = 0x80;
+const INTEGRITY_EDGE: u8 = 0xC0;
+/// One odd instance should not make all the others huge.
+const MAX_EXPECTED_SLOTS: usize = 32;
+
+/// The header's `length` is how many entries of the table it sees.
+#[repr(C)]
+pub struct ShapeLayout {
+    pub(super) header: Header,
+    pub(super) prototype: Cell<Option<Object>>,
+    pub(super) table: Cell<Option<Table>>,
+    /// The shape it is a transition from; in a dictionary, the root shape of the objects that inherit from its own.
+    pub(super) link: Cell<Option<Shape>>,
+    first_transition: Cell<Option<Shape>>,
+    /// With `edge`, the transition that leads here.
+    pub(super) edge_key: Cell<Key>,
+    /// Its enumerable keys as an array, or `undefined`.
+    key_cache: Cell<Value>,
+    /// In a dictionary, how many entries are deleted.
+    pub(super) deleted: Cell<u32>,
+    /// In a root shape, how many properties its objects have come to have.
+    pub expected_slots: Cell<u16>,
+    edge: Cell<u8>,
+    pub(super) family: Cell<Family>,
+}
+
+handle! {
+    /// `==` is identity.
+    Shape => ShapeLayout
+}
+
+impl Shape {
+    pub(super) fn empty(
+        heap: &mut Heap,
+        prototype: Option<Object>,
+        family: Family,
+        traits: u16,
+    ) -> Shape {
+        let cell = heap.allocate(size_of::<ShapeLayout>(), Kind::Shape, 0, 0);
+        let layout = ShapeLayout {
+            header: Header::new(Kind::Shape, traits, 0),
+            prototype: prototype.into(),
+            table: None.into(),
+            link: None.into(),
+            first_transition: None.into(),
+            edge_key: Key::NONE.into(),
+            key_cache: Value::UNDEFINED.into(),
+            deleted: 0.into(),
+            expected_slots: 0.into(),
+            edge: 0.into(),
+            family: family.into(),
+        };
+        // SAFETY: fills in the new cell, which is small and so has no flags.
+        unsafe { cell.field::<ShapeLayout>(0).write(layout) };
+        Shape(cell)
+    }
+
+    /// An empty dictionary shape, for one object.
+    pub fn dictionary(space: &mut Space, prototype: Option<Object>, family: Family) -> Shape {
+        prototype.inspect(|prototype| prototype.become_prototype(space));
+        Shape::empty(space, prototype, family, traits::DICTIONARY)
+    }
+
+    /// The shape of objects with no keys yet.
+    #[inline]
+    pub fn root(space: &mut Space, prototype: Option<Object>, family: Family) -> Shape {
+        let root = match prototype {
+            None => space.bare_shape,
+            Some(prototype) => match prototype.shape().link.get() {
+                Some(root) if prototype.header.has(flag::PROTOTYPE) => root,
+                _ => Shape::new_root(space, prototype),
+            },
+        };
+        if family == Family::Plain {
+            return root;
+        }
+        root.transition(space, Key::NONE, FAMILY_EDGE | family as u8, |_, child| {
+            child.family.set(family)
+        })
+    }
+
+    fn new_root(space: &mut Space, prototype: Object) -> Shape {
+        prototype.become_prototype(space);
+        let root = Shape::empty(space, Some(prototype), Family::Plain, 0);
+        prototype.shape().link.set(Some(root));
+        space.barrier(prototype.shape().0);
+        root
+    }
+
+    /// How many slots it uses, those of deleted keys included.
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        self.header.length.get() as usize
+    }
+
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.len() == 0
+    }
+
+    #[inline(always)]
+    pub fn prototype(self) -> Option<Object> {
+        self.prototype.get()
+    }
+
+    #[inline(always)]
+    pub fn family(self) -> Family {
+        self.family.get()
+    }
+
+    #[inline(always)]
+    pub fn has(self, traits: u16) -> bool {
+        self.header.extra.get() & traits != 0
+    }
+
+    #[inline(always)]
+    pub fn note(self, traits: u16) {
+        self.header.extra.update(|extra| extra | traits);
+    }
+
+    #[inline(always)]
+    pub fn is_dictionary(self) -> bool {
+        self.has(traits::DICTIONARY)
+    }
+
+    /// The slot of `key`, and its attributes.
+    #[inline(always)]
+    pub fn find(self, key: Key) -> Option<(usize, Attributes)> {
+        let table = self.table.get()?;
+        let slot = table.find(key).filter(|&slot| slot < self.len())?;
+        Some((slot, table.attributes()[slot].get()))
+    }
+
+    /// Slot, key and attributes, in the order of creation, private names included. Do not change a dictionary meanwhile.
+    pub fn entries(self) -> impl Iterator<Item = (usize, Key, Attributes)> {
+        let (keys, attributes) =
+            self.table.get().map_or((&[][..], &[][..]), |table| (table.keys(), table.attributes()));
+        let entries = keys[..self.len()].iter().zip(attributes).enumerate();
+        entries
+            .map(|(slot, (key, attributes))| (slot, key.get(), attributes.get()))
+            .filter(|entry| entry.1 != Key::NONE)
+    }
+
+    /// The key that the transition to it added.
+    #[inline(always)]
+    pub fn last_key(self) -> Key {
+        self.edge_key.get()
+    }
+
+    #[inline(always)]
+    pub fn key_cache(self) -> Option<Object> {
+        self.key_cache.get().as_object()
+    }
+
+    pub fn set_key_cache(self, heap: &mut Heap, keys: Option<Object>) {
+        self.key_cache.set(keys.map_or(Value::UNDEFINED, Value::from));
+        if keys.is_some() {
+            heap.barrier(self.0);
+        }
+    }
+
+    #[inline(always)]
+    fn transition(
+        self,
+        space: &mut Space,
+        key: Key,
+        edge: u8,
+        finish: impl FnOnce(&mut Space, Shape),
+    ) -> Shape {
+        debug_assert!(!self.is_dictionary());
+        let known = match self.first_transition.get() {
+            Some(first) if first.edge_key.get() == key && first.edge.get() == edge => Some(first),
+            Some(_) => space.transitions.get(&(self, key, edge)).copied(),
+            None => None,
+        };
+        known.unwrap_or_else(|| {
+            let child = self.new_child(space, key, edge);
+            finish(space, child);
+            child
+        })
+    }
+
+    #[inline(never)]
+    fn new_child(self, space: &mut Space, key: Key, edge: u8) -> Shape {
+        let child = Shape::empty(space, self.prototype(), self.family(), 0);
+        child.header.length.set(self.header.length.get());
+        child.table.set(self.table.get());
+        child.link.set(Some(self));
+        child.edge_key.set(key);
+        child.edge.set(edge);
+        if self.first_transition.get().is_none() {
+            self.first_transition.set(Some(child));
+            space.barrier(self.0);
+        } else {
+            space.promote(child.0);
+            space.charge_to(self.0, 2 * size_of::<((Shape, Key, u8), Shape)>());
+            space.transitions.insert((self, key, edge), child);
+        }
+        child
+    }
+
+    pub(super) fn copy_table(self, heap: &mut Heap, capacity: usize) -> Table {
+        let table = Table::new(heap, capacity);
+        self.entries().for_each(|(_, key, attributes)| table.push(key, attributes));
+        table
+    }
+
+    /// A shared shape with one more key, which this one lacks.
+    #[inline]
+    pub fn with_key(self, space: &mut Space, key: Key, attributes: Attributes) -> Shape {
+        self.transition(space, key, attributes.0, |space, child| {
+            self.extend_into(space, child, attributes)
+        })
+    }
+
+    #[inline(never)]
+    fn extend_into(self, heap: &mut Heap, child: Shape, attributes: Attributes) {
+        let length = self.len();
+        let shared =
+            self.table.get().filter(|table| table.len() == length && length < table.capacity());
+        let table = shared.unwrap_or_else(|| self.copy_table(heap, (length * 2).max(4)));
+        table.push(child.edge_key.get(), attributes);
+        child.table.set(Some(table));
+        child.header.length.set(length as u32 + 1);
+        if length < MAX_EXPECTED_SLOTS {
+            let root =
+                std::iter::successors(Some(self), |shape| shape.link.get()).last().unwrap_or(self);
+            root.expected_slots.update(|slots| slots.max(length as u16 + 1));
+        }
+    }
+
+    pub(super) fn with_integrity(self, space: &mut Space, level: Integrity) -> Shape {
+        self.transition(space, Key::NONE, INTEGRITY_EDGE | level as u8, |space, child| {
+            child.table.set(Some(self.copy_table(space, self.len())));
+            child.restrict(level);
+        })
+    }
+
+    /// Changes the attributes in place, in a table that is the shape's own.
+    pub(super) fn restrict(self, level: Integrity) {
+        let Some(table) = self.table.get() else { return };
+        for (slot, _, attributes) in self.entries().filter(|entry| !entry.1.is_private()) {
+            table.attributes()[slot].set(attributes.without(level.lost_attributes()));
+        }
+    }
+
+    pub(super) fn trace_contents(self, tracer: &mut Tracer) {
+        self.prototype.trace(tracer);
+        self.table.trace(tracer);
+        self.link.trace(tracer);
+        self.first_transition.trace(tracer);
+        self.key_cache.trace(tracer);
+    }
+}

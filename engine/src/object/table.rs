@@ -1,0 +1,116 @@
+//! The keys of a shape, in order. An entry's position is its slot.
+//!
+//! Shapes along one chain of transitions share a table, and each sees only a prefix. No key is young, so a table
+//! needs no write barrier.
+
+use super::Attributes;
+use crate::heap::{Header, Heap, Kind, handle};
+use crate::value::Key;
+use std::cell::Cell;
+
+/// Up to this many keys, a scan beats hashing.
+const MAX_SCANNED: usize = 8;
+
+/// Followed by `capacity` keys, `buckets` positions (each plus one), and `capacity` attributes.
+#[repr(C)]
+pub struct TableLayout {
+    header: Header,
+    capacity: u32,
+    buckets: u32,
+}
+
+handle! {
+    /// A deleted entry has `Key::NONE`.
+    Table => TableLayout
+}
+
+impl Table {
+    fn buckets_for(capacity: usize) -> usize {
+        if capacity <= MAX_SCANNED { 0 } else { (capacity * 3 / 2).next_power_of_two() }
+    }
+
+    pub fn size_for(capacity: usize) -> usize {
+        size_of::<TableLayout>() + capacity * 9 + Table::buckets_for(capacity) * 4
+    }
+
+    pub fn new(heap: &mut Heap, capacity: usize) -> Table {
+        let buckets = Table::buckets_for(capacity);
+        let cell = heap.allocate(Table::size_for(capacity), Kind::Table, 0, 0);
+        // SAFETY: within the new cell. Keys and attributes are read only below the length.
+        unsafe {
+            cell.field::<[u32; 2]>(8).write([capacity as u32, buckets as u32]);
+            cell.field::<u32>(size_of::<TableLayout>() + capacity * 8).write_bytes(0, buckets);
+        }
+        Table(cell)
+    }
+
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        self.header.length.get() as usize
+    }
+
+    #[inline(always)]
+    pub fn capacity(self) -> usize {
+        self.capacity as usize
+    }
+
+    #[inline(always)]
+    pub fn keys<'a>(self) -> &'a [Cell<Key>] {
+        // SAFETY: see the layout.
+        unsafe { std::slice::from_raw_parts(self.0.field(size_of::<TableLayout>()), self.len()) }
+    }
+
+    #[inline(always)]
+    fn positions<'a>(self) -> &'a [Cell<u32>] {
+        let offset = size_of::<TableLayout>() + self.capacity() * 8;
+        // SAFETY: see the layout.
+        unsafe { std::slice::from_raw_parts(self.0.field(offset), self.buckets as usize) }
+    }
+
+    #[inline(always)]
+    pub fn attributes<'a>(self) -> &'a [Cell<Attributes>] {
+        let offset = size_of::<TableLayout>() + self.capacity() * 8 + self.buckets as usize * 4;
+        // SAFETY: see the layout.
+        unsafe { std::slice::from_raw_parts(self.0.field(offset), self.len()) }
+    }
+
+    /// The table's address is the seed, so a script cannot choose indices that collide.
+    #[inline(always)]
+    fn first_bucket(self, key: Key) -> usize {
+        let product = u128::from(key.bits() ^ self.0.address() as u64) * 0x9E37_79B9_7F4A_7C15;
+        ((product >> 64) as u64 ^ (product as u64) >> 32) as usize
+    }
+
+    #[inline(always)]
+    pub fn find(self, key: Key) -> Option<usize> {
+        let (keys, positions) = (self.keys(), self.positions());
+        if positions.is_empty() {
+            return keys.iter().position(|entry| entry.get() == key);
+        }
+        let mut bucket = self.first_bucket(key);
+        loop {
+            let position =
+                (positions[bucket & (positions.len() - 1)].get() as usize).wrapping_sub(1);
+            if keys.get(position)?.get() == key {
+                return Some(position);
+            }
+            bucket += 1;
+        }
+    }
+
+    pub fn push(self, key: Key, attributes: Attributes) {
+        let (position, positions) = (self.len(), self.positions());
+        assert!(position < self.capacity());
+        self.header.length.set(position as u32 + 1);
+        self.keys()[position].set(key);
+        self.attributes()[position].set(attributes);
+        if !positions.is_empty() {
+            let mut buckets =
+                (self.first_bucket(key)..).map(|bucket| &positions[bucket & (positions.len() - 1)]);
+            buckets
+                .find(|bucket| bucket.get() == 0)
+                .expect("some are free")
+                .set(position as u32 + 1);
+        }
+    }
+}

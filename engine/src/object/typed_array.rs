@@ -1,0 +1,172 @@
+//! Typed arrays: their layout, their bounds, and reading and writing one element.
+
+use super::function::object_handle;
+use super::{Buffer, Instance, Object, ObjectLayout, Shape};
+use crate::heap::{Heap, Kind, flag};
+use crate::value::{Record, Value, number};
+use num_bigint::{BigInt, Sign};
+
+#[repr(C)]
+pub struct TypedArrayLayout {
+    head: ObjectLayout,
+    /// The address of its first element.
+    pub data: usize,
+    /// Its length up to 2^31, for as long as no buffer has been detached; 0 if its buffer is resizable.
+    pub fixed_length: usize,
+    pub buffer: Instance<Buffer>,
+    pub byte_offset: usize,
+    /// `None` if it tracks the length of its buffer.
+    pub declared_length: Option<usize>,
+}
+
+object_handle! {
+    /// Its kind is its element type.
+    TypedArray => TypedArrayLayout, as_typed_array: Kind::Int8Array | Kind::Uint8Array | Kind::Uint8ClampedArray
+        | Kind::Int16Array | Kind::Uint16Array | Kind::Int32Array | Kind::Uint32Array | Kind::Float16Array
+        | Kind::Float32Array | Kind::Float64Array | Kind::BigInt64Array | Kind::BigUint64Array
+}
+
+/// These are for the kinds of typed arrays.
+impl Kind {
+    #[inline(always)]
+    pub fn element_size(self) -> usize {
+        match self {
+            Kind::Int8Array | Kind::Uint8Array | Kind::Uint8ClampedArray => 1,
+            Kind::Int16Array | Kind::Uint16Array | Kind::Float16Array => 2,
+            Kind::Int32Array | Kind::Uint32Array | Kind::Float32Array => 4,
+            _ => 8,
+        }
+    }
+
+    #[inline(always)]
+    pub fn holds_bigints(self) -> bool {
+        matches!(self, Kind::BigInt64Array | Kind::BigUint64Array)
+    }
+
+    /// The element whose bits are the low ones of `bits`.
+    #[inline(always)]
+    pub fn decode(self, heap: &mut Heap, bits: u64) -> Value {
+        match self {
+            Kind::Int8Array => (bits as i8).into(),
+            Kind::Uint8Array | Kind::Uint8ClampedArray => (bits as u8).into(),
+            Kind::Int16Array => (bits as i16).into(),
+            Kind::Uint16Array => (bits as u16).into(),
+            Kind::Int32Array => (bits as i32).into(),
+            Kind::Uint32Array => (bits as u32).into(),
+            Kind::Float16Array => number::from_half(bits as u16).into(),
+            Kind::Float32Array => f64::from(f32::from_bits(bits as u32)).into(),
+            Kind::Float64Array => f64::from_bits(bits).into(),
+            Kind::BigInt64Array => Record::new(heap, BigInt::from(bits as i64)).into(),
+            _ => Record::new(heap, BigInt::from(bits)).into(),
+        }
+    }
+
+    /// The bits of the element for a value, or `None` if it has yet to be made a number or a BigInt.
+    #[inline(always)]
+    pub fn encode(self, value: Value) -> Option<u64> {
+        if self.holds_bigints() {
+            let bigint = value.as_bigint()?;
+            let low = bigint.iter_u64_digits().next().unwrap_or(0);
+            return Some(if bigint.sign() == Sign::Minus { low.wrapping_neg() } else { low });
+        }
+        let number = value.as_number()?;
+        Some(match self {
+            Kind::Uint8ClampedArray => (number.round_ties_even() as u8).into(),
+            Kind::Float16Array => number::to_half(number).into(),
+            Kind::Float32Array => (number as f32).to_bits().into(),
+            Kind::Float64Array => number.to_bits(),
+            _ => value.as_int().unwrap_or_else(|| number::to_int32(number)) as u64,
+        })
+    }
+}
+
+impl TypedArray {
+    /// `shape` is a root of the typed array family. The view is aligned, and lies within the buffer.
+    pub fn new(
+        heap: &mut Heap,
+        shape: Shape,
+        kind: Kind,
+        buffer: Instance<Buffer>,
+        byte_offset: usize,
+        length: Option<usize>,
+    ) -> TypedArray {
+        #[repr(C)]
+        struct Rest(usize, usize, Instance<Buffer>, usize, Option<usize>);
+        let (bytes, size) = (buffer.get(heap).bytes(), kind.element_size());
+        assert!(
+            (Kind::Int8Array..=Kind::BigUint64Array).contains(&kind)
+                && byte_offset.is_multiple_of(size)
+        );
+        assert!(length.unwrap_or(0) <= bytes[byte_offset..].len() / size);
+        let fixed_length =
+            length.filter(|_| !buffer.get(heap).is_resizable()).unwrap_or(0).min(1 << 31);
+        let rest =
+            Rest(bytes.as_ptr() as usize + byte_offset, fixed_length, buffer, byte_offset, length);
+        let object = Object::with_rest(heap, kind, shape, rest);
+        object.header.set(flag::ODD_ELEMENTS);
+        TypedArray(object.0)
+    }
+
+    #[inline(always)]
+    pub fn kind(self) -> Kind {
+        self.0.kind()
+    }
+
+    /// `None` if it is detached or out of bounds.
+    #[inline(always)]
+    pub fn length(self, heap: &Heap) -> Option<usize> {
+        let bytes = self.buffer.get(heap).memory()?.len().checked_sub(self.byte_offset)?;
+        let available = bytes >> self.kind().element_size().trailing_zeros();
+        Some(self.declared_length.unwrap_or(available)).filter(|&length| length <= available)
+    }
+
+    /// Empty if it is detached or out of bounds.
+    #[inline]
+    pub fn bytes(self, heap: &Heap) -> &[u8] {
+        let size = self.length(heap).unwrap_or(0) * self.kind().element_size();
+        self.buffer
+            .get(heap)
+            .bytes()
+            .get(self.byte_offset..self.byte_offset + size)
+            .unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn bytes_mut(self, heap: &mut Heap) -> &mut [u8] {
+        let size = self.length(heap).unwrap_or(0) * self.kind().element_size();
+        let bytes = self.buffer.get_mut_untraced(heap).bytes_mut();
+        bytes.get_mut(self.byte_offset..self.byte_offset + size).unwrap_or_default()
+    }
+
+    /// `None` past the end.
+    #[inline]
+    pub fn get(self, heap: &mut Heap, index: usize) -> Option<Value> {
+        self.length(heap).filter(|&length| index < length)?;
+        // SAFETY: in bounds and aligned.
+        let bits = unsafe {
+            match self.kind().element_size() {
+                1 => (self.data as *const u8).add(index).read().into(),
+                2 => (self.data as *const u16).add(index).read().into(),
+                4 => (self.data as *const u32).add(index).read().into(),
+                _ => (self.data as *const u64).add(index).read(),
+            }
+        };
+        Some(self.kind().decode(heap, bits))
+    }
+
+    /// Stores what [`Kind::encode`] gave. Past the end, it does nothing.
+    #[inline]
+    pub fn set(self, heap: &mut Heap, index: usize, bits: u64) {
+        if self.length(heap).is_some_and(|length| index < length) {
+            // SAFETY: in bounds and aligned.
+            unsafe {
+                match self.kind().element_size() {
+                    1 => (self.data as *mut u8).add(index).write(bits as u8),
+                    2 => (self.data as *mut u16).add(index).write(bits as u16),
+                    4 => (self.data as *mut u32).add(index).write(bits as u32),
+                    _ => (self.data as *mut u64).add(index).write(bits),
+                }
+            }
+        }
+    }
+}

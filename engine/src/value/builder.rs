@@ -1,0 +1,98 @@
+//! Builds text in Latin-1 for as long as it fits.
+
+use super::Units;
+
+/// It grows without asking, so a loop that a script controls should call `Vm::check_growth` as it goes.
+#[derive(Default)]
+pub struct StringBuilder {
+    narrow: Vec<u8>,
+    /// Once this is not empty, it has the whole text.
+    wide: Vec<u16>,
+}
+
+impl StringBuilder {
+    pub fn with_capacity(capacity: usize) -> StringBuilder {
+        StringBuilder { narrow: Vec::with_capacity(capacity), wide: Vec::new() }
+    }
+
+    #[inline]
+    pub fn units(&self) -> Units<'_> {
+        if self.wide.is_empty() { Units::Latin1(&self.narrow) } else { Units::Utf16(&self.wide) }
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.narrow.len() + self.wide.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    pub fn truncate(&mut self, length: usize) {
+        self.narrow.truncate(length);
+        self.wide.truncate(length);
+    }
+
+    #[cold]
+    fn widen(&mut self) {
+        self.wide.extend(std::mem::take(&mut self.narrow).into_iter().map(u16::from));
+    }
+
+    #[inline]
+    pub fn push_unit(&mut self, unit: u16) {
+        if self.wide.is_empty() {
+            match u8::try_from(unit) {
+                Ok(byte) => return self.narrow.push(byte),
+                Err(_) => self.widen(),
+            }
+        }
+        self.wide.push(unit);
+    }
+
+    /// A surrogate is pushed as it is.
+    pub fn push_code_point(&mut self, point: u32) {
+        match point.checked_sub(0x1_0000) {
+            None => self.push_unit(point as u16),
+            Some(offset) => {
+                self.push_unit(0xD800 | (offset >> 10) as u16);
+                self.push_unit(0xDC00 | (offset & 0x3FF) as u16);
+            }
+        }
+    }
+
+    #[inline]
+    pub fn push(&mut self, units: Units<'_>) {
+        match (units, self.wide.is_empty()) {
+            (Units::Latin1(units), true) => self.narrow.extend_from_slice(units),
+            (Units::Latin1(units), false) => {
+                self.wide.extend(units.iter().map(|&unit| u16::from(unit)))
+            }
+            (Units::Utf16(wide), true) if !units.needs_utf16() => {
+                self.narrow.extend(wide.iter().map(|&unit| unit as u8));
+            }
+            (Units::Utf16(units), narrow) => {
+                if narrow {
+                    self.widen();
+                }
+                self.wide.extend_from_slice(units);
+            }
+        }
+    }
+
+    #[inline]
+    pub fn push_str(&mut self, text: &str) {
+        if text.is_ascii() {
+            self.push(Units::Latin1(text.as_bytes()));
+        } else {
+            text.encode_utf16().for_each(|unit| self.push_unit(unit));
+        }
+    }
+}
+
+impl std::fmt::Write for StringBuilder {
+    fn write_str(&mut self, text: &str) -> std::fmt::Result {
+        self.push_str(text);
+        Ok(())
+    }
+}

@@ -1,0 +1,345 @@
+//! `Value`, a NaN-boxed word, and the primitive cells that it can point to.
+//!
+//! | Top 16 bits | Meaning |
+//! | --- | --- |
+//! | 0 | an int32 in the low half, so zeroed memory is valid and needs no untagging |
+//! | 1 to 5 | a pointer to an object, string, symbol, BigInt or internal cell |
+//! | 6 to 0xFFFE | a double, plus 6 in these bits |
+//! | 0xFFFF | a constant: a small negative word, which fits in an instruction's immediate |
+
+mod atoms;
+mod builder;
+mod key;
+pub mod number;
+mod record;
+mod rope;
+mod string;
+mod units;
+
+pub use atoms::Atoms;
+pub use builder::StringBuilder;
+pub use key::Key;
+pub use record::{BigInt, Record, Symbol, SymbolData, SymbolKind};
+pub use string::{MAX_STRING_LENGTH, RawStr, Str, StringError};
+pub use units::Units;
+pub(crate) use units::with_units;
+
+use crate::heap::{CellPtr, Heap, Trace, Tracer, flag};
+use std::cell::Cell;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(u64)]
+pub enum Tag {
+    Object = 1,
+    String,
+    Symbol,
+    BigInt,
+    /// A cell that no script can see.
+    Internal,
+}
+
+const TAG_SHIFT: u32 = 48;
+const FIRST_DOUBLE_TAG: u64 = 6;
+const DOUBLE_OFFSET: u64 = FIRST_DOUBLE_TAG << TAG_SHIFT;
+const CONSTANT_TAG: u64 = 0xFFFF;
+
+/// `==` compares bits: it is identity for objects, symbols and constants, but says little of numbers and strings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(transparent)]
+pub struct Value(u64);
+
+impl Value {
+    pub const UNDEFINED: Value = Value(-1i64 as u64);
+    pub const NULL: Value = Value(-2i64 as u64);
+    pub const TRUE: Value = Value(-3i64 as u64);
+    pub const FALSE: Value = Value(-4i64 as u64);
+    /// An absent element or an uninitialised binding. No script sees it.
+    pub const HOLE: Value = Value(-5i64 as u64);
+    /// From a native: it has rewritten its window, to be dispatched again.
+    pub const REDIRECT: Value = Value(-6i64 as u64);
+    /// From a native: it has replaced its own frame.
+    pub const SWITCHED: Value = Value(-7i64 as u64);
+    pub const ZERO: Value = Value(0);
+    pub const NAN: Value = Value::from_arithmetic(f64::NAN);
+
+    #[inline(always)]
+    pub const fn bits(self) -> u64 {
+        self.0
+    }
+
+    #[inline(always)]
+    pub const fn int(value: i32) -> Value {
+        Value(value as u32 as u64)
+    }
+
+    /// Keeps a whole number as a double. A NaN must be one that the processor made from canonical operands.
+    #[inline(always)]
+    pub const fn from_arithmetic(value: f64) -> Value {
+        Value(value.to_bits().wrapping_add(DOUBLE_OFFSET))
+    }
+
+    /// Any double, kept as a double.
+    #[inline(always)]
+    pub fn double(value: f64) -> Value {
+        if value.is_nan() { Value::NAN } else { Value::from_arithmetic(value) }
+    }
+
+    /// Any double, as an int32 if it is one.
+    #[inline(always)]
+    pub fn number(value: f64) -> Value {
+        let int = number::truncate(value) as i32;
+        if f64::from(int).to_bits() == value.to_bits() {
+            Value::int(int)
+        } else {
+            Value::double(value)
+        }
+    }
+
+    #[inline(always)]
+    pub const fn boolean(value: bool) -> Value {
+        Value(Value::FALSE.0 + value as u64)
+    }
+
+    #[inline(always)]
+    pub fn from_cell(tag: Tag, cell: CellPtr) -> Value {
+        Value(cell.address() as u64 | (tag as u64) << TAG_SHIFT)
+    }
+
+    #[inline(always)]
+    pub const fn is_int(self) -> bool {
+        self.0 >> 32 == 0
+    }
+
+    #[inline(always)]
+    pub fn as_int(self) -> Option<i32> {
+        self.is_int().then_some(self.0 as i32)
+    }
+
+    #[inline(always)]
+    pub fn both_ints(self, other: Value) -> Option<(i32, i32)> {
+        Value(self.0 | other.0).is_int().then_some((self.0 as i32, other.0 as i32))
+    }
+
+    #[inline(always)]
+    pub fn is_double(self) -> bool {
+        (self.0 >> TAG_SHIFT).wrapping_sub(FIRST_DOUBLE_TAG) < CONSTANT_TAG - FIRST_DOUBLE_TAG
+    }
+
+    #[inline(always)]
+    pub fn as_double(self) -> Option<f64> {
+        self.is_double().then(|| f64::from_bits(self.0.wrapping_sub(DOUBLE_OFFSET)))
+    }
+
+    #[inline(always)]
+    pub fn is_number(self) -> bool {
+        self.is_int() || self.is_double()
+    }
+
+    #[inline(always)]
+    pub fn as_number(self) -> Option<f64> {
+        if self.is_int() { Some(f64::from(self.0 as i32)) } else { self.as_double() }
+    }
+
+    #[inline(always)]
+    pub fn as_boolean(self) -> Option<bool> {
+        (self.0 | 1 == Value::TRUE.0).then_some(self == Value::TRUE)
+    }
+
+    #[inline(always)]
+    pub fn is_undefined(self) -> bool {
+        self == Value::UNDEFINED
+    }
+
+    #[inline(always)]
+    pub fn is_null(self) -> bool {
+        self == Value::NULL
+    }
+
+    #[inline(always)]
+    pub fn is_nullish(self) -> bool {
+        self.0 >= Value::NULL.0
+    }
+
+    #[inline(always)]
+    pub fn is_hole(self) -> bool {
+        self == Value::HOLE
+    }
+
+    /// One of the named constants, `NAN` and `ZERO` aside.
+    #[inline(always)]
+    pub fn is_constant(self) -> bool {
+        self.0 >= Value::SWITCHED.0
+    }
+
+    /// `REDIRECT` or `SWITCHED`.
+    #[inline(always)]
+    pub fn is_signal(self) -> bool {
+        self.0.wrapping_sub(Value::SWITCHED.0) < 2
+    }
+
+    /// `None` for `undefined`.
+    #[inline(always)]
+    pub fn defined(self) -> Option<Value> {
+        (!self.is_undefined()).then_some(self)
+    }
+
+    /// `None` for a hole.
+    #[inline(always)]
+    pub fn present(self) -> Option<Value> {
+        (!self.is_hole()).then_some(self)
+    }
+
+    #[inline(always)]
+    pub fn has_tag(self, tag: Tag) -> bool {
+        self.0 >> TAG_SHIFT == tag as u64
+    }
+
+    #[inline(always)]
+    pub fn is_object(self) -> bool {
+        self.has_tag(Tag::Object)
+    }
+
+    #[inline(always)]
+    pub fn is_string(self) -> bool {
+        self.has_tag(Tag::String)
+    }
+
+    #[inline(always)]
+    pub fn is_symbol(self) -> bool {
+        self.has_tag(Tag::Symbol)
+    }
+
+    #[inline(always)]
+    pub fn is_bigint(self) -> bool {
+        self.has_tag(Tag::BigInt)
+    }
+
+    #[inline(always)]
+    pub fn is_cell(self) -> bool {
+        (self.0 >> TAG_SHIFT).wrapping_sub(1) < Tag::Internal as u64
+    }
+
+    /// # Safety
+    /// The value is a cell.
+    #[inline(always)]
+    pub unsafe fn cell_unchecked(self) -> CellPtr {
+        debug_assert!(self.is_cell());
+        // SAFETY: the low bits came from a cell's address.
+        unsafe { CellPtr::at((self.0 & ((1 << TAG_SHIFT) - 1)) as usize) }
+    }
+
+    #[inline(always)]
+    pub fn as_cell(self) -> Option<CellPtr> {
+        // SAFETY: just checked.
+        self.is_cell().then(|| unsafe { self.cell_unchecked() })
+    }
+
+    #[inline(always)]
+    pub fn cell_tagged(self, tag: Tag) -> Option<CellPtr> {
+        // SAFETY: just checked.
+        self.has_tag(tag).then(|| unsafe { self.cell_unchecked() })
+    }
+}
+
+impl Default for Value {
+    fn default() -> Value {
+        Value::UNDEFINED
+    }
+}
+
+impl From<bool> for Value {
+    #[inline(always)]
+    fn from(value: bool) -> Value {
+        Value::boolean(value)
+    }
+}
+
+impl From<f64> for Value {
+    #[inline(always)]
+    fn from(value: f64) -> Value {
+        Value::number(value)
+    }
+}
+
+macro_rules! from_integers {
+    ($($type:ty)*) => {$(
+        impl From<$type> for Value {
+            #[inline(always)]
+            fn from(value: $type) -> Value {
+                i32::try_from(value).map_or_else(|_| Value::from_arithmetic(value as f64), Value::int)
+            }
+        }
+    )*};
+}
+from_integers!(i8 u8 i16 u16 i32 u32 i64 u64 usize);
+
+impl Trace for Value {
+    #[inline(always)]
+    fn trace(&self, tracer: &mut Tracer) {
+        if let Some(cell) = self.as_cell() {
+            tracer.mark(cell);
+        }
+    }
+}
+
+/// A value inside a cell. Its setter is the write barrier.
+#[repr(transparent)]
+pub struct Field(Cell<Value>);
+
+impl Field {
+    /// For a cell that is being made.
+    #[inline(always)]
+    pub const fn new(value: Value) -> Field {
+        Field(Cell::new(value))
+    }
+
+    #[inline(always)]
+    pub fn get(&self) -> Value {
+        self.0.get()
+    }
+
+    #[inline(always)]
+    pub fn set(&self, heap: &mut Heap, owner: CellPtr, value: Value) {
+        if self.set_and_test(owner, value) {
+            self.remember(heap, owner);
+        }
+    }
+
+    /// Stores, and returns whether [`Self::remember`] must follow. Split so that a handler can jump to the rest.
+    #[inline(always)]
+    #[must_use]
+    pub fn set_and_test(&self, owner: CellPtr, value: Value) -> bool {
+        self.0.set(value);
+        owner.header().has(flag::BARRIER) && value.as_cell().is_some_and(|cell| !cell.is_old())
+    }
+
+    #[inline(never)]
+    pub fn remember(&self, heap: &mut Heap, owner: CellPtr) {
+        /// With more values than this, noting one address is cheaper than scanning the owner again.
+        const BIG: u32 = 128;
+        let header = owner.header();
+        if header.length.get().max(header.extra.get().into()) > BIG {
+            // SAFETY: an owner whose storage is young has already been remembered, and has no barrier.
+            unsafe { heap.remember_address(self as *const Field as usize) };
+        } else {
+            heap.barrier(owner);
+        }
+    }
+}
+
+impl Trace for Field {
+    #[inline(always)]
+    fn trace(&self, tracer: &mut Tracer) {
+        self.get().trace(tracer);
+    }
+}
+
+/// Traces the values at addresses that the write barrier noted.
+pub fn trace_dirty_ranges(ranges: Vec<std::ops::Range<usize>>, tracer: &mut Tracer) {
+    for range in ranges {
+        // SAFETY: each address was that of a `Field` in old storage, which only a major collection frees, and that
+        // empties the list. Element storage overwrites a field with something else only if it looks like an int32.
+        unsafe { std::slice::from_raw_parts(range.start as *const Value, range.len() / 8) }
+            .trace(tracer);
+    }
+}

@@ -1,0 +1,177 @@
+//! Concatenation: ropes, flattening, and appending in place.
+//!
+//! A rope is flattened into a text buffer. A string that ends where its buffer's used part ends can be extended there
+//! without changing any other string, which keeps `s += x` linear even when `s` is read in between.
+
+use super::string::{MAX_STRING_LENGTH, StringError, StringLayout, write_units};
+use super::{RawStr, Str};
+use crate::heap::{CellPtr, Heap, Kind, Refused};
+
+/// Shorter results are copied outright.
+const MIN_ROPE: usize = 25;
+const RIGHT_HALF: usize = 24;
+const ROPE_SIZE: usize = size_of::<StringLayout>();
+
+/// A header whose `length` is the bytes used, the capacity in bytes, then the units.
+#[derive(Clone, Copy)]
+struct TextBuffer(CellPtr);
+
+impl TextBuffer {
+    const UNITS: usize = 16;
+
+    fn new(heap: &mut Heap, capacity: usize) -> Result<TextBuffer, Refused> {
+        heap.reserve(capacity)?;
+        let cell = heap.allocate(TextBuffer::UNITS + capacity, Kind::TextBuffer, 0, 0);
+        // SAFETY: within the new cell.
+        unsafe { cell.field::<usize>(8).write(capacity) };
+        Ok(TextBuffer(cell))
+    }
+
+    /// The buffer whose used part `string` ends.
+    #[inline(always)]
+    fn ended_by(string: Str) -> Option<TextBuffer> {
+        let buffer = TextBuffer(string.link.get().filter(|link| link.kind() == Kind::TextBuffer)?);
+        let end = string.units.get() + (string.len() << usize::from(string.is_wide()));
+        (end == buffer.end()).then_some(buffer)
+    }
+
+    #[inline(always)]
+    fn end(self) -> usize {
+        self.0.address() + TextBuffer::UNITS + self.0.header().length.get() as usize
+    }
+
+    /// Uses `bytes` more if they fit, and returns their address.
+    #[inline(always)]
+    fn claim(self, bytes: usize) -> Option<usize> {
+        let (end, used) = (self.end(), self.0.header().length.get() as usize + bytes);
+        // SAFETY: `new` wrote the capacity.
+        (used <= unsafe { self.0.field::<usize>(8).read() }).then(|| {
+            self.0.header().length.set(used as u32);
+            end
+        })
+    }
+}
+
+impl RawStr {
+    pub(super) fn halves(self) -> (RawStr, RawStr) {
+        debug_assert_eq!(self.cell().kind(), Kind::Rope);
+        // SAFETY: a rope has both halves.
+        unsafe {
+            (self.cell().field::<RawStr>(16).read(), self.cell().field::<RawStr>(RIGHT_HALF).read())
+        }
+    }
+
+    #[inline]
+    pub fn concat(self, heap: &mut Heap, right: RawStr) -> Result<RawStr, StringError> {
+        if self.is_empty() {
+            return Ok(right);
+        } else if right.is_empty() {
+            return Ok(self);
+        }
+        let (length, wide) = (self.len() + right.len(), self.is_wide() || right.is_wide());
+        if length > MAX_STRING_LENGTH {
+            return Err(StringError::TooLong);
+        }
+        if let (Some(left), Some(right)) = (self.as_flat(), right.as_flat()) {
+            if length < MIN_ROPE {
+                let joined = Str::uninitialized(heap, length, wide);
+                let start = joined.units.get();
+                // SAFETY: the new string has room for both.
+                unsafe {
+                    write_units(start, wide, left.units());
+                    write_units(start + (left.len() << usize::from(wide)), wide, right.units());
+                }
+                return Ok(joined.raw());
+            }
+            if wide == left.is_wide()
+                && let Some(buffer) = TextBuffer::ended_by(left)
+                && let Some(to) = buffer.claim(right.len() << usize::from(wide))
+            {
+                // SAFETY: the claimed bytes belong to no string yet.
+                unsafe { write_units(to, wide, right.units()) };
+                return Ok(Str::view(heap, buffer.0, left.units.get(), length, wide).raw());
+            }
+        }
+        let depth = if self.as_flat().is_some() { 1 } else { self.units.get() + 1 };
+        let cell = heap.allocate(ROPE_SIZE, Kind::Rope, wide.into(), length as u32);
+        // SAFETY: fills in the new rope.
+        let rope = unsafe {
+            cell.field::<usize>(8).write(depth);
+            cell.field::<RawStr>(16).write(self);
+            cell.field::<RawStr>(RIGHT_HALF).write(right);
+            RawStr::from_cell(cell)
+        };
+        /// A few appends say nothing about whether more will come.
+        const MIN_APPENDS: usize = 16;
+        // Once the rope's own cells outweigh its text, copying the text has been paid for.
+        if depth >= MIN_APPENDS && depth * ROPE_SIZE >= length {
+            rope.flatten_rope(heap, true)?;
+        }
+        Ok(rope)
+    }
+
+    #[inline(always)]
+    pub fn flatten(self, heap: &mut Heap) -> Result<Str, Refused> {
+        self.as_flat().map_or_else(|| self.flatten_rope(heap, false), Ok)
+    }
+
+    #[inline(never)]
+    fn flatten_rope(self, heap: &mut Heap, growing: bool) -> Result<Str, Refused> {
+        let wide = self.is_wide();
+        let shift = usize::from(wide);
+        let bytes = self.len() << shift;
+        let mut leftmost = self;
+        let first = loop {
+            match leftmost.as_flat() {
+                Some(flat) => break flat,
+                None => leftmost = leftmost.halves().0,
+            }
+        };
+        let ended = TextBuffer::ended_by(first);
+        let (buffer, start, kept) = match ended.filter(|_| first.is_wide() == wide) {
+            Some(buffer) if buffer.claim(bytes - (first.len() << shift)).is_some() => {
+                (buffer, first.units.get(), first.len())
+            }
+            _ => {
+                let growing = growing || (ended.is_some() && first.len() > self.len() / 2);
+                let roomy =
+                    growing.then(|| TextBuffer::new(heap, bytes + bytes / 2).ok()).flatten();
+                let buffer = roomy.map_or_else(|| TextBuffer::new(heap, bytes), Ok)?;
+                (buffer, buffer.claim(bytes).expect("the buffer is big enough"), 0)
+            }
+        };
+        // SAFETY: the buffer has room for the whole rope at `start`, and its first `kept` units are there already.
+        unsafe { self.write_to(start, wide, kept) };
+        self.header.kind.set(Kind::String);
+        heap.barrier(self.cell());
+        // SAFETY: it has just become flat.
+        Ok(unsafe { Str::from_cell(self.cell()) }.point_at(start, Some(buffer.0)))
+    }
+
+    /// Loops down the longer half and recurses into the shorter, so the depth is logarithmic.
+    ///
+    /// # Safety
+    /// `to` has room for the string. A leftmost leaf of `kept` units, if that is not 0, is left alone.
+    unsafe fn write_to(mut self, mut to: usize, wide: bool, mut kept: usize) {
+        // SAFETY: each half is written to its own part of the room.
+        unsafe {
+            loop {
+                if let Some(flat) = self.as_flat() {
+                    if kept == 0 {
+                        write_units(to, wide, flat.units());
+                    }
+                    return;
+                }
+                let (left, right) = self.halves();
+                let right_start = to + (left.len() << usize::from(wide));
+                if left.len() >= right.len() {
+                    right.write_to(right_start, wide, 0);
+                    self = left;
+                } else {
+                    left.write_to(to, wide, kept);
+                    (self, to, kept) = (right, right_start, 0);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,286 @@
+//! String cells. A flat one has its units inline, or points into those of the cell in its `link`.
+
+use super::{Tag, Units, Value};
+use crate::heap::{CellPtr, Header, Heap, Kind, Refused, Trace, Tracer, handle};
+use std::cell::Cell;
+use std::fmt;
+use std::ops::Range;
+
+/// In code units. The same as V8's.
+pub const MAX_STRING_LENGTH: usize = (1 << 29) - 24;
+/// A substring shorter than this is copied, and so does not keep its parent alive.
+const MIN_SLICE: usize = 21;
+pub(super) const INLINE_UNITS: usize = 28;
+
+/// Bits of a string header's `extra`.
+pub(super) mod traits {
+    pub const WIDE: u16 = 1;
+    /// The one interned string with its text.
+    pub const ATOM: u16 = 1 << 1;
+    /// An atom that spells no array index.
+    pub const KEY: u16 = 1 << 2;
+    /// Its `link` is the atom with its text.
+    pub const FORWARDED: u16 = 1 << 3;
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum StringError {
+    TooLong,
+    Refused,
+}
+
+impl From<Refused> for StringError {
+    fn from(_: Refused) -> StringError {
+        StringError::Refused
+    }
+}
+
+/// Shared by flat strings and ropes, so that a rope can become flat in place.
+#[repr(C)]
+pub struct StringLayout {
+    pub(super) header: Header,
+    /// The address of the units; in a rope, how many ropes lie down its left side.
+    pub(super) units: Cell<usize>,
+    /// The owner of the units, or the atom; in a rope, the left half.
+    pub(super) link: Cell<Option<CellPtr>>,
+    /// Inline units follow directly. A rope has its right half here instead.
+    pub(super) hash: Cell<u32>,
+}
+
+impl StringLayout {
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.header.length.get() as usize
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    #[inline(always)]
+    pub(super) fn has(&self, traits: u16) -> bool {
+        self.header.extra.get() & traits != 0
+    }
+
+    #[inline(always)]
+    pub fn is_wide(&self) -> bool {
+        self.has(traits::WIDE)
+    }
+
+    #[inline(always)]
+    pub fn is_atom(&self) -> bool {
+        self.has(traits::ATOM)
+    }
+}
+
+handle! {
+    /// A string that may be a rope.
+    RawStr => StringLayout
+}
+
+handle! {
+    /// A flat string. `==` is identity; compare [`Str::units`] for equality.
+    Str => StringLayout
+}
+
+impl RawStr {
+    #[inline(always)]
+    pub fn as_flat(self) -> Option<Str> {
+        (self.0.kind() == Kind::String).then_some(Str(self.0))
+    }
+
+    pub fn trace_contents(self, tracer: &mut Tracer) {
+        if let Some(link) = self.link.get() {
+            tracer.mark(link);
+        }
+        if self.0.kind() == Kind::Rope {
+            self.halves().1.trace(tracer);
+        }
+    }
+}
+
+impl Str {
+    /// The borrow may outlive the handle, but not the next safepoint that does not reach the string.
+    #[inline(always)]
+    pub fn units<'a>(self) -> Units<'a> {
+        let (address, length) = (self.units.get(), self.len());
+        // SAFETY: a flat string's units are initialised, and never change.
+        unsafe {
+            if self.is_wide() {
+                Units::Utf16(std::slice::from_raw_parts(address as *const u16, length))
+            } else {
+                Units::Latin1(std::slice::from_raw_parts(address as *const u8, length))
+            }
+        }
+    }
+
+    /// The code unit at `index`, or `None` past the end.
+    #[inline(always)]
+    pub fn unit(self, index: usize) -> Option<u16> {
+        self.units().get(index)
+    }
+
+    #[inline(always)]
+    pub fn raw(self) -> RawStr {
+        RawStr(self.0)
+    }
+
+    #[inline]
+    pub fn hash(self, seed: u64) -> u32 {
+        if self.hash.get() == 0 {
+            self.hash.set(self.units().hash(seed));
+        }
+        self.hash.get()
+    }
+
+    #[inline]
+    pub fn equals(self, other: Str) -> bool {
+        self == other || (!(self.is_atom() && other.is_atom()) && self.units() == other.units())
+    }
+
+    pub(super) fn is_inline(self) -> bool {
+        self.units.get() == self.0.address() + INLINE_UNITS
+    }
+
+    /// The cell that holds its units.
+    pub(super) fn owner(self) -> CellPtr {
+        self.link.get().filter(|_| !self.is_inline()).unwrap_or(self.0)
+    }
+
+    /// Its units are left for the caller to write.
+    #[inline(always)]
+    pub(super) fn uninitialized(heap: &mut Heap, length: usize, wide: bool) -> Str {
+        let size = INLINE_UNITS + (length << usize::from(wide));
+        let cell = heap.allocate(size, Kind::String, wide.into(), length as u32);
+        Str(cell).point_at(cell.address() + INLINE_UNITS, None)
+    }
+
+    #[inline(always)]
+    pub(super) fn view(
+        heap: &mut Heap,
+        owner: CellPtr,
+        units: usize,
+        length: usize,
+        wide: bool,
+    ) -> Str {
+        let cell =
+            heap.allocate(size_of::<StringLayout>(), Kind::String, wide.into(), length as u32);
+        Str(cell).point_at(units, Some(owner))
+    }
+
+    #[inline(always)]
+    pub(super) fn point_at(self, units: usize, link: Option<CellPtr>) -> Str {
+        // SAFETY: the three fields lie within every string cell, and may be uninitialised.
+        unsafe {
+            self.0.field::<usize>(8).write(units);
+            self.0.field::<Option<CellPtr>>(16).write(link);
+            self.0.field::<u32>(24).write(0);
+        }
+        self
+    }
+
+    /// Copies `units`, which are at most [`MAX_STRING_LENGTH`], narrowing them if they fit.
+    #[inline]
+    pub fn new(heap: &mut Heap, units: Units<'_>) -> Str {
+        let wide = units.needs_utf16();
+        let string = Str::uninitialized(heap, units.len(), wide);
+        // SAFETY: the string has room for them in this width.
+        unsafe { write_units(string.units.get(), wide, units) };
+        string
+    }
+
+    pub fn slice(self, heap: &mut Heap, range: Range<usize>) -> Str {
+        let units = self.units().slice(range.clone());
+        if units.len() == self.len() {
+            self
+        } else if units.len() < MIN_SLICE {
+            Str::new(heap, units)
+        } else {
+            let start = self.units.get() + (range.start << usize::from(self.is_wide()));
+            Str::view(heap, self.owner(), start, units.len(), self.is_wide())
+        }
+    }
+}
+
+/// # Safety
+/// `to` has room for `units` in the given width, apart from them, and they fit that width.
+#[inline(always)]
+pub(super) unsafe fn write_units(to: usize, wide: bool, units: Units<'_>) {
+    // SAFETY: the caller's promise.
+    unsafe {
+        match (units, wide) {
+            (Units::Latin1(from), false) => copy_bytes(from, to as *mut u8),
+            (Units::Utf16(from), true) => {
+                (to as *mut u16).copy_from_nonoverlapping(from.as_ptr(), from.len())
+            }
+            (Units::Latin1(from), true) => {
+                from.iter()
+                    .enumerate()
+                    .for_each(|(i, &unit)| (to as *mut u16).add(i).write(unit.into()));
+            }
+            (Units::Utf16(from), false) => {
+                from.iter()
+                    .enumerate()
+                    .for_each(|(i, &unit)| (to as *mut u8).add(i).write(unit as u8));
+            }
+        }
+    }
+}
+
+/// Most strings are so short that a call of `memcpy` would be the main cost.
+///
+/// # Safety
+/// `to` has room for `from`, apart from it.
+#[inline(always)]
+unsafe fn copy_bytes(from: &[u8], to: *mut u8) {
+    let (length, from) = (from.len(), from.as_ptr());
+    // SAFETY: every access is within the first `length` bytes.
+    unsafe {
+        let both_ends = |size: usize| {
+            to.copy_from_nonoverlapping(from, size);
+            to.add(length - size).copy_from_nonoverlapping(from.add(length - size), size);
+        };
+        match length {
+            0 => {}
+            1 => to.write(from.read()),
+            2..4 => both_ends(2),
+            4..8 => both_ends(4),
+            8..=16 => both_ends(8),
+            _ => to.copy_from_nonoverlapping(from, length),
+        }
+    }
+}
+
+impl Value {
+    #[inline(always)]
+    pub fn as_raw_string(self) -> Option<RawStr> {
+        self.cell_tagged(Tag::String).map(RawStr)
+    }
+
+    /// `None` for a rope too.
+    #[inline(always)]
+    pub fn as_flat_string(self) -> Option<Str> {
+        self.as_raw_string()?.as_flat()
+    }
+}
+
+impl From<Str> for Value {
+    #[inline(always)]
+    fn from(string: Str) -> Value {
+        Value::from_cell(Tag::String, string.0)
+    }
+}
+
+impl From<RawStr> for Value {
+    #[inline(always)]
+    fn from(string: RawStr) -> Value {
+        Value::from_cell(Tag::String, string.0)
+    }
+}
+
+impl fmt::Display for Str {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.units().fmt(out)
+    }
+}

@@ -1,0 +1,157 @@
+//! Reading the frame stack as a trace. An error captures its call sites; the text is made when it is first read.
+#![forbid(unsafe_code)]
+
+use super::encoding::Pc;
+use super::frame::flag;
+use super::promise::Reaction;
+use super::{Code, Coroutine, Derived, Promise, Role, Vm};
+use crate::heap::trace_fields;
+use crate::object::{Attributes, Family, Instance, Object, Property};
+use crate::value::{Record, Value};
+
+/// What `Error.stackTraceLimit` starts as.
+const DEFAULT_LIMIT: usize = 10;
+
+#[derive(Clone, Copy)]
+pub struct CallSite {
+    pub callee: Value,
+    /// Under `new` it may be the new target, or `undefined`.
+    pub this: Value,
+    pc: Pc,
+    pub is_constructor: bool,
+    /// It is not on the stack, but awaits what is.
+    pub is_async: bool,
+    /// Tail calls have replaced frames between this one and its caller.
+    pub follows_tail_calls: bool,
+    /// Its index in the frame stack, or 0 if it is not there.
+    pub depth: usize,
+}
+
+trace_fields!(CallSite: callee, this);
+
+impl CallSite {
+    /// `None` for a built-in, native or self-hosted.
+    pub fn code(&self) -> Option<Record<Code>> {
+        self.callee.as_function().map(|function| function.code()).filter(|code| !code.is_hosted())
+    }
+
+    pub fn source_offset(&self) -> Option<u32> {
+        self.code().map(|code| code.source_offset(self.pc))
+    }
+
+    /// The name and role of a built-in.
+    pub fn builtin(&self) -> Option<(&'static str, Role)> {
+        match self.callee.as_native() {
+            Some(cell) => Some((cell.native().name, cell.native().role)),
+            None => {
+                self.callee.as_function()?.code().public.get().map(|(name, _, role)| (name, role))
+            }
+        }
+    }
+
+    fn is_visible(&self) -> bool {
+        self.code().is_some() || self.builtin().is_some_and(|(name, _)| !name.starts_with('$'))
+    }
+}
+
+pub struct Backtrace {
+    /// The innermost first.
+    pub sites: Vec<CallSite>,
+    /// The object's `name` and `message` at the time, or `undefined` for one that was no data property.
+    pub name: Value,
+    pub message: Value,
+}
+
+trace_fields!(Backtrace: sites, name, message);
+
+impl Vm {
+    /// The frames that a script may know of, the innermost first.
+    pub fn call_sites(&self) -> impl Iterator<Item = CallSite> {
+        let (frames, values) = (self.stack.frames(), self.stack.values());
+        let sites = (1..frames.len()).rev().map(move |depth| {
+            let frame = &frames[depth];
+            let this = values[frame.sp_offset as usize + 1];
+            let callee = values[frame.sp_offset as usize];
+            let site = CallSite {
+                callee,
+                this: this.present().unwrap_or_default(),
+                pc: frames.get(depth + 1).map_or(self.pc, |above| above.caller_pc),
+                is_constructor: frame.has(flag::CONSTRUCT),
+                is_async: false,
+                follows_tail_calls: frame.has(flag::TAIL_CALLED),
+                depth,
+            };
+            let stands_in_for_new =
+                || site.builtin().is_some_and(|builtin| builtin.1 == Role::Constructor);
+            CallSite {
+                is_constructor: site.is_constructor
+                    || (!frame.has(flag::NATIVE) && stands_in_for_new()),
+                ..site
+            }
+        });
+        sites.filter(CallSite::is_visible)
+    }
+
+    /// The async functions that wait, directly or not, for the one that a job has resumed.
+    fn awaiting_sites(&self) -> impl Iterator<Item = CallSite> {
+        let resumed = self.stack.frames().get(1).and_then(|frame| self.coroutine_of(frame));
+        let resumed = resumed.filter(|coroutine| coroutine.get(self).has_awaited);
+        let awaiter = |coroutine: &Instance<Coroutine>| {
+            let mut promise = coroutine.get(self).data.downcast::<Promise>()?;
+            // A cycle of promises would never end.
+            for _ in 0..1000 {
+                match promise.get(self).sole_reaction()? {
+                    Reaction::Await(awaiter) => return Some(awaiter),
+                    Reaction::Then { derived: Derived::Promise(derived), .. } => promise = derived,
+                    Reaction::Then { .. } => break,
+                }
+            }
+            None
+        };
+        let sites =
+            std::iter::successors(resumed, awaiter).skip(1).take(1000).filter_map(|coroutine| {
+                let (callee, this, pc) = coroutine.get(self).suspension()?;
+                Some(CallSite {
+                    callee,
+                    this,
+                    pc,
+                    is_constructor: false,
+                    is_async: true,
+                    follows_tail_calls: false,
+                    depth: 0,
+                })
+            });
+        sites.filter(CallSite::is_visible)
+    }
+
+    /// `None` if `Error.stackTraceLimit` is no number.
+    fn trace_limit(&mut self) -> Option<usize> {
+        let error = self.intrinsic(self.library.error);
+        if error.shape().family() == Family::LazyIntrinsic {
+            return Some(DEFAULT_LIMIT);
+        }
+        let key = self.key("stackTraceLimit");
+        error.stored_property(key)?.value.as_number().map(|limit| limit as usize)
+    }
+
+    /// Gives `object`, which is extensible and no Proxy, a `stack`. With `until`, it leaves out the innermost call of
+    /// that function and all above it.
+    pub fn capture_stack(&mut self, object: Object, until: Option<Value>) {
+        let value = self.trace_limit().map_or(Value::UNDEFINED, |limit| {
+            let mut sites = self.call_sites();
+            let found = until.is_none_or(|until| sites.any(|site| site.callee == until));
+            let sites =
+                sites.chain(self.awaiting_sites()).take(if found { limit } else { 0 }).collect();
+            let [name, message] = [self.names.name, self.names.message]
+                .map(|key| self.peek(object, key).unwrap_or_default());
+            Record::new(self, Backtrace { sites, name, message }).internal()
+        });
+        let (key, property) =
+            (self.names.stack, Property::new(value, Attributes::HIDDEN | Attributes::DEFERRED));
+        self.materialize(object);
+        match object.shape().find(key) {
+            Some((slot, _)) => object.replace_property(self, key, slot, property),
+            None => object.add_property(self, key, property),
+        }
+    }
+}

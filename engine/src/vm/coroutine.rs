@@ -1,0 +1,217 @@
+//! Generators and async functions: a frame and its registers, kept on the heap while it is suspended.
+#![forbid(unsafe_code)]
+
+use super::encoding::Pc;
+use super::frame::{Frame, Mode, Resume, flag};
+use super::{Call, JsResult, Vm};
+use crate::bytecode::Reg;
+use crate::heap::trace_fields;
+use crate::object::{Instance, Payload, Scope};
+use crate::value::Value;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CoroutineKind {
+    Generator,
+    AsyncFunction,
+    AsyncGenerator,
+}
+
+/// In the order that `Suspend` numbers them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Resumption {
+    Next,
+    Throw,
+    Return,
+}
+
+/// Running, finished, or suspended by the instruction of that name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Phase {
+    Running,
+    Finished,
+    Start,
+    Yield { dst: Reg },
+    Suspend { dst: Reg, how: Reg },
+    Await { dst: Reg },
+}
+
+pub struct Coroutine {
+    pub kind: CoroutineKind,
+    /// An async function's promise, or an async generator's queue.
+    pub data: Value,
+    pub(super) phase: Phase,
+    pub(super) has_awaited: bool,
+    registers: Option<Scope>,
+    pc: Pc,
+    handler_depth: u32,
+    flags: u8,
+}
+
+trace_fields!(Coroutine: data, registers);
+
+impl Payload for Coroutine {
+    const CLASS: &'static str = "Generator";
+}
+
+impl Coroutine {
+    pub(super) fn new(kind: CoroutineKind, data: Value) -> Coroutine {
+        Coroutine {
+            kind,
+            data,
+            phase: Phase::Running,
+            has_awaited: false,
+            registers: None,
+            pc: Pc::NONE,
+            handler_depth: 0,
+            flags: 0,
+        }
+    }
+
+    pub(super) fn finish(&mut self) {
+        (self.phase, self.registers) = (Phase::Finished, None);
+    }
+
+    /// The callee, the receiver and the pc where it waits.
+    pub(super) fn suspension(&self) -> Option<(Value, Value, Pc)> {
+        self.registers.map(|registers| (registers.get(0), registers.get(1), self.pc))
+    }
+}
+
+impl Vm {
+    #[inline]
+    pub(super) fn coroutine_of(&self, frame: &Frame) -> Option<Instance<Coroutine>> {
+        let registers = &self.stack.values()
+            [frame.has(flag::COROUTINE).then_some(frame.sp_offset as usize)?..];
+        registers[usize::from(registers[0].as_function()?.code().coroutine.get().0)].downcast()
+    }
+
+    #[inline]
+    pub(super) fn running_coroutine(&self) -> Instance<Coroutine> {
+        self.coroutine_of(self.stack.frame()).expect("a coroutine is running")
+    }
+
+    /// Moves the top frame to its coroutine, and returns how its caller takes a result.
+    #[inline]
+    pub(super) fn park(&mut self, coroutine: Instance<Coroutine>, phase: Phase) -> Resume {
+        let registers = coroutine.get(self).registers.unwrap_or_else(|| {
+            let size = self.code().frame_size.get();
+            let registers = Scope::new(self, None, size);
+            *coroutine.get_mut(self).registers.insert(registers)
+        });
+        let pc = self.pc;
+        let frame = self.pop_frame();
+        registers.store(
+            &mut self.space,
+            &self.stack.values()[frame.sp_offset as usize..][..registers.slots().len()],
+        );
+        let saved = coroutine.get_mut_untraced(self);
+        (saved.phase, saved.pc, saved.handler_depth) = (phase, pc, frame.handler_depth);
+        saved.flags = frame.resume.flags & (flag::STRICT | flag::ALIASED_ARGV | flag::COROUTINE);
+        frame.resume
+    }
+
+    /// Pushes a suspended coroutine's frame at `sp`, and makes its instruction go on.
+    #[inline]
+    pub(super) fn resume(
+        &mut self,
+        coroutine: Instance<Coroutine>,
+        how: Resumption,
+        value: Value,
+        sp: usize,
+        resume: Resume,
+    ) -> JsResult<()> {
+        let Coroutine { phase, registers, pc, handler_depth, flags, .. } = *coroutine.get(self);
+        let Some(registers) = registers.filter(|_| phase != Phase::Running).map(Scope::slots)
+        else {
+            return Err(self.type_error("Generator is already running"));
+        };
+        self.ensure_stack(sp + registers.len())?;
+        for (register, saved) in self.stack.values_mut()[sp..].iter_mut().zip(registers) {
+            *register = saved.get();
+        }
+        let resume = resume.only(0).with(flags);
+        self.stack.push(Frame {
+            caller_pc: self.pc,
+            sp_offset: sp as u32,
+            argc: 0,
+            resume,
+            handler_depth,
+        });
+        coroutine.get_mut_untraced(self).phase = Phase::Running;
+        self.pc = pc;
+        self.countdown -= 1;
+        match (phase, how) {
+            (Phase::Suspend { dst, how: register }, _) => {
+                self.set_reg(dst, value);
+                self.set_reg(register, how as u8);
+            }
+            (_, Resumption::Throw) => return Err(self.throw(value)),
+            (Phase::Yield { dst } | Phase::Await { dst }, _) => {
+                self.set_reg(dst, value);
+                if how == Resumption::Return {
+                    self.take_jump();
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Ends the running native by putting the coroutine's frame in place of its own.
+    pub fn switch_to(
+        &mut self,
+        call: Call,
+        coroutine: Instance<Coroutine>,
+        how: Resumption,
+        value: Value,
+    ) -> JsResult<Value> {
+        let frame = self.pop_frame();
+        self.resume(coroutine, how, value, call.sp(), frame.resume).map(|()| Value::SWITCHED)
+    }
+
+    /// A generator's `next`, `throw` or `return`.
+    #[inline]
+    pub fn resume_generator(&mut self, call: Call, how: Resumption) -> JsResult<Value> {
+        let generator = self
+            .this(call)
+            .downcast::<Coroutine>()
+            .filter(|it| it.get(self).kind == CoroutineKind::Generator);
+        let generator =
+            generator.ok_or_else(|| self.incompatible_receiver(call, Coroutine::CLASS))?;
+        let value = self.arg(call, 0);
+        if generator.get(self).phase == Phase::Start && how != Resumption::Next {
+            generator.get_mut_untraced(self).finish();
+        }
+        match (generator.get(self).phase, how) {
+            (Phase::Finished, Resumption::Next) => Ok(self.iterator_result(Value::UNDEFINED, true)),
+            (Phase::Finished, Resumption::Return) => Ok(self.iterator_result(value, true)),
+            (Phase::Finished, Resumption::Throw) => Err(self.throw(value)),
+            _ => self.switch_to(call, generator, how, value),
+        }
+    }
+
+    pub(super) fn resume_from_host(
+        &mut self,
+        coroutine: Instance<Coroutine>,
+        how: Resumption,
+        value: Value,
+    ) -> JsResult<()> {
+        self.run(|vm| vm.resume(coroutine, how, value, vm.top(), Resume::ENTRY)).map(drop)
+    }
+
+    /// Hands a generator's value to its resumer. `for-of` needs no result object.
+    #[inline]
+    pub(super) fn deliver_yielded(
+        &mut self,
+        resume: Resume,
+        value: Value,
+        done: bool,
+    ) -> JsResult<()> {
+        let result = match resume.mode {
+            Mode::IteratorValue if done => Value::HOLE,
+            Mode::IteratorValue => value,
+            _ => self.iterator_result(value, done),
+        };
+        self.deliver(resume, result)
+    }
+}

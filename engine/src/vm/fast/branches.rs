@@ -1,0 +1,166 @@
+//! Jumps, and the conditions that they test.
+
+use super::arithmetic::{compare, same};
+use super::*;
+use crate::bytecode::BinaryOp::{self, Gt, GtEq, Lt, LtEq};
+use crate::bytecode::Requirement;
+use crate::heap::Kind;
+
+/// Longer strings are compared where the work is counted.
+const MAX_COMPARED: usize = 256;
+
+/// A comparison that takes no conversion.
+#[inline(always)]
+pub(super) fn holds(op: BinaryOp, left: Value, right: Value) -> Option<bool> {
+    if let (Some(left), Some(right)) = (left.as_flat_string(), right.as_flat_string()) {
+        return match op {
+            _ if left.len().min(right.len()) > MAX_COMPARED => None,
+            BinaryOp::Eq | BinaryOp::StrictEq => Some(left.equals(right)),
+            _ => compare(op, Value::int(left.units().cmp(&right.units()) as i32), Value::ZERO),
+        };
+    }
+    match op {
+        BinaryOp::StrictEq => same(left, right),
+        BinaryOp::Eq => loosely_same(left, right),
+        _ => compare(op, left, right),
+    }
+}
+
+#[inline(always)]
+fn loosely_same(left: Value, right: Value) -> Option<bool> {
+    if left.both_ints(right).is_some() || (left.is_object() && right.is_object()) {
+        Some(left == right)
+    } else if left.is_nullish() || right.is_nullish() {
+        Some(left.is_loosely_null() && right.is_loosely_null())
+    } else if left.as_boolean().is_some() && right.as_boolean().is_some() {
+        Some(left == right)
+    } else if left.is_string() && right.is_string() {
+        same(left, right)
+    } else {
+        Some(left.as_number()? == right.as_number()?)
+    }
+}
+
+/// While no object is undetectable, none has to be looked at.
+#[inline(always)]
+fn is_truthy(value: Value) -> bool {
+    if value.is_constant() { value == Value::TRUE } else { value.is_object() || value.is_truthy() }
+}
+
+/// Against an atom.
+#[inline(always)]
+fn is_string(value: Value, op: &op::CompareConst) -> Option<bool> {
+    if value == { op.right } {
+        return Some(true);
+    }
+    match value.as_raw_string() {
+        // SAFETY: the constant is a string.
+        Some(string) => (string.is_atom()
+            || string.len() != unsafe { op.right.cell_unchecked() }.header().length.get() as usize)
+            .then_some(false),
+        None => (op.op == BinaryOp::StrictEq || value.is_nullish()).then_some(false),
+    }
+}
+
+#[inline(always)]
+fn is_int(value: Value, op: &op::CompareInt) -> Option<bool> {
+    if value.is_int() {
+        return Some(value == Value::int(op.right));
+    }
+    std::hint::cold_path();
+    match value.as_double() {
+        Some(double) => Some(double == f64::from(op.right)),
+        None => (op.op == BinaryOp::StrictEq || value.is_nullish()).then_some(false),
+    }
+}
+
+#[inline(always)]
+pub(super) fn instance_of(vm: &Vm, value: Value, target: Value) -> Option<bool> {
+    if vm.custom_has_instance || vm.indexed_prototypes {
+        return None;
+    }
+    let prototype = match target.as_function() {
+        Some(function) => function.instance_shape.get()?.prototype(),
+        None => {
+            let own = target.as_native()?.object().stored_property(vm.names.prototype)?;
+            Some(own.value.as_object()?)
+        }
+    };
+    let Some(mut object) = value.as_object() else { return Some(false) };
+    if matches!(object.kind(), Kind::Proxy | Kind::CallableProxy) {
+        return None;
+    }
+    while let Some(parent) = object.prototype() {
+        if Some(parent) == prototype {
+            return Some(true);
+        }
+        object = parent;
+    }
+    Some(false)
+}
+
+handlers! {
+    Jump(m, op: Jump) {
+        // SAFETY: it is a label.
+        unsafe { dispatch(m.vm, m.pc.after::<op::Jump>().plus(op.target.0 as isize), m.base) }
+    }
+    Loop(m, op: Jump) { m.safepoint_at(m.end().plus(op.target.0 as isize), m.base) }
+    Safepoint(m, _: Safepoint) { m.safepoint_at(m.end(), m.base) }
+    Switch(m, op: Switch) {
+        let index = (m.get(op.value).as_int()? as u32).wrapping_sub(op.low as u32);
+        if index >= op.count {
+            return m.jump(op.default);
+        }
+        let offset = (index as usize + 1) * size_of::<op::Jump>();
+        // SAFETY: `count` jumps follow, and each ends with its label.
+        let by = unsafe { m.end().plus(offset as isize).before::<Displacement>().read::<Displacement>() };
+        m.jump(Displacement(by.0 + offset as i32))
+    }
+
+    JumpIf(m, op: JumpIf) { m.jump_if(m.get(op.value).passes(op.test) == op.when) }
+    JumpIfTruthy(m, op: JumpIf) { m.jump_if(is_truthy(m.get(op.value))) }
+    JumpIfFalsy(m, op: JumpIf) { m.jump_if(!is_truthy(m.get(op.value))) }
+    JumpIfNullish(m, op: JumpIf) { m.jump_if(m.get(op.value).is_nullish()) }
+    JumpIfNotNullish(m, op: JumpIf) { m.jump_if(!m.get(op.value).is_nullish()) }
+    JumpIfLooselyNull(m, op: JumpIf) { m.jump_if(m.get(op.value).is_nullish()) }
+    JumpIfNotLooselyNull(m, op: JumpIf) { m.jump_if(!m.get(op.value).is_nullish()) }
+
+    Compare(m, op: Compare) { m.jump_if(holds(op.op, m.get(op.left), m.get(op.right))? == op.when) }
+    IfEq(m, op: Compare) else Compare { m.jump_if(loosely_same(m.get(op.left), m.get(op.right))?) }
+    IfNotEq(m, op: Compare) else Compare { m.jump_if(!loosely_same(m.get(op.left), m.get(op.right))?) }
+    IfSame(m, op: Compare) else Compare { m.jump_if(same(m.get(op.left), m.get(op.right))?) }
+    IfNotSame(m, op: Compare) else Compare { m.jump_if(!same(m.get(op.left), m.get(op.right))?) }
+    IfLt(m, op: Compare) else Compare { m.jump_if(compare(Lt, m.get(op.left), m.get(op.right))?) }
+    IfNotLt(m, op: Compare) else Compare { m.jump_if(!compare(Lt, m.get(op.left), m.get(op.right))?) }
+    IfLtEq(m, op: Compare) else Compare { m.jump_if(compare(LtEq, m.get(op.left), m.get(op.right))?) }
+    IfNotLtEq(m, op: Compare) else Compare { m.jump_if(!compare(LtEq, m.get(op.left), m.get(op.right))?) }
+    IfGt(m, op: Compare) else Compare { m.jump_if(compare(Gt, m.get(op.left), m.get(op.right))?) }
+    IfNotGt(m, op: Compare) else Compare { m.jump_if(!compare(Gt, m.get(op.left), m.get(op.right))?) }
+    IfGtEq(m, op: Compare) else Compare { m.jump_if(compare(GtEq, m.get(op.left), m.get(op.right))?) }
+    IfNotGtEq(m, op: Compare) else Compare { m.jump_if(!compare(GtEq, m.get(op.left), m.get(op.right))?) }
+    IfIn(m, op: Compare) { m.jump_if(super::elements::has(m.get(op.right), m.get(op.left))? == op.when) }
+    IfInstanceOf(m, op: Compare) { m.jump_if(instance_of(m.vm, m.get(op.left), m.get(op.right))? == op.when) }
+
+    IfEqInt(m, op: CompareInt) { m.jump_if(is_int(m.get(op.left), &op)?) }
+    IfNotEqInt(m, op: CompareInt) { m.jump_if(!is_int(m.get(op.left), &op)?) }
+    IfLtInt(m, op: CompareInt) { m.jump_if(compare(Lt, m.get(op.left), Value::int(op.right))?) }
+    IfNotLtInt(m, op: CompareInt) { m.jump_if(!compare(Lt, m.get(op.left), Value::int(op.right))?) }
+    IfLtEqInt(m, op: CompareInt) { m.jump_if(compare(LtEq, m.get(op.left), Value::int(op.right))?) }
+    IfNotLtEqInt(m, op: CompareInt) { m.jump_if(!compare(LtEq, m.get(op.left), Value::int(op.right))?) }
+    IfGtInt(m, op: CompareInt) { m.jump_if(compare(Gt, m.get(op.left), Value::int(op.right))?) }
+    IfNotGtInt(m, op: CompareInt) { m.jump_if(!compare(Gt, m.get(op.left), Value::int(op.right))?) }
+    IfGtEqInt(m, op: CompareInt) { m.jump_if(compare(GtEq, m.get(op.left), Value::int(op.right))?) }
+    IfNotGtEqInt(m, op: CompareInt) { m.jump_if(!compare(GtEq, m.get(op.left), Value::int(op.right))?) }
+
+    CompareConst(m, op: CompareConst) { m.jump_if(holds(op.op, m.get(op.left), op.right)? == op.when) }
+    IfIdentical(m, op: CompareConst) { m.jump_if(m.get(op.left) == { op.right }) }
+    IfNotIdentical(m, op: CompareConst) { m.jump_if(m.get(op.left) != { op.right }) }
+    IfString(m, op: CompareConst) else CompareConst { m.jump_if(is_string(m.get(op.left), &op)?) }
+    IfNotString(m, op: CompareConst) else CompareConst { m.jump_if(!is_string(m.get(op.left), &op)?) }
+
+    SetHandlerDepth(m, op: SetHandlerDepth) {
+        m.vm.stack.frame_mut().handler_depth = op.depth.into();
+        m.next()
+    }
+    Require(m, op: Require) { (m.get(op.value).is_object() && op.requirement != Requirement::Heritage).then(|| m.next())? }
+}

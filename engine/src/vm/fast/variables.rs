@@ -1,0 +1,90 @@
+//! Registers, heap scopes and globals.
+
+use super::*;
+use crate::object::Scope;
+use crate::vm::ImportLink;
+
+impl<T> Machine<'_, T> {
+    #[inline(always)]
+    fn scope(&self, register: Reg) -> Scope {
+        debug_assert!(Scope::from_internal(self.get(register)).is_some());
+        // SAFETY: see the type's invariant.
+        unsafe { Scope::from_cell(self.get(register).cell_unchecked()) }
+    }
+
+    #[inline(always)]
+    pub(super) fn scope_or_outer(&self, register: Reg) -> Option<Scope> {
+        if register == Reg::CALLEE { self.function().scope } else { Some(self.scope(register)) }
+    }
+
+    #[inline(always)]
+    fn outer(&self, depth: u16) -> Scope {
+        // SAFETY: the function was compiled for the scopes that it closed over.
+        unsafe {
+            (0..depth)
+                .fold(self.function().scope, |scope, _| scope.unwrap_unchecked().parent)
+                .unwrap_unchecked()
+        }
+    }
+
+    #[inline(always)]
+    fn load(&mut self, dst: impl FnOnce() -> Reg, scope: Scope, slot: u32) -> Option<Next> {
+        let value = field(scope, slot).get().present()?;
+        self.put(dst(), value)
+    }
+}
+
+#[inline(always)]
+fn field<'a>(scope: Scope, slot: u32) -> &'a Field {
+    debug_assert!((slot as usize) < scope.slots().len());
+    // SAFETY: the scope was made with the slots that the compiler counted.
+    unsafe { scope.slots().get_unchecked(slot as usize) }
+}
+
+handlers! {
+    Move(m, op: Move) { m.put(op.dst, m.get(op.src)) }
+    MoveMove(m, op: Move) {
+        m.set(op.dst, m.get(op.src));
+        m.pc = m.end();
+        let second = Operands::<op::Move>(m.pc.0.cast());
+        m.put(second.dst, m.get(second.src))
+    }
+    Load(m, op: Load) { m.put(op.dst, op.value) }
+
+    NewScope(m, op: NewScope) {
+        let parent = m.scope_or_outer(op.parent);
+        let scope = Scope::try_new(m.vm, parent, op.slots)?;
+        m.put(op.dst, scope.internal())
+    }
+    CopyScope(m, op: CopyScope) {
+        let copy = m.scope(op.scope).copy(m.vm);
+        m.put_new(op.scope, copy.internal())
+    }
+    GetScoped(m, op: GetScoped) { m.load(|| op.dst, m.scope(op.scope), op.slot) }
+    SetScoped(m, op: SetScoped) { m.store(field(m.scope(op.scope), op.slot), m.scope(op.scope).cell(), m.get(op.value)) }
+    GetOuter(m, op: GetOuter) { m.load(|| op.dst, m.outer(op.depth), op.slot) }
+    GetOuter0(m, op: GetOuter) { m.load(|| op.dst, m.outer(0), op.slot) }
+    GetOuter1(m, op: GetOuter) { m.load(|| op.dst, m.outer(1), op.slot) }
+    GetOuter2(m, op: GetOuter) { m.load(|| op.dst, m.outer(2), op.slot) }
+    SetOuter(m, op: SetOuter) {
+        let scope = m.outer(op.depth);
+        m.store(field(scope, op.slot), scope.cell(), m.get(op.value))
+    }
+    SetOuter0(m, op: SetOuter) { m.store(field(m.outer(0), op.slot), m.outer(0).cell(), m.get(op.value)) }
+    CheckInitialized(m, op: CheckInitialized) { m.get(op.value).present().and_then(|_| m.next()) }
+    GetImport(m, op: GetImport) {
+        let link = Record::<ImportLink>::from_internal(m.get(op.link))?;
+        m.put(op.dst, link.scope.slots().get(link.slot as usize)?.get().present()?)
+    }
+
+    GetGlobal(m, op: GetGlobal) {
+        // SAFETY: the slots have not moved within the epoch.
+        let value = (op.cache.epoch == m.vm.epoch).then(|| unsafe { (op.cache.field as *const Value).read() })?;
+        m.put(op.dst, value)
+    }
+    SetGlobal(m, op: SetGlobal) {
+        // SAFETY: as above.
+        let (field, owner) = (op.cache.epoch == m.vm.epoch).then(|| unsafe { (&*(op.cache.field as *const Field), CellPtr::at(op.cache.owner)) })?;
+        m.store(field, owner, m.get(op.value))
+    }
+}

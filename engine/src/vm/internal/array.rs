@@ -1,0 +1,229 @@
+//! Where an element is kept, dense or by key, and an array's `length`.
+
+use crate::heap::{Kind, flag};
+use crate::object::{Attributes, Descriptor, Family, Object, Property};
+use crate::value::{Key, Value};
+use crate::vm::{JsResult, Vm};
+
+/// A store may leave this many holes before it, and stay dense.
+const MAX_GAP: usize = 1024;
+/// The same for an object that is no array, and is more likely a map.
+const MAX_OBJECT_GAP: usize = 32;
+/// Setting `length` may add this many holes.
+const MAX_PREALLOCATED: usize = 1 << 25;
+/// Elements kept by key become dense again once one index in this many is used.
+const MIN_DENSITY: usize = 8;
+
+impl Vm {
+    /// The `length` of an Array exotic object.
+    #[inline]
+    pub fn array_length(&self, array: Object) -> u32 {
+        match array.kind() {
+            Kind::Array => array.dense_length() as u32,
+            _ => array
+                .stored_property(self.names.length)
+                .and_then(|length| length.value.as_number())
+                .unwrap_or(0.0) as u32,
+        }
+    }
+
+    /// LengthOfArrayLike.
+    #[inline]
+    pub fn length_of(&mut self, object: Object) -> JsResult<u64> {
+        if object.is_array() {
+            return Ok(self.array_length(object).into());
+        }
+        let length = self.get(object, self.names.length)?;
+        self.to_length(length)
+    }
+
+    /// <https://tc39.es/ecma262/#sec-isarray>
+    pub fn is_array(&mut self, value: Value) -> JsResult<bool> {
+        let Some(mut object) = value.as_object() else { return Ok(false) };
+        while let Some(proxy) = object.as_proxy() {
+            object = self.proxy_parts(proxy)?[0];
+        }
+        Ok(object.is_array())
+    }
+
+    /// CreateListFromArrayLike.
+    pub fn list_from(&mut self, value: Value) -> JsResult<Vec<Value>> {
+        let object = self.require_object(value)?;
+        let length = self.length_of(object)?;
+        if length > (self.limits.stack_size / size_of::<Value>()) as u64 {
+            return Err(self.range_error("Too many elements in a list of arguments"));
+        }
+        self.heap.reserve(length as usize * size_of::<Value>())?;
+        (0..length).map(|index| self.poll().and_then(|()| self.get_index(object, index))).collect()
+    }
+
+    fn length_property(&mut self, array: Object) -> Property {
+        self.find_own(array, self.names.length).expect("an array has a length")
+    }
+
+    pub(super) fn may_have_index(&mut self, array: Object, index: u32) -> bool {
+        index < self.array_length(array) || self.length_property(array).is_writable()
+    }
+
+    /// Keeps `length` as a property from now on.
+    fn store_length(
+        &mut self,
+        array: Object,
+        length: Value,
+        attributes: Attributes,
+    ) -> JsResult<()> {
+        array.set_sparse(true);
+        array.become_dictionary(self);
+        self.store_own(array, self.names.length, Property::new(length, attributes))
+    }
+
+    /// Stores an element that the shape does not have.
+    pub(super) fn store_element(
+        &mut self,
+        object: Object,
+        index: u32,
+        property: Property,
+    ) -> JsResult<()> {
+        self.materialize(object);
+        self.space.indexed_prototypes |= object.header.has(flag::PROTOTYPE);
+        let (position, length) = (index as usize, object.dense_length());
+        let gap = if object.is_array() { MAX_GAP } else { MAX_OBJECT_GAP + length.min(MAX_GAP) };
+        let dense = property.attributes == object.element_attributes() && position <= length + gap;
+        if dense && position >= length {
+            object.resize_elements(self, position + 1)?;
+        }
+        if position < object.dense_length() {
+            object.set_element(self, position, if dense { property.value } else { Value::HOLE });
+        }
+        if object.is_array() && index >= self.array_length(object) {
+            self.store_length(
+                object,
+                (index + 1).into(),
+                Attributes::WRITABLE | Attributes::GUARDED,
+            )?;
+        }
+        if !dense {
+            self.add_own(object, Key::index(index), property)?;
+            if object.shape().len().is_power_of_two() && object.shape().len() >= 16 {
+                self.make_dense(object)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Moves all the elements to dense storage, if they are plain and close enough together.
+    fn make_dense(&mut self, object: Object) -> JsResult<()> {
+        let shape = object.shape();
+        let mut elements = Vec::new();
+        for (slot, key, attributes) in shape.entries() {
+            match key.as_index() {
+                Some(_) if attributes != Attributes::ALL => return Ok(()),
+                Some(index) => elements.push((index, object.slots()[slot].get())),
+                None => {}
+            }
+        }
+        let end = elements
+            .iter()
+            .map(|&(index, _)| index as usize + 1)
+            .fold(object.dense_length(), usize::max);
+        let end = if object.is_array() { self.array_length(object) as usize } else { end };
+        let is_plain =
+            object.is_extensible() && matches!(shape.family(), Family::Plain | Family::Array);
+        if !is_plain || end - object.dense_length() > elements.len() * MIN_DENSITY {
+            return Ok(());
+        }
+        object.resize_elements(self, end)?;
+        let mut moved: Vec<Key> = elements.iter().map(|&(index, _)| Key::index(index)).collect();
+        elements
+            .into_iter()
+            .for_each(|(index, value)| object.set_element(self, index as usize, value));
+        if object.is_array() && self.length_property(object).is_writable() {
+            moved.push(self.names.length);
+            object.set_sparse(false);
+        }
+        moved.into_iter().for_each(|key| self.remove_stored(object, key));
+        object.header.clear(flag::ODD_ELEMENTS);
+        Ok(())
+    }
+
+    fn remove_stored(&mut self, object: Object, key: Key) {
+        if let Some((slot, _)) = object.shape().find(key) {
+            object.remove_property(self, key, slot);
+        }
+    }
+
+    /// <https://tc39.es/ecma262/#sec-arraysetlength>
+    pub(super) fn define_array_length(
+        &mut self,
+        array: Object,
+        descriptor: &Descriptor,
+    ) -> JsResult<bool> {
+        let mut length = None;
+        if let Some(value) = descriptor.value {
+            let integer = self.to_uint32(value)?;
+            if f64::from(integer) != self.to_number(value)? {
+                return Err(self.range_error("Invalid array length"));
+            }
+            length = Some(integer);
+        }
+        let current = self.length_property(array);
+        if !self.is_compatible(
+            true,
+            &Descriptor { value: length.map(Value::from), ..*descriptor },
+            Some(current),
+        )? {
+            return Ok(false);
+        } else if !current.is_writable() {
+            return Ok(true);
+        }
+        let complete = length.map_or(Ok(true), |length| self.set_array_length(array, length))?;
+        if descriptor.writable == Some(false) {
+            self.store_length(array, self.array_length(array).into(), Attributes::GUARDED)?;
+        }
+        Ok(complete)
+    }
+
+    /// Sets a writable `length`. Returns false if a permanent element kept the array longer.
+    pub fn set_array_length(&mut self, array: Object, wanted: u32) -> JsResult<bool> {
+        self.materialize(array);
+        let (old, mut length) = (self.array_length(array), wanted);
+        if wanted < old && array.header.has(flag::SEALED) {
+            length = length.max(
+                array
+                    .dense()
+                    .iter()
+                    .rposition(|value| !value.is_hole())
+                    .map_or(0, |last| last as u32 + 1),
+            );
+        }
+        if wanted < old && array.header.has(flag::ODD_ELEMENTS) {
+            let shape = array.shape();
+            let doomed: Vec<(u32, Attributes)> = if ((old - wanted) as usize) < shape.len() {
+                (wanted..old)
+                    .filter_map(|index| Some((index, shape.find(Key::index(index))?.1)))
+                    .collect()
+            } else {
+                shape
+                    .entries()
+                    .filter_map(|(_, key, attributes)| Some((key.as_index()?, attributes)))
+                    .collect()
+            };
+            let permanent =
+                doomed.iter().filter(|(_, attributes)| !attributes.has(Attributes::CONFIGURABLE));
+            length = permanent.fold(length, |length, (index, _)| length.max(index + 1));
+            for (index, _) in doomed.into_iter().filter(|&(index, _)| index >= length) {
+                self.remove_stored(array, Key::index(index));
+            }
+        }
+        let (size, dense) = (length as usize, array.dense_length());
+        let stays_dense = array.kind() == Kind::Array && size <= dense + MAX_PREALLOCATED;
+        if size <= dense || (stays_dense && self.heap.reserve(size * 8).is_ok()) {
+            self.work(size.saturating_sub(dense))?;
+            array.resize_elements(self, size)?;
+        }
+        if self.array_length(array) != length {
+            self.store_length(array, length.into(), Attributes::WRITABLE | Attributes::GUARDED)?;
+        }
+        Ok(length == wanted)
+    }
+}

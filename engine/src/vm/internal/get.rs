@@ -1,0 +1,291 @@
+//! `[[GetOwnProperty]]`, `[[Get]]` and `[[HasProperty]]`.
+
+use super::Step;
+use crate::heap::{Kind, flag};
+use crate::object::{Attributes, Family, Object, Property};
+use crate::value::{Key, Record, Value, number};
+use crate::vm::{Backtrace, ImportLink, JsResult, Thrown, Vm, Wrapper};
+
+/// Where a search up the prototype chain ended.
+pub(super) enum Found {
+    Property(Property),
+    Proxy(Object),
+    Nothing,
+}
+
+impl Object {
+    /// The attributes that all its dense elements have.
+    #[inline]
+    pub(super) fn element_attributes(self) -> Attributes {
+        Attributes::ENUMERABLE
+            .with(Attributes::WRITABLE, !self.header.has(flag::FROZEN))
+            .with(Attributes::CONFIGURABLE, !self.header.has(flag::SEALED))
+    }
+}
+
+/// The element that `key` names in a typed array, which is past any end if the key is numeric but no index.
+pub fn typed_index(key: Key) -> Option<usize> {
+    if let Some(index) = key.as_index() {
+        return Some(index as usize);
+    }
+    let units = key.as_atom()?.units();
+    if !matches!(u8::try_from(units.get(0)?), Ok(b'0'..=b'9' | b'-' | b'I' | b'N')) {
+        return None;
+    }
+    let number = number::parse(units);
+    let canonical = units == *"-0" || units == *ryu_js::Buffer::new().format(number);
+    canonical
+        .then(|| if number > 0.0 && number.fract() == 0.0 { number as usize } else { usize::MAX })
+}
+
+impl Vm {
+    /// Makes a lazy object's properties, if `key` could be one of them.
+    #[inline]
+    pub(in crate::vm) fn materialize_for(&mut self, object: Object, key: Key) {
+        let names = &self.names;
+        if object.shape().family() != Family::LazyFunction
+            || [names.length, names.name, names.prototype].contains(&key)
+        {
+            self.materialize(object);
+        }
+    }
+
+    /// An own property of anything but a Proxy. Its value may be deferred.
+    #[inline]
+    pub fn find_own(&mut self, object: Object, key: Key) -> Option<Property> {
+        if let Some(index) = key.as_index() {
+            if let Some(value) = object.element(index as usize) {
+                return Some(Property::new(value, object.element_attributes()));
+            } else if !object.header.has(flag::ODD_ELEMENTS) {
+                return None;
+            }
+        }
+        if object.shape().family() == Family::Plain {
+            object.stored_property(key)
+        } else {
+            self.find_exotic(object, key)
+        }
+    }
+
+    fn find_exotic(&mut self, object: Object, key: Key) -> Option<Property> {
+        self.materialize_for(object, key);
+        if object.kind() == Kind::Array && key == self.names.length {
+            let attributes =
+                Attributes::GUARDED.with(Attributes::WRITABLE, !object.header.has(flag::FROZEN));
+            return Some(Property::new(object.dense_length().into(), attributes));
+        } else if let Some(array) = object.as_typed_array()
+            && let Some(index) = typed_index(key)
+        {
+            return array.get(self, index).map(|value| Property::new(value, Attributes::ALL));
+        }
+        let computed = key.as_index().and_then(|index| match object.downcast::<Wrapper>() {
+            Some(wrapper) => {
+                let unit = wrapper.get(self).0.as_flat_string()?.unit(index as usize)?;
+                Some(Property::new(self.unit_string(unit).into(), Attributes::ENUMERABLE))
+            }
+            None => self.mapped_argument(object, index),
+        });
+        computed.or_else(|| object.stored_property(key))
+    }
+
+    /// `[[GetOwnProperty]]` of anything but a Proxy.
+    #[inline]
+    pub fn own_property(&mut self, object: Object, key: Key) -> JsResult<Option<Property>> {
+        match self.find_own(object, key) {
+            Some(property) if property.attributes.has(Attributes::DEFERRED) => {
+                self.resolve_deferred(object, key, property).map(Some)
+            }
+            found => Ok(found),
+        }
+    }
+
+    #[cold]
+    fn resolve_deferred(
+        &mut self,
+        object: Object,
+        key: Key,
+        property: Property,
+    ) -> JsResult<Property> {
+        let attributes = property.attributes.without(Attributes::DEFERRED);
+        if let Some(link) = Record::<ImportLink>::from_internal(property.value) {
+            let value =
+                link.scope.get(link.slot).present().ok_or_else(|| self.uninitialized(key))?;
+            return Ok(Property::new(value, attributes));
+        }
+        let Some(backtrace) = Record::<Backtrace>::from_internal(property.value) else {
+            return Ok(Property::new(property.value, attributes));
+        };
+        let store = |vm: &mut Vm, value| {
+            if let Some((slot, now)) =
+                object.shape().find(key).filter(|found| found.1.has(Attributes::DEFERRED))
+            {
+                object.replace_property(vm, key, slot, Property::new(value, now));
+            }
+        };
+        // A script that reads the stack while it is being made sees `undefined`.
+        store(self, Value::UNDEFINED);
+        let value = (self.library.format_stack)(self, object, backtrace);
+        store(self, value.unwrap_or(property.value));
+        Ok(Property::new(value?, attributes))
+    }
+
+    pub(in crate::vm) fn uninitialized(&mut self, name: Key) -> Thrown {
+        match name.as_atom() {
+            Some(atom) if atom.units() == *"this" => self.reference_error(
+                "Must call super constructor in derived class before accessing 'this' or returning from derived constructor",
+            ),
+            _ => self.reference_error(format_args!("Cannot access '{name}' before initialization")),
+        }
+    }
+
+    /// `[[GetOwnProperty]]`.
+    pub fn get_own_property(&mut self, object: Object, key: Key) -> JsResult<Option<Property>> {
+        if !object.is_proxy() {
+            return self.own_property(object, key);
+        }
+        let key = self.key_to_value(key);
+        let Some(result) =
+            self.call_hosted("proxyGetOwnProperty", &[object.into(), key])?.defined()
+        else {
+            return Ok(None);
+        };
+        Ok(Some(self.to_descriptor(result)?.apply(self, None)))
+    }
+
+    pub fn has_own_property(&mut self, object: Object, key: Key) -> JsResult<bool> {
+        match object.shape().family() {
+            Family::Proxy | Family::Namespace => Ok(self.get_own_property(object, key)?.is_some()),
+            _ => Ok(self.find_own(object, key).is_some()),
+        }
+    }
+
+    /// Also gives the object at which the search ended. The value may be deferred.
+    #[inline]
+    pub(super) fn search(&mut self, mut object: Object, key: Key) -> (Object, Found) {
+        loop {
+            if let Some(property) = self.find_own(object, key) {
+                return (object, Found::Property(property));
+            }
+            match (object.shape().family(), object.prototype()) {
+                (Family::Proxy, _) => return (object, Found::Proxy(object)),
+                (Family::TypedArray, _) if typed_index(key).is_some() => {
+                    return (object, Found::Nothing);
+                }
+                (_, Some(prototype)) => object = prototype,
+                (_, None) => return (object, Found::Nothing),
+            }
+        }
+    }
+
+    /// An own or inherited data property. No script runs.
+    pub fn peek(&mut self, object: Object, key: Key) -> Option<Value> {
+        match self.search(object, key).1 {
+            Found::Property(property) if property.attributes.is_plainly_readable() => {
+                Some(property.value)
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether it surely neither has nor inherits `key`. No script runs.
+    #[inline]
+    pub fn lacks(&mut self, object: Object, key: Key) -> bool {
+        matches!(self.search(object, key).1, Found::Nothing)
+    }
+
+    /// `[[Get]]`.
+    #[inline]
+    pub fn get_step(&mut self, object: Object, key: Key, receiver: Value) -> JsResult<Step> {
+        Ok(match self.search(object, key) {
+            (_, Found::Property(property)) if property.attributes.is_plainly_readable() => {
+                Step::Done(property.value)
+            }
+            (holder, Found::Property(property)) => match property.accessor() {
+                Some(accessor) if accessor.getter.is_undefined() => Step::Done(Value::UNDEFINED),
+                Some(accessor) => Step::call(accessor.getter, receiver, &[]),
+                None => Step::Done(self.resolve_deferred(holder, key, property)?.value),
+            },
+            (_, Found::Proxy(proxy)) => {
+                let key = self.key_to_value(key);
+                self.hosted_step("proxyGet", &[proxy.into(), key, receiver])
+            }
+            (_, Found::Nothing) => Step::Done(Value::UNDEFINED),
+        })
+    }
+
+    /// `base[key]`, for any base.
+    pub fn get_value_step(&mut self, base: Value, key: Key) -> JsResult<Step> {
+        if let Some(object) = base.as_object() {
+            return self.get_step(object, key, base);
+        } else if let Some(string) = base.as_raw_string() {
+            if key == self.names.length {
+                return Ok(Step::Done(string.len().into()));
+            } else if let Some(index) = key.as_index()
+                && let Some(unit) = string.flatten(self)?.unit(index as usize)
+            {
+                return Ok(Step::Done(self.unit_string(unit).into()));
+            }
+        }
+        match self.primitive_prototype(base) {
+            Some(prototype) => self.get_step(prototype, key, base),
+            None => {
+                let base = self.show(base);
+                Err(self
+                    .type_error(format_args!("Cannot read properties of {base} (reading '{key}')")))
+            }
+        }
+    }
+
+    /// Get.
+    pub fn get(&mut self, object: Object, key: Key) -> JsResult<Value> {
+        let step = self.get_step(object, key, object.into())?;
+        self.complete(step)
+    }
+
+    /// Get, for a key that is not among the `names`.
+    pub fn get_named(&mut self, object: Object, name: &str) -> JsResult<Value> {
+        let key = self.key(name);
+        self.get(object, key)
+    }
+
+    #[inline]
+    pub fn get_index(&mut self, object: Object, index: u64) -> JsResult<Value> {
+        if let Some(value) = usize::try_from(index).ok().and_then(|index| object.element(index)) {
+            return Ok(value);
+        }
+        let key = self.index_key(index);
+        self.get(object, key)
+    }
+
+    /// GetV.
+    pub fn get_value(&mut self, base: Value, key: Key) -> JsResult<Value> {
+        let step = self.get_value_step(base, key)?;
+        self.complete(step)
+    }
+
+    /// GetMethod.
+    pub fn get_method(&mut self, base: Value, key: Key) -> JsResult<Option<Value>> {
+        let method = self.get_value(base, key)?;
+        if method.is_nullish() {
+            Ok(None)
+        } else {
+            self.require_callable(method).map(|_| Some(method))
+        }
+    }
+
+    /// `[[HasProperty]]`.
+    pub fn has_step(&mut self, object: Object, key: Key) -> Step {
+        match self.search(object, key).1 {
+            Found::Proxy(proxy) => {
+                let key = self.key_to_value(key);
+                self.hosted_step("proxyHas", &[proxy.into(), key])
+            }
+            found => Step::Done(matches!(found, Found::Property(_)).into()),
+        }
+    }
+
+    pub fn has_property(&mut self, object: Object, key: Key) -> JsResult<bool> {
+        let step = self.has_step(object, key);
+        Ok(self.complete(step)?.is_truthy())
+    }
+}

@@ -1,0 +1,101 @@
+//! `[[OwnPropertyKeys]]`, and the keys that enumeration visits.
+
+use crate::heap::flag;
+use crate::object::{Attributes, Family, Object};
+use crate::value::{Key, Value};
+use crate::vm::{JsResult, Vm, Wrapper};
+use rustc_hash::FxHashSet;
+
+impl Vm {
+    /// `[[OwnPropertyKeys]]`.
+    pub fn own_keys(&mut self, object: Object) -> JsResult<Vec<Key>> {
+        if object.is_proxy() {
+            let list = self.call_hosted("proxyOwnKeys", &[object.into()])?;
+            return self
+                .list_from(list)?
+                .into_iter()
+                .map(|key| self.to_property_key(key))
+                .collect();
+        }
+        self.materialize(object);
+        let string =
+            object.downcast::<Wrapper>().and_then(|wrapper| wrapper.get(self).0.as_flat_string());
+        let typed = || object.as_typed_array().and_then(|array| array.length(self));
+        let computed = string.map(|string| string.len()).or_else(typed).unwrap_or(0);
+        let shape = object.shape();
+        let count = computed + object.dense_length() + shape.len();
+        self.heap.reserve(count * size_of::<Key>())?;
+        self.work(count * 4)?;
+        let mut keys: Vec<Key> = (0..computed as u32).map(Key::index).collect();
+        let present = |&index: &u32| {
+            object.element(index as usize).is_some()
+                || self.mapped_argument(object, index).is_some()
+        };
+        keys.extend((0..object.dense_length() as u32).filter(present).map(Key::index));
+        let stored = || shape.entries().map(|(_, key, _)| key);
+        if shape.family() == Family::Namespace {
+            return Ok(stored().collect());
+        } else if object.header.has(flag::ODD_ELEMENTS) {
+            keys.extend(stored().filter(|key| key.is_index()));
+            keys.sort_unstable_by_key(|key| key.as_index());
+        }
+        let length = object.is_array().then_some(self.names.length);
+        keys.extend(length);
+        keys.extend(stored().filter(|&key| key.as_atom().is_some() && Some(key) != length));
+        keys.extend(stored().filter(|key| key.is_symbol() && !key.is_private()));
+        Ok(keys)
+    }
+
+    /// The own enumerable string keys of an ordinary object without elements, as an array that must not be changed or
+    /// given to a script.
+    #[inline]
+    pub fn cached_enumerable_keys(&mut self, object: Object) -> Option<Object> {
+        let shape = object.shape();
+        if object.dense_length() > 0
+            || object.header.has(flag::ODD_ELEMENTS)
+            || shape.family() == Family::Namespace
+        {
+            return None;
+        }
+        shape.key_cache().or_else(|| {
+            let visible = shape.entries().filter(|(_, key, attributes)| {
+                attributes.has(Attributes::ENUMERABLE) && !key.is_symbol()
+            });
+            let keys: Vec<Value> = visible.map(|(_, key, _)| key.value()).collect();
+            let keys = self.new_array(&keys);
+            shape.set_key_cache(self, Some(keys));
+            Some(keys)
+        })
+    }
+
+    /// What `for-in` visits, as an array of strings, or `None` if a Proxy has a say.
+    pub(in crate::vm) fn for_in_keys(&mut self, object: Object) -> JsResult<Option<Object>> {
+        let chain = || std::iter::successors(Some(object), |object| object.prototype());
+        let inherits = chain().skip(1).any(|parent| {
+            self.cached_enumerable_keys(parent).is_none_or(|keys| keys.dense_length() > 0)
+        });
+        if let Some(keys) = self.cached_enumerable_keys(object).filter(|_| !inherits) {
+            return Ok(Some(keys));
+        } else if chain().any(Object::is_proxy) {
+            return Ok(None);
+        }
+        let (list, mut seen) = (self.new_array(&[]), FxHashSet::default());
+        for holder in chain().take(if inherits { usize::MAX } else { 1 }) {
+            for key in self.own_keys(holder)?.into_iter().filter(|key| !key.is_symbol()) {
+                let property = match holder.shape().family() {
+                    Family::Namespace => self.own_property(holder, key)?,
+                    _ => self.find_own(holder, key),
+                };
+                if (!inherits || seen.insert(key))
+                    && property.is_some_and(|property| property.is_enumerable())
+                {
+                    let key = self.key_to_value(key);
+                    list.push_element(self, key)?;
+                }
+                self.poll()?;
+                self.heap.reserve(list.dense_length())?;
+            }
+        }
+        Ok(Some(list))
+    }
+}

@@ -1,0 +1,119 @@
+//! Prototypes, extensibility and `instanceof`.
+
+use super::Step;
+use crate::heap::flag;
+use crate::object::{Integrity, Object};
+use crate::value::Value;
+use crate::vm::{JsResult, Vm};
+
+impl Vm {
+    /// `[[GetPrototypeOf]]`.
+    pub fn get_prototype_of(&mut self, object: Object) -> JsResult<Option<Object>> {
+        match object.is_proxy() {
+            true => Ok(self.call_hosted("proxyGetPrototypeOf", &[object.into()])?.as_object()),
+            false => Ok(object.prototype()),
+        }
+    }
+
+    /// `[[SetPrototypeOf]]`.
+    pub fn set_prototype_of(
+        &mut self,
+        object: Object,
+        prototype: Option<Object>,
+    ) -> JsResult<bool> {
+        if object.is_proxy() {
+            return Ok(self
+                .call_hosted("proxySetPrototypeOf", &[object.into(), prototype.into()])?
+                .is_truthy());
+        } else if object.prototype() == prototype {
+            return Ok(true);
+        }
+        let is_immutable =
+            self.realms.iter().any(|realm| realm.object_shape.prototype() == Some(object));
+        // Only an object that something inherits from can be far up the new chain.
+        let reach = if object.header.has(flag::PROTOTYPE) { usize::MAX } else { 1 };
+        let mut chain = std::iter::successors(prototype, |parent| parent.prototype()).take(reach);
+        if is_immutable || !object.is_extensible() || chain.any(|parent| parent == object) {
+            return Ok(false);
+        }
+        object.replace_prototype(self, prototype);
+        Ok(true)
+    }
+
+    /// `[[IsExtensible]]`.
+    pub fn is_extensible(&mut self, object: Object) -> JsResult<bool> {
+        match object.is_proxy() {
+            true => Ok(self.call_hosted("proxyIsExtensible", &[object.into()])?.is_truthy()),
+            false => Ok(object.is_extensible()),
+        }
+    }
+
+    /// `[[PreventExtensions]]`.
+    pub fn prevent_extensions(&mut self, object: Object) -> JsResult<bool> {
+        if object.is_proxy() {
+            return Ok(self.call_hosted("proxyPreventExtensions", &[object.into()])?.is_truthy());
+        } else if let Some(array) = object.as_typed_array() {
+            let buffer = array.buffer.get(self);
+            if buffer.is_resizable() && (array.declared_length.is_none() || !buffer.is_shared()) {
+                return Ok(false);
+            }
+        }
+        if object.is_extensible() {
+            self.materialize(object);
+            object.restrict(self, Integrity::NotExtensible);
+        }
+        Ok(true)
+    }
+
+    /// <https://tc39.es/ecma262/#sec-instanceofoperator>
+    pub fn instance_of_step(&mut self, value: Value, target: Value) -> JsResult<Step> {
+        let Some(object) = target.as_object() else {
+            return Err(self.type_error("Right-hand side of 'instanceof' is not an object"));
+        };
+        // A Proxy among the prototypes sets `indexed_prototypes`.
+        if self.custom_has_instance
+            || self.indexed_prototypes
+            || object.is_proxy()
+            || !object.is_callable()
+        {
+            return Ok(self.hosted_step("instanceOf", &[value, target]));
+        }
+        self.has_instance_step(target, value)
+    }
+
+    /// <https://tc39.es/ecma262/#sec-ordinaryhasinstance>
+    pub fn has_instance_step(&mut self, target: Value, value: Value) -> JsResult<Step> {
+        if let Some(bound) = target.as_bound() {
+            return Ok(self.hosted_step("instanceOf", &[value, bound.target.into()]));
+        }
+        let (Some(function), Some(mut object)) =
+            (target.as_object().filter(|target| target.is_callable()), value.as_object())
+        else {
+            return Ok(Step::Done(Value::FALSE));
+        };
+        if let Some(prototype) =
+            self.peek(function, self.names.prototype).and_then(Value::as_object)
+        {
+            self.note_instance_shape(function, prototype);
+            while !object.is_proxy() {
+                match object.prototype() {
+                    Some(parent) if parent != prototype => object = parent,
+                    parent => return Ok(Step::Done(parent.is_some().into())),
+                }
+            }
+        }
+        Ok(self.hosted_step("inheritsFromPrototypeOf", &[value, target]))
+    }
+
+    /// Lets `new` and `instanceof` skip the lookup of `prototype`, which a constructor cannot delete.
+    pub(in crate::vm) fn note_instance_shape(&mut self, constructor: Object, prototype: Object) {
+        if let Some(function) =
+            constructor.as_function().filter(|function| function.code().is_constructor)
+        {
+            let shape =
+                crate::object::Shape::root(self, Some(prototype), crate::object::Family::Plain);
+            function.instance_shape.set(Some(shape));
+            self.barrier(constructor.cell());
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! The countdown, and the limits that are checked when it runs out.
+#![forbid(unsafe_code)]
+
+use super::{JsResult, Termination, Vm};
+use crate::value::{MAX_STRING_LENGTH, StringBuilder};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+/// Safepoints between checks. It also bounds the native stack, should sibling calls be lost.
+const PERIOD: i32 = if cfg!(feature = "gc-stress") { 1 } else { 1000 };
+
+pub struct Limits {
+    /// The budget for both stacks and for nested runs, in bytes.
+    pub stack_size: usize,
+    pub deadline: Option<Instant>,
+    /// Set from any thread. The termination clears it.
+    pub cancel: Arc<AtomicBool>,
+    /// Runs at each check that the driver loop makes, where all state is in the stacks. It may collect, inspect the
+    /// frames, or suspend the run.
+    pub hook: Option<fn(&mut Vm) -> JsResult<()>>,
+    /// Runs the hook before every instruction.
+    pub single_step: bool,
+    /// The same, for a `debugger` statement.
+    pub on_debugger: Option<fn(&mut Vm) -> JsResult<()>>,
+    /// At most this many safepoints pass between checks.
+    pub period: i32,
+    /// What is left besides the countdown.
+    fuel: Option<u64>,
+}
+
+impl Default for Limits {
+    fn default() -> Limits {
+        Limits {
+            stack_size: 256 << 20,
+            deadline: None,
+            cancel: Arc::default(),
+            hook: None,
+            single_step: false,
+            on_debugger: None,
+            period: PERIOD,
+            fuel: None,
+        }
+    }
+}
+
+impl Limits {
+    /// Whether the clock or another thread has ended the run.
+    pub fn is_stop_due(&self) -> bool {
+        self.cancel.load(Ordering::Relaxed)
+            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+}
+
+impl Vm {
+    /// One unit is one safepoint, or a built-in's like amount of work.
+    pub fn fuel(&self) -> Option<u64> {
+        self.limits.fuel.map(|fuel| fuel.saturating_add_signed(self.countdown.into()))
+    }
+
+    pub fn set_fuel(&mut self, fuel: Option<u64>) {
+        (self.limits.fuel, self.countdown) = (fuel, 0);
+    }
+
+    /// One round of a native loop whose length a script chooses. It never collects.
+    #[inline(always)]
+    pub fn poll(&mut self) -> JsResult<()> {
+        self.countdown -= 1;
+        if self.countdown < 0 { self.check_limits() } else { Ok(()) }
+    }
+
+    /// Accounts for a bulk operation on this many elements or code units. It never collects.
+    #[inline(always)]
+    pub fn work(&mut self, elements: usize) -> JsResult<()> {
+        self.countdown -= (elements / 64).min(1 << 30) as i32;
+        if self.countdown < 0 { self.check_limits() } else { Ok(()) }
+    }
+
+    /// Starts the countdown again, or terminates.
+    #[cold]
+    pub fn check_limits(&mut self) -> JsResult<()> {
+        let (left, mut period) = (std::mem::take(&mut self.countdown), self.limits.period);
+        if let Some(fuel) = self.limits.fuel {
+            let Some(fuel) = fuel.checked_add_signed(left.into()) else {
+                self.limits.fuel = Some(0);
+                return Err(self.terminate(Termination::Fuel));
+            };
+            period = fuel.min(period as u64) as i32;
+            self.limits.fuel = Some(fuel - period as u64);
+        }
+        self.countdown = period - i32::from(self.limits.fuel.is_none());
+        self.check_stop()
+    }
+
+    pub(super) fn check_stop(&mut self) -> JsResult<()> {
+        match self.termination {
+            Some(termination) => Err(self.terminate(termination)),
+            None if !self.limits.is_stop_due() => Ok(()),
+            None if self.limits.cancel.swap(false, Ordering::Relaxed) => {
+                Err(self.terminate(Termination::Cancelled))
+            }
+            None => Err(self.terminate(Termination::Timeout)),
+        }
+    }
+
+    /// Checks that a string of this length may be made, twice over: once to build it, and once as a cell.
+    #[inline]
+    pub fn check_string_length(&mut self, length: usize) -> JsResult<()> {
+        if length > MAX_STRING_LENGTH {
+            return Err(self.range_error("Invalid string length"));
+        }
+        Ok(self.heap.reserve(length * 2)?)
+    }
+
+    /// One round of a loop that adds to `text`.
+    #[inline]
+    pub fn check_growth(&mut self, text: &StringBuilder) -> JsResult<()> {
+        self.check_string_length(text.len())?;
+        self.poll()
+    }
+}

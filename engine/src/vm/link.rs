@@ -1,0 +1,240 @@
+//! Linking a compiled unit into a realm, on its function's first call.
+
+use super::encoding::{Displacement, Op, Pc, encode, encoded_size};
+use super::{Code, JsResult, Script, Vm};
+use crate::bytecode::{BinaryOp, Constant, Instr, Label, Reg, Test, UnaryOp, Unit};
+use crate::heap::{Trace, Tracer};
+use crate::value::{Record, Value};
+use std::cell::{Cell, RefCell};
+
+pub(super) struct Linked {
+    /// Caches and opcodes change in place.
+    words: Box<[Cell<u16>]>,
+    /// Where each instruction starts, in bytes, and where the last ends.
+    offsets: Box<[u32]>,
+    /// The cells that the instructions refer to, weak caches aside.
+    constants: RefCell<Vec<Value>>,
+}
+
+impl Trace for Linked {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.constants.trace(tracer);
+    }
+
+    fn outside_bytes(&self) -> usize {
+        size_of_val(&*self.words)
+            + self.offsets.len() * (size_of::<Instr>() + 20)
+            + self.constants.outside_bytes()
+    }
+}
+
+impl Linked {
+    pub fn pc(&self, instruction: u32) -> Pc {
+        Pc(self.words.as_ptr().cast_mut().cast()).plus(self.offsets[instruction as usize] as isize)
+    }
+
+    /// The instruction that ends at `pc`.
+    pub fn instruction_before(&self, pc: Pc) -> Option<u32> {
+        let offset =
+            u32::try_from((pc.0 as usize).checked_sub(self.words.as_ptr() as usize)?).ok()?;
+        (self.offsets.binary_search(&offset).ok()? as u32).checked_sub(1)
+    }
+}
+
+pub struct Linker<'a> {
+    vm: &'a mut Vm,
+    script: Record<Script>,
+    unit: &'a Unit,
+    offsets: &'a [u32],
+    instruction: usize,
+    constants: Vec<Value>,
+}
+
+impl Linker<'_> {
+    pub fn displacement(&self, label: Label) -> Displacement {
+        Displacement(
+            self.offsets[label.0 as usize] as i32 - self.offsets[self.instruction + 1] as i32,
+        )
+    }
+
+    pub fn constant(&mut self, constant: Constant) -> Value {
+        let value = self.vm.constant(self.script, self.unit, constant);
+        if value.is_cell() {
+            self.constants.push(value);
+        }
+        value
+    }
+
+    /// The form that can be chosen before the instruction has run.
+    fn form(&self, instr: Instr) -> Option<Op> {
+        use {BinaryOp as B, Op::*};
+        let pick = |when: bool, taken, otherwise| if when { taken } else { otherwise };
+        let next = self.unit.instructions.get(self.instruction + 1);
+        macro_rules! by_operator {
+            ($op:ident: $($operator:ident $form:ident)*) => {
+                match $op {
+                    $(B::$operator => $form,)*
+                    _ => return None,
+                }
+            };
+        }
+        Some(match instr {
+            Instr::Move { .. } if matches!(next, Some(Instr::Move { .. })) => MoveMove,
+            Instr::Binary { op, .. } => {
+                by_operator!(op: Add Add Sub Sub Mul Mul Div Div Rem Rem BitAnd BitAnd
+                BitOr BitOr BitXor BitXor Shl Shl Shr Shr UShr UShr StrictEq StrictEq StrictNotEq StrictNotEq Lt Lt
+                LtEq LtEq Gt Gt GtEq GtEq In In InstanceOf InstanceOf)
+            }
+            Instr::BinaryInt { op, .. } => {
+                by_operator!(op: Add AddInt Sub SubInt Mul MulInt Div DivInt Rem RemInt
+                BitAnd BitAndInt BitOr BitOrInt BitXor BitXorInt Shl ShlInt Shr ShrInt UShr UShrInt)
+            }
+            Instr::BinaryConst { op, .. } => {
+                by_operator!(op: Add AddConst Sub SubConst Mul MulConst Div DivConst)
+            }
+            Instr::Unary { op, .. } => match op {
+                UnaryOp::Negate => Negate,
+                UnaryOp::BitNot => BitNot,
+                UnaryOp::Not => Not,
+                UnaryOp::Increment => Increment,
+                UnaryOp::Decrement => Decrement,
+                UnaryOp::ToNumber | UnaryOp::ToNumeric => ToNumber,
+                UnaryOp::ToPropertyKey => ToKey,
+                UnaryOp::ToObject => ToObject,
+                UnaryOp::TypeOf | UnaryOp::ToString => return None,
+            },
+            Instr::Jump { target } if target.0 as usize <= self.instruction => Loop,
+            Instr::JumpIf { test: Test::Truthy, when, .. } => pick(when, JumpIfTruthy, JumpIfFalsy),
+            Instr::JumpIf { test: Test::Nullish, when, .. } => {
+                pick(when, JumpIfNullish, JumpIfNotNullish)
+            }
+            Instr::JumpIf { test: Test::LooselyNull, when, .. } => {
+                pick(when, JumpIfLooselyNull, JumpIfNotLooselyNull)
+            }
+            Instr::Compare { op, when, .. } => match op {
+                B::Eq => pick(when, IfEq, IfNotEq),
+                B::StrictEq => pick(when, IfSame, IfNotSame),
+                B::Lt => pick(when, IfLt, IfNotLt),
+                B::LtEq => pick(when, IfLtEq, IfNotLtEq),
+                B::Gt => pick(when, IfGt, IfNotGt),
+                B::GtEq => pick(when, IfGtEq, IfNotGtEq),
+                _ => by_operator!(op: In IfIn InstanceOf IfInstanceOf),
+            },
+            Instr::CompareInt { op, when, .. } => match op {
+                B::Eq | B::StrictEq => pick(when, IfEqInt, IfNotEqInt),
+                B::Lt => pick(when, IfLtInt, IfNotLtInt),
+                B::LtEq => pick(when, IfLtEqInt, IfNotLtEqInt),
+                B::Gt => pick(when, IfGtInt, IfNotGtInt),
+                B::GtEq => pick(when, IfGtEqInt, IfNotGtEqInt),
+                _ => return None,
+            },
+            Instr::CompareConst {
+                op: B::StrictEq | B::Eq,
+                right: Constant::String(_),
+                when,
+                ..
+            } => pick(when, IfString, IfNotString),
+            Instr::CompareConst {
+                right: Constant::Number(_) | Constant::BigInt(_) | Constant::Builtin(_),
+                ..
+            } => return None,
+            Instr::CompareConst { op: B::StrictEq, when, .. } => {
+                pick(when, IfIdentical, IfNotIdentical)
+            }
+            Instr::GetOuter { depth, .. } => {
+                *[GetOuter0, GetOuter1, GetOuter2].get(usize::from(depth))?
+            }
+            Instr::SetOuter { depth: 0, .. } => SetOuter0,
+            Instr::GetProp { key, .. }
+                if crate::value::Units::from(&self.script.tree()[key]) == *"length" =>
+            {
+                GetArrayLength
+            }
+            Instr::Call { tail: true, .. } => TailCall,
+            Instr::CallMethod { tail: true, .. } => TailCallMethod,
+            _ => return None,
+        })
+    }
+}
+
+impl Vm {
+    pub(super) fn constant(
+        &mut self,
+        script: Record<Script>,
+        unit: &Unit,
+        constant: Constant,
+    ) -> Value {
+        match constant {
+            Constant::Undefined => Value::UNDEFINED,
+            Constant::Null => Value::NULL,
+            Constant::Hole => Value::HOLE,
+            Constant::Boolean(boolean) => boolean.into(),
+            Constant::Number(number) => number.into(),
+            Constant::String(name) => script.atom(self, name).into(),
+            Constant::BigInt(name) => {
+                let digits = crate::value::Units::from(&script.tree()[name]).to_string();
+                self.bigint(
+                    num_bigint::BigInt::parse_bytes(digits.as_bytes(), 16)
+                        .expect("the parser wrote it"),
+                )
+                .into()
+            }
+            Constant::Builtin(index) => self.builtin(&unit.builtins[index as usize]),
+        }
+    }
+
+    /// Keeps a cell alive for as long as the running code is.
+    pub(super) fn keep_in_code(&mut self, value: Value) {
+        let code = self.code();
+        code.linked.get().expect("it is running").constants.borrow_mut().push(value);
+        self.barrier(code.cell());
+    }
+
+    pub(super) fn link(&mut self, code: Record<Code>) -> JsResult<()> {
+        let (script, function) = code.origin(self);
+        let unit =
+            script.get().program.unit(function).map_err(|error| self.compile_error(error))?;
+        let sizes = unit.instructions.iter().map(encoded_size);
+        let bytes: usize = sizes.clone().sum();
+        if i32::try_from(bytes).is_err() {
+            return Err(self.range_error("The function is too large"));
+        }
+        let ends = sizes.scan(0, |end, size| {
+            *end += size as u32;
+            Some(*end)
+        });
+        let offsets = std::iter::once(0).chain(ends).collect();
+        let linked = Linked {
+            words: vec![Cell::new(0); bytes / 2].into(),
+            offsets,
+            constants: RefCell::default(),
+        };
+        let linked = code.get().linked.get_or_init(|| Box::new(linked));
+        let mut linker = Linker {
+            vm: self,
+            script,
+            unit,
+            offsets: &linked.offsets,
+            instruction: 0,
+            constants: Vec::new(),
+        };
+        for (index, &instr) in unit.instructions.iter().enumerate() {
+            linker.instruction = index;
+            // SAFETY: the offsets are those of these instructions.
+            unsafe { encode(instr, linker.form(instr), &mut linker, linked.pc(index as u32)) };
+        }
+        linked.constants.replace(linker.constants);
+        // In a plain call, that instruction would do nothing.
+        let skips = unit.instructions[0] == Instr::EnterConstructor { new_target: Reg::THIS };
+        code.entry.set(linked.pc((skips && !code.is_class).into()));
+        code.construct_entry.set(linked.pc(0));
+        code.has_simple_entry.set(skips && !code.is_derived);
+        code.coroutine.set(unit.coroutine.unwrap_or(Reg::CALLEE));
+        code.frame_size.set(unit.frame_size.into());
+        code.parameter_count.set(unit.parameter_count.into());
+        self.stack.largest_frame = self.stack.largest_frame.max(unit.frame_size.into());
+        self.heap.charge_to(code.cell(), linked.outside_bytes());
+        self.barrier(code.cell());
+        Ok(())
+    }
+}

@@ -1,0 +1,169 @@
+//! The interpreter, and the operations of the language that built-ins are written in.
+//!
+//! Between any two instructions, all live state is in `value_stack[..top]` and `frame_stack`. Start with `frame` and
+//! `stack`, then `call` and `run`. `execute` gives each instruction its whole meaning; `fast` only adds speed.
+
+mod arguments;
+mod backtrace;
+mod bigint;
+mod cache;
+mod call;
+mod code;
+mod collect;
+mod convert;
+mod coroutine;
+mod create;
+mod encoding;
+mod error;
+mod execute;
+mod fast;
+mod frame;
+mod internal;
+mod library;
+mod limits;
+mod link;
+mod names;
+mod native;
+mod operators;
+mod promise;
+mod realm;
+mod run;
+mod stack;
+
+pub use arguments::Arguments;
+pub use backtrace::{Backtrace, CallSite};
+pub use code::{Code, ImportLink, Program, Script};
+pub use convert::Hint;
+pub use coroutine::{Coroutine, CoroutineKind, Resumption};
+pub use create::Wrapper;
+pub use error::{ErrorData, ErrorKind, JsResult, Termination, Thrown};
+pub use execute::INSTRUCTION_INTRINSICS;
+pub use internal::{OnFailure, Step};
+pub use library::*;
+pub use limits::Limits;
+pub use names::{Names, Symbols};
+pub use native::{Call, Inline, Native, NativeFn, Role};
+pub use promise::{Derived, Job, Promise, PromiseState};
+pub use realm::Realm;
+
+use crate::heap::{Trace, Tracer};
+use crate::object::{Object, Space};
+use crate::value::{Record, Value};
+use rustc_hash::FxHashMap;
+use std::any::{Any, TypeId};
+use std::collections::VecDeque;
+use std::hash::{BuildHasher, RandomState};
+use std::ops::{Deref, DerefMut};
+
+/// The fields that handlers touch come first, within reach of a short displacement.
+#[repr(C)]
+pub struct Vm {
+    stack: stack::Stack,
+    /// The end of the top frame's current instruction. Handlers write it back only on their slow paths.
+    pc: encoding::Pc,
+    /// Safepoints left until the limits are next checked.
+    countdown: i32,
+    pub space: Space,
+    handlers: fast::Table,
+    pub caches: cache::Caches,
+    pub names: Names,
+    pub symbols: Symbols,
+    strings: create::StringCache,
+    pub library: &'static Library,
+    realms: Vec<Record<Realm>>,
+    /// The realm of code that the host starts.
+    pub host_realm: usize,
+    /// Built-ins whose members have not been made yet.
+    shells: FxHashMap<Object, (Record<Realm>, &'static Intrinsic)>,
+    /// What is being thrown, or a hole.
+    exception: Value,
+    termination: Option<Termination>,
+    /// The handler that has just returned to the driver loop failed.
+    failure: Option<Thrown>,
+    is_suspended: bool,
+    /// What the last entry frame returned.
+    result: Value,
+    pub limits: Limits,
+    jobs: VecDeque<Job>,
+    /// Roots for Rust code that starts a script without waiting as a native does.
+    pub held: Vec<Value>,
+    /// The targets of `WeakRef`s, until the job queue next runs dry.
+    pub kept_objects: Vec<Value>,
+    /// Promises that were rejected without a handler, in order. One may have got a handler since.
+    pub rejections: Vec<Value>,
+    states: FxHashMap<TypeId, Box<dyn State>>,
+    /// How often a native has called a script on the native stack.
+    pub reentries: u64,
+    /// Some object other than `Function.prototype` may have a `Symbol.hasInstance`.
+    custom_has_instance: bool,
+    pub collections: u64,
+}
+
+/// What a built-in or the host keeps for a whole engine. It is a root, traced by every collection.
+pub trait State: Trace + Any {
+    /// Forgets the cells that a major collection has not reached.
+    fn prune(&mut self, _tracer: &Tracer) {}
+
+    /// A termination has unwound the stack to `depth` frames, and run no `finally` on the way.
+    fn terminated(&mut self, _depth: usize) {}
+}
+
+impl Vm {
+    pub fn new(library: &'static Library) -> Box<Vm> {
+        let mut space = Space::new(RandomState::new().hash_one(0));
+        let mut vm = Box::new(Vm {
+            stack: stack::Stack::new(),
+            pc: encoding::Pc::NONE,
+            countdown: 0,
+            handlers: fast::HANDLERS,
+            caches: cache::Caches::new(&mut space),
+            names: Names::new(&mut space),
+            symbols: Symbols::new(&mut space),
+            strings: create::StringCache::new(&mut space),
+            space,
+            library,
+            realms: Vec::new(),
+            host_realm: 0,
+            shells: FxHashMap::default(),
+            exception: Value::HOLE,
+            termination: None,
+            failure: None,
+            is_suspended: false,
+            result: Value::UNDEFINED,
+            limits: Limits::default(),
+            jobs: VecDeque::new(),
+            held: Vec::new(),
+            kept_objects: Vec::new(),
+            rejections: Vec::new(),
+            states: FxHashMap::default(),
+            reentries: 0,
+            custom_has_instance: false,
+            collections: 0,
+        });
+        vm.new_realm();
+        vm
+    }
+
+    /// The engine's one `T`, made on first use.
+    #[inline]
+    pub fn state<T: State + Default>(&mut self) -> &mut T {
+        let state = self.states.entry(TypeId::of::<T>()).or_insert_with(|| Box::new(T::default()));
+        (&mut **state as &mut dyn Any).downcast_mut().expect("it is filed under its type")
+    }
+}
+
+impl Deref for Vm {
+    type Target = Space;
+
+    #[inline(always)]
+    fn deref(&self) -> &Space {
+        &self.space
+    }
+}
+
+impl DerefMut for Vm {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Space {
+        &mut self.space
+    }
+}

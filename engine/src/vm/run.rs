@@ -1,0 +1,182 @@
+//! The driver loop, the ways into it, and unwinding.
+#![forbid(unsafe_code)]
+
+use super::frame::{Resume, flag};
+use super::{JsResult, Thrown, Vm};
+use crate::value::Value;
+
+/// What one nested run is charged for the native stack.
+const NESTED_RUN_BYTES: usize = if cfg!(threaded) { 4 << 10 } else { 16 << 10 };
+/// A run starts with this much native stack, which covers any built-in, and lost sibling calls.
+const RED_ZONE: usize = 160 << 10;
+const NEW_SEGMENT: usize = 4 << 20;
+
+impl Vm {
+    /// Call, for a native. Nothing that exists now is freed before it returns.
+    pub fn call(&mut self, callee: Value, this: Value, arguments: &[Value]) -> JsResult<Value> {
+        self.reenter(callee, this, arguments, Resume::ENTRY)
+    }
+
+    /// Construct, for a native.
+    pub fn construct(
+        &mut self,
+        callee: Value,
+        new_target: Value,
+        arguments: &[Value],
+    ) -> JsResult<Value> {
+        self.reenter(callee, new_target, arguments, Resume::ENTRY.with(flag::CONSTRUCT))
+    }
+
+    fn reenter(
+        &mut self,
+        callee: Value,
+        this: Value,
+        arguments: &[Value],
+        resume: Resume,
+    ) -> JsResult<Value> {
+        self.reentries += 1;
+        self.heap.begin_wait();
+        let result = self.run(|vm| vm.push_call(callee, this, arguments, resume));
+        self.heap.end_wait();
+        result
+    }
+
+    /// Call, for code that holds only roots.
+    pub fn call_from_host(
+        &mut self,
+        callee: Value,
+        this: Value,
+        arguments: &[Value],
+    ) -> JsResult<Value> {
+        self.run(|vm| vm.push_call(callee, this, arguments, Resume::ENTRY))
+    }
+
+    pub fn construct_from_host(
+        &mut self,
+        callee: Value,
+        new_target: Value,
+        arguments: &[Value],
+    ) -> JsResult<Value> {
+        self.run(|vm| {
+            vm.push_call(callee, new_target, arguments, Resume::ENTRY.with(flag::CONSTRUCT))
+        })
+    }
+
+    /// Runs the frame that `start` pushes until it returns.
+    #[inline]
+    pub(super) fn run(&mut self, start: impl FnOnce(&mut Vm) -> JsResult<()>) -> JsResult<Value> {
+        self.run_above(self.depth(), start)
+    }
+
+    #[inline]
+    fn run_above(
+        &mut self,
+        floor: usize,
+        start: impl FnOnce(&mut Vm) -> JsResult<()>,
+    ) -> JsResult<Value> {
+        if floor > 0 {
+            self.check_stack_budget(NESTED_RUN_BYTES)?;
+        }
+        self.stack.native_bytes += NESTED_RUN_BYTES;
+        let result = stacker::maybe_grow(RED_ZONE, NEW_SEGMENT, || {
+            let started = start(self);
+            self.drive(floor, started)
+        });
+        self.stack.native_bytes -= NESTED_RUN_BYTES;
+        result
+    }
+
+    fn drive(&mut self, floor: usize, mut outcome: JsResult<()>) -> JsResult<Value> {
+        loop {
+            if let Err(thrown) = outcome {
+                self.unwind(thrown, floor)?;
+            }
+            if self.depth() == floor {
+                return Ok(std::mem::take(&mut self.result));
+            }
+            outcome = if self.countdown < 0 || self.heap.wants_collection || self.limits.single_step
+            {
+                self.attend()
+            } else {
+                self.run_handlers()
+            };
+        }
+    }
+
+    /// The slow part of a safepoint.
+    #[cold]
+    fn attend(&mut self) -> JsResult<()> {
+        if self.countdown < 0 || self.limits.single_step {
+            self.stack.frame_mut().resume.flags |= flag::CHECKPOINT;
+            self.heap.wants_collection |= cfg!(feature = "gc-stress");
+            self.check_limits()?;
+            self.limits.hook.map_or(Ok(()), |hook| hook(self))?;
+        }
+        self.safepoint(&[])?;
+        if self.limits.single_step { self.run_one_instruction() } else { self.run_handlers() }
+    }
+
+    /// Whether the only run is the host's own, with no native waiting inside it.
+    pub fn can_suspend(&self) -> bool {
+        self.stack.native_bytes == NESTED_RUN_BYTES
+    }
+
+    /// From the hook or a native, if it [can](Self::can_suspend): ends the run with an error, but keeps its frames.
+    pub fn suspend(&mut self) -> Thrown {
+        assert!(self.can_suspend());
+        self.is_suspended = true;
+        self.throw(Value::HOLE)
+    }
+
+    pub fn is_suspended(&self) -> bool {
+        self.is_suspended
+    }
+
+    /// Goes on with a suspended run. `outcome` is thrown there if it is an error, and is otherwise the result of the
+    /// native that suspended, if one did.
+    pub fn resume_run(&mut self, outcome: JsResult<Value>) -> JsResult<Value> {
+        self.is_suspended = false;
+        self.run_above(0, |vm| match outcome? {
+            result if vm.stack.frame().has(flag::NATIVE) => vm.finish_native(result),
+            _ => Ok(()),
+        })
+    }
+
+    /// Finds a handler above `floor`, or pops every frame there.
+    fn unwind(&mut self, thrown: Thrown, floor: usize) -> JsResult<()> {
+        if self.is_suspended && floor == 0 {
+            return Err(thrown);
+        }
+        let exception = self.catch(thrown).ok();
+        while self.depth() > floor {
+            let frame = *self.stack.frame();
+            if frame.handler_depth > 0
+                && exception.is_some_and(|exception| self.enter_handler(exception))
+            {
+                return Ok(());
+            }
+            self.coroutine_of(&frame)
+                .inspect(|coroutine| coroutine.get_mut_untraced(self).finish());
+            self.pop_frame();
+        }
+        if let Some(exception) = exception {
+            return Err(self.throw(exception));
+        }
+        self.states.values_mut().for_each(|state| state.terminated(floor));
+        Err(thrown)
+    }
+
+    fn enter_handler(&mut self, exception: Value) -> bool {
+        let code = self.code();
+        let (Some(linked), unit) = (code.linked.get(), code.unit()) else { return false };
+        let Some(index) = linked.instruction_before(self.pc) else { return false };
+        let Some(handler) = unit.handlers.iter().find(|handler| handler.range.contains(&index))
+        else {
+            return false;
+        };
+        self.set_reg(handler.exception, exception);
+        self.stack.frame_mut().handler_depth = handler.depth.into();
+        self.pc = linked.pc(handler.target.0);
+        true
+    }
+}
