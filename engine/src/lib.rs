@@ -1,8 +1,10 @@
 //! A JavaScript engine whose interpreter state lives in managed frames.
 
+mod builtins;
 mod bytecode;
 mod compiler;
 mod heap;
+mod module;
 mod object;
 mod value;
 mod vm;
