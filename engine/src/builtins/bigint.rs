@@ -1,0 +1,75 @@
+//! `BigInt`.
+
+use super::number::{self, format::group_thousands};
+use super::prelude::*;
+use super::wrapper::this_primitive;
+use crate::value::BigInt;
+use num_bigint::BigInt as Integer;
+use num_traits::{FromPrimitive, One, Signed};
+
+pub static CONSTRUCTOR: Intrinsic = Intrinsic::constructor(
+    "BigInt",
+    1,
+    construct,
+    &PROTOTYPE,
+    &[
+        method("asIntN", 2, |vm, call| wrap(vm, call, true)),
+        method("asUintN", 2, |vm, call| wrap(vm, call, false)),
+    ],
+);
+
+pub static PROTOTYPE: Intrinsic = Intrinsic::object(&[
+    alias("constructor", &CONSTRUCTOR),
+    method("toLocaleString", 0, to_locale_string),
+    method("toString", 0, to_string),
+    method("valueOf", 0, |vm, call| this_bigint(vm, call).map(Value::from)),
+    tag("BigInt"),
+]);
+
+/// <https://tc39.es/ecma262/#sec-bigint-constructor-number-value>
+fn construct(vm: &mut Vm, call: Call) -> JsResult<Value> {
+    if call.is_construct() {
+        return Err(vm.type_error("BigInt is not a constructor"));
+    }
+    let value = vm.to_primitive(vm.arg(call, 0), Hint::Number)?;
+    let Some(number) = value.as_number() else { return vm.to_bigint(value).map(Value::from) };
+    if let Some(integer) = Integer::from_f64(number).filter(|_| number::is_integer(number)) {
+        return Ok(vm.bigint(integer).into());
+    }
+    let number = vm.show(value);
+    Err(vm.range_error(format_args!(
+        "The number {number} cannot be converted to a BigInt because it is not an integer"
+    )))
+}
+
+/// <https://tc39.es/ecma262/#sec-bigint.asintn> and <https://tc39.es/ecma262/#sec-bigint.asuintn>
+fn wrap(vm: &mut Vm, call: Call, signed: bool) -> JsResult<Value> {
+    let (bits, bigint) =
+        (vm.to_index(vm.arg(call, 0), "number of bits")?, vm.to_bigint(vm.arg(call, 1))?);
+    if if signed { bigint.bits() < bits } else { bigint.bits() <= bits && !bigint.is_negative() } {
+        return Ok(bigint.into());
+    }
+    vm.reserve_bits(bits.max(bigint.bits()))?;
+    let modulus = Integer::one() << bits;
+    let low = (&modulus - 1) & &*bigint;
+    let is_negative = signed && bits > 0 && low.bit(bits - 1);
+    Ok(vm.bigint(if is_negative { low - modulus } else { low }).into())
+}
+
+fn this_bigint(vm: &mut Vm, call: Call) -> JsResult<BigInt> {
+    this_primitive(vm, call, "BigInt", Value::as_bigint)
+}
+
+/// <https://tc39.es/ecma262/#sec-bigint.prototype.tostring>
+fn to_string(vm: &mut Vm, call: Call) -> JsResult<Value> {
+    let (bigint, radix) = (this_bigint(vm, call)?, number::to_radix(vm, vm.arg(call, 0))?);
+    vm.bigint_to_string(bigint, radix).map(Value::from)
+}
+
+/// As en-US writes it.
+fn to_locale_string(vm: &mut Vm, call: Call) -> JsResult<Value> {
+    let bigint = this_bigint(vm, call)?;
+    let digits = vm.bigint_to_string(bigint, 10)?;
+    vm.check_string_length(digits.len() * 4 / 3)?;
+    vm.new_string(Units::Latin1(group_thousands(&digits.to_string()).as_bytes())).map(Value::from)
+}

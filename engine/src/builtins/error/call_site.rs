@@ -1,0 +1,121 @@
+//! The objects that `Error.prepareStackTrace` is given.
+
+use super::trace_line::{self, location, script};
+use crate::builtins::prelude::*;
+use cairn_syntax::{FunctionKind, Location};
+
+struct Site {
+    call: CallSite,
+    /// Neither it nor any call above it is strict, so it may show its function and receiver.
+    is_open: bool,
+}
+
+trace_fields!(Site: call);
+
+impl Payload for Site {
+    const CLASS: &'static str = "CallSite";
+}
+
+/// A method that answers from the receiver's `CallSite` alone.
+macro_rules! query {
+    ($key:literal, |$vm:pat_param, $site:pat_param| $answer:expr) => {
+        method($key, 0, |vm, call| {
+            let $site = &{ vm.this_instance::<Site>(call)?.get(vm).call };
+            let $vm = vm;
+            Ok($answer.into())
+        })
+    };
+}
+
+static CONSTRUCTOR: Intrinsic = Intrinsic::constructor(
+    "CallSite",
+    0,
+    |vm, _| Err(vm.type_error("Constructor CallSite cannot be called")),
+    &PROTOTYPE,
+    &[],
+);
+
+static PROTOTYPE: Intrinsic = Intrinsic::object(&[
+    alias("constructor", &CONSTRUCTOR),
+    query!("getColumnNumber", |_, site| or_null(location(site).map(|at| at.column))),
+    query!("getEnclosingColumnNumber", |_, site| or_null(start(site).map(|at| at.column))),
+    query!("getEnclosingLineNumber", |_, site| or_null(start(site).map(|at| at.line))),
+    query!("getEvalOrigin", |vm, site| eval_origin(vm, site)),
+    query!("getFileName", |vm, site| file_name(vm, site)),
+    method("getFunction", 0, get_function),
+    query!("getFunctionName", |vm, site| name(vm, site, trace_line::function_name)),
+    query!("getLineNumber", |_, site| or_null(location(site).map(|at| at.line))),
+    query!("getMethodName", |vm, site| name(vm, site, trace_line::method_name)),
+    query!("getPosition", |_, site| site.source_offset().unwrap_or(0)),
+    query!("getPromiseIndex", |_, _| Value::NULL),
+    query!("getScriptNameOrSourceURL", |vm, site| file_name(vm, site)),
+    method("getThis", 0, get_this),
+    query!("getTypeName", |vm, site| name(vm, site, trace_line::type_name)),
+    query!("isAsync", |_, site| site.is_async),
+    query!("isConstructor", |_, site| site.is_constructor),
+    query!("isEval", |_, site| script(site).is_some_and(|script| script.eval_origin.is_some())),
+    // V8 no longer calls any frame native, and tools tell a built-in by its lack of a file.
+    query!("isNative", |_, _| false),
+    query!("isPromiseAll", |_, _| false),
+    query!("isToplevel", |vm, site| trace_line::is_top_level(vm, site)),
+    query!("toString", |vm, site| name(vm, site, |vm, site| Some(trace_line::describe(vm, site)))),
+]);
+
+pub fn array(vm: &mut Vm, sites: &[CallSite]) -> JsResult<Object> {
+    vm.reserve(sites.len() * 2 * size_of::<Site>())?;
+    let (array, mut is_open) = (vm.new_array(&[]), true);
+    for &call in sites {
+        is_open &= call.code().is_some_and(|code| !code.is_strict());
+        let site = vm.instantiate(&PROTOTYPE, Site { call, is_open });
+        array.push_element(vm, site.into())?;
+        vm.poll()?;
+    }
+    Ok(array)
+}
+
+fn or_null(value: Option<impl Into<Value>>) -> Value {
+    value.map_or(Value::NULL, Into::into)
+}
+
+fn name(vm: &mut Vm, site: &CallSite, find: fn(&mut Vm, &CallSite) -> Option<String>) -> Value {
+    or_null(find(vm, site).map(|name| vm.string(&name)))
+}
+
+/// Where the function begins.
+fn start(site: &CallSite) -> Option<Location> {
+    Some(script(site)?.tree().source().location(site.code()?.syntax()?.range.start))
+}
+
+fn eval_origin(vm: &mut Vm, site: &CallSite) -> Value {
+    let origin = script(site).and_then(trace_line::eval_origin);
+    origin.map_or(Value::UNDEFINED, |origin| vm.string(&origin).into())
+}
+
+fn file_name(vm: &mut Vm, site: &CallSite) -> Value {
+    match script(site) {
+        Some(script) if script.eval_origin.is_some() => Value::UNDEFINED,
+        script => or_null(script.map(|script| vm.string(&script.tree().source().name))),
+    }
+}
+
+fn open_site(vm: &mut Vm, call: Call) -> JsResult<Option<CallSite>> {
+    let site = vm.this_instance::<Site>(call)?.get(vm);
+    Ok(site.is_open.then_some(site.call))
+}
+
+/// Top-level code is not a function that a script may call.
+fn get_function(vm: &mut Vm, call: Call) -> JsResult<Value> {
+    let function = open_site(vm, call)?.and_then(|site| match site.code()?.syntax()?.kind {
+        FunctionKind::Script | FunctionKind::Eval => None,
+        _ => Some(site.callee),
+    });
+    Ok(function.unwrap_or_default())
+}
+
+fn get_this(vm: &mut Vm, call: Call) -> JsResult<Value> {
+    let this = open_site(vm, call)?.and_then(|site| match site.this.is_nullish() {
+        true => Some(site.code()?.realm.global.into()),
+        false => Some(site.this),
+    });
+    Ok(this.unwrap_or_default())
+}

@@ -1,0 +1,78 @@
+//! An error's `stack`, as V8 has it: <https://v8.dev/docs/stack-trace-api>
+
+use super::{ERROR, call_site, trace_line};
+use crate::builtins::prelude::*;
+
+/// Set while `Error.prepareStackTrace` runs, so that the stacks which it reads are plain.
+#[derive(Default)]
+struct IsPreparing(bool);
+
+impl Trace for IsPreparing {}
+
+impl State for IsPreparing {}
+
+/// `Error.prepareStackTrace`, if it is to be called.
+fn preparer(vm: &mut Vm) -> JsResult<Option<Value>> {
+    let error = vm.intrinsic(&ERROR);
+    if error.shape().family() == Family::LazyIntrinsic || vm.state::<IsPreparing>().0 {
+        return Ok(None);
+    }
+    Ok(Some(vm.get_named(error, "prepareStackTrace")?).filter(|value| value.is_callable()))
+}
+
+pub fn format_stack(vm: &mut Vm, object: Object, trace: Record<Backtrace>) -> JsResult<Value> {
+    if let Some(prepare) = preparer(vm)? {
+        let (sites, error) = (call_site::array(vm, &trace.sites)?, vm.intrinsic(&ERROR));
+        vm.state::<IsPreparing>().0 = true;
+        let stack = vm.call(prepare, error.into(), &[object.into(), sites.into()]);
+        vm.state::<IsPreparing>().0 = false;
+        return stack;
+    }
+    let name = header_part(vm, object, vm.names.name, trace.name)?;
+    let name = name.unwrap_or_else(|| vm.string("Error"));
+    let message = header_part(vm, object, vm.names.message, trace.message)?;
+    let message = message.unwrap_or(vm.empty_string());
+    vm.check_string_length(name.len() + message.len())?;
+    let mut text = StringBuilder::default();
+    text.push(name.units());
+    text.push_str(if name.is_empty() || message.is_empty() { "" } else { ": " });
+    text.push(message.units());
+    for site in &trace.sites {
+        text.push_str("\n    at ");
+        text.push_str(&trace_line::describe(vm, site));
+        if site.follows_tail_calls {
+            text.push_str("\n    at <tail calls>");
+        }
+        vm.check_growth(&text)?;
+    }
+    vm.finish_string(&text)
+}
+
+/// The `name` or `message` as it was `captured`. A getter could not be called then, so it is now.
+fn header_part(vm: &mut Vm, object: Object, key: Key, captured: Value) -> JsResult<Option<Str>> {
+    let is_computed = captured.is_undefined() && vm.peek(object, key).is_none();
+    let value = if is_computed { vm.get(object, key) } else { Ok(captured) };
+    // An error must be reportable whatever its properties do.
+    value.and_then(|value| value.defined().map(|value| vm.to_string(value)).transpose()).or_else(
+        |thrown| {
+            vm.catch(thrown)?;
+            Ok(Some(vm.string("<error>")))
+        },
+    )
+}
+
+pub fn capture_stack_trace(vm: &mut Vm, call: Call) -> JsResult<Value> {
+    let ([target, until], key) = (vm.arguments(call), vm.names.stack);
+    let object = target.as_object().filter(|object| !object.is_proxy());
+    let object = object.ok_or_else(|| vm.is_not(target, "an object that can have a stack"))?;
+    if !vm.find_own(object, key).map_or(object.is_extensible(), Property::is_configurable) {
+        return Err(vm.type_error("Cannot define property stack, object is not extensible"));
+    }
+    let has_frames = until.as_function().is_some() || until.as_native().is_some();
+    vm.capture_stack(object, Some(if has_frames { until } else { vm.callee(call).into() }));
+    // Scripts set `prepareStackTrace` around this call alone.
+    if preparer(vm)?.is_some() {
+        vm.own_property(object, key)?;
+    }
+    Ok(Value::UNDEFINED)
+}

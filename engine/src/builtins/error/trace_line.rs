@@ -1,0 +1,163 @@
+//! What a trace says of one call site. No script runs.
+
+use crate::builtins::prelude::*;
+use cairn_syntax::{FunctionKind, Location};
+use std::fmt::Write;
+
+/// How many prototypes, and how many properties of each, are searched for a name.
+const SEARCH_LIMIT: usize = 256;
+
+/// The line's text after `at `.
+pub fn describe(vm: &mut Vm, site: &CallSite) -> String {
+    let (name, place) = (function_name(vm, site), place(site));
+    let prefix = if site.is_async { "async " } else { "" };
+    let name = match name {
+        _ if site.is_constructor => format!("new {}", name.as_deref().unwrap_or("<anonymous>")),
+        _ if !is_top_level(vm, site) => qualified_name(vm, site, name),
+        Some(name) => name,
+        None => return format!("{prefix}{place}"),
+    };
+    format!("{prefix}{name} ({place})")
+}
+
+/// As in `Account.deposit` and `Object.original [as alias]`.
+fn qualified_name(vm: &mut Vm, site: &CallSite, name: Option<String>) -> String {
+    let (class, method) = (type_name(vm, site).unwrap_or_default(), method_name(vm, site));
+    let Some(name) = name else {
+        return format!("{class}.{}", method.as_deref().unwrap_or("<anonymous>"));
+    };
+    let is_identifier = name.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '$');
+    let ends_with = |method: &str| {
+        name.strip_suffix(method).is_some_and(|rest| rest.is_empty() || rest.ends_with(['.', ' ']))
+    };
+    let alias = method.filter(|method| !ends_with(method)).map(|method| format!(" [as {method}]"));
+    let class = if is_identifier && name != class { class + "." } else { String::new() };
+    class + &name + &alias.unwrap_or_default()
+}
+
+/// Whether it was called without a receiver.
+pub fn is_top_level(vm: &Vm, site: &CallSite) -> bool {
+    let global = vm.own_realm(site.callee).map(|realm| realm.global);
+    site.this.is_nullish() || site.this.as_object() == global
+}
+
+fn text_of(vm: &mut Vm, value: Value) -> Option<String> {
+    let text = value.as_raw_string()?.flatten(vm).ok()?;
+    (!text.is_empty()).then(|| text.to_string())
+}
+
+/// The name that the source gives a function.
+fn declared_name(code: Record<Code>) -> Option<String> {
+    let (script, syntax) = (code.script()?, code.syntax()?);
+    let names = [syntax.name, syntax.inferred_name].map(|name| &script.tree()[name]);
+    let name = names.into_iter().find(|name| !name.is_empty()).map(ToString::to_string);
+    name.or_else(|| script.eval_origin.map(|_| "eval".into()))
+}
+
+pub fn function_name(vm: &mut Vm, site: &CallSite) -> Option<String> {
+    let Some(code) = site.code() else {
+        return site.builtin().filter(|(name, _)| !name.is_empty()).map(
+            |(name, role)| match role {
+                Role::Getter => format!("get {name}"),
+                Role::Setter => format!("set {name}"),
+                _ => name.into(),
+            },
+        );
+    };
+    if code.syntax()?.kind == FunctionKind::Initializer {
+        let is_static = site.this.is_callable();
+        return Some(
+            if is_static { "<static_initializer>" } else { "<instance_members_initializer>" }
+                .into(),
+        );
+    }
+    let property = site.callee.as_object()?.stored_property(vm.names.name);
+    property.and_then(|name| text_of(vm, name.value)).or_else(|| declared_name(code))
+}
+
+/// The receiver or its prototype, and the prototypes after that.
+fn holders(vm: &mut Vm, site: &CallSite) -> impl Iterator<Item = Object> + use<> {
+    let first = site.this.as_object().or_else(|| vm.primitive_prototype(site.this));
+    std::iter::successors(first, |object| object.prototype()).take(SEARCH_LIMIT)
+}
+
+/// What kind of thing the receiver is.
+pub fn type_name(vm: &mut Vm, site: &CallSite) -> Option<String> {
+    if site.is_constructor {
+        return function_name(vm, site);
+    } else if is_top_level(vm, site) {
+        return None;
+    } else if site.this.as_proxy().is_some() {
+        return Some("Proxy".into());
+    }
+    let name_of = |vm: &mut Vm, function: Value| {
+        vm.peek(function.as_object()?, vm.names.name).and_then(|name| text_of(vm, name))
+    };
+    let class = if site.this.is_constructor() { name_of(vm, site.this) } else { None };
+    let name = class.or_else(|| {
+        holders(vm, site).find_map(|holder| {
+            let [tag, constructor] = [vm.symbols.to_string_tag, vm.names.constructor]
+                .map(|key| vm.find_own(holder, key).map_or(Value::UNDEFINED, |found| found.value));
+            text_of(vm, tag).or_else(|| name_of(vm, constructor))
+        })
+    });
+    Some(name.unwrap_or_else(|| "Object".into()))
+}
+
+/// The key under which the receiver has the function: its own name, or else the only one.
+pub fn method_name(vm: &mut Vm, site: &CallSite) -> Option<String> {
+    let is_callee = |value: Value| match Accessor::from_slot(value) {
+        Some(accessor) => accessor.getter == site.callee || accessor.setter == site.callee,
+        None => value == site.callee,
+    };
+    let name = function_name(vm, site).unwrap_or_default();
+    let name = name.strip_prefix("get ").or(name.strip_prefix("set ")).unwrap_or(&name);
+    let (own_key, mut keys) = (vm.key(name), Vec::new());
+    for holder in holders(vm, site) {
+        if holder.stored_property(own_key).is_some_and(|found| is_callee(found.value)) {
+            return Some(name.into());
+        }
+        let entries = holder.shape().entries().take(SEARCH_LIMIT);
+        let found = entries
+            .filter(|&(slot, key, _)| !key.is_symbol() && is_callee(holder.slots()[slot].get()));
+        keys.extend(found.map(|(_, key, _)| key));
+    }
+    keys.dedup();
+    (keys.len() == 1).then(|| keys[0].to_string())
+}
+
+pub fn script(site: &CallSite) -> Option<Record<Script>> {
+    site.code()?.script()
+}
+
+pub fn location(site: &CallSite) -> Option<Location> {
+    Some(script(site)?.tree().source().location(site.source_offset()?))
+}
+
+fn position(script: Record<Script>, offset: u32) -> String {
+    let source = script.tree().source();
+    let Location { line, column } = source.location(offset);
+    let is_named = script.eval_origin.is_none() && !source.name.is_empty();
+    format!("{}:{line}:{column}", if is_named { &source.name } else { "<anonymous>" })
+}
+
+fn place(site: &CallSite) -> String {
+    let Some((script, offset)) = script(site).zip(site.source_offset()) else {
+        return "<anonymous>".into();
+    };
+    eval_origin(script).map_or_else(String::new, |origin| origin + ", ") + &position(script, offset)
+}
+
+/// As in `eval at inner (eval at outer (main.js:1:1))`.
+pub fn eval_origin(mut script: Record<Script>) -> Option<String> {
+    let (mut text, mut depth, mut offset) = (String::new(), 0, None);
+    while let Some((code, at)) = script.eval_origin {
+        if depth < SEARCH_LIMIT {
+            let name = declared_name(code).filter(|name| name != "eval");
+            let _ = write!(text, "eval at {} (", name.as_deref().unwrap_or("<anonymous>"));
+            depth += 1;
+        }
+        (script, offset) = (code.script()?, Some(at));
+    }
+    Some(text + &position(script, offset?) + &")".repeat(depth))
+}

@@ -1,0 +1,170 @@
+//! Numbers as text: to a precision, in another radix, and for people.
+
+use num_bigint::BigUint;
+use num_traits::FromPrimitive;
+
+/// No double has more significant digits.
+const EXACT_DIGITS: usize = 767;
+
+/// A magnitude as `d.ddd` times ten to the `exponent`.
+struct Decimal {
+    digits: String,
+    exponent: i32,
+}
+
+impl Decimal {
+    /// From what `{:e}` writes.
+    fn parse(text: &str) -> Decimal {
+        let (digits, exponent) = text.split_once('e').expect("the number is finite");
+        Decimal { digits: digits.replace('.', ""), exponent: exponent.parse().unwrap_or(0) }
+    }
+
+    /// The fewest digits that identify the number.
+    fn shortest(number: f64) -> Decimal {
+        let mut buffer = ryu_js::Buffer::new();
+        let text = buffer.format_finite(number.abs());
+        let (mantissa, exponent) = text.split_once('e').unwrap_or((text, "0"));
+        let (point, digits) =
+            (mantissa.find('.').unwrap_or(mantissa.len()), mantissa.replace('.', ""));
+        let Some(zeros) = digits.find(|digit| digit != '0') else {
+            return Decimal { digits, exponent: 0 };
+        };
+        let exponent = exponent.parse().unwrap_or(0) + point as i32 - zeros as i32 - 1;
+        Decimal { digits: digits.trim_matches('0').into(), exponent }
+    }
+
+    /// The standard library rounds a tie to even, and JavaScript away from zero. One more digit
+    /// shows whether there can be a tie, and all of them whether there is.
+    fn nearest(number: f64, count: usize) -> Decimal {
+        let with_decimals = |decimals| Decimal::parse(&format!("{:.*e}", decimals, number.abs()));
+        let longer = with_decimals(count);
+        if longer.digits.ends_with('5') { with_decimals(EXACT_DIGITS) } else { longer }.round(count)
+    }
+
+    /// To `count` digits, with a half rounded up. With none, it may round up to one.
+    fn round(mut self, count: usize) -> Decimal {
+        let rounds_up = self.digits.as_bytes().get(count).is_some_and(|&digit| digit >= b'5');
+        self.digits.truncate(count);
+        if rounds_up {
+            self.digits.truncate(self.digits.trim_end_matches('9').len());
+            let last = self.digits.pop().unwrap_or_else(|| {
+                self.exponent += 1;
+                '0'
+            });
+            self.digits.push(char::from(last as u8 + 1));
+        }
+        Decimal { digits: format!("{:0<count$}", self.digits), ..self }
+    }
+
+    fn exponential(&self) -> String {
+        let (first, rest) = self.digits.split_at(1);
+        format!("{first}{}{rest}e{:+}", if rest.is_empty() { "" } else { "." }, self.exponent)
+    }
+
+    /// The digits before and after the point.
+    fn positional(&self) -> (String, String) {
+        let Ok(whole) = usize::try_from(self.exponent).map(|exponent| exponent + 1) else {
+            return ("0".into(), "0".repeat((-1 - self.exponent) as usize) + &self.digits);
+        };
+        let (before, after) = self.digits.split_at(whole.min(self.digits.len()));
+        (format!("{before:0<whole$}"), after.into())
+    }
+}
+
+fn join(negative: bool, whole: &str, fraction: &str) -> String {
+    [if negative { "-" } else { "" }, whole, if fraction.is_empty() { "" } else { "." }, fraction]
+        .concat()
+}
+
+/// A finite number, with so many decimals or else as many as it takes.
+pub fn exponential(number: f64, decimals: Option<usize>) -> String {
+    let decimal = match decimals {
+        Some(decimals) => Decimal::nearest(number, decimals + 1),
+        None => Decimal::shortest(number),
+    };
+    join(number < 0.0, &decimal.exponential(), "")
+}
+
+/// A finite number, with so many significant digits.
+pub fn with_precision(number: f64, precision: usize) -> String {
+    let decimal = Decimal::nearest(number, precision);
+    if !(-6..precision as i32).contains(&decimal.exponent) {
+        return join(number < 0.0, &decimal.exponential(), "");
+    }
+    let (whole, fraction) = decimal.positional();
+    join(number < 0.0, &whole, &fraction)
+}
+
+/// As en-US writes it: with commas, and at most three decimals.
+pub fn for_locale(number: f64) -> String {
+    if number.is_nan() {
+        return "NaN".into();
+    } else if number.is_infinite() {
+        return join(number < 0.0, "∞", "");
+    }
+    let decimal = Decimal::shortest(number);
+    let (whole, fraction) = match usize::try_from(decimal.exponent + 4) {
+        Ok(count) => decimal.round(count).positional(),
+        Err(_) => ("0".into(), String::new()),
+    };
+    join(number.is_sign_negative(), &group_thousands(&whole), fraction.trim_end_matches('0'))
+}
+
+/// `whole` is digits, after an optional sign.
+pub fn group_thousands(whole: &str) -> String {
+    let mut text = String::with_capacity(whole.len() * 4 / 3);
+    for (index, character) in whole.char_indices() {
+        if (whole.len() - index).is_multiple_of(3) && !matches!(&*text, "" | "-") {
+            text.push(',');
+        }
+        text.push(character);
+    }
+    text
+}
+
+/// A finite number, with as many fractional digits as tell it from its neighbours.
+pub fn in_radix(number: f64, radix: u32) -> Vec<u8> {
+    let (magnitude, mut digits) = (number.abs(), Vec::with_capacity(16));
+    if magnitude < u64::MAX as f64 {
+        let quotients = std::iter::successors(Some(magnitude as u64), |rest| {
+            Some(rest / u64::from(radix)).filter(|&quotient| quotient > 0)
+        });
+        digits.extend(quotients.map(|rest| (rest % u64::from(radix)) as u8));
+        digits.reverse();
+    } else {
+        digits = BigUint::from_f64(magnitude).unwrap_or_default().to_radix_be(radix);
+    }
+    let point = digits.len();
+    push_fraction(&mut digits, magnitude, radix);
+    for digit in &mut digits {
+        *digit = b"0123456789abcdefghijklmnopqrstuvwxyz"[usize::from(*digit)];
+    }
+    if digits.len() > point {
+        digits.insert(point, b'.');
+    }
+    if number < 0.0 {
+        digits.insert(0, b'-');
+    }
+    digits
+}
+
+/// Stops once the digits, or the digits with the last one raised, are nearer to `magnitude` than
+/// to any other double.
+fn push_fraction(digits: &mut Vec<u8>, magnitude: f64, radix: u32) {
+    let (mut rest, point) = (magnitude.fract(), digits.len());
+    let mut tolerance = ((magnitude.next_up() - magnitude) / 2.0).max(f64::from_bits(1));
+    while rest >= tolerance {
+        let scaled = rest * f64::from(radix);
+        (rest, tolerance) = (scaled.fract(), tolerance * f64::from(radix));
+        digits.push(scaled as u8);
+        let is_nearer_above = rest > 0.5 || (rest == 0.5 && scaled as u8 % 2 == 1);
+        if is_nearer_above && rest + tolerance > 1.0 {
+            // The carry stays in the fraction: a whole number is a double of its own.
+            while digits.len() > point + 1 && digits.last() == Some(&(radix as u8 - 1)) {
+                digits.pop();
+            }
+            digits.last_mut().into_iter().for_each(|last| *last = (*last + 1).min(radix as u8 - 1));
+            return;
+        }
+    }
+}
