@@ -28,9 +28,9 @@ pub fn format_stack(vm: &mut Vm, object: Object, trace: Record<Backtrace>) -> Js
         vm.state::<IsPreparing>().0 = false;
         return stack;
     }
-    let name = header_part(vm, object, vm.names.name, trace.name)?;
+    let name = header_part(vm, object, vm.names.name)?;
     let name = name.unwrap_or_else(|| vm.string("Error"));
-    let message = header_part(vm, object, vm.names.message, trace.message)?;
+    let message = header_part(vm, object, vm.names.message)?;
     let message = message.unwrap_or(vm.empty_string());
     vm.check_string_length(name.len() + message.len())?;
     let mut text = StringBuilder::default();
@@ -48,17 +48,13 @@ pub fn format_stack(vm: &mut Vm, object: Object, trace: Record<Backtrace>) -> Js
     vm.finish_string(&text)
 }
 
-/// The `name` or `message` as it was `captured`. A getter could not be called then, so it is now.
-fn header_part(vm: &mut Vm, object: Object, key: Key, captured: Value) -> JsResult<Option<Str>> {
-    let is_computed = captured.is_undefined() && vm.peek(object, key).is_none();
-    let value = if is_computed { vm.get(object, key) } else { Ok(captured) };
-    // An error must be reportable whatever its properties do.
-    value.and_then(|value| value.defined().map(|value| vm.to_string(value)).transpose()).or_else(
-        |thrown| {
-            vm.catch(thrown)?;
-            Ok(Some(vm.string("<error>")))
-        },
-    )
+/// The `name` or `message`. An error must be reportable whatever its properties do.
+fn header_part(vm: &mut Vm, object: Object, key: Key) -> JsResult<Option<Str>> {
+    let value = vm.get(object, key);
+    match value.and_then(|value| value.defined().map(|value| vm.to_string(value)).transpose()) {
+        Err(thrown) => vm.catch(thrown).map(|_| Some(vm.string("<error>"))),
+        text => text,
+    }
 }
 
 pub fn capture_stack_trace(vm: &mut Vm, call: Call) -> JsResult<Value> {
@@ -70,9 +66,5 @@ pub fn capture_stack_trace(vm: &mut Vm, call: Call) -> JsResult<Value> {
     }
     let has_frames = until.as_function().is_some() || until.as_native().is_some();
     vm.capture_stack(object, Some(if has_frames { until } else { vm.callee(call).into() }));
-    // Scripts set `prepareStackTrace` around this call alone.
-    if preparer(vm)?.is_some() {
-        vm.own_property(object, key)?;
-    }
     Ok(Value::UNDEFINED)
 }

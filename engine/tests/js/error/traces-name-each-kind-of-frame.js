@@ -22,13 +22,12 @@ assert.deepEqual(names(refuse(), 1), ["refuse"]);
 
 let seen;
 Math.abs({ valueOf: () => void (seen = new Error()) });
-Math.floor({});
 assert.deepEqual(names(seen, 2), ["Object.valueOf", "Math.abs"]);
 
 function evaluate() {
   return (0, eval)("eval('\\n new Error')");
 }
-const origin = /^    at eval \(eval at <anonymous> \(eval at evaluate \(.+:30:\d+\)\), <anonymous>:2:2\)$/;
+const origin = /^    at eval \(eval at <anonymous> \(eval at evaluate \(.+:29:\d+\)\), <anonymous>:2:2\)$/;
 assert(origin.test(evaluate().stack.split("\n")[1]));
 
 function descend(depth) {

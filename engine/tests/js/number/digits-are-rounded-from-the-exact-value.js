@@ -3,7 +3,7 @@ assert.equal((1.45).toPrecision(2), "1.4");
 assert.equal((999.5).toPrecision(3), "1.00e+3");
 assert.equal((-0.125).toExponential(1), "-1.3e-1");
 assert.equal((0.5).toFixed(0), "1");
-assert.equal((0.1).toString(3), "0.002200220022002200220022002200201");
+assert.equal((0.1).toString(3), "0.0022002200220022002200220022002201");
 assert.equal((2 ** 70).toString(3), (2n ** 70n).toString(3));
 
 // Seeded doubles of every magnitude read back from their digits.

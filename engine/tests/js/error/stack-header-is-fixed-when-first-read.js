@@ -2,7 +2,9 @@ const header = (error) => error.stack.split("\n")[0];
 
 const changed = new TypeError("first");
 changed.message = "second";
-assert.equal(header(changed), "TypeError: first");
+assert.equal(header(changed), "TypeError: second");
+changed.message = "third";
+assert.equal(header(changed), "TypeError: second");
 
 class Named extends Error {
   get name() {
