@@ -27,7 +27,7 @@ assert.deepEqual(names(seen, 2), ["Object.valueOf", "Math.abs"]);
 function evaluate() {
   return (0, eval)("eval('\\n new Error')");
 }
-const origin = /^    at eval \(eval at <anonymous> \(eval at evaluate \(.+:29:\d+\)\), <anonymous>:2:2\)$/;
+const origin = /^    at eval \(eval at <anonymous> \(eval at evaluate \(.+:28:\d+\)\), <anonymous>:2:2\)$/;
 assert(origin.test(evaluate().stack.split("\n")[1]));
 
 function descend(depth) {
