@@ -1,0 +1,80 @@
+//! The methods that change an array in place. A hole moves like any other element.
+
+use super::{clamp_relative, copy_of, has_plain_species, in_steps, integer, span, this_plain, with_arguments};
+use crate::builtins::prelude::*;
+use std::ops::Range;
+
+pub fn push(vm: &mut Vm, call: Call) -> JsResult<Value> {
+    let Some(array) = this_plain(vm, call) else { return vm.continue_in(call, "arrayPush") };
+    array.reserve_elements(vm, array.dense_length() + call.argc())?;
+    for index in 0..call.argc() {
+        let value = vm.arg(call, index);
+        array.push_element(vm, value)?;
+    }
+    Ok(array.dense_length().into())
+}
+
+pub fn pop(vm: &mut Vm, call: Call) -> JsResult<Value> {
+    let Some(array) = this_plain(vm, call) else { return vm.continue_in(call, "arrayPop") };
+    Ok(array.pop_element().and_then(Value::present).unwrap_or_default())
+}
+
+pub fn shift(vm: &mut Vm, call: Call) -> JsResult<Value> {
+    let Some(array) = this_plain(vm, call) else { return vm.continue_in(call, "arrayShift") };
+    let Some(&first) = array.dense().first() else { return Ok(Value::UNDEFINED) };
+    array.splice_elements(vm, 0..1, &[])?;
+    Ok(first.present().unwrap_or_default())
+}
+
+pub fn unshift(vm: &mut Vm, call: Call) -> JsResult<Value> {
+    let Some(array) = this_plain(vm, call) else { return vm.continue_in(call, "arrayUnshift") };
+    with_arguments(vm, call, 0, |vm, values| array.splice_elements(vm, 0..0, values))?;
+    Ok(array.dense_length().into())
+}
+
+pub fn splice(vm: &mut Vm, call: Call) -> JsResult<Value> {
+    let array = this_plain(vm, call).filter(|&array| has_plain_species(vm, array));
+    let range = array.and_then(|array| spliced_range(vm, call, array.dense_length()));
+    let Some((array, range)) = array.zip(range) else { return vm.continue_in(call, "arraySplice") };
+    let removed = copy_of(vm, &array.dense()[range.clone()])?;
+    vm.work(range.start.min(array.dense_length() - range.end))?;
+    with_arguments(vm, call, 2, |vm, values| array.splice_elements(vm, range, values))?;
+    Ok(removed.into())
+}
+
+fn spliced_range(vm: &Vm, call: Call, length: usize) -> Option<Range<usize>> {
+    let start = clamp_relative(integer(vm.arg(call, 0), 0)?, length);
+    let count = integer(vm.arg(call, 1), if call.argc() == 1 { i64::MAX } else { 0 })?;
+    Some(start..start + count.clamp(0, (length - start) as i64) as usize)
+}
+
+pub fn reverse(vm: &mut Vm, call: Call) -> JsResult<Value> {
+    let Some(array) = this_plain(vm, call) else { return vm.continue_in(call, "arrayReverse") };
+    vm.work(array.dense_length())?;
+    array.change_elements(vm, <[Value]>::reverse);
+    Ok(array.into())
+}
+
+pub fn fill(vm: &mut Vm, call: Call) -> JsResult<Value> {
+    let ([value, start, end], array) = (vm.arguments(call), this_plain(vm, call));
+    let range = array.and_then(|array| span(start, end, array.dense_length()));
+    let Some((array, range)) = array.zip(range) else { return vm.continue_in(call, "arrayFill") };
+    let fields = &array.dense_fields()[range];
+    in_steps(vm, fields.len(), |vm, part| {
+        fields[part].iter().for_each(|field| field.set(vm, array.cell(), value));
+    })?;
+    Ok(array.into())
+}
+
+pub fn copy_within(vm: &mut Vm, call: Call) -> JsResult<Value> {
+    let ([target, start, end], array) = (vm.arguments(call), this_plain(vm, call));
+    let range = array.and_then(|array| span(start, end, array.dense_length()));
+    let (Some(array), Some(range), Some(target)) = (array, range, integer(target, 0)) else {
+        return vm.continue_in(call, "arrayCopyWithin");
+    };
+    let target = clamp_relative(target, array.dense_length());
+    let count = range.len().min(array.dense_length() - target);
+    vm.work(count)?;
+    array.change_elements(vm, |all| all.copy_within(range.start..range.start + count, target));
+    Ok(array.into())
+}

@@ -1,0 +1,36 @@
+// Turning an array into text, when that may run a script.
+
+function arrayJoin(separator) {
+  const object = $toObject(this);
+  const length = $toLength(object.length);
+  return arrayJoinElements(object, length, separator === undefined ? "," : $toString(separator), undefined);
+}
+
+function arrayToLocaleString(locales, options) {
+  const object = $toObject(this);
+  return arrayJoinElements(object, $toLength(object.length), ",", [locales, options]);
+}
+
+// With `localeArguments`, each element is asked for its `toLocaleString`.
+function arrayJoinElements(object, length, separator, localeArguments) {
+  if ((length - 1) * separator.length > $longestJoin) throw new RangeError("Invalid string length");
+  if (!$enterJoin(object)) return "";
+  try {
+    let text = "";
+    for (let index = 0; index < length; index++) {
+      if (index > 0) text += separator;
+      const value = object[index];
+      if (value === undefined || value === null) continue;
+      text += $toString(localeArguments === undefined ? value : $apply(value.toLocaleString, value, localeArguments));
+    }
+    return text;
+  } finally {
+    $leaveJoin();
+  }
+}
+
+function arrayToString() {
+  const object = $toObject(this);
+  const join = object.join;
+  return $call($isCallable(join) ? join : $objectToString, object);
+}

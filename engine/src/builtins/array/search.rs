@@ -1,0 +1,118 @@
+//! The methods that look for an element without a callback.
+
+use super::{clamp_relative, find_in_steps, integer, position, readable};
+use crate::builtins::prelude::*;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Direction {
+    Forward,
+    Backward,
+}
+
+impl Direction {
+    /// The part of `0..length` that comes as far along in this direction as `part` does going forward.
+    #[inline(always)]
+    pub fn orient(self, part: std::ops::Range<usize>, length: usize) -> std::ops::Range<usize> {
+        if self == Direction::Forward { part } else { length - part.end..length - part.start }
+    }
+
+    #[inline(always)]
+    pub fn find<T>(self, items: &[T], test: impl FnMut(&T) -> bool) -> Option<usize> {
+        match self {
+            Direction::Forward => items.iter().position(test),
+            Direction::Backward => items.iter().rposition(test),
+        }
+    }
+}
+
+pub fn at(vm: &mut Vm, call: Call) -> JsResult<Value> {
+    let Some((array, index)) = readable(vm, vm.this(call)).zip(integer(vm.arg(call, 0), 0)) else {
+        return vm.continue_in(call, "arrayAt");
+    };
+    Ok(position(index, array.dense_length()).and_then(|index| array.element(index)).unwrap_or_default())
+}
+
+pub fn index_of(vm: &mut Vm, call: Call) -> JsResult<Value> {
+    let Some((array, from)) = readable(vm, vm.this(call)).zip(integer(vm.arg(call, 1), 0)) else {
+        return vm.continue_in(call, "arrayIndexOf");
+    };
+    let from = clamp_relative(from, array.dense_length());
+    let found = find_equal(vm, &array.dense()[from..], vm.arg(call, 0), Direction::Forward)?;
+    Ok(found.map_or(Value::int(-1), |index| (from + index).into()))
+}
+
+pub fn last_index_of(vm: &mut Vm, call: Call) -> JsResult<Value> {
+    let from = integer(vm.arg(call, 1), if call.argc() > 1 { 0 } else { -1 });
+    let Some((array, from)) = readable(vm, vm.this(call)).zip(from) else {
+        return vm.continue_in(call, "arrayLastIndexOf");
+    };
+    let elements = &array.dense()[..end_of_search(from, array.dense_length())];
+    let found = find_equal(vm, elements, vm.arg(call, 0), Direction::Backward)?;
+    Ok(found.map_or(Value::int(-1), Value::from))
+}
+
+/// How many elements a search backward from this relative position covers.
+pub fn end_of_search(from: i64, length: usize) -> usize {
+    if from == -1 { length } else { clamp_relative(from.saturating_add(1), length) }
+}
+
+pub fn includes(vm: &mut Vm, call: Call) -> JsResult<Value> {
+    let Some((array, from)) = readable(vm, vm.this(call)).zip(integer(vm.arg(call, 1), 0)) else {
+        return vm.continue_in(call, "arrayIncludes");
+    };
+    let elements = &array.dense()[clamp_relative(from, array.dense_length())..];
+    let (wanted, direction) = (vm.arg(call, 0), Direction::Forward);
+    let is_nan = |value: Value| value.as_double().is_some_and(f64::is_nan);
+    let found = if wanted.is_undefined() {
+        find(vm, elements, direction, |element| element.is_undefined() || element.is_hole())
+    } else if is_nan(wanted) {
+        find(vm, elements, direction, is_nan)
+    } else {
+        find_equal(vm, elements, wanted, direction)
+    };
+    Ok(found?.is_some().into())
+}
+
+/// By IsStrictlyEqual.
+#[inline(always)]
+fn find_equal(vm: &mut Vm, elements: &[Value], wanted: Value, direction: Direction) -> JsResult<Option<usize>> {
+    match wanted.as_number() {
+        Some(number) if number.is_nan() => Ok(None),
+        Some(0.0) => find(vm, elements, direction, |element| element.as_number() == Some(0.0)),
+        Some(number) => {
+            let (int, double) = (Value::number(number), Value::double(number));
+            find(vm, elements, direction, |element| element == int || element == double)
+        }
+        None if wanted.is_string() || wanted.is_bigint() => find_by_content(vm, elements, wanted, direction),
+        None => find(vm, elements, direction, |element| element == wanted),
+    }
+}
+
+#[inline(always)]
+fn find(
+    vm: &mut Vm,
+    elements: &[Value],
+    direction: Direction,
+    test: impl Fn(Value) -> bool,
+) -> JsResult<Option<usize>> {
+    find_in_steps(vm, elements.len(), |_, part| {
+        let part = direction.orient(part, elements.len());
+        Some(part.start + direction.find(&elements[part], |&element| test(element))?)
+    })
+}
+
+fn find_by_content(
+    vm: &mut Vm,
+    elements: &[Value],
+    wanted: Value,
+    direction: Direction,
+) -> JsResult<Option<usize>> {
+    for step in 0..elements.len() {
+        let index = direction.orient(step..step + 1, elements.len()).start;
+        if vm.strictly_equal(elements[index], wanted)? {
+            return Ok(Some(index));
+        }
+        vm.poll()?;
+    }
+    Ok(None)
+}

@@ -1,0 +1,282 @@
+//! The hash table of a `Map` or `Set`, which keeps its entries in the order of insertion.
+//!
+//! Entries are only ever appended. Deleting one leaves a hole, until the holes are many and are squeezed out. Each
+//! entry has a serial number that outlasts such moves, so the table need not know of its iterators.
+
+use crate::builtins::prelude::*;
+
+/// A slot that ends a search, and one that a search passes over. Neither holds an entry's number.
+const EMPTY: u32 = 0;
+const DELETED: u32 = 1;
+/// What a slot adds to the position of its entry.
+const BIAS: usize = 2;
+const MIN_SLOTS: usize = 16;
+
+/// An entry is `WIDTH` values: a key, and in a map its value.
+pub struct Table<const WIDTH: usize> {
+    /// An array that no script sees, for the sake of its write barrier.
+    entries: Object,
+    /// Open addressing. There are none, or a power of two and at least twice as many as entries, holes included.
+    /// A slot has the position of an entry in the bits that index this vector, and its hash in the others.
+    slots: Vec<u32>,
+    count: usize,
+    /// All entries before this position are holes.
+    first: usize,
+    /// The serial numbers of the entries that were left when holes were last squeezed out.
+    moved_serials: Vec<u64>,
+    /// The entries after those count up from here.
+    later_serial: u64,
+}
+
+impl<const WIDTH: usize> Trace for Table<WIDTH> {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.entries.trace(tracer);
+    }
+
+    fn outside_bytes(&self) -> usize {
+        size_of_val(&self.slots[..]) + size_of_val(&self.moved_serials[..])
+    }
+}
+
+impl<const WIDTH: usize> Payload for Table<WIDTH> {
+    const CLASS: &'static str = if WIDTH == 1 { "Set" } else { "Map" };
+}
+
+/// Where an iteration goes on.
+#[derive(Clone, Copy, Default)]
+pub struct Cursor {
+    serial: u64,
+    /// Right unless entries have moved.
+    position: usize,
+}
+
+/// The one form of the values that SameValueZero makes equal to `key`, but for the contents of strings and BigInts.
+#[inline(always)]
+pub fn canonical(vm: &mut Vm, key: Value) -> JsResult<Value> {
+    if let Some(double) = key.as_double() {
+        return Ok(Value::number(double + 0.0));
+    }
+    Ok(match key.as_raw_string() {
+        Some(string) => string.flatten(vm)?.into(),
+        None => key,
+    })
+}
+
+/// Cells never move, so an object hashes by its address.
+#[inline(always)]
+fn hash(key: Value, seed: u64) -> u32 {
+    let mix = |state: u64, word: u64| {
+        let product = u128::from(state ^ word) * 0x9E37_79B9_7F4A_7C15;
+        product as u64 ^ (product >> 64) as u64
+    };
+    if let Some(string) = key.as_flat_string() {
+        return string.hash(seed);
+    }
+    let state = match key.as_bigint() {
+        Some(bigint) => bigint.iter_u64_digits().fold(seed, mix),
+        None => mix(seed, key.bits()),
+    };
+    (state >> 32) as u32 ^ state as u32
+}
+
+#[inline(never)]
+fn same_content(left: Value, right: Value) -> bool {
+    match left.as_flat_string().zip(right.as_flat_string()) {
+        Some((left, right)) => left.equals(right),
+        None => left.as_bigint().zip(right.as_bigint()).is_some_and(|(left, right)| *left == *right),
+    }
+}
+
+/// Puts an entry in the first slot for its hash that holds none.
+#[inline(always)]
+fn occupy(slots: &mut [u32], hash: u32, position: usize) {
+    let mask = slots.len() - 1;
+    let mut index = hash as usize & mask;
+    while slots[index] > DELETED {
+        index = (index + 1) & mask;
+    }
+    slots[index] = hash & !(mask as u32) | (position + BIAS) as u32;
+}
+
+impl<const WIDTH: usize> Table<WIDTH> {
+    pub fn new(vm: &mut Vm) -> Self {
+        let entries = vm.new_array(&[]);
+        Table { entries, slots: Vec::new(), count: 0, first: 0, moved_serials: Vec::new(), later_serial: 0 }
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.count
+    }
+
+    /// Holes included.
+    #[inline(always)]
+    fn entries<'a>(&self) -> &'a [[Value; WIDTH]] {
+        self.entries.dense().as_chunks().0
+    }
+
+    /// The slot and the position of the entry for a canonical key.
+    #[inline(always)]
+    fn find(&self, key: Value, hash: u32) -> Option<(usize, usize)> {
+        let mask = self.slots.len().checked_sub(1)?;
+        let mut index = hash as usize & mask;
+        loop {
+            let slot = self.slots[index];
+            if slot == EMPTY {
+                return None;
+            } else if (slot ^ hash) as usize <= mask && slot != DELETED {
+                let position = (slot as usize & mask) - BIAS;
+                let candidate = self.entries.dense()[position * WIDTH];
+                if candidate == key || same_content(candidate, key) {
+                    return Some((index, position));
+                }
+            }
+            index = (index + 1) & mask;
+        }
+    }
+
+    #[inline(always)]
+    fn serial_at(&self, position: usize) -> u64 {
+        let later = || self.later_serial + (position - self.moved_serials.len()) as u64;
+        self.moved_serials.get(position).copied().unwrap_or_else(later)
+    }
+
+    #[cold]
+    fn position_of(&self, serial: u64) -> usize {
+        match serial.checked_sub(self.later_serial) {
+            Some(offset) => self.moved_serials.len() + offset as usize,
+            None => self.moved_serials.partition_point(|&moved| moved < serial),
+        }
+    }
+
+    /// The first entry from `cursor` on, and the cursor after it.
+    #[inline(always)]
+    pub fn next(&self, cursor: Cursor) -> Option<([Value; WIDTH], Cursor)> {
+        let unmoved = self.serial_at(cursor.position) == cursor.serial;
+        let mut position = self.first.max(if unmoved { cursor.position } else { self.position_of(cursor.serial) });
+        loop {
+            let entry = *self.entries().get(position)?;
+            position += 1;
+            if !entry[0].is_hole() {
+                return Some((entry, Cursor { serial: self.serial_at(position), position }));
+            }
+        }
+    }
+
+    /// Notes the serial numbers that the entries will have once the holes are gone.
+    fn renumber(&mut self) {
+        let entries = self.entries();
+        let kept = (self.first..entries.len()).filter(|&position| !entries[position][0].is_hole());
+        let mut serials = Vec::with_capacity(self.count);
+        serials.extend(kept.map(|position| self.serial_at(position)));
+        (self.later_serial, self.moved_serials, self.first) = (self.serial_at(entries.len()), serials, 0);
+    }
+}
+
+impl<const WIDTH: usize> Instance<Table<WIDTH>> {
+    /// The last value of the entry for `key`.
+    #[inline(always)]
+    pub fn lookup(self, vm: &mut Vm, key: Value) -> JsResult<Option<Value>> {
+        let key = canonical(vm, key)?;
+        let table = self.get(vm);
+        let found = table.find(key, hash(key, vm.atoms.seed));
+        Ok(found.map(|(_, position)| table.entries()[position][WIDTH - 1]))
+    }
+
+    /// Adds an entry, or replaces the value of the one with its key.
+    #[inline]
+    pub fn insert(self, vm: &mut Vm, mut entry: [Value; WIDTH]) -> JsResult<()> {
+        entry[0] = canonical(vm, entry[0])?;
+        let (hash, entries) = (hash(entry[0], vm.atoms.seed), self.get(vm).entries);
+        if let Some((_, position)) = self.get(vm).find(entry[0], hash) {
+            (1..WIDTH).for_each(|part| entries.set_element(vm, position * WIDTH + part, entry[part]));
+            return Ok(());
+        }
+        if entries.dense_length() / WIDTH >= self.get(vm).slots.len() / 2 {
+            self.rebuild(vm)?;
+        }
+        let position = entries.dense_length() / WIDTH;
+        entries.reserve_elements(vm, (position + 1) * WIDTH)?;
+        entry.into_iter().try_for_each(|value| entries.push_element(vm, value))?;
+        let table = self.get_mut_untraced(vm);
+        occupy(&mut table.slots, hash, position);
+        table.count += 1;
+        Ok(())
+    }
+
+    /// Returns whether there was such an entry.
+    pub fn remove(self, vm: &mut Vm, key: Value) -> JsResult<bool> {
+        let table = self.get(vm);
+        if table.entries().len() > 4 * table.count + MIN_SLOTS {
+            self.rebuild(vm)?;
+        }
+        let key = canonical(vm, key)?;
+        let hash = hash(key, vm.atoms.seed);
+        let Some((slot, position)) = self.get(vm).find(key, hash) else { return Ok(false) };
+        let entries = self.get(vm).entries;
+        (0..WIDTH).for_each(|part| entries.set_element(vm, position * WIDTH + part, Value::HOLE));
+        let table = self.get_mut_untraced(vm);
+        table.slots[slot] = DELETED;
+        table.count -= 1;
+        while table.entries().get(table.first).is_some_and(|entry| entry[0].is_hole()) {
+            table.first += 1;
+        }
+        Ok(true)
+    }
+
+    pub fn clear(self, vm: &mut Vm) -> JsResult<()> {
+        let table = self.get_mut_untraced(vm);
+        let (entries, later_serial) = (table.entries, table.serial_at(table.entries().len()));
+        *table = Table { entries, slots: Vec::new(), count: 0, first: 0, moved_serials: Vec::new(), later_serial };
+        Ok(entries.resize_elements(vm, 0)?)
+    }
+
+    /// A table with the same entries.
+    pub fn copy(self, vm: &mut Vm) -> JsResult<Table<WIDTH>> {
+        let (entries, bytes) = (self.get(vm).entries, self.get(vm).outside_bytes());
+        vm.reserve(bytes + size_of_val(entries.dense()))?;
+        vm.work(entries.dense_length() * 2)?;
+        let entries = vm.new_array(entries.dense());
+        let table = self.get(vm);
+        Ok(Table { entries, slots: table.slots.clone(), moved_serials: Vec::new(), ..*table })
+    }
+
+    /// Squeezes out the holes, and makes slots for at least half as many entries again.
+    #[inline(never)]
+    fn rebuild(self, vm: &mut Vm) -> JsResult<()> {
+        let (entries, count, seed) = (self.get(vm).entries, self.get(vm).count, vm.atoms.seed);
+        let size = (count * 3).next_power_of_two().max(MIN_SLOTS);
+        vm.reserve(size * size_of::<u32>())?;
+        let mut slots = vec![EMPTY; size];
+        let mut position = 0;
+        let all = self.get(vm).entries();
+        // A stop must find the table as it was, so nothing in it changes until the slots are ready.
+        crate::builtins::array::in_steps(vm, all.len(), |_, part| {
+            for entry in all[part].iter().filter(|entry| !entry[0].is_hole()) {
+                occupy(&mut slots, hash(entry[0], seed), position);
+                position += 1;
+            }
+        })?;
+        let bytes_before = self.get(vm).outside_bytes();
+        self.get_mut_untraced(vm).slots = slots;
+        if count < all.len() {
+            self.get_mut_untraced(vm).renumber();
+            entries.change_elements(vm, squeeze::<WIDTH>);
+            entries.resize_elements(vm, count * WIDTH)?;
+        }
+        let grown = self.get(vm).outside_bytes().saturating_sub(bytes_before);
+        vm.charge_to(self.object().cell(), grown);
+        Ok(())
+    }
+}
+
+/// Moves the entries that are not holes to the front.
+fn squeeze<const WIDTH: usize>(values: &mut [Value]) {
+    let (entries, mut kept) = (values.as_chunks_mut::<WIDTH>().0, 0);
+    for position in 0..entries.len() {
+        if !entries[position][0].is_hole() {
+            entries[kept] = entries[position];
+            kept += 1;
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! `WeakRef`.
+
+use super::collection::{require_weak, survives};
+use super::prelude::*;
+
+pub static CONSTRUCTOR: Intrinsic = Intrinsic::constructor("WeakRef", 1, construct, &PROTOTYPE, &[]);
+
+pub static PROTOTYPE: Intrinsic = Intrinsic::object(&[
+    alias("constructor", &CONSTRUCTOR),
+    method("deref", 0, |vm, call| vm.this_instance(call).map(|reference| keep_target(vm, reference))),
+    tag("WeakRef"),
+]);
+
+#[derive(Clone, Copy)]
+pub struct WeakRef {
+    /// `undefined` once it has been collected.
+    pub target: Value,
+    /// Where the target was last put among the kept objects, so that a loop over `deref` adds it once.
+    kept_at: usize,
+}
+
+impl Trace for WeakRef {
+    fn trace(&self, tracer: &mut Tracer) {
+        if !tracer.is_major() {
+            self.target.trace(tracer);
+        }
+    }
+}
+
+impl Payload for WeakRef {
+    const CLASS: &'static str = "WeakRef";
+    const WEAK: bool = true;
+
+    fn prune(&mut self, tracer: &Tracer) -> bool {
+        if !survives(self.target, tracer) {
+            self.target = Value::UNDEFINED;
+        }
+        false
+    }
+}
+
+fn construct(vm: &mut Vm, call: Call) -> JsResult<Value> {
+    let new_target = vm.require_new(call)?;
+    let target = require_weak(vm, vm.arg(call, 0), "as the target of a WeakRef")?;
+    let prototype = vm.prototype_for(Some(new_target), &PROTOTYPE)?;
+    let reference = vm.new_instance(prototype, WeakRef { target, kept_at: 0 });
+    keep_target(vm, reference);
+    Ok(reference.into())
+}
+
+/// <https://tc39.es/ecma262/#sec-weakrefderef>
+fn keep_target(vm: &mut Vm, reference: Instance<WeakRef>) -> Value {
+    let WeakRef { target, kept_at } = *reference.get(vm);
+    if !target.is_undefined() && vm.kept_objects.get(kept_at) != Some(&target) {
+        reference.get_mut_untraced(vm).kept_at = vm.kept_objects.len();
+        vm.kept_objects.push(target);
+    }
+    target
+}
