@@ -169,7 +169,7 @@ fn slice<const SHARED: bool>(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let range = relative_range(vm, start, end, length)?;
     let default = if SHARED { &SHARED_CONSTRUCTOR } else { &CONSTRUCTOR };
     let result = match custom_species(vm, buffer.object(), default)? {
-        Some(species) => vm.construct(species.into(), species.into(), &[range.len().into()])?.into(),
+        Some(species) => vm.construct(species.into(), species.into(), &[range.len().into()])?,
         None => {
             let memory = allocate(vm, range.len() as u64, None)?;
             Value::from(vm.instantiate(prototype(SHARED), Buffer::new(memory, false, SHARED)))

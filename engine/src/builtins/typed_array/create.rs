@@ -139,7 +139,7 @@ pub fn slice(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let range = relative_range(vm, start, end, length)?;
     let result = match custom_species(vm, array.object(), class(array.kind()).constructor)? {
         Some(species) => {
-            let made = vm.construct(species.into(), species.into(), &[range.len().into()])?.into();
+            let made = vm.construct(species.into(), species.into(), &[range.len().into()])?;
             check_made(vm, made, range.len() as u64, Some(array))?
         }
         None => new(vm, array.kind(), range.len())?,
@@ -172,7 +172,7 @@ pub fn subarray(vm: &mut Vm, call: Call) -> JsResult<Value> {
         return view_of_buffer(vm, prototype, kind, array.buffer, offset, length).map(Value::from);
     };
     let arguments = &[array.buffer.into(), offset, length][..if count.is_some() { 3 } else { 2 }];
-    let made = vm.construct(species.into(), species.into(), arguments)?.into();
+    let made = vm.construct(species.into(), species.into(), arguments)?;
     check_made(vm, made, 0, Some(array)).map(Value::from)
 }
 
