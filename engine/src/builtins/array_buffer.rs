@@ -27,12 +27,19 @@ pub static PROTOTYPE: Intrinsic = Intrinsic::object(&[
     method("resize", 1, resize::<false>),
     method("transfer", 0, |vm, call| transfer(vm, call, true)),
     method("transferToFixedLength", 0, |vm, call| transfer(vm, call, false)),
-    getter("detached", |vm, call| Ok(this_buffer::<false>(vm, call)?.get(vm).memory().is_none().into())),
+    getter("detached", |vm, call| {
+        Ok(this_buffer::<false>(vm, call)?.get(vm).memory().is_none().into())
+    }),
     tag("ArrayBuffer"),
 ]);
 
-pub static SHARED_CONSTRUCTOR: Intrinsic =
-    Intrinsic::constructor("SharedArrayBuffer", 1, construct::<true>, &SHARED_PROTOTYPE, &[SPECIES]);
+pub static SHARED_CONSTRUCTOR: Intrinsic = Intrinsic::constructor(
+    "SharedArrayBuffer",
+    1,
+    construct::<true>,
+    &SHARED_PROTOTYPE,
+    &[SPECIES],
+);
 
 pub static SHARED_PROTOTYPE: Intrinsic = Intrinsic::object(&[
     alias("constructor", &SHARED_CONSTRUCTOR),
@@ -75,8 +82,10 @@ pub fn new(vm: &mut Vm, length: u64) -> JsResult<Instance<Buffer>> {
 fn construct<const SHARED: bool>(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let (new_target, [length, options]) = (vm.require_new(call)?, vm.arguments(call));
     let length = vm.to_index(length, "array buffer length")?;
-    let maximum = options.as_object().map(|options| vm.get_named(options, "maxByteLength")).transpose()?;
-    let maximum = maximum.and_then(Value::defined).map(|value| vm.to_index(value, "array buffer max length"));
+    let maximum =
+        options.as_object().map(|options| vm.get_named(options, "maxByteLength")).transpose()?;
+    let maximum =
+        maximum.and_then(Value::defined).map(|value| vm.to_index(value, "array buffer max length"));
     let maximum = maximum.transpose()?;
     if maximum.is_some_and(|maximum| length > maximum) {
         return Err(vm.range_error("Invalid array buffer max length"));
@@ -87,12 +96,15 @@ fn construct<const SHARED: bool>(vm: &mut Vm, call: Call) -> JsResult<Value> {
 }
 
 fn is_view(vm: &mut Vm, call: Call) -> JsResult<Value> {
-    let is_view = |object: Object| object.as_typed_array().is_some() || object.downcast::<DataView>().is_some();
+    let is_view = |object: Object| {
+        object.as_typed_array().is_some() || object.downcast::<DataView>().is_some()
+    };
     Ok(vm.arg(call, 0).as_object().is_some_and(is_view).into())
 }
 
 fn this_buffer<const SHARED: bool>(vm: &mut Vm, call: Call) -> JsResult<Instance<Buffer>> {
-    let buffer = vm.this(call).downcast::<Buffer>().filter(|buffer| buffer.get(vm).is_shared() == SHARED);
+    let buffer =
+        vm.this(call).downcast::<Buffer>().filter(|buffer| buffer.get(vm).is_shared() == SHARED);
     buffer.ok_or_else(|| vm.incompatible_receiver(call, class(SHARED)))
 }
 
@@ -111,7 +123,11 @@ fn byte_length<const SHARED: bool>(vm: &mut Vm, call: Call) -> JsResult<Value> {
 }
 
 fn max_byte_length<const SHARED: bool>(vm: &mut Vm, call: Call) -> JsResult<Value> {
-    Ok(this_buffer::<SHARED>(vm, call)?.get(vm).memory().map_or(0, |memory| memory.capacity()).into())
+    Ok(this_buffer::<SHARED>(vm, call)?
+        .get(vm)
+        .memory()
+        .map_or(0, |memory| memory.capacity())
+        .into())
 }
 
 fn is_resizable<const SHARED: bool>(vm: &mut Vm, call: Call) -> JsResult<Value> {
@@ -141,7 +157,11 @@ fn resize<const SHARED: bool>(vm: &mut Vm, call: Call) -> JsResult<Value> {
 /// <https://tc39.es/ecma262/#sec-arraybuffercopyanddetach>
 fn transfer(vm: &mut Vm, call: Call, keep_resizable: bool) -> JsResult<Value> {
     let buffer = this_buffer::<false>(vm, call)?;
-    let length = vm.arg(call, 0).defined().map(|length| vm.to_index(length, "array buffer length")).transpose()?;
+    let length = vm
+        .arg(call, 0)
+        .defined()
+        .map(|length| vm.to_index(length, "array buffer length"))
+        .transpose()?;
     let old_length = attached_length(vm, buffer)?;
     let length = length.unwrap_or(old_length as u64);
     let capacity = buffer.get(vm).memory().map_or(0, |memory| memory.capacity() as u64);
@@ -175,8 +195,12 @@ fn slice<const SHARED: bool>(vm: &mut Vm, call: Call) -> JsResult<Value> {
             Value::from(vm.instantiate(prototype(SHARED), Buffer::new(memory, false, SHARED)))
         }
     };
-    let Some(result) = result.downcast::<Buffer>().filter(|result| result.get(vm).is_shared() == SHARED) else {
-        return Err(vm.is_not(result, if SHARED { "a SharedArrayBuffer" } else { "an ArrayBuffer" }));
+    let Some(result) =
+        result.downcast::<Buffer>().filter(|result| result.get(vm).is_shared() == SHARED)
+    else {
+        return Err(
+            vm.is_not(result, if SHARED { "a SharedArrayBuffer" } else { "an ArrayBuffer" })
+        );
     };
     let room = attached_length(vm, result)?;
     if result.get(vm).shares_memory_with(buffer.get(vm)) {
@@ -197,7 +221,12 @@ pub fn relative_index(vm: &mut Vm, value: Value, length: usize) -> JsResult<usiz
 }
 
 #[inline]
-pub fn relative_range(vm: &mut Vm, start: Value, end: Value, length: usize) -> JsResult<Range<usize>> {
+pub fn relative_range(
+    vm: &mut Vm,
+    start: Value,
+    end: Value,
+    length: usize,
+) -> JsResult<Range<usize>> {
     let start = relative_index(vm, start, length)?;
     let end = if end.is_undefined() { length } else { relative_index(vm, end, length)? };
     Ok(start..end.max(start))
@@ -219,12 +248,20 @@ pub fn copy_bytes(
 }
 
 /// SpeciesConstructor, with `None` for `default`. The built-in getter of a species is not called.
-pub fn custom_species(vm: &mut Vm, object: Object, default: &'static Intrinsic) -> JsResult<Option<Object>> {
-    let Some(constructor) = vm.get(object, vm.names.constructor)?.defined() else { return Ok(None) };
+pub fn custom_species(
+    vm: &mut Vm,
+    object: Object,
+    default: &'static Intrinsic,
+) -> JsResult<Option<Object>> {
+    let Some(constructor) = vm.get(object, vm.names.constructor)?.defined() else {
+        return Ok(None);
+    };
     let Some(constructor) = constructor.as_object() else {
         return Err(vm.type_error("The .constructor property is not an object"));
     };
-    let is_built_in = |getter: Value| getter.as_native().is_some_and(|cell| cell.native().name == "[Symbol.species]");
+    let is_built_in = |getter: Value| {
+        getter.as_native().is_some_and(|cell| cell.native().name == "[Symbol.species]")
+    };
     let species = match vm.get_step(constructor, vm.symbols.species, constructor.into())? {
         Step::Call(pending) if is_built_in(pending.callee) => pending.this,
         step => vm.complete(step)?,

@@ -4,7 +4,8 @@ use super::array_buffer::{attached_length, detached};
 use super::prelude::*;
 use super::typed_array::to_bits;
 
-pub static CONSTRUCTOR: Intrinsic = Intrinsic::constructor("DataView", 1, construct, &PROTOTYPE, &[]);
+pub static CONSTRUCTOR: Intrinsic =
+    Intrinsic::constructor("DataView", 1, construct, &PROTOTYPE, &[]);
 
 macro_rules! prototype {
     ($($name:literal $kind:ident)*) => {
@@ -78,9 +79,9 @@ fn construct(vm: &mut Vm, call: Call) -> JsResult<Value> {
     };
     let offset = vm.to_index(offset, "DataView offset")?;
     let check = |vm: &mut Vm, available: usize, length: Option<u64>| match length {
-        _ if offset > available as u64 => {
-            Err(vm.range_error(format_args!("Start offset {offset} is outside the bounds of the buffer")))
-        }
+        _ if offset > available as u64 => Err(vm.range_error(format_args!(
+            "Start offset {offset} is outside the bounds of the buffer"
+        ))),
         Some(length) if offset + length > available as u64 => {
             Err(vm.range_error(format_args!("Invalid DataView length {length}")))
         }
@@ -88,12 +89,14 @@ fn construct(vm: &mut Vm, call: Call) -> JsResult<Value> {
     };
     let available = attached_length(vm, buffer)?;
     check(vm, available, None)?;
-    let length = length.defined().map(|length| vm.to_index(length, "DataView length")).transpose()?;
+    let length =
+        length.defined().map(|length| vm.to_index(length, "DataView length")).transpose()?;
     check(vm, available, length)?;
     let prototype = vm.prototype_for(Some(new_target), &PROTOTYPE)?;
     let available = attached_length(vm, buffer)?;
     check(vm, available, length)?;
-    let view = DataView { buffer, offset: offset as usize, length: length.map(|length| length as usize) };
+    let view =
+        DataView { buffer, offset: offset as usize, length: length.map(|length| length as usize) };
     Ok(vm.new_instance(prototype, view).into())
 }
 
@@ -135,6 +138,7 @@ fn set(vm: &mut Vm, call: Call, kind: Kind) -> JsResult<Value> {
     let index = index_argument(vm, call)?;
     let bits = in_order(to_bits(vm, kind, vm.arg(call, 1))?, size, vm.arg(call, 2));
     let start = view.locate(vm, index, size)?;
-    view.buffer.get_mut_untraced(vm).bytes_mut()[start..start + size].copy_from_slice(&bits.to_le_bytes()[..size]);
+    view.buffer.get_mut_untraced(vm).bytes_mut()[start..start + size]
+        .copy_from_slice(&bits.to_le_bytes()[..size]);
     Ok(Value::UNDEFINED)
 }

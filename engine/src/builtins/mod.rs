@@ -5,20 +5,31 @@
 #![forbid(unsafe_code)]
 
 pub mod array;
+pub mod array_buffer;
+pub mod atomics;
 pub mod bigint;
 pub mod boolean;
+mod collection;
+pub mod data_view;
 pub mod error;
+pub mod finalization_registry;
 pub mod function;
 pub mod generator;
 pub mod global;
 pub mod iterator;
 mod language;
+pub mod map;
 pub mod number;
 pub mod object;
 pub mod promise;
 pub mod regexp;
+pub mod set;
 pub mod string;
 pub mod symbol;
+pub mod typed_array;
+pub mod weak_map;
+pub mod weak_ref;
+pub mod weak_set;
 
 use crate::module;
 use crate::vm::{Hosted, Library, Member, Program};
@@ -38,7 +49,13 @@ include!(concat!(env!("OUT_DIR"), "/hosted.rs"));
 static INTRINSICS: &[&[Member]] = &[
     crate::vm::INSTRUCTION_INTRINSICS,
     // In alphabetical order.
+    array::INTRINSICS,
+    finalization_registry::INTRINSICS,
     language::INTRINSICS,
+    map::INTRINSICS,
+    set::INTRINSICS,
+    typed_array::INTRINSICS,
+    weak_map::INTRINSICS,
 ];
 
 pub static LIBRARY: Library = Library {

@@ -3,11 +3,14 @@
 use super::collection::{require_weak, survives};
 use super::prelude::*;
 
-pub static CONSTRUCTOR: Intrinsic = Intrinsic::constructor("WeakRef", 1, construct, &PROTOTYPE, &[]);
+pub static CONSTRUCTOR: Intrinsic =
+    Intrinsic::constructor("WeakRef", 1, construct, &PROTOTYPE, &[]);
 
 pub static PROTOTYPE: Intrinsic = Intrinsic::object(&[
     alias("constructor", &CONSTRUCTOR),
-    method("deref", 0, |vm, call| vm.this_instance(call).map(|reference| keep_target(vm, reference))),
+    method("deref", 0, |vm, call| {
+        vm.this_instance(call).map(|reference| keep_target(vm, reference))
+    }),
     tag("WeakRef"),
 ]);
 

@@ -1,11 +1,12 @@
 //! The bytes of an `ArrayBuffer` or `SharedArrayBuffer`.
 
-use super::Payload;
-use crate::heap::{Refused, Trace};
+use super::{Instance, Payload};
+use crate::heap::{Heap, Refused, Trace};
 use std::alloc::{Layout, alloc_zeroed, dealloc};
+use std::ops::Range;
 use std::ptr::NonNull;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64, AtomicUsize, Ordering};
 
 /// Zeroed bytes that never move: a resizable buffer has all its capacity from the start.
 pub struct Memory {
@@ -49,6 +50,39 @@ impl Memory {
     pub(super) fn start(&self) -> *mut u8 {
         self.start.as_ptr()
     }
+
+    /// Atomically replaces the integer of `size` bytes at `offset` by the low bits of what `change` gives, if anything.
+    /// Returns the old one, or `None` if no aligned integer is there.
+    pub fn update(
+        &self,
+        offset: usize,
+        size: usize,
+        change: impl Fn(u64) -> Option<u64>,
+    ) -> Option<u64> {
+        if offset.checked_add(size)? > self.len() || !offset.is_multiple_of(size) {
+            return None;
+        }
+        macro_rules! update {
+            ($atomic:ty) => {{
+                // SAFETY: it is in bounds, and aligned as `start` is.
+                let atomic = unsafe { <$atomic>::from_ptr(self.start().add(offset).cast()) };
+                let change = |old| change(u64::from(old)).map(|new| new as _);
+                Some(
+                    atomic
+                        .fetch_update(Ordering::SeqCst, Ordering::SeqCst, change)
+                        .unwrap_or_else(|old| old)
+                        .into(),
+                )
+            }};
+        }
+        match size {
+            1 => update!(AtomicU8),
+            2 => update!(AtomicU16),
+            4 => update!(AtomicU32),
+            8 => update!(AtomicU64),
+            _ => None,
+        }
+    }
 }
 
 impl Drop for Memory {
@@ -87,6 +121,10 @@ impl Buffer {
         self.shared
     }
 
+    pub fn shares_memory_with(&self, other: &Buffer) -> bool {
+        self.memory().zip(other.memory()).is_some_and(|(own, other)| Arc::ptr_eq(own, other))
+    }
+
     /// # Safety
     /// From now on, nothing trusts a typed array's `fixed_length`.
     pub unsafe fn take_memory(&mut self) -> Option<Arc<Memory>> {
@@ -123,6 +161,26 @@ impl Buffer {
         self.memory().is_some_and(|memory| {
             memory.length.fetch_update(Ordering::SeqCst, Ordering::SeqCst, change).is_ok()
         })
+    }
+}
+
+impl Instance<Buffer> {
+    /// Copies the bytes in `range` to `offset` in `target`, which may have the same memory.
+    #[inline]
+    pub fn copy_to(
+        self,
+        heap: &mut Heap,
+        range: Range<usize>,
+        target: Instance<Buffer>,
+        offset: usize,
+    ) {
+        let start = |buffer: Instance<Buffer>, offset: usize| {
+            let memory = buffer.get(heap).memory().expect("it is not detached");
+            assert!(offset <= memory.len() && range.len() <= memory.len() - offset);
+            memory.start().wrapping_add(offset)
+        };
+        // SAFETY: both stretches are in bounds, and with the heap borrowed nothing else here borrows them.
+        unsafe { start(self, range.start).copy_to(start(target, offset), range.len()) };
     }
 }
 

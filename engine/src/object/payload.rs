@@ -3,6 +3,7 @@
 use super::{HEAD_SIZE, Object, Shape};
 use crate::heap::{CellPtr, Finalizer, Heap, Kind, Trace, Tracer};
 use crate::value::Value;
+use rustc_hash::FxHashMap;
 use std::any::TypeId;
 use std::marker::PhantomData;
 
@@ -14,8 +15,8 @@ pub trait Payload: Trace + 'static {
     /// mark them unless `tracer.is_major()`.
     const WEAK: bool = false;
 
-    /// Marks what is live because something else has been reached. It runs until nothing more is marked.
-    fn trace_ephemerons(&self, _tracer: &mut Tracer) {}
+    /// Shows each key, and the value that lives for as long as something else keeps that key.
+    fn ephemerons(&self, _visit: &mut dyn FnMut(Value, Value)) {}
 
     /// Forgets the cells that a major collection has not reached. Returns whether a clean-up job is wanted.
     fn prune(&mut self, _tracer: &Tracer) -> bool {
@@ -28,7 +29,7 @@ pub(super) struct Class {
     name: &'static str,
     pub weak: bool,
     pub trace: unsafe fn(CellPtr, &mut Tracer),
-    trace_ephemerons: unsafe fn(CellPtr, &mut Tracer),
+    ephemerons: unsafe fn(CellPtr, &mut dyn FnMut(Value, Value)),
     prune: unsafe fn(CellPtr, &Tracer) -> bool,
     finalizer: Finalizer,
 }
@@ -51,7 +52,7 @@ impl<T: Payload> Instance<T> {
         name: T::CLASS,
         weak: T::WEAK,
         trace: |cell, tracer| unsafe { (*value_in::<T>(cell)).trace(tracer) },
-        trace_ephemerons: |cell, tracer| unsafe { (*value_in::<T>(cell)).trace_ephemerons(tracer) },
+        ephemerons: |cell, visit| unsafe { (*value_in::<T>(cell)).ephemerons(visit) },
         prune: |cell, tracer| unsafe { (*value_in::<T>(cell)).prune(tracer) },
         finalizer: Finalizer {
             outside_bytes: |cell| unsafe { (*value_in::<T>(cell)).outside_bytes() },
@@ -118,19 +119,29 @@ impl Object {
     /// that want a clean-up job.
     pub fn settle_weak_payloads(tracer: &mut Tracer) -> Vec<Object> {
         let class = |cell| Object(cell).class().expect("a weak holder has a payload");
-        loop {
-            let mut marked = false;
-            let mut index = 0;
-            while let Some(&cell) = tracer.weak_holders.get(index) {
-                // SAFETY: the class is the cell's own.
-                unsafe { (class(cell).trace_ephemerons)(cell, tracer) };
-                marked |= tracer.has_work();
-                super::drain(tracer);
-                index += 1;
+        // The values whose keys have not been reached, as one linked list for each key. So each entry is seen once, in
+        // whatever order a chain of them was made.
+        let (mut heads, mut links) = (FxHashMap::default(), Vec::new());
+        let mut seen = 0;
+        while let Some(&holder) = tracer.weak_holders.get(seen) {
+            let mut visit = |key: Value, value: Value| match key.as_cell().zip(value.as_cell()) {
+                Some((key, value)) if tracer.has_reached(key) => tracer.mark(value),
+                Some((key, value)) if !tracer.has_reached(value) => {
+                    links.push((value, heads.insert(key, links.len())));
+                }
+                _ => {}
+            };
+            // SAFETY: the class is the cell's own.
+            unsafe { (class(holder).ephemerons)(holder, &mut visit) };
+            while let Some(cell) = tracer.pop() {
+                super::trace_cell(cell, tracer);
+                let mut link = heads.get(&cell).copied();
+                while let Some((value, next)) = link.map(|link| links[link]) {
+                    tracer.mark(value);
+                    link = next;
+                }
             }
-            if !marked {
-                break;
-            }
+            seen += 1;
         }
         let holders = std::mem::take(&mut tracer.weak_holders);
         // SAFETY: the class is the cell's own.

@@ -141,6 +141,12 @@ impl TypedArray {
     /// `None` past the end.
     #[inline]
     pub fn get(self, heap: &mut Heap, index: usize) -> Option<Value> {
+        self.bits(heap, index).map(|bits| self.kind().decode(heap, bits))
+    }
+
+    /// What [`Kind::decode`] takes, or `None` past the end.
+    #[inline]
+    pub fn bits(self, heap: &Heap, index: usize) -> Option<u64> {
         self.length(heap).filter(|&length| index < length)?;
         // SAFETY: in bounds and aligned.
         let bits = unsafe {
@@ -151,7 +157,7 @@ impl TypedArray {
                 _ => (self.data as *const u64).add(index).read(),
             }
         };
-        Some(self.kind().decode(heap, bits))
+        Some(bits)
     }
 
     /// Stores what [`Kind::encode`] gave. Past the end, it does nothing.

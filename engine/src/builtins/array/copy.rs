@@ -1,6 +1,8 @@
 //! The methods that make a new array from the elements of others.
 
-use super::{CONSTRUCTOR, copy_of, has_plain_species, integer, plainly_iterable, position, readable, span};
+use super::{
+    CONSTRUCTOR, copy_of, has_plain_species, integer, plainly_iterable, position, readable, span,
+};
 use crate::builtins::prelude::*;
 
 /// A copy with `undefined` for each hole.
@@ -45,7 +47,12 @@ pub fn slice(vm: &mut Vm, call: Call) -> JsResult<Value> {
 }
 
 /// For `arguments` and its like: `None` unless the length and each element wanted are data properties.
-fn slice_array_like(vm: &mut Vm, object: Object, start: Value, end: Value) -> JsResult<Option<Object>> {
+fn slice_array_like(
+    vm: &mut Vm,
+    object: Object,
+    start: Value,
+    end: Value,
+) -> JsResult<Option<Object>> {
     let length = vm.peek(object, vm.names.length).and_then(Value::as_int);
     let Some(range) = length.and_then(|length| span(start, end, length.max(0) as usize)) else {
         return Ok(None);

@@ -1,6 +1,8 @@
 //! The methods that change an array in place. A hole moves like any other element.
 
-use super::{clamp_relative, copy_of, has_plain_species, in_steps, integer, span, this_plain, with_arguments};
+use super::{
+    clamp_relative, copy_of, has_plain_species, in_steps, integer, span, this_plain, with_arguments,
+};
 use crate::builtins::prelude::*;
 use std::ops::Range;
 

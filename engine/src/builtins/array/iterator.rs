@@ -61,7 +61,8 @@ fn next(vm: &mut Vm, call: Call) -> JsResult<Value> {
     if let Some(array) = target.and_then(Object::as_typed_array) {
         return Err(typed_array::out_of_bounds(vm, array));
     }
-    let state = [target.into(), index.into(), (part != Part::Value).into(), (part != Part::Key).into()];
+    let state =
+        [target.into(), index.into(), (part != Part::Value).into(), (part != Part::Key).into()];
     vm.continue_with(call, "arrayIteratorNext", iterator.into(), &state)
 }
 
@@ -70,7 +71,9 @@ fn step(vm: &mut Vm, this: Value) -> JsResult<Option<Value>> {
     let ArrayIterator { target: Some(target), index, part } = *iterator.get(vm) else {
         return Ok(Some(Value::HOLE));
     };
-    let Some(element) = usize::try_from(index).ok().and_then(|index| peek_element(vm, target, index)) else {
+    let Some(element) =
+        usize::try_from(index).ok().and_then(|index| peek_element(vm, target, index))
+    else {
         return Ok(None);
     };
     if element.is_hole() {
@@ -85,18 +88,28 @@ fn step(vm: &mut Vm, this: Value) -> JsResult<Option<Value>> {
 #[inline(always)]
 fn peek_element(vm: &mut Vm, target: Object, index: usize) -> Option<Value> {
     if let Some(array) = readable(vm, target.into()) {
-        return Some(array.dense().get(index).map_or(Value::HOLE, |value| value.present().unwrap_or_default()));
+        return Some(
+            array
+                .dense()
+                .get(index)
+                .map_or(Value::HOLE, |value| value.present().unwrap_or_default()),
+        );
     } else if let Some(array) = target.as_typed_array() {
         return array.get(vm, index).or_else(|| array.length(vm).map(|_| Value::HOLE));
     }
     let length = vm.peek(target, vm.names.length)?.as_int()?;
-    if index < length.max(0) as usize { vm.peek(target, Key::index(index as u32)) } else { Some(Value::HOLE) }
+    if index < length.max(0) as usize {
+        vm.peek(target, Key::index(index as u32))
+    } else {
+        Some(Value::HOLE)
+    }
 }
 
 /// `$moveArrayIterator(iterator, index)`. An index of `undefined` ends it.
 pub fn move_to(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let [iterator, index] = vm.arguments(call);
-    let iterator = iterator.downcast::<ArrayIterator>().expect("`next` has checked it").get_mut_untraced(vm);
+    let iterator =
+        iterator.downcast::<ArrayIterator>().expect("`next` has checked it").get_mut_untraced(vm);
     match index.as_number() {
         Some(index) => iterator.index = index as u64,
         None => iterator.target = None,

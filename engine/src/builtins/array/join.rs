@@ -7,7 +7,8 @@ use rustc_hash::FxHashSet;
 pub fn join(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let (array, separator) = (readable(vm, vm.this(call)), vm.arg(call, 0));
     let is_primitive = |value: &Value| !value.is_object();
-    let Some(array) = array.filter(|array| is_primitive(&separator) && array.dense().iter().all(is_primitive))
+    let Some(array) =
+        array.filter(|array| is_primitive(&separator) && array.dense().iter().all(is_primitive))
     else {
         return vm.continue_in(call, "arrayJoin");
     };

@@ -194,7 +194,9 @@ fn has_plain_species(vm: &mut Vm, object: Object) -> bool {
 /// An array that can be read through its dense elements alone.
 #[inline(always)]
 pub fn readable(vm: &Vm, value: Value) -> Option<Object> {
-    value.as_object().filter(|array| array.kind() == Kind::Array && array.has_only_dense_elements(vm))
+    value
+        .as_object()
+        .filter(|array| array.kind() == Kind::Array && array.has_only_dense_elements(vm))
 }
 
 /// An array whose iterator would give its dense elements, with `undefined` for a hole.

@@ -29,7 +29,9 @@ pub fn at(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let Some((array, index)) = readable(vm, vm.this(call)).zip(integer(vm.arg(call, 0), 0)) else {
         return vm.continue_in(call, "arrayAt");
     };
-    Ok(position(index, array.dense_length()).and_then(|index| array.element(index)).unwrap_or_default())
+    Ok(position(index, array.dense_length())
+        .and_then(|index| array.element(index))
+        .unwrap_or_default())
 }
 
 pub fn index_of(vm: &mut Vm, call: Call) -> JsResult<Value> {
@@ -75,7 +77,12 @@ pub fn includes(vm: &mut Vm, call: Call) -> JsResult<Value> {
 
 /// By IsStrictlyEqual.
 #[inline(always)]
-fn find_equal(vm: &mut Vm, elements: &[Value], wanted: Value, direction: Direction) -> JsResult<Option<usize>> {
+fn find_equal(
+    vm: &mut Vm,
+    elements: &[Value],
+    wanted: Value,
+    direction: Direction,
+) -> JsResult<Option<usize>> {
     match wanted.as_number() {
         Some(number) if number.is_nan() => Ok(None),
         Some(0.0) => find(vm, elements, direction, |element| element.as_number() == Some(0.0)),
@@ -83,7 +90,9 @@ fn find_equal(vm: &mut Vm, elements: &[Value], wanted: Value, direction: Directi
             let (int, double) = (Value::number(number), Value::double(number));
             find(vm, elements, direction, |element| element == int || element == double)
         }
-        None if wanted.is_string() || wanted.is_bigint() => find_by_content(vm, elements, wanted, direction),
+        None if wanted.is_string() || wanted.is_bigint() => {
+            find_by_content(vm, elements, wanted, direction)
+        }
         None => find(vm, elements, direction, |element| element == wanted),
     }
 }

@@ -39,7 +39,9 @@ fn sort_by_text(vm: &mut Vm, array: Object) -> JsResult<bool> {
     sort_in_steps(vm, &mut keyed, 1 + longest / 256, compare)?;
     let values = keyed.iter().map(|&(_, value)| value);
     let mut sorted = values.chain(std::iter::repeat_n(Value::UNDEFINED, undefined));
-    array.change_elements(vm, |elements| elements.fill_with(|| sorted.next().unwrap_or(Value::HOLE)));
+    array.change_elements(vm, |elements| {
+        elements.fill_with(|| sorted.next().unwrap_or(Value::HOLE))
+    });
     Ok(true)
 }
 

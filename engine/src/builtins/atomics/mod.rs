@@ -36,7 +36,10 @@ impl Element {
     /// <https://tc39.es/ecma262/#sec-validateatomicaccessonintegertypedarray>
     fn of(vm: &mut Vm, call: Call) -> JsResult<Element> {
         let (array, length) = validate(vm, vm.arg(call, 0))?;
-        if matches!(array.kind(), Kind::Uint8ClampedArray | Kind::Float16Array | Kind::Float32Array | Kind::Float64Array) {
+        if matches!(
+            array.kind(),
+            Kind::Uint8ClampedArray | Kind::Float16Array | Kind::Float32Array | Kind::Float64Array
+        ) {
             return Err(vm.is_not(array.into(), "an integer typed array"));
         }
         Element::at(vm, call, array, length)
@@ -56,8 +59,11 @@ impl Element {
     /// An integer of the element's content type, and its bits.
     fn operand(self, vm: &mut Vm, value: Value) -> JsResult<(Value, u64)> {
         let kind = self.array.kind();
-        let value =
-            if kind.holds_bigints() { vm.to_bigint(value)?.into() } else { vm.to_integer_or_infinity(value)?.into() };
+        let value = if kind.holds_bigints() {
+            vm.to_bigint(value)?.into()
+        } else {
+            vm.to_integer_or_infinity(value)?.into()
+        };
         let bits = kind.encode(value).expect("it has been converted");
         Ok((value, bits & u64::MAX >> (64 - 8 * kind.element_size())))
     }

@@ -25,7 +25,8 @@ struct WaiterList {
 }
 
 fn waiter_list() -> MutexGuard<'static, WaiterList> {
-    static LIST: Mutex<WaiterList> = Mutex::new(WaiterList { waiters: BTreeMap::new(), arrivals: 0 });
+    static LIST: Mutex<WaiterList> =
+        Mutex::new(WaiterList { waiters: BTreeMap::new(), arrivals: 0 });
     LIST.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -51,13 +52,20 @@ struct Agent {
 
 impl Default for Agent {
     fn default() -> Agent {
-        Agent { can_block: true, waits: BTreeMap::new(), deadlines: BTreeSet::new(), notices: channel() }
+        Agent {
+            can_block: true,
+            waits: BTreeMap::new(),
+            deadlines: BTreeSet::new(),
+            notices: channel(),
+        }
     }
 }
 
 impl Trace for Agent {
     fn trace(&self, tracer: &mut Tracer) {
-        self.waits.values().for_each(|wait| [wait.promise.object(), wait.buffer.object()].trace(tracer));
+        self.waits
+            .values()
+            .for_each(|wait| [wait.promise.object(), wait.buffer.object()].trace(tracer));
     }
 }
 
@@ -117,7 +125,11 @@ impl Request {
     }
 
     /// Joins the list, or gives the outcome at once.
-    fn begin(&self, vm: &mut Vm, notices: Sender<Ticket>) -> JsResult<Result<Ticket, &'static str>> {
+    fn begin(
+        &self,
+        vm: &mut Vm,
+        notices: Sender<Ticket>,
+    ) -> JsResult<Result<Ticket, &'static str>> {
         let mut list = waiter_list();
         if self.element.update(vm, |_| None)? != self.expected {
             return Ok(Err("not-equal"));
@@ -176,7 +188,10 @@ pub fn wait_async(vm: &mut Vm, call: Call) -> JsResult<Value> {
             let (promise, deadline) = (vm.new_promise(), request.deadline());
             vm.charge(WAIT_BYTES);
             let agent = vm.state::<Agent>();
-            agent.waits.insert(ticket, AsyncWait { promise, buffer: request.element.array.buffer, deadline });
+            agent.waits.insert(
+                ticket,
+                AsyncWait { promise, buffer: request.element.array.buffer, deadline },
+            );
             agent.deadlines.extend(deadline.map(|deadline| (deadline, ticket)));
             promise.into()
         }
@@ -190,12 +205,18 @@ pub fn wait_async(vm: &mut Vm, call: Call) -> JsResult<Value> {
 pub fn notify(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let (array, length) = waitable(vm, call)?;
     let address = Element::at(vm, call, array, length)?.address();
-    let most = vm.arg(call, 2).defined().map_or(Ok(f64::INFINITY), |count| vm.to_integer_or_infinity(count))?;
+    let most = vm
+        .arg(call, 2)
+        .defined()
+        .map_or(Ok(f64::INFINITY), |count| vm.to_integer_or_infinity(count))?;
     if !array.buffer.get(vm).is_shared() {
         return Ok(Value::ZERO);
     }
     let mut list = waiter_list();
-    let woken = list.waiters.extract_if((address, 0)..=(address, u64::MAX), |_, _| true).take(most as usize);
+    let woken = list
+        .waiters
+        .extract_if((address, 0)..=(address, u64::MAX), |_, _| true)
+        .take(most as usize);
     let count = woken.filter(|(ticket, notices)| notices.send(*ticket).is_ok()).count();
     drop(list);
     settle_notified(vm)?;
@@ -225,7 +246,9 @@ pub fn settle_async_waiters(vm: &mut Vm) -> JsResult<bool> {
         return Ok(false);
     }
     let now = Instant::now();
-    while let Some(&(_, ticket)) = vm.state::<Agent>().deadlines.first().filter(|first| first.0 <= now) {
+    while let Some(&(_, ticket)) =
+        vm.state::<Agent>().deadlines.first().filter(|first| first.0 <= now)
+    {
         vm.state::<Agent>().deadlines.pop_first();
         if withdraw(ticket) {
             settle(vm, ticket, "timed-out")?;
@@ -261,5 +284,7 @@ fn can_end(vm: &mut Vm) -> bool {
         return true;
     }
     let buffers: Vec<_> = agent.waits.values().map(|wait| wait.buffer).collect();
-    buffers.iter().any(|buffer| buffer.get(vm).memory().is_some_and(|memory| Arc::strong_count(memory) > 1))
+    buffers
+        .iter()
+        .any(|buffer| buffer.get(vm).memory().is_some_and(|memory| Arc::strong_count(memory) > 1))
 }

@@ -21,7 +21,11 @@ pub fn construct<T: Payload>(
     let subclass = Some(new_target).filter(|&target| target != vm.callee(call).object());
     let prototype = vm.prototype_for(subclass, prototype)?;
     let (collection, iterable) = (vm.new_instance(prototype, payload).into(), vm.arg(call, 0));
-    if iterable.is_nullish() { Ok(collection) } else { vm.continue_with(call, fill, collection, &[iterable]) }
+    if iterable.is_nullish() {
+        Ok(collection)
+    } else {
+        vm.continue_with(call, fill, collection, &[iterable])
+    }
 }
 
 /// The argument of a constructor that is not making an instance of a subclass.
@@ -41,7 +45,11 @@ pub fn as_plain<const WIDTH: usize>(
 }
 
 /// Checks the receiver, and continues in a self-hosted function.
-pub fn continue_checked<T: Payload>(vm: &mut Vm, call: Call, function: &'static str) -> JsResult<Value> {
+pub fn continue_checked<T: Payload>(
+    vm: &mut Vm,
+    call: Call,
+    function: &'static str,
+) -> JsResult<Value> {
     vm.this_instance::<T>(call)?;
     vm.continue_in(call, function)
 }
@@ -77,12 +85,19 @@ pub fn iterate<const WIDTH: usize>(
 
 /// CanBeHeldWeakly.
 pub fn can_be_held_weakly(value: Value) -> bool {
-    value.is_object() || value.as_symbol().is_some_and(|symbol| symbol.kind != crate::value::SymbolKind::Registered)
+    value.is_object()
+        || value
+            .as_symbol()
+            .is_some_and(|symbol| symbol.kind != crate::value::SymbolKind::Registered)
 }
 
 /// The value, or a TypeError that reads "Invalid value used `how`".
 pub fn require_weak(vm: &mut Vm, value: Value, how: &str) -> JsResult<Value> {
-    if can_be_held_weakly(value) { Ok(value) } else { Err(vm.type_error(format_args!("Invalid value used {how}"))) }
+    if can_be_held_weakly(value) {
+        Ok(value)
+    } else {
+        Err(vm.type_error(format_args!("Invalid value used {how}")))
+    }
 }
 
 /// Whether a major collection has reached it, or it is no cell.

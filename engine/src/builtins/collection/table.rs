@@ -83,7 +83,9 @@ fn hash(key: Value, seed: u64) -> u32 {
 fn same_content(left: Value, right: Value) -> bool {
     match left.as_flat_string().zip(right.as_flat_string()) {
         Some((left, right)) => left.equals(right),
-        None => left.as_bigint().zip(right.as_bigint()).is_some_and(|(left, right)| *left == *right),
+        None => {
+            left.as_bigint().zip(right.as_bigint()).is_some_and(|(left, right)| *left == *right)
+        }
     }
 }
 
@@ -101,7 +103,14 @@ fn occupy(slots: &mut [u32], hash: u32, position: usize) {
 impl<const WIDTH: usize> Table<WIDTH> {
     pub fn new(vm: &mut Vm) -> Self {
         let entries = vm.new_array(&[]);
-        Table { entries, slots: Vec::new(), count: 0, first: 0, moved_serials: Vec::new(), later_serial: 0 }
+        Table {
+            entries,
+            slots: Vec::new(),
+            count: 0,
+            first: 0,
+            moved_serials: Vec::new(),
+            later_serial: 0,
+        }
     }
 
     #[inline(always)]
@@ -153,7 +162,8 @@ impl<const WIDTH: usize> Table<WIDTH> {
     #[inline(always)]
     pub fn next(&self, cursor: Cursor) -> Option<([Value; WIDTH], Cursor)> {
         let unmoved = self.serial_at(cursor.position) == cursor.serial;
-        let mut position = self.first.max(if unmoved { cursor.position } else { self.position_of(cursor.serial) });
+        let mut position =
+            self.first.max(if unmoved { cursor.position } else { self.position_of(cursor.serial) });
         loop {
             let entry = *self.entries().get(position)?;
             position += 1;
@@ -169,7 +179,8 @@ impl<const WIDTH: usize> Table<WIDTH> {
         let kept = (self.first..entries.len()).filter(|&position| !entries[position][0].is_hole());
         let mut serials = Vec::with_capacity(self.count);
         serials.extend(kept.map(|position| self.serial_at(position)));
-        (self.later_serial, self.moved_serials, self.first) = (self.serial_at(entries.len()), serials, 0);
+        (self.later_serial, self.moved_serials, self.first) =
+            (self.serial_at(entries.len()), serials, 0);
     }
 }
 
@@ -189,7 +200,8 @@ impl<const WIDTH: usize> Instance<Table<WIDTH>> {
         entry[0] = canonical(vm, entry[0])?;
         let (hash, entries) = (hash(entry[0], vm.atoms.seed), self.get(vm).entries);
         if let Some((_, position)) = self.get(vm).find(entry[0], hash) {
-            (1..WIDTH).for_each(|part| entries.set_element(vm, position * WIDTH + part, entry[part]));
+            (1..WIDTH)
+                .for_each(|part| entries.set_element(vm, position * WIDTH + part, entry[part]));
             return Ok(());
         }
         if entries.dense_length() / WIDTH >= self.get(vm).slots.len() / 2 {
@@ -227,7 +239,14 @@ impl<const WIDTH: usize> Instance<Table<WIDTH>> {
     pub fn clear(self, vm: &mut Vm) -> JsResult<()> {
         let table = self.get_mut_untraced(vm);
         let (entries, later_serial) = (table.entries, table.serial_at(table.entries().len()));
-        *table = Table { entries, slots: Vec::new(), count: 0, first: 0, moved_serials: Vec::new(), later_serial };
+        *table = Table {
+            entries,
+            slots: Vec::new(),
+            count: 0,
+            first: 0,
+            moved_serials: Vec::new(),
+            later_serial,
+        };
         Ok(entries.resize_elements(vm, 0)?)
     }
 

@@ -5,7 +5,8 @@ use super::prelude::*;
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 
-pub static CONSTRUCTOR: Intrinsic = Intrinsic::constructor("FinalizationRegistry", 1, construct, &PROTOTYPE, &[]);
+pub static CONSTRUCTOR: Intrinsic =
+    Intrinsic::constructor("FinalizationRegistry", 1, construct, &PROTOTYPE, &[]);
 
 pub static PROTOTYPE: Intrinsic = Intrinsic::object(&[
     alias("constructor", &CONSTRUCTOR),
@@ -16,7 +17,9 @@ pub static PROTOTYPE: Intrinsic = Intrinsic::object(&[
 
 /// These take the registry as their receiver.
 pub const INTRINSICS: &[Member] = &[
-    method("$registryCallback", 0, |vm, call| Ok(vm.this_instance::<Registry>(call)?.get(vm).callback)),
+    method("$registryCallback", 0, |vm, call| {
+        Ok(vm.this_instance::<Registry>(call)?.get(vm).callback)
+    }),
     method("$takeHeldValue", 0, take_held_value),
 ];
 
@@ -86,12 +89,14 @@ fn construct(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let new_target = vm.require_new(call)?;
     let callback = vm.require_callable(vm.arg(call, 0))?.into();
     let prototype = vm.prototype_for(Some(new_target), &PROTOTYPE)?;
-    let registry = Registry { callback, waiting: FxHashMap::default(), count: 0, due: VecDeque::new() };
+    let registry =
+        Registry { callback, waiting: FxHashMap::default(), count: 0, due: VecDeque::new() };
     Ok(vm.new_instance(prototype, registry).into())
 }
 
 fn register(vm: &mut Vm, call: Call) -> JsResult<Value> {
-    let (registry, [target, held, token]) = (vm.this_instance::<Registry>(call)?, vm.arguments(call));
+    let (registry, [target, held, token]) =
+        (vm.this_instance::<Registry>(call)?, vm.arguments(call));
     require_weak(vm, target, "as the target of a FinalizationRegistry")?;
     if target == held {
         return Err(vm.type_error("The target and the held value must not be the same"));

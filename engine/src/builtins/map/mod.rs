@@ -9,8 +9,13 @@ use super::prelude::*;
 const WIDTH: usize = 2;
 pub type Map = Table<WIDTH>;
 
-pub static CONSTRUCTOR: Intrinsic =
-    Intrinsic::constructor("Map", 0, construct, &PROTOTYPE, &[hosted("groupBy", 2, "mapGroupBy"), SPECIES]);
+pub static CONSTRUCTOR: Intrinsic = Intrinsic::constructor(
+    "Map",
+    0,
+    construct,
+    &PROTOTYPE,
+    &[hosted("groupBy", 2, "mapGroupBy"), SPECIES],
+);
 
 pub static PROTOTYPE: Intrinsic = Intrinsic::object(&[
     alias("constructor", &CONSTRUCTOR),
@@ -33,12 +38,15 @@ pub static PROTOTYPE: Intrinsic = Intrinsic::object(&[
 static ENTRIES: Intrinsic =
     Intrinsic::function(Native::new("entries", 0, |vm, call| iterate(vm, call, Part::Entry)));
 
-static ITERATOR_PROTOTYPE: Intrinsic = Intrinsic::object(&[NEXT, tag("Map Iterator")]).inheriting(&iterator::PROTOTYPE);
+static ITERATOR_PROTOTYPE: Intrinsic =
+    Intrinsic::object(&[NEXT, tag("Map Iterator")]).inheriting(&iterator::PROTOTYPE);
 
 /// For the iterators of self-hosted code, which no script can reach.
-static PRIVATE_ITERATOR_PROTOTYPE: Intrinsic = Intrinsic::object(&[NEXT, collection::OWN_ITERATOR]).without_prototype();
+static PRIVATE_ITERATOR_PROTOTYPE: Intrinsic =
+    Intrinsic::object(&[NEXT, collection::OWN_ITERATOR]).without_prototype();
 
-const NEXT: Member = method("next", 0, collection::next::<WIDTH>).with_step(collection::step::<WIDTH>);
+const NEXT: Member =
+    method("next", 0, collection::next::<WIDTH>).with_step(collection::step::<WIDTH>);
 
 /// These take the map as their receiver.
 pub const INTRINSICS: &[Member] = &[

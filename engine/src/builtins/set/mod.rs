@@ -9,7 +9,8 @@ use super::prelude::*;
 const WIDTH: usize = 1;
 pub type Set = Table<WIDTH>;
 
-pub static CONSTRUCTOR: Intrinsic = Intrinsic::constructor("Set", 0, construct, &PROTOTYPE, &[SPECIES]);
+pub static CONSTRUCTOR: Intrinsic =
+    Intrinsic::constructor("Set", 0, construct, &PROTOTYPE, &[SPECIES]);
 
 pub static PROTOTYPE: Intrinsic = Intrinsic::object(&[
     alias("constructor", &CONSTRUCTOR),
@@ -25,7 +26,9 @@ pub static PROTOTYPE: Intrinsic = Intrinsic::object(&[
     method("union", 1, |vm, call| continue_checked::<Set>(vm, call, "setUnion")),
     method("intersection", 1, |vm, call| continue_checked::<Set>(vm, call, "setIntersection")),
     method("difference", 1, |vm, call| continue_checked::<Set>(vm, call, "setDifference")),
-    method("symmetricDifference", 1, |vm, call| continue_checked::<Set>(vm, call, "setSymmetricDifference")),
+    method("symmetricDifference", 1, |vm, call| {
+        continue_checked::<Set>(vm, call, "setSymmetricDifference")
+    }),
     method("isSubsetOf", 1, |vm, call| continue_checked::<Set>(vm, call, "setIsSubsetOf")),
     method("isSupersetOf", 1, |vm, call| continue_checked::<Set>(vm, call, "setIsSupersetOf")),
     method("isDisjointFrom", 1, |vm, call| continue_checked::<Set>(vm, call, "setIsDisjointFrom")),
@@ -36,12 +39,15 @@ pub static PROTOTYPE: Intrinsic = Intrinsic::object(&[
 static VALUES: Intrinsic =
     Intrinsic::function(Native::new("values", 0, |vm, call| iterate(vm, call, Part::Value)));
 
-static ITERATOR_PROTOTYPE: Intrinsic = Intrinsic::object(&[NEXT, tag("Set Iterator")]).inheriting(&iterator::PROTOTYPE);
+static ITERATOR_PROTOTYPE: Intrinsic =
+    Intrinsic::object(&[NEXT, tag("Set Iterator")]).inheriting(&iterator::PROTOTYPE);
 
 /// For the iterators of self-hosted code, which no script can reach.
-static PRIVATE_ITERATOR_PROTOTYPE: Intrinsic = Intrinsic::object(&[NEXT, collection::OWN_ITERATOR]).without_prototype();
+static PRIVATE_ITERATOR_PROTOTYPE: Intrinsic =
+    Intrinsic::object(&[NEXT, collection::OWN_ITERATOR]).without_prototype();
 
-const NEXT: Member = method("next", 0, collection::next::<WIDTH>).with_step(collection::step::<WIDTH>);
+const NEXT: Member =
+    method("next", 0, collection::next::<WIDTH>).with_step(collection::step::<WIDTH>);
 
 /// These take the set as their receiver.
 pub const INTRINSICS: &[Member] = &[

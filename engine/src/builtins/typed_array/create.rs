@@ -2,7 +2,9 @@
 
 use super::{KINDS, checked_length, class, edit, this_array, to_bits, validate};
 use crate::builtins::array::{self, position};
-use crate::builtins::array_buffer::{self, attached_length, custom_species, relative_index, relative_range};
+use crate::builtins::array_buffer::{
+    self, attached_length, custom_species, relative_index, relative_range,
+};
 use crate::builtins::prelude::*;
 
 fn view(
@@ -44,7 +46,9 @@ pub fn construct(vm: &mut Vm, call: Call, kind: Kind) -> JsResult<Value> {
     let count = if source.is_object() { 0 } else { vm.to_index(source, "typed array length")? };
     let subclass = Some(new_target).filter(|&target| target != vm.callee(call).object());
     let prototype = vm.prototype_for(subclass, class(kind).prototype)?;
-    let Some(object) = source.as_object() else { return allocate(vm, prototype, kind, count).map(Value::from) };
+    let Some(object) = source.as_object() else {
+        return allocate(vm, prototype, kind, count).map(Value::from);
+    };
     if let Some(buffer) = object.downcast::<Buffer>() {
         return view_of_buffer(vm, prototype, kind, buffer, offset, length).map(Value::from);
     } else if let Some(source) = object.as_typed_array() {
@@ -84,12 +88,17 @@ fn view_of_buffer(
     let (name, size) = (class(kind).name, kind.element_size() as u64);
     let offset = vm.to_index(offset, "typed array offset")?;
     if offset % size != 0 {
-        return Err(vm.range_error(format_args!("start offset of {name} should be a multiple of {size}")));
+        return Err(
+            vm.range_error(format_args!("start offset of {name} should be a multiple of {size}"))
+        );
     }
-    let length = length.defined().map(|length| vm.to_index(length, "typed array length")).transpose()?;
+    let length =
+        length.defined().map(|length| vm.to_index(length, "typed array length")).transpose()?;
     let total = attached_length(vm, buffer)? as u64;
     let Some(available) = total.checked_sub(offset) else {
-        return Err(vm.range_error(format_args!("Start offset {offset} is outside the bounds of the buffer")));
+        return Err(vm.range_error(format_args!(
+            "Start offset {offset} is outside the bounds of the buffer"
+        )));
     };
     let length = match length {
         Some(length) if length > available / size => {
@@ -98,7 +107,10 @@ fn view_of_buffer(
         Some(length) => Some(length as usize),
         None if buffer.get(vm).is_resizable() => None,
         None if available % size == 0 => Some((available / size) as usize),
-        None => return Err(vm.range_error(format_args!("byte length of {name} should be a multiple of {size}"))),
+        None => {
+            return Err(vm
+                .range_error(format_args!("byte length of {name} should be a multiple of {size}")));
+        }
     };
     Ok(view(vm, prototype, kind, buffer, offset as usize, length))
 }
@@ -111,10 +123,17 @@ pub fn require_same_content(vm: &mut Vm, one: TypedArray, other: TypedArray) -> 
 }
 
 /// Checks what a constructor has made, to be like `exemplar` and at least `length` long.
-fn check_made(vm: &mut Vm, made: Value, length: u64, exemplar: Option<TypedArray>) -> JsResult<TypedArray> {
+fn check_made(
+    vm: &mut Vm,
+    made: Value,
+    length: u64,
+    exemplar: Option<TypedArray>,
+) -> JsResult<TypedArray> {
     let (array, actual) = validate(vm, made)?;
     if (actual as u64) < length {
-        return Err(vm.type_error("Derived TypedArray constructor created an array which was too small"));
+        return Err(
+            vm.type_error("Derived TypedArray constructor created an array which was too small")
+        );
     }
     require_same_content(vm, array, exemplar.unwrap_or(array))?;
     Ok(array)
@@ -124,7 +143,8 @@ fn check_made(vm: &mut Vm, made: Value, length: u64, exemplar: Option<TypedArray
 pub fn check(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let [made, length, exemplar] = vm.arguments(call);
     let length = vm.to_length(length)?;
-    check_made(vm, made, length, exemplar.as_object().and_then(Object::as_typed_array)).map(Value::from)
+    check_made(vm, made, length, exemplar.as_object().and_then(Object::as_typed_array))
+        .map(Value::from)
 }
 
 /// `$typedArrayConstructor(array)`: the built-in constructor for its type of element.
@@ -182,7 +202,8 @@ pub fn with(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let index = vm.to_integer_or_infinity(index)? as i64;
     let bits = to_bits(vm, array.kind(), value)?;
     let left = array.length(vm).unwrap_or(0);
-    let index = position(index, if index < 0 { length } else { left }).filter(|&index| index < left);
+    let index =
+        position(index, if index < 0 { length } else { left }).filter(|&index| index < left);
     let index = index.ok_or_else(|| vm.range_error("Invalid typed array index"))?;
     let result = new(vm, array.kind(), length)?;
     edit::copy_elements(vm, array, 0..length.min(left), result, 0)?;

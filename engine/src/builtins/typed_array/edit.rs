@@ -1,17 +1,26 @@
 //! The methods that write to a typed array, and moving elements in bulk.
 
 use super::create::{copy_of, require_same_content};
-use super::{checked_length, element_bytes, holds_floats, this_array, to_bits, validate, with_element_size};
+use super::{
+    checked_length, element_bytes, holds_floats, this_array, to_bits, validate, with_element_size,
+};
 use crate::builtins::array::{self, find_in_steps, in_steps, sort::sort_in_steps};
 use crate::builtins::array_buffer::{copy_bytes, relative_index, relative_range};
 use crate::builtins::prelude::*;
 use std::ops::Range;
 
 /// Copies elements as they were before the copy began. Both stretches are in bounds, and hold the same content type.
-pub fn copy_elements(vm: &mut Vm, from: TypedArray, range: Range<usize>, to: TypedArray, offset: usize) -> JsResult<()> {
+pub fn copy_elements(
+    vm: &mut Vm,
+    from: TypedArray,
+    range: Range<usize>,
+    to: TypedArray,
+    offset: usize,
+) -> JsResult<()> {
     let (kind, size) = (from.kind(), from.kind().element_size());
     let wraps = |kind| !holds_floats(kind) && kind != Kind::Uint8ClampedArray;
-    let same_bits = kind == to.kind() || (size == to.kind().element_size() && !holds_floats(kind) && wraps(to.kind()));
+    let same_bits = kind == to.kind()
+        || (size == to.kind().element_size() && !holds_floats(kind) && wraps(to.kind()));
     if same_bits {
         let bytes = from.byte_offset + range.start * size..from.byte_offset + range.end * size;
         return copy_bytes(vm, from.buffer, bytes, to.buffer, to.byte_offset + offset * size);
@@ -22,7 +31,13 @@ pub fn copy_elements(vm: &mut Vm, from: TypedArray, range: Range<usize>, to: Typ
 }
 
 /// Copies elements one by one, from the first.
-pub fn convert_elements(vm: &mut Vm, from: TypedArray, range: Range<usize>, to: TypedArray, offset: usize) -> JsResult<()> {
+pub fn convert_elements(
+    vm: &mut Vm,
+    from: TypedArray,
+    range: Range<usize>,
+    to: TypedArray,
+    offset: usize,
+) -> JsResult<()> {
     let (source, target) = (from.kind(), to.kind());
     in_steps(vm, range.len(), |vm, part| {
         for index in part {
@@ -36,9 +51,20 @@ pub fn convert_elements(vm: &mut Vm, from: TypedArray, range: Range<usize>, to: 
 }
 
 /// Stores values until one needs converting. Returns how many it stored.
-pub fn store_numerics(vm: &mut Vm, values: &[Value], array: TypedArray, offset: usize) -> JsResult<usize> {
+pub fn store_numerics(
+    vm: &mut Vm,
+    values: &[Value],
+    array: TypedArray,
+    offset: usize,
+) -> JsResult<usize> {
     let stopped = find_in_steps(vm, values.len(), |vm, mut part| {
-        part.find(|&index| array.kind().encode(values[index]).map(|bits| array.set(vm, offset + index, bits)).is_none())
+        part.find(|&index| {
+            array
+                .kind()
+                .encode(values[index])
+                .map(|bits| array.set(vm, offset + index, bits))
+                .is_none()
+        })
     })?;
     Ok(stopped.unwrap_or(values.len()))
 }
@@ -61,7 +87,8 @@ pub fn fill(vm: &mut Vm, call: Call) -> JsResult<Value> {
 }
 
 pub fn copy_within(vm: &mut Vm, call: Call) -> JsResult<Value> {
-    let ((array, length), [target, start, end]) = (validate(vm, vm.this(call))?, vm.arguments(call));
+    let ((array, length), [target, start, end]) =
+        (validate(vm, vm.this(call))?, vm.arguments(call));
     let target = relative_index(vm, target, length)?;
     let range = relative_range(vm, start, end, length)?;
     let count = range.len().min(length - target);
@@ -86,8 +113,10 @@ pub fn set(vm: &mut Vm, call: Call) -> JsResult<Value> {
         if count as f64 > room {
             return Err(vm.range_error("offset is out of bounds"));
         }
-        return copy_elements(vm, source, 0..count, array, offset as usize).map(|()| Value::UNDEFINED);
-    } else if let Some(list) = array::readable(vm, source).filter(|list| list.dense_length() as f64 <= room)
+        return copy_elements(vm, source, 0..count, array, offset as usize)
+            .map(|()| Value::UNDEFINED);
+    } else if let Some(list) =
+        array::readable(vm, source).filter(|list| list.dense_length() as f64 <= room)
         && store_numerics(vm, list.dense(), array, offset as usize)? == list.dense_length()
     {
         return Ok(Value::UNDEFINED);
@@ -137,8 +166,10 @@ pub fn to_sorted(vm: &mut Vm, call: Call) -> JsResult<Value> {
 fn sort_by_value(vm: &mut Vm, array: TypedArray, length: usize) -> JsResult<Value> {
     let kind = array.kind();
     let (is_float, sign) = (holds_floats(kind), 1u64 << (8 * kind.element_size() - 1));
-    let (all, is_signed) =
-        (sign | (sign - 1), matches!(kind, Kind::Int8Array | Kind::Int16Array | Kind::Int32Array | Kind::BigInt64Array));
+    let (all, is_signed) = (
+        sign | (sign - 1),
+        matches!(kind, Kind::Int8Array | Kind::Int16Array | Kind::Int32Array | Kind::BigInt64Array),
+    );
     let infinity = kind.encode(f64::INFINITY.into()).unwrap_or(0);
     let flip = |negative: bool| match (is_float, negative) {
         (true, true) => all,

@@ -27,7 +27,9 @@ struct Decoded {
 
 fn this_bytes(vm: &mut Vm, call: Call) -> JsResult<TypedArray> {
     let array = vm.this(call).as_object().and_then(Object::as_typed_array);
-    array.filter(|array| array.kind() == Kind::Uint8Array).ok_or_else(|| vm.incompatible_receiver(call, "Uint8Array"))
+    array
+        .filter(|array| array.kind() == Kind::Uint8Array)
+        .ok_or_else(|| vm.incompatible_receiver(call, "Uint8Array"))
 }
 
 fn text_argument(vm: &mut Vm, call: Call) -> JsResult<Str> {
@@ -45,7 +47,8 @@ fn option(vm: &mut Vm, options: Value, name: &str) -> JsResult<Value> {
 fn choice<T: Copy>(vm: &mut Vm, options: Value, name: &str, choices: &[(&str, T)]) -> JsResult<T> {
     let Some(value) = option(vm, options, name)?.defined() else { return Ok(choices[0].1) };
     let text = value.is_string().then(|| vm.to_string(value)).transpose()?;
-    let chosen = choices.iter().find(|(spelling, _)| text.is_some_and(|text| text.units() == **spelling));
+    let chosen =
+        choices.iter().find(|(spelling, _)| text.is_some_and(|text| text.units() == **spelling));
     chosen.map(|&(_, choice)| choice).ok_or_else(|| vm.is_not(value, &format!("a valid {name}")))
 }
 
@@ -54,8 +57,11 @@ fn alphabet(vm: &mut Vm, options: Value) -> JsResult<&'static [u8; 64]> {
 }
 
 fn decoding_options(vm: &mut Vm, options: Value) -> JsResult<(&'static [u8; 64], LastChunk)> {
-    let handlings =
-        [("loose", LastChunk::Loose), ("strict", LastChunk::Strict), ("stop-before-partial", LastChunk::StopBeforePartial)];
+    let handlings = [
+        ("loose", LastChunk::Loose),
+        ("strict", LastChunk::Strict),
+        ("stop-before-partial", LastChunk::StopBeforePartial),
+    ];
     Ok((alphabet(vm, options)?, choice(vm, options, "lastChunkHandling", &handlings)?))
 }
 
@@ -82,7 +88,8 @@ pub fn to_base64(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let alphabet = alphabet(vm, options)?;
     let pads = !option(vm, options, "omitPadding")?.is_truthy();
     encode::<3>(vm, array, 4, |group, text| {
-        let bits = group.iter().fold(0, |bits, &byte| bits << 8 | usize::from(byte)) << (8 * (3 - group.len()));
+        let bits = group.iter().fold(0, |bits, &byte| bits << 8 | usize::from(byte))
+            << (8 * (3 - group.len()));
         text.extend((0..=group.len()).map(|digit| alphabet[bits >> (18 - 6 * digit) & 63]));
         text.extend(std::iter::repeat_n(b'=', if pads { 3 - group.len() } else { 0 }));
     })
@@ -90,7 +97,9 @@ pub fn to_base64(vm: &mut Vm, call: Call) -> JsResult<Value> {
 
 pub fn to_hex(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let array = this_bytes(vm, call)?;
-    encode::<1>(vm, array, 2, |group, text| text.extend([group[0] >> 4, group[0] & 15].map(|digit| HEX[usize::from(digit)])))
+    encode::<1>(vm, array, 2, |group, text| {
+        text.extend([group[0] >> 4, group[0] & 15].map(|digit| HEX[usize::from(digit)]))
+    })
 }
 
 /// Up to four digits of base64.
@@ -109,7 +118,12 @@ impl Chunk {
 }
 
 /// <https://tc39.es/ecma262/#sec-frombase64>
-fn decode_base64(vm: &mut Vm, text: Str, (alphabet, last): (&[u8; 64], LastChunk), limit: usize) -> JsResult<Decoded> {
+fn decode_base64(
+    vm: &mut Vm,
+    text: Str,
+    (alphabet, last): (&[u8; 64], LastChunk),
+    limit: usize,
+) -> JsResult<Decoded> {
     const INVALID: &str = "Found a character that cannot be part of a valid base64 string";
     const UNFINISHED: &str = "The base64 string ends in an unfinished chunk";
     let (mut decoded, mut chunk, mut values) = (Decoded::default(), Chunk::default(), [None; 128]);
@@ -126,7 +140,8 @@ fn decode_base64(vm: &mut Vm, text: Str, (alphabet, last): (&[u8; 64], LastChunk
                 if chunk.digits > limit - decoded.bytes.len() {
                     return Ok(decoded);
                 }
-                chunk = Chunk { bits: chunk.bits << 6 | u32::from(value), digits: chunk.digits + 1 };
+                chunk =
+                    Chunk { bits: chunk.bits << 6 | u32::from(value), digits: chunk.digits + 1 };
             }
             (_, Ok(b'=')) if chunk.digits >= 2 && chunk.digits + padding < 4 => padding += 1,
             (_, Ok(byte)) if byte.is_ascii_whitespace() => {}
@@ -147,7 +162,10 @@ fn decode_base64(vm: &mut Vm, text: Str, (alphabet, last): (&[u8; 64], LastChunk
         } else if !is_whole && (padding > 0 || chunk.digits == 1 || last == LastChunk::Strict) {
             return Ok(Decoded { error: Some(UNFINISHED), ..decoded });
         } else if last == LastChunk::Strict && bytes[chunk.digits - 1] != 0 {
-            return Ok(Decoded { error: Some("The base64 string has bits set in its padding"), ..decoded });
+            return Ok(Decoded {
+                error: Some("The base64 string has bits set in its padding"),
+                ..decoded
+            });
         }
         decoded.bytes.extend(&bytes[..chunk.digits - 1]);
     }
@@ -158,13 +176,19 @@ fn decode_base64(vm: &mut Vm, text: Str, (alphabet, last): (&[u8; 64], LastChunk
 fn decode_hex(vm: &mut Vm, text: Str, limit: usize) -> JsResult<Decoded> {
     let mut decoded = Decoded::default();
     if !text.len().is_multiple_of(2) {
-        return Ok(Decoded { error: Some("A hexadecimal string must have an even length"), ..decoded });
+        return Ok(Decoded {
+            error: Some("A hexadecimal string must have an even length"),
+            ..decoded
+        });
     }
     vm.reserve(limit.min(text.len() / 2))?;
     let digit = |index| char::from_u32(text.unit(index)?.into())?.to_digit(16);
     while decoded.read < text.len() && decoded.bytes.len() < limit {
         let Some((high, low)) = digit(decoded.read).zip(digit(decoded.read + 1)) else {
-            return Ok(Decoded { error: Some("Found a character that is no hexadecimal digit"), ..decoded });
+            return Ok(Decoded {
+                error: Some("Found a character that is no hexadecimal digit"),
+                ..decoded
+            });
         };
         decoded.bytes.push((high << 4 | low) as u8);
         decoded.read += 2;

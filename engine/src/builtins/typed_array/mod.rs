@@ -167,13 +167,20 @@ pub fn to_bits(vm: &mut Vm, kind: Kind, value: Value) -> JsResult<u64> {
 
 #[cold]
 fn convert_to_bits(vm: &mut Vm, kind: Kind, value: Value) -> JsResult<u64> {
-    let value = if kind.holds_bigints() { vm.to_bigint(value)?.into() } else { vm.to_number(value)?.into() };
+    let value = if kind.holds_bigints() {
+        vm.to_bigint(value)?.into()
+    } else {
+        vm.to_number(value)?.into()
+    };
     Ok(kind.encode(value).expect("it has been converted"))
 }
 
 #[inline]
 fn require_array(vm: &mut Vm, value: Value) -> JsResult<TypedArray> {
-    value.as_object().and_then(Object::as_typed_array).ok_or_else(|| vm.is_not(value, "a typed array"))
+    value
+        .as_object()
+        .and_then(Object::as_typed_array)
+        .ok_or_else(|| vm.is_not(value, "a typed array"))
 }
 
 #[inline]

@@ -16,12 +16,14 @@ pub fn at(vm: &mut Vm, call: Call) -> JsResult<Value> {
 pub fn index_of(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let ((array, length), [wanted, from]) = (validate(vm, vm.this(call))?, vm.arguments(call));
     let from = if length == 0 { 0 } else { relative_index(vm, from, length)? };
-    Ok(find_equal(vm, array, from..length, wanted, Direction::Forward)?.map_or(Value::int(-1), Value::from))
+    Ok(find_equal(vm, array, from..length, wanted, Direction::Forward)?
+        .map_or(Value::int(-1), Value::from))
 }
 
 pub fn last_index_of(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let ((array, length), [wanted, from]) = (validate(vm, vm.this(call))?, vm.arguments(call));
-    let from = if length == 0 || call.argc() < 2 { -1 } else { vm.to_integer_or_infinity(from)? as i64 };
+    let from =
+        if length == 0 || call.argc() < 2 { -1 } else { vm.to_integer_or_infinity(from)? as i64 };
     let found = find_equal(vm, array, 0..end_of_search(from, length), wanted, Direction::Backward)?;
     Ok(found.map_or(Value::int(-1), Value::from))
 }
@@ -74,7 +76,11 @@ fn find_float(
 ) -> JsResult<Option<usize>> {
     find(vm, array, range, direction, |vm, mut part| {
         let matches = |index| array.get(vm, index).and_then(Value::as_number).is_some_and(test);
-        if direction == Direction::Forward { part.position(matches) } else { part.rposition(matches) }
+        if direction == Direction::Forward {
+            part.position(matches)
+        } else {
+            part.rposition(matches)
+        }
     })
 }
 
