@@ -19,9 +19,12 @@ pub mod global;
 pub mod iterator;
 mod language;
 pub mod map;
+pub mod math;
 pub mod number;
 pub mod object;
 pub mod promise;
+pub mod proxy;
+pub mod reflect;
 pub mod regexp;
 pub mod set;
 pub mod string;
@@ -30,6 +33,7 @@ pub mod typed_array;
 pub mod weak_map;
 pub mod weak_ref;
 pub mod weak_set;
+mod wrapper;
 
 use crate::module;
 use crate::vm::{Hosted, Library, Member, Program};
@@ -53,6 +57,10 @@ static INTRINSICS: &[&[Member]] = &[
     finalization_registry::INTRINSICS,
     language::INTRINSICS,
     map::INTRINSICS,
+    math::INTRINSICS,
+    object::INTRINSICS,
+    proxy::INTRINSICS,
+    reflect::INTRINSICS,
     set::INTRINSICS,
     typed_array::INTRINSICS,
     weak_map::INTRINSICS,

@@ -10,7 +10,7 @@ use crate::object::{Attributes, Family, Instance, Object, Property};
 use crate::value::{Record, Value};
 
 /// What `Error.stackTraceLimit` starts as.
-const DEFAULT_LIMIT: usize = 10;
+pub const DEFAULT_TRACE_LIMIT: usize = 10;
 
 #[derive(Clone, Copy)]
 pub struct CallSite {
@@ -57,12 +57,9 @@ impl CallSite {
 pub struct Backtrace {
     /// The innermost first.
     pub sites: Vec<CallSite>,
-    /// The object's `name` and `message` at the time, or `undefined` for one that was no data property.
-    pub name: Value,
-    pub message: Value,
 }
 
-trace_fields!(Backtrace: sites, name, message);
+trace_fields!(Backtrace: sites);
 
 impl Vm {
     /// The frames that a script may know of, the innermost first.
@@ -81,8 +78,10 @@ impl Vm {
                 follows_tail_calls: frame.has(flag::TAIL_CALLED),
                 depth,
             };
-            let stands_in_for_new =
-                || site.builtin().is_some_and(|builtin| builtin.1 == Role::Constructor);
+            let stands_in_for_new = || {
+                site.builtin().is_some_and(|builtin| builtin.1 == Role::Constructor)
+                    && this.is_constructor()
+            };
             CallSite {
                 is_constructor: site.is_constructor
                     || (!frame.has(flag::NATIVE) && stands_in_for_new()),
@@ -128,7 +127,7 @@ impl Vm {
     fn trace_limit(&mut self) -> Option<usize> {
         let error = self.intrinsic(self.library.error);
         if error.shape().family() == Family::LazyIntrinsic {
-            return Some(DEFAULT_LIMIT);
+            return Some(DEFAULT_TRACE_LIMIT);
         }
         let key = self.key("stackTraceLimit");
         error.stored_property(key)?.value.as_number().map(|limit| limit as usize)
@@ -142,9 +141,7 @@ impl Vm {
             let found = until.is_none_or(|until| sites.any(|site| site.callee == until));
             let sites =
                 sites.chain(self.awaiting_sites()).take(if found { limit } else { 0 }).collect();
-            let [name, message] = [self.names.name, self.names.message]
-                .map(|key| self.peek(object, key).unwrap_or_default());
-            Record::new(self, Backtrace { sites, name, message }).internal()
+            Record::new(self, Backtrace { sites }).internal()
         });
         let (key, property) =
             (self.names.stack, Property::new(value, Attributes::HIDDEN | Attributes::DEFERRED));

@@ -31,7 +31,7 @@ mod run;
 mod stack;
 
 pub use arguments::Arguments;
-pub use backtrace::{Backtrace, CallSite};
+pub use backtrace::{Backtrace, CallSite, DEFAULT_TRACE_LIMIT};
 pub use code::{Code, ImportLink, Program, Script};
 pub use convert::Hint;
 pub use coroutine::{Coroutine, CoroutineKind, Resumption};

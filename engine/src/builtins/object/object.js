@@ -140,7 +140,7 @@ function objectHasOwnOnProxy(proxy, key) {
 }
 
 function objectIsEnumerableOnProxy(proxy, key) {
-  return proxyGetOwnProperty(proxy, key)?.enumerable === true;
+  return $isEnumerable(proxy, key) === true;
 }
 
 function objectOwnKeysOnProxy(proxy, symbols) {

@@ -1,7 +1,7 @@
 //! `[[DefineOwnProperty]]`, and descriptors as objects.
 
 use super::get::typed_index;
-use crate::object::{Attributes, Descriptor, Family, Object, Property};
+use crate::object::{Attributes, Descriptor, Family, Object, Property, Shape};
 use crate::value::{Key, Value};
 use crate::vm::{JsResult, Vm};
 
@@ -43,7 +43,7 @@ impl Vm {
         descriptor: &Descriptor,
     ) -> JsResult<bool> {
         if object.is_proxy() {
-            let (key, descriptor) = (self.key_to_value(key), self.descriptor_to_object(descriptor));
+            let (key, descriptor) = (self.key_to_value(key), self.descriptor_record(descriptor));
             return Ok(self
                 .call_hosted("proxyDefineOwnProperty", &[object.into(), key, descriptor.into()])?
                 .is_truthy());
@@ -199,7 +199,17 @@ impl Vm {
 
     /// <https://tc39.es/ecma262/#sec-frompropertydescriptor>
     pub fn descriptor_to_object(&mut self, descriptor: &Descriptor) -> Object {
-        let (object, names) = (self.new_object(), &self.names);
+        self.descriptor_from(self.realm().object_shape, descriptor)
+    }
+
+    /// The same without a prototype, so that self-hosted code can trust what it reads there.
+    pub fn descriptor_record(&mut self, descriptor: &Descriptor) -> Object {
+        let root = Shape::root(self, None, Family::Plain);
+        self.descriptor_from(root, descriptor)
+    }
+
+    fn descriptor_from(&mut self, root: Shape, descriptor: &Descriptor) -> Object {
+        let (object, names) = (Object::new(self, root, &[], 4), &self.names);
         let fields = [
             (names.value, descriptor.value),
             (names.writable, descriptor.writable.map(Value::from)),

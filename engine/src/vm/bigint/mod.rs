@@ -2,14 +2,20 @@
 #![forbid(unsafe_code)]
 #![allow(clippy::wrong_self_convention, reason = "they have the specification's names")]
 
+mod steps;
+
 use super::{Hint, JsResult, Vm};
 use crate::bytecode::BinaryOp;
 use crate::value::{BigInt, Str, Units, Value, number};
-use num_bigint::BigInt as Integer;
+use num_bigint::{BigInt as Integer, Sign};
 use num_traits::{FromPrimitive, Signed, ToPrimitive, Zero};
+use std::borrow::Cow;
 use std::cmp::Ordering;
 
-pub const MAX_BITS: u64 = 1 << 30;
+/// One pass over a BigInt cannot be interrupted, and at this size takes some 10 ms.
+pub const MAX_BITS: u64 = 1 << 27;
+/// An operation that goes by steps holds up to this many times its operands in partial results.
+const SCRATCH_FACTOR: u64 = 5;
 
 impl Vm {
     /// Checks that a BigInt of this size may be made.
@@ -21,26 +27,47 @@ impl Vm {
         Ok(self.heap.reserve((bits / 8) as usize)?)
     }
 
+    /// The same for an operation that may go by steps.
+    fn reserve_steps(&mut self, bits: u64) -> JsResult<()> {
+        self.reserve_bits(bits)?;
+        Ok(self.heap.reserve((bits / 8 * SCRATCH_FACTOR) as usize)?)
+    }
+
     pub(super) fn bigint_binary(
         &mut self,
         op: BinaryOp,
         left: &Integer,
         right: &Integer,
     ) -> JsResult<BigInt> {
-        self.reserve_bits(if op == BinaryOp::Mul {
-            left.bits() + right.bits()
-        } else {
-            left.bits().max(right.bits())
-        })?;
+        let bits = match op {
+            BinaryOp::Mul => left.bits() + right.bits(),
+            _ => left.bits().max(right.bits()),
+        };
+        self.reserve_bits(bits)?;
+        let (is_short, sign) = (bits <= steps::STEP_BITS, left.sign() * right.sign());
         let result = match op {
             BinaryOp::Add => left + right,
             BinaryOp::Sub => left - right,
-            BinaryOp::Mul => left * right,
+            BinaryOp::Mul if is_short => left * right,
+            BinaryOp::Mul => {
+                self.reserve_steps(bits)?;
+                Integer::from_biguint(
+                    sign,
+                    steps::multiply(self, left.magnitude(), right.magnitude())?,
+                )
+            }
             BinaryOp::Div | BinaryOp::Rem if right.is_zero() => {
                 return Err(self.range_error("Division by zero"));
             }
-            BinaryOp::Div => left / right,
-            BinaryOp::Rem => left % right,
+            BinaryOp::Div if is_short => left / right,
+            BinaryOp::Rem if is_short => left % right,
+            BinaryOp::Div | BinaryOp::Rem => {
+                self.reserve_steps(bits)?;
+                match steps::divide(self, left.magnitude(), right.magnitude())? {
+                    (quotient, _) if op == BinaryOp::Div => Integer::from_biguint(sign, quotient),
+                    (_, remainder) => Integer::from_biguint(left.sign(), remainder),
+                }
+            }
             BinaryOp::Pow => self.bigint_power(left, right)?,
             BinaryOp::BitAnd => left & right,
             BinaryOp::BitOr => left | right,
@@ -71,8 +98,11 @@ impl Vm {
             return Ok(if exponent.bit(0) { base.clone() } else { base.abs() });
         }
         let exponent = exponent.to_u32().unwrap_or(u32::MAX);
-        self.reserve_bits(base.bits().saturating_sub(1) * u64::from(exponent) + 1)?;
-        Ok(base.pow(exponent))
+        let base_bits =
+            base.magnitude().to_u64().map_or(base.bits() as f64, |base| (base as f64).log2());
+        self.reserve_steps((base_bits * f64::from(exponent)) as u64)?;
+        let sign = if exponent % 2 == 1 { base.sign() } else { Sign::Plus };
+        Ok(Integer::from_biguint(sign, steps::power(self, base.magnitude(), exponent)?))
     }
 
     /// Compares with any primitive.
@@ -98,22 +128,42 @@ impl Vm {
 
     /// StringToBigInt.
     pub fn parse_bigint(&mut self, text: Units<'_>) -> JsResult<Option<Integer>> {
-        let text = number::trim(text).to_string().into_bytes();
-        let (negative, (radix, digits)) = match &text[..] {
-            [] => return Ok(Some(Integer::ZERO)),
-            [sign @ (b'+' | b'-'), digits @ ..] => (*sign == b'-', (10, digits)),
-            text => (false, number::split_radix(text).unwrap_or((10, text))),
+        self.work(text.len())?;
+        let text: Cow<[u8]> = match number::trim(text) {
+            Units::Latin1(bytes) => bytes.into(),
+            Units::Utf16(units) => {
+                self.heap.reserve(units.len())?;
+                units.iter().map(|&unit| unit.min(0xFF) as u8).collect()
+            }
         };
-        if !digits.iter().all(|&digit| char::from(digit).is_digit(radix)) {
-            return Ok(None);
+        let (sign, (radix, digits)) = match &text[..] {
+            [] => return Ok(Some(Integer::ZERO)),
+            [b'-', digits @ ..] => (Sign::Minus, (10, digits)),
+            [b'+', digits @ ..] => (Sign::Plus, (10, digits)),
+            text => (Sign::Plus, number::split_radix(text).unwrap_or((10, text))),
+        };
+        let mut zeros = 0;
+        for (index, &digit) in digits.iter().enumerate() {
+            match char::from(digit).to_digit(radix) {
+                Some(0) if zeros == index => zeros += 1,
+                Some(_) => {}
+                None => return Ok(None),
+            }
+            self.poll()?;
         }
-        self.reserve_bits(digits.len() as u64 * u64::from(radix.ilog2()))?;
-        Ok(Integer::parse_bytes(digits, radix).map(|value| if negative { -value } else { value }))
+        let significant = &digits[zeros..];
+        self.reserve_steps((significant.len() as f64 * f64::from(radix).log2()) as u64)?;
+        let magnitude = steps::parse(self, significant, radix)?;
+        Ok((!digits.is_empty()).then(|| Integer::from_biguint(sign, magnitude)))
     }
 
     pub fn bigint_to_string(&mut self, bigint: BigInt, radix: u32) -> JsResult<Str> {
-        self.check_string_length((bigint.bits() / u64::from(radix.ilog2())) as usize)?;
-        self.new_string(Units::Latin1(bigint.to_str_radix(radix).as_bytes()))
+        let length = (bigint.bits() as f64 / f64::from(radix).log2()) as usize + 2;
+        self.check_string_length(length + (bigint.bits() / 8 * SCRATCH_FACTOR / 2) as usize)?;
+        let mut text = Vec::with_capacity(length);
+        text.extend(bigint.is_negative().then_some(b'-'));
+        steps::print(self, bigint.magnitude(), radix, length, &mut text)?;
+        self.new_string(Units::Latin1(&text))
     }
 
     /// <https://tc39.es/ecma262/#sec-tobigint>
