@@ -51,7 +51,7 @@ fn wrap(vm: &mut Vm, call: Call, signed: bool) -> JsResult<Value> {
     }
     vm.reserve_bits(bits.max(bigint.bits()))?;
     let modulus = Integer::one() << bits;
-    let low = (&modulus - 1) & &*bigint;
+    let low = (&modulus - 1u8) & &*bigint;
     let is_negative = signed && bits > 0 && low.bit(bits - 1);
     Ok(vm.bigint(if is_negative { low - modulus } else { low }).into())
 }
