@@ -307,7 +307,9 @@ impl<'a> Parser<'a> {
 
     fn eat(&mut self, expected: u8) -> bool {
         let found = self.peek() == Some(expected);
-        self.position += usize::from(found);
+        if found {
+            self.position += 1;
+        }
         found
     }
 

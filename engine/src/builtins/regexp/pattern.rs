@@ -1,0 +1,159 @@
+//! Compiled patterns, and what all those of a realm share.
+
+use super::PROTOTYPE;
+use super::legacy::LastMatch;
+use crate::builtins::prelude::*;
+use cairn_regexp::{Flags, GroupName, Matcher, Regex};
+use std::cell::{Cell, OnceCell, RefCell};
+
+const CACHE_ENTRIES: usize = 128;
+/// A bigger pattern is not worth keeping alive.
+const MAX_CACHED_BYTES: usize = 16 << 10;
+
+pub(super) struct Shared {
+    pub realm: Record<Realm>,
+    /// A regular expression without its `lastIndex`, and with it.
+    pub root_shape: Shape,
+    pub plain_shape: Shape,
+    /// An array with `index`, `input` and `groups`.
+    pub result_shape: Shape,
+    /// It is never borrowed while a script runs.
+    pub matcher: RefCell<Matcher>,
+    pub last_match: LastMatch,
+    /// Recent patterns, by the hash of their source.
+    cache: [Cell<Option<Record<Pattern>>>; CACHE_ENTRIES],
+}
+
+impl Trace for Shared {
+    fn trace(&self, tracer: &mut Tracer) {
+        [self.root_shape, self.plain_shape, self.result_shape].trace(tracer);
+        self.last_match.trace(tracer);
+        self.cache.trace(tracer);
+    }
+}
+
+impl Shared {
+    /// That of the running realm.
+    pub fn of(vm: &mut Vm) -> Record<Shared> {
+        static KEY: u8 = 0;
+        Record::from_internal(vm.memoize(&KEY, Shared::create)).expect("it is filed under its key")
+    }
+
+    #[cold]
+    fn create(vm: &mut Vm) -> Value {
+        let (realm, prototype, last_index) = (vm.realm(), vm.intrinsic(&PROTOTYPE), vm.names.last_index);
+        let root_shape = Shape::root(vm, Some(prototype), Family::Plain);
+        let result_keys = [vm.names.index, vm.names.input, vm.names.groups];
+        let shared = Shared {
+            realm,
+            root_shape,
+            plain_shape: root_shape.with_key(vm, last_index, Attributes::WRITABLE),
+            result_shape: result_keys.iter().fold(realm.array_shape, |shape, &key| shape.with_key(vm, key, Attributes::ALL)),
+            matcher: RefCell::default(),
+            last_match: LastMatch::default(),
+            cache: [const { Cell::new(None) }; CACHE_ENTRIES],
+        };
+        Record::new(vm, shared).internal()
+    }
+}
+
+pub struct Pattern {
+    pub source: Str,
+    pub flags: Flags,
+    pub(super) shared: Record<Shared>,
+    /// A literal has been checked by the parser, so it is compiled only when it is first run.
+    regex: OnceCell<Regex>,
+    /// The key for each of its group names.
+    keys: OnceCell<Vec<Key>>,
+}
+
+impl Trace for Pattern {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.source.trace(tracer);
+        self.shared.trace(tracer);
+        self.keys.trace(tracer);
+    }
+
+    fn outside_bytes(&self) -> usize {
+        self.regex.get().map_or(0, Regex::heap_size)
+    }
+}
+
+pub fn compile_literal(vm: &mut Vm, source: Str, flags: Str) -> JsResult<Value> {
+    let flags = parse_flags(vm, flags)?;
+    Ok(Pattern::new(vm, source, flags).internal())
+}
+
+fn parse_flags(vm: &mut Vm, letters: Str) -> JsResult<Flags> {
+    Flags::parse(letters.units().iter()).ok_or_else(|| {
+        let shown = letters.units().slice(0..letters.len().min(100));
+        vm.syntax_error(format_args!("Invalid flags supplied to RegExp constructor '{shown}'"))
+    })
+}
+
+impl Pattern {
+    fn new(vm: &mut Vm, source: Str, flags: Flags) -> Record<Pattern> {
+        let shared = Shared::of(vm);
+        Record::new(vm, Pattern { source, flags, shared, regex: OnceCell::new(), keys: OnceCell::new() })
+    }
+
+    /// The conversions and checks of <https://tc39.es/ecma262/#sec-regexpinitialize>.
+    pub(super) fn from_values(vm: &mut Vm, source: Value, flags: Value) -> JsResult<Record<Pattern>> {
+        let mut text = |value: Value| value.defined().map_or(Ok(vm.empty_string()), |value| vm.to_string(value));
+        let (source, flags) = (text(source)?, text(flags)?);
+        let (flags, shared) = (parse_flags(vm, flags)?, Shared::of(vm));
+        // A fixed seed, so that the fuel a script uses does not vary between runs.
+        let entry = &shared.cache[source.units().hash(flags.bits().into()) as usize % CACHE_ENTRIES];
+        vm.work(source.len())?;
+        if let Some(known) = entry.get().filter(|known| known.flags == flags && known.source.equals(source)) {
+            return Ok(known);
+        }
+        let pattern = Pattern::new(vm, source, flags);
+        if Pattern::regex(vm, pattern)?.heap_size() + source.len() <= MAX_CACHED_BYTES {
+            entry.set(Some(pattern));
+            vm.barrier(shared.cell());
+        }
+        Ok(pattern)
+    }
+
+    #[inline(always)]
+    pub(super) fn regex<'a>(vm: &mut Vm, pattern: Record<Pattern>) -> JsResult<&'a Regex> {
+        pattern.get().regex.get().map_or_else(|| Pattern::compile(vm, pattern), Ok)
+    }
+
+    #[cold]
+    fn compile<'a>(vm: &mut Vm, pattern: Record<Pattern>) -> JsResult<&'a Regex> {
+        /// About what the tree and the program take for each code unit.
+        const BYTES_PER_UNIT: usize = 64;
+        /// How much of the source an error quotes.
+        const MAX_SHOWN: usize = 1000;
+        let (source, flags) = (pattern.source.units(), pattern.flags);
+        vm.reserve(source.len() * BYTES_PER_UNIT)?;
+        vm.work(source.len() * BYTES_PER_UNIT)?;
+        let regex = Regex::new(&source.iter().collect::<Vec<_>>(), flags).map_err(|error| {
+            let shown = source.slice(0..source.len().min(MAX_SHOWN));
+            vm.syntax_error(format_args!("Invalid regular expression: /{shown}/{flags}: {error}"))
+        })?;
+        vm.charge_to(pattern.cell(), regex.heap_size());
+        pattern.keys.get_or_init(|| regex.group_names().iter().map(|name| vm.key(&name.name)).collect());
+        Ok(pattern.get().regex.get_or_init(|| regex))
+    }
+
+    /// Empty until it has been compiled.
+    pub fn group_names(&self) -> &[GroupName] {
+        self.regex.get().map_or(&[], Regex::group_names)
+    }
+
+    /// The `groups` of a match whose groups have these values, or `undefined` if none has a name.
+    #[inline]
+    pub fn name_groups(&self, vm: &mut Vm, values: &[Value]) -> Value {
+        let Some(keys) = self.keys.get().filter(|keys| !keys.is_empty()) else { return Value::UNDEFINED };
+        let root = Shape::root(vm, None, Family::Plain);
+        let groups = Object::new(vm, root, &[], keys.len());
+        for (name, &key) in self.group_names().iter().zip(keys) {
+            let value = name.groups.iter().find_map(|&group| values[group as usize].defined());
+            groups.add_property(vm, key, Property::new(value.unwrap_or_default(), Attributes::ALL));
+        }
+        groups.into()
+    }
+}

@@ -1,0 +1,241 @@
+//! Running a pattern over a text, and the methods of plain regular expressions. No script runs during a search.
+
+use super::pattern::{Pattern, Shared};
+use super::{LAST_INDEX, RegExp, instantiate, iterator, plain_pattern};
+use crate::builtins::prelude::*;
+use crate::builtins::string::replace::{Matches, Replacement};
+use crate::builtins::string::unicode::next_boundary;
+use cairn_regexp::{DEFAULT_STACK_LIMIT, Flags, Input, MatchError, Matcher, Regex, UNSET};
+use std::ops::Range;
+
+#[inline(always)]
+pub fn group_range(captures: &[u32], group: usize) -> Option<Range<usize>> {
+    let &[start, end] = captures.as_chunks().0.get(group)?;
+    (start != UNSET).then_some(start as usize..end as usize)
+}
+
+#[inline(always)]
+pub fn group_value(vm: &mut Vm, text: Str, captures: &[u32], group: usize) -> Value {
+    group_range(captures, group).map_or(Value::UNDEFINED, |range| vm.substring(text, range).into())
+}
+
+/// Leaves the captures in `matcher`.
+#[inline]
+pub(super) fn run(vm: &mut Vm, matcher: &mut Matcher, regex: &Regex, text: Str, start: usize, sticky: bool) -> JsResult<bool> {
+    /// The matcher polls after scanning about this many code units.
+    const POLLED_WORK: usize = 1 << 18;
+    /// Enough for everyday patterns, however full the heap is.
+    const MIN_STACK: usize = 64 << 10;
+    let input = match text.units() {
+        Units::Latin1(units) => Input::Latin1(units),
+        Units::Utf16(units) => Input::Utf16(units),
+    };
+    let room = vm.limit().saturating_sub(vm.used_bytes()).max(vm.limit() / 8);
+    matcher.set_stack_limit(room.clamp(MIN_STACK, DEFAULT_STACK_LIMIT));
+    let mut stop = None;
+    let found = matcher.exec(regex, input, start, sticky, &mut || {
+        stop = vm.work(POLLED_WORK).err();
+        stop.is_some()
+    });
+    found.map_err(|error: MatchError| stop.unwrap_or_else(|| vm.range_error(error)))
+}
+
+/// A regular expression and a text. It lives within one call of a native.
+#[derive(Clone, Copy)]
+pub struct Searcher {
+    regexp: Instance<RegExp>,
+    pattern: Record<Pattern>,
+    regex: &'static Regex,
+    /// That of the running realm.
+    shared: Record<Shared>,
+    text: Str,
+    last_index: usize,
+}
+
+impl Searcher {
+    /// Reads `lastIndex`, which may run a script.
+    #[inline(always)]
+    pub(super) fn new(vm: &mut Vm, regexp: Instance<RegExp>, text: Str) -> JsResult<Searcher> {
+        let last_index = regexp.object().slots()[LAST_INDEX].get();
+        let last_index = match last_index.as_int() {
+            Some(index) => index.max(0) as usize,
+            None => vm.to_length(last_index)?.try_into().unwrap_or(usize::MAX),
+        };
+        let pattern = regexp.get(vm).pattern;
+        let shared = if pattern.shared.realm == vm.realm() { pattern.shared } else { Shared::of(vm) };
+        Ok(Searcher { regexp, pattern, regex: Pattern::regex(vm, pattern)?, shared, text, last_index })
+    }
+
+    #[inline(always)]
+    pub fn if_plain(vm: &mut Vm, value: Value, text: Str) -> JsResult<Option<Searcher>> {
+        let regexp = plain_pattern(vm, value).and(value.downcast());
+        regexp.map(|regexp| Searcher::new(vm, regexp, text)).transpose()
+    }
+
+    pub fn is_global(&self) -> bool {
+        self.pattern.flags.contains(Flags::GLOBAL)
+    }
+
+    pub(super) fn is_unicode(&self) -> bool {
+        self.pattern.flags.either_unicode()
+    }
+
+    fn is_sticky(&self) -> bool {
+        self.pattern.flags.contains(Flags::STICKY)
+    }
+
+    /// Where the match is. Its captures stay in the realm's matcher until the next search.
+    #[inline]
+    fn find(&self, vm: &mut Vm, start: usize, sticky: bool) -> JsResult<Option<Range<usize>>> {
+        let mut matcher = self.shared.matcher.borrow_mut();
+        if start > self.text.len() || !run(vm, &mut matcher, self.regex, self.text, start, sticky)? {
+            return Ok(None);
+        }
+        let found = matcher.group(0).unwrap_or_default();
+        if self.pattern.shared == self.shared {
+            let pattern = self.regexp.get(vm).has_legacy_features.then_some(self.pattern);
+            self.shared.last_match.record(pattern, self.text, found.start);
+            vm.barrier(self.shared.cell());
+        }
+        Ok(Some(found))
+    }
+
+    #[inline(always)]
+    fn set_last_index(&self, vm: &mut Vm, index: usize) -> JsResult<()> {
+        let object = self.regexp.object();
+        if object.shape() != self.shared.plain_shape {
+            return vm.set(object, vm.names.last_index, index.into());
+        }
+        object.set_slot(vm, LAST_INDEX, index.into());
+        Ok(())
+    }
+
+    /// The search of <https://tc39.es/ecma262/#sec-regexpbuiltinexec>.
+    #[inline]
+    pub(super) fn find_from_last_index(&self, vm: &mut Vm) -> JsResult<bool> {
+        let uses_last_index = self.is_global() || self.is_sticky();
+        let found = self.find(vm, if uses_last_index { self.last_index } else { 0 }, self.is_sticky())?;
+        if uses_last_index {
+            self.set_last_index(vm, found.as_ref().map_or(0, |found| found.end))?;
+        }
+        Ok(found.is_some())
+    }
+
+    /// <https://tc39.es/ecma262/#sec-regexpbuiltinexec>
+    #[inline]
+    pub(super) fn exec(&self, vm: &mut Vm) -> JsResult<Value> {
+        if self.find_from_last_index(vm)? { self.result(vm).map(Value::from) } else { Ok(Value::NULL) }
+    }
+
+    fn result(&self, vm: &mut Vm) -> JsResult<Object> {
+        let matcher = self.shared.matcher.borrow();
+        let (captures, count) = (matcher.captures(), self.regex.group_count());
+        let (mut few, mut many) = ([Value::UNDEFINED; 10], Vec::new());
+        let values = few.get_mut(..count).unwrap_or_else(|| {
+            many.resize(count, Value::UNDEFINED);
+            &mut many
+        });
+        for (group, value) in values.iter_mut().enumerate() {
+            *value = group_value(vm, self.text, captures, group);
+        }
+        let (result, groups) = (vm.new_array(values), self.pattern.name_groups(vm, values));
+        result.fill_properties(vm, self.shared.result_shape, &[captures[0].into(), self.text.into(), groups]);
+        if self.pattern.flags.contains(Flags::HAS_INDICES) {
+            for (group, value) in values.iter_mut().enumerate() {
+                let pair = group_range(captures, group).map(|range| [range.start.into(), range.end.into()]);
+                *value = pair.map_or(Value::UNDEFINED, |pair| vm.new_array(&pair).into());
+            }
+            let (indices, groups, key) = (vm.new_array(values), self.pattern.name_groups(vm, values), vm.key("indices"));
+            vm.create_data_property(indices, vm.names.groups, groups)?;
+            vm.create_data_property(result, key, indices.into())?;
+        }
+        Ok(result)
+    }
+
+    /// Where to go on from, after a match.
+    fn resume_after(&self, found: Range<usize>) -> usize {
+        if found.is_empty() { next_boundary(self.text.units(), found.end, self.is_unicode()) } else { found.end }
+    }
+
+    /// Visits every match of a global regular expression.
+    #[inline(always)]
+    fn for_each(&self, vm: &mut Vm, mut visit: impl FnMut(&mut Vm, Range<usize>) -> JsResult<()>) -> JsResult<()> {
+        let mut start = 0;
+        while let Some(found) = self.find(vm, start, self.is_sticky())? {
+            visit(vm, found.clone())?;
+            start = self.resume_after(found);
+        }
+        self.set_last_index(vm, 0)
+    }
+
+    /// One result of `matchAll`, or `null`.
+    pub(super) fn next_of_all(&self, vm: &mut Vm) -> JsResult<Value> {
+        let result = self.exec(vm)?;
+        if !result.is_null() && self.is_global() {
+            let found = self.shared.matcher.borrow().group(0).unwrap_or_default();
+            self.set_last_index(vm, self.resume_after(found))?;
+        }
+        Ok(result)
+    }
+
+    pub fn match_(self, vm: &mut Vm) -> JsResult<Value> {
+        if !self.is_global() {
+            return self.exec(vm);
+        }
+        let mut list = None;
+        self.for_each(vm, |vm, found| {
+            let (list, matched) = (*list.get_or_insert_with(|| vm.new_array(&[])), vm.substring(self.text, found));
+            vm.push_new(list, matched.into())
+        })?;
+        Ok(list.into())
+    }
+
+    pub fn match_all(self, vm: &mut Vm) -> Value {
+        let copy = instantiate(vm, self.pattern);
+        copy.set_slot(vm, LAST_INDEX, self.last_index.into());
+        iterator::new(vm, copy, self.text, self.is_global(), self.is_unicode())
+    }
+
+    pub fn search(self, vm: &mut Vm) -> JsResult<Value> {
+        Ok(self.find(vm, 0, self.is_sticky())?.map_or(Value::int(-1), |found| found.start.into()))
+    }
+
+    /// Ends the running native.
+    pub fn replace(self, vm: &mut Vm, call: Call, replacement: Replacement) -> JsResult<Value> {
+        let mut matches = Matches::new(self.text, Some(self.pattern));
+        let mut note = |vm: &mut Vm| matches.push(vm, self.shared.matcher.borrow().captures());
+        if self.is_global() {
+            self.for_each(vm, |vm, _| note(vm))?;
+        } else if self.find_from_last_index(vm)? {
+            note(vm)?;
+        }
+        matches.replace(vm, call, replacement)
+    }
+
+    /// `limit` is no object.
+    pub fn split(self, vm: &mut Vm, limit: Value) -> JsResult<Value> {
+        let limit = limit.defined().map_or(Ok(u32::MAX), |limit| vm.to_uint32(limit))? as usize;
+        let (text, parts) = (self.text, vm.new_array(&[]));
+        if limit == 0 || (text.is_empty() && self.find(vm, 0, true)?.is_some()) {
+            return Ok(parts.into());
+        }
+        let (mut start, mut from) = (0, 0);
+        while from < text.len() && parts.dense_length() < limit {
+            let Some(found) = self.find(vm, from, false)?.filter(|found| found.start < text.len()) else { break };
+            if found.end > start {
+                let part = vm.substring(text, start..found.start);
+                vm.push_new(parts, part.into())?;
+                for group in 1..self.regex.group_count() {
+                    let capture = group_value(vm, text, self.shared.matcher.borrow().captures(), group);
+                    vm.push_new(parts, capture)?;
+                }
+                start = found.end;
+            }
+            from = self.resume_after(found);
+        }
+        let rest = vm.substring(text, start..text.len());
+        parts.push_element(vm, rest.into())?;
+        parts.resize_elements(vm, parts.dense_length().min(limit))?;
+        Ok(parts.into())
+    }
+}
