@@ -1,0 +1,164 @@
+// The lazy methods of Iterator.prototype. Each is a pair of closures that behaves as a generator would.
+
+// `advance()` returns the next value, or a hole at the end. `close(source)` is for an early return.
+function iteratorHelper(source, close, advance) {
+  return $createBranded($iteratorHelperPrototype, "Iterator Helper", { source, close, advance, state: "new" });
+}
+
+// https://tc39.es/ecma262/#sec-%iteratorhelperprototype%.next
+function iteratorHelperNext() {
+  const helper = $slotsOf(this, "Iterator Helper");
+  if (helper.state === "running") throw new TypeError("Generator is already running");
+  if (helper.state === "done") return { value: undefined, done: true };
+  helper.state = "running";
+  try {
+    const value = helper.advance();
+    const done = value === $hole;
+    helper.state = done ? "done" : "suspended";
+    return { value: done ? undefined : value, done };
+  } catch (error) {
+    helper.state = "done";
+    throw error;
+  }
+}
+
+// https://tc39.es/ecma262/#sec-%iteratorhelperprototype%.return
+function iteratorHelperReturn() {
+  const helper = $slotsOf(this, "Iterator Helper");
+  if (helper.state === "running") throw new TypeError("Generator is already running");
+  if (helper.state !== "done") {
+    helper.state = helper.state === "new" ? "done" : "running";
+    try {
+      helper.close(helper.source);
+    } finally {
+      helper.state = "done";
+    }
+  }
+  return { value: undefined, done: true };
+}
+
+// https://tc39.es/ecma262/#sec-iterator.prototype.map
+function iteratorMap(mapper) {
+  const next = iteratorPrepare(this, "map", mapper);
+  let index = 0;
+  return iteratorHelper(this, iteratorClose, () => {
+    const value = iteratorNextValue(this, next);
+    return value === $hole ? $hole : iteratorCallBack(this, mapper, value, index++);
+  });
+}
+
+// https://tc39.es/ecma262/#sec-iterator.prototype.filter
+function iteratorFilter(predicate) {
+  const next = iteratorPrepare(this, "filter", predicate);
+  let index = 0;
+  return iteratorHelper(this, iteratorClose, () => {
+    for (;;) {
+      const value = iteratorNextValue(this, next);
+      if (value === $hole || iteratorCallBack(this, predicate, value, index++)) return value;
+    }
+  });
+}
+
+// Converts a number of values, which is a safe integer that is not negative, or Infinity.
+function iteratorCount(iterator, given) {
+  try {
+    const count = +given;
+    if (count === Infinity || (count > -1 && count < 2 ** 53)) return $toInteger(count);
+    throw new RangeError(`${count} is not a valid number of values`);
+  } catch (error) {
+    throw iteratorAbandon(iterator, error);
+  }
+}
+
+// https://tc39.es/ecma262/#sec-iterator.prototype.take
+function iteratorTake(limit) {
+  iteratorRequireObject(this, "take");
+  let remaining = iteratorCount(this, limit);
+  const next = this.next;
+  return iteratorHelper(this, iteratorClose, () => {
+    if (remaining-- > 0) return iteratorNextValue(this, next);
+    iteratorClose(this);
+    return $hole;
+  });
+}
+
+// https://tc39.es/ecma262/#sec-iterator.prototype.drop
+function iteratorDrop(limit) {
+  iteratorRequireObject(this, "drop");
+  let remaining = iteratorCount(this, limit);
+  const next = this.next;
+  return iteratorHelper(this, iteratorClose, () => {
+    for (; remaining > 0; remaining--) {
+      if (iteratorResultOf(this, next).done) return $hole;
+    }
+    return iteratorNextValue(this, next);
+  });
+}
+
+// https://tc39.es/ecma262/#sec-iterator.prototype.flatmap
+function iteratorFlatMap(mapper) {
+  const outer = { iterator: this, next: iteratorPrepare(this, "flatMap", mapper) };
+  const open = [outer, null];
+  let index = 0;
+  return iteratorHelper(open, iteratorCloseAll, () => {
+    for (;;) {
+      const item = open[1] === null ? iteratorNextValue(this, outer.next) : undefined;
+      if (item === $hole) return $hole;
+      try {
+        const inner = (open[1] ??= iteratorFlattenable(mapper(item, index++), false));
+        const value = iteratorNextValue(inner.iterator, inner.next);
+        if (value !== $hole) return value;
+        open[1] = null;
+      } catch (error) {
+        throw iteratorAbandon(this, error);
+      }
+    }
+  });
+}
+
+function iteratorRequireSize(iterator, method, size) {
+  iteratorRequireObject(iterator, method);
+  if (typeof size !== "number" || size % 1 !== 0) {
+    throw iteratorAbandon(iterator, new TypeError(`${$show(size)} is not an integer`));
+  }
+  if (size < 1 || size > 0xffffffff) throw iteratorAbandon(iterator, new RangeError(`Invalid size: ${size}`));
+}
+
+// Groups values in arrays of `size`, each starting with the last `overlap` values of the one before.
+function iteratorGroups(iterator, size, overlap, allowsPartial) {
+  const next = iterator.next;
+  let group = [];
+  let isExhausted = false;
+  const close = () => isExhausted || iteratorClose(iterator);
+  return iteratorHelper(iterator, close, () => {
+    if (isExhausted) return $hole;
+    while (group.length < size) {
+      const value = iteratorNextValue(iterator, next);
+      if (value === $hole) {
+        isExhausted = true;
+        return allowsPartial && group.length > 0 ? group : $hole;
+      }
+      $append(group, value);
+    }
+    const full = group;
+    group = [];
+    for (let index = size - overlap; index < size; index++) $append(group, full[index]);
+    if (overlap > 0) allowsPartial = false;
+    return full;
+  });
+}
+
+// https://tc39.es/proposal-iterator-chunking/#sec-iterator.prototype.chunks
+function iteratorChunks(size) {
+  iteratorRequireSize(this, "chunks", size);
+  return iteratorGroups(this, size, 0, true);
+}
+
+// https://tc39.es/proposal-iterator-chunking/#sec-iterator.prototype.windows
+function iteratorWindows(size, undersized = "only-full") {
+  iteratorRequireSize(this, "windows", size);
+  if (undersized !== "only-full" && undersized !== "allow-partial") {
+    throw iteratorAbandon(this, new TypeError(`${$show(undersized)} is neither "only-full" nor "allow-partial"`));
+  }
+  return iteratorGroups(this, size, size - 1, undersized === "allow-partial");
+}

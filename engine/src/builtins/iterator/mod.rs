@@ -1,0 +1,87 @@
+//! `Iterator`, and the prototypes that all built-in iterators inherit from. The methods are self-hosted.
+
+use super::prelude::*;
+
+pub static INTRINSICS: &[Member] =
+    &[alias("$iteratorHelperPrototype", &HELPER_PROTOTYPE), alias("$iteratorWrapperPrototype", &WRAPPER_PROTOTYPE)];
+
+pub static CONSTRUCTOR: Intrinsic = Intrinsic::constructor(
+    "Iterator",
+    0,
+    construct,
+    &PROTOTYPE,
+    &[
+        hosted("concat", 0, "iteratorConcat"),
+        hosted("from", 1, "iteratorFrom"),
+        hosted("zip", 1, "iteratorZip"),
+        hosted("zipKeyed", 1, "iteratorZipKeyed"),
+    ],
+);
+
+pub static PROTOTYPE: Intrinsic = Intrinsic::object(&[
+    accessor(
+        "constructor",
+        |vm, _| Ok(vm.intrinsic(&CONSTRUCTOR).into()),
+        |vm, call| set_on_receiver(vm, call, vm.names.constructor),
+    ),
+    hosted("chunks", 1, "iteratorChunks"),
+    hosted("drop", 1, "iteratorDrop"),
+    hosted("every", 1, "iteratorEvery"),
+    hosted("filter", 1, "iteratorFilter"),
+    hosted("find", 1, "iteratorFind"),
+    hosted("flatMap", 1, "iteratorFlatMap"),
+    hosted("forEach", 1, "iteratorForEach"),
+    hosted("includes", 1, "iteratorIncludes"),
+    hosted("map", 1, "iteratorMap"),
+    hosted("reduce", 1, "iteratorReduce"),
+    hosted("some", 1, "iteratorSome"),
+    hosted("take", 1, "iteratorTake"),
+    hosted("toArray", 0, "iteratorToArray"),
+    hosted("windows", 1, "iteratorWindows"),
+    hosted("[Symbol.dispose]", 0, "iteratorDispose"),
+    method("[Symbol.iterator]", 0, |vm, call| Ok(vm.this(call))),
+    accessor(
+        "[Symbol.toStringTag]",
+        |vm, _| Ok(vm.string("Iterator").into()),
+        |vm, call| set_on_receiver(vm, call, vm.symbols.to_string_tag),
+    ),
+]);
+
+pub static ASYNC_PROTOTYPE: Intrinsic = Intrinsic::object(&[
+    hosted("[Symbol.asyncDispose]", 0, "iteratorDisposeAsync"),
+    method("[Symbol.asyncIterator]", 0, |vm, call| Ok(vm.this(call))),
+]);
+
+static HELPER_PROTOTYPE: Intrinsic = Intrinsic::object(&[
+    hosted("next", 0, "iteratorHelperNext"),
+    hosted("return", 0, "iteratorHelperReturn"),
+    tag("Iterator Helper"),
+])
+.inheriting(&PROTOTYPE);
+
+static WRAPPER_PROTOTYPE: Intrinsic =
+    Intrinsic::object(&[hosted("next", 0, "iteratorWrapperNext"), hosted("return", 0, "iteratorWrapperReturn")])
+        .inheriting(&PROTOTYPE);
+
+/// <https://tc39.es/ecma262/#sec-iterator>
+fn construct(vm: &mut Vm, call: Call) -> JsResult<Value> {
+    let new_target = vm.require_new(call)?;
+    if new_target == vm.callee(call).object() {
+        return Err(vm.type_error("Abstract class Iterator not directly constructable"));
+    }
+    let prototype = vm.prototype_for(Some(new_target), &PROTOTYPE)?;
+    Ok(vm.new_object_from(Some(prototype)).into())
+}
+
+/// <https://tc39.es/ecma262/#sec-SetterThatIgnoresPrototypeProperties>
+fn set_on_receiver(vm: &mut Vm, call: Call, key: Key) -> JsResult<Value> {
+    let (this, value) = (vm.require_object(vm.this(call))?, vm.arg(call, 0));
+    if this == vm.intrinsic(&PROTOTYPE) {
+        return Err(vm.type_error(format_args!("Cannot assign to read only property '{key}' of Iterator.prototype")));
+    } else if vm.has_own_property(this, key)? {
+        vm.set(this, key, value)?;
+    } else {
+        vm.create_data_property(this, key, value)?;
+    }
+    Ok(Value::UNDEFINED)
+}
