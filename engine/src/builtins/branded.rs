@@ -2,7 +2,8 @@
 
 use super::prelude::*;
 
-pub static INTRINSICS: &[Member] = &[method("$createBranded", 3, create), method("$slotsOf", 2, slots_of)];
+pub static INTRINSICS: &[Member] =
+    &[method("$createBranded", 3, create), method("$slotsOf", 2, slots_of)];
 
 struct Branded {
     /// The name of its class.
@@ -26,7 +27,9 @@ pub fn slots(vm: &mut Vm, value: Value, brand: Key) -> JsResult<Value> {
         Some(branded) if branded.brand == brand => Ok(branded.slots),
         _ => {
             let shown = vm.show(value);
-            Err(vm.type_error(format_args!("Method of {brand} called on incompatible receiver {shown}")))
+            Err(vm.type_error(format_args!(
+                "Method of {brand} called on incompatible receiver {shown}"
+            )))
         }
     }
 }

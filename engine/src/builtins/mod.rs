@@ -9,14 +9,18 @@ pub mod array_buffer;
 pub mod atomics;
 pub mod bigint;
 pub mod boolean;
+mod branded;
 mod collection;
 pub mod data_view;
+pub mod date;
+pub mod disposable_stack;
 pub mod error;
 pub mod finalization_registry;
 pub mod function;
 pub mod generator;
 pub mod global;
 pub mod iterator;
+pub mod json;
 mod language;
 pub mod map;
 pub mod math;
@@ -54,14 +58,20 @@ static INTRINSICS: &[&[Member]] = &[
     crate::vm::INSTRUCTION_INTRINSICS,
     // In alphabetical order.
     array::INTRINSICS,
+    branded::INTRINSICS,
     finalization_registry::INTRINSICS,
+    iterator::INTRINSICS,
+    json::INTRINSICS,
     language::INTRINSICS,
     map::INTRINSICS,
     math::INTRINSICS,
     object::INTRINSICS,
+    promise::INTRINSICS,
     proxy::INTRINSICS,
     reflect::INTRINSICS,
+    regexp::INTRINSICS,
     set::INTRINSICS,
+    string::INTRINSICS,
     typed_array::INTRINSICS,
     weak_map::INTRINSICS,
 ];

@@ -116,6 +116,19 @@ impl Object {
         self.set_slot(space, self.shape().len() - 1, property.value);
     }
 
+    /// Gives a new object its first properties: those of `shape`, which descends from its own.
+    #[inline]
+    pub fn fill_properties(self, heap: &mut Heap, shape: Shape, values: &[Value]) {
+        assert!(self.shape().is_empty() && !shape.is_dictionary() && shape.len() == values.len());
+        let storage = heap.allocate(8 + size_of_val(values), Kind::Raw, 0, 0).field::<Value>(8);
+        // SAFETY: the storage has room for them.
+        unsafe { super::copy_values(values, storage) };
+        self.slots.set(storage.cast());
+        self.header.extra.set(values.len() as u16);
+        self.shape.set(shape);
+        heap.barrier(self.0);
+    }
+
     fn add_to_dictionary(self, space: &mut Space, key: Key, attributes: Attributes) {
         if key.is_index() {
             self.header.set(flag::ODD_ELEMENTS);

@@ -246,6 +246,14 @@ impl Shape {
         table
     }
 
+    /// The key that was first assigned to an object of this shape, and the shape that it led to.
+    #[inline(always)]
+    pub fn usual_extension(self) -> Option<(Key, Shape)> {
+        let next =
+            self.first_transition.get().filter(|next| next.edge.get() == Attributes::ALL.0)?;
+        Some((next.edge_key.get(), next))
+    }
+
     /// A shared shape with one more key, which this one lacks.
     #[inline]
     pub fn with_key(self, space: &mut Space, key: Key, attributes: Attributes) -> Shape {

@@ -2,7 +2,8 @@
 #![forbid(unsafe_code)]
 
 use super::{JsResult, Termination, Vm};
-use crate::value::{MAX_STRING_LENGTH, StringBuilder};
+use crate::object::Object;
+use crate::value::{MAX_STRING_LENGTH, StringBuilder, Units, Value};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
@@ -76,6 +77,29 @@ impl Vm {
         if self.countdown < 0 { self.check_limits() } else { Ok(()) }
     }
 
+    /// One step of a scan whose index goes up or down by one. Cheaper than [`Self::poll`].
+    #[inline(always)]
+    pub fn work_at(&mut self, index: usize) -> JsResult<()> {
+        const STRIDE: usize = 1 << 12;
+        if index.is_multiple_of(STRIDE) { self.work(STRIDE) } else { Ok(()) }
+    }
+
+    /// One round of a loop that keeps the small cells it makes, and has `scratch` bytes of its own.
+    #[inline(always)]
+    pub fn poll_allocating(&mut self, scratch: usize) -> JsResult<()> {
+        /// More than any request that is granted without a look at the limit.
+        const ROOM: usize = 64 << 10;
+        self.heap.reserve(scratch + ROOM)?;
+        self.poll()
+    }
+
+    /// One round of a loop that fills a new array with new cells.
+    #[inline(always)]
+    pub fn push_new(&mut self, array: Object, value: Value) -> JsResult<()> {
+        array.push_element(self, value)?;
+        self.poll_allocating(0)
+    }
+
     /// Starts the countdown again, or terminates.
     #[cold]
     pub fn check_limits(&mut self) -> JsResult<()> {
@@ -110,6 +134,14 @@ impl Vm {
             return Err(self.range_error("Invalid string length"));
         }
         Ok(self.heap.reserve(length * 2)?)
+    }
+
+    /// Adds units whose number a script chooses.
+    #[inline(always)]
+    pub fn append(&mut self, text: &mut StringBuilder, units: Units<'_>) -> JsResult<()> {
+        self.check_string_length(text.len() + units.len())?;
+        text.push(units);
+        self.work(units.len() + 64)
     }
 
     /// One round of a loop that adds to `text`.

@@ -9,7 +9,8 @@ pub const CYCLE_DAYS: i64 = 146_097;
 const EPOCH_DAY: i64 = 719_468;
 pub const MAX_TIME: f64 = 8.64e15;
 
-pub const MONTHS: [&str; 12] = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
+pub const MONTHS: [&str; 12] =
+    ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd)]
 pub enum Field {
@@ -32,7 +33,15 @@ pub fn fields(time: i64) -> [i64; 7] {
     // From March, each five months have 153 days.
     let (months, fifths) = ((5 * day_of_year + 2) / 153, (5 * day_of_year + 2) % 153);
     let (year, month) = (year + (months + 2) / 12, (months + 2) % 12);
-    [year, month, fifths / 5 + 1, clock / HOUR, clock / MINUTE % 60, clock / 1000 % 60, clock % 1000]
+    [
+        year,
+        month,
+        fifths / 5 + 1,
+        clock / HOUR,
+        clock / MINUTE % 60,
+        clock / 1000 % 60,
+        clock % 1000,
+    ]
 }
 
 /// From 0 for Sunday.
@@ -56,7 +65,8 @@ pub fn compose(fields: [f64; 7]) -> f64 {
         return f64::NAN;
     }
     let days = month_start(year as i64, month as i64) as f64 + day - 1.0;
-    days * DAY as f64 + (hour * HOUR as f64 + minute * MINUTE as f64 + second * 1000.0 + millisecond)
+    days * DAY as f64
+        + (hour * HOUR as f64 + minute * MINUTE as f64 + second * 1000.0 + millisecond)
 }
 
 /// <https://tc39.es/ecma262/#sec-timeclip>

@@ -17,7 +17,9 @@ pub static CONSTRUCTOR: Intrinsic = Intrinsic::constructor(
     &PROTOTYPE,
     &[
         method("now", 0, |_, _| Ok(now().into())),
-        method("parse", 1, |vm, call| vm.to_string(vm.arg(call, 0)).map(|text| parse::parse(vm, text).into())),
+        method("parse", 1, |vm, call| {
+            vm.to_string(vm.arg(call, 0)).map(|text| parse::parse(vm, text).into())
+        }),
         method("UTC", 7, |vm, call| Ok(clip(compose_arguments(vm, call)?).into())),
     ],
 );
@@ -115,7 +117,9 @@ fn construct(vm: &mut Vm, call: Call) -> JsResult<Value> {
         [value] => match value.downcast::<Date>() {
             Some(date) => date.get(vm).0,
             None => match vm.to_primitive(value, Hint::Default)? {
-                text if text.is_string() => vm.to_string(text).map(|text| parse::parse(vm, text))?,
+                text if text.is_string() => {
+                    vm.to_string(text).map(|text| parse::parse(vm, text))?
+                }
                 primitive => vm.to_number(primitive)?,
             },
         },
@@ -155,7 +159,8 @@ fn get(vm: &mut Vm, call: Call, clock: Clock, field: Field) -> JsResult<Value> {
 
 /// <https://tc39.es/ecma262/#sec-date.prototype.gettimezoneoffset>
 fn get_timezone_offset(vm: &mut Vm, call: Call) -> JsResult<Value> {
-    Ok(this_time(vm, call)?.map_or(Value::NAN, |time| (-zone::offset(vm, time) as f64 / MINUTE as f64).into()))
+    Ok(this_time(vm, call)?
+        .map_or(Value::NAN, |time| (-zone::offset(vm, time) as f64 / MINUTE as f64).into()))
 }
 
 /// Sets `first` and, as far as there are arguments, the smaller fields of the date or of the time of day.
@@ -176,9 +181,18 @@ fn set_year(vm: &mut Vm, call: Call) -> JsResult<Value> {
     replace_fields(vm, call, time, Local, Field::Year, &[full_year(year)])
 }
 
-fn replace_fields(vm: &mut Vm, call: Call, time: Option<i64>, clock: Clock, first: Field, values: &[f64]) -> JsResult<Value> {
+fn replace_fields(
+    vm: &mut Vm,
+    call: Call,
+    time: Option<i64>,
+    clock: Clock,
+    first: Field,
+    values: &[f64],
+) -> JsResult<Value> {
     // Only a new year revives an invalid date.
-    let Some(reading) = time.map(|time| clock.reading(vm, time)).or((first == Field::Year).then_some(0)) else {
+    let Some(reading) =
+        time.map(|time| clock.reading(vm, time)).or((first == Field::Year).then_some(0))
+    else {
         return Ok(Value::NAN);
     };
     let mut fields = calendar::fields(reading).map(|field| field as f64);

@@ -29,14 +29,24 @@ pub fn parse(vm: &mut Vm, text: Str) -> f64 {
     if text.len() > MAX_LENGTH {
         return f64::NAN;
     }
-    let simplify = |unit: u16| if is_whitespace(unit) { b' ' } else { (unit.min(0xFF) as u8).to_ascii_lowercase() };
+    let simplify = |unit: u16| {
+        if is_whitespace(unit) { b' ' } else { (unit.min(0xFF) as u8).to_ascii_lowercase() }
+    };
     let text: Vec<u8> = text.units().iter().map(simplify).collect();
-    let Some(parsed) = standard(Reader(&text)).or_else(|| loose(Reader(&text))).filter(Parsed::is_valid) else {
+    let Some(parsed) =
+        standard(Reader(&text)).or_else(|| loose(Reader(&text))).filter(Parsed::is_valid)
+    else {
         return f64::NAN;
     };
     let ([year, month, day], [hour, minute, second, millisecond]) = (parsed.date, parsed.clock);
-    let time = compose([year, month - 1, day, hour, minute, second, millisecond].map(|field| field as f64));
-    clip(parsed.offset.map_or_else(|| zone::to_utc(vm, time), |minutes| time - (minutes * MINUTE) as f64))
+    let time = compose(
+        [year, month - 1, day, hour, minute, second, millisecond].map(|field| field as f64),
+    );
+    clip(
+        parsed
+            .offset
+            .map_or_else(|| zone::to_utc(vm, time), |minutes| time - (minutes * MINUTE) as f64),
+    )
 }
 
 struct Parsed {
@@ -50,7 +60,8 @@ struct Parsed {
 impl Parsed {
     /// As in browsers, 30 February is a day in March.
     fn is_valid(&self) -> bool {
-        matches!(self.date, [_, 1..=12, 1..=31]) && matches!(self.clock, [..24, ..60, ..60, _] | [24, 0, 0, 0])
+        matches!(self.date, [_, 1..=12, 1..=31])
+            && matches!(self.clock, [..24, ..60, ..60, _] | [24, 0, 0, 0])
     }
 }
 
@@ -76,7 +87,9 @@ impl<'a> Reader<'a> {
     /// With how many digits it has. A huge one saturates.
     fn number(&mut self) -> Option<(i64, usize)> {
         let digits = self.take_while(u8::is_ascii_digit);
-        let value = digits.iter().fold(0, |value, digit| (value * 10 + i64::from(digit - b'0')).min(i32::MAX.into()));
+        let value = digits
+            .iter()
+            .fold(0, |value, digit| (value * 10 + i64::from(digit - b'0')).min(i32::MAX.into()));
         (!digits.is_empty()).then_some((value, digits.len()))
     }
 
@@ -94,7 +107,9 @@ impl<'a> Reader<'a> {
     /// `hh`, `hhmm` or `hh:mm`, in minutes.
     fn offset(&mut self) -> Option<i64> {
         match self.number()? {
-            (hours, _) if self.eat(b':') => Some(hours * 60 + self.number().map_or(0, |minutes| minutes.0)),
+            (hours, _) if self.eat(b':') => {
+                Some(hours * 60 + self.number().map_or(0, |minutes| minutes.0))
+            }
             (hours, ..=2) => Some(hours * 60),
             (both, ..=4) => Some(both / 100 * 60 + both % 100),
             _ => None,
@@ -108,7 +123,8 @@ fn standard(mut text: Reader<'_>) -> Option<Parsed> {
         Some(sign) => sign * text.digits(6).filter(|&year| (sign, year) != (-1, 0))?,
         None => text.digits(4)?,
     };
-    let mut part = |separator, default| if text.eat(separator) { text.digits(2) } else { Some(default) };
+    let mut part =
+        |separator, default| if text.eat(separator) { text.digits(2) } else { Some(default) };
     let date = [year, part(b'-', 1)?, part(b'-', 1)?];
     if text.0.is_empty() {
         return Some(Parsed { date, clock: [0; 4], offset: Some(0) });
@@ -123,8 +139,12 @@ fn standard(mut text: Reader<'_>) -> Option<Parsed> {
     }
     let offset = match text.sign() {
         Some(sign) => match text.number()? {
-            (both, 4) if both < 2400 && both % 100 < 60 => Some(sign * (both / 100 * 60 + both % 100)),
-            (hours @ ..24, 2) if text.eat(b':') => Some(sign * (hours * 60 + text.digits(2).filter(|&m| m < 60)?)),
+            (both, 4) if both < 2400 && both % 100 < 60 => {
+                Some(sign * (both / 100 * 60 + both % 100))
+            }
+            (hours @ ..24, 2) if text.eat(b':') => {
+                Some(sign * (hours * 60 + text.digits(2).filter(|&m| m < 60)?))
+            }
             _ => return None,
         },
         None => text.eat(b'z').then_some(0),
@@ -156,7 +176,10 @@ fn loose(mut text: Reader<'_>) -> Option<Parsed> {
                 pieces.offset = Some(text.sign()? * text.offset()?);
             }
             // This is how `toString` writes a year before 1 BC.
-            b'-' if pieces.named_month.is_some() && pieces.numbers.len() == 1 && Reader(&text.0[1..]).number()?.1 >= 4 => {
+            b'-' if pieces.named_month.is_some()
+                && pieces.numbers.len() == 1
+                && Reader(&text.0[1..]).number()?.1 >= 4 =>
+            {
                 pieces.numbers.push(text.sign()? * text.number()?.0);
             }
             b'(' => skip_comment(&mut text),
@@ -201,7 +224,9 @@ impl Pieces {
     /// Any word may come before the first number, which lets the weekday through.
     fn read_word(&mut self, text: &mut Reader<'_>) -> Option<()> {
         let word = text.take_while(|unit| unit.is_ascii_alphabetic() || !unit.is_ascii());
-        let names = |month: &&str| word.get(..3).is_some_and(|start| start.eq_ignore_ascii_case(month.as_bytes()));
+        let names = |month: &&str| {
+            word.get(..3).is_some_and(|start| start.eq_ignore_ascii_case(month.as_bytes()))
+        };
         let zone = ZONES.iter().find(|zone| zone.0.as_bytes() == word);
         let has_number = !self.numbers.is_empty() || self.clock.is_some();
         if let (b"am" | b"pm", Some([hour, ..])) = (word, &mut self.clock) {
@@ -221,9 +246,13 @@ impl Pieces {
         /// What browsers take when no year is given.
         const DEFAULT_YEAR: i64 = 2001;
         let [year, month, day] = match (self.named_month, &self.numbers[..]) {
-            (Some(month), &[day @ 1..=31]) | (None, &[month @ 1..=31, day]) => [DEFAULT_YEAR, month, day],
+            (Some(month), &[day @ 1..=31]) | (None, &[month @ 1..=31, day]) => {
+                [DEFAULT_YEAR, month, day]
+            }
             (Some(month), &[year]) | (None, &[year, month]) => [year, month, 1],
-            (Some(month), &[day @ 1..=31, year] | &[year, day] | &[day @ 1..=31, year, _]) => [year, month, day],
+            (Some(month), &[day @ 1..=31, year] | &[year, day] | &[day @ 1..=31, year, _]) => {
+                [year, month, day]
+            }
             (None, &[month @ 1..=31]) => [DEFAULT_YEAR, month, 1],
             (None, &[year]) => [year, 1, 1],
             (None, &[month @ 1..=31, day, year] | &[year, month, day]) => [year, month, day],
@@ -234,6 +263,10 @@ impl Pieces {
             50..100 => year + 1900,
             _ => year,
         };
-        Some(Parsed { date: [year, month, day], clock: self.clock.unwrap_or_default(), offset: self.offset })
+        Some(Parsed {
+            date: [year, month, day],
+            clock: self.clock.unwrap_or_default(),
+            offset: self.offset,
+        })
     }
 }

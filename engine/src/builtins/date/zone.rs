@@ -44,6 +44,8 @@ pub fn to_utc(vm: &mut Vm, local: f64) -> f64 {
     }
     let local = local as i64;
     let (before, after) = (offset(vm, local - DAY), offset(vm, local + DAY));
-    let is_after = before != after && offset(vm, local - before) != before && offset(vm, local - after) == after;
+    let is_after = before != after
+        && offset(vm, local - before) != before
+        && offset(vm, local - after) == after;
     (local - if is_after { after } else { before }) as f64
 }

@@ -6,8 +6,13 @@ use super::prelude::*;
 const SYNC: &str = "DisposableStack";
 const ASYNC: &str = "AsyncDisposableStack";
 
-pub static CONSTRUCTOR: Intrinsic =
-    Intrinsic::constructor(SYNC, 0, |vm, call| construct(vm, call, SYNC, &PROTOTYPE), &PROTOTYPE, &[]);
+pub static CONSTRUCTOR: Intrinsic = Intrinsic::constructor(
+    SYNC,
+    0,
+    |vm, call| construct(vm, call, SYNC, &PROTOTYPE),
+    &PROTOTYPE,
+    &[],
+);
 
 pub static PROTOTYPE: Intrinsic = Intrinsic::object(&[
     alias("constructor", &CONSTRUCTOR),
@@ -23,8 +28,13 @@ pub static PROTOTYPE: Intrinsic = Intrinsic::object(&[
 
 static DISPOSE: Intrinsic = Intrinsic::hosted("dispose", 0, "disposableStackDispose");
 
-pub static ASYNC_CONSTRUCTOR: Intrinsic =
-    Intrinsic::constructor(ASYNC, 0, |vm, call| construct(vm, call, ASYNC, &ASYNC_PROTOTYPE), &ASYNC_PROTOTYPE, &[]);
+pub static ASYNC_CONSTRUCTOR: Intrinsic = Intrinsic::constructor(
+    ASYNC,
+    0,
+    |vm, call| construct(vm, call, ASYNC, &ASYNC_PROTOTYPE),
+    &ASYNC_PROTOTYPE,
+    &[],
+);
 
 pub static ASYNC_PROTOTYPE: Intrinsic = Intrinsic::object(&[
     alias("constructor", &ASYNC_CONSTRUCTOR),
@@ -38,12 +48,23 @@ pub static ASYNC_PROTOTYPE: Intrinsic = Intrinsic::object(&[
     tag(ASYNC),
 ]);
 
-static DISPOSE_ASYNC: Intrinsic = Intrinsic::hosted("disposeAsync", 0, "asyncDisposableStackDispose");
+static DISPOSE_ASYNC: Intrinsic =
+    Intrinsic::hosted("disposeAsync", 0, "asyncDisposableStackDispose");
 
-fn construct(vm: &mut Vm, call: Call, brand: &str, fallback: &'static Intrinsic) -> JsResult<Value> {
+fn construct(
+    vm: &mut Vm,
+    call: Call,
+    brand: &str,
+    fallback: &'static Intrinsic,
+) -> JsResult<Value> {
     let new_target = vm.require_new(call)?;
     let (prototype, brand) = (vm.prototype_for(Some(new_target), fallback)?, vm.key(brand));
-    vm.continue_with(call, "disposableStackCreate", new_target.into(), &[prototype.into(), brand.value()])
+    vm.continue_with(
+        call,
+        "disposableStackCreate",
+        new_target.into(),
+        &[prototype.into(), brand.value()],
+    )
 }
 
 fn disposed(vm: &mut Vm, call: Call, brand: &str) -> JsResult<Value> {

@@ -2,8 +2,10 @@
 
 use super::prelude::*;
 
-pub static INTRINSICS: &[Member] =
-    &[alias("$iteratorHelperPrototype", &HELPER_PROTOTYPE), alias("$iteratorWrapperPrototype", &WRAPPER_PROTOTYPE)];
+pub static INTRINSICS: &[Member] = &[
+    alias("$iteratorHelperPrototype", &HELPER_PROTOTYPE),
+    alias("$iteratorWrapperPrototype", &WRAPPER_PROTOTYPE),
+];
 
 pub static CONSTRUCTOR: Intrinsic = Intrinsic::constructor(
     "Iterator",
@@ -59,9 +61,11 @@ static HELPER_PROTOTYPE: Intrinsic = Intrinsic::object(&[
 ])
 .inheriting(&PROTOTYPE);
 
-static WRAPPER_PROTOTYPE: Intrinsic =
-    Intrinsic::object(&[hosted("next", 0, "iteratorWrapperNext"), hosted("return", 0, "iteratorWrapperReturn")])
-        .inheriting(&PROTOTYPE);
+static WRAPPER_PROTOTYPE: Intrinsic = Intrinsic::object(&[
+    hosted("next", 0, "iteratorWrapperNext"),
+    hosted("return", 0, "iteratorWrapperReturn"),
+])
+.inheriting(&PROTOTYPE);
 
 /// <https://tc39.es/ecma262/#sec-iterator>
 fn construct(vm: &mut Vm, call: Call) -> JsResult<Value> {
@@ -77,7 +81,9 @@ fn construct(vm: &mut Vm, call: Call) -> JsResult<Value> {
 fn set_on_receiver(vm: &mut Vm, call: Call, key: Key) -> JsResult<Value> {
     let (this, value) = (vm.require_object(vm.this(call))?, vm.arg(call, 0));
     if this == vm.intrinsic(&PROTOTYPE) {
-        return Err(vm.type_error(format_args!("Cannot assign to read only property '{key}' of Iterator.prototype")));
+        return Err(vm.type_error(format_args!(
+            "Cannot assign to read only property '{key}' of Iterator.prototype"
+        )));
     } else if vm.has_own_property(this, key)? {
         vm.set(this, key, value)?;
     } else {

@@ -44,9 +44,13 @@ fn parse(vm: &mut Vm, call: Call) -> JsResult<Value> {
 /// <https://tc39.es/ecma262/#sec-json.rawjson>
 fn raw_json(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let text = vm.to_string(vm.arg(call, 0))?;
-    let is_padded = [0, text.len().wrapping_sub(1)].into_iter().any(|end| text.unit(end).is_some_and(is_whitespace));
+    let is_padded = [0, text.len().wrapping_sub(1)]
+        .into_iter()
+        .any(|end| text.unit(end).is_some_and(is_whitespace));
     if is_padded || parse::parse(vm, text)?.is_object() {
-        return Err(vm.syntax_error("JSON.rawJSON takes the text of one primitive, with no space around it"));
+        return Err(vm.syntax_error(
+            "JSON.rawJSON takes the text of one primitive, with no space around it",
+        ));
     }
     let (shape, key) = (Shape::root(vm, None, Family::Plain), vm.key("rawJSON"));
     let raw = Instance::new(vm, shape, RawJson(text)).object();

@@ -48,7 +48,16 @@ struct Parser<'a, U> {
 
 impl<'a, U: Unit> Parser<'a, U> {
     fn new(vm: &'a mut Vm, text: Str, units: &'a [U], root: Shape) -> Self {
-        Parser { vm, text, units, position: 0, root, open: Vec::new(), values: Vec::new(), buffer: StringBuilder::default() }
+        Parser {
+            vm,
+            text,
+            units,
+            position: 0,
+            root,
+            open: Vec::new(),
+            values: Vec::new(),
+            buffer: StringBuilder::default(),
+        }
     }
 
     fn run<const SOURCES: bool>(mut self) -> JsResult<Value> {
@@ -64,7 +73,11 @@ impl<'a, U: Unit> Parser<'a, U> {
                 self.skip_space()?;
                 let Some(&open) = self.open.last() else {
                     let trailing = "Unexpected non-whitespace character after JSON";
-                    return if self.position == self.units.len() { Ok(value) } else { Err(self.error_at(trailing)) };
+                    return if self.position == self.units.len() {
+                        Ok(value)
+                    } else {
+                        Err(self.error_at(trailing))
+                    };
                 };
                 match self.add(open, value)? {
                     Some(finished) => value = finished,
@@ -109,7 +122,9 @@ impl<'a, U: Unit> Parser<'a, U> {
         Ok(Some(match self.peek() {
             b'"' => match self.literal()? {
                 // A copy, so that a small value does not keep a large text alive.
-                Literal::InSource(range) => self.vm.new_string(U::units(&self.units[range]))?.into(),
+                Literal::InSource(range) => {
+                    self.vm.new_string(U::units(&self.units[range]))?.into()
+                }
                 Literal::InBuffer => self.vm.finish_string(&self.buffer)?,
             },
             b'-' | b'0'..=b'9' => self.number()?,
@@ -152,7 +167,8 @@ impl<'a, U: Unit> Parser<'a, U> {
             if !is_array {
                 self.skip_space()?;
                 let innermost = self.open.len() - 1;
-                self.open[innermost] = self.key(open, "Expected double-quoted property name in JSON")?;
+                self.open[innermost] =
+                    self.key(open, "Expected double-quoted property name in JSON")?;
             }
             return Ok(None);
         } else if !self.eat(if is_array { b']' } else { b'}' }) {
@@ -170,7 +186,9 @@ impl<'a, U: Unit> Parser<'a, U> {
     fn finish(&mut self, open: Open) -> Object {
         let (object, start) = match open {
             Open::Array { start } => (self.vm.new_array(&self.values[start..]), start),
-            Open::Shaped { start, shape } => (Object::new(self.vm, shape, &self.values[start..], 0), start),
+            Open::Shaped { start, shape } => {
+                (Object::new(self.vm, shape, &self.values[start..], 0), start)
+            }
             Open::Table { object, .. } => return object,
         };
         self.values.truncate(start);
@@ -200,7 +218,11 @@ impl<'a, U: Unit> Parser<'a, U> {
         self.vm.check_string_length(name.len())?;
         let key = self.vm.key_from_units(name);
         Ok(match open {
-            Open::Shaped { start, shape } if !key.is_index() && shape.len() < MAX_INLINE_SLOTS && shape.find(key).is_none() => {
+            Open::Shaped { start, shape }
+                if !key.is_index()
+                    && shape.len() < MAX_INLINE_SLOTS
+                    && shape.find(key).is_none() =>
+            {
                 Open::Shaped { start, shape: shape.with_key(self.vm, key, Attributes::ALL) }
             }
             _ => Open::Table { object: self.finish(open), key },
@@ -264,7 +286,9 @@ impl<'a, U: Unit> Parser<'a, U> {
             self.vm.append(&mut self.buffer, U::units(&self.units[run]))?;
             let unit = match self.units.get(self.position).map(|&unit| unit.into()) {
                 None => return Err(self.error_at("Unterminated string in JSON")),
-                Some(..0x20) => return Err(self.error_at("Bad control character in string literal in JSON")),
+                Some(..0x20) => {
+                    return Err(self.error_at("Bad control character in string literal in JSON"));
+                }
                 Some(_) if self.eat(b'"') => return Ok(Literal::InBuffer),
                 Some(_) if self.eat(b'\\') => self.escape()?,
                 Some(unit) => unit,
@@ -282,7 +306,8 @@ impl<'a, U: Unit> Parser<'a, U> {
             b'u' => (0..4).try_fold(0, |unit, _| {
                 self.position += 1;
                 let digit = char::from(self.peek()).to_digit(16);
-                Ok(unit << 4 | digit.ok_or_else(|| self.error_at("Bad Unicode escape in JSON"))? as u16)
+                Ok(unit << 4
+                    | digit.ok_or_else(|| self.error_at("Bad Unicode escape in JSON"))? as u16)
             }),
             letter => match ESCAPES.iter().find(|escape| escape.0 == letter) {
                 Some(&(_, unit)) => Ok(unit.into()),
@@ -295,9 +320,12 @@ impl<'a, U: Unit> Parser<'a, U> {
     fn error_at(&mut self, complaint: &str) -> Thrown {
         let (position, mut line, mut column) = (self.position, 1, 1);
         for &unit in &self.units[..position] {
-            (line, column) = if unit.into() == u16::from(b'\n') { (line + 1, 1) } else { (line, column + 1) };
+            (line, column) =
+                if unit.into() == u16::from(b'\n') { (line + 1, 1) } else { (line, column + 1) };
         }
-        self.vm.syntax_error(format_args!("{complaint} at position {position} (line {line} column {column})"))
+        self.vm.syntax_error(format_args!(
+            "{complaint} at position {position} (line {line} column {column})"
+        ))
     }
 
     #[cold]
@@ -307,16 +335,22 @@ impl<'a, U: Unit> Parser<'a, U> {
         let (text, position) = (self.text.units(), self.position);
         if position == text.len() {
             return self.vm.syntax_error("Unexpected end of JSON input");
-        } else if ["undefined", "NaN", "Infinity", "[object Object]"].into_iter().any(|mistake| text == *mistake) {
+        } else if ["undefined", "NaN", "Infinity", "[object Object]"]
+            .into_iter()
+            .any(|mistake| text == *mistake)
+        {
             return self.vm.syntax_error(format_args!("\"{text}\" is not valid JSON"));
         }
         let shown = match text.len() <= 4 * CONTEXT {
             true => 0..text.len(),
             false => position.saturating_sub(CONTEXT)..text.len().min(position + CONTEXT),
         };
-        let [before, after] = [shown.start > 0, shown.end < text.len()].map(|is_cut| if is_cut { "..." } else { "" });
+        let [before, after] =
+            [shown.start > 0, shown.end < text.len()].map(|is_cut| if is_cut { "..." } else { "" });
         let (token, shown) = (text.slice(position..position + 1), text.slice(shown));
-        self.vm.syntax_error(format_args!("Unexpected token '{token}', {before}\"{shown}\"{after} is not valid JSON"))
+        self.vm.syntax_error(format_args!(
+            "Unexpected token '{token}', {before}\"{shown}\"{after} is not valid JSON"
+        ))
     }
 }
 

@@ -5,8 +5,15 @@ use crate::builtins::string::CHUNK;
 use crate::builtins::string::unicode::code_point_at;
 
 /// The letter of each short escape, and the unit that it stands for.
-pub const ESCAPES: [(u8, u8); 7] =
-    [(b'"', b'"'), (b'\\', b'\\'), (b'n', b'\n'), (b't', b'\t'), (b'r', b'\r'), (b'b', 0x08), (b'f', 0x0C)];
+pub const ESCAPES: [(u8, u8); 7] = [
+    (b'"', b'"'),
+    (b'\\', b'\\'),
+    (b'n', b'\n'),
+    (b't', b'\t'),
+    (b'r', b'\r'),
+    (b'b', 0x08),
+    (b'f', 0x0C),
+];
 
 pub trait Unit: Copy + Into<u16> {
     fn units(slice: &[Self]) -> Units<'_>;
@@ -34,7 +41,8 @@ impl Unit for u8 {
         let (words, rest) = slice.as_chunks();
         for (index, word) in words.iter().enumerate() {
             let word = u64::from_le_bytes(*word);
-            let found = below(word, 0x20) | below(word ^ each(b'"'), 1) | below(word ^ each(b'\\'), 1);
+            let found =
+                below(word, 0x20) | below(word ^ each(b'"'), 1) | below(word ^ each(b'\\'), 1);
             if found != 0 {
                 return index * 8 + found.trailing_zeros() as usize / 8;
             }
@@ -75,7 +83,9 @@ fn escape<U: Unit>(vm: &mut Vm, out: &mut StringBuilder, mut rest: &[U]) -> JsRe
         let Some(point) = code_point_at(U::units(rest), plain) else { return Ok(()) };
         match ESCAPES.iter().find(|escape| u32::from(escape.1) == point) {
             Some(&(letter, _)) => out.push(Units::Latin1(&[b'\\', letter])),
-            None if matches!(point, ..0x20 | 0xD800..0xE000) => out.push_str(&format!("\\u{point:04x}")),
+            None if matches!(point, ..0x20 | 0xD800..0xE000) => {
+                out.push_str(&format!("\\u{point:04x}"))
+            }
             None => out.push_code_point(point),
         }
         rest = &rest[plain + if point > 0xFFFF { 2 } else { 1 }..];

@@ -91,7 +91,12 @@ pub fn stringify(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let Step::Call(pending) = serializer.run(vm, root)? else { return serializer.text(vm) };
     let (shape, list) = (Shape::root(vm, None, Family::Plain), vm.new_array(pending.arguments()));
     let serializer = Instance::new(vm, shape, serializer);
-    vm.continue_with(call, "jsonRunCalls", vm.this(call), &[serializer.into(), pending.callee, pending.this, list.into()])
+    vm.continue_with(
+        call,
+        "jsonRunCalls",
+        vm.this(call),
+        &[serializer.into(), pending.callee, pending.this, list.into()],
+    )
 }
 
 fn serializer_argument(vm: &Vm, call: Call) -> Instance<Serializer> {
@@ -127,7 +132,8 @@ fn allowed_keys(vm: &mut Vm, replacer: Value) -> JsResult<Option<Object>> {
     if !vm.is_array(replacer)? {
         return Ok(None);
     }
-    let (list, keys, mut seen) = (vm.require_object(replacer)?, vm.new_array(&[]), FxHashSet::default());
+    let (list, keys, mut seen) =
+        (vm.require_object(replacer)?, vm.new_array(&[]), FxHashSet::default());
     for index in 0..vm.length_of(list)? {
         let item = vm.get_index(list, index)?;
         if unwrapped(vm, item).is_string() || unwrapped(vm, item).is_number() {
@@ -167,7 +173,9 @@ impl Serializer {
                 Break(call) => return Ok(call),
             }
             self.awaited = Awaited::Member;
-            let Some(open) = self.start_member(vm)? else { return Ok(Step::Done(Value::UNDEFINED)) };
+            let Some(open) = self.start_member(vm)? else {
+                return Ok(Step::Done(Value::UNDEFINED));
+            };
             value = match stored_member(open) {
                 Some(value) => value,
                 None => {
@@ -200,7 +208,9 @@ impl Serializer {
             }
             value = self.subject;
         }
-        let Some(replacer) = self.replacer.filter(|_| !matches!(self.awaited, Awaited::ReplacerResult)) else {
+        let Some(replacer) =
+            self.replacer.filter(|_| !matches!(self.awaited, Awaited::ReplacerResult))
+        else {
             return Ok(Continue(value));
         };
         self.awaited = Awaited::ReplacerResult;
@@ -213,7 +223,10 @@ impl Serializer {
 
     /// The current member's key, as a string.
     fn name(&self, vm: &mut Vm) -> JsResult<Value> {
-        self.open.last().map_or(Ok(vm.empty_string()), |open| vm.to_string(open.key())).map(Value::from)
+        self.open
+            .last()
+            .map_or(Ok(vm.empty_string()), |open| vm.to_string(open.key()))
+            .map(Value::from)
     }
 
     /// Closes what has ended, and gives what holds the next member.
@@ -312,7 +325,9 @@ impl Serializer {
 
     fn enter(&mut self, vm: &mut Vm, holder: Object) -> JsResult<()> {
         let is_deep = self.open.len() >= SCANNED_DEPTH;
-        if self.open.iter().take(SCANNED_DEPTH).any(|open| open.holder == holder) || (is_deep && !self.deep_holders.insert(holder)) {
+        if self.open.iter().take(SCANNED_DEPTH).any(|open| open.holder == holder)
+            || (is_deep && !self.deep_holders.insert(holder))
+        {
             return Err(self.circular(vm, holder));
         } else if is_deep {
             // A replacer can make up nested objects without end.
@@ -359,5 +374,7 @@ fn stored_member(open: Open) -> Option<Value> {
     }
     // Any change to an object's keys drops this cache. With as many keys as slots, the two are in step.
     let is_in_step = shape.key_cache() == open.keys && shape.len() == open.length;
-    is_in_step.then(|| open.holder.slots()[index].get()).filter(|value| !value.has_tag(Tag::Internal))
+    is_in_step
+        .then(|| open.holder.slots()[index].get())
+        .filter(|value| !value.has_tag(Tag::Internal))
 }

@@ -3,7 +3,6 @@
 use super::prelude::*;
 
 pub static INTRINSICS: &[Member] = &[
-    method("$isPromise", 1, |vm, call| Ok(vm.arg(call, 0).downcast::<Promise>().is_some().into())),
     method("$newAggregateError", 2, new_aggregate_error),
     method("$thenSettling", 5, then_settling),
 ];
@@ -51,7 +50,12 @@ fn construct(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let prototype = vm.prototype_for(subclass, &PROTOTYPE)?;
     let promise = vm.new_instance(prototype, Promise::PENDING);
     let [resolve, reject] = vm.resolving_functions(promise);
-    vm.continue_with(call, "promiseExecute", new_target.into(), &[promise.into(), executor, resolve, reject])
+    vm.continue_with(
+        call,
+        "promiseExecute",
+        new_target.into(),
+        &[promise.into(), executor, resolve, reject],
+    )
 }
 
 /// Whether the receiver is this realm's `Promise`.
@@ -90,7 +94,8 @@ fn with_resolvers(vm: &mut Vm, call: Call) -> JsResult<Value> {
     if !is_on_promise(vm, call) {
         return vm.continue_in(call, "promiseWithResolvers");
     }
-    let (keys, promise) = (["promise", "resolve", "reject"].map(|name| vm.key(name)), vm.new_promise());
+    let (keys, promise) =
+        (["promise", "resolve", "reject"].map(|name| vm.key(name)), vm.new_promise());
     let [resolve, reject] = vm.resolving_functions(promise);
     Ok(vm.new_record(keys, [promise.into(), resolve, reject]).into())
 }
@@ -116,7 +121,8 @@ fn then_settling(vm: &mut Vm, call: Call) -> JsResult<Value> {
 
 /// `$newAggregateError(prototype, errors)`. Unlike the constructor, it does not iterate.
 fn new_aggregate_error(vm: &mut Vm, call: Call) -> JsResult<Value> {
-    let (prototype, message) = (vm.require_object(vm.arg(call, 0))?, vm.string("All promises were rejected"));
+    let (prototype, message) =
+        (vm.require_object(vm.arg(call, 0))?, vm.string("All promises were rejected"));
     let (error, key) = (vm.new_error_object(prototype, Some(message)), vm.key("errors"));
     vm.define(error, key, &Descriptor::data(vm.arg(call, 1), Attributes::HIDDEN))?;
     vm.capture_stack(error, None);

@@ -32,7 +32,7 @@ function promiseWithResolvers() {
 
 // https://tc39.es/ecma262/#sec-promise-resolve
 function promiseResolveWith(Constructor, value) {
-  if ($isPromise(value) && value.constructor === Constructor) return value;
+  if ($hasPromiseSlots(value) && value.constructor === Constructor) return value;
   const { promise, resolve } = promiseCapability(Constructor);
   resolve(value);
   return promise;
@@ -95,8 +95,7 @@ function promiseCombine(Constructor, iterable, subscribe, finish) {
   const { promise, resolve, reject } = promiseCapability(Constructor);
   const group = { resolve, reject, finish, results: [], filled: [], remaining: 1 };
   try {
-    const toPromise = Constructor.resolve;
-    requireCallable(toPromise);
+    const toPromise = requireCallable(Constructor.resolve);
     for (const item of iterable) subscribe($call(toPromise, Constructor, item), group);
     if (--group.remaining === 0 && finish !== undefined) finish(group, true);
   } catch (error) {

@@ -17,9 +17,13 @@ pub fn escape(vm: &mut Vm, call: Call) -> JsResult<Value> {
                 || u16::try_from(c).is_ok_and(is_whitespace)
         };
         match point {
-            Ok(c) if "^$\\.*+?()[]{}|/".contains(c) => escaped.push(Units::Latin1(&[b'\\', c as u8])),
+            Ok(c) if "^$\\.*+?()[]{}|/".contains(c) => {
+                escaped.push(Units::Latin1(&[b'\\', c as u8]))
+            }
             Ok(c @ '\t'..='\r') => escaped.push(Units::Latin1(&[b'\\', b"tnvfr"[c as usize - 9]])),
-            Ok(c @ ..='\u{FF}') if needs_number(c) => escaped.push_str(&format!("\\x{:02x}", c as u32)),
+            Ok(c @ ..='\u{FF}') if needs_number(c) => {
+                escaped.push_str(&format!("\\x{:02x}", c as u32))
+            }
             Ok(c) if needs_number(c) => escaped.push_str(&format!("\\u{:04x}", c as u32)),
             Ok(c) => escaped.push_code_point(c.into()),
             Err(lone) => escaped.push_str(&format!("\\u{:04x}", lone.unpaired_surrogate())),

@@ -48,7 +48,9 @@ fn step(vm: &mut Vm, this: Value) -> JsResult<Option<Value>> {
     let Some(regexp) = regexp else { return Ok(Some(Value::HOLE)) };
     // A species constructor need not have kept the flags that it was given.
     let searcher = Searcher::if_plain(vm, regexp.into(), text)?;
-    let Some(searcher) = searcher.filter(|searcher| (searcher.is_global(), searcher.is_unicode()) == (global, unicode)) else {
+    let Some(searcher) = searcher
+        .filter(|searcher| (searcher.is_global(), searcher.is_unicode()) == (global, unicode))
+    else {
         return Ok(None);
     };
     let result = searcher.next_of_all(vm)?;

@@ -39,13 +39,19 @@ impl LastMatch {
 fn this_realm(vm: &mut Vm, call: Call) -> JsResult<Record<Shared>> {
     if vm.this(call) != vm.intrinsic(&CONSTRUCTOR).into() {
         let name = vm.callee(call).native().name;
-        return Err(vm.type_error(format_args!("RegExp.{name} can be used only on the RegExp constructor")));
+        return Err(
+            vm.type_error(format_args!("RegExp.{name} can be used only on the RegExp constructor"))
+        );
     }
     Ok(Shared::of(vm))
 }
 
 /// The part of the last text that `select` picks, given the captures and the text's length.
-fn part(vm: &mut Vm, call: Call, select: impl FnOnce(&[u32], usize) -> Option<Range<usize>>) -> JsResult<Value> {
+fn part(
+    vm: &mut Vm,
+    call: Call,
+    select: impl FnOnce(&[u32], usize) -> Option<Range<usize>>,
+) -> JsResult<Value> {
     let shared = this_realm(vm, call)?;
     let last = &shared.last_match;
     let Some(text) = last.text.get() else { return Ok(vm.empty_string().into()) };

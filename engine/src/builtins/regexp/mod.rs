@@ -119,7 +119,8 @@ impl Payload for RegExp {
 #[inline]
 fn instantiate(vm: &mut Vm, pattern: Record<Pattern>) -> Object {
     let Shared { root_shape, plain_shape, .. } = *pattern.shared;
-    let regexp = Instance::new(vm, root_shape, RegExp { pattern, has_legacy_features: true }).object();
+    let regexp =
+        Instance::new(vm, root_shape, RegExp { pattern, has_legacy_features: true }).object();
     regexp.fill_properties(vm, plain_shape, &[Value::ZERO]);
     regexp
 }
@@ -159,7 +160,9 @@ fn construct(vm: &mut Vm, call: Call) -> JsResult<Value> {
     }
     let (source, own_flags) = match (given.downcast(), like_regexp) {
         (Some(regexp), _) => original_parts(vm, regexp),
-        (None, Some(object)) if flags.is_undefined() => (vm.get_named(object, "source")?, vm.get_named(object, "flags")?),
+        (None, Some(object)) if flags.is_undefined() => {
+            (vm.get_named(object, "source")?, vm.get_named(object, "flags")?)
+        }
         (None, Some(object)) => (vm.get_named(object, "source")?, flags),
         (None, None) => (given, flags),
     };
@@ -184,7 +187,11 @@ fn compile(vm: &mut Vm, call: Call) -> JsResult<Value> {
     }
     let (source, flags) = match source.downcast() {
         Some(other) if flags.is_undefined() => original_parts(vm, other),
-        Some(_) => return Err(vm.type_error("Cannot supply flags when constructing one RegExp from another")),
+        Some(_) => {
+            return Err(
+                vm.type_error("Cannot supply flags when constructing one RegExp from another")
+            );
+        }
         None => (source, flags),
     };
     let pattern = Pattern::from_values(vm, source, flags)?;
@@ -204,7 +211,8 @@ fn this_pattern(vm: &mut Vm, call: Call) -> JsResult<Option<Record<Pattern>>> {
 
 /// <https://tc39.es/ecma262/#sec-regexphasflag>
 fn flag(vm: &mut Vm, call: Call, flag: Flags) -> JsResult<Value> {
-    Ok(this_pattern(vm, call)?.map_or(Value::UNDEFINED, |pattern| pattern.flags.contains(flag).into()))
+    Ok(this_pattern(vm, call)?
+        .map_or(Value::UNDEFINED, |pattern| pattern.flags.contains(flag).into()))
 }
 
 /// <https://tc39.es/ecma262/#sec-get-regexp.prototype.source>
@@ -220,7 +228,8 @@ fn source(vm: &mut Vm, call: Call) -> JsResult<Value> {
 fn plain_pattern(vm: &mut Vm, value: Value) -> Option<Record<Pattern>> {
     let regexp = value.downcast::<RegExp>()?;
     let (object, pattern) = (regexp.object(), regexp.get(vm).pattern);
-    let is_unchanged = object.shape() == pattern.shared.plain_shape && object.slots()[LAST_INDEX].get().is_number();
+    let is_unchanged = object.shape() == pattern.shared.plain_shape
+        && object.slots()[LAST_INDEX].get().is_number();
     (is_unchanged && pattern.shared.realm == vm.realm() && vm.holds(&PLAIN)).then_some(pattern)
 }
 
@@ -279,6 +288,10 @@ fn replace(vm: &mut Vm, call: Call) -> JsResult<Value> {
 fn split(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let limit = vm.arg(call, 1);
     either(vm, call, "regExpSplit", |searcher, vm| {
-        if limit.is_object() { vm.continue_in(call, "regExpSplit") } else { searcher.split(vm, limit) }
+        if limit.is_object() {
+            vm.continue_in(call, "regExpSplit")
+        } else {
+            searcher.split(vm, limit)
+        }
     })
 }

@@ -41,14 +41,17 @@ impl Shared {
 
     #[cold]
     fn create(vm: &mut Vm) -> Value {
-        let (realm, prototype, last_index) = (vm.realm(), vm.intrinsic(&PROTOTYPE), vm.names.last_index);
+        let (realm, prototype, last_index) =
+            (vm.realm(), vm.intrinsic(&PROTOTYPE), vm.names.last_index);
         let root_shape = Shape::root(vm, Some(prototype), Family::Plain);
         let result_keys = [vm.names.index, vm.names.input, vm.names.groups];
         let shared = Shared {
             realm,
             root_shape,
             plain_shape: root_shape.with_key(vm, last_index, Attributes::WRITABLE),
-            result_shape: result_keys.iter().fold(realm.array_shape, |shape, &key| shape.with_key(vm, key, Attributes::ALL)),
+            result_shape: result_keys
+                .iter()
+                .fold(realm.array_shape, |shape, &key| shape.with_key(vm, key, Attributes::ALL)),
             matcher: RefCell::default(),
             last_match: LastMatch::default(),
             cache: [const { Cell::new(None) }; CACHE_ENTRIES],
@@ -94,18 +97,30 @@ fn parse_flags(vm: &mut Vm, letters: Str) -> JsResult<Flags> {
 impl Pattern {
     fn new(vm: &mut Vm, source: Str, flags: Flags) -> Record<Pattern> {
         let shared = Shared::of(vm);
-        Record::new(vm, Pattern { source, flags, shared, regex: OnceCell::new(), keys: OnceCell::new() })
+        Record::new(
+            vm,
+            Pattern { source, flags, shared, regex: OnceCell::new(), keys: OnceCell::new() },
+        )
     }
 
     /// The conversions and checks of <https://tc39.es/ecma262/#sec-regexpinitialize>.
-    pub(super) fn from_values(vm: &mut Vm, source: Value, flags: Value) -> JsResult<Record<Pattern>> {
-        let mut text = |value: Value| value.defined().map_or(Ok(vm.empty_string()), |value| vm.to_string(value));
+    pub(super) fn from_values(
+        vm: &mut Vm,
+        source: Value,
+        flags: Value,
+    ) -> JsResult<Record<Pattern>> {
+        let mut text = |value: Value| {
+            value.defined().map_or(Ok(vm.empty_string()), |value| vm.to_string(value))
+        };
         let (source, flags) = (text(source)?, text(flags)?);
         let (flags, shared) = (parse_flags(vm, flags)?, Shared::of(vm));
         // A fixed seed, so that the fuel a script uses does not vary between runs.
-        let entry = &shared.cache[source.units().hash(flags.bits().into()) as usize % CACHE_ENTRIES];
+        let entry =
+            &shared.cache[source.units().hash(flags.bits().into()) as usize % CACHE_ENTRIES];
         vm.work(source.len())?;
-        if let Some(known) = entry.get().filter(|known| known.flags == flags && known.source.equals(source)) {
+        if let Some(known) =
+            entry.get().filter(|known| known.flags == flags && known.source.equals(source))
+        {
             return Ok(known);
         }
         let pattern = Pattern::new(vm, source, flags);
@@ -135,7 +150,9 @@ impl Pattern {
             vm.syntax_error(format_args!("Invalid regular expression: /{shown}/{flags}: {error}"))
         })?;
         vm.charge_to(pattern.cell(), regex.heap_size());
-        pattern.keys.get_or_init(|| regex.group_names().iter().map(|name| vm.key(&name.name)).collect());
+        pattern
+            .keys
+            .get_or_init(|| regex.group_names().iter().map(|name| vm.key(&name.name)).collect());
         Ok(pattern.get().regex.get_or_init(|| regex))
     }
 
@@ -147,7 +164,9 @@ impl Pattern {
     /// The `groups` of a match whose groups have these values, or `undefined` if none has a name.
     #[inline]
     pub fn name_groups(&self, vm: &mut Vm, values: &[Value]) -> Value {
-        let Some(keys) = self.keys.get().filter(|keys| !keys.is_empty()) else { return Value::UNDEFINED };
+        let Some(keys) = self.keys.get().filter(|keys| !keys.is_empty()) else {
+            return Value::UNDEFINED;
+        };
         let root = Shape::root(vm, None, Family::Plain);
         let groups = Object::new(vm, root, &[], keys.len());
         for (name, &key) in self.group_names().iter().zip(keys) {

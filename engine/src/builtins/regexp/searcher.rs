@@ -21,7 +21,14 @@ pub fn group_value(vm: &mut Vm, text: Str, captures: &[u32], group: usize) -> Va
 
 /// Leaves the captures in `matcher`.
 #[inline]
-pub(super) fn run(vm: &mut Vm, matcher: &mut Matcher, regex: &Regex, text: Str, start: usize, sticky: bool) -> JsResult<bool> {
+pub(super) fn run(
+    vm: &mut Vm,
+    matcher: &mut Matcher,
+    regex: &Regex,
+    text: Str,
+    start: usize,
+    sticky: bool,
+) -> JsResult<bool> {
     /// The matcher polls after scanning about this many code units.
     const POLLED_WORK: usize = 1 << 18;
     /// Enough for everyday patterns, however full the heap is.
@@ -62,8 +69,16 @@ impl Searcher {
             None => vm.to_length(last_index)?.try_into().unwrap_or(usize::MAX),
         };
         let pattern = regexp.get(vm).pattern;
-        let shared = if pattern.shared.realm == vm.realm() { pattern.shared } else { Shared::of(vm) };
-        Ok(Searcher { regexp, pattern, regex: Pattern::regex(vm, pattern)?, shared, text, last_index })
+        let shared =
+            if pattern.shared.realm == vm.realm() { pattern.shared } else { Shared::of(vm) };
+        Ok(Searcher {
+            regexp,
+            pattern,
+            regex: Pattern::regex(vm, pattern)?,
+            shared,
+            text,
+            last_index,
+        })
     }
 
     #[inline(always)]
@@ -88,7 +103,8 @@ impl Searcher {
     #[inline]
     fn find(&self, vm: &mut Vm, start: usize, sticky: bool) -> JsResult<Option<Range<usize>>> {
         let mut matcher = self.shared.matcher.borrow_mut();
-        if start > self.text.len() || !run(vm, &mut matcher, self.regex, self.text, start, sticky)? {
+        if start > self.text.len() || !run(vm, &mut matcher, self.regex, self.text, start, sticky)?
+        {
             return Ok(None);
         }
         let found = matcher.group(0).unwrap_or_default();
@@ -114,7 +130,8 @@ impl Searcher {
     #[inline]
     pub(super) fn find_from_last_index(&self, vm: &mut Vm) -> JsResult<bool> {
         let uses_last_index = self.is_global() || self.is_sticky();
-        let found = self.find(vm, if uses_last_index { self.last_index } else { 0 }, self.is_sticky())?;
+        let found =
+            self.find(vm, if uses_last_index { self.last_index } else { 0 }, self.is_sticky())?;
         if uses_last_index {
             self.set_last_index(vm, found.as_ref().map_or(0, |found| found.end))?;
         }
@@ -124,7 +141,11 @@ impl Searcher {
     /// <https://tc39.es/ecma262/#sec-regexpbuiltinexec>
     #[inline]
     pub(super) fn exec(&self, vm: &mut Vm) -> JsResult<Value> {
-        if self.find_from_last_index(vm)? { self.result(vm).map(Value::from) } else { Ok(Value::NULL) }
+        if self.find_from_last_index(vm)? {
+            self.result(vm).map(Value::from)
+        } else {
+            Ok(Value::NULL)
+        }
     }
 
     fn result(&self, vm: &mut Vm) -> JsResult<Object> {
@@ -139,13 +160,19 @@ impl Searcher {
             *value = group_value(vm, self.text, captures, group);
         }
         let (result, groups) = (vm.new_array(values), self.pattern.name_groups(vm, values));
-        result.fill_properties(vm, self.shared.result_shape, &[captures[0].into(), self.text.into(), groups]);
+        result.fill_properties(
+            vm,
+            self.shared.result_shape,
+            &[captures[0].into(), self.text.into(), groups],
+        );
         if self.pattern.flags.contains(Flags::HAS_INDICES) {
             for (group, value) in values.iter_mut().enumerate() {
-                let pair = group_range(captures, group).map(|range| [range.start.into(), range.end.into()]);
+                let pair = group_range(captures, group)
+                    .map(|range| [range.start.into(), range.end.into()]);
                 *value = pair.map_or(Value::UNDEFINED, |pair| vm.new_array(&pair).into());
             }
-            let (indices, groups, key) = (vm.new_array(values), self.pattern.name_groups(vm, values), vm.key("indices"));
+            let (indices, groups, key) =
+                (vm.new_array(values), self.pattern.name_groups(vm, values), vm.key("indices"));
             vm.create_data_property(indices, vm.names.groups, groups)?;
             vm.create_data_property(result, key, indices.into())?;
         }
@@ -154,12 +181,20 @@ impl Searcher {
 
     /// Where to go on from, after a match.
     fn resume_after(&self, found: Range<usize>) -> usize {
-        if found.is_empty() { next_boundary(self.text.units(), found.end, self.is_unicode()) } else { found.end }
+        if found.is_empty() {
+            next_boundary(self.text.units(), found.end, self.is_unicode())
+        } else {
+            found.end
+        }
     }
 
     /// Visits every match of a global regular expression.
     #[inline(always)]
-    fn for_each(&self, vm: &mut Vm, mut visit: impl FnMut(&mut Vm, Range<usize>) -> JsResult<()>) -> JsResult<()> {
+    fn for_each(
+        &self,
+        vm: &mut Vm,
+        mut visit: impl FnMut(&mut Vm, Range<usize>) -> JsResult<()>,
+    ) -> JsResult<()> {
         let mut start = 0;
         while let Some(found) = self.find(vm, start, self.is_sticky())? {
             visit(vm, found.clone())?;
@@ -184,7 +219,8 @@ impl Searcher {
         }
         let mut list = None;
         self.for_each(vm, |vm, found| {
-            let (list, matched) = (*list.get_or_insert_with(|| vm.new_array(&[])), vm.substring(self.text, found));
+            let (list, matched) =
+                (*list.get_or_insert_with(|| vm.new_array(&[])), vm.substring(self.text, found));
             vm.push_new(list, matched.into())
         })?;
         Ok(list.into())
@@ -221,12 +257,16 @@ impl Searcher {
         }
         let (mut start, mut from) = (0, 0);
         while from < text.len() && parts.dense_length() < limit {
-            let Some(found) = self.find(vm, from, false)?.filter(|found| found.start < text.len()) else { break };
+            let Some(found) = self.find(vm, from, false)?.filter(|found| found.start < text.len())
+            else {
+                break;
+            };
             if found.end > start {
                 let part = vm.substring(text, start..found.start);
                 vm.push_new(parts, part.into())?;
                 for group in 1..self.regex.group_count() {
-                    let capture = group_value(vm, text, self.shared.matcher.borrow().captures(), group);
+                    let capture =
+                        group_value(vm, text, self.shared.matcher.borrow().captures(), group);
                     vm.push_new(parts, capture)?;
                 }
                 start = found.end;

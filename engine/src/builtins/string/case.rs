@@ -35,9 +35,12 @@ pub fn to_upper_case(vm: &mut Vm, call: Call) -> JsResult<Value> {
 pub fn to_lower_case(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let text = vm.this_string(call)?;
     convert_ascii(vm, text, u8::to_ascii_lowercase).unwrap_or_else(|| {
-        let has_sigma = matches!(text.units(), Units::Utf16(units) if units.contains(&('Σ' as u16)));
+        let has_sigma =
+            matches!(text.units(), Units::Utf16(units) if units.contains(&('Σ' as u16)));
         match has_sigma {
-            true => convert(vm, text.units(), |run| mark_final_sigmas(run).flat_map(char::to_lowercase)),
+            true => {
+                convert(vm, text.units(), |run| mark_final_sigmas(run).flat_map(char::to_lowercase))
+            }
             false => convert(vm, text.units(), |run| chars(run).flat_map(char::to_lowercase)),
         }
     })
@@ -45,11 +48,13 @@ pub fn to_lower_case(vm: &mut Vm, call: Call) -> JsResult<Value> {
 
 /// Turns each capital sigma that ends a word into a final sigma.
 fn mark_final_sigmas(text: Units<'_>) -> impl Iterator<Item = char> {
-    let (cased, ignorable) = (CodePointSetData::new::<Cased>(), CodePointSetData::new::<CaseIgnorable>());
+    let (cased, ignorable) =
+        (CodePointSetData::new::<Cased>(), CodePointSetData::new::<CaseIgnorable>());
     let (mut rest, mut follows_letter) = (chars(text), false);
     std::iter::from_fn(move || {
         let c = rest.next()?;
-        let precedes_letter = || rest.clone().find(|&c| !ignorable.contains(c)).is_some_and(|c| cased.contains(c));
+        let precedes_letter =
+            || rest.clone().find(|&c| !ignorable.contains(c)).is_some_and(|c| cased.contains(c));
         let is_final = c == 'Σ' && follows_letter && !precedes_letter();
         if !ignorable.contains(c) {
             follows_letter = cased.contains(c);

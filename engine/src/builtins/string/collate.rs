@@ -50,11 +50,16 @@ impl Options {
             return Ok(Options { numeric, ..Options::DEFAULT });
         };
         let sensitivity = vm.to_string(sensitivity)?;
-        match ["base", "accent", "case", "variant"].iter().position(|&name| sensitivity.units() == *name) {
+        match ["base", "accent", "case", "variant"]
+            .iter()
+            .position(|&name| sensitivity.units() == *name)
+        {
             Some(bits) => Ok(Options { numeric, accents: bits & 1 != 0, case: bits & 2 != 0 }),
             None => {
                 let shown = vm.show(sensitivity.into());
-                Err(vm.range_error(format_args!("Value {shown} out of range for the option sensitivity")))
+                Err(vm.range_error(format_args!(
+                    "Value {shown} out of range for the option sensitivity"
+                )))
             }
         }
     }
@@ -75,11 +80,15 @@ impl SortKey {
         let mut rest = normalizer.normalize_iter(chars(text.units())).peekable();
         while let Some(c) = rest.next() {
             if options.numeric && c.is_ascii_digit() {
-                key.push_number(std::iter::successors(Some(c), |_| rest.next_if(char::is_ascii_digit)));
+                key.push_number(std::iter::successors(Some(c), |_| {
+                    rest.next_if(char::is_ascii_digit)
+                }));
             } else {
                 let lower = c.to_lowercase().next().unwrap_or(c);
                 match spelling(lower) {
-                    Some(letters) => letters.chars().for_each(|letter| key.push(letter, lower != c)),
+                    Some(letters) => {
+                        letters.chars().for_each(|letter| key.push(letter, lower != c))
+                    }
                     None => key.push(lower, lower != c),
                 }
             }
@@ -91,7 +100,10 @@ impl SortKey {
     }
 
     fn push(&mut self, c: char, is_upper: bool) {
-        let weight = match (ASCII_WEIGHTS.get(c as usize), CodePointMapData::<GeneralCategory>::new().get(c)) {
+        let weight = match (
+            ASCII_WEIGHTS.get(c as usize),
+            CodePointMapData::<GeneralCategory>::new().get(c),
+        ) {
             (Some(0), _) | (None, GeneralCategory::Control | GeneralCategory::Format) => return,
             (Some(&weight), _) => weight,
             (None, GeneralCategory::NonspacingMark) => {
@@ -134,7 +146,8 @@ fn spelling(lower: char) -> Option<&'static str> {
 
 /// `None` if a unit that is ignored or is not ASCII comes before the answer.
 fn compare_ascii(left: &[u8], right: &[u8]) -> Option<Ordering> {
-    let weight = |unit: u8| ASCII_WEIGHTS.get(usize::from(unit)).copied().filter(|&weight| weight != 0);
+    let weight =
+        |unit: u8| ASCII_WEIGHTS.get(usize::from(unit)).copied().filter(|&weight| weight != 0);
     let mut case = Ordering::Equal;
     for (&a, &b) in left.iter().zip(right).filter(|(a, b)| a != b) {
         match weight(a)?.cmp(&weight(b)?) {
@@ -154,7 +167,9 @@ pub fn locale_compare(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let options = Options::read(vm, vm.arg(call, 2))?;
     vm.work(left.len().min(right.len()))?;
     let quick = match (left.units(), right.units()) {
-        (Units::Latin1(left), Units::Latin1(right)) if options == Options::DEFAULT => compare_ascii(left, right),
+        (Units::Latin1(left), Units::Latin1(right)) if options == Options::DEFAULT => {
+            compare_ascii(left, right)
+        }
         _ => None,
     };
     let order = match quick {

@@ -10,7 +10,11 @@ pub fn wrap(vm: &mut Vm, call: Call, tag: &str, attribute: Option<&str>) -> JsRe
     if let Some(attribute) = attribute {
         html.push_str(&format!(" {attribute}=\""));
         for unit in vm.to_string(vm.arg(call, 0))?.units().iter() {
-            if unit == u16::from(b'"') { html.push_str("&quot;") } else { html.push_unit(unit) }
+            if unit == u16::from(b'"') {
+                html.push_str("&quot;")
+            } else {
+                html.push_unit(unit)
+            }
             vm.check_growth(&html)?;
         }
         html.push_str("\"");

@@ -176,7 +176,11 @@ fn from_code_point(vm: &mut Vm, call: Call) -> JsResult<Value> {
 fn value_of(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let this = vm.this(call);
     let primitive = this.downcast::<Wrapper>().map_or(this, |wrapper| wrapper.get(vm).0);
-    if primitive.is_string() { Ok(primitive) } else { Err(vm.incompatible_receiver(call, "String")) }
+    if primitive.is_string() {
+        Ok(primitive)
+    } else {
+        Err(vm.incompatible_receiver(call, "String"))
+    }
 }
 
 /// An integer argument, saturated.
@@ -345,6 +349,7 @@ fn pad(vm: &mut Vm, call: Call, side: Side) -> JsResult<Value> {
         return Ok(text.into());
     }
     let padding = cycle(vm, filler, missing)?;
-    let (left, right) = if side == Side::Start { (padding, text.raw()) } else { (text.raw(), padding) };
+    let (left, right) =
+        if side == Side::Start { (padding, text.raw()) } else { (text.raw(), padding) };
     vm.concat(left, right).map(Value::from)
 }

@@ -49,11 +49,15 @@ fn require_global(vm: &mut Vm, call: Call) -> JsResult<()> {
     }
     let key = vm.key("flags");
     let flags = vm.get_value(pattern, key)?;
-    if !flags.is_nullish() && vm.to_string(flags)?.units().iter().any(|unit| unit == u16::from(b'g')) {
+    if !flags.is_nullish()
+        && vm.to_string(flags)?.units().iter().any(|unit| unit == u16::from(b'g'))
+    {
         return Ok(());
     }
     let name = vm.callee(call).native().name;
-    Err(vm.type_error(format_args!("String.prototype.{name} called with a non-global RegExp argument")))
+    Err(vm.type_error(format_args!(
+        "String.prototype.{name} called with a non-global RegExp argument"
+    )))
 }
 
 /// <https://tc39.es/ecma262/#sec-string.prototype.match>
@@ -85,7 +89,8 @@ pub fn search(vm: &mut Vm, call: Call) -> JsResult<Value> {
 pub fn replace(vm: &mut Vm, call: Call, all: bool) -> JsResult<Value> {
     let [pattern, with] = vm.arguments(call);
     if (!with.is_object() || with.is_callable())
-        && let Some(searcher) = plain_searcher(vm, call)?.filter(|searcher| !all || searcher.is_global())
+        && let Some(searcher) =
+            plain_searcher(vm, call)?.filter(|searcher| !all || searcher.is_global())
     {
         let replacement = Replacement::new(vm, with)?;
         return searcher.replace(vm, call, replacement);

@@ -13,7 +13,11 @@ pub enum Replacement {
 impl Replacement {
     #[inline]
     pub fn new(vm: &mut Vm, value: Value) -> JsResult<Replacement> {
-        if value.is_callable() { Ok(Replacement::Callback(value)) } else { vm.to_string(value).map(Replacement::Template) }
+        if value.is_callable() {
+            Ok(Replacement::Callback(value))
+        } else {
+            vm.to_string(value).map(Replacement::Template)
+        }
     }
 }
 
@@ -55,14 +59,21 @@ impl Matches {
     pub fn replace(self, vm: &mut Vm, call: Call, replacement: Replacement) -> JsResult<Value> {
         match replacement {
             _ if self.offsets.is_empty() => Ok(self.text.into()),
-            Replacement::Template(template) if !template.units().iter().any(|unit| unit == u16::from(b'$')) => {
+            Replacement::Template(template)
+                if !template.units().iter().any(|unit| unit == u16::from(b'$')) =>
+            {
                 self.join(vm, |_| template)
             }
             Replacement::Template(template) => self.expand(vm, template),
             Replacement::Callback(replacer) => {
                 let count = (self.offsets.len() / self.width).into();
                 let matches = Record::new(vm, self).internal();
-                vm.continue_with(call, "stringReplaceByCallback", vm.this(call), &[matches, count, replacer])
+                vm.continue_with(
+                    call,
+                    "stringReplaceByCallback",
+                    vm.this(call),
+                    &[matches, count, replacer],
+                )
             }
         }
     }
@@ -100,7 +111,10 @@ impl Matches {
     }
 
     fn expand(&self, vm: &mut Vm, template: Str) -> JsResult<Value> {
-        let (text, names) = (self.text.units(), self.pattern.map_or(&[][..], |pattern| pattern.get().group_names()));
+        let (text, names) = (
+            self.text.units(),
+            self.pattern.map_or(&[][..], |pattern| pattern.get().group_names()),
+        );
         let pieces = parse(vm, template.units(), self.width / 2, !names.is_empty())?;
         self.build(vm, |vm, result, _, captures| {
             pieces.iter().try_for_each(|piece| {
@@ -110,7 +124,11 @@ impl Matches {
                     Piece::After => Some(captures[1] as usize..text.len()),
                     Piece::Group(group) => group_range(captures, group),
                     Piece::Named(wanted) => (names.iter().find(|name| wanted == *name.name))
-                        .and_then(|name| name.groups.iter().find_map(|&group| group_range(captures, group as usize))),
+                        .and_then(|name| {
+                            name.groups
+                                .iter()
+                                .find_map(|&group| group_range(captures, group as usize))
+                        }),
                 };
                 vm.append(result, text.slice(range.unwrap_or(0..0)))
             })
@@ -127,10 +145,18 @@ enum Piece<'a> {
 }
 
 /// The syntax of <https://tc39.es/ecma262/#sec-getsubstitution>. `groups` counts the whole match.
-fn parse<'a>(vm: &mut Vm, template: Units<'a>, groups: usize, mut has_names: bool) -> JsResult<Vec<Piece<'a>>> {
+fn parse<'a>(
+    vm: &mut Vm,
+    template: Units<'a>,
+    groups: usize,
+    mut has_names: bool,
+) -> JsResult<Vec<Piece<'a>>> {
     let byte = |index: usize| template.get(index).and_then(|unit| u8::try_from(unit).ok());
-    let digit = |index: usize| byte(index).filter(u8::is_ascii_digit).map(|digit| usize::from(digit - b'0'));
-    let literal = |range: Range<usize>| (!range.is_empty()).then(|| Piece::Literal(template.slice(range)));
+    let digit = |index: usize| {
+        byte(index).filter(u8::is_ascii_digit).map(|digit| usize::from(digit - b'0'))
+    };
+    let literal =
+        |range: Range<usize>| (!range.is_empty()).then(|| Piece::Literal(template.slice(range)));
     let (mut pieces, mut start, mut index) = (Vec::new(), 0, 0);
     while index < template.len() {
         let found = match byte(index + 1).filter(|_| byte(index) == Some(b'$')) {
@@ -141,10 +167,14 @@ fn parse<'a>(vm: &mut Vm, template: Units<'a>, groups: usize, mut has_names: boo
             Some(b'<') if has_names => {
                 let close = (index + 2..template.len()).find(|&index| byte(index) == Some(b'>'));
                 has_names = close.is_some();
-                close.map(|close| (Piece::Named(template.slice(index + 2..close)), close + 1 - index))
+                close.map(|close| {
+                    (Piece::Named(template.slice(index + 2..close)), close + 1 - index)
+                })
             }
             Some(_) => digit(index + 1).and_then(|first| {
-                let both = digit(index + 2).map(|second| first * 10 + second).filter(|&group| group < groups);
+                let both = digit(index + 2)
+                    .map(|second| first * 10 + second)
+                    .filter(|&group| group < groups);
                 let (group, length) = both.map_or((first, 2), |group| (group, 3));
                 (1..groups).contains(&group).then_some((Piece::Group(group), length))
             }),
@@ -170,7 +200,8 @@ fn matches_argument(vm: &Vm, call: Call) -> Record<Matches> {
 pub(super) fn call_replacer(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let (matches, [_, number, replacer]) = (matches_argument(vm, call), vm.arguments(call));
     let (text, groups) = (matches.text, matches.width / 2);
-    let captures = &matches.offsets[vm.to_int32(number)? as usize * matches.width..][..matches.width];
+    let captures =
+        &matches.offsets[vm.to_int32(number)? as usize * matches.width..][..matches.width];
     let (mut few, mut many) = ([Value::UNDEFINED; 12], Vec::new());
     let arguments = few.get_mut(..groups + 3).unwrap_or_else(|| {
         many.resize(groups + 3, Value::UNDEFINED);
@@ -179,7 +210,8 @@ pub(super) fn call_replacer(vm: &mut Vm, call: Call) -> JsResult<Value> {
     for (group, argument) in arguments[..groups].iter_mut().enumerate() {
         *argument = group_value(vm, text, captures, group);
     }
-    let named = matches.pattern.map_or(Value::UNDEFINED, |pattern| pattern.name_groups(vm, arguments));
+    let named =
+        matches.pattern.map_or(Value::UNDEFINED, |pattern| pattern.name_groups(vm, arguments));
     arguments[groups..].copy_from_slice(&[captures[0].into(), text.into(), named]);
     let count = groups + if named.is_undefined() { 2 } else { 3 };
     vm.redirect(call, replacer, Value::UNDEFINED, &arguments[..count])

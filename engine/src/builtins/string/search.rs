@@ -20,7 +20,8 @@ impl Unit for u16 {
     #[inline(always)]
     fn position(text: &[u16], unit: u16) -> Option<usize> {
         // A whole block is tested without a branch, which lets the compiler use vector instructions.
-        let lacks = |block: &&[u16; 16]| !block.iter().fold(false, |found, &other| found | (other == unit));
+        let lacks =
+            |block: &&[u16; 16]| !block.iter().fold(false, |found, &other| found | (other == unit));
         let skipped = text.as_chunks().0.iter().take_while(lacks).count() * 16;
         text[skipped..].iter().position(|&other| other == unit).map(|index| skipped + index)
     }
@@ -34,11 +35,18 @@ fn common_prefix(left: &[impl Unit], right: &[impl Unit]) -> usize {
 /// <https://tc39.es/ecma262/#sec-stringindexof>
 #[inline]
 pub fn find(vm: &mut Vm, text: Str, needle: Str, from: usize) -> JsResult<Option<usize>> {
-    with_units!(text.units(), |text| with_units!(needle.units(), |needle| find_units(vm, text, needle, from)))
+    with_units!(text.units(), |text| with_units!(needle.units(), |needle| find_units(
+        vm, text, needle, from
+    )))
 }
 
 /// Tries each place where the first unit occurs, until that has cost more than the distance covered.
-fn find_units<U: Unit>(vm: &mut Vm, text: &[U], needle: &[impl Unit], from: usize) -> JsResult<Option<usize>> {
+fn find_units<U: Unit>(
+    vm: &mut Vm,
+    text: &[U],
+    needle: &[impl Unit],
+    from: usize,
+) -> JsResult<Option<usize>> {
     let Some(&first) = needle.first() else { return Ok((from <= text.len()).then_some(from)) };
     let (mut start, end, mut wasted) = (from, (text.len() + 1).saturating_sub(needle.len()), 0);
     while start < end {
@@ -95,7 +103,11 @@ fn find_without_retreat(
 }
 
 /// The last occurrence of `needle` that lies wholly in `text`.
-fn find_last_units(vm: &mut Vm, text: &[impl Unit], needle: &[impl Unit]) -> JsResult<Option<usize>> {
+fn find_last_units(
+    vm: &mut Vm,
+    text: &[impl Unit],
+    needle: &[impl Unit],
+) -> JsResult<Option<usize>> {
     let mut wasted = 0;
     for start in (0..(text.len() + 1).saturating_sub(needle.len())).rev() {
         let matched = common_prefix(&text[start..], needle);
@@ -105,7 +117,9 @@ fn find_last_units(vm: &mut Vm, text: &[impl Unit], needle: &[impl Unit]) -> JsR
             return Ok(Some(start));
         } else if wasted > text.len() - start + 256 {
             let (length, backwards) = (needle.len(), text.iter().rev().map(|&unit| unit.into()));
-            let found = find_without_retreat(vm, backwards, length, |index| needle[length - 1 - index].into())?;
+            let found = find_without_retreat(vm, backwards, length, |index| {
+                needle[length - 1 - index].into()
+            })?;
             return Ok(found.map(|index| text.len() - index - length));
         }
         vm.work_at(start + 1)?;
@@ -130,8 +144,10 @@ pub fn last_index_of(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let last = vm.to_number(vm.arg(call, 1))?;
     let last = if last.is_nan() { usize::MAX } else { last as usize };
     let text = text.units().slice(0..last.saturating_add(needle.len()).min(text.len()));
-    with_units!(text, |text| with_units!(needle.units(), |needle| find_last_units(vm, text, needle)))
-        .map(index_or_minus_one)
+    with_units!(text, |text| with_units!(needle.units(), |needle| find_last_units(
+        vm, text, needle
+    )))
+    .map(index_or_minus_one)
 }
 
 /// The receiver, and a first argument that must not be a regular expression.

@@ -62,7 +62,11 @@ pub(super) fn to_well_formed(vm: &mut Vm, call: Call) -> JsResult<Value> {
     vm.finish_string(&result)
 }
 
-fn push_chars(vm: &mut Vm, to: &mut StringBuilder, mut chars: impl Iterator<Item = char>) -> JsResult<()> {
+fn push_chars(
+    vm: &mut Vm,
+    to: &mut StringBuilder,
+    mut chars: impl Iterator<Item = char>,
+) -> JsResult<()> {
     chars.try_for_each(|c| {
         to.push_code_point(c.into());
         vm.check_growth(to)
