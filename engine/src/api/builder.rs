@@ -1,0 +1,84 @@
+//! An engine's settings.
+
+use super::context::RejectionHook;
+use super::raw::Vm;
+use super::{Context, Engine, Exception, ModuleLoader};
+use std::fmt;
+use std::time::Duration;
+
+/// The settings of an [`Engine`] to come.
+///
+/// No script can catch a limit, or outlast one in a `finally` block or a promise job. The engine works afterwards.
+///
+/// ```
+/// # use cairn::{Engine, Error};
+/// let mut engine = Engine::builder().memory_limit(16 << 20).fuel(100_000).build();
+/// assert!(matches!(engine.eval::<()>("for (;;);"), Err(Error::OutOfFuel)));
+/// ```
+#[derive(Default)]
+#[must_use]
+pub struct Builder {
+    memory_limit: Option<usize>,
+    stack_size: Option<usize>,
+    time_limit: Option<Duration>,
+    fuel: Option<u64>,
+    loader: Option<Box<dyn ModuleLoader>>,
+    on_unhandled_rejection: Option<RejectionHook>,
+}
+
+impl Builder {
+    /// Bounds the heap, with its buffers, code and stacks. Passing it gives [`MemoryLimit`](super::Error::MemoryLimit).
+    pub fn memory_limit(self, bytes: usize) -> Builder {
+        Builder { memory_limit: Some(bytes), ..self }
+    }
+
+    /// Bounds recursion. The default is 256 MB, taken only as needed, and never from the thread's own stack. Passing it
+    /// throws a `RangeError`, which a script may catch.
+    pub fn stack_size(self, bytes: usize) -> Builder {
+        Builder { stack_size: Some(bytes), ..self }
+    }
+
+    /// See [`Context::set_time_limit`].
+    pub fn time_limit(self, limit: Duration) -> Builder {
+        Builder { time_limit: Some(limit), ..self }
+    }
+
+    /// See [`Context::set_fuel`].
+    pub fn fuel(self, fuel: u64) -> Builder {
+        Builder { fuel: Some(fuel), ..self }
+    }
+
+    /// Lets scripts import what `loader` finds. Without one, they can import only what the host has defined.
+    pub fn module_loader(self, loader: impl ModuleLoader) -> Builder {
+        Builder { loader: Some(Box::new(loader)), ..self }
+    }
+
+    /// Calls `hook` with the reason of each promise that is rejected and still has no handler when the jobs have run.
+    /// A promise that the host has taken as a [`Promise`](super::Promise) counts as handled.
+    pub fn on_unhandled_rejection(self, hook: impl FnMut(&mut Context, Exception) + Send + 'static) -> Builder {
+        Builder { on_unhandled_rejection: Some(Box::new(hook)), ..self }
+    }
+
+    /// Makes the engine.
+    pub fn build(self) -> Engine {
+        let mut engine = Engine(Vm::new(&crate::builtins::LIBRARY));
+        let vm = engine.vm();
+        super::loader::HOST.install(vm);
+        vm.limits.stack_size = self.stack_size.unwrap_or(vm.limits.stack_size);
+        if let Some(bytes) = self.memory_limit {
+            vm.set_limit(bytes);
+        }
+        vm.set_fuel(self.fuel);
+        let host = engine.host();
+        host.time_limit = self.time_limit;
+        host.loader = self.loader.map(Into::into);
+        host.on_unhandled_rejection = self.on_unhandled_rejection;
+        engine
+    }
+}
+
+impl fmt::Debug for Builder {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Builder").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,259 @@
+//! The way into an engine, and what happens each time the host takes it.
+
+use super::raw::{self, JsResult, State, Termination, Thrown, Trace, Tracer, Vm};
+use super::roots::Roots;
+use super::{CancelHandle, Error, Exception, FromJs, IntoJs, ModuleLoader, Object, Result, Value};
+use std::any::Any;
+use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+/// An engine, borrowed: every operation takes one. `&mut Engine` converts to it, and a host function is given one.
+///
+/// When an operation that no host function has started is about to succeed, it runs the promise jobs that are due, as a
+/// browser does. So there is no event loop to drive.
+// It has no size, so that a host function cannot swap or drop the engine that is calling it.
+#[repr(transparent)]
+pub struct Context([Vm]);
+
+// SAFETY: as for `Engine`.
+#[allow(unsafe_code)]
+unsafe impl Send for Context {}
+
+pub(super) type RejectionHook = Box<dyn FnMut(&mut Context, Exception) + Send>;
+
+/// What the API keeps for an engine.
+#[derive(Default)]
+pub(super) struct Host {
+    pub roots: Roots,
+    /// An operation is under way, so another is part of it.
+    is_entered: bool,
+    pub time_limit: Option<Duration>,
+    /// A panic of the host's, on its way through the frames as a termination.
+    panic: Option<Box<dyn Any + Send>>,
+    pub loader: Option<Rc<dyn ModuleLoader>>,
+    pub on_unhandled_rejection: Option<RejectionHook>,
+}
+
+impl Trace for Host {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.roots.trace(tracer);
+    }
+}
+
+impl State for Host {}
+
+/// Ends the outermost operation, even if the host panics in it.
+struct Entered<'a>(&'a mut Context);
+
+impl Drop for Entered<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        self.0.host().is_entered = false;
+        self.0.vm().limits.deadline = None;
+    }
+}
+
+impl Context {
+    /// The global object.
+    pub fn globals(&mut self) -> Object {
+        let global = self.vm().realm().global;
+        Object(self.root(global))
+    }
+
+    /// Reads a property of the global object. A script's `let`, `const` and `class` names are not among those:
+    /// [`eval`](Self::eval) reads them.
+    pub fn global<T: FromJs>(&mut self, name: &str) -> Result<T> {
+        self.globals().get(self, name)
+    }
+
+    /// Sets a property of the global object.
+    pub fn set_global(&mut self, name: &str, value: impl IntoJs) -> Result<()> {
+        self.globals().set(self, name, value)
+    }
+
+    /// Runs the promise jobs that a failed operation has left behind.
+    pub fn run_jobs(&mut self) -> Result<()> {
+        self.operate(|_| Ok(Value::UNDEFINED))
+    }
+
+    /// Frees all that is unreachable now, and drops the host's data in it.
+    pub fn collect_garbage(&mut self) {
+        self.vm().collect_garbage(&[]);
+    }
+
+    /// The bytes that count toward the memory limit, garbage included.
+    pub fn memory_used(&self) -> usize {
+        self.0[0].used_bytes()
+    }
+
+    /// The fuel that is left, or `None` if it is not limited.
+    pub fn fuel(&self) -> Option<u64> {
+        self.0[0].fuel()
+    }
+
+    /// Bounds the work that scripts may do from now on. A call or a round of a loop takes one unit, and a built-in
+    /// takes a like amount for its work. The same release always charges the same. Running out gives
+    /// [`Error::OutOfFuel`].
+    pub fn set_fuel(&mut self, fuel: Option<u64>) {
+        self.vm().set_fuel(fuel);
+    }
+
+    /// Bounds the wall time of each later operation, with the jobs that it runs. Passing it gives [`Error::Timeout`].
+    pub fn set_time_limit(&mut self, limit: Option<Duration>) {
+        self.host().time_limit = limit;
+    }
+
+    /// A way for another thread to stop this engine's scripts.
+    pub fn cancel_handle(&self) -> CancelHandle {
+        CancelHandle(self.0[0].limits.cancel.clone())
+    }
+}
+
+impl Context {
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    pub(super) fn of(vm: &mut Vm) -> &mut Context {
+        // SAFETY: it is a transparent wrapper.
+        unsafe { &mut *(std::ptr::from_mut(std::slice::from_mut(vm)) as *mut Context) }
+    }
+
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    pub(super) fn shared(vm: &Vm) -> &Context {
+        // SAFETY: it is a transparent wrapper.
+        unsafe { &*(std::ptr::from_ref(std::slice::from_ref(vm)) as *const Context) }
+    }
+
+    #[inline(always)]
+    pub(super) fn vm(&mut self) -> &mut Vm {
+        &mut self.0[0]
+    }
+
+    #[inline]
+    pub(super) fn host(&mut self) -> &mut Host {
+        self.vm().state()
+    }
+
+    /// Runs `work` under the time limit. Only the outermost operation is told so.
+    #[inline]
+    pub(super) fn enter<T>(&mut self, work: impl FnOnce(&mut Context, bool) -> Result<T>) -> Result<T> {
+        let host = self.host();
+        if std::mem::replace(&mut host.is_entered, true) {
+            return work(self, false);
+        }
+        if let Some(limit) = host.time_limit {
+            self.vm().limits.deadline = Instant::now().checked_add(limit);
+        }
+        let entered = Entered(self);
+        let result = work(entered.0, true);
+        if !entered.0.vm().rejections.is_empty() && !entered.0.vm().has_jobs() {
+            entered.0.report_rejections();
+        }
+        result
+    }
+
+    /// An operation that may run scripts: `work`, then the jobs, then the conversion of its result.
+    #[inline]
+    pub(super) fn operate<T: FromJs>(&mut self, work: impl FnOnce(&mut Context) -> Result<Value>) -> Result<T> {
+        self.enter(|cx, is_outermost| {
+            let value = work(cx)?;
+            if is_outermost && (cx.vm().has_jobs() || !cx.vm().kept_objects.is_empty()) {
+                cx.attempt(Vm::run_jobs)?;
+            }
+            T::from_js(value, cx)
+        })
+    }
+
+    #[cold]
+    fn report_rejections(&mut self) {
+        let rejections = std::mem::take(&mut self.vm().rejections);
+        let Some(mut hook) = self.host().on_unhandled_rejection.take() else { return };
+        let promises = rejections.into_iter().filter_map(|promise| promise.downcast::<raw::Promise>());
+        let vm = self.vm();
+        let unhandled = promises.map(|promise| promise.get(vm)).filter(|promise| !promise.is_handled);
+        let reasons: Vec<_> = unhandled.map(|promise| promise.result).collect();
+        let reasons: Vec<_> = reasons.into_iter().map(|reason| self.root(reason)).collect();
+        let outcome = catch_unwind(AssertUnwindSafe(|| {
+            for reason in reasons {
+                if let Ok(exception) = Exception::read(self, reason) {
+                    hook(self, exception);
+                }
+            }
+        }));
+        self.host().on_unhandled_rejection = Some(hook);
+        outcome.unwrap_or_else(|panic| resume_unwind(panic));
+    }
+
+    /// Runs an operation of the engine, and gives its failure to the host.
+    #[inline]
+    pub(super) fn attempt<T>(&mut self, work: impl FnOnce(&mut Vm) -> JsResult<T>) -> Result<T> {
+        work(self.vm()).map_err(|thrown| self.failure(thrown))
+    }
+
+    /// The same, for an operation without side effects. If it is refused memory, it runs again after a collection.
+    pub(super) fn allocate<T>(&mut self, mut work: impl FnMut(&mut Vm) -> JsResult<T>) -> Result<T> {
+        self.attempt(|vm| {
+            vm.safepoint(&[])?;
+            work(vm).or_else(|thrown| {
+                if !vm.was_refused() {
+                    return Err(thrown);
+                }
+                vm.collect_garbage(&[]);
+                work(vm)
+            })
+        })
+    }
+
+    /// A handle to something small and new. Only the next operation that can fail reports a limit.
+    pub(super) fn create(&mut self, make: impl FnOnce(&mut Vm) -> raw::Value) -> Value {
+        let value = make(self.vm());
+        self.root(value)
+    }
+
+    #[cold]
+    pub(super) fn failure(&mut self, thrown: Thrown) -> Error {
+        let termination = match self.vm().take_failure(thrown) {
+            Ok(exception) => {
+                let exception = self.root(exception);
+                return Exception::read(self, exception).map_or_else(|limit| limit, Error::Exception);
+            }
+            Err(termination) => termination,
+        };
+        self.stopped(termination)
+    }
+
+    pub(super) fn stopped(&mut self, termination: Termination) -> Error {
+        self.vm().clear_jobs();
+        self.vm().rejections.clear();
+        if let Some(panic) = self.host().panic.take() {
+            resume_unwind(panic);
+        }
+        match termination {
+            Termination::Memory => Error::MemoryLimit,
+            Termination::Timeout => Error::Timeout,
+            Termination::Fuel => Error::OutOfFuel,
+            Termination::Cancelled => Error::Cancelled,
+        }
+    }
+
+    /// Runs the host's code for the engine. An error is thrown, and a panic ends the run, to go on where that began.
+    #[inline]
+    pub(super) fn call_host<T>(vm: &mut Vm, work: impl FnOnce(&mut Context) -> Result<T>) -> JsResult<T> {
+        let cx = Context::of(vm);
+        let outcome = catch_unwind(AssertUnwindSafe(|| work(cx).map_err(|error| error.throw(cx))));
+        let outcome = outcome.unwrap_or_else(|panic| {
+            cx.host().panic = Some(panic);
+            Err(cx.vm().terminate(Termination::Cancelled))
+        });
+        // The host cannot catch a limit either.
+        vm.termination().map_or(outcome, |termination| Err(vm.terminate(termination)))
+    }
+}
+
+impl fmt::Debug for Context {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Context").finish_non_exhaustive()
+    }
+}

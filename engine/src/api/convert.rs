@@ -1,0 +1,299 @@
+//! Conversions between Rust's standard types and values.
+
+use super::error::Segment;
+use super::raw::{self, Vm};
+use super::{Array, Context, JsString, Object, Result, Value};
+use std::borrow::Cow;
+use std::collections::{BTreeMap, HashMap};
+use std::hash::BuildHasher;
+
+/// A Rust value that can become a JavaScript one.
+///
+/// | Rust | JavaScript |
+/// | --- | --- |
+/// | `()`, `None` | `undefined`, `null` |
+/// | `bool`, floats, strings, `char` | the like |
+/// | integers | a number, or a BigInt beyond 2<sup>53</sup> |
+/// | `Vec`, slices, arrays | an array |
+/// | `HashMap`, `BTreeMap` | an object |
+pub trait IntoJs {
+    /// As the whole of a call's arguments, it stands for none.
+    #[doc(hidden)]
+    const IS_UNIT: bool = false;
+
+    /// Makes the value.
+    fn into_js(self, cx: &mut Context) -> Result<Value>;
+}
+
+/// A Rust value that can be read from a JavaScript one.
+///
+/// Nothing is coerced: `"1"` is no number, and neither `1.5` nor `300` is a `u8`. `()` accepts anything, and an
+/// `Option` accepts `null` and `undefined`. A lone surrogate in a string becomes U+FFFD.
+pub trait FromJs: Sized {
+    /// Reads the value. [`Context::mismatch`] makes the error for one that does not fit.
+    fn from_js(value: Value, cx: &mut Context) -> Result<Self>;
+}
+
+/// Each integer up to this is a number of its own.
+const MAX_SAFE_INTEGER: u128 = (1 << 53) - 1;
+
+impl IntoJs for Value {
+    #[inline]
+    fn into_js(self, _: &mut Context) -> Result<Value> {
+        Ok(self)
+    }
+}
+
+impl IntoJs for &Value {
+    #[inline]
+    fn into_js(self, _: &mut Context) -> Result<Value> {
+        Ok(self.clone())
+    }
+}
+
+impl FromJs for Value {
+    #[inline]
+    fn from_js(value: Value, _: &mut Context) -> Result<Value> {
+        Ok(value)
+    }
+}
+
+impl IntoJs for () {
+    const IS_UNIT: bool = true;
+
+    #[inline]
+    fn into_js(self, _: &mut Context) -> Result<Value> {
+        Ok(Value::UNDEFINED)
+    }
+}
+
+impl FromJs for () {
+    #[inline]
+    fn from_js(_: Value, _: &mut Context) -> Result<()> {
+        Ok(())
+    }
+}
+
+macro_rules! immediates {
+    ($($type:ty: $make:expr;)*) => {$(
+        impl From<$type> for Value {
+            #[inline]
+            fn from(value: $type) -> Value {
+                Value::immediate($make(value.into()))
+            }
+        }
+
+        impl IntoJs for $type {
+            #[inline]
+            fn into_js(self, _: &mut Context) -> Result<Value> {
+                Ok(self.into())
+            }
+        }
+    )*};
+}
+
+immediates! {
+    bool: raw::Value::boolean;
+    i8: raw::Value::int;
+    u8: raw::Value::int;
+    i16: raw::Value::int;
+    u16: raw::Value::int;
+    i32: raw::Value::int;
+    u32: raw::Value::number;
+    f32: raw::Value::number;
+    f64: raw::Value::number;
+}
+
+macro_rules! wide_integers {
+    ($($type:ty),*) => {$(
+        impl IntoJs for $type {
+            #[inline]
+            fn into_js(self, cx: &mut Context) -> Result<Value> {
+                if self.abs_diff(0) as u128 <= MAX_SAFE_INTEGER {
+                    return Ok((self as f64).into());
+                }
+                Ok(cx.create(|vm| vm.bigint(self).into()))
+            }
+        }
+    )*};
+}
+
+wide_integers!(i64, u64, isize, usize, i128, u128);
+
+macro_rules! integers {
+    ($($type:ty),*) => {$(
+        impl FromJs for $type {
+            #[inline]
+            fn from_js(value: Value, cx: &mut Context) -> Result<$type> {
+                let integer = match value.raw.as_int() {
+                    Some(small) => <$type>::try_from(i64::from(small)).ok(),
+                    None => large_integer(cx.unroot(&value)?).and_then(|large| large.try_into().ok()),
+                };
+                integer.ok_or_else(|| cx.mismatch(stringify!($type), &value))
+            }
+        }
+    )*};
+}
+
+integers!(i8, u8, i16, u16, i32, u32, i64, u64, isize, usize, i128, u128);
+
+fn large_integer(value: raw::Value) -> Option<num_bigint::BigInt> {
+    let whole = value.as_number().filter(|number| number.fract() == 0.0).and_then(num_traits::FromPrimitive::from_f64);
+    whole.or_else(|| value.as_bigint().filter(|bigint| bigint.bits() <= 128).map(|bigint| bigint.get().clone()))
+}
+
+impl FromJs for bool {
+    #[inline]
+    fn from_js(value: Value, cx: &mut Context) -> Result<bool> {
+        value.as_bool().ok_or_else(|| cx.mismatch("a boolean", &value))
+    }
+}
+
+impl FromJs for f64 {
+    #[inline]
+    fn from_js(value: Value, cx: &mut Context) -> Result<f64> {
+        value.as_number().ok_or_else(|| cx.mismatch("a number", &value))
+    }
+}
+
+impl FromJs for f32 {
+    fn from_js(value: Value, cx: &mut Context) -> Result<f32> {
+        f64::from_js(value, cx).map(|number| number as f32)
+    }
+}
+
+macro_rules! strings {
+    ($($type:ty),*) => {$(
+        impl IntoJs for $type {
+            fn into_js(self, cx: &mut Context) -> Result<Value> {
+                JsString::new(cx, &self).map(Value::from)
+            }
+        }
+    )*};
+}
+
+strings!(&str, String, &String, Cow<'_, str>);
+
+impl FromJs for String {
+    fn from_js(value: Value, cx: &mut Context) -> Result<String> {
+        Ok(JsString::from_js(value, cx)?.flatten(cx)?.to_string())
+    }
+}
+
+impl IntoJs for char {
+    fn into_js(self, cx: &mut Context) -> Result<Value> {
+        (&*self.encode_utf8(&mut [0; 4])).into_js(cx)
+    }
+}
+
+impl FromJs for char {
+    fn from_js(value: Value, cx: &mut Context) -> Result<char> {
+        String::from_js(value.clone(), cx)?.parse().map_err(|_| cx.mismatch("one character", &value))
+    }
+}
+
+impl<T: IntoJs> IntoJs for Option<T> {
+    fn into_js(self, cx: &mut Context) -> Result<Value> {
+        self.map_or(Ok(Value::NULL), |value| value.into_js(cx))
+    }
+}
+
+impl<T: FromJs> FromJs for Option<T> {
+    fn from_js(value: Value, cx: &mut Context) -> Result<Option<T>> {
+        (!value.raw.is_nullish()).then(|| T::from_js(value, cx)).transpose()
+    }
+}
+
+fn array_of(cx: &mut Context, elements: impl IntoIterator<Item: IntoJs>) -> Result<Value> {
+    let array = Array::new(cx);
+    elements.into_iter().try_for_each(|element| array.push(cx, element))?;
+    Ok(array.into())
+}
+
+impl<T: IntoJs> IntoJs for Vec<T> {
+    fn into_js(self, cx: &mut Context) -> Result<Value> {
+        array_of(cx, self)
+    }
+}
+
+impl<T: IntoJs, const N: usize> IntoJs for [T; N] {
+    fn into_js(self, cx: &mut Context) -> Result<Value> {
+        array_of(cx, self)
+    }
+}
+
+impl<T: IntoJs + Clone> IntoJs for &[T] {
+    fn into_js(self, cx: &mut Context) -> Result<Value> {
+        array_of(cx, self.iter().cloned())
+    }
+}
+
+impl<T: FromJs> FromJs for Vec<T> {
+    fn from_js(value: Value, cx: &mut Context) -> Result<Vec<T>> {
+        let array = Array::from_js(value, cx)?;
+        let length = array.len(cx)?;
+        // A sparse array may be vast.
+        cx.allocate(|vm| Ok(vm.reserve(length.saturating_mul(size_of::<T>()))?))?;
+        (0..length).map(|index| cx.attempt(Vm::poll).and_then(|()| array.get(cx, index))).collect()
+    }
+}
+
+impl<T: FromJs, const N: usize> FromJs for [T; N] {
+    fn from_js(value: Value, cx: &mut Context) -> Result<[T; N]> {
+        Vec::from_js(value.clone(), cx)?.try_into().map_err(|_| cx.mismatch(format!("an array of length {N}"), &value))
+    }
+}
+
+fn object_of(cx: &mut Context, entries: impl IntoIterator<Item = (impl IntoJs, impl IntoJs)>) -> Result<Value> {
+    let object = Object::new(cx);
+    for (key, value) in entries {
+        let (key, value) = (key.into_js(cx)?, value.into_js(cx)?);
+        object.define(cx, &key, &value, raw::Attributes::ALL)?;
+    }
+    Ok(object.into())
+}
+
+fn entries_of<T: FromJs, Map: FromIterator<(String, T)>>(value: Value, cx: &mut Context) -> Result<Map> {
+    let object = Object::from_js(value, cx)?;
+    let keys = Vec::<Value>::from_js(object.key_array(cx)?, cx)?;
+    let entry = |key: Value| {
+        let value = object.get(cx, &key)?;
+        Ok((String::from_js(key, cx)?, value))
+    };
+    keys.into_iter().map(entry).collect()
+}
+
+impl<K: IntoJs, T: IntoJs, S> IntoJs for HashMap<K, T, S> {
+    fn into_js(self, cx: &mut Context) -> Result<Value> {
+        object_of(cx, self)
+    }
+}
+
+impl<K: IntoJs, T: IntoJs> IntoJs for BTreeMap<K, T> {
+    fn into_js(self, cx: &mut Context) -> Result<Value> {
+        object_of(cx, self)
+    }
+}
+
+impl<T: FromJs, S: BuildHasher + Default> FromJs for HashMap<String, T, S> {
+    fn from_js(value: Value, cx: &mut Context) -> Result<Self> {
+        entries_of(value, cx)
+    }
+}
+
+impl<T: FromJs> FromJs for BTreeMap<String, T> {
+    fn from_js(value: Value, cx: &mut Context) -> Result<Self> {
+        entries_of(value, cx)
+    }
+}
+
+impl Segment {
+    /// The step that `key` takes into an object.
+    pub(super) fn of(cx: &mut Context, key: &Value) -> Segment {
+        match cx.unroot(key).map(|key| (key, key.as_flat_string())) {
+            Ok((_, Some(name))) => Segment::Property(name.to_string()),
+            Ok((key, None)) => Segment::Element(cx.vm().show(key)),
+            Err(_) => Segment::Element("?".into()),
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! Thrown values, read into plain data as they leave the engine.
+
+use super::function::Owned;
+use super::raw::{self, Attributes, ErrorKind, Property, Record, State, Thrown, Vm};
+use super::{CallSite, Context, Location, Result, Value};
+use crate::heap::trace_fields;
+use crate::module::Origin;
+use std::error::Error as StdError;
+use std::fmt;
+use std::sync::Arc;
+
+type HostError = Arc<dyn StdError + Send + Sync>;
+
+/// A chain of causes may be a cycle.
+const MAX_CAUSES: usize = 16;
+
+/// Something that was thrown. It can be read without its engine.
+///
+/// It displays as `TypeError: the message`. The alternate form, `{:#}`, adds the frames.
+#[derive(Clone)]
+pub struct Exception(Arc<Details>);
+
+struct Details {
+    /// What was thrown, or else the kind of error to make.
+    value: Result<Value, ErrorKind>,
+    name: String,
+    message: String,
+    stack: Option<String>,
+    frames: Vec<CallSite>,
+    location: Option<Location>,
+    cause: Option<Exception>,
+    host_error: Option<HostError>,
+}
+
+impl Exception {
+    /// The error's `name`, or its constructor's. It is empty if what was thrown has no `message`.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// The error's `message`. For anything else that was thrown, a short description of it.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// The error's `stack`, if that is a string.
+    pub fn stack(&self) -> Option<&str> {
+        self.0.stack.as_deref()
+    }
+
+    /// The calls that were under way when the error was made, the innermost first.
+    pub fn frames(&self) -> &[CallSite] {
+        &self.0.frames
+    }
+
+    /// Where the fault is: a syntax error's or a failed import's place, or else that of the innermost frame in a script.
+    pub fn location(&self) -> Option<&Location> {
+        self.0.location.as_ref().or_else(|| self.frames().iter().find_map(CallSite::location))
+    }
+
+    /// The error's `cause`.
+    pub fn cause(&self) -> Option<&Exception> {
+        self.0.cause.as_ref()
+    }
+
+    /// What was thrown. An error that the host has made has none until it has passed through a script.
+    pub fn value(&self) -> Option<&Value> {
+        self.0.value.as_ref().ok()
+    }
+
+    pub(super) fn host_error(&self) -> Option<&(dyn StdError + Send + Sync + 'static)> {
+        self.0.host_error.as_deref()
+    }
+
+    pub(super) fn unthrown(kind: ErrorKind, message: String, host_error: Option<HostError>) -> Exception {
+        let name = if kind == ErrorKind::Error { "Error".into() } else { format!("{kind:?}Error") };
+        Exception(Arc::new(Details { host_error, ..Details::new(Err(kind), name, message) }))
+    }
+
+    /// It fails only by a limit, or for another engine's value.
+    pub(super) fn read(cx: &mut Context, value: Value) -> Result<Exception> {
+        Exception::read_chain(cx, value, &mut Vec::new())
+    }
+
+    fn read_chain(cx: &mut Context, value: Value, seen: &mut Vec<raw::Value>) -> Result<Exception> {
+        let (thrown, vm) = (cx.unroot(&value)?, cx.vm());
+        let Some(error) = thrown.as_object() else {
+            let message = text(vm, thrown).unwrap_or_else(|| vm.show(thrown));
+            return Ok(Exception(Arc::new(Details::new(Ok(value), String::new(), message))));
+        };
+        let [name, message] = [vm.names.name, vm.names.message].map(|key| vm.peek(error, key).and_then(|it| text(vm, it)));
+        let mut details = match message {
+            Some(message) => Details::new(Ok(value), name.or_else(|| vm.constructor_name(error)).unwrap_or_default(), message),
+            None => Details::new(Ok(value), String::new(), vm.show(thrown)),
+        };
+        let sites = vm.backtrace_of(error).map_or(&[][..], |backtrace| &backtrace.get().sites);
+        details.frames = sites.iter().map(|site| CallSite::read(vm, site)).collect();
+        details.location = Origin::of(vm, error).map(|origin| Location::new(origin.source, origin.offset));
+        let host_error = error.stored_property(host_error_key(vm)).map(|property| property.value);
+        details.host_error = host_error.and_then(|error| Record::<Owned<HostError>>::from_internal(error)?.0.clone());
+        // `Error.prepareStackTrace` may throw.
+        details.stack = match (!error.is_proxy()).then(|| vm.own_property(error, vm.names.stack)) {
+            Some(Ok(stack)) => stack.and_then(|stack| text(vm, stack.value)),
+            Some(Err(thrown)) => vm.take_failure(thrown).map(|_| None).map_err(|limit| cx.stopped(limit))?,
+            None => None,
+        };
+        seen.push(thrown);
+        let key = cx.vm().key("cause");
+        if let Some(cause) = cx.vm().peek(error, key).filter(|cause| !cause.is_undefined() && !seen.contains(cause))
+            && seen.len() < MAX_CAUSES
+        {
+            let cause = cx.root(cause);
+            details.cause = Some(Exception::read_chain(cx, cause, seen)?);
+        }
+        Ok(Exception(Arc::new(details)))
+    }
+
+    pub(super) fn throw(&self, cx: &mut Context) -> Thrown {
+        let kind = match self.0.value.as_ref().map(|value| cx.unroot(value)) {
+            Ok(Ok(value)) => return cx.vm().throw(value),
+            // Another engine's exception.
+            Ok(Err(_)) => return super::Error::host(self.clone()).throw(cx),
+            Err(&kind) => kind,
+        };
+        let vm = cx.vm();
+        let error = vm.new_error(kind, self.message());
+        if let Some(host_error) = self.0.host_error.clone() {
+            let (key, record) = (host_error_key(vm), Record::new(vm, Owned(Some(host_error))));
+            error.add_property(vm, key, Property::new(record.internal(), Attributes::NONE));
+        }
+        vm.throw(error)
+    }
+}
+
+impl Details {
+    fn new(value: Result<Value, ErrorKind>, name: String, message: String) -> Details {
+        Details { value, name, message, stack: None, frames: Vec::new(), location: None, cause: None, host_error: None }
+    }
+}
+
+fn text(vm: &mut Vm, value: raw::Value) -> Option<String> {
+    Some(value.as_raw_string()?.flatten(vm).ok()?.to_string())
+}
+
+/// The private name under which an error keeps the host's.
+#[derive(Default)]
+struct HostErrorKey(Option<raw::Symbol>);
+
+trace_fields!(HostErrorKey: 0);
+
+impl State for HostErrorKey {}
+
+fn host_error_key(vm: &mut Vm) -> raw::Key {
+    let key = vm.state::<HostErrorKey>().0.unwrap_or_else(|| raw::Symbol::unique(vm, None, raw::SymbolKind::Private));
+    vm.state::<HostErrorKey>().0 = Some(key);
+    key.into()
+}
+
+impl fmt::Display for Exception {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let separator = if self.name().is_empty() || self.message().is_empty() { "" } else { ": " };
+        write!(out, "{}{separator}{}", self.name(), self.message())?;
+        if out.alternate() {
+            self.0.location.iter().try_for_each(|location| write!(out, "\n    at {location}"))?;
+            self.frames().iter().try_for_each(|frame| write!(out, "\n    at {frame}"))?;
+        }
+        Ok(())
+    }
+}
+
+/// This is what `unwrap` and a failed `main` show.
+impl fmt::Debug for Exception {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{self:#}")
+    }
+}
+
+impl StdError for Exception {
+    fn source(&self) -> Option<&(dyn StdError + 'static)> {
+        self.cause().map(|cause| cause as &dyn StdError).or_else(|| self.host_error()?.source())
+    }
+}

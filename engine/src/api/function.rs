@@ -1,0 +1,162 @@
+//! Calls in both directions.
+
+use super::arguments::{List, Window};
+use super::raw::{self, Call, JsResult, Native, Record, Trace, Vm};
+use super::value::handle;
+use super::{Context, Error, FromArgs, FromJs, IntoArgs, IntoJs, Object, Result, Value};
+use std::cell::RefCell;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+/// Anything that a script can call.
+///
+/// ```
+/// # use cairn::{Engine, Function};
+/// # let mut engine = Engine::new();
+/// let twice = Function::new(&mut engine, "twice", |cx, (f, x): (Function, i32)| {
+///     let once: i32 = f.call(cx, x)?;
+///     f.call::<i32>(cx, once)
+/// });
+/// let increment: Function = engine.eval("x => x + 1")?;
+/// assert_eq!(twice.call::<i32>(&mut engine, (increment, 40))?, 42);
+/// # Ok::<(), cairn::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Function(pub(super) Object);
+
+handle!(Function: Object, "a function", Object, |_, value| value.is_callable());
+
+impl Function {
+    /// A function that runs `body`, which is dropped when the function is collected.
+    ///
+    /// An `Err` is thrown into the script, and so is an argument of the wrong type. A panic unwinds the script's frames
+    /// and goes on from the operation that started them. The engine works afterwards.
+    ///
+    /// A handle that `body` captures is a root, so nothing that it reaches is collected before the engine is dropped if
+    /// this function is among those things. A [`Class`](super::Class) can hold values without that.
+    pub fn new<A: FromArgs, R: IntoJs>(
+        cx: &mut Context,
+        name: &str,
+        body: impl Fn(&mut Context, A) -> Result<R> + Send + 'static,
+    ) -> Function {
+        Function::from_body(cx, &HOST_FUNCTION, name, A::COUNT, move |cx, call| {
+            let arguments = A::read(cx, Window(call), 0)?;
+            let result = body(cx, arguments)?.into_js(cx)?;
+            cx.unroot(&result)
+        })
+    }
+
+    /// Like [`new`](Self::new), for a closure that changes its state. Calling it while it is running throws a
+    /// `TypeError`.
+    pub fn new_mut<A: FromArgs, R: IntoJs>(
+        cx: &mut Context,
+        name: &str,
+        body: impl FnMut(&mut Context, A) -> Result<R> + Send + 'static,
+    ) -> Function {
+        let (body, label) = (RefCell::new(body), name.to_owned());
+        Function::new(cx, name, move |cx, arguments| {
+            let mut body = body.try_borrow_mut().map_err(|_| Error::type_error(format!("{label} is already running")))?;
+            body(cx, arguments)
+        })
+    }
+
+    /// `function(...arguments)`.
+    #[inline]
+    pub fn call<T: FromJs>(&self, cx: &mut Context, arguments: impl IntoArgs) -> Result<T> {
+        self.call_on(cx, (), arguments)
+    }
+
+    /// `function.call(this, ...arguments)`.
+    #[inline]
+    pub fn call_on<T: FromJs>(&self, cx: &mut Context, this: impl IntoJs, arguments: impl IntoArgs) -> Result<T> {
+        cx.operate(|cx| {
+            let (this, arguments) = (this.into_js(cx)?, List::of(cx, arguments)?);
+            let (callee, this) = (cx.unroot(self)?, cx.unroot(&this)?);
+            let result = cx.attempt(|vm| vm.call_from_host(callee, this, arguments.values()))?;
+            Ok(cx.root(result))
+        })
+    }
+
+    /// `new function(...arguments)`.
+    pub fn construct<T: FromJs>(&self, cx: &mut Context, arguments: impl IntoArgs) -> Result<T> {
+        cx.operate(|cx| {
+            let (arguments, callee) = (List::of(cx, arguments)?, cx.unroot(self)?);
+            let result = cx.attempt(|vm| vm.construct_from_host(callee, callee, arguments.values()))?;
+            Ok(cx.root(result))
+        })
+    }
+
+    pub(super) fn from_body(
+        cx: &mut Context,
+        native: &'static Native,
+        name: &str,
+        length: u8,
+        body: impl Fn(&mut Context, Call) -> Result<raw::Value> + Send + 'static,
+    ) -> Function {
+        let body: Body = Box::new(move |vm, call| Context::call_host(vm, |cx| body(cx, call)));
+        Function(Object(cx.create(|vm| {
+            let body = Record::new(vm, Owned(Some(body)));
+            let function = vm.new_native(native, body.internal()).object();
+            let name = vm.string(name);
+            function.set_family(vm, raw::Family::Plain);
+            vm.name_function(function, length.into(), name.into());
+            function.into()
+        })))
+    }
+}
+
+impl Object {
+    /// Makes a [`Function`] and stores it under its name, as a method: it is not enumerable.
+    pub fn set_function<A: FromArgs, R: IntoJs>(
+        &self,
+        cx: &mut Context,
+        name: &str,
+        body: impl Fn(&mut Context, A) -> Result<R> + Send + 'static,
+    ) -> Result<()> {
+        let function = Function::new(cx, name, body);
+        self.define_hidden(cx, name, function)
+    }
+
+    /// `object[key](...arguments)`.
+    pub fn call_method<T: FromJs>(&self, cx: &mut Context, key: impl IntoJs, arguments: impl IntoArgs) -> Result<T> {
+        cx.operate(|cx| self.get::<Function>(cx, key)?.call_on::<Value>(cx, self, arguments))
+    }
+}
+
+impl Context {
+    /// Makes a global [`Function`].
+    ///
+    /// ```
+    /// # let mut engine = cairn::Engine::new();
+    /// engine.set_function("add", |_, (a, b): (i32, i32)| Ok(a + b))?;
+    /// assert_eq!(engine.eval::<i32>("add(40, 2)")?, 42);
+    /// # Ok::<(), cairn::Error>(())
+    /// ```
+    pub fn set_function<A: FromArgs, R: IntoJs>(
+        &mut self,
+        name: &str,
+        body: impl Fn(&mut Context, A) -> Result<R> + Send + 'static,
+    ) -> Result<()> {
+        self.globals().set_function(self, name, body)
+    }
+}
+
+type Body = Box<dyn Fn(&mut Vm, Call) -> JsResult<raw::Value> + Send>;
+
+/// The host's data, in a cell. The collector drops it, and must not be unwound.
+pub(super) struct Owned<T>(pub Option<T>);
+
+impl<T> Trace for Owned<T> {}
+
+impl<T> Drop for Owned<T> {
+    fn drop(&mut self) {
+        // The panic hook has reported it.
+        drop(catch_unwind(AssertUnwindSafe(|| self.0 = None)));
+    }
+}
+
+pub(super) fn run_body(vm: &mut Vm, call: Call) -> JsResult<raw::Value> {
+    let body = Record::<Owned<Body>>::from_internal(vm.callee(call).data.get());
+    body.and_then(|body| body.get().0.as_ref()).expect("a host function has a body")(vm, call)
+}
+
+static HOST_FUNCTION: Native = Native::new("", 0, run_body);

@@ -1,0 +1,175 @@
+//! Where modules come from.
+
+use super::raw::{JsResult, Vm};
+use super::{Context, Error, JsString, Object, Result, Script, Value};
+use crate::module::{self, Contents, Format, Module};
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+/// Finds the modules that scripts import. See [`Builder::module_loader`](super::Builder::module_loader).
+///
+/// A module is known by its name, and is loaded once in each realm. An `Err` is thrown at the import.
+pub trait ModuleLoader: Send + 'static {
+    /// The name of the module that `specifier` means in the script or module named `referrer`. That is empty for
+    /// [`Context::import`]. By default, the name is the specifier.
+    fn resolve(&self, specifier: &str, referrer: &str) -> Result<String> {
+        let _ = referrer;
+        Ok(specifier.into())
+    }
+
+    /// The module of a name that [`resolve`](Self::resolve) gave.
+    fn load(&self, cx: &mut Context, name: &str) -> Result<ModuleSource>;
+
+    /// Fills in a module's `import.meta`, when that is first used. By default, `url` is its name.
+    fn describe(&self, cx: &mut Context, name: &str, meta: &Object) -> Result<()> {
+        meta.set(cx, "url", name)
+    }
+}
+
+/// What a module is made of.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum ModuleSource {
+    /// JavaScript, or JSON if it is imported `with { type: "json" }`.
+    Text(String),
+    /// JSON, however it is imported. Its value is the default export.
+    Json(String),
+    /// What [`Context::compile_module`] gave.
+    Compiled(Script),
+    /// The exports are this object's own enumerable properties, as they are now.
+    Exports(Object),
+}
+
+impl ModuleSource {
+    fn contents(self, cx: &mut Context, name: &str, format: Format) -> Result<Contents> {
+        let mut exports = Vec::new();
+        match (self, format) {
+            (ModuleSource::Text(text), Format::JavaScript) => return Ok(Contents::Code(cx.compile_module(name, &text)?.0)),
+            (ModuleSource::Compiled(script), Format::JavaScript) if script.is_module() => return Ok(Contents::Code(script.0)),
+            (ModuleSource::Text(text) | ModuleSource::Json(text), _) => {
+                exports.push((JsString::new(cx, "default")?, parse_json(cx, name, &text)?));
+            }
+            (ModuleSource::Exports(object), Format::JavaScript) => {
+                for key in object.key_array(cx)?.to::<Vec<JsString>>(cx)? {
+                    exports.push((key.clone(), object.get(cx, key)?));
+                }
+            }
+            (_, Format::JavaScript) => return Err(Error::type_error(format!("'{name}' was not compiled as a module"))),
+            (_, Format::Json) => return Err(Error::type_error(format!("The module '{name}' is not JSON"))),
+        }
+        let export = |(key, value): &(JsString, Value)| cx.attempt(|vm| Ok((vm.to_property_key(key.raw)?, value.raw)));
+        exports.iter().map(export).collect::<Result<_>>().map(Contents::Values)
+    }
+}
+
+fn parse_json(cx: &mut Context, name: &str, text: &str) -> Result<Value> {
+    let text = JsString::new(cx, text.strip_prefix('\u{FEFF}').unwrap_or(text))?;
+    let parsed = cx.attempt(|vm| {
+        let parse = vm.builtin("$parseJson");
+        vm.call_from_host(parse, Default::default(), &[text.raw])
+    });
+    parsed.map(|value| cx.root(value)).map_err(|error| match error.as_exception() {
+        Some(fault) if fault.name() == "SyntaxError" => {
+            let thrown = cx.vm().syntax_error(format_args!("{name}: {}", fault.message()));
+            cx.failure(thrown)
+        }
+        _ => error,
+    })
+}
+
+impl Context {
+    /// Makes a module that scripts import by exactly this name. The loader is not asked for it.
+    ///
+    /// ```
+    /// # use cairn::{Engine, ModuleSource, Object};
+    /// # let mut engine = Engine::new();
+    /// let exports = Object::new(&mut engine);
+    /// exports.set(&mut engine, "answer", 42)?;
+    /// engine.define_module("facts", ModuleSource::Exports(exports))?;
+    /// let main = engine.eval_module("main", "import { answer } from 'facts'; export default answer / 2")?;
+    /// assert_eq!(main.get::<i32>(&mut engine, "default")?, 21);
+    /// # Ok::<(), cairn::Error>(())
+    /// ```
+    pub fn define_module(&mut self, name: &str, source: ModuleSource) -> Result<()> {
+        self.enter(|cx, _| {
+            let format = if matches!(source, ModuleSource::Json(_)) { Format::Json } else { Format::JavaScript };
+            let contents = source.contents(cx, name, format)?;
+            Module::define(cx.vm(), name, format, contents).reserve_name();
+            Ok(())
+        })
+    }
+}
+
+/// Stands in where the host has set no loader.
+struct NoLoader;
+
+impl ModuleLoader for NoLoader {
+    fn load(&self, _: &mut Context, name: &str) -> Result<ModuleSource> {
+        Err(Error::type_error(format!("Cannot find module '{name}': the engine has no module loader")))
+    }
+}
+
+fn with_loader<T>(vm: &mut Vm, work: impl FnOnce(&mut Context, &dyn ModuleLoader) -> Result<T>) -> JsResult<T> {
+    Context::call_host(vm, |cx| {
+        let loader = cx.host().loader.clone();
+        work(cx, loader.as_deref().unwrap_or(&NoLoader))
+    })
+}
+
+pub(super) static HOST: module::Host = module::Host {
+    resolve: |vm, specifier, referrer| with_loader(vm, |_, loader| loader.resolve(specifier, referrer)),
+    load: |vm, name, format| with_loader(vm, |cx, loader| loader.load(cx, name)?.contents(cx, name, format)),
+    describe: |vm, name, meta| {
+        with_loader(vm, |cx, loader| {
+            let meta = Object(cx.root(meta));
+            loader.describe(cx, name, &meta)
+        })
+    },
+};
+
+/// Loads modules from UTF-8 files.
+///
+/// A specifier is a path, relative to the importing file, or to the current directory for [`Context::import`]. A module's
+/// name is its file's canonical path. A file whose name ends in `.json` is JSON. `import.meta` has `url`, `filename` and
+/// `dirname`.
+#[derive(Clone, Debug, Default)]
+pub struct FileLoader {
+    folder: Option<PathBuf>,
+}
+
+impl FileLoader {
+    /// A loader that reads any file that the process can.
+    pub fn new() -> FileLoader {
+        FileLoader::default()
+    }
+
+    /// A loader that reads only inside `folder`, whatever links lead out of it. [`Context::import`] starts there.
+    pub fn within(folder: impl AsRef<Path>) -> io::Result<FileLoader> {
+        Ok(FileLoader { folder: Some(fs::canonicalize(folder)?) })
+    }
+}
+
+impl ModuleLoader for FileLoader {
+    fn resolve(&self, specifier: &str, referrer: &str) -> Result<String> {
+        let base = Path::new(referrer).parent().unwrap_or(Path::new(""));
+        let path = self.folder.clone().unwrap_or_default().join(base).join(specifier);
+        // What lies outside is not told apart from what does not exist.
+        let is_allowed = |path: &PathBuf| self.folder.as_ref().is_none_or(|folder| path.starts_with(folder));
+        let name = fs::canonicalize(path).ok().filter(is_allowed).and_then(|path| path.into_os_string().into_string().ok());
+        name.ok_or_else(|| {
+            let importer = if referrer.is_empty() { String::new() } else { format!(" imported from {referrer}") };
+            Error::host(io::Error::new(io::ErrorKind::NotFound, format!("Cannot find module '{specifier}'{importer}")))
+        })
+    }
+
+    fn load(&self, _: &mut Context, name: &str) -> Result<ModuleSource> {
+        let text = fs::read_to_string(name).map_err(|error| io::Error::new(error.kind(), format!("Cannot read {name}: {error}")))?;
+        Ok(if name.ends_with(".json") { ModuleSource::Json(text) } else { ModuleSource::Text(text) })
+    }
+
+    fn describe(&self, cx: &mut Context, name: &str, meta: &Object) -> Result<()> {
+        meta.set(cx, "dirname", Path::new(name).parent().and_then(Path::to_str))?;
+        meta.set(cx, "filename", name)?;
+        meta.set(cx, "url", format!("file://{name}"))
+    }
+}

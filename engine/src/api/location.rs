@@ -1,0 +1,102 @@
+//! Places in source text, and calls at them.
+
+use super::raw::{self, Vm};
+use cairn_syntax::Source;
+use std::fmt;
+use std::sync::Arc;
+
+/// A place in a script. It displays as `file:line:column`.
+#[derive(Clone)]
+pub struct Location {
+    source: Arc<Source>,
+    offset: u32,
+}
+
+impl Location {
+    pub(super) fn new(source: Arc<Source>, offset: u32) -> Location {
+        Location { source, offset }
+    }
+
+    /// The name of the script or module.
+    pub fn file(&self) -> &str {
+        &self.source.name
+    }
+
+    /// Counted from 1.
+    pub fn line(&self) -> u32 {
+        self.source.location(self.offset).line
+    }
+
+    /// Counted from 1, in UTF-16 code units.
+    pub fn column(&self) -> u32 {
+        self.source.location(self.offset).column
+    }
+
+    /// The text of its line.
+    pub fn source_line(&self) -> String {
+        self.source.line_text(self.line()).unwrap_or_default().to_string()
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}:{}:{}", self.file(), self.line(), self.column())
+    }
+}
+
+impl fmt::Debug for Location {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{self}")
+    }
+}
+
+/// One line of a stack trace. It displays as `name (file:line:column)`.
+#[derive(Clone, Debug)]
+pub struct CallSite {
+    function_name: String,
+    location: Option<Location>,
+    is_constructor: bool,
+    is_async: bool,
+}
+
+impl CallSite {
+    pub(super) fn read(vm: &mut Vm, site: &raw::CallSite) -> CallSite {
+        let code = site.code().and_then(|code| Some((code.script()?.tree(), code.syntax()?)));
+        let name = site.callee.as_object().and_then(|callee| vm.peek(callee, vm.names.name)?.as_flat_string());
+        let inferred = || code.map(|(tree, function)| tree[function.inferred_name].to_string()).unwrap_or_default();
+        CallSite {
+            function_name: name.filter(|name| !name.is_empty()).map_or_else(inferred, |name| name.to_string()),
+            location: code.zip(site.source_offset()).map(|(code, offset)| Location::new(code.0.source().clone(), offset)),
+            is_constructor: site.is_constructor,
+            is_async: site.is_async,
+        }
+    }
+
+    /// Empty for top-level code and for a function without a name.
+    pub fn function_name(&self) -> &str {
+        &self.function_name
+    }
+
+    /// `None` for a built-in or a host function.
+    pub fn location(&self) -> Option<&Location> {
+        self.location.as_ref()
+    }
+
+    /// Whether it was called with `new`.
+    pub fn is_constructor(&self) -> bool {
+        self.is_constructor
+    }
+
+    /// Whether it was not on the stack, but awaiting what was.
+    pub fn is_async(&self) -> bool {
+        self.is_async
+    }
+}
+
+impl fmt::Display for CallSite {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(if self.is_async { "async " } else if self.is_constructor { "new " } else { "" })?;
+        let place = self.location.as_ref().map_or("<anonymous>".into(), Location::to_string);
+        if self.function_name.is_empty() { out.write_str(&place) } else { write!(out, "{} ({place})", self.function_name) }
+    }
+}

@@ -1,0 +1,52 @@
+//! The embedding API: the only public items.
+//!
+//! The host holds cells only through handles, which are roots. So any operation here may collect, and a plain value
+//! must be put in a handle before the next one.
+#![deny(unsafe_code)]
+
+mod arguments;
+mod buffer;
+mod builder;
+mod context;
+mod convert;
+mod engine;
+mod error;
+mod exception;
+mod function;
+mod loader;
+mod location;
+mod object;
+mod promise;
+mod realm;
+mod roots;
+mod script;
+mod string;
+#[cfg(feature = "unstable")]
+pub mod unstable;
+mod value;
+
+pub use arguments::{FromArgs, IntoArgs, Rest};
+pub use buffer::Buffer;
+pub use builder::Builder;
+pub use context::Context;
+pub use convert::{FromJs, IntoJs};
+pub use engine::{CancelHandle, Engine};
+pub use error::{ConversionError, Error, Result};
+pub use exception::Exception;
+pub use function::Function;
+pub use loader::{FileLoader, ModuleLoader, ModuleSource};
+pub use location::{CallSite, Location};
+pub use object::{Array, Object};
+pub use promise::{Promise, Resolver};
+pub use realm::Realm;
+pub use script::Script;
+pub use string::JsString;
+pub use value::Value;
+
+/// The engine's own types, under names that do not clash with the handles'.
+mod raw {
+    pub use crate::heap::{Kind, Trace, Tracer};
+    pub use crate::object::*;
+    pub use crate::value::{Key, Record, Str, Symbol, SymbolKind, Value};
+    pub use crate::vm::*;
+}

@@ -1,0 +1,38 @@
+//! Several sets of globals in one engine.
+
+use super::raw::{self, Record};
+use super::{Context, Result, Value};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
+/// A global object with its own built-ins and modules. The realms of an engine share its heap, limits and jobs, and
+/// values pass freely between them. A realm lives as long as its engine.
+///
+/// ```
+/// # use cairn::{Engine, Realm};
+/// # let mut engine = Engine::new();
+/// let plugin = Realm::new(&mut engine);
+/// plugin.enter(&mut engine, |cx| cx.eval::<()>("Array.prototype.spoiled = true"))?;
+/// assert!(engine.eval::<bool>("[].spoiled === undefined")?);
+/// # Ok::<(), cairn::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Realm(Value);
+
+impl Realm {
+    /// A realm with the standard globals alone.
+    pub fn new(cx: &mut Context) -> Realm {
+        Realm(cx.create(|vm| vm.new_realm().internal()))
+    }
+
+    /// The realm that operations act in: the running host function's, or the one entered, or the engine's first.
+    pub fn current(cx: &mut Context) -> Realm {
+        Realm(cx.create(|vm| vm.realm().internal()))
+    }
+
+    /// Runs `work` with this as the current realm.
+    pub fn enter<T>(&self, cx: &mut Context, work: impl FnOnce(&mut Context) -> Result<T>) -> Result<T> {
+        let realm = Record::<raw::Realm>::from_internal(cx.unroot(&self.0)?).expect("the handle is a realm's");
+        let outcome = cx.vm().in_realm(realm, |vm| catch_unwind(AssertUnwindSafe(|| work(Context::of(vm)))));
+        outcome.unwrap_or_else(|panic| resume_unwind(panic))
+    }
+}

@@ -1,0 +1,67 @@
+//! The cells that handles keep alive.
+//!
+//! A handle shares a `Root` with its engine. Dropping one only lowers a count, so it needs neither the engine nor its
+//! thread. The engine forgets a root when it finds itself the last owner.
+
+use super::raw::{self, Trace, Tracer};
+use std::cell::{Cell, RefCell};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+/// Tells engines apart, living or not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct EngineId(u64);
+
+pub struct Root {
+    pub engine: EngineId,
+    value: raw::Value,
+}
+
+pub struct Roots {
+    pub engine: EngineId,
+    list: RefCell<Vec<Arc<Root>>>,
+    /// The roots before this index have survived a collection, so a minor one skips them.
+    old: Cell<usize>,
+}
+
+impl Default for Roots {
+    fn default() -> Roots {
+        static ENGINES: AtomicU64 = AtomicU64::new(0);
+        Roots { engine: EngineId(ENGINES.fetch_add(1, Ordering::Relaxed)), list: RefCell::default(), old: 0.into() }
+    }
+}
+
+/// Most handles are temporaries, so one of the newest few is usually free to use again.
+const RECENT: usize = 4;
+
+impl Roots {
+    pub fn add(&mut self, value: raw::Value) -> Arc<Root> {
+        let (list, old) = (self.list.get_mut(), self.old.get());
+        for root in list[old..].iter_mut().rev().take(RECENT).filter(|root| Arc::strong_count(root) == 1) {
+            if let Some(unused) = Arc::get_mut(root) {
+                unused.value = value;
+                return root.clone();
+            }
+        }
+        if list.len() == list.capacity() {
+            forget_unused(list, old);
+            list.reserve(list.len() - old);
+        }
+        let root = Arc::new(Root { engine: self.engine, value });
+        list.push(root.clone());
+        root
+    }
+}
+
+fn forget_unused(list: &mut Vec<Arc<Root>>, start: usize) {
+    list.extract_if(start.., |root| Arc::strong_count(root) == 1).for_each(drop);
+}
+
+impl Trace for Roots {
+    fn trace(&self, tracer: &mut Tracer) {
+        let (mut list, start) = (self.list.borrow_mut(), if tracer.is_major() { 0 } else { self.old.get() });
+        forget_unused(&mut list, start);
+        list[start..].iter().for_each(|root| root.value.trace(tracer));
+        self.old.set(list.len());
+    }
+}

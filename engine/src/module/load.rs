@@ -1,0 +1,133 @@
+//! Finding a graph's modules, with the host's help.
+
+use super::{Module, Origin, Registry, Status};
+use crate::object::Object;
+use crate::value::{Key, Record, Value};
+use crate::vm::{JsResult, Program, Script, Vm};
+use cairn_syntax::{ModuleRequest, Text};
+use std::sync::Arc;
+
+/// What an import's `type` attribute asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Format {
+    JavaScript,
+    Json,
+}
+
+impl Format {
+    pub(super) fn from_type(vm: &mut Vm, name: &Text) -> JsResult<Format> {
+        if *name == *"json" {
+            return Ok(Format::Json);
+        }
+        Err(vm.type_error(format_args!("Modules of type \"{name}\" are not supported")))
+    }
+}
+
+pub enum Contents {
+    Code(Arc<Program>),
+    /// Exports, with their names.
+    Values(Vec<(Key, Value)>),
+}
+
+/// What the specification leaves to the host. Each of these may run scripts and collect.
+pub struct Host {
+    /// Gives the name of the module that a specifier means in the script or module of the second name.
+    pub resolve: fn(&mut Vm, &str, &str) -> JsResult<String>,
+    pub load: fn(&mut Vm, &str, Format) -> JsResult<Contents>,
+    /// Fills in a module's `import.meta`.
+    pub describe: fn(&mut Vm, &str, Object) -> JsResult<()>,
+}
+
+impl Host {
+    pub fn install(&'static self, vm: &mut Vm) {
+        vm.state::<Registry>().host = Some(self);
+    }
+
+    pub(super) fn of(vm: &mut Vm) -> &'static Host {
+        vm.state::<Registry>().host.expect("every engine has a host")
+    }
+}
+
+impl Module {
+    /// Files a module in the running realm, in place of any other of its name. The same code gives the same module.
+    pub fn define(vm: &mut Vm, name: &str, format: Format, contents: Contents) -> Record<Module> {
+        let realm = vm.realm();
+        if let (Some(known), Contents::Code(program)) = (vm.state::<Registry>().find(realm, format, name), &contents)
+            && known.script.is_some_and(|script| Arc::ptr_eq(&script.program, program))
+        {
+            return known;
+        }
+        let module = Module::new(vm, name, contents);
+        vm.state::<Registry>().modules.insert((realm.index, format, name.into()), module);
+        module
+    }
+
+    /// <https://tc39.es/ecma262/#sec-HostLoadImportedModule>
+    pub fn find(vm: &mut Vm, specifier: &str, referrer: &str, format: Format) -> JsResult<Record<Module>> {
+        let (host, realm) = (Host::of(vm), vm.realm());
+        if let Some(module) = vm.state::<Registry>().find(realm, format, specifier).filter(|module| module.is_named.get()) {
+            return Ok(module);
+        }
+        let name = (host.resolve)(vm, specifier, referrer)?;
+        if let Some(module) = vm.state::<Registry>().find(realm, format, &name) {
+            return Ok(module);
+        }
+        let contents = (host.load)(vm, &name, format)?;
+        Ok(Module::define(vm, &name, format, contents))
+    }
+}
+
+impl Record<Module> {
+    /// From now on its name, as a specifier, means this module whatever the host would resolve it to.
+    pub fn reserve_name(self) {
+        self.is_named.set(true);
+    }
+
+    /// Loads all that it depends on. Returns the modules that are still to be linked, each after its dependencies.
+    /// The caller keeps `self` alive.
+    pub(super) fn load_graph(self, vm: &mut Vm) -> JsResult<Vec<Record<Module>>> {
+        let walk = vm.state::<Registry>().tick();
+        let (mut path, mut order) = (vec![(self, 0)], Vec::new());
+        self.visit.set(walk);
+        while let Some((module, request)) = path.pop() {
+            vm.poll()?;
+            let Some(dependency) = module.load_request(vm, request)? else {
+                order.push(module);
+                continue;
+            };
+            path.push((module, request + 1));
+            if dependency.status.get() == Status::Unlinked && dependency.visit.replace(walk) != walk {
+                path.push((dependency, 0));
+            }
+        }
+        Ok(order)
+    }
+
+    /// `None` past its last request.
+    fn load_request(self, vm: &mut Vm, index: u32) -> JsResult<Option<Record<Module>>> {
+        let request = self.syntax().and_then(|syntax| syntax.requests.get(index as usize));
+        let (Some(script), Some(request), None) = (self.script, request, self.dependency(index)) else {
+            return Ok(self.dependency(index));
+        };
+        let specifier = script.tree()[request.specifier].to_string();
+        match format_of(vm, script, request).and_then(|format| Module::find(vm, &specifier, &self.name, format)) {
+            // A loader may have loaded this very request meanwhile.
+            Ok(_) if self.dependency(index).is_some() => {}
+            Ok(module) => self.dependencies.borrow_mut().push(module),
+            Err(thrown) => {
+                let error = vm.catch(thrown)?;
+                let origin = Origin { source: script.tree().source().clone(), offset: request.position };
+                return Err(origin.throw(vm, error));
+            }
+        }
+        Ok(self.dependency(index))
+    }
+}
+
+fn format_of(vm: &mut Vm, script: Record<Script>, request: &ModuleRequest) -> JsResult<Format> {
+    let tree = script.tree();
+    if let Some(&(key, _)) = request.attributes.iter().find(|&&(key, _)| tree[key] != *"type") {
+        return Err(vm.syntax_error(format_args!("The import attribute \"{}\" is not supported", tree[key])));
+    }
+    request.attributes.first().map_or(Ok(Format::JavaScript), |&(_, name)| Format::from_type(vm, &tree[name]))
+}

@@ -1,0 +1,208 @@
+//! Modules: loading, linking and evaluating their graphs.
+//!
+//! No walk here recurses, so a graph may be as deep as memory allows. The bodies of modules are called from
+//! `module.js`, on managed frames.
+#![forbid(unsafe_code)]
+
+mod evaluate;
+mod intrinsics;
+mod link;
+mod load;
+mod namespace;
+mod origin;
+
+pub use intrinsics::{DYNAMIC_IMPORT, IMPORT_META, INTRINSICS};
+pub use load::{Contents, Format, Host};
+pub use origin::Origin;
+
+use crate::heap::{Trace, Tracer};
+use crate::object::{Instance, Object, Scope};
+use crate::value::{Key, Record, Value};
+use crate::vm::{ImportLink, Promise, Realm, Script, State, Vm};
+use cairn_syntax::{ImportName, Storage};
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::HashMap;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Unlinked,
+    Linked,
+    Evaluating,
+    EvaluatingAsync,
+    Evaluated,
+}
+
+#[derive(Clone, Copy)]
+enum Export {
+    /// A slot of the module's scope.
+    Local(u32),
+    /// An export of the module that a request names.
+    Indirect(u32, Key),
+    /// The namespace of the module that a request names.
+    Namespace(u32),
+}
+
+/// A module record. It is never young, so only a store of something else needs the barrier.
+pub struct Module {
+    name: String,
+    /// Its name is a specifier that needs no resolving.
+    is_named: Cell<bool>,
+    /// `None` for a module of values that the host has made.
+    script: Option<Record<Script>>,
+    scope: Option<Scope>,
+    exports: HashMap<Key, Export>,
+    /// The module for each request, as far as they have been loaded.
+    dependencies: RefCell<Vec<Record<Module>>>,
+    /// What ResolveExport has found. Without it, a chain of re-exports would take quadratic time.
+    resolved: RefCell<HashMap<Key, link::Binding>>,
+    status: Cell<Status>,
+    /// The last walk over the graph that came here.
+    visit: Cell<u64>,
+    namespace: OnceCell<Record<ImportLink>>,
+    meta: OnceCell<Object>,
+    /// What its evaluation threw.
+    error: Cell<Option<Value>>,
+    /// `[[TopLevelCapability]]`.
+    promise: OnceCell<Instance<Promise>>,
+    progress: evaluate::Progress,
+}
+
+impl Trace for Module {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.script.trace(tracer);
+        self.scope.trace(tracer);
+        self.namespace.trace(tracer);
+        self.meta.trace(tracer);
+        self.error.trace(tracer);
+        self.promise.trace(tracer);
+        self.dependencies.trace(tracer);
+        self.progress.trace(tracer);
+        let resolved = self.resolved.borrow();
+        self.exports.keys().chain(resolved.keys()).for_each(|key| key.trace(tracer));
+    }
+
+    fn outside_bytes(&self) -> usize {
+        self.name.len() + self.exports.capacity() * size_of::<(Key, Export)>() + self.dependencies.outside_bytes()
+    }
+}
+
+impl Module {
+    fn new(vm: &mut Vm, name: &str, contents: Contents) -> Record<Module> {
+        let (script, scope, exports) = match contents {
+            Contents::Code(program) => {
+                let script = vm.new_script(program);
+                let tree = script.tree();
+                let slots = tree[tree[tree.root()].scope].slots;
+                (Some(script), (slots > 0).then(|| Scope::new(vm, None, slots)), declared_exports(vm, script))
+            }
+            Contents::Values(values) => {
+                let scope = Scope::new(vm, None, values.len() as u32);
+                (0..).zip(&values).for_each(|(slot, &(_, value))| scope.set(vm, slot, value));
+                (None, Some(scope), (0..).zip(values).map(|(slot, (key, _))| (key, Export::Local(slot))).collect())
+            }
+        };
+        let module = Module {
+            name: name.into(),
+            is_named: false.into(),
+            script,
+            scope,
+            exports,
+            dependencies: RefCell::default(),
+            resolved: RefCell::default(),
+            status: Status::Unlinked.into(),
+            visit: 0.into(),
+            namespace: OnceCell::new(),
+            meta: OnceCell::new(),
+            error: None.into(),
+            promise: OnceCell::new(),
+            progress: evaluate::Progress::default(),
+        };
+        let module = Record::new(vm, module);
+        vm.promote(module.cell());
+        vm.barrier(module.cell());
+        if let Some(script) = script {
+            script.module.set(module.internal());
+        }
+        module
+    }
+
+    fn syntax<'a>(&self) -> Option<&'a cairn_syntax::Module> {
+        self.script?.tree().module()
+    }
+
+    fn dependency(&self, request: u32) -> Option<Record<Module>> {
+        self.dependencies.borrow().get(request as usize).copied()
+    }
+
+    /// The module for a request of a graph that has been loaded.
+    fn requested(&self, request: u32) -> Record<Module> {
+        self.dependencies.borrow()[request as usize]
+    }
+
+    fn star_exports(&self) -> impl Iterator<Item = Record<Module>> {
+        self.syntax().into_iter().flat_map(|syntax| &syntax.star_exports).map(|&request| self.requested(request))
+    }
+}
+
+fn slot_of(script: Record<Script>, binding: cairn_syntax::BindingId) -> u32 {
+    match script.tree()[binding].storage {
+        Storage::Slot(slot) => slot,
+        Storage::Local => unreachable!("a module's bindings are all captured"),
+    }
+}
+
+fn declared_exports(vm: &mut Vm, script: Record<Script>) -> HashMap<Key, Export> {
+    let syntax = script.tree().module().expect("it was parsed as a module");
+    let mut exports = HashMap::with_capacity(syntax.local_exports.len() + syntax.indirect_exports.len());
+    for entry in &syntax.local_exports {
+        exports.insert(script.key(vm, entry.export), Export::Local(slot_of(script, entry.binding)));
+    }
+    for entry in &syntax.indirect_exports {
+        let export = match entry.import {
+            ImportName::Named(name) => Export::Indirect(entry.request, script.key(vm, name)),
+            ImportName::Namespace => Export::Namespace(entry.request),
+        };
+        exports.insert(script.key(vm, entry.export), export);
+    }
+    exports
+}
+
+/// An engine's modules.
+#[derive(Default)]
+struct Registry {
+    host: Option<&'static Host>,
+    /// By the index of their realm, their format and their name.
+    modules: HashMap<(usize, Format, String), Record<Module>>,
+    /// The evaluations that are on the stack, each with the depth of its frame.
+    tasks: Vec<(usize, evaluate::Task)>,
+    /// Numbers walks, and the modules in them.
+    clock: u64,
+}
+
+impl Registry {
+    fn tick(&mut self) -> u64 {
+        self.clock += 1;
+        self.clock
+    }
+
+    fn find(&self, realm: Record<Realm>, format: Format, name: &str) -> Option<Record<Module>> {
+        self.modules.get(&(realm.index, format, name.into())).copied()
+    }
+}
+
+impl Trace for Registry {
+    fn trace(&self, tracer: &mut Tracer) {
+        if tracer.is_major() {
+            self.modules.values().for_each(|module| module.trace(tracer));
+            self.tasks.iter().for_each(|(_, task)| task.trace(tracer));
+        }
+    }
+}
+
+impl State for Registry {
+    fn terminated(&mut self, depth: usize) {
+        while let Some((_, task)) = self.tasks.pop_if(|task| task.0 > depth) {
+            task.abandon();
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! Running one test, as the suite's INTERPRETING.md says.
+
+use crate::agents::Agents;
+use crate::host;
+use anyhow::{Context as _, Result, anyhow, bail, ensure};
+use cairn::{Context, Engine, Error, FileLoader, Object, Promise, Script, unstable};
+use serde::{Deserialize, Serialize};
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+use test262_harness::{Description, Flag, Phase};
+
+/// The proposals that cairn leaves out, and Temporal.
+const SKIPPED_FEATURES: &[&str] = &[
+    "await-dictionary",
+    "decorators",
+    "error-stack-accessor",
+    "export-defer",
+    "immutable-arraybuffer",
+    "import-bytes",
+    "import-defer",
+    "import-text",
+    "Iterator.prototype.join",
+    "nonextensible-applies-to-private",
+    "ShadowRealm",
+    "source-phase-imports",
+    "source-phase-imports-module-source",
+    "Temporal",
+];
+
+#[derive(Serialize, Deserialize)]
+#[serde(tag = "result", content = "reason", rename_all = "lowercase")]
+pub enum Outcome {
+    Passed,
+    Failed(String),
+    /// For the feature named.
+    Skipped(String),
+}
+
+pub struct Suite {
+    folder: PathBuf,
+    timeout: Duration,
+    /// The harness files that have been compiled.
+    includes: HashMap<String, Script>,
+}
+
+struct Test {
+    path: String,
+    source: String,
+    description: Description,
+    deadline: Instant,
+}
+
+impl Test {
+    fn has(&self, flag: Flag) -> bool {
+        self.description.flags.contains(&flag)
+    }
+
+    /// What goes before its source in each run.
+    fn prologues(&self) -> &'static [&'static str] {
+        const STRICT: &str = "\"use strict\";\n";
+        if self.has(Flag::OnlyStrict) {
+            &[STRICT]
+        } else if self.has(Flag::NoStrict) || self.has(Flag::Module) || self.has(Flag::Raw) {
+            &[""]
+        } else {
+            &["", STRICT]
+        }
+    }
+
+    fn includes(&self) -> impl Iterator<Item = &str> {
+        let standard = ["assert.js", "sta.js"].into_iter().chain(self.has(Flag::Async).then_some("doneprintHandle.js"));
+        standard.chain(self.description.includes.iter().map(String::as_str)).filter(|_| !self.has(Flag::Raw))
+    }
+
+    fn evaluate(&self, cx: &mut Context, prologue: &str) -> Result<(), (Phase, Error)> {
+        let source = format!("{prologue}{}", self.source);
+        let during = |phase| move |error| (phase, error);
+        let mut evaluation = None;
+        if self.has(Flag::Module) {
+            let module = cx.compile_module(&self.path, &source).map_err(during(Phase::Parse))?;
+            unstable::link(cx, &module).map_err(during(Phase::Resolution))?;
+            evaluation = Some(cx.run::<Promise>(&module).map_err(during(Phase::Runtime))?);
+        } else {
+            let script = cx.compile(&self.path, &source).map_err(during(Phase::Parse))?;
+            cx.run::<()>(&script).map_err(during(Phase::Runtime))?;
+        }
+        evaluation.map_or(Ok(()), |promise| promise.result(cx)).map_err(during(Phase::Runtime))
+    }
+
+    fn await_completion(&self, cx: &mut Context, printed: &Receiver<String>) -> Result<()> {
+        loop {
+            let lines: Vec<_> = printed.try_iter().collect();
+            if let Some(reason) = lines.iter().find_map(|line| line.strip_prefix("Test262:AsyncTestFailure:")) {
+                bail!("{reason}");
+            } else if lines.iter().any(|line| line == "Test262:AsyncTestComplete") {
+                return Ok(());
+            }
+            cx.set_time_limit(Some(self.deadline.saturating_duration_since(Instant::now())));
+            ensure!(unstable::wait_for_async_waiter(cx)?, "it never called $DONE");
+        }
+    }
+}
+
+impl Suite {
+    pub fn new(folder: &Path, timeout: Duration) -> Suite {
+        Suite { folder: folder.into(), timeout, includes: HashMap::new() }
+    }
+
+    /// `name` is a path under `test/`.
+    pub fn run(&mut self, name: &str) -> Outcome {
+        self.try_run(name).unwrap_or_else(|error| Outcome::Failed(format!("{error:#}")))
+    }
+
+    fn try_run(&mut self, name: &str) -> Result<Outcome> {
+        let path = fs::canonicalize(self.folder.join("test").join(name))?;
+        let source = fs::read_to_string(&path)?;
+        let front_matter = source.split_once("/*---").and_then(|(_, rest)| rest.split_once("---*/"));
+        let description: Description = serde_yaml::from_str(front_matter.context("it has no front matter")?.0)?;
+        if let Some(feature) = description.features.iter().find(|feature| SKIPPED_FEATURES.contains(&feature.as_str())) {
+            return Ok(Outcome::Skipped(feature.clone()));
+        }
+        let test = Test { path: path.display().to_string(), source, description, deadline: Instant::now() + self.timeout };
+        for prologue in test.prologues() {
+            let outcome = self.run_once(&test, prologue);
+            if prologue.is_empty() { outcome? } else { outcome.context("in strict mode")? }
+        }
+        Ok(Outcome::Passed)
+    }
+
+    fn run_once(&mut self, test: &Test, prologue: &str) -> Result<()> {
+        let time_left = test.deadline.saturating_duration_since(Instant::now());
+        let mut engine = Engine::builder().module_loader(FileLoader::new()).time_limit(time_left).build();
+        let (agents, (print, printed)) = (Agents::default(), mpsc::channel());
+        unstable::set_can_block(&mut engine, !test.has(Flag::CanBlockIsFalse));
+        let agent = agents.controller(&mut engine)?;
+        host::install(&mut engine, print)?.set(&mut engine, "agent", agent)?;
+        for name in test.includes() {
+            self.include(&mut engine, name).with_context(|| format!("in {name}"))?;
+        }
+        match (test.evaluate(&mut engine, prologue), &test.description.negative) {
+            (Ok(()), None) if test.has(Flag::Async) => test.await_completion(&mut engine, &printed),
+            (Ok(()), None) => Ok(()),
+            (Err((_, error)), None) => Err(explain(&error, &test.path)),
+            (outcome, Some(negative)) => {
+                let wanted = format!("expected a {} in the {:?} phase", negative.kind.as_deref().unwrap_or("throw"), negative.phase);
+                let Err((phase, error)) = outcome else { bail!("{wanted}, but nothing was thrown") };
+                let is_right = phase == negative.phase && constructor_name(&mut engine, &error) == negative.kind;
+                ensure!(is_right, "{wanted}, but the {phase:?} phase gave {error}");
+                Ok(())
+            }
+        }
+    }
+
+    fn include(&mut self, cx: &mut Context, name: &str) -> Result<()> {
+        if !self.includes.contains_key(name) {
+            let source = fs::read_to_string(self.folder.join("harness").join(name))?;
+            self.includes.insert(name.into(), cx.compile(name, &source)?);
+        }
+        Ok(cx.run(&self.includes[name])?)
+    }
+}
+
+fn constructor_name(cx: &mut Context, error: &Error) -> Option<String> {
+    let thrown = error.as_exception()?.value()?.as_object()?;
+    thrown.get::<Object>(cx, "constructor").and_then(|constructor| constructor.get(cx, "name")).ok()
+}
+
+/// The error, with the line of the test that it came from.
+fn explain(error: &Error, path: &str) -> anyhow::Error {
+    let exception = error.as_exception();
+    let frames = exception.into_iter().flat_map(|exception| exception.frames()).filter_map(|frame| frame.location());
+    match exception.and_then(|exception| exception.location()).into_iter().chain(frames).find(|place| place.file() == path) {
+        Some(place) => anyhow!("{error} (line {})", place.line()),
+        None => anyhow!("{error}"),
+    }
+}
