@@ -12,7 +12,7 @@ pub fn install(cx: &mut Context, printed: Sender<String>) -> Result<Object> {
     host.set(cx, "global", &global)?;
     host.set(cx, "IsHTMLDDA", undetectable)?;
     host.set_function(cx, "createRealm", move |cx, ()| Realm::new(cx).enter(cx, |cx| install(cx, printed.clone())))?;
-    host.set_function(cx, "detachArrayBuffer", |cx, buffer: Buffer| buffer.take(cx).map(drop))?;
+    host.set_function(cx, "detachArrayBuffer", |cx, buffer: Buffer| buffer.detach(cx))?;
     host.set_function(cx, "evalScript", |cx, source: String| cx.eval::<Value>(&source))?;
     host.set_function(cx, "gc", |cx, ()| {
         cx.collect_garbage();

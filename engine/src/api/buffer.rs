@@ -1,10 +1,22 @@
 //! The bytes behind typed arrays.
 
-use super::raw::{self, Instance};
+use super::raw::{self, Family, Instance, Kind, Memory, Shape, TypedArray};
 use super::value::handle;
 use super::{Context, Error, Object, Result};
+use crate::builtins::{array_buffer, typed_array};
+use std::sync::Arc;
 
-/// An `ArrayBuffer`, or a typed array with the part of a buffer that it views.
+/// An `ArrayBuffer`, or a typed array with the part of a buffer that it views. Its bytes are never copied.
+///
+/// ```
+/// # use cairn::{Buffer, Engine};
+/// # let mut engine = Engine::new();
+/// let pixels = Buffer::new(&mut engine, vec![3, 1, 2])?;
+/// engine.set_global("pixels", &pixels)?;
+/// engine.eval::<()>("pixels.sort()")?;
+/// assert_eq!(pixels.bytes(&mut engine)?, [1, 2, 3]);
+/// # Ok::<(), cairn::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Buffer(pub(super) Object);
 
@@ -15,13 +27,44 @@ fn storage(value: raw::Value) -> Option<Instance<raw::Buffer>> {
 }
 
 impl Buffer {
-    /// Detaches its `ArrayBuffer`.
-    pub fn take(&self, cx: &mut Context) -> Result<()> {
-        let buffer = storage(cx.unroot(self)?).expect("the handle is a buffer's");
-        if buffer.get(cx.vm()).is_shared() {
-            return Err(Error::type_error("A SharedArrayBuffer cannot be detached"));
-        }
+    /// A `Uint8Array` that takes over the vector's memory.
+    pub fn new(cx: &mut Context, bytes: Vec<u8>) -> Result<Buffer> {
+        let length = bytes.len();
+        cx.allocate(|vm| Ok(vm.reserve(length)?))?;
+        let array = cx.attempt(|vm| {
+            let buffer = raw::Buffer::new(Arc::new(Memory::from_vec(bytes)?), false, false);
+            let buffer = vm.instantiate(&array_buffer::PROTOTYPE, buffer);
+            let constructor = vm.intrinsic(&typed_array::UINT8);
+            let prototype = vm.get(constructor, vm.names.prototype)?.as_object();
+            let shape = Shape::root(vm, prototype, Family::Indexed);
+            Ok(TypedArray::new(vm, shape, Kind::Uint8Array, buffer, 0, Some(length)))
+        })?;
+        Ok(Buffer(Object(cx.root(array))))
+    }
+
+    /// Its bytes, in place. There are none once it is detached, and a shared buffer's cannot be borrowed.
+    pub fn bytes<'a>(&self, cx: &'a mut Context) -> Result<&'a [u8]> {
+        self.bytes_mut(cx).map(|bytes| &*bytes)
+    }
+
+    /// Like [`bytes`](Self::bytes), to change them.
+    pub fn bytes_mut<'a>(&self, cx: &'a mut Context) -> Result<&'a mut [u8]> {
+        let buffer = self.unshared(cx)?;
+        Ok(match self.raw(cx)?.as_typed_array() {
+            Some(array) => array.bytes_mut(cx.vm()),
+            None => buffer.get_mut_untraced(cx.vm()).bytes_mut(),
+        })
+    }
+
+    /// Detaches its `ArrayBuffer` and frees the memory, so that no script can use it any more.
+    pub fn detach(&self, cx: &mut Context) -> Result<()> {
+        let buffer = self.unshared(cx)?;
         cx.vm().detach(buffer);
         Ok(())
+    }
+
+    fn unshared(&self, cx: &mut Context) -> Result<Instance<raw::Buffer>> {
+        let buffer = storage(cx.unroot(self)?).filter(|buffer| !buffer.get(cx.vm()).is_shared());
+        buffer.ok_or_else(|| Error::type_error("A SharedArrayBuffer cannot be borrowed or detached"))
     }
 }

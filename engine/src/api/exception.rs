@@ -97,7 +97,7 @@ impl Exception {
         details.frames = sites.iter().map(|site| CallSite::read(vm, site)).collect();
         details.location = Origin::of(vm, error).map(|origin| Location::new(origin.source, origin.offset));
         let host_error = error.stored_property(host_error_key(vm)).map(|property| property.value);
-        details.host_error = host_error.and_then(|error| Record::<Owned<HostError>>::from_internal(error)?.0.clone());
+        details.host_error = host_error.and_then(|error| Some(Record::<Owned<HostError>>::from_internal(error)?.get().get().clone()));
         // `Error.prepareStackTrace` may throw.
         details.stack = match (!error.is_proxy()).then(|| vm.own_property(error, vm.names.stack)) {
             Some(Ok(stack)) => stack.and_then(|stack| text(vm, stack.value)),
@@ -125,7 +125,7 @@ impl Exception {
         let vm = cx.vm();
         let error = vm.new_error(kind, self.message());
         if let Some(host_error) = self.0.host_error.clone() {
-            let (key, record) = (host_error_key(vm), Record::new(vm, Owned(Some(host_error))));
+            let (key, record) = (host_error_key(vm), Record::new(vm, Owned::new(host_error)));
             error.add_property(vm, key, Property::new(record.internal(), Attributes::NONE));
         }
         vm.throw(error)

@@ -1,6 +1,7 @@
 //! Calls in both directions.
 
 use super::arguments::{List, Window};
+use super::error::Segment;
 use super::raw::{self, Call, JsResult, Native, Record, Trace, Vm};
 use super::value::handle;
 use super::{Context, Error, FromArgs, FromJs, IntoArgs, IntoJs, Object, Result, Value};
@@ -94,7 +95,7 @@ impl Function {
     ) -> Function {
         let body: Body = Box::new(move |vm, call| Context::call_host(vm, |cx| body(cx, call)));
         Function(Object(cx.create(|vm| {
-            let body = Record::new(vm, Owned(Some(body)));
+            let body = Record::new(vm, Owned::new(body));
             let function = vm.new_native(native, body.internal()).object();
             let name = vm.string(name);
             function.set_family(vm, raw::Family::Plain);
@@ -123,6 +124,12 @@ impl Object {
 }
 
 impl Context {
+    /// The receiver of the running host function. Outside one it is `undefined`.
+    pub fn this<T: FromJs>(&mut self) -> Result<T> {
+        let this = self.create(|vm| vm.running_native().map_or(raw::Value::UNDEFINED, |call| vm.this(call)));
+        T::from_js(this, self).map_err(|error| error.within(|| Segment::Property("this".into())))
+    }
+
     /// Makes a global [`Function`].
     ///
     /// ```
@@ -143,9 +150,24 @@ impl Context {
 type Body = Box<dyn Fn(&mut Vm, Call) -> JsResult<raw::Value> + Send>;
 
 /// The host's data, in a cell. The collector drops it, and must not be unwound.
-pub(super) struct Owned<T>(pub Option<T>);
+pub(super) struct Owned<T>(Option<Box<T>>);
 
-impl<T> Trace for Owned<T> {}
+impl<T> Owned<T> {
+    pub fn new(data: T) -> Owned<T> {
+        Owned(Some(Box::new(data)))
+    }
+
+    #[inline]
+    pub fn get(&self) -> &T {
+        self.0.as_ref().expect("it has not been dropped")
+    }
+}
+
+impl<T> Trace for Owned<T> {
+    fn outside_bytes(&self) -> usize {
+        size_of::<T>()
+    }
+}
 
 impl<T> Drop for Owned<T> {
     fn drop(&mut self) {
@@ -156,7 +178,7 @@ impl<T> Drop for Owned<T> {
 
 pub(super) fn run_body(vm: &mut Vm, call: Call) -> JsResult<raw::Value> {
     let body = Record::<Owned<Body>>::from_internal(vm.callee(call).data.get());
-    body.and_then(|body| body.get().0.as_ref()).expect("a host function has a body")(vm, call)
+    body.expect("a host function has a body").get().get()(vm, call)
 }
 
-static HOST_FUNCTION: Native = Native::new("", 0, run_body);
+pub(super) static HOST_FUNCTION: Native = Native::new("", 0, run_body);

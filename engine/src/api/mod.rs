@@ -7,6 +7,7 @@
 mod arguments;
 mod buffer;
 mod builder;
+mod class;
 mod context;
 mod convert;
 mod engine;
@@ -20,6 +21,8 @@ mod promise;
 mod realm;
 mod roots;
 mod script;
+#[cfg(feature = "serde")]
+mod serde;
 mod string;
 #[cfg(feature = "unstable")]
 pub mod unstable;
@@ -28,6 +31,7 @@ mod value;
 pub use arguments::{FromArgs, IntoArgs, Rest};
 pub use buffer::Buffer;
 pub use builder::Builder;
+pub use class::{Class, Instance};
 pub use context::Context;
 pub use convert::{FromJs, IntoJs};
 pub use engine::{CancelHandle, Engine};
@@ -40,6 +44,8 @@ pub use object::{Array, Object};
 pub use promise::{Promise, Resolver};
 pub use realm::Realm;
 pub use script::Script;
+#[cfg(feature = "serde")]
+pub use self::serde::Serde;
 pub use string::JsString;
 pub use value::Value;
 
