@@ -7,9 +7,11 @@ use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
     choose_dispatch();
-    println!("cargo::rerun-if-changed=src/builtins");
     let mut functions = BTreeMap::new();
-    collect(Path::new("src/builtins"), &mut functions)?;
+    for folder in ["src/builtins", "src/module"] {
+        println!("cargo::rerun-if-changed={folder}");
+        collect(Path::new(folder), &mut functions)?;
+    }
     let count = functions.len();
     let mut table = format!(
         "static PROGRAMS: [OnceLock<Arc<Program>>; {count}] = [const {{ OnceLock::new() }}; {count}];\n"

@@ -5,14 +5,24 @@ use cairn::{Context, Object, Rest, Result, Value};
 
 pub fn install(cx: &mut Context, arguments: &[String]) -> Result<()> {
     cx.set_global("scriptArgs", arguments)?;
-    cx.set_function("print", |cx, values| line(cx, values, Value::to_text).map(|line| output::write(&line)))?;
+    cx.set_function("print", |cx, values| {
+        line(cx, values, Value::to_text).map(|line| output::write(&line))
+    })?;
     let console = Object::new(cx);
-    console.set_function(cx, "log", |cx, values| line(cx, values, show).map(|line| output::write(&line)))?;
-    console.set_function(cx, "error", |cx, values| line(cx, values, show).map(|line| output::write_error(&line)))?;
+    console.set_function(cx, "log", |cx, values| {
+        line(cx, values, show).map(|line| output::write(&line))
+    })?;
+    console.set_function(cx, "error", |cx, values| {
+        line(cx, values, show).map(|line| output::write_error(&line))
+    })?;
     cx.globals().define_hidden(cx, "console", console)
 }
 
-fn line(cx: &mut Context, values: Rest<Value>, text: fn(&Value, &mut Context) -> Result<String>) -> Result<String> {
+fn line(
+    cx: &mut Context,
+    values: Rest<Value>,
+    text: fn(&Value, &mut Context) -> Result<String>,
+) -> Result<String> {
     let words = values.iter().map(|value| text(value, cx)).collect::<Result<Vec<_>>>()?;
     Ok(words.join(" ") + "\n")
 }

@@ -49,7 +49,9 @@ fn run(options: &Options) -> Result<(), Failure> {
             return Err(Failure::UnhandledRejection(reason.clone()));
         }
         engine.set_time_limit(time_left());
-        if matches!(outcome, Err(Error::Exception(_))) || !unstable::wait_for_async_waiter(&mut engine)? {
+        if matches!(outcome, Err(Error::Exception(_)))
+            || !unstable::wait_for_async_waiter(&mut engine)?
+        {
             return Ok(outcome?);
         }
     }
@@ -90,6 +92,9 @@ fn compile(cx: &mut Context, options: &Options) -> Result<Script, Failure> {
         Err(error @ Error::Exception(_)) if !options.script => error,
         outcome => return Ok(outcome?),
     };
-    let place = |error: &Error| error.as_exception()?.location().map(|place| (place.line(), place.column()));
-    Ok(as_module(cx).map_err(|second| if place(&second) > place(&first) { second } else { first })?)
+    let place = |error: &Error| {
+        error.as_exception()?.location().map(|place| (place.line(), place.column()))
+    };
+    Ok(as_module(cx)
+        .map_err(|second| if place(&second) > place(&first) { second } else { first })?)
 }

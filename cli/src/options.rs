@@ -55,7 +55,9 @@ fn parse_size(text: &str) -> Result<usize, &'static str> {
     let (number, suffix) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
     let shift = ["", "k", "m", "g"].iter().position(|unit| suffix.eq_ignore_ascii_case(unit));
     match (number.parse::<f64>(), shift) {
-        (Ok(number), Some(shift)) if number > 0.0 => Ok((number * f64::from(1 << (10 * shift))) as usize),
+        (Ok(number), Some(shift)) if number > 0.0 => {
+            Ok((number * f64::from(1 << (10 * shift))) as usize)
+        }
         _ => Err("expected a positive number of bytes, with K, M or G after it if you like"),
     }
 }

@@ -1,5 +1,6 @@
 //! A JavaScript engine whose interpreter state lives in managed frames.
 
+mod api;
 mod builtins;
 mod bytecode;
 mod compiler;
@@ -8,3 +9,5 @@ mod module;
 mod object;
 mod value;
 mod vm;
+
+pub use api::*;

@@ -12,7 +12,8 @@ fn find(folder: &Path, tests: &mut Vec<PathBuf>) {
     for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
         if path.is_dir() && !path.ends_with("fixtures") {
             find(&path, tests);
-        } else if path.extension().is_some_and(|extension| extension == "js" || extension == "mjs") {
+        } else if path.extension().is_some_and(|extension| extension == "js" || extension == "mjs")
+        {
             tests.push(path);
         }
     }
@@ -24,10 +25,7 @@ fn run(path: &Path) -> cairn::Result<()> {
         .module_loader(FileLoader::new())
         .on_unhandled_rejection(move |_, reason| sender.send(reason).unwrap())
         .build();
-    engine.set_function("gc", |cx, ()| {
-        cx.collect_garbage();
-        Ok(())
-    })?;
+    engine.set_function("gc", |cx, ()| cx.collect_garbage())?;
     let assertions = engine.compile("assert.js", include_str!("assert.js"))?;
     engine.run::<()>(&assertions)?;
     let name = path.to_str().unwrap();
@@ -52,5 +50,11 @@ fn every_script_passes() {
         Err(_) => Some(format!("{}: it panicked", path.display())),
     };
     let failures: Vec<_> = tests.iter().filter_map(failure).collect();
-    assert!(failures.is_empty(), "{} of {} failed:\n\n{}", failures.len(), tests.len(), failures.join("\n\n"));
+    assert!(
+        failures.is_empty(),
+        "{} of {} failed:\n\n{}",
+        failures.len(),
+        tests.len(),
+        failures.join("\n\n")
+    );
 }

@@ -38,11 +38,15 @@ impl Agents {
         let (object, shared) = (clock(cx)?, self.0.clone());
         object.set_function(cx, "start", move |_, source: String| shared.start(source))?;
         let agents = self.0.agents.clone();
-        object.set_function(cx, "broadcast", move |cx, (memory, number): (SharedMemory, Value)| {
-            let message = (memory, number.to(cx)?, number.type_of(cx)? == "bigint");
-            lock(&agents).iter().for_each(|agent| drop(agent.inbox.send(message.clone())));
-            Ok(())
-        })?;
+        object.set_function(
+            cx,
+            "broadcast",
+            move |cx, (memory, number): (SharedMemory, Value)| {
+                let message = (memory, number.to(cx)?, number.type_of(cx)? == "bigint");
+                lock(&agents).iter().for_each(|agent| drop(agent.inbox.send(message.clone())));
+                Ok(())
+            },
+        )?;
         let reports = self.0.reports.clone();
         object.set_function(cx, "getReport", move |_, ()| Ok(lock(&reports).pop_front()))?;
         Ok(object)
@@ -81,7 +85,11 @@ impl Shared {
         let (object, reports) = (clock(cx)?, self.reports.clone());
         object.set_function(cx, "receiveBroadcast", move |cx, callback: Function| {
             let (memory, number, is_bigint) = broadcasts.recv().map_err(|_| Error::Cancelled)?;
-            let number = if is_bigint { cx.global::<Function>("BigInt")?.call(cx, number)? } else { number.into_js(cx)? };
+            let number = if is_bigint {
+                cx.global::<Function>("BigInt")?.call(cx, number)?
+            } else {
+                number.into_js(cx)?
+            };
             callback.call::<()>(cx, (memory, number))
         })?;
         object.set_function(cx, "report", move |cx, report: Value| {

@@ -71,8 +71,12 @@ impl Test {
     }
 
     fn includes(&self) -> impl Iterator<Item = &str> {
-        let standard = ["assert.js", "sta.js"].into_iter().chain(self.has(Flag::Async).then_some("doneprintHandle.js"));
-        standard.chain(self.description.includes.iter().map(String::as_str)).filter(|_| !self.has(Flag::Raw))
+        let standard = ["assert.js", "sta.js"]
+            .into_iter()
+            .chain(self.has(Flag::Async).then_some("doneprintHandle.js"));
+        standard
+            .chain(self.description.includes.iter().map(String::as_str))
+            .filter(|_| !self.has(Flag::Raw))
     }
 
     fn evaluate(&self, cx: &mut Context, prologue: &str) -> Result<(), (Phase, Error)> {
@@ -93,7 +97,9 @@ impl Test {
     fn await_completion(&self, cx: &mut Context, printed: &Receiver<String>) -> Result<()> {
         loop {
             let lines: Vec<_> = printed.try_iter().collect();
-            if let Some(reason) = lines.iter().find_map(|line| line.strip_prefix("Test262:AsyncTestFailure:")) {
+            if let Some(reason) =
+                lines.iter().find_map(|line| line.strip_prefix("Test262:AsyncTestFailure:"))
+            {
                 bail!("{reason}");
             } else if lines.iter().any(|line| line == "Test262:AsyncTestComplete") {
                 return Ok(());
@@ -117,12 +123,21 @@ impl Suite {
     fn try_run(&mut self, name: &str) -> Result<Outcome> {
         let path = fs::canonicalize(self.folder.join("test").join(name))?;
         let source = fs::read_to_string(&path)?;
-        let front_matter = source.split_once("/*---").and_then(|(_, rest)| rest.split_once("---*/"));
-        let description: Description = serde_yaml::from_str(front_matter.context("it has no front matter")?.0)?;
-        if let Some(feature) = description.features.iter().find(|feature| SKIPPED_FEATURES.contains(&feature.as_str())) {
+        let front_matter =
+            source.split_once("/*---").and_then(|(_, rest)| rest.split_once("---*/"));
+        let description: Description =
+            serde_yaml::from_str(front_matter.context("it has no front matter")?.0)?;
+        if let Some(feature) =
+            description.features.iter().find(|feature| SKIPPED_FEATURES.contains(&feature.as_str()))
+        {
             return Ok(Outcome::Skipped(feature.clone()));
         }
-        let test = Test { path: path.display().to_string(), source, description, deadline: Instant::now() + self.timeout };
+        let test = Test {
+            path: path.display().to_string(),
+            source,
+            description,
+            deadline: Instant::now() + self.timeout,
+        };
         for prologue in test.prologues() {
             let outcome = self.run_once(&test, prologue);
             if prologue.is_empty() { outcome? } else { outcome.context("in strict mode")? }
@@ -132,7 +147,8 @@ impl Suite {
 
     fn run_once(&mut self, test: &Test, prologue: &str) -> Result<()> {
         let time_left = test.deadline.saturating_duration_since(Instant::now());
-        let mut engine = Engine::builder().module_loader(FileLoader::new()).time_limit(time_left).build();
+        let mut engine =
+            Engine::builder().module_loader(FileLoader::new()).time_limit(time_left).build();
         let (agents, (print, printed)) = (Agents::default(), mpsc::channel());
         unstable::set_can_block(&mut engine, !test.has(Flag::CanBlockIsFalse));
         let agent = agents.controller(&mut engine)?;
@@ -145,9 +161,16 @@ impl Suite {
             (Ok(()), None) => Ok(()),
             (Err((_, error)), None) => Err(explain(&error, &test.path)),
             (outcome, Some(negative)) => {
-                let wanted = format!("expected a {} in the {:?} phase", negative.kind.as_deref().unwrap_or("throw"), negative.phase);
-                let Err((phase, error)) = outcome else { bail!("{wanted}, but nothing was thrown") };
-                let is_right = phase == negative.phase && constructor_name(&mut engine, &error) == negative.kind;
+                let wanted = format!(
+                    "expected a {} in the {:?} phase",
+                    negative.kind.as_deref().unwrap_or("throw"),
+                    negative.phase
+                );
+                let Err((phase, error)) = outcome else {
+                    bail!("{wanted}, but nothing was thrown")
+                };
+                let is_right = phase == negative.phase
+                    && constructor_name(&mut engine, &error) == negative.kind;
                 ensure!(is_right, "{wanted}, but the {phase:?} phase gave {error}");
                 Ok(())
             }
@@ -171,8 +194,16 @@ fn constructor_name(cx: &mut Context, error: &Error) -> Option<String> {
 /// The error, with the line of the test that it came from.
 fn explain(error: &Error, path: &str) -> anyhow::Error {
     let exception = error.as_exception();
-    let frames = exception.into_iter().flat_map(|exception| exception.frames()).filter_map(|frame| frame.location());
-    match exception.and_then(|exception| exception.location()).into_iter().chain(frames).find(|place| place.file() == path) {
+    let frames = exception
+        .into_iter()
+        .flat_map(|exception| exception.frames())
+        .filter_map(|frame| frame.location());
+    match exception
+        .and_then(|exception| exception.location())
+        .into_iter()
+        .chain(frames)
+        .find(|place| place.file() == path)
+    {
         Some(place) => anyhow!("{error} (line {})", place.line()),
         None => anyhow!("{error}"),
     }

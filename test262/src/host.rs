@@ -6,18 +6,20 @@ use std::sync::mpsc::Sender;
 /// Defines both in the current realm, and returns `$262`.
 pub fn install(cx: &mut Context, printed: Sender<String>) -> Result<Object> {
     let sender = printed.clone();
-    cx.set_function("print", move |cx, value: Value| value.to_text(cx).map(|text| drop(sender.send(text))))?;
+    cx.set_function("print", move |cx, value: Value| {
+        value.to_text(cx).map(|text| drop(sender.send(text)))
+    })?;
 
-    let (host, global, undetectable) = (Object::new(cx), cx.globals(), unstable::new_undetectable(cx));
+    let (host, global, undetectable) =
+        (Object::new(cx), cx.globals(), unstable::new_undetectable(cx));
     host.set(cx, "global", &global)?;
     host.set(cx, "IsHTMLDDA", undetectable)?;
-    host.set_function(cx, "createRealm", move |cx, ()| Realm::new(cx).enter(cx, |cx| install(cx, printed.clone())))?;
+    host.set_function(cx, "createRealm", move |cx, ()| {
+        Realm::new(cx).enter(cx, |cx| install(cx, printed.clone()))
+    })?;
     host.set_function(cx, "detachArrayBuffer", |cx, buffer: Buffer| buffer.detach(cx))?;
     host.set_function(cx, "evalScript", |cx, source: String| cx.eval::<Value>(&source))?;
-    host.set_function(cx, "gc", |cx, ()| {
-        cx.collect_garbage();
-        Ok(())
-    })?;
+    host.set_function(cx, "gc", |cx, ()| cx.collect_garbage())?;
     global.define_hidden(cx, "$262", &host)?;
     Ok(host)
 }

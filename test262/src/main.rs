@@ -61,7 +61,9 @@ fn main() -> Result<ExitCode> {
     let Some(suite) = &options.path else {
         println!("Fetch the suite with this command, then give its folder as PATH:\n");
         println!("git init test262-suite && git -C test262-suite fetch --depth 1 \\");
-        println!("  https://github.com/tc39/test262 {REVISION} && git -C test262-suite checkout FETCH_HEAD");
+        println!(
+            "  https://github.com/tc39/test262 {REVISION} && git -C test262-suite checkout FETCH_HEAD"
+        );
         return Ok(ExitCode::FAILURE);
     };
     let timeout = Duration::from_secs(options.timeout.into());
@@ -69,7 +71,8 @@ fn main() -> Result<ExitCode> {
         return pool::serve(case::Suite::new(suite, timeout)).map(|()| ExitCode::SUCCESS);
     }
     let expected = report::expected_failures(options.expected_failures.as_deref())?;
-    let tests: Vec<_> = find_tests(suite, &options.filters)?.into_iter().step_by(options.sample.get()).collect();
+    let tests: Vec<_> =
+        find_tests(suite, &options.filters)?.into_iter().step_by(options.sample.get()).collect();
     ensure!(!tests.is_empty(), "no test matches");
     let jobs = options.jobs.map_or_else(std::thread::available_parallelism, Ok)?;
     let results = pool::run(suite, &tests, jobs.get(), timeout)?;
@@ -85,7 +88,9 @@ fn main() -> Result<ExitCode> {
 fn find_tests(suite: &Path, filters: &[String]) -> Result<Vec<String>> {
     let root = suite.join("test");
     ensure!(root.is_dir(), "{} is no checkout of test262: it has no test folder", suite.display());
-    let is_standard = |entry: &walkdir::DirEntry| entry.file_name() != "intl402" && entry.file_name() != "staging";
+    let is_standard = |entry: &walkdir::DirEntry| {
+        entry.file_name() != "intl402" && entry.file_name() != "staging"
+    };
     let mut tests = Vec::new();
     for entry in WalkDir::new(&root).into_iter().filter_entry(is_standard) {
         let entry = entry?;

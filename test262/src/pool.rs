@@ -16,7 +16,12 @@ use std::{env, panic, thread};
 /// The engine stops a slow test by itself. A worker that is silent for this much longer is killed.
 const GRACE: Duration = Duration::from_secs(10);
 
-pub fn run(suite: &Path, tests: &[String], jobs: usize, timeout: Duration) -> Result<BTreeMap<String, Outcome>> {
+pub fn run(
+    suite: &Path,
+    tests: &[String],
+    jobs: usize,
+    timeout: Duration,
+) -> Result<BTreeMap<String, Outcome>> {
     let (next, progress) = (AtomicUsize::new(0), ProgressBar::new(tests.len() as u64));
     let share = || {
         let (mut results, mut worker) = (Vec::new(), Worker::start(suite, timeout)?);
@@ -32,7 +37,9 @@ pub fn run(suite: &Path, tests: &[String], jobs: usize, timeout: Duration) -> Re
     };
     let shares = thread::scope(|scope| {
         let threads: Vec<_> = (0..jobs.min(tests.len())).map(|_| scope.spawn(share)).collect();
-        let join = |thread: thread::ScopedJoinHandle<_>| thread.join().unwrap_or_else(|panic| panic::resume_unwind(panic));
+        let join = |thread: thread::ScopedJoinHandle<_>| {
+            thread.join().unwrap_or_else(|panic| panic::resume_unwind(panic))
+        };
         threads.into_iter().map(join).collect::<Result<Vec<_>>>()
     });
     progress.finish_and_clear();
@@ -47,26 +54,37 @@ struct Worker {
 impl Worker {
     fn start(suite: &Path, timeout: Duration) -> Result<Worker> {
         // This names the running program even after a rebuild has replaced its file.
-        let program = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { env::current_exe()? };
+        let program =
+            if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { env::current_exe()? };
         let mut command = Command::new(program);
         command.args(["--worker", "--timeout", &timeout.as_secs().to_string(), "--"]).arg(suite);
-        let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().context("cannot start a worker")?;
+        let mut process = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .context("cannot start a worker")?;
         let output = BufReader::new(process.stdout.take().expect("it is piped"));
         let (sender, answers) = mpsc::channel();
-        thread::spawn(move || output.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
+        thread::spawn(move || {
+            output.lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
+        });
         Ok(Worker { process, answers })
     }
 
     /// After an error, the worker is of no more use.
     fn ask(&mut self, test: &str, patience: Duration) -> Result<Outcome, String> {
         let input = self.process.stdin.as_mut().expect("it is piped");
-        input.write_all(format!("{test}\n").as_bytes()).map_err(|error| format!("the worker is gone: {error}"))?;
+        input
+            .write_all(format!("{test}\n").as_bytes())
+            .map_err(|error| format!("the worker is gone: {error}"))?;
         match self.answers.recv_timeout(patience) {
-            Ok(answer) => serde_json::from_str(&answer).map_err(|error| format!("the worker is garbled: {error}")),
+            Ok(answer) => serde_json::from_str(&answer)
+                .map_err(|error| format!("the worker is garbled: {error}")),
             Err(RecvTimeoutError::Timeout) => Err("it hung".into()),
-            Err(RecvTimeoutError::Disconnected) => {
-                Err(format!("it crashed: {}", self.process.wait().map_err(|error| error.to_string())?))
-            }
+            Err(RecvTimeoutError::Disconnected) => Err(format!(
+                "it crashed: {}",
+                self.process.wait().map_err(|error| error.to_string())?
+            )),
         }
     }
 }
@@ -83,7 +101,8 @@ pub fn serve(mut suite: Suite) -> Result<()> {
     let (sender, panics) = mpsc::channel();
     panic::set_hook(Box::new(move |panic| drop(sender.send(panic.to_string()))));
     for test in io::stdin().lines() {
-        let outcome = panic::catch_unwind(panic::AssertUnwindSafe(|| test.map(|test| suite.run(&test))));
+        let outcome =
+            panic::catch_unwind(panic::AssertUnwindSafe(|| test.map(|test| suite.run(&test))));
         // An agent's panic counts too.
         let outcome = match (panics.try_iter().reduce(|first, _| first), outcome) {
             (None, Ok(outcome)) => outcome?,

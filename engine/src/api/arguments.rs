@@ -114,7 +114,10 @@ impl<T: FromJs> FromArgs for Rest<T> {
     const COUNT: u8 = 0;
 
     fn read(cx: &mut Context, window: Window, first: usize) -> Result<Rest<T>> {
-        (first..window.0.argc()).map(|index| T::read(cx, window, index)).collect::<Result<_>>().map(Rest)
+        (first..window.0.argc())
+            .map(|index| T::read(cx, window, index))
+            .collect::<Result<_>>()
+            .map(Rest)
     }
 }
 

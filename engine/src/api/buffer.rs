@@ -65,6 +65,7 @@ impl Buffer {
 
     fn unshared(&self, cx: &mut Context) -> Result<Instance<raw::Buffer>> {
         let buffer = storage(cx.unroot(self)?).filter(|buffer| !buffer.get(cx.vm()).is_shared());
-        buffer.ok_or_else(|| Error::type_error("A SharedArrayBuffer cannot be borrowed or detached"))
+        buffer
+            .ok_or_else(|| Error::type_error("A SharedArrayBuffer cannot be borrowed or detached"))
     }
 }

@@ -55,7 +55,10 @@ impl Builder {
 
     /// Calls `hook` with the reason of each promise that is rejected and still has no handler when the jobs have run.
     /// A promise that the host has taken as a [`Promise`](super::Promise) counts as handled.
-    pub fn on_unhandled_rejection(self, hook: impl FnMut(&mut Context, Exception) + Send + 'static) -> Builder {
+    pub fn on_unhandled_rejection(
+        self,
+        hook: impl FnMut(&mut Context, Exception) + Send + 'static,
+    ) -> Builder {
         Builder { on_unhandled_rejection: Some(Box::new(hook)), ..self }
     }
 

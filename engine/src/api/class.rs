@@ -2,7 +2,9 @@
 
 use super::arguments::Window;
 use super::function::{HOST_FUNCTION, Owned, run_body};
-use super::raw::{self, Attributes, Call, Descriptor, Native, Payload, Record, Role, State, Trace, Tracer};
+use super::raw::{
+    self, Attributes, Call, Descriptor, Native, Payload, Record, Role, State, Trace, Tracer,
+};
 use super::{Context, Error, FromArgs, FromJs, Function, IntoJs, Object, Result, Value};
 use crate::heap::trace_fields;
 use std::any::{TypeId, type_name};
@@ -49,7 +51,10 @@ impl<T: Send + 'static> Class<T> {
     }
 
     /// Lets scripts make instances. In `make`, [`Context::this`] is the new [`Instance`], whose slots can be set.
-    pub fn constructor<A: FromArgs>(self, make: impl Fn(&mut Context, A) -> Result<T> + Send + 'static) -> Class<T> {
+    pub fn constructor<A: FromArgs>(
+        self,
+        make: impl Fn(&mut Context, A) -> Result<T> + Send + 'static,
+    ) -> Class<T> {
         let body = move |cx: &mut Context, call| {
             let object = allocate_for_new::<T>(cx, call)?;
             let data = A::read(cx, Window(call), 0).and_then(|arguments| make(cx, arguments))?;
@@ -65,7 +70,9 @@ impl<T: Send + 'static> Class<T> {
         name: &str,
         body: impl Fn(&mut Context, &T, A) -> Result<R> + Send + 'static,
     ) -> Class<T> {
-        self.member(Role::Method, name, move |cx, data, arguments| body(cx, &*borrow(data)?, arguments))
+        self.member(Role::Method, name, move |cx, data, arguments| {
+            body(cx, &*borrow(data)?, arguments)
+        })
     }
 
     /// Adds a method that changes the `T`.
@@ -74,11 +81,17 @@ impl<T: Send + 'static> Class<T> {
         name: &str,
         body: impl Fn(&mut Context, &mut T, A) -> Result<R> + Send + 'static,
     ) -> Class<T> {
-        self.member(Role::Method, name, move |cx, data, arguments| body(cx, &mut *borrow_mut(data)?, arguments))
+        self.member(Role::Method, name, move |cx, data, arguments| {
+            body(cx, &mut *borrow_mut(data)?, arguments)
+        })
     }
 
     /// Adds a property that can be read.
-    pub fn getter<R: IntoJs>(self, name: &str, get: impl Fn(&mut Context, &T) -> Result<R> + Send + 'static) -> Class<T> {
+    pub fn getter<R: IntoJs>(
+        self,
+        name: &str,
+        get: impl Fn(&mut Context, &T) -> Result<R> + Send + 'static,
+    ) -> Class<T> {
         self.member(Role::Getter, name, move |cx, data, ()| get(cx, &*borrow(data)?))
     }
 
@@ -88,22 +101,38 @@ impl<T: Send + 'static> Class<T> {
         name: &str,
         set: impl Fn(&mut Context, &mut T, V) -> Result<()> + Send + 'static,
     ) -> Class<T> {
-        self.member(Role::Setter, name, move |cx, data, value: V| set(cx, &mut *borrow_mut(data)?, value))
+        self.member(Role::Setter, name, move |cx, data, value: V| {
+            set(cx, &mut *borrow_mut(data)?, value)
+        })
     }
 
     /// Makes the class in the current realm, and gives its constructor. Static members are properties of that.
     pub fn build(self, cx: &mut Context) -> Result<Function> {
         static CONSTRUCTOR: Native = Native::new("", 0, run_body).with_role(Role::Constructor);
         let refusal = format!("{} cannot be constructed by a script", self.name);
-        let (length, body) = self.constructor.unwrap_or((0, Box::new(move |_, _| Err(Error::type_error(&refusal)))));
-        let (constructor, prototype) = (Function::from_body(cx, &CONSTRUCTOR, &self.name, length, body), Object::new(cx));
-        let (key, tag) = (cx.create(|vm| vm.names.prototype.value()), cx.create(|vm| vm.symbols.to_string_tag.value()));
+        let (length, body) =
+            self.constructor.unwrap_or((0, Box::new(move |_, _| Err(Error::type_error(&refusal)))));
+        let (constructor, prototype) =
+            (Function::from_body(cx, &CONSTRUCTOR, &self.name, length, body), Object::new(cx));
+        let (key, tag) = (
+            cx.create(|vm| vm.names.prototype.value()),
+            cx.create(|vm| vm.symbols.to_string_tag.value()),
+        );
         constructor.define(cx, &key, &prototype, Attributes::NONE)?;
         prototype.define_hidden(cx, "constructor", &constructor)?;
-        self.name.into_js(cx).and_then(|name| prototype.define(cx, &tag, &name, Attributes::CONFIGURABLE))?;
+        self.name
+            .into_js(cx)
+            .and_then(|name| prototype.define(cx, &tag, &name, Attributes::CONFIGURABLE))?;
         for (role, key, length, body) in self.members {
-            let prefix = if role == Role::Getter { "get " } else if role == Role::Setter { "set " } else { "" };
-            let function = Function::from_body(cx, &HOST_FUNCTION, &format!("{prefix}{key}"), length, body);
+            let prefix = if role == Role::Getter {
+                "get "
+            } else if role == Role::Setter {
+                "set "
+            } else {
+                ""
+            };
+            let function =
+                Function::from_body(cx, &HOST_FUNCTION, &format!("{prefix}{key}"), length, body);
             let (function, prototype) = (cx.unroot(&function)?, prototype.raw(cx)?);
             let accessor = Descriptor { configurable: Some(true), ..Descriptor::default() };
             let descriptor = match role {
@@ -130,7 +159,10 @@ impl<T: Send + 'static> Class<T> {
             // The frame keeps the receiver alive.
             let this = cx.vm().this(call);
             let Some(data) = data_of::<T>(cx, this) else {
-                return Err(Error::type_error(format!("{label} called on incompatible receiver {}", cx.vm().show(this))));
+                return Err(Error::type_error(format!(
+                    "{label} called on incompatible receiver {}",
+                    cx.vm().show(this)
+                )));
             };
             let arguments = A::read(cx, Window(call), 0)?;
             let result = body(cx, data, arguments)?.into_js(cx)?;
@@ -162,7 +194,9 @@ impl State for Prototypes {}
 fn prototype_of<T: 'static>(cx: &mut Context) -> Result<raw::Object> {
     let realm = cx.vm().realm().index;
     let prototype = cx.vm().state::<Prototypes>().0.get(&(TypeId::of::<T>(), realm)).copied();
-    prototype.ok_or_else(|| Error::type_error(format!("No class has been built for {} in this realm", type_name::<T>())))
+    prototype.ok_or_else(|| {
+        Error::type_error(format!("No class has been built for {} in this realm", type_name::<T>()))
+    })
 }
 
 struct HostObject {
@@ -181,13 +215,17 @@ impl Payload for HostObject {
 type Data<T> = Owned<RefCell<T>>;
 
 fn allocate<T: 'static>(cx: &mut Context, prototype: raw::Object) -> raw::Instance<HostObject> {
-    cx.vm().new_instance(prototype, HostObject { class: TypeId::of::<T>(), data: raw::Value::UNDEFINED, slots: None })
+    cx.vm().new_instance(
+        prototype,
+        HostObject { class: TypeId::of::<T>(), data: raw::Value::UNDEFINED, slots: None },
+    )
 }
 
 /// Makes the instance for the running constructor, and makes it the receiver.
 fn allocate_for_new<T: 'static>(cx: &mut Context, call: Call) -> Result<raw::Instance<HostObject>> {
     let new_target = cx.vm().new_target(call);
-    let new_target = new_target.ok_or_else(|| Error::type_error("A class constructor cannot be invoked without 'new'"))?;
+    let new_target = new_target
+        .ok_or_else(|| Error::type_error("A class constructor cannot be invoked without 'new'"))?;
     let prototype = cx.attempt(|vm| vm.get(new_target, vm.names.prototype))?;
     let prototype = prototype.as_object().map_or_else(|| prototype_of::<T>(cx), Ok)?;
     let object = allocate::<T>(cx, prototype);
@@ -202,11 +240,15 @@ fn fill<T: 'static>(cx: &mut Context, object: raw::Instance<HostObject>, data: T
 
 /// The borrow is good for as long as something keeps `object` alive.
 fn data_of<'a, T: 'static>(cx: &mut Context, object: raw::Value) -> Option<&'a RefCell<T>> {
-    Record::<Data<T>>::from_internal(object.downcast::<HostObject>()?.get(cx.vm()).data).map(|data| data.get().get())
+    Record::<Data<T>>::from_internal(object.downcast::<HostObject>()?.get(cx.vm()).data)
+        .map(|data| data.get().get())
 }
 
 fn in_use<T>() -> Error {
-    Error::type_error(format!("The {} is in use by a call that has not returned", short_name::<T>()))
+    Error::type_error(format!(
+        "The {} is in use by a call that has not returned",
+        short_name::<T>()
+    ))
 }
 
 fn borrow<T>(data: &RefCell<T>) -> Result<Ref<'_, T>> {
@@ -261,11 +303,14 @@ impl<T: Send + 'static> Instance<T> {
     /// Nothing is collected while the context is borrowed.
     fn data<'a>(&self, cx: &'a mut Context) -> Result<&'a RefCell<T>> {
         let object = cx.unroot(self)?;
-        data_of(cx, object).ok_or_else(|| Error::type_error(format!("The {} has not been constructed", short_name::<T>())))
+        data_of(cx, object).ok_or_else(|| {
+            Error::type_error(format!("The {} has not been constructed", short_name::<T>()))
+        })
     }
 
     fn slots(&self, cx: &mut Context) -> Result<Object> {
-        let object = cx.unroot(self)?.downcast::<HostObject>().expect("the handle is an instance's");
+        let object =
+            cx.unroot(self)?.downcast::<HostObject>().expect("the handle is an instance's");
         Ok(Object(cx.create(|vm| {
             let slots = object.get(vm).slots.unwrap_or_else(|| vm.new_object_from(None));
             (*object.get_mut(vm).slots.insert(slots)).into()
@@ -314,7 +359,9 @@ impl<T> IntoJs for &Instance<T> {
 impl<T: 'static> FromJs for Instance<T> {
     fn from_js(value: Value, cx: &mut Context) -> Result<Instance<T>> {
         match cx.unroot(&value)?.downcast::<HostObject>() {
-            Some(object) if object.get(cx.vm()).class == TypeId::of::<T>() => Ok(Instance(Object(value), PhantomData)),
+            Some(object) if object.get(cx.vm()).class == TypeId::of::<T>() => {
+                Ok(Instance(Object(value), PhantomData))
+            }
             _ => Err(cx.mismatch(format_args!("an instance of {}", short_name::<T>()), &value)),
         }
     }

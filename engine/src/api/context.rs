@@ -79,8 +79,8 @@ impl Context {
     }
 
     /// Frees all that is unreachable now, and drops the host's data in it.
-    pub fn collect_garbage(&mut self) {
-        self.vm().collect_garbage(&[]);
+    pub fn collect_garbage(&mut self) -> Result<()> {
+        self.attempt(|vm| vm.collect_garbage(&[]))
     }
 
     /// The bytes that count toward the memory limit, garbage included.
@@ -138,7 +138,10 @@ impl Context {
 
     /// Runs `work` under the time limit. Only the outermost operation is told so.
     #[inline]
-    pub(super) fn enter<T>(&mut self, work: impl FnOnce(&mut Context, bool) -> Result<T>) -> Result<T> {
+    pub(super) fn enter<T>(
+        &mut self,
+        work: impl FnOnce(&mut Context, bool) -> Result<T>,
+    ) -> Result<T> {
         let host = self.host();
         if std::mem::replace(&mut host.is_entered, true) {
             return work(self, false);
@@ -156,7 +159,10 @@ impl Context {
 
     /// An operation that may run scripts: `work`, then the jobs, then the conversion of its result.
     #[inline]
-    pub(super) fn operate<T: FromJs>(&mut self, work: impl FnOnce(&mut Context) -> Result<Value>) -> Result<T> {
+    pub(super) fn operate<T: FromJs>(
+        &mut self,
+        work: impl FnOnce(&mut Context) -> Result<Value>,
+    ) -> Result<T> {
         self.enter(|cx, is_outermost| {
             let value = work(cx)?;
             if is_outermost && (cx.vm().has_jobs() || !cx.vm().kept_objects.is_empty()) {
@@ -170,9 +176,11 @@ impl Context {
     fn report_rejections(&mut self) {
         let rejections = std::mem::take(&mut self.vm().rejections);
         let Some(mut hook) = self.host().on_unhandled_rejection.take() else { return };
-        let promises = rejections.into_iter().filter_map(|promise| promise.downcast::<raw::Promise>());
+        let promises =
+            rejections.into_iter().filter_map(|promise| promise.downcast::<raw::Promise>());
         let vm = self.vm();
-        let unhandled = promises.map(|promise| promise.get(vm)).filter(|promise| !promise.is_handled);
+        let unhandled =
+            promises.map(|promise| promise.get(vm)).filter(|promise| !promise.is_handled);
         let reasons: Vec<_> = unhandled.map(|promise| promise.result).collect();
         let reasons: Vec<_> = reasons.into_iter().map(|reason| self.root(reason)).collect();
         let outcome = catch_unwind(AssertUnwindSafe(|| {
@@ -193,14 +201,17 @@ impl Context {
     }
 
     /// The same, for an operation without side effects. If it is refused memory, it runs again after a collection.
-    pub(super) fn allocate<T>(&mut self, mut work: impl FnMut(&mut Vm) -> JsResult<T>) -> Result<T> {
+    pub(super) fn allocate<T>(
+        &mut self,
+        mut work: impl FnMut(&mut Vm) -> JsResult<T>,
+    ) -> Result<T> {
         self.attempt(|vm| {
             vm.safepoint(&[])?;
             work(vm).or_else(|thrown| {
                 if !vm.was_refused() {
                     return Err(thrown);
                 }
-                vm.collect_garbage(&[]);
+                vm.collect_garbage(&[])?;
                 work(vm)
             })
         })
@@ -217,7 +228,8 @@ impl Context {
         let termination = match self.vm().take_failure(thrown) {
             Ok(exception) => {
                 let exception = self.root(exception);
-                return Exception::read(self, exception).map_or_else(|limit| limit, Error::Exception);
+                return Exception::read(self, exception)
+                    .map_or_else(|limit| limit, Error::Exception);
             }
             Err(termination) => termination,
         };
@@ -240,7 +252,10 @@ impl Context {
 
     /// Runs the host's code for the engine. An error is thrown, and a panic ends the run, to go on where that began.
     #[inline]
-    pub(super) fn call_host<T>(vm: &mut Vm, work: impl FnOnce(&mut Context) -> Result<T>) -> JsResult<T> {
+    pub(super) fn call_host<T>(
+        vm: &mut Vm,
+        work: impl FnOnce(&mut Context) -> Result<T>,
+    ) -> JsResult<T> {
         let cx = Context::of(vm);
         let outcome = catch_unwind(AssertUnwindSafe(|| work(cx).map_err(|error| error.throw(cx))));
         let outcome = outcome.unwrap_or_else(|panic| {

@@ -138,8 +138,13 @@ macro_rules! integers {
 integers!(i8, u8, i16, u16, i32, u32, i64, u64, isize, usize, i128, u128);
 
 fn large_integer(value: raw::Value) -> Option<num_bigint::BigInt> {
-    let whole = value.as_number().filter(|number| number.fract() == 0.0).and_then(num_traits::FromPrimitive::from_f64);
-    whole.or_else(|| value.as_bigint().filter(|bigint| bigint.bits() <= 128).map(|bigint| bigint.get().clone()))
+    let whole = value
+        .as_number()
+        .filter(|number| number.fract() == 0.0)
+        .and_then(num_traits::FromPrimitive::from_f64);
+    whole.or_else(|| {
+        value.as_bigint().filter(|bigint| bigint.bits() <= 128).map(|bigint| bigint.get().clone())
+    })
 }
 
 impl FromJs for bool {
@@ -188,7 +193,9 @@ impl IntoJs for char {
 
 impl FromJs for char {
     fn from_js(value: Value, cx: &mut Context) -> Result<char> {
-        String::from_js(value.clone(), cx)?.parse().map_err(|_| cx.mismatch("one character", &value))
+        String::from_js(value.clone(), cx)?
+            .parse()
+            .map_err(|_| cx.mismatch("one character", &value))
     }
 }
 
@@ -240,11 +247,16 @@ impl<T: FromJs> FromJs for Vec<T> {
 
 impl<T: FromJs, const N: usize> FromJs for [T; N] {
     fn from_js(value: Value, cx: &mut Context) -> Result<[T; N]> {
-        Vec::from_js(value.clone(), cx)?.try_into().map_err(|_| cx.mismatch(format!("an array of length {N}"), &value))
+        Vec::from_js(value.clone(), cx)?
+            .try_into()
+            .map_err(|_| cx.mismatch(format!("an array of length {N}"), &value))
     }
 }
 
-fn object_of(cx: &mut Context, entries: impl IntoIterator<Item = (impl IntoJs, impl IntoJs)>) -> Result<Value> {
+fn object_of(
+    cx: &mut Context,
+    entries: impl IntoIterator<Item = (impl IntoJs, impl IntoJs)>,
+) -> Result<Value> {
     let object = Object::new(cx);
     for (key, value) in entries {
         let (key, value) = (key.into_js(cx)?, value.into_js(cx)?);
@@ -253,7 +265,10 @@ fn object_of(cx: &mut Context, entries: impl IntoIterator<Item = (impl IntoJs, i
     Ok(object.into())
 }
 
-fn entries_of<T: FromJs, Map: FromIterator<(String, T)>>(value: Value, cx: &mut Context) -> Result<Map> {
+fn entries_of<T: FromJs, Map: FromIterator<(String, T)>>(
+    value: Value,
+    cx: &mut Context,
+) -> Result<Map> {
     let object = Object::from_js(value, cx)?;
     let keys = Vec::<Value>::from_js(object.key_array(cx)?, cx)?;
     let entry = |key: Value| {

@@ -81,7 +81,9 @@ impl Error {
     pub(super) fn throw(self, cx: &mut Context) -> Thrown {
         let termination = match self {
             Error::Exception(exception) => return exception.throw(cx),
-            Error::Conversion(_) | Error::WrongEngine | Error::Pending => return cx.vm().type_error(self),
+            Error::Conversion(_) | Error::WrongEngine | Error::Pending => {
+                return cx.vm().type_error(self);
+            }
             Error::MemoryLimit => Termination::Memory,
             Error::Timeout => Termination::Timeout,
             Error::OutOfFuel => Termination::Fuel,
@@ -180,7 +182,9 @@ impl Context {
     pub fn mismatch(&mut self, expected: impl fmt::Display, found: &Value) -> Error {
         let found = match self.unroot(found) {
             Ok(value) if value.is_callable() => "a function".into(),
-            Ok(value) if value.as_object().is_some_and(|object| object.is_array()) => "an array".into(),
+            Ok(value) if value.as_object().is_some_and(|object| object.is_array()) => {
+                "an array".into()
+            }
             Ok(value) if value.is_object() => "an object".into(),
             Ok(value) if value.is_bigint() => self.vm().show(value) + "n",
             Ok(value) => self.vm().show(value),

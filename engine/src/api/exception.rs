@@ -72,7 +72,11 @@ impl Exception {
         self.0.host_error.as_deref()
     }
 
-    pub(super) fn unthrown(kind: ErrorKind, message: String, host_error: Option<HostError>) -> Exception {
+    pub(super) fn unthrown(
+        kind: ErrorKind,
+        message: String,
+        host_error: Option<HostError>,
+    ) -> Exception {
         let name = if kind == ErrorKind::Error { "Error".into() } else { format!("{kind:?}Error") };
         Exception(Arc::new(Details { host_error, ..Details::new(Err(kind), name, message) }))
     }
@@ -88,25 +92,36 @@ impl Exception {
             let message = text(vm, thrown).unwrap_or_else(|| vm.show(thrown));
             return Ok(Exception(Arc::new(Details::new(Ok(value), String::new(), message))));
         };
-        let [name, message] = [vm.names.name, vm.names.message].map(|key| vm.peek(error, key).and_then(|it| text(vm, it)));
+        let [name, message] = [vm.names.name, vm.names.message]
+            .map(|key| vm.peek(error, key).and_then(|it| text(vm, it)));
         let mut details = match message {
-            Some(message) => Details::new(Ok(value), name.or_else(|| vm.constructor_name(error)).unwrap_or_default(), message),
+            Some(message) => Details::new(
+                Ok(value),
+                name.or_else(|| vm.constructor_name(error)).unwrap_or_default(),
+                message,
+            ),
             None => Details::new(Ok(value), String::new(), vm.show(thrown)),
         };
         let sites = vm.backtrace_of(error).map_or(&[][..], |backtrace| &backtrace.get().sites);
         details.frames = sites.iter().map(|site| CallSite::read(vm, site)).collect();
-        details.location = Origin::of(vm, error).map(|origin| Location::new(origin.source, origin.offset));
+        details.location =
+            Origin::of(vm, error).map(|origin| Location::new(origin.source, origin.offset));
         let host_error = error.stored_property(host_error_key(vm)).map(|property| property.value);
-        details.host_error = host_error.and_then(|error| Some(Record::<Owned<HostError>>::from_internal(error)?.get().get().clone()));
+        details.host_error = host_error.and_then(|error| {
+            Some(Record::<Owned<HostError>>::from_internal(error)?.get().get().clone())
+        });
         // `Error.prepareStackTrace` may throw.
         details.stack = match (!error.is_proxy()).then(|| vm.own_property(error, vm.names.stack)) {
             Some(Ok(stack)) => stack.and_then(|stack| text(vm, stack.value)),
-            Some(Err(thrown)) => vm.take_failure(thrown).map(|_| None).map_err(|limit| cx.stopped(limit))?,
+            Some(Err(thrown)) => {
+                vm.take_failure(thrown).map(|_| None).map_err(|limit| cx.stopped(limit))?
+            }
             None => None,
         };
         seen.push(thrown);
         let key = cx.vm().key("cause");
-        if let Some(cause) = cx.vm().peek(error, key).filter(|cause| !cause.is_undefined() && !seen.contains(cause))
+        if let Some(cause) =
+            cx.vm().peek(error, key).filter(|cause| !cause.is_undefined() && !seen.contains(cause))
             && seen.len() < MAX_CAUSES
         {
             let cause = cx.root(cause);
@@ -134,7 +149,16 @@ impl Exception {
 
 impl Details {
     fn new(value: Result<Value, ErrorKind>, name: String, message: String) -> Details {
-        Details { value, name, message, stack: None, frames: Vec::new(), location: None, cause: None, host_error: None }
+        Details {
+            value,
+            name,
+            message,
+            stack: None,
+            frames: Vec::new(),
+            location: None,
+            cause: None,
+            host_error: None,
+        }
     }
 }
 
@@ -151,7 +175,10 @@ trace_fields!(HostErrorKey: 0);
 impl State for HostErrorKey {}
 
 fn host_error_key(vm: &mut Vm) -> raw::Key {
-    let key = vm.state::<HostErrorKey>().0.unwrap_or_else(|| raw::Symbol::unique(vm, None, raw::SymbolKind::Private));
+    let key = vm
+        .state::<HostErrorKey>()
+        .0
+        .unwrap_or_else(|| raw::Symbol::unique(vm, None, raw::SymbolKind::Private));
     vm.state::<HostErrorKey>().0 = Some(key);
     key.into()
 }

@@ -55,7 +55,9 @@ impl Function {
     ) -> Function {
         let (body, label) = (RefCell::new(body), name.to_owned());
         Function::new(cx, name, move |cx, arguments| {
-            let mut body = body.try_borrow_mut().map_err(|_| Error::type_error(format!("{label} is already running")))?;
+            let mut body = body
+                .try_borrow_mut()
+                .map_err(|_| Error::type_error(format!("{label} is already running")))?;
             body(cx, arguments)
         })
     }
@@ -68,7 +70,12 @@ impl Function {
 
     /// `function.call(this, ...arguments)`.
     #[inline]
-    pub fn call_on<T: FromJs>(&self, cx: &mut Context, this: impl IntoJs, arguments: impl IntoArgs) -> Result<T> {
+    pub fn call_on<T: FromJs>(
+        &self,
+        cx: &mut Context,
+        this: impl IntoJs,
+        arguments: impl IntoArgs,
+    ) -> Result<T> {
         cx.operate(|cx| {
             let (this, arguments) = (this.into_js(cx)?, List::of(cx, arguments)?);
             let (callee, this) = (cx.unroot(self)?, cx.unroot(&this)?);
@@ -81,7 +88,8 @@ impl Function {
     pub fn construct<T: FromJs>(&self, cx: &mut Context, arguments: impl IntoArgs) -> Result<T> {
         cx.operate(|cx| {
             let (arguments, callee) = (List::of(cx, arguments)?, cx.unroot(self)?);
-            let result = cx.attempt(|vm| vm.construct_from_host(callee, callee, arguments.values()))?;
+            let result =
+                cx.attempt(|vm| vm.construct_from_host(callee, callee, arguments.values()))?;
             Ok(cx.root(result))
         })
     }
@@ -118,7 +126,12 @@ impl Object {
     }
 
     /// `object[key](...arguments)`.
-    pub fn call_method<T: FromJs>(&self, cx: &mut Context, key: impl IntoJs, arguments: impl IntoArgs) -> Result<T> {
+    pub fn call_method<T: FromJs>(
+        &self,
+        cx: &mut Context,
+        key: impl IntoJs,
+        arguments: impl IntoArgs,
+    ) -> Result<T> {
         cx.operate(|cx| self.get::<Function>(cx, key)?.call_on::<Value>(cx, self, arguments))
     }
 }
@@ -126,7 +139,8 @@ impl Object {
 impl Context {
     /// The receiver of the running host function. Outside one it is `undefined`.
     pub fn this<T: FromJs>(&mut self) -> Result<T> {
-        let this = self.create(|vm| vm.running_native().map_or(raw::Value::UNDEFINED, |call| vm.this(call)));
+        let this = self
+            .create(|vm| vm.running_native().map_or(raw::Value::UNDEFINED, |call| vm.this(call)));
         T::from_js(this, self).map_err(|error| error.within(|| Segment::Property("this".into())))
     }
 

@@ -44,8 +44,12 @@ impl ModuleSource {
     fn contents(self, cx: &mut Context, name: &str, format: Format) -> Result<Contents> {
         let mut exports = Vec::new();
         match (self, format) {
-            (ModuleSource::Text(text), Format::JavaScript) => return Ok(Contents::Code(cx.compile_module(name, &text)?.0)),
-            (ModuleSource::Compiled(script), Format::JavaScript) if script.is_module() => return Ok(Contents::Code(script.0)),
+            (ModuleSource::Text(text), Format::JavaScript) => {
+                return Ok(Contents::Code(cx.compile_module(name, &text)?.0));
+            }
+            (ModuleSource::Compiled(script), Format::JavaScript) if script.is_module() => {
+                return Ok(Contents::Code(script.0));
+            }
             (ModuleSource::Text(text) | ModuleSource::Json(text), _) => {
                 exports.push((JsString::new(cx, "default")?, parse_json(cx, name, &text)?));
             }
@@ -54,10 +58,16 @@ impl ModuleSource {
                     exports.push((key.clone(), object.get(cx, key)?));
                 }
             }
-            (_, Format::JavaScript) => return Err(Error::type_error(format!("'{name}' was not compiled as a module"))),
-            (_, Format::Json) => return Err(Error::type_error(format!("The module '{name}' is not JSON"))),
+            (_, Format::JavaScript) => {
+                return Err(Error::type_error(format!("'{name}' was not compiled as a module")));
+            }
+            (_, Format::Json) => {
+                return Err(Error::type_error(format!("The module '{name}' is not JSON")));
+            }
         }
-        let export = |(key, value): &(JsString, Value)| cx.attempt(|vm| Ok((vm.to_property_key(key.raw)?, value.raw)));
+        let export = |(key, value): &(JsString, Value)| {
+            cx.attempt(|vm| Ok((vm.to_property_key(key.raw)?, value.raw)))
+        };
         exports.iter().map(export).collect::<Result<_>>().map(Contents::Values)
     }
 }
@@ -92,7 +102,11 @@ impl Context {
     /// ```
     pub fn define_module(&mut self, name: &str, source: ModuleSource) -> Result<()> {
         self.enter(|cx, _| {
-            let format = if matches!(source, ModuleSource::Json(_)) { Format::Json } else { Format::JavaScript };
+            let format = if matches!(source, ModuleSource::Json(_)) {
+                Format::Json
+            } else {
+                Format::JavaScript
+            };
             let contents = source.contents(cx, name, format)?;
             Module::define(cx.vm(), name, format, contents).reserve_name();
             Ok(())
@@ -105,11 +119,16 @@ struct NoLoader;
 
 impl ModuleLoader for NoLoader {
     fn load(&self, _: &mut Context, name: &str) -> Result<ModuleSource> {
-        Err(Error::type_error(format!("Cannot find module '{name}': the engine has no module loader")))
+        Err(Error::type_error(format!(
+            "Cannot find module '{name}': the engine has no module loader"
+        )))
     }
 }
 
-fn with_loader<T>(vm: &mut Vm, work: impl FnOnce(&mut Context, &dyn ModuleLoader) -> Result<T>) -> JsResult<T> {
+fn with_loader<T>(
+    vm: &mut Vm,
+    work: impl FnOnce(&mut Context, &dyn ModuleLoader) -> Result<T>,
+) -> JsResult<T> {
     Context::call_host(vm, |cx| {
         let loader = cx.host().loader.clone();
         work(cx, loader.as_deref().unwrap_or(&NoLoader))
@@ -117,8 +136,12 @@ fn with_loader<T>(vm: &mut Vm, work: impl FnOnce(&mut Context, &dyn ModuleLoader
 }
 
 pub(super) static HOST: module::Host = module::Host {
-    resolve: |vm, specifier, referrer| with_loader(vm, |_, loader| loader.resolve(specifier, referrer)),
-    load: |vm, name, format| with_loader(vm, |cx, loader| loader.load(cx, name)?.contents(cx, name, format)),
+    resolve: |vm, specifier, referrer| {
+        with_loader(vm, |_, loader| loader.resolve(specifier, referrer))
+    },
+    load: |vm, name, format| {
+        with_loader(vm, |cx, loader| loader.load(cx, name)?.contents(cx, name, format))
+    },
     describe: |vm, name, meta| {
         with_loader(vm, |cx, loader| {
             let meta = Object(cx.root(meta));
@@ -154,17 +177,34 @@ impl ModuleLoader for FileLoader {
         let base = Path::new(referrer).parent().unwrap_or(Path::new(""));
         let path = self.folder.clone().unwrap_or_default().join(base).join(specifier);
         // What lies outside is not told apart from what does not exist.
-        let is_allowed = |path: &PathBuf| self.folder.as_ref().is_none_or(|folder| path.starts_with(folder));
-        let name = fs::canonicalize(path).ok().filter(is_allowed).and_then(|path| path.into_os_string().into_string().ok());
+        let is_allowed =
+            |path: &PathBuf| self.folder.as_ref().is_none_or(|folder| path.starts_with(folder));
+        let name = fs::canonicalize(path)
+            .ok()
+            .filter(is_allowed)
+            .and_then(|path| path.into_os_string().into_string().ok());
         name.ok_or_else(|| {
-            let importer = if referrer.is_empty() { String::new() } else { format!(" imported from {referrer}") };
-            Error::host(io::Error::new(io::ErrorKind::NotFound, format!("Cannot find module '{specifier}'{importer}")))
+            let importer = if referrer.is_empty() {
+                String::new()
+            } else {
+                format!(" imported from {referrer}")
+            };
+            Error::host(io::Error::new(
+                io::ErrorKind::NotFound,
+                format!("Cannot find module '{specifier}'{importer}"),
+            ))
         })
     }
 
     fn load(&self, _: &mut Context, name: &str) -> Result<ModuleSource> {
-        let text = fs::read_to_string(name).map_err(|error| io::Error::new(error.kind(), format!("Cannot read {name}: {error}")))?;
-        Ok(if name.ends_with(".json") { ModuleSource::Json(text) } else { ModuleSource::Text(text) })
+        let text = fs::read_to_string(name).map_err(|error| {
+            io::Error::new(error.kind(), format!("Cannot read {name}: {error}"))
+        })?;
+        Ok(if name.ends_with(".json") {
+            ModuleSource::Json(text)
+        } else {
+            ModuleSource::Text(text)
+        })
     }
 
     fn describe(&self, cx: &mut Context, name: &str, meta: &Object) -> Result<()> {

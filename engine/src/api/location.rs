@@ -62,11 +62,21 @@ pub struct CallSite {
 impl CallSite {
     pub(super) fn read(vm: &mut Vm, site: &raw::CallSite) -> CallSite {
         let code = site.code().and_then(|code| Some((code.script()?.tree(), code.syntax()?)));
-        let name = site.callee.as_object().and_then(|callee| vm.peek(callee, vm.names.name)?.as_flat_string());
-        let inferred = || code.map(|(tree, function)| tree[function.inferred_name].to_string()).unwrap_or_default();
+        let name = site
+            .callee
+            .as_object()
+            .and_then(|callee| vm.peek(callee, vm.names.name)?.as_flat_string());
+        let inferred = || {
+            code.map(|(tree, function)| tree[function.inferred_name].to_string())
+                .unwrap_or_default()
+        };
         CallSite {
-            function_name: name.filter(|name| !name.is_empty()).map_or_else(inferred, |name| name.to_string()),
-            location: code.zip(site.source_offset()).map(|(code, offset)| Location::new(code.0.source().clone(), offset)),
+            function_name: name
+                .filter(|name| !name.is_empty())
+                .map_or_else(inferred, |name| name.to_string()),
+            location: code
+                .zip(site.source_offset())
+                .map(|(code, offset)| Location::new(code.0.source().clone(), offset)),
             is_constructor: site.is_constructor,
             is_async: site.is_async,
         }
@@ -95,8 +105,18 @@ impl CallSite {
 
 impl fmt::Display for CallSite {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(if self.is_async { "async " } else if self.is_constructor { "new " } else { "" })?;
+        out.write_str(if self.is_async {
+            "async "
+        } else if self.is_constructor {
+            "new "
+        } else {
+            ""
+        })?;
         let place = self.location.as_ref().map_or("<anonymous>".into(), Location::to_string);
-        if self.function_name.is_empty() { out.write_str(&place) } else { write!(out, "{} ({place})", self.function_name) }
+        if self.function_name.is_empty() {
+            out.write_str(&place)
+        } else {
+            write!(out, "{} ({place})", self.function_name)
+        }
     }
 }

@@ -28,6 +28,8 @@ mod string;
 pub mod unstable;
 mod value;
 
+#[cfg(feature = "serde")]
+pub use self::serde::Serde;
 pub use arguments::{FromArgs, IntoArgs, Rest};
 pub use buffer::Buffer;
 pub use builder::Builder;
@@ -44,8 +46,6 @@ pub use object::{Array, Object};
 pub use promise::{Promise, Resolver};
 pub use realm::Realm;
 pub use script::Script;
-#[cfg(feature = "serde")]
-pub use self::serde::Serde;
 pub use string::JsString;
 pub use value::Value;
 

@@ -40,11 +40,18 @@ impl Object {
     pub fn set(&self, cx: &mut Context, key: impl IntoJs, value: impl IntoJs) -> Result<()> {
         let (key, value) = (key.into_js(cx)?, value.into_js(cx)?);
         let raw = cx.unroot(&value)?;
-        self.step(cx, &key, |vm, object, key| vm.set_step(object, key, raw, object.into(), OnFailure::throw_if(true)))
+        self.step(cx, &key, |vm, object, key| {
+            vm.set_step(object, key, raw, object.into(), OnFailure::throw_if(true))
+        })
     }
 
     /// Gives it an own property that is not enumerable, as the built-in globals and methods are. No setter runs.
-    pub fn define_hidden(&self, cx: &mut Context, key: impl IntoJs, value: impl IntoJs) -> Result<()> {
+    pub fn define_hidden(
+        &self,
+        cx: &mut Context,
+        key: impl IntoJs,
+        value: impl IntoJs,
+    ) -> Result<()> {
         let (key, value) = (key.into_js(cx)?, value.into_js(cx)?);
         self.define(cx, &key, &value, raw::Attributes::HIDDEN)
     }
@@ -58,7 +65,9 @@ impl Object {
     /// `delete object[key]`.
     pub fn delete(&self, cx: &mut Context, key: impl IntoJs) -> Result<()> {
         let key = key.into_js(cx)?;
-        self.step(cx, &key, |vm, object, key| vm.delete_step(object, key, OnFailure::throw_if(true)))
+        self.step(cx, &key, |vm, object, key| {
+            vm.delete_step(object, key, OnFailure::throw_if(true))
+        })
     }
 
     /// `Object.keys(object)`.
@@ -81,9 +90,17 @@ impl Object {
     }
 
     /// Gives it an own data property, whatever it inherits.
-    pub(super) fn define(&self, cx: &mut Context, key: &Value, value: &Value, attributes: raw::Attributes) -> Result<()> {
+    pub(super) fn define(
+        &self,
+        cx: &mut Context,
+        key: &Value,
+        value: &Value,
+        attributes: raw::Attributes,
+    ) -> Result<()> {
         let descriptor = raw::Descriptor::data(cx.unroot(value)?, attributes);
-        self.step(cx, key, |vm, object, key| vm.define(object, key, &descriptor).map(|()| Step::Done(raw::Value::TRUE)))
+        self.step(cx, key, |vm, object, key| {
+            vm.define(object, key, &descriptor).map(|()| Step::Done(raw::Value::TRUE))
+        })
     }
 
     pub(super) fn raw(&self, cx: &mut Context) -> Result<raw::Object> {
@@ -103,7 +120,9 @@ impl Object {
                 let key = vm.to_property_key(key)?;
                 match method(vm, object, key)? {
                     Step::Done(value) => Ok(value),
-                    Step::Call(pending) => vm.call_from_host(pending.callee, pending.this, pending.arguments()),
+                    Step::Call(pending) => {
+                        vm.call_from_host(pending.callee, pending.this, pending.arguments())
+                    }
                 }
             })?;
             Ok(cx.root(value))
@@ -129,7 +148,11 @@ impl Array {
     /// Its `length`.
     pub fn len(&self, cx: &mut Context) -> Result<usize> {
         let array = self.raw(cx)?;
-        if array.is_array() { Ok(cx.vm().array_length(array) as usize) } else { self.get(cx, "length") }
+        if array.is_array() {
+            Ok(cx.vm().array_length(array) as usize)
+        } else {
+            self.get(cx, "length")
+        }
     }
 
     /// Adds an element at the end.

@@ -68,7 +68,8 @@ impl Resolver {
     pub fn reject(self, cx: &mut Context, error: Error) -> Result<()> {
         cx.operate(|cx| {
             let (promise, thrown) = (self.0.instance(cx)?, error.throw(cx));
-            cx.attempt(|vm| vm.catch(thrown).map(|reason| vm.reject_promise(promise, reason))).map(|()| Value::UNDEFINED)
+            cx.attempt(|vm| vm.catch(thrown).map(|reason| vm.reject_promise(promise, reason)))
+                .map(|()| Value::UNDEFINED)
         })
     }
 }

@@ -30,9 +30,16 @@ impl Realm {
     }
 
     /// Runs `work` with this as the current realm.
-    pub fn enter<T>(&self, cx: &mut Context, work: impl FnOnce(&mut Context) -> Result<T>) -> Result<T> {
-        let realm = Record::<raw::Realm>::from_internal(cx.unroot(&self.0)?).expect("the handle is a realm's");
-        let outcome = cx.vm().in_realm(realm, |vm| catch_unwind(AssertUnwindSafe(|| work(Context::of(vm)))));
+    pub fn enter<T>(
+        &self,
+        cx: &mut Context,
+        work: impl FnOnce(&mut Context) -> Result<T>,
+    ) -> Result<T> {
+        let realm = Record::<raw::Realm>::from_internal(cx.unroot(&self.0)?)
+            .expect("the handle is a realm's");
+        let outcome = cx.attempt(|vm| {
+            vm.enter_realm(realm, |vm| catch_unwind(AssertUnwindSafe(|| work(Context::of(vm)))))
+        })?;
         outcome.unwrap_or_else(|panic| resume_unwind(panic))
     }
 }

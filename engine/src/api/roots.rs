@@ -27,7 +27,11 @@ pub struct Roots {
 impl Default for Roots {
     fn default() -> Roots {
         static ENGINES: AtomicU64 = AtomicU64::new(0);
-        Roots { engine: EngineId(ENGINES.fetch_add(1, Ordering::Relaxed)), list: RefCell::default(), old: 0.into() }
+        Roots {
+            engine: EngineId(ENGINES.fetch_add(1, Ordering::Relaxed)),
+            list: RefCell::default(),
+            old: 0.into(),
+        }
     }
 }
 
@@ -37,7 +41,9 @@ const RECENT: usize = 4;
 impl Roots {
     pub fn add(&mut self, value: raw::Value) -> Arc<Root> {
         let (list, old) = (self.list.get_mut(), self.old.get());
-        for root in list[old..].iter_mut().rev().take(RECENT).filter(|root| Arc::strong_count(root) == 1) {
+        for root in
+            list[old..].iter_mut().rev().take(RECENT).filter(|root| Arc::strong_count(root) == 1)
+        {
             if let Some(unused) = Arc::get_mut(root) {
                 unused.value = value;
                 return root.clone();
@@ -59,7 +65,8 @@ fn forget_unused(list: &mut Vec<Arc<Root>>, start: usize) {
 
 impl Trace for Roots {
     fn trace(&self, tracer: &mut Tracer) {
-        let (mut list, start) = (self.list.borrow_mut(), if tracer.is_major() { 0 } else { self.old.get() });
+        let (mut list, start) =
+            (self.list.borrow_mut(), if tracer.is_major() { 0 } else { self.old.get() });
         forget_unused(&mut list, start);
         list[start..].iter().for_each(|root| root.value.trace(tracer));
         self.old.set(list.len());

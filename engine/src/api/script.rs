@@ -42,7 +42,11 @@ impl Script {
             return evaluation(vm, module);
         }
         let script = vm.new_script(self.0.clone());
-        Ok([vm.top_level_function(script).into(), script.realm.global.into(), raw::Value::UNDEFINED])
+        Ok([
+            vm.top_level_function(script).into(),
+            script.realm.global.into(),
+            raw::Value::UNDEFINED,
+        ])
     }
 }
 
@@ -124,7 +128,8 @@ impl Context {
         self.enter(|cx, _| {
             let parsed = cx.allocate(|vm| vm.try_parse(source.clone(), goal.clone(), false))?;
             parsed.map(Script).map_err(|error| {
-                let thrown = Origin { source, offset: error.offset }.syntax_error(cx.vm(), error.message);
+                let thrown =
+                    Origin { source, offset: error.offset }.syntax_error(cx.vm(), error.message);
                 cx.failure(thrown)
             })
         })

@@ -14,7 +14,11 @@ pub fn bytecode(script: &Script) -> String {
         Err(error) => format!("{}\n", error.message),
     };
     let functions = tree.functions().iter().enumerate().map(|(index, function)| {
-        let name = if tree[function.name].is_empty() { &tree[function.inferred_name] } else { &tree[function.name] };
+        let name = if tree[function.name].is_empty() {
+            &tree[function.inferred_name]
+        } else {
+            &tree[function.name]
+        };
         let place = super::Location::new(tree.source().clone(), function.range.start);
         let name = if name.is_empty() { "<anonymous>".into() } else { name.to_string() };
         format!("function {name} ({place})\n{}", listing(index))
@@ -65,7 +69,10 @@ impl super::FromJs for SharedMemory {
     fn from_js(value: Value, cx: &mut Context) -> Result<SharedMemory> {
         let buffer = cx.unroot(&value)?.downcast::<raw::Buffer>().map(|buffer| buffer.get(cx.vm()));
         let memory = buffer.filter(|buffer| buffer.is_shared()).and_then(|buffer| {
-            Some(SharedMemory { memory: buffer.memory()?.clone(), is_growable: buffer.is_resizable() })
+            Some(SharedMemory {
+                memory: buffer.memory()?.clone(),
+                is_growable: buffer.is_resizable(),
+            })
         });
         memory.ok_or_else(|| cx.mismatch("a SharedArrayBuffer", &value))
     }

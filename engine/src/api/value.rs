@@ -118,7 +118,9 @@ impl fmt::Debug for Value {
         match (self.as_number(), self.as_bool()) {
             (Some(number), _) => write!(out, "Value({number})"),
             (_, Some(boolean)) => write!(out, "Value({boolean})"),
-            _ => write!(out, "Value({})", if self.is_null() { "null" } else { self.outward_type() }),
+            _ => {
+                write!(out, "Value({})", if self.is_null() { "null" } else { self.outward_type() })
+            }
         }
     }
 }
@@ -173,7 +175,11 @@ macro_rules! handle {
             fn from_js(value: $crate::Value, cx: &mut $crate::Context) -> $crate::Result<$name> {
                 let test: fn(&mut $crate::vm::Vm, $crate::value::Value) -> bool = $test;
                 let raw = cx.unroot(&value)?;
-                if test(cx.vm(), raw) { Ok($name($wrap(value))) } else { Err(cx.mismatch($expected, &value)) }
+                if test(cx.vm(), raw) {
+                    Ok($name($wrap(value)))
+                } else {
+                    Err(cx.mismatch($expected, &value))
+                }
             }
         }
     };

@@ -56,6 +56,7 @@ include!(concat!(env!("OUT_DIR"), "/hosted.rs"));
 
 static INTRINSICS: &[&[Member]] = &[
     crate::vm::INSTRUCTION_INTRINSICS,
+    module::INTRINSICS,
     // In alphabetical order.
     array::INTRINSICS,
     branded::INTRINSICS,

@@ -44,7 +44,9 @@ impl Trace for Task {
     fn trace(&self, tracer: &mut Tracer) {
         match self {
             Task::Walk(walk) => walk.root.trace(tracer),
-            Task::Release(ready, running) => ready.iter().chain(running).for_each(|module| module.trace(tracer)),
+            Task::Release(ready, running) => {
+                ready.iter().chain(running).for_each(|module| module.trace(tracer))
+            }
         }
     }
 }
@@ -53,7 +55,10 @@ impl Task {
     /// Evaluate: its promise, and the work to do for it.
     pub fn evaluate(vm: &mut Vm, module: ModuleRef) -> JsResult<(Instance<Promise>, Option<Task>)> {
         if module.status.get() == Status::Evaluating {
-            return Err(vm.type_error(format_args!("The module '{}' is still being evaluated", module.name)));
+            return Err(vm.type_error(format_args!(
+                "The module '{}' is still being evaluated",
+                module.name
+            )));
         }
         let root = module.progress.cycle_root.get().unwrap_or(module);
         let (promise, mut task) = (*root.promise.get_or_init(|| vm.new_promise()), None);
@@ -85,7 +90,8 @@ impl Task {
         let module = match self {
             Task::Walk(walk) => walk.advance(vm)?,
             Task::Release(ready, running) => {
-                *running = std::iter::from_fn(|| ready.pop()).find(|module| module.status.get() != Status::Evaluated);
+                *running = std::iter::from_fn(|| ready.pop())
+                    .find(|module| module.status.get() != Status::Evaluated);
                 *running
             }
         };
@@ -100,7 +106,8 @@ impl Task {
             Task::Release(_, running) => running.take().expect("a body has run"),
         };
         if let Some(promise) = result.downcast::<Promise>().filter(|_| module.has_await()) {
-            let [fulfilled, rejected] = [&FULFILLED, &REJECTED].map(|native| vm.new_native(native, module.internal()));
+            let [fulfilled, rejected] =
+                [&FULFILLED, &REJECTED].map(|native| vm.new_native(native, module.internal()));
             vm.perform_then(promise, fulfilled.into(), rejected.into(), Derived::Nothing);
         } else if matches!(self, Task::Release(..)) {
             module.finish(vm)?;
@@ -114,7 +121,9 @@ impl Task {
                 walk.fail(vm, error);
                 Ok(())
             }
-            Task::Release(_, running) => running.take().map_or(Ok(()), |module| module.reject(vm, error)),
+            Task::Release(_, running) => {
+                running.take().map_or(Ok(()), |module| module.reject(vm, error))
+            }
         }
     }
 
@@ -147,7 +156,9 @@ impl Walk {
             vm.poll()?;
             let (module, progress) = (*module, &module.get().progress);
             match module.dependency(*request) {
-                Some(dependency) if dependency.status.get() == Status::Linked => self.enter(vm, dependency),
+                Some(dependency) if dependency.status.get() == Status::Linked => {
+                    self.enter(vm, dependency)
+                }
                 Some(dependency) => {
                     *request += 1;
                     if let Err(error) = self.depend(vm, module, dependency) {
@@ -173,7 +184,12 @@ impl Walk {
     }
 
     /// Takes account of a dependency that has been visited, or gives the error that it failed with.
-    fn depend(&self, vm: &mut Vm, module: ModuleRef, mut dependency: ModuleRef) -> Result<(), Value> {
+    fn depend(
+        &self,
+        vm: &mut Vm,
+        module: ModuleRef,
+        mut dependency: ModuleRef,
+    ) -> Result<(), Value> {
         let progress = &module.progress;
         if dependency.status.get() != Status::Evaluating {
             dependency.error(vm).map_or(Ok(()), Err)?;
@@ -184,7 +200,9 @@ impl Walk {
             let message = format_args!("The module '{}' is still being evaluated", dependency.name);
             return Err(vm.new_error(ErrorKind::Type, message).into());
         } else {
-            progress.dfs_ancestor_index.update(|index| index.min(dependency.progress.dfs_ancestor_index.get()));
+            progress
+                .dfs_ancestor_index
+                .update(|index| index.min(dependency.progress.dfs_ancestor_index.get()));
         }
         if dependency.progress.async_order.get().is_some() {
             progress.pending_dependencies.update(|count| count + 1);
@@ -198,9 +216,15 @@ impl Walk {
         let (module, _) = self.path.pop().expect("a module is being visited");
         let index = module.progress.dfs_index.get();
         if module.progress.dfs_ancestor_index.get() == index {
-            while let Some(member) = self.stack.pop_if(|member| member.progress.dfs_index.get() >= index) {
+            while let Some(member) =
+                self.stack.pop_if(|member| member.progress.dfs_index.get() >= index)
+            {
                 let is_async = member.progress.async_order.get().is_some();
-                member.status.set(if is_async { Status::EvaluatingAsync } else { Status::Evaluated });
+                member.status.set(if is_async {
+                    Status::EvaluatingAsync
+                } else {
+                    Status::Evaluated
+                });
                 member.progress.cycle_root.set(Some(module));
             }
         }
@@ -236,7 +260,9 @@ impl Record<Module> {
 
     /// Settles its promise, if it has one that is pending.
     fn settle(self, vm: &mut Vm) -> JsResult<()> {
-        let is_pending = |promise: &&Instance<Promise>| promise.get(vm).state == crate::vm::PromiseState::Pending;
+        let is_pending = |promise: &&Instance<Promise>| {
+            promise.get(vm).state == crate::vm::PromiseState::Pending
+        };
         match (self.promise.get().filter(is_pending), self.error(vm)) {
             (Some(&promise), Some(error)) => vm.reject_promise(promise, error),
             (Some(&promise), None) => vm.resolve_promise(promise, Value::UNDEFINED)?,
@@ -257,7 +283,9 @@ impl Record<Module> {
         while let Some(module) = pending.pop() {
             for &parent in module.progress.async_parents.borrow().iter() {
                 let progress = &parent.progress;
-                if parent.error.get().is_some() || progress.cycle_root.get().is_some_and(|root| root.error.get().is_some()) {
+                if parent.error.get().is_some()
+                    || progress.cycle_root.get().is_some_and(|root| root.error.get().is_some())
+                {
                     continue;
                 }
                 progress.pending_dependencies.update(|count| count - 1);

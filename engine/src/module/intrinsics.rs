@@ -14,7 +14,9 @@ pub static INTRINSICS: &[Member] = &[
     method("$beginModuleEvaluation", 1, begin_evaluation),
     method("$beginModuleRelease", 1, begin_release),
     method("$loadModule", 3, load),
-    method("$moduleBodyReturned", 1, |vm, call| step(vm, |vm, task| task.returned(vm, vm.arg(call, 0)))),
+    method("$moduleBodyReturned", 1, |vm, call| {
+        step(vm, |vm, task| task.returned(vm, vm.arg(call, 0)))
+    }),
     method("$moduleBodyThrew", 1, |vm, call| step(vm, |vm, task| task.threw(vm, vm.arg(call, 0)))),
     method("$moduleNamespace", 1, |vm, call| argument::<Module>(vm, call).namespace(vm)),
     method("$nextModuleBody", 0, next_body),
@@ -26,7 +28,8 @@ fn argument<T: crate::heap::Trace + 'static>(vm: &Vm, call: Call) -> Record<T> {
 
 /// <https://tc39.es/ecma262/#sec-meta-properties-runtime-semantics-evaluation>
 fn import_meta(vm: &mut Vm, call: Call) -> JsResult<Value> {
-    let module = Record::<Module>::from_internal(argument::<Script>(vm, call).module.get()).expect("it is a module's");
+    let module = Record::<Module>::from_internal(argument::<Script>(vm, call).module.get())
+        .expect("it is a module's");
     if let Some(&meta) = module.meta.get() {
         return Ok(meta.into());
     }
@@ -40,10 +43,14 @@ fn import_meta(vm: &mut Vm, call: Call) -> JsResult<Value> {
 fn load(vm: &mut Vm, call: Call) -> JsResult<Value> {
     // Code made from a string imports as the code that made it does.
     let outer = |script: &Record<Script>| script.eval_origin?.0.script();
-    let script = std::iter::successors(Some(argument::<Script>(vm, call)), outer).last().expect("there is one");
+    let script = std::iter::successors(Some(argument::<Script>(vm, call)), outer)
+        .last()
+        .expect("there is one");
     let specifier = vm.to_string(vm.arg(call, 1))?.to_string();
     let format = match vm.arg(call, 2).defined() {
-        Some(name) => vm.to_string(name).and_then(|name| Format::from_type(vm, &name.units().to_text()))?,
+        Some(name) => {
+            vm.to_string(name).and_then(|name| Format::from_type(vm, &name.units().to_text()))?
+        }
         None => Format::JavaScript,
     };
     let module = Module::find(vm, &specifier, &script.tree().source().name, format)?;

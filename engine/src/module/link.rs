@@ -46,11 +46,16 @@ impl Record<Module> {
         }
         let Some(scope) = self.scope else { return Ok(()) };
         for entry in &syntax.imports {
-            let link = self.resolve_import(vm, script, entry.request, entry.import, entry.position)?.link(vm)?;
+            let link = self
+                .resolve_import(vm, script, entry.request, entry.import, entry.position)?
+                .link(vm)?;
             scope.set(vm, slot_of(script, entry.binding), link.internal());
         }
         let declared = tree[tree[tree.root()].scope];
-        for &binding in tree[declared.bindings].iter().filter(|&&binding| tree[binding].kind == BindingKind::Var) {
+        for &binding in tree[declared.bindings]
+            .iter()
+            .filter(|&&binding| tree[binding].kind == BindingKind::Var)
+        {
             scope.set(vm, slot_of(script, binding), Value::UNDEFINED);
         }
         for hoisted in &tree[declared.functions] {
@@ -68,7 +73,9 @@ impl Record<Module> {
         import: ImportName,
         offset: u32,
     ) -> JsResult<Binding> {
-        let ImportName::Named(name) = import else { return Ok(Binding::Namespace(self.requested(request))) };
+        let ImportName::Named(name) = import else {
+            return Ok(Binding::Namespace(self.requested(request)));
+        };
         let key = script.key(vm, name);
         let fault = match self.requested(request).resolve_export(vm, key)? {
             Resolution::Found(binding) => return Ok(binding),
@@ -78,7 +85,8 @@ impl Record<Module> {
         let (tree, syntax) = (script.tree(), self.syntax().expect("it has code"));
         let specifier = &tree[syntax.requests[request as usize].specifier];
         let origin = Origin { source: tree.source().clone(), offset };
-        Err(origin.syntax_error(vm, format_args!("The requested module '{specifier}' {fault} '{key}'")))
+        Err(origin
+            .syntax_error(vm, format_args!("The requested module '{specifier}' {fault} '{key}'")))
     }
 
     /// <https://tc39.es/ecma262/#sec-resolveexport>: the one binding that all paths from here lead to.
@@ -95,7 +103,9 @@ impl Record<Module> {
             let binding = match (module.resolved.borrow().get(&name), module.exports.get(&name)) {
                 (Some(&binding), _) => binding,
                 (_, Some(&Export::Local(slot))) => Binding::Variable(module, slot),
-                (_, Some(&Export::Namespace(request))) => Binding::Namespace(module.requested(request)),
+                (_, Some(&Export::Namespace(request))) => {
+                    Binding::Namespace(module.requested(request))
+                }
                 (_, Some(&Export::Indirect(request, name))) => {
                     pending.push((module.requested(request), name));
                     continue;

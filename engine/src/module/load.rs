@@ -52,7 +52,8 @@ impl Module {
     /// Files a module in the running realm, in place of any other of its name. The same code gives the same module.
     pub fn define(vm: &mut Vm, name: &str, format: Format, contents: Contents) -> Record<Module> {
         let realm = vm.realm();
-        if let (Some(known), Contents::Code(program)) = (vm.state::<Registry>().find(realm, format, name), &contents)
+        if let (Some(known), Contents::Code(program)) =
+            (vm.state::<Registry>().find(realm, format, name), &contents)
             && known.script.is_some_and(|script| Arc::ptr_eq(&script.program, program))
         {
             return known;
@@ -63,9 +64,18 @@ impl Module {
     }
 
     /// <https://tc39.es/ecma262/#sec-HostLoadImportedModule>
-    pub fn find(vm: &mut Vm, specifier: &str, referrer: &str, format: Format) -> JsResult<Record<Module>> {
+    pub fn find(
+        vm: &mut Vm,
+        specifier: &str,
+        referrer: &str,
+        format: Format,
+    ) -> JsResult<Record<Module>> {
         let (host, realm) = (Host::of(vm), vm.realm());
-        if let Some(module) = vm.state::<Registry>().find(realm, format, specifier).filter(|module| module.is_named.get()) {
+        if let Some(module) = vm
+            .state::<Registry>()
+            .find(realm, format, specifier)
+            .filter(|module| module.is_named.get())
+        {
             return Ok(module);
         }
         let name = (host.resolve)(vm, specifier, referrer)?;
@@ -96,7 +106,8 @@ impl Record<Module> {
                 continue;
             };
             path.push((module, request + 1));
-            if dependency.status.get() == Status::Unlinked && dependency.visit.replace(walk) != walk {
+            if dependency.status.get() == Status::Unlinked && dependency.visit.replace(walk) != walk
+            {
                 path.push((dependency, 0));
             }
         }
@@ -106,17 +117,21 @@ impl Record<Module> {
     /// `None` past its last request.
     fn load_request(self, vm: &mut Vm, index: u32) -> JsResult<Option<Record<Module>>> {
         let request = self.syntax().and_then(|syntax| syntax.requests.get(index as usize));
-        let (Some(script), Some(request), None) = (self.script, request, self.dependency(index)) else {
+        let (Some(script), Some(request), None) = (self.script, request, self.dependency(index))
+        else {
             return Ok(self.dependency(index));
         };
         let specifier = script.tree()[request.specifier].to_string();
-        match format_of(vm, script, request).and_then(|format| Module::find(vm, &specifier, &self.name, format)) {
+        match format_of(vm, script, request)
+            .and_then(|format| Module::find(vm, &specifier, &self.name, format))
+        {
             // A loader may have loaded this very request meanwhile.
             Ok(_) if self.dependency(index).is_some() => {}
             Ok(module) => self.dependencies.borrow_mut().push(module),
             Err(thrown) => {
                 let error = vm.catch(thrown)?;
-                let origin = Origin { source: script.tree().source().clone(), offset: request.position };
+                let origin =
+                    Origin { source: script.tree().source().clone(), offset: request.position };
                 return Err(origin.throw(vm, error));
             }
         }
@@ -127,7 +142,13 @@ impl Record<Module> {
 fn format_of(vm: &mut Vm, script: Record<Script>, request: &ModuleRequest) -> JsResult<Format> {
     let tree = script.tree();
     if let Some(&(key, _)) = request.attributes.iter().find(|&&(key, _)| tree[key] != *"type") {
-        return Err(vm.syntax_error(format_args!("The import attribute \"{}\" is not supported", tree[key])));
+        return Err(vm.syntax_error(format_args!(
+            "The import attribute \"{}\" is not supported",
+            tree[key]
+        )));
     }
-    request.attributes.first().map_or(Ok(Format::JavaScript), |&(_, name)| Format::from_type(vm, &tree[name]))
+    request
+        .attributes
+        .first()
+        .map_or(Ok(Format::JavaScript), |&(_, name)| Format::from_type(vm, &tree[name]))
 }

@@ -82,7 +82,9 @@ impl Trace for Module {
     }
 
     fn outside_bytes(&self) -> usize {
-        self.name.len() + self.exports.capacity() * size_of::<(Key, Export)>() + self.dependencies.outside_bytes()
+        self.name.len()
+            + self.exports.capacity() * size_of::<(Key, Export)>()
+            + self.dependencies.outside_bytes()
     }
 }
 
@@ -93,12 +95,20 @@ impl Module {
                 let script = vm.new_script(program);
                 let tree = script.tree();
                 let slots = tree[tree[tree.root()].scope].slots;
-                (Some(script), (slots > 0).then(|| Scope::new(vm, None, slots)), declared_exports(vm, script))
+                (
+                    Some(script),
+                    (slots > 0).then(|| Scope::new(vm, None, slots)),
+                    declared_exports(vm, script),
+                )
             }
             Contents::Values(values) => {
                 let scope = Scope::new(vm, None, values.len() as u32);
                 (0..).zip(&values).for_each(|(slot, &(_, value))| scope.set(vm, slot, value));
-                (None, Some(scope), (0..).zip(values).map(|(slot, (key, _))| (key, Export::Local(slot))).collect())
+                (
+                    None,
+                    Some(scope),
+                    (0..).zip(values).map(|(slot, (key, _))| (key, Export::Local(slot))).collect(),
+                )
             }
         };
         let module = Module {
@@ -140,7 +150,10 @@ impl Module {
     }
 
     fn star_exports(&self) -> impl Iterator<Item = Record<Module>> {
-        self.syntax().into_iter().flat_map(|syntax| &syntax.star_exports).map(|&request| self.requested(request))
+        self.syntax()
+            .into_iter()
+            .flat_map(|syntax| &syntax.star_exports)
+            .map(|&request| self.requested(request))
     }
 }
 
@@ -153,7 +166,8 @@ fn slot_of(script: Record<Script>, binding: cairn_syntax::BindingId) -> u32 {
 
 fn declared_exports(vm: &mut Vm, script: Record<Script>) -> HashMap<Key, Export> {
     let syntax = script.tree().module().expect("it was parsed as a module");
-    let mut exports = HashMap::with_capacity(syntax.local_exports.len() + syntax.indirect_exports.len());
+    let mut exports =
+        HashMap::with_capacity(syntax.local_exports.len() + syntax.indirect_exports.len());
     for entry in &syntax.local_exports {
         exports.insert(script.key(vm, entry.export), Export::Local(slot_of(script, entry.binding)));
     }

@@ -24,14 +24,19 @@ impl Record<Module> {
         while let Some((module, namespace)) = empty.pop() {
             for name in module.exported_names(vm)? {
                 let link = match module.resolve_export(vm, name)? {
-                    Resolution::Found(Binding::Variable(module, slot)) => module.variable_link(vm, slot),
-                    Resolution::Found(Binding::Namespace(module)) => module.draft_namespace(vm, &mut drafts, &mut empty),
+                    Resolution::Found(Binding::Variable(module, slot)) => {
+                        module.variable_link(vm, slot)
+                    }
+                    Resolution::Found(Binding::Namespace(module)) => {
+                        module.draft_namespace(vm, &mut drafts, &mut empty)
+                    }
                     Resolution::Missing | Resolution::Ambiguous => continue,
                 };
                 if name.is_index() {
                     namespace.header.set(flag::ODD_ELEMENTS);
                 }
-                let attributes = Attributes::WRITABLE | Attributes::ENUMERABLE | Attributes::DEFERRED;
+                let attributes =
+                    Attributes::WRITABLE | Attributes::ENUMERABLE | Attributes::DEFERRED;
                 namespace.add_property(vm, name, Property::new(link.internal(), attributes));
             }
             let (key, tag) = (vm.symbols.to_string_tag, vm.string("Module"));
@@ -45,7 +50,12 @@ impl Record<Module> {
         Ok(link)
     }
 
-    fn draft_namespace(self, vm: &mut Vm, drafts: &mut Drafts, empty: &mut Vec<(Self, Object)>) -> Record<ImportLink> {
+    fn draft_namespace(
+        self,
+        vm: &mut Vm,
+        drafts: &mut Drafts,
+        empty: &mut Vec<(Self, Object)>,
+    ) -> Record<ImportLink> {
         if let Some(&link) = self.namespace.get() {
             return link;
         }
@@ -68,7 +78,10 @@ impl Record<Module> {
             vm.poll()?;
             if module.visit.replace(walk) != walk {
                 for &name in module.exports.keys() {
-                    names.push((vm.key_to_value(name).as_flat_string().expect("it is a string").units(), name));
+                    names.push((
+                        vm.key_to_value(name).as_flat_string().expect("it is a string").units(),
+                        name,
+                    ));
                 }
                 pending.extend(module.star_exports());
             }

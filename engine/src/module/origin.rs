@@ -25,7 +25,10 @@ impl State for OriginKey {}
 
 impl Origin {
     fn key(vm: &mut Vm) -> Key {
-        let key = vm.state::<OriginKey>().0.unwrap_or_else(|| Symbol::unique(vm, None, SymbolKind::Private));
+        let key = vm
+            .state::<OriginKey>()
+            .0
+            .unwrap_or_else(|| Symbol::unique(vm, None, SymbolKind::Private));
         vm.state::<OriginKey>().0 = Some(key);
         key.into()
     }

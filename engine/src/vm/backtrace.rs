@@ -4,7 +4,7 @@
 use super::encoding::Pc;
 use super::frame::flag;
 use super::promise::Reaction;
-use super::{Code, Coroutine, Derived, Promise, Role, Vm};
+use super::{Code, Coroutine, Derived, ErrorData, Promise, Role, Vm};
 use crate::heap::trace_fields;
 use crate::object::{Attributes, Family, Instance, Object, Property};
 use crate::value::{Record, Value};
@@ -143,6 +143,9 @@ impl Vm {
                 sites.chain(self.awaiting_sites()).take(if found { limit } else { 0 }).collect();
             Record::new(self, Backtrace { sites }).internal()
         });
+        if let Some(error) = object.downcast::<ErrorData>() {
+            error.get_mut(self).backtrace = Record::from_internal(value);
+        }
         let (key, property) =
             (self.names.stack, Property::new(value, Attributes::HIDDEN | Attributes::DEFERRED));
         self.materialize(object);

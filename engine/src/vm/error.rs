@@ -1,10 +1,10 @@
 //! Throws and terminations. The `Err` of a result is only a sign: what went wrong is in the `Vm`.
 #![forbid(unsafe_code)]
 
-use super::Vm;
+use super::{Backtrace, Vm};
 use crate::heap::{Refused, trace_fields};
 use crate::object::{Attributes, Family, Instance, Object, Payload, Property, Shape};
-use crate::value::{Str, Value};
+use crate::value::{Record, Str, Value};
 use std::fmt::Display;
 
 /// With neither an exception nor a termination pending, it stands for a refused allocation.
@@ -42,9 +42,12 @@ pub enum ErrorKind {
 }
 
 /// The `[[ErrorData]]` slot.
-pub struct ErrorData;
+pub struct ErrorData {
+    /// For the host, which reads it after a script may have read or replaced `stack`.
+    pub backtrace: Option<Record<Backtrace>>,
+}
 
-trace_fields!(ErrorData);
+trace_fields!(ErrorData: backtrace);
 
 impl Payload for ErrorData {
     const CLASS: &'static str = "Error";
@@ -85,7 +88,7 @@ impl Vm {
     /// An error with a `message` but no `stack` yet: see [`Self::capture_stack`].
     pub fn new_error_object(&mut self, prototype: Object, message: Option<Str>) -> Object {
         let shape = Shape::root(self, Some(prototype), Family::Plain);
-        let error = Instance::new(self, shape, ErrorData).object();
+        let error = Instance::new(self, shape, ErrorData { backtrace: None }).object();
         let (stack, key) = (self.names.stack, self.names.message);
         error.add_property(
             self,

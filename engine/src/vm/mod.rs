@@ -18,6 +18,7 @@ mod error;
 mod execute;
 mod fast;
 mod frame;
+mod host;
 mod internal;
 mod library;
 mod limits;

@@ -176,7 +176,7 @@ impl Vm {
         self.new_native_in(self.realm(), native, data)
     }
 
-    fn new_native_in(
+    pub(super) fn new_native_in(
         &mut self,
         realm: Record<Realm>,
         native: &'static Native,

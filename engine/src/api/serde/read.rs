@@ -31,7 +31,14 @@ impl<'a> Reader<'a> {
         let length = keys.clone().unwrap_or(Array(object.clone())).len(self.cx)?;
         // A sparse array may be vast.
         self.cx.allocate(|vm| Ok(vm.reserve(length.saturating_mul(size_of::<u64>()))?))?;
-        Ok(Members { cx: self.cx, object, keys, key: Value::UNDEFINED, left: 0..length, depth: self.depth + 1 })
+        Ok(Members {
+            cx: self.cx,
+            object,
+            keys,
+            key: Value::UNDEFINED,
+            left: 0..length,
+            depth: self.depth + 1,
+        })
     }
 
     fn properties(self) -> Result<Members<'a>> {
@@ -69,7 +76,9 @@ impl<'de> Deserializer<'de> for Reader<'_> {
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         let raw = self.cx.unroot(&self.value)?;
         if let Some(number) = raw.as_number() {
-            let is_integer = number.fract() == 0.0 && number.abs() <= 2f64.powi(53) && number.to_bits() != (-0f64).to_bits();
+            let is_integer = number.fract() == 0.0
+                && number.abs() <= 2f64.powi(53)
+                && number.to_bits() != (-0f64).to_bits();
             if is_integer { self.read_integer(visitor) } else { visitor.visit_f64(number) }
         } else if let Some(boolean) = raw.as_boolean() {
             visitor.visit_bool(boolean)
@@ -86,7 +95,10 @@ impl<'de> Deserializer<'de> for Reader<'_> {
             let result = visitor.visit_seq(&mut elements)?;
             match elements.left {
                 left if left.is_empty() => Ok(result),
-                left => Err(Error::custom(format_args!("expected {} elements, found {}", left.start, left.end))),
+                left => Err(Error::custom(format_args!(
+                    "expected {} elements, found {}",
+                    left.start, left.end
+                ))),
             }
         } else {
             visitor.visit_map(self.properties()?)
@@ -94,7 +106,11 @@ impl<'de> Deserializer<'de> for Reader<'_> {
     }
 
     fn deserialize_bytes<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        let kind = self.cx.unroot(&self.value)?.as_typed_array().map_or(Kind::Uint8Array, |array| array.kind());
+        let kind = self
+            .cx
+            .unroot(&self.value)?
+            .as_typed_array()
+            .map_or(Kind::Uint8Array, |array| array.kind());
         match Buffer::from_js(self.value.clone(), self.cx) {
             Ok(buffer) if kind == Kind::Uint8Array => visitor.visit_bytes(buffer.bytes(self.cx)?),
             _ => self.deserialize_any(visitor),
@@ -109,18 +125,31 @@ impl<'de> Deserializer<'de> for Reader<'_> {
         if self.value.raw.is_nullish() { visitor.visit_none() } else { visitor.visit_some(self) }
     }
 
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> Result<V::Value> {
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        visitor: V,
+    ) -> Result<V::Value> {
         visitor.visit_newtype_struct(self)
     }
 
-    fn deserialize_enum<V: Visitor<'de>>(self, _: &'static str, _: &'static [&'static str], visitor: V) -> Result<V::Value> {
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        _: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value> {
         if self.value.raw.is_string() {
-            return visitor.visit_enum(de::value::StringDeserializer::new(String::from_js(self.value, self.cx)?));
+            return visitor.visit_enum(de::value::StringDeserializer::new(String::from_js(
+                self.value, self.cx,
+            )?));
         } else if !self.value.raw.is_object() {
             return Err(self.cx.mismatch(&visitor as &dyn de::Expected, &self.value));
         }
         match self.properties()? {
-            one if one.left.len() == 1 => visitor.visit_enum(de::value::MapAccessDeserializer::new(one)),
+            one if one.left.len() == 1 => {
+                visitor.visit_enum(de::value::MapAccessDeserializer::new(one))
+            }
             _ => Err(Error::custom("expected an object whose one key names a variant")),
         }
     }
@@ -154,13 +183,17 @@ impl Members<'_> {
     fn advance(&mut self) -> Result<bool> {
         let Some(index) = self.left.next() else { return Ok(false) };
         self.cx.attempt(Vm::poll)?;
-        self.key = self.keys.as_ref().map_or(Ok((index as f64).into()), |keys| keys.get(self.cx, index))?;
+        self.key = self
+            .keys
+            .as_ref()
+            .map_or(Ok((index as f64).into()), |keys| keys.get(self.cx, index))?;
         Ok(true)
     }
 
     fn read<'de, S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
         let value = self.object.get(self.cx, &self.key)?;
-        let result = seed.deserialize(Reader { cx: self.cx, value, depth: self.depth, is_key: false });
+        let result =
+            seed.deserialize(Reader { cx: self.cx, value, depth: self.depth, is_key: false });
         result.map_err(|error| error.within(|| Segment::of(self.cx, &self.key)))
     }
 }

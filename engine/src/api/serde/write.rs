@@ -21,18 +21,31 @@ pub struct Compound<'a> {
 
 impl<'a> Writer<'a> {
     fn array(self, variant: Option<&'static str>) -> Result<Compound<'a>> {
-        Ok(Compound { target: Array::new(self.0).0, cx: self.0, variant, key: Value::UNDEFINED, length: 0 })
+        Ok(Compound {
+            target: Array::new(self.0).0,
+            cx: self.0,
+            variant,
+            key: Value::UNDEFINED,
+            length: 0,
+        })
     }
 
     fn object(self, variant: Option<&'static str>) -> Result<Compound<'a>> {
-        Ok(Compound { target: Object::new(self.0), cx: self.0, variant, key: Value::UNDEFINED, length: 0 })
+        Ok(Compound {
+            target: Object::new(self.0),
+            cx: self.0,
+            variant,
+            key: Value::UNDEFINED,
+            length: 0,
+        })
     }
 }
 
 impl Compound<'_> {
     fn entry(&mut self, key: impl IntoJs, value: impl IntoJs) -> Result<()> {
         let key = key.into_js(self.cx)?;
-        let value = value.into_js(self.cx).map_err(|error| error.within(|| Segment::of(self.cx, &key)))?;
+        let value =
+            value.into_js(self.cx).map_err(|error| error.within(|| Segment::of(self.cx, &key)))?;
         self.target.define(self.cx, &key, &value, Attributes::ALL)
     }
 
@@ -87,15 +100,30 @@ impl<'a> Serializer for Writer<'a> {
         Ok(Value::NULL)
     }
 
-    fn serialize_unit_variant(self, _: &'static str, _: u32, variant: &'static str) -> Result<Value> {
+    fn serialize_unit_variant(
+        self,
+        _: &'static str,
+        _: u32,
+        variant: &'static str,
+    ) -> Result<Value> {
         variant.into_js(self.0)
     }
 
-    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &'static str, value: &T) -> Result<Value> {
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(
+        self,
+        _: &'static str,
+        value: &T,
+    ) -> Result<Value> {
         value.serialize(self)
     }
 
-    fn serialize_newtype_variant<T: Serialize + ?Sized>(self, _: &'static str, _: u32, variant: &'static str, value: &T) -> Result<Value> {
+    fn serialize_newtype_variant<T: Serialize + ?Sized>(
+        self,
+        _: &'static str,
+        _: u32,
+        variant: &'static str,
+        value: &T,
+    ) -> Result<Value> {
         let mut wrapper = self.object(None)?;
         wrapper.entry(variant, Serde(value))?;
         wrapper.finish()
@@ -113,7 +141,13 @@ impl<'a> Serializer for Writer<'a> {
         self.array(None)
     }
 
-    fn serialize_tuple_variant(self, _: &'static str, _: u32, variant: &'static str, _: usize) -> Result<Compound<'a>> {
+    fn serialize_tuple_variant(
+        self,
+        _: &'static str,
+        _: u32,
+        variant: &'static str,
+        _: usize,
+    ) -> Result<Compound<'a>> {
         self.array(Some(variant))
     }
 
@@ -125,7 +159,13 @@ impl<'a> Serializer for Writer<'a> {
         self.object(None)
     }
 
-    fn serialize_struct_variant(self, _: &'static str, _: u32, variant: &'static str, _: usize) -> Result<Compound<'a>> {
+    fn serialize_struct_variant(
+        self,
+        _: &'static str,
+        _: u32,
+        variant: &'static str,
+        _: usize,
+    ) -> Result<Compound<'a>> {
         self.object(Some(variant))
     }
 }
