@@ -75,7 +75,7 @@ impl ModuleSource {
 fn parse_json(cx: &mut Context, name: &str, text: &str) -> Result<Value> {
     let text = JsString::new(cx, text.strip_prefix('\u{FEFF}').unwrap_or(text))?;
     let parsed = cx.attempt(|vm| {
-        let parse = vm.builtin("$parseJson");
+        let parse = vm.builtin("$jsonParse");
         vm.call_from_host(parse, Default::default(), &[text.raw])
     });
     parsed.map(|value| cx.root(value)).map_err(|error| match error.as_exception() {

@@ -8,11 +8,16 @@ use std::ptr::NonNull;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64, AtomicUsize, Ordering};
 
+/// That of the largest element.
+const ALIGNMENT: usize = 8;
+
 /// Zeroed bytes that never move: a resizable buffer has all its capacity from the start.
 pub struct Memory {
     start: NonNull<u8>,
     capacity: usize,
     length: AtomicUsize,
+    /// What `start` was allocated with.
+    layout: Layout,
 }
 
 // SAFETY: it owns its bytes. Only a shared buffer reaches two threads, and the language lets those race.
@@ -21,16 +26,31 @@ unsafe impl Send for Memory {}
 unsafe impl Sync for Memory {}
 
 impl Memory {
-    fn layout(capacity: usize) -> Result<Layout, Refused> {
-        Layout::from_size_align(capacity.max(1), 8).map_err(|_| Refused)
-    }
-
     pub fn new(length: usize, capacity: usize) -> Result<Memory, Refused> {
         assert!(length <= capacity);
+        let layout = Layout::from_size_align(capacity.max(1), ALIGNMENT).map_err(|_| Refused)?;
         // SAFETY: the layout's size is not zero.
-        let start =
-            NonNull::new(unsafe { alloc_zeroed(Memory::layout(capacity)?) }).ok_or(Refused)?;
-        Ok(Memory { start, capacity, length: length.into() })
+        let start = NonNull::new(unsafe { alloc_zeroed(layout) }).ok_or(Refused)?;
+        Ok(Memory { start, capacity, length: length.into(), layout })
+    }
+
+    /// Takes over a vector's allocation. It copies the bytes only if the allocator has not aligned them.
+    pub fn from_vec(bytes: Vec<u8>) -> Result<Memory, Refused> {
+        let bytes = bytes.into_boxed_slice();
+        let length = bytes.len();
+        if length == 0 || !bytes.as_ptr().addr().is_multiple_of(ALIGNMENT) {
+            let memory = Memory::new(length, length)?;
+            // SAFETY: both have `length` bytes, and the memory is new.
+            unsafe { memory.start().copy_from_nonoverlapping(bytes.as_ptr(), length) };
+            return Ok(memory);
+        }
+        let bytes = Box::leak(bytes);
+        Ok(Memory {
+            layout: Layout::for_value(bytes),
+            start: NonNull::from(bytes).cast(),
+            capacity: length,
+            length: length.into(),
+        })
     }
 
     #[inline(always)]
@@ -87,10 +107,8 @@ impl Memory {
 
 impl Drop for Memory {
     fn drop(&mut self) {
-        if let Ok(layout) = Memory::layout(self.capacity) {
-            // SAFETY: `new` allocated it so.
-            unsafe { dealloc(self.start(), layout) };
-        }
+        // SAFETY: it was allocated so.
+        unsafe { dealloc(self.start(), self.layout) };
     }
 }
 

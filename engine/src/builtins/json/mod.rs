@@ -9,6 +9,7 @@ use crate::value::number::is_whitespace;
 
 pub static INTRINSICS: &[Member] = &[
     method("$jsonKeys", 1, keys),
+    method("$jsonParse", 1, parse),
     method("$jsonResume", 2, stringify::resume),
     method("$jsonStore", 3, store),
     method("$jsonText", 1, stringify::text),
