@@ -64,7 +64,7 @@ impl Error {
 
     /// The error that [`host`](Self::host) was given, if it is an `E`. It may also be the `cause` of this one.
     pub fn downcast_ref<E: StdError + 'static>(&self) -> Option<&E> {
-        let mut causes = std::iter::successors(self.as_exception(), |exception| exception.cause());
+        let mut causes = std::iter::successors(self.as_exception(), |&exception| exception.cause());
         causes.find_map(|exception| exception.host_error()?.downcast_ref())
     }
 
