@@ -86,6 +86,8 @@ pub struct Vm {
     result: Value,
     pub limits: Limits,
     jobs: VecDeque<Job>,
+    /// Runs before each job, to queue those that other threads and the clock have made due.
+    pub before_job: Option<fn(&mut Vm) -> JsResult<()>>,
     /// Roots for Rust code that starts a script without waiting as a native does.
     pub held: Vec<Value>,
     /// The targets of `WeakRef`s, until the job queue next runs dry.
@@ -133,6 +135,7 @@ impl Vm {
             result: Value::UNDEFINED,
             limits: Limits::default(),
             jobs: VecDeque::new(),
+            before_job: None,
             held: Vec::new(),
             kept_objects: Vec::new(),
             rejections: Vec::new(),

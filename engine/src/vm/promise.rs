@@ -286,6 +286,7 @@ impl Vm {
     /// Returns false if there was no job.
     pub fn run_job(&mut self) -> JsResult<bool> {
         self.safepoint(&[])?;
+        self.before_job.map_or(Ok(()), |hook| hook(self))?;
         let (Some(job), held) = (self.jobs.pop_front(), self.held.len()) else { return Ok(false) };
         let outcome = match job {
             Job::React { reaction, value, rejected } => self.react(reaction, value, rejected),

@@ -3,16 +3,15 @@
 function arrayJoin(separator) {
   const object = $toObject(this);
   const length = $toLength(object.length);
-  return arrayJoinElements(object, length, separator === undefined ? "," : $toString(separator), undefined);
+  return arrayJoinElements(object, length, separator === undefined ? "," : $toString(separator), false);
 }
 
-function arrayToLocaleString(locales, options) {
+function arrayToLocaleString() {
   const object = $toObject(this);
-  return arrayJoinElements(object, $toLength(object.length), ",", [locales, options]);
+  return arrayJoinElements(object, $toLength(object.length), ",", true);
 }
 
-// With `localeArguments`, each element is asked for its `toLocaleString`.
-function arrayJoinElements(object, length, separator, localeArguments) {
+function arrayJoinElements(object, length, separator, isLocalized) {
   if ((length - 1) * separator.length > $longestJoin) throw new RangeError("Invalid string length");
   if (!$enterJoin(object)) return "";
   try {
@@ -21,7 +20,7 @@ function arrayJoinElements(object, length, separator, localeArguments) {
       if (index > 0) text += separator;
       const value = object[index];
       if (value === undefined || value === null) continue;
-      text += $toString(localeArguments === undefined ? value : $apply(value.toLocaleString, value, localeArguments));
+      text += $toString(isLocalized ? value.toLocaleString() : value);
     }
     return text;
   } finally {

@@ -187,6 +187,7 @@ pub fn wait_async(vm: &mut Vm, call: Call) -> JsResult<Value> {
         Ok(ticket) => {
             let (promise, deadline) = (vm.new_promise(), request.deadline());
             vm.charge(WAIT_BYTES);
+            vm.before_job = Some(|vm| settle_async_waiters(vm).map(drop));
             let agent = vm.state::<Agent>();
             agent.waits.insert(
                 ticket,
@@ -240,7 +241,7 @@ fn settle_notified(vm: &mut Vm) -> JsResult<()> {
 
 /// Resolves the promise of each `Atomics.waitAsync` that has been notified or has timed out. It never blocks, and
 /// returns whether there was one.
-pub fn settle_async_waiters(vm: &mut Vm) -> JsResult<bool> {
+fn settle_async_waiters(vm: &mut Vm) -> JsResult<bool> {
     let outstanding = vm.state::<Agent>().waits.len();
     if outstanding == 0 {
         return Ok(false);

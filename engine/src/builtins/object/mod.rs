@@ -44,6 +44,7 @@ pub static CONSTRUCTOR: Intrinsic = Intrinsic::constructor(
 pub static INTRINSICS: &[Member] = &[
     method("$defineProperty", 3, define_property),
     method("$getOwnPropertyDescriptor", 2, get_own_property_descriptor),
+    method("$objectToString", 0, prototype::to_string),
 ];
 
 /// Ends the running native with a call of a self-hosted function that traces do not show.

@@ -70,7 +70,7 @@ fn untagged_text(vm: &mut Vm, value: Value) -> JsResult<&'static str> {
 }
 
 /// <https://tc39.es/ecma262/#sec-object.prototype.tostring>
-fn to_string(vm: &mut Vm, call: Call) -> JsResult<Value> {
+pub(super) fn to_string(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let this = vm.this(call);
     let untagged = untagged_text(vm, this)?;
     let untagged = vm.intern(Units::Latin1(untagged.as_bytes())).into();

@@ -105,6 +105,6 @@ function typedArraySortedList(array, compare) {
   return arraySortList(list, compare);
 }
 
-function typedArrayToLocaleString(locales, options) {
-  return arrayJoinElements(this, $typedArrayLength(this), ",", [locales, options]);
+function typedArrayToLocaleString() {
+  return arrayJoinElements(this, $typedArrayLength(this), ",", true);
 }
