@@ -114,10 +114,8 @@ impl<T: FromJs> FromArgs for Rest<T> {
     const COUNT: u8 = 0;
 
     fn read(cx: &mut Context, window: Window, first: usize) -> Result<Rest<T>> {
-        (first..window.0.argc())
-            .map(|index| T::read(cx, window, index))
-            .collect::<Result<_>>()
-            .map(Rest)
+        let indices = first..window.0.argc();
+        cx.copying(|cx| indices.map(|index| T::read(cx, window, index)).collect()).map(Rest)
     }
 }
 

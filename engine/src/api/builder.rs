@@ -3,8 +3,9 @@
 use super::context::RejectionHook;
 use super::raw::Vm;
 use super::{Context, Engine, Exception, ModuleLoader};
+use crate::builtins::{date, math};
 use std::fmt;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 /// The settings of an [`Engine`] to come.
 ///
@@ -24,6 +25,8 @@ pub struct Builder {
     fuel: Option<u64>,
     loader: Option<Box<dyn ModuleLoader>>,
     on_unhandled_rejection: Option<RejectionHook>,
+    clock: Option<Box<dyn Fn() -> SystemTime + Send>>,
+    random_seed: Option<u64>,
 }
 
 impl Builder {
@@ -62,6 +65,16 @@ impl Builder {
         Builder { on_unhandled_rejection: Some(Box::new(hook)), ..self }
     }
 
+    /// Has `Date` and `Temporal.Now` read this clock in place of the system's. Time limits do not.
+    pub fn clock(self, now: impl Fn() -> SystemTime + Send + 'static) -> Builder {
+        Builder { clock: Some(Box::new(now)), ..self }
+    }
+
+    /// Makes `Math.random` repeatable: in one release, the same seed gives the same numbers.
+    pub fn random_seed(self, seed: u64) -> Builder {
+        Builder { random_seed: Some(seed), ..self }
+    }
+
     /// Makes the engine.
     pub fn build(self) -> Engine {
         let mut engine = Engine(Vm::new(&crate::builtins::LIBRARY));
@@ -72,6 +85,12 @@ impl Builder {
             vm.set_limit(bytes);
         }
         vm.set_fuel(self.fuel);
+        if let Some(now) = self.clock {
+            date::clock::set_clock(vm, move |vm| Context::call_host(vm, |_| Ok(now())));
+        }
+        if let Some(seed) = self.random_seed {
+            math::random::set_seed(vm, seed);
+        }
         let host = engine.host();
         host.time_limit = self.time_limit;
         host.loader = self.loader.map(Into::into);

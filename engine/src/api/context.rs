@@ -1,9 +1,13 @@
 //! The way into an engine, and what happens each time the host takes it.
 
+use super::future::Futures;
+use super::run::{Run, Stage};
 use super::raw::{self, JsResult, State, Termination, Thrown, Trace, Tracer, Vm};
 use super::roots::Roots;
 use super::{CancelHandle, Error, Exception, FromJs, IntoJs, ModuleLoader, Object, Result, Value};
+use futures_util::task::AtomicWaker;
 use std::any::Any;
+use std::sync::Arc;
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::rc::Rc;
@@ -34,6 +38,13 @@ pub(super) struct Host {
     panic: Option<Box<dyn Any + Send>>,
     pub loader: Option<Rc<dyn ModuleLoader>>,
     pub on_unhandled_rejection: Option<RejectionHook>,
+    /// The bytes copied so far for the container that is being converted.
+    pub copied: Option<usize>,
+    pub run: Option<Box<Run>>,
+    /// Those of the async host functions that are under way.
+    pub futures: Option<Futures>,
+    /// Wakes a run that is waiting for them.
+    pub on_cancel: Arc<AtomicWaker>,
 }
 
 impl Trace for Host {
@@ -50,7 +61,8 @@ struct Entered<'a>(&'a mut Context);
 impl Drop for Entered<'_> {
     #[inline]
     fn drop(&mut self) {
-        self.0.host().is_entered = false;
+        let host = self.0.host();
+        (host.is_entered, host.copied) = (false, None);
         self.0.vm().limits.deadline = None;
     }
 }
@@ -107,7 +119,9 @@ impl Context {
 
     /// A way for another thread to stop this engine's scripts.
     pub fn cancel_handle(&self) -> CancelHandle {
-        CancelHandle(self.0[0].limits.cancel.clone())
+        let vm = &self.0[0];
+        let host = vm.existing_state::<Host>().expect("every engine has a host");
+        CancelHandle { flag: vm.limits.cancel.clone(), waker: host.on_cancel.clone() }
     }
 }
 
@@ -151,7 +165,8 @@ impl Context {
         }
         let entered = Entered(self);
         let result = work(entered.0, true);
-        if !entered.0.vm().rejections.is_empty() && !entered.0.vm().has_jobs() {
+        let vm = entered.0.vm();
+        if !vm.rejections.is_empty() && !vm.has_jobs() && vm.depth() == 0 {
             entered.0.report_rejections();
         }
         result
@@ -166,10 +181,15 @@ impl Context {
         self.enter(|cx, is_outermost| {
             let value = work(cx)?;
             if is_outermost && (cx.vm().has_jobs() || !cx.vm().kept_objects.is_empty()) {
-                cx.attempt(Vm::run_jobs)?;
+                cx.run_own_jobs()?;
             }
             T::from_js(value, cx)
         })
+    }
+
+    /// Runs the jobs, unless they are left to a run that can pause.
+    pub(super) fn run_own_jobs(&mut self) -> Result<()> {
+        if self.host().run.is_some() { Ok(()) } else { self.attempt(Vm::run_jobs) }
     }
 
     #[cold]
@@ -237,17 +257,25 @@ impl Context {
     }
 
     pub(super) fn stopped(&mut self, termination: Termination) -> Error {
-        self.vm().clear_jobs();
-        self.vm().rejections.clear();
-        if let Some(panic) = self.host().panic.take() {
-            resume_unwind(panic);
-        }
-        match termination {
+        let limit = match termination {
             Termination::Memory => Error::MemoryLimit,
             Termination::Timeout => Error::Timeout,
             Termination::Fuel => Error::OutOfFuel,
             Termination::Cancelled => Error::Cancelled,
+        };
+        if let Some(run) = &mut self.host().run {
+            run.stage = Stage::Stopped(limit.clone());
         }
+        let panic = self.host().panic.take();
+        self.forget_work();
+        panic.map_or(limit, |panic| resume_unwind(panic))
+    }
+
+    /// Drops all that a stopped script has left to be done later.
+    pub(super) fn forget_work(&mut self) {
+        self.vm().clear_jobs();
+        self.vm().rejections.clear();
+        drop(self.host().futures.take());
     }
 
     /// Runs the host's code for the engine. An error is thrown, and a panic ends the run, to go on where that began.

@@ -1,7 +1,7 @@
 //! Conversions between Rust's standard types and values.
 
 use super::error::Segment;
-use super::raw::{self, Vm};
+use super::raw::{self, Termination, Vm};
 use super::{Array, Context, JsString, Object, Result, Value};
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
@@ -28,7 +28,8 @@ pub trait IntoJs {
 /// A Rust value that can be read from a JavaScript one.
 ///
 /// Nothing is coerced: `"1"` is no number, and neither `1.5` nor `300` is a `u8`. `()` accepts anything, and an
-/// `Option` accepts `null` and `undefined`. A lone surrogate in a string becomes U+FFFD.
+/// `Option` accepts `null` and `undefined`. A lone surrogate in a string becomes U+FFFD. The copy of a container may
+/// not be larger than the memory limit.
 pub trait FromJs: Sized {
     /// Reads the value. [`Context::mismatch`] makes the error for one that does not fit.
     fn from_js(value: Value, cx: &mut Context) -> Result<Self>;
@@ -181,7 +182,9 @@ strings!(&str, String, &String, Cow<'_, str>);
 
 impl FromJs for String {
     fn from_js(value: Value, cx: &mut Context) -> Result<String> {
-        Ok(JsString::from_js(value, cx)?.flatten(cx)?.to_string())
+        let string = JsString::from_js(value, cx)?;
+        let text = string.flatten(cx)?.to_string();
+        cx.charge_copy(text.len()).map(|()| text)
     }
 }
 
@@ -239,9 +242,11 @@ impl<T: FromJs> FromJs for Vec<T> {
     fn from_js(value: Value, cx: &mut Context) -> Result<Vec<T>> {
         let array = Array::from_js(value, cx)?;
         let length = array.len(cx)?;
-        // A sparse array may be vast.
-        cx.allocate(|vm| Ok(vm.reserve(length.saturating_mul(size_of::<T>()))?))?;
-        (0..length).map(|index| cx.attempt(Vm::poll).and_then(|()| array.get(cx, index))).collect()
+        cx.copying(|cx| {
+            cx.charge_copy(length.saturating_mul(size_of::<T>()))?;
+            let element = |index| cx.attempt(Vm::poll).and_then(|()| array.get(cx, index));
+            (0..length).map(element).collect()
+        })
     }
 }
 
@@ -271,11 +276,14 @@ fn entries_of<T: FromJs, Map: FromIterator<(String, T)>>(
 ) -> Result<Map> {
     let object = Object::from_js(value, cx)?;
     let keys = Vec::<Value>::from_js(object.key_array(cx)?, cx)?;
-    let entry = |key: Value| {
-        let value = object.get(cx, &key)?;
-        Ok((String::from_js(key, cx)?, value))
-    };
-    keys.into_iter().map(entry).collect()
+    cx.copying(|cx| {
+        cx.charge_copy(keys.len() * size_of::<(String, T)>())?;
+        let entry = |key: Value| {
+            let value = object.get(cx, &key)?;
+            Ok((String::from_js(key, cx)?, value))
+        };
+        keys.into_iter().map(entry).collect()
+    })
 }
 
 impl<K: IntoJs, T: IntoJs, S> IntoJs for HashMap<K, T, S> {
@@ -299,6 +307,30 @@ impl<T: FromJs, S: BuildHasher + Default> FromJs for HashMap<String, T, S> {
 impl<T: FromJs> FromJs for BTreeMap<String, T> {
     fn from_js(value: Value, cx: &mut Context) -> Result<Self> {
         entries_of(value, cx)
+    }
+}
+
+impl Context {
+    /// Converts a container. A sparse array, or one that holds the same thing many times, is far larger as a copy. So
+    /// the copy may take as much as the memory limit, and no more.
+    pub(super) fn copying<T>(&mut self, work: impl FnOnce(&mut Context) -> Result<T>) -> Result<T> {
+        self.enter(|cx, _| {
+            let outer = cx.host().copied;
+            cx.host().copied.get_or_insert(0);
+            let result = work(cx);
+            cx.host().copied.take_if(|_| outer.is_none());
+            result
+        })
+    }
+
+    /// Accounts for a part of the container that is being converted, if one is.
+    pub(super) fn charge_copy(&mut self, bytes: usize) -> Result<()> {
+        let Some(copied) = self.host().copied else { return Ok(()) };
+        let copied = *self.host().copied.insert(copied.saturating_add(bytes));
+        self.attempt(|vm| match copied > vm.heap.limit() {
+            true => Err(vm.terminate(Termination::Memory)),
+            false => vm.work(bytes),
+        })
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::raw::Vm;
 use super::{Builder, Context};
+use futures_util::task::AtomicWaker;
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
@@ -67,12 +68,16 @@ impl fmt::Debug for Engine {
 
 /// Stops an engine from any thread. See [`Context::cancel_handle`].
 #[derive(Clone, Debug)]
-pub struct CancelHandle(pub(super) Arc<AtomicBool>);
+pub struct CancelHandle {
+    pub(super) flag: Arc<AtomicBool>,
+    pub(super) waker: Arc<AtomicWaker>,
+}
 
 impl CancelHandle {
-    /// Ends the script that is running with [`Error::Cancelled`](super::Error::Cancelled). If none is, it ends the
+    /// Ends the script that is running or waiting with [`Error::Cancelled`](super::Error::Cancelled). If none is, it ends the
     /// next one.
     pub fn cancel(&self) {
-        self.0.store(true, Ordering::Relaxed);
+        self.flag.store(true, Ordering::Relaxed);
+        self.waker.wake();
     }
 }

@@ -32,6 +32,10 @@ pub enum Error {
     WrongEngine,
     /// A promise has not settled, and no job is left that could settle it.
     Pending,
+    /// A run was [started](Context::start) before the last one was over.
+    Busy,
+    /// No run has been [started](Context::start), so none can go on.
+    NotStarted,
 }
 
 impl Error {
@@ -81,7 +85,7 @@ impl Error {
     pub(super) fn throw(self, cx: &mut Context) -> Thrown {
         let termination = match self {
             Error::Exception(exception) => return exception.throw(cx),
-            Error::Conversion(_) | Error::WrongEngine | Error::Pending => {
+            Error::Conversion(_) | Error::WrongEngine | Error::Pending | Error::Busy | Error::NotStarted => {
                 return cx.vm().type_error(self);
             }
             Error::MemoryLimit => Termination::Memory,
@@ -104,6 +108,8 @@ impl fmt::Display for Error {
             Error::Cancelled => "the script was cancelled",
             Error::WrongEngine => "the handle belongs to another engine",
             Error::Pending => "the promise is still pending, and no job is left to settle it",
+            Error::Busy => "the engine has a run that is not over",
+            Error::NotStarted => "no run has been started",
         })
     }
 }

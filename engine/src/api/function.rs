@@ -102,6 +102,16 @@ impl Function {
         body: impl Fn(&mut Context, Call) -> Result<raw::Value> + Send + 'static,
     ) -> Function {
         let body: Body = Box::new(move |vm, call| Context::call_host(vm, |cx| body(cx, call)));
+        Function::from_raw_body(cx, native, name, length, body)
+    }
+
+    pub(super) fn from_raw_body(
+        cx: &mut Context,
+        native: &'static Native,
+        name: &str,
+        length: u8,
+        body: Body,
+    ) -> Function {
         Function(Object(cx.create(|vm| {
             let body = Record::new(vm, Owned::new(body));
             let function = vm.new_native(native, body.internal()).object();

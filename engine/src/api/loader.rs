@@ -3,6 +3,7 @@
 use super::raw::{JsResult, Vm};
 use super::{Context, Error, JsString, Object, Result, Script, Value};
 use crate::module::{self, Contents, Format, Module};
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -36,7 +37,7 @@ pub enum ModuleSource {
     Json(String),
     /// What [`Context::compile_module`] gave.
     Compiled(Script),
-    /// The exports are this object's own enumerable properties, as they are now.
+    /// The exports are this object's own properties with string keys, as they are now.
     Exports(Object),
 }
 
@@ -54,7 +55,7 @@ impl ModuleSource {
                 exports.push((JsString::new(cx, "default")?, parse_json(cx, name, &text)?));
             }
             (ModuleSource::Exports(object), Format::JavaScript) => {
-                for key in object.key_array(cx)?.to::<Vec<JsString>>(cx)? {
+                for key in object.own_names(cx, |_| true)?.to::<Vec<JsString>>(cx)? {
                     exports.push((key.clone(), object.get(cx, key)?));
                 }
             }
@@ -210,6 +211,7 @@ impl ModuleLoader for FileLoader {
     fn describe(&self, cx: &mut Context, name: &str, meta: &Object) -> Result<()> {
         meta.set(cx, "dirname", Path::new(name).parent().and_then(Path::to_str))?;
         meta.set(cx, "filename", name)?;
-        meta.set(cx, "url", format!("file://{name}"))
+        const ESCAPED: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'#').add(b'%').add(b'?');
+        meta.set(cx, "url", format!("file://{}", utf8_percent_encode(name, ESCAPED)))
     }
 }

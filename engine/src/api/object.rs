@@ -76,11 +76,16 @@ impl Object {
     }
 
     pub(super) fn key_array(&self, cx: &mut Context) -> Result<Value> {
+        self.own_names(cx, raw::Property::is_enumerable)
+    }
+
+    /// An array of the string keys of those own properties that are `wanted`.
+    pub(super) fn own_names(&self, cx: &mut Context, wanted: fn(raw::Property) -> bool) -> Result<Value> {
         let object = self.raw(cx)?;
         let keys = cx.attempt(|vm| {
             let mut keys = Vec::new();
             for key in vm.own_keys(object)?.into_iter().filter(|key| !key.is_symbol()) {
-                if vm.get_own_property(object, key)?.is_some_and(raw::Property::is_enumerable) {
+                if vm.get_own_property(object, key)?.is_some_and(wanted) {
                     keys.push(vm.key_to_value(key));
                 }
             }

@@ -116,7 +116,7 @@ impl Context {
         })?;
         let promise = Promise::from_js(self.root(promise), self)?;
         if may_run_jobs {
-            self.attempt(Vm::run_jobs)?;
+            self.run_own_jobs()?;
         }
         promise.result::<()>(self)?;
         let namespace = self.attempt(|vm| module.namespace(vm))?;

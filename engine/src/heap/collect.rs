@@ -38,6 +38,10 @@ impl Heap {
         self.pins.pop();
     }
 
+    pub fn is_waiting(&self) -> bool {
+        !self.pins.is_empty()
+    }
+
     /// The collection to run now, if any.
     pub fn due_collection(&self) -> Option<Collection> {
         if let Some(None) = self.pins.last() {

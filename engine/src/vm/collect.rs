@@ -91,6 +91,7 @@ impl Vm {
         self.caches.trace(tracer);
         self.realms.trace(tracer);
         self.jobs.trace(tracer);
+        self.job_sequel.trace(tracer);
         [self.exception, self.result].trace(tracer);
         [&self.held, &self.kept_objects, &self.rejections]
             .iter()

@@ -69,18 +69,20 @@ impl Vm {
         let exception = std::mem::replace(&mut self.exception, Value::HOLE).present();
         match exception {
             _ if self.termination.is_some() => Err(thrown),
-            None if self.is_suspended => Err(thrown),
+            None if self.is_pausing => Err(thrown),
             Some(exception) => Ok(exception),
             None if self.heap.limit() != usize::MAX => Err(self.terminate(Termination::Memory)),
             None => Ok(self.new_error(ErrorKind::Range, "Out of memory").into()),
         }
     }
 
-    /// For the host: takes whatever is pending. A termination stays so while there are frames for it to unwind.
+    /// For the host: takes whatever is pending. A termination stays so while there are runs for it to end.
     pub fn take_failure(&mut self, thrown: Thrown) -> Result<Value, Termination> {
         self.catch(thrown).map_err(|_| {
             let termination = self.termination.expect("it could not be caught");
-            self.termination.take_if(|_| self.stack.depth() == 0);
+            if self.runs() == 0 {
+                self.termination = None;
+            }
             termination
         })
     }

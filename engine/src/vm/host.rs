@@ -36,13 +36,21 @@ impl Vm {
         realm: Record<Realm>,
         work: impl FnOnce(&mut Vm) -> T,
     ) -> JsResult<T> {
-        static STAND_IN: Native = Native::new("$realm", 0, |_, _| Ok(Value::UNDEFINED));
         if self.depth() == 0 {
             let outer = std::mem::replace(&mut self.host_realm, realm.index);
             let result = work(self);
             self.host_realm = outer;
             return Ok(result);
         }
+        self.push_stand_in(realm)?;
+        let result = work(self);
+        self.pop_frame();
+        Ok(result)
+    }
+
+    /// Pushes a frame that no trace shows, under which `realm` is the running realm.
+    pub(super) fn push_stand_in(&mut self, realm: Record<Realm>) -> JsResult<()> {
+        static STAND_IN: Native = Native::new("$realm", 0, |_, _| Ok(Value::UNDEFINED));
         let (sp, callee) = (self.top(), self.new_native_in(realm, &STAND_IN, Value::UNDEFINED));
         self.write_window(sp, callee.into(), Value::UNDEFINED, &[])?;
         let resume = Resume::ENTRY.with(flag::NATIVE);
@@ -53,9 +61,7 @@ impl Vm {
             resume,
             handler_depth: 0,
         });
-        let result = work(self);
-        self.pop_frame();
-        Ok(result)
+        Ok(())
     }
 
     /// The calls that were captured for an object's `stack`.

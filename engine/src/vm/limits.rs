@@ -17,8 +17,8 @@ pub struct Limits {
     pub deadline: Option<Instant>,
     /// Set from any thread. The termination clears it.
     pub cancel: Arc<AtomicBool>,
-    /// Runs at each check that the driver loop makes, where all state is in the stacks. It may collect, inspect the
-    /// frames, or suspend the run.
+    /// Runs at each check that the driver loop makes, where all state is in the stacks. It may collect, and inspect
+    /// the frames.
     pub hook: Option<fn(&mut Vm) -> JsResult<()>>,
     /// Runs the hook before every instruction.
     pub single_step: bool,
@@ -26,8 +26,12 @@ pub struct Limits {
     pub on_debugger: Option<fn(&mut Vm) -> JsResult<()>>,
     /// At most this many safepoints pass between checks.
     pub period: i32,
-    /// What is left besides the countdown.
-    fuel: Option<u64>,
+    /// The fuel that has been used, with what is in the countdown.
+    issued: u64,
+    /// Using more fuel than this is a termination.
+    fuel_end: Option<u64>,
+    /// Using more than this makes a pause due.
+    slice_end: Option<u64>,
 }
 
 impl Default for Limits {
@@ -40,12 +44,18 @@ impl Default for Limits {
             single_step: false,
             on_debugger: None,
             period: PERIOD,
-            fuel: None,
+            issued: 0,
+            fuel_end: None,
+            slice_end: None,
         }
     }
 }
 
 impl Limits {
+    pub(super) fn is_in_slice(&self) -> bool {
+        self.slice_end.is_some()
+    }
+
     /// Whether the clock or another thread has ended the run.
     pub fn is_stop_due(&self) -> bool {
         self.cancel.load(Ordering::Relaxed)
@@ -54,13 +64,33 @@ impl Limits {
 }
 
 impl Vm {
-    /// One unit is one safepoint, or a built-in's like amount of work.
+    /// Since the engine was made. One unit is one safepoint, or a built-in's like amount of work.
+    pub fn fuel_used(&self) -> u64 {
+        self.limits.issued.wrapping_add_signed(-i64::from(self.countdown))
+    }
+
     pub fn fuel(&self) -> Option<u64> {
-        self.limits.fuel.map(|fuel| fuel.saturating_add_signed(self.countdown.into()))
+        self.limits.fuel_end.map(|end| end.saturating_sub(self.fuel_used()))
     }
 
     pub fn set_fuel(&mut self, fuel: Option<u64>) {
-        (self.limits.fuel, self.countdown) = (fuel, 0);
+        self.expire_countdown();
+        self.limits.fuel_end = fuel.map(|fuel| self.limits.issued.saturating_add(fuel));
+    }
+
+    pub(super) fn set_slice(&mut self, fuel: Option<u64>) {
+        self.expire_countdown();
+        self.limits.slice_end = fuel.map(|fuel| self.limits.issued.saturating_add(fuel));
+    }
+
+    #[inline]
+    pub fn is_pause_due(&self) -> bool {
+        self.limits.slice_end.is_some_and(|end| self.fuel_used() > end)
+    }
+
+    /// Has the next safepoint check the limits.
+    pub fn expire_countdown(&mut self) {
+        (self.limits.issued, self.countdown) = (self.fuel_used(), 0);
     }
 
     /// One round of a native loop whose length a script chooses. It never collects.
@@ -103,20 +133,20 @@ impl Vm {
     /// Starts the countdown again, or terminates.
     #[cold]
     pub fn check_limits(&mut self) -> JsResult<()> {
-        let (left, mut period) = (std::mem::take(&mut self.countdown), self.limits.period);
-        if let Some(fuel) = self.limits.fuel {
-            let Some(fuel) = fuel.checked_add_signed(left.into()) else {
-                self.limits.fuel = Some(0);
-                return Err(self.terminate(Termination::Fuel));
-            };
-            period = fuel.min(period as u64) as i32;
-            self.limits.fuel = Some(fuel - period as u64);
+        self.expire_countdown();
+        if self.limits.fuel_end.is_some_and(|end| self.limits.issued > end) {
+            return Err(self.terminate(Termination::Fuel));
         }
-        self.countdown = period - i32::from(self.limits.fuel.is_none());
+        // While a pause is due, a native's poll must leave the countdown for the driver loop to find expired.
+        let slice_end = self.limits.slice_end.filter(|_| self.can_pause());
+        let ends = [self.limits.fuel_end, slice_end].into_iter().flatten();
+        let left = ends.map(|end| end.saturating_sub(self.limits.issued));
+        let period = left.fold(self.limits.period as u64 - 1, u64::min);
+        (self.limits.issued, self.countdown) = (self.limits.issued + period, period as i32);
         self.check_stop()
     }
 
-    pub(super) fn check_stop(&mut self) -> JsResult<()> {
+    pub fn check_stop(&mut self) -> JsResult<()> {
         match self.termination {
             Some(termination) => Err(self.terminate(termination)),
             None if !self.limits.is_stop_due() => Ok(()),

@@ -26,6 +26,7 @@ mod link;
 mod names;
 mod native;
 mod operators;
+mod pause;
 mod promise;
 mod realm;
 mod run;
@@ -81,7 +82,10 @@ pub struct Vm {
     termination: Option<Termination>,
     /// The handler that has just returned to the driver loop failed.
     failure: Option<Thrown>,
-    is_suspended: bool,
+    /// The failure at hand is a pause.
+    is_pausing: bool,
+    /// What is left to do for the job whose frames are on the stack.
+    job_sequel: Option<promise::Sequel>,
     /// What the last entry frame returned.
     result: Value,
     pub limits: Limits,
@@ -131,7 +135,8 @@ impl Vm {
             exception: Value::HOLE,
             termination: None,
             failure: None,
-            is_suspended: false,
+            is_pausing: false,
+            job_sequel: None,
             result: Value::UNDEFINED,
             limits: Limits::default(),
             jobs: VecDeque::new(),
@@ -153,6 +158,11 @@ impl Vm {
     pub fn state<T: State + Default>(&mut self) -> &mut T {
         let state = self.states.entry(TypeId::of::<T>()).or_insert_with(|| Box::new(T::default()));
         (&mut **state as &mut dyn Any).downcast_mut().expect("it is filed under its type")
+    }
+
+    /// The same, if it has been made.
+    pub fn existing_state<T: State>(&self) -> Option<&T> {
+        (&**self.states.get(&TypeId::of::<T>())? as &dyn Any).downcast_ref()
     }
 }
 

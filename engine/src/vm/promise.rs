@@ -128,6 +128,29 @@ impl Trace for Job {
     }
 }
 
+/// What a job does with the outcome of its call.
+#[derive(Clone, Copy)]
+pub(super) enum Sequel {
+    Settle(Derived),
+    /// Calls this function with what was thrown, if anything was.
+    RejectWith(Value),
+}
+
+impl Sequel {
+    const NOTHING: Sequel = Sequel::Settle(Derived::Nothing);
+}
+
+impl Trace for Sequel {
+    fn trace(&self, tracer: &mut Tracer) {
+        match *self {
+            Sequel::Settle(Derived::Nothing) => {}
+            Sequel::Settle(Derived::Promise(promise)) => promise.trace(tracer),
+            Sequel::Settle(Derived::Capability { resolve, reject }) => [resolve, reject].trace(tracer),
+            Sequel::RejectWith(reject) => reject.trace(tracer),
+        }
+    }
+}
+
 /// What a pair of resolving functions share: their promise, until one of them has been called.
 type Resolvers = Cell<Option<Instance<Promise>>>;
 
@@ -286,54 +309,85 @@ impl Vm {
     /// Returns false if there was no job.
     pub fn run_job(&mut self) -> JsResult<bool> {
         self.safepoint(&[])?;
-        self.before_job.map_or(Ok(()), |hook| hook(self))?;
-        let (Some(job), held) = (self.jobs.pop_front(), self.held.len()) else { return Ok(false) };
-        let outcome = match job {
-            Job::React { reaction, value, rejected } => self.react(reaction, value, rejected),
-            Job::FollowThenable { promise, thenable, then } => {
+        self.poll()?;
+        match self.jobs.pop_front() {
+            None => return Ok(false),
+            Some(Job::React { reaction, value, rejected }) => self.react(reaction, value, rejected),
+            Some(Job::FollowThenable { promise, thenable, then }) => {
                 self.follow_thenable(promise, thenable, then)
             }
-            Job::Call { callee, argument } => {
-                self.call_from_host(callee, Value::UNDEFINED, &[argument]).map(drop)
+            Some(Job::Call { callee, argument }) => self.call_last(callee, argument),
+        }
+        .map(|()| true)
+    }
+
+    pub fn has_paused_job(&self) -> bool {
+        self.job_sequel.is_some()
+    }
+
+    /// Like [`Self::resume_frames`], for those of a job.
+    pub fn resume_job(&mut self, outcome: Result<Value, Value>) -> JsResult<()> {
+        let sequel = self.job_sequel.expect("a job is paused");
+        self.run_then(sequel, |vm| vm.resume_frames(outcome))
+    }
+
+    /// Runs a job's call and, unless that pauses, its sequel.
+    #[inline]
+    fn run_then(
+        &mut self,
+        sequel: Sequel,
+        call: impl FnOnce(&mut Vm) -> JsResult<Value>,
+    ) -> JsResult<()> {
+        self.job_sequel = Some(sequel);
+        let outcome = call(self);
+        if self.is_pausing {
+            return outcome.map(drop);
+        }
+        self.job_sequel = None;
+        match (sequel, outcome) {
+            (Sequel::Settle(Derived::Nothing), outcome) => outcome.map(drop),
+            (Sequel::Settle(derived), Ok(value)) => self.settle_derived(derived, value, false),
+            (Sequel::Settle(derived), Err(thrown)) => {
+                self.catch(thrown).and_then(|reason| self.settle_derived(derived, reason, true))
             }
-        };
-        self.held.truncate(held);
-        outcome.map(|()| true)
+            (Sequel::RejectWith(_), Ok(_)) => Ok(()),
+            (Sequel::RejectWith(reject), Err(thrown)) => {
+                self.catch(thrown).and_then(|reason| self.call_last(reject, reason))
+            }
+        }
+    }
+
+    /// The call that ends a job.
+    #[inline(never)]
+    fn call_last(&mut self, callee: Value, argument: Value) -> JsResult<()> {
+        self.run_then(Sequel::NOTHING, |vm| vm.call_from_host(callee, Value::UNDEFINED, &[argument]))
     }
 
     fn react(&mut self, reaction: Reaction, value: Value, rejected: bool) -> JsResult<()> {
-        let (handler, derived) = match reaction {
-            Reaction::Await(coroutine) => {
-                return self.resume_from_host(
-                    coroutine,
-                    if rejected { Resumption::Throw } else { Resumption::Next },
-                    value,
-                );
-            }
+        match reaction {
+            Reaction::Await(coroutine) => self.run_then(Sequel::NOTHING, |vm| {
+                let how = if rejected { Resumption::Throw } else { Resumption::Next };
+                vm.resume_from_host(coroutine, how, value).map(|()| Value::UNDEFINED)
+            }),
             Reaction::Then { on_fulfilled, on_rejected, derived } => {
-                (if rejected { on_rejected } else { on_fulfilled }, derived)
+                let handler = if rejected { on_rejected } else { on_fulfilled };
+                if !handler.is_callable() {
+                    return self.settle_derived(derived, value, rejected);
+                }
+                self.run_then(Sequel::Settle(derived), |vm| {
+                    vm.call_from_host(handler, Value::UNDEFINED, &[value])
+                })
             }
-        };
-        self.held.extend(reaction.values());
-        let (value, rejected) = match handler
-            .is_callable()
-            .then(|| self.call_from_host(handler, Value::UNDEFINED, &[value]))
-        {
-            None => (value, rejected),
-            Some(Ok(result)) => (result, false),
-            Some(Err(thrown)) if matches!(derived, Derived::Nothing) => return Err(thrown),
-            Some(Err(thrown)) => (self.catch(thrown)?, true),
-        };
+        }
+    }
+
+    fn settle_derived(&mut self, derived: Derived, value: Value, rejected: bool) -> JsResult<()> {
         match derived {
             Derived::Nothing => {}
             Derived::Promise(promise) if rejected => self.reject_promise(promise, value),
             Derived::Promise(promise) => self.resolve_promise(promise, value)?,
             Derived::Capability { resolve, reject } => {
-                self.call_from_host(
-                    if rejected { reject } else { resolve },
-                    Value::UNDEFINED,
-                    &[value],
-                )?;
+                self.call_last(if rejected { reject } else { resolve }, value)?
             }
         }
         Ok(())
@@ -357,11 +411,8 @@ impl Vm {
             return Ok(());
         }
         let functions = self.resolving_functions(promise);
-        self.held.push(functions[1]);
-        if let Err(thrown) = self.call_from_host(then, thenable, &functions) {
-            let reason = self.catch(thrown)?;
-            self.call_from_host(functions[1], Value::UNDEFINED, &[reason])?;
-        }
-        Ok(())
+        self.run_then(Sequel::RejectWith(functions[1]), |vm| {
+            vm.call_from_host(then, thenable, &functions)
+        })
     }
 }

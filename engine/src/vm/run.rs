@@ -69,7 +69,7 @@ impl Vm {
     }
 
     #[inline]
-    fn run_above(
+    pub(super) fn run_above(
         &mut self,
         floor: usize,
         start: impl FnOnce(&mut Vm) -> JsResult<()>,
@@ -83,6 +83,9 @@ impl Vm {
             self.drive(floor, started)
         });
         self.stack.native_bytes -= NESTED_RUN_BYTES;
+        if self.is_pause_due() {
+            self.expire_countdown();
+        }
         result
     }
 
@@ -110,41 +113,23 @@ impl Vm {
             self.stack.frame_mut().resume.flags |= flag::CHECKPOINT;
             self.heap.wants_collection |= cfg!(feature = "gc-stress");
             self.check_limits()?;
+            if self.is_pause_due() && self.can_pause() {
+                return Err(self.pause());
+            }
             self.limits.hook.map_or(Ok(()), |hook| hook(self))?;
         }
         self.safepoint(&[])?;
         if self.limits.single_step { self.run_one_instruction() } else { self.run_handlers() }
     }
 
-    /// Whether the only run is the host's own, with no native waiting inside it.
-    pub fn can_suspend(&self) -> bool {
-        self.stack.native_bytes == NESTED_RUN_BYTES
-    }
-
-    /// From the hook or a native, if it [can](Self::can_suspend): ends the run with an error, but keeps its frames.
-    pub fn suspend(&mut self) -> Thrown {
-        assert!(self.can_suspend());
-        self.is_suspended = true;
-        self.throw(Value::HOLE)
-    }
-
-    pub fn is_suspended(&self) -> bool {
-        self.is_suspended
-    }
-
-    /// Goes on with a suspended run. `outcome` is thrown there if it is an error, and is otherwise the result of the
-    /// native that suspended, if one did.
-    pub fn resume_run(&mut self, outcome: JsResult<Value>) -> JsResult<Value> {
-        self.is_suspended = false;
-        self.run_above(0, |vm| match outcome? {
-            result if vm.stack.frame().has(flag::NATIVE) => vm.finish_native(result),
-            _ => Ok(()),
-        })
+    /// How many runs are on the native stack.
+    pub(super) fn runs(&self) -> usize {
+        self.stack.native_bytes / NESTED_RUN_BYTES
     }
 
     /// Finds a handler above `floor`, or pops every frame there.
-    fn unwind(&mut self, thrown: Thrown, floor: usize) -> JsResult<()> {
-        if self.is_suspended && floor == 0 {
+    pub(super) fn unwind(&mut self, thrown: Thrown, floor: usize) -> JsResult<()> {
+        if self.is_pausing {
             return Err(thrown);
         }
         let exception = self.catch(thrown).ok();

@@ -35,7 +35,7 @@ impl<T: Serialize> IntoJs for Serde<T> {
 
 impl<T: de::DeserializeOwned> FromJs for Serde<T> {
     fn from_js(value: Value, cx: &mut Context) -> Result<Serde<T>> {
-        T::deserialize(read::Reader::new(cx, value)).map(Serde)
+        cx.copying(|cx| T::deserialize(read::Reader::new(cx, value))).map(Serde)
     }
 }
 

@@ -29,8 +29,7 @@ impl<'a> Reader<'a> {
         }
         let object = Object(self.value);
         let length = keys.clone().unwrap_or(Array(object.clone())).len(self.cx)?;
-        // A sparse array may be vast.
-        self.cx.allocate(|vm| Ok(vm.reserve(length.saturating_mul(size_of::<u64>()))?))?;
+        self.cx.charge_copy(length.saturating_mul(size_of::<u64>()))?;
         Ok(Members {
             cx: self.cx,
             object,
@@ -112,7 +111,11 @@ impl<'de> Deserializer<'de> for Reader<'_> {
             .as_typed_array()
             .map_or(Kind::Uint8Array, |array| array.kind());
         match Buffer::from_js(self.value.clone(), self.cx) {
-            Ok(buffer) if kind == Kind::Uint8Array => visitor.visit_bytes(buffer.bytes(self.cx)?),
+            Ok(buffer) if kind == Kind::Uint8Array => {
+                let length = buffer.bytes(self.cx)?.len();
+                self.cx.charge_copy(length)?;
+                visitor.visit_bytes(buffer.bytes(self.cx)?)
+            }
             _ => self.deserialize_any(visitor),
         }
     }

@@ -1,6 +1,7 @@
 //! `Date`.
 
 mod calendar;
+pub mod clock;
 mod format;
 mod parse;
 mod zone;
@@ -8,7 +9,7 @@ mod zone;
 use super::prelude::*;
 use Clock::{Local, Utc};
 use calendar::{Field, MINUTE, clip, compose, full_year};
-use std::time::SystemTime;
+use clock::now;
 
 pub static CONSTRUCTOR: Intrinsic = Intrinsic::constructor(
     "Date",
@@ -16,7 +17,7 @@ pub static CONSTRUCTOR: Intrinsic = Intrinsic::constructor(
     construct,
     &PROTOTYPE,
     &[
-        method("now", 0, |_, _| Ok(now().into())),
+        method("now", 0, |vm, _| Ok(now(vm)?.into())),
         method("parse", 1, |vm, call| {
             vm.to_string(vm.arg(call, 0)).map(|text| parse::parse(vm, text).into())
         }),
@@ -99,21 +100,14 @@ impl Clock {
     }
 }
 
-fn now() -> i64 {
-    match SystemTime::UNIX_EPOCH.elapsed() {
-        Ok(elapsed) => elapsed.as_millis() as i64,
-        Err(early) => -(early.duration().as_millis() as i64),
-    }
-}
-
 /// <https://tc39.es/ecma262/#sec-date>
 fn construct(vm: &mut Vm, call: Call) -> JsResult<Value> {
     if !call.is_construct() {
-        let text = format::full(vm, now());
+        let text = now(vm).map(|now| format::full(vm, now))?;
         return Ok(vm.string(&text).into());
     }
     let time = match *vm.args(call) {
-        [] => now() as f64,
+        [] => now(vm)? as f64,
         [value] => match value.downcast::<Date>() {
             Some(date) => date.get(vm).0,
             None => match vm.to_primitive(value, Hint::Default)? {

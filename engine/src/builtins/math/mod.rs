@@ -1,6 +1,6 @@
 //! `Math`. The transcendental functions are `libm`'s, so they agree on every platform.
 
-mod random;
+pub mod random;
 mod sum;
 
 use super::prelude::*;

@@ -15,6 +15,10 @@ impl Trace for Generator {}
 
 impl State for Generator {}
 
+pub fn set_seed(vm: &mut Vm, seed: u64) {
+    vm.state::<Generator>().0 = seed;
+}
+
 pub fn random(vm: &mut Vm, _: Call) -> JsResult<Value> {
     let Generator(state) = vm.state();
     *state = state.wrapping_add(0x9E37_79B9_7F4A_7C15);

@@ -1,0 +1,17 @@
+//! The embedding API, as a host uses it.
+
+mod classes;
+mod functions;
+mod futures;
+mod limits;
+mod modules;
+mod pausing;
+#[cfg(feature = "serde")]
+mod serde;
+mod values;
+
+/// The text of an operation's error.
+#[track_caller]
+fn failure<T: std::fmt::Debug>(outcome: cairn::Result<T>) -> String {
+    outcome.expect_err("it should fail").to_string()
+}
