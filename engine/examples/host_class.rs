@@ -36,7 +36,8 @@ fn main() -> cairn::Result<()> {
         .getter("balance", |_, account| Ok(account.balance))
         .method_mut("withdraw", |cx, account, amount: u32| {
             let left = account.balance.checked_sub(amount);
-            account.balance = left.ok_or_else(|| Error::host(Overdrawn(amount - account.balance)))?;
+            account.balance =
+                left.ok_or_else(|| Error::host(Overdrawn(amount - account.balance)))?;
             let listener: Function = cx.this::<Instance<Account>>()?.slot(cx, "onWithdrawal")?;
             listener.call::<()>(cx, amount)
         })

@@ -21,7 +21,8 @@ fn main() -> cairn::Result<()> {
         "order => ({ ...order, items: order.items.map(item => ({ ...item, price: item.price / 2 })) })",
     )?;
 
-    let order = Order { customer: "Ada".into(), items: vec![Item { name: "tea".into(), price: 5.0 }] };
+    let order =
+        Order { customer: "Ada".into(), items: vec![Item { name: "tea".into(), price: 5.0 }] };
     let Serde(order): Serde<Order> = halve.call(&mut engine, Serde(&order))?;
     assert_eq!(order.items[0].price, 2.5);
     println!("{order:?}");

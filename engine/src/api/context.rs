@@ -1,16 +1,16 @@
 //! The way into an engine, and what happens each time the host takes it.
 
 use super::future::Futures;
-use super::run::{Run, Stage};
 use super::raw::{self, JsResult, State, Termination, Thrown, Trace, Tracer, Vm};
 use super::roots::Roots;
+use super::run::{Run, Stage};
 use super::{CancelHandle, Error, Exception, FromJs, IntoJs, ModuleLoader, Object, Result, Value};
 use futures_util::task::AtomicWaker;
 use std::any::Any;
-use std::sync::Arc;
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::rc::Rc;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// An engine, borrowed: every operation takes one. `&mut Engine` converts to it, and a host function is given one.

@@ -85,7 +85,11 @@ impl Error {
     pub(super) fn throw(self, cx: &mut Context) -> Thrown {
         let termination = match self {
             Error::Exception(exception) => return exception.throw(cx),
-            Error::Conversion(_) | Error::WrongEngine | Error::Pending | Error::Busy | Error::NotStarted => {
+            Error::Conversion(_)
+            | Error::WrongEngine
+            | Error::Pending
+            | Error::Busy
+            | Error::NotStarted => {
                 return cx.vm().type_error(self);
             }
             Error::MemoryLimit => Termination::Memory,

@@ -36,6 +36,11 @@ impl Trace for Weight {
     }
 }
 
+/// The heap counts the outside bytes only of what it has to drop.
+impl Drop for Weight {
+    fn drop(&mut self) {}
+}
+
 impl Settlement {
     pub fn apply(self, cx: &mut Context) -> Result<()> {
         self.realm.enter(cx, |cx| {
@@ -69,7 +74,10 @@ fn spawn<R: IntoJs + Send + 'static>(
     }));
 }
 
-pub(super) fn poll_next(cx: &mut Context, task: &mut task::Context<'_>) -> Poll<Option<Settlement>> {
+pub(super) fn poll_next(
+    cx: &mut Context,
+    task: &mut task::Context<'_>,
+) -> Poll<Option<Settlement>> {
     cx.host().futures.as_mut().map_or(Poll::Ready(None), |futures| futures.poll_next_unpin(task))
 }
 

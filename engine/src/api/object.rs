@@ -80,7 +80,11 @@ impl Object {
     }
 
     /// An array of the string keys of those own properties that are `wanted`.
-    pub(super) fn own_names(&self, cx: &mut Context, wanted: fn(raw::Property) -> bool) -> Result<Value> {
+    pub(super) fn own_names(
+        &self,
+        cx: &mut Context,
+        wanted: fn(raw::Property) -> bool,
+    ) -> Result<Value> {
         let object = self.raw(cx)?;
         let keys = cx.attempt(|vm| {
             let mut keys = Vec::new();

@@ -138,7 +138,8 @@ impl Vm {
             return Err(self.terminate(Termination::Fuel));
         }
         // While a pause is due, a native's poll must leave the countdown for the driver loop to find expired.
-        let slice_end = self.limits.slice_end.filter(|_| self.can_pause());
+        // A nested run goes on at full speed instead, and expires it on its way out.
+        let slice_end = self.limits.slice_end.filter(|_| self.runs() <= 1);
         let ends = [self.limits.fuel_end, slice_end].into_iter().flatten();
         let left = ends.map(|end| end.saturating_sub(self.limits.issued));
         let period = left.fold(self.limits.period as u64 - 1, u64::min);

@@ -145,7 +145,9 @@ impl Trace for Sequel {
         match *self {
             Sequel::Settle(Derived::Nothing) => {}
             Sequel::Settle(Derived::Promise(promise)) => promise.trace(tracer),
-            Sequel::Settle(Derived::Capability { resolve, reject }) => [resolve, reject].trace(tracer),
+            Sequel::Settle(Derived::Capability { resolve, reject }) => {
+                [resolve, reject].trace(tracer)
+            }
             Sequel::RejectWith(reject) => reject.trace(tracer),
         }
     }
@@ -309,7 +311,10 @@ impl Vm {
     /// Returns false if there was no job.
     pub fn run_job(&mut self) -> JsResult<bool> {
         self.safepoint(&[])?;
-        self.poll()?;
+        self.before_job.map_or(Ok(()), |hook| hook(self))?;
+        if self.has_jobs() {
+            self.poll()?;
+        }
         match self.jobs.pop_front() {
             None => return Ok(false),
             Some(Job::React { reaction, value, rejected }) => self.react(reaction, value, rejected),
@@ -360,7 +365,9 @@ impl Vm {
     /// The call that ends a job.
     #[inline(never)]
     fn call_last(&mut self, callee: Value, argument: Value) -> JsResult<()> {
-        self.run_then(Sequel::NOTHING, |vm| vm.call_from_host(callee, Value::UNDEFINED, &[argument]))
+        self.run_then(Sequel::NOTHING, |vm| {
+            vm.call_from_host(callee, Value::UNDEFINED, &[argument])
+        })
     }
 
     fn react(&mut self, reaction: Reaction, value: Value, rejected: bool) -> JsResult<()> {

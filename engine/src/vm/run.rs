@@ -83,7 +83,7 @@ impl Vm {
             self.drive(floor, started)
         });
         self.stack.native_bytes -= NESTED_RUN_BYTES;
-        if self.is_pause_due() {
+        if floor > 0 && self.limits.is_in_slice() {
             self.expire_countdown();
         }
         result

@@ -28,7 +28,8 @@ fn engine(alive: &Arc<()>) -> Result<Engine> {
 #[test]
 fn a_script_can_use_and_extend_a_class() -> Result<()> {
     let mut engine = engine(&Arc::default())?;
-    let source = "class Heavy extends Node { constructor() { super(1); this.weight *= 100; } }; new Heavy()";
+    let source =
+        "class Heavy extends Node { constructor() { super(1); this.weight *= 100; } }; new Heavy()";
     let node: Instance<Node> = engine.eval(source)?;
     assert_eq!(node.borrow(&mut engine)?.weight, 100);
     node.borrow_mut(&mut engine)?.weight = 5;
@@ -39,10 +40,17 @@ fn a_script_can_use_and_extend_a_class() -> Result<()> {
 #[test]
 fn misuse_is_a_type_error() -> Result<()> {
     let mut engine = engine(&Arc::default())?;
-    for source in ["Node(1)", "Node.prototype.next.call({})", "{ const a = new Node(1); a.update(() => a.weight) }"] {
+    for source in [
+        "Node(1)",
+        "Node.prototype.next.call({})",
+        "{ const a = new Node(1); a.update(() => a.weight) }",
+    ] {
         assert!(failure(engine.eval::<()>(source)).starts_with("TypeError"), "{source}");
     }
-    assert_eq!(failure(engine.eval::<Instance<Node>>("({})")), "expected an instance of Node, found an object");
+    assert_eq!(
+        failure(engine.eval::<Instance<Node>>("({})")),
+        "expected an instance of Node, found an object"
+    );
     Ok(())
 }
 

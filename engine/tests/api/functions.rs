@@ -7,12 +7,18 @@ use std::sync::mpsc;
 #[test]
 fn arguments_are_typed() -> Result<()> {
     let mut engine = Engine::new();
-    engine.set_function("tag", |_, (name, level, Rest(rest)): (String, Option<u8>, Rest<bool>)| {
-        Ok(format!("{name} {level:?} {rest:?}"))
-    })?;
+    engine.set_function(
+        "tag",
+        |_, (name, level, Rest(rest)): (String, Option<u8>, Rest<bool>)| {
+            Ok(format!("{name} {level:?} {rest:?}"))
+        },
+    )?;
     assert_eq!(engine.eval::<String>("tag('a')")?, "a None []");
     assert_eq!(engine.eval::<String>("tag('a', 1, true, false)")?, "a Some(1) [true, false]");
-    assert_eq!(failure(engine.eval::<()>("tag('a', -1)")), "TypeError: arguments[1]: expected u8, found -1");
+    assert_eq!(
+        failure(engine.eval::<()>("tag('a', -1)")),
+        "TypeError: arguments[1]: expected u8, found -1"
+    );
     assert_eq!(engine.eval::<String>("tag.name + tag.length")?, "tag2");
     Ok(())
 }

@@ -131,7 +131,10 @@ fn pending_futures_count_as_memory_and_a_limit_drops_them() -> Result<()> {
         async move { pending::<Result<()>>().await.map(|()| drop(held)) }
     });
     engine.set_global("hold", hold)?;
-    assert!(matches!(engine.eval::<()>("for (var n = 0; n < 5000; n++) hold()"), Err(Error::MemoryLimit)));
+    assert!(matches!(
+        engine.eval::<()>("for (var n = 0; n < 5000; n++) hold()"),
+        Err(Error::MemoryLimit)
+    ));
     assert_eq!(Arc::strong_count(&count), 2);
     Ok(())
 }

@@ -5,7 +5,8 @@ use std::time::Duration;
 #[test]
 fn a_bare_engine_has_only_the_standard_globals() -> Result<()> {
     let mut engine = Engine::new();
-    let names = "['std', 'os', 'process', 'require', 'fetch', 'print'].filter(name => name in globalThis)";
+    let names =
+        "['std', 'os', 'process', 'require', 'fetch', 'print'].filter(name => name in globalThis)";
     assert!(engine.eval::<Vec<String>>(names)?.is_empty());
     assert!(crate::failure(engine.import("./Cargo.toml")).contains("no module loader"));
     Ok(())
@@ -14,7 +15,8 @@ fn a_bare_engine_has_only_the_standard_globals() -> Result<()> {
 #[test]
 fn a_host_function_cannot_swallow_a_limit() -> Result<()> {
     let mut engine = Engine::builder().fuel(1000).build();
-    engine.set_function("ignore", |cx, function: Function| Ok(function.call::<()>(cx, ()).is_ok()))?;
+    engine
+        .set_function("ignore", |cx, function: Function| Ok(function.call::<()>(cx, ()).is_ok()))?;
     let outcome = engine.eval::<()>("var after = false; ignore(() => { for (;;); }); after = true");
     assert!(matches!(outcome, Err(Error::OutOfFuel)));
     assert_eq!(engine.fuel(), Some(0));
@@ -39,7 +41,8 @@ fn another_thread_cancels() -> Result<()> {
 
 #[test]
 fn reading_a_hostile_result_is_limited_too() {
-    let mut engine = Engine::builder().memory_limit(8 << 20).time_limit(Duration::from_millis(200)).build();
+    let mut engine =
+        Engine::builder().memory_limit(8 << 20).time_limit(Duration::from_millis(200)).build();
     let getter = "Object.defineProperty([0], 0, { get() { for (;;); } })";
     assert!(matches!(engine.eval::<Vec<i32>>(getter), Err(Error::Timeout)));
     engine.set_time_limit(None);

@@ -17,7 +17,10 @@ fn folder(name: &str, files: &[(&str, &str)]) -> Result<PathBuf> {
 fn files_import_their_neighbours() -> Result<()> {
     let files = [
         ("main.js", "\u{FEFF}#!/bin/cairn\r\nexport { half, url } from './a b#/half.js'"),
-        ("a b#/half.js", "import n from '../n.json' with { type: 'json' }; export const half = n / 2, url = import.meta.url"),
+        (
+            "a b#/half.js",
+            "import n from '../n.json' with { type: 'json' }; export const half = n / 2, url = import.meta.url",
+        ),
         ("n.json", "\u{FEFF}84\r\n"),
     ];
     let loader = FileLoader::within(folder("neighbours", &files)?)?;
@@ -30,11 +33,14 @@ fn files_import_their_neighbours() -> Result<()> {
 
 #[test]
 fn a_confined_loader_stays_in_its_folder() -> Result<()> {
-    let folder = folder("confined", &[("outside.js", ""), ("inside/main.js", "import '../outside.js'")])?;
+    let folder =
+        folder("confined", &[("outside.js", ""), ("inside/main.js", "import '../outside.js'")])?;
     let loader = FileLoader::within(folder.join("inside"))?;
     let mut engine = Engine::builder().module_loader(loader).build();
     assert!(failure(engine.import("main.js")).contains("Cannot find module '../outside.js'"));
-    assert!(failure(engine.import(folder.join("outside.js").to_str().unwrap())).contains("Cannot find"));
+    assert!(
+        failure(engine.import(folder.join("outside.js").to_str().unwrap())).contains("Cannot find")
+    );
     Ok(())
 }
 
@@ -44,7 +50,8 @@ fn a_module_of_the_host_exports_its_functions() -> Result<()> {
     let exports = Object::new(&mut engine);
     exports.set_function(&mut engine, "twice", |_, n: i32| Ok(n * 2))?;
     engine.define_module("host", ModuleSource::Exports(exports))?;
-    let main = engine.eval_module("main", "import { twice } from 'host'; export default twice(21)")?;
+    let main =
+        engine.eval_module("main", "import { twice } from 'host'; export default twice(21)")?;
     assert_eq!(main.get::<i32>(&mut engine, "default")?, 42);
     let error = engine.eval_module("wrong", "\nimport { thrice } from 'host'").unwrap_err();
     assert_eq!(error.as_exception().unwrap().location().unwrap().line(), 2);
@@ -69,6 +76,9 @@ fn a_module_that_was_stopped_stays_failed() -> Result<()> {
     engine.define_module("spin", ModuleSource::Text("for (;;);".into()))?;
     assert!(matches!(engine.import("spin"), Err(Error::OutOfFuel)));
     engine.set_fuel(None);
-    assert_eq!(failure(engine.import("spin")), "Error: The evaluation of the module 'spin' was stopped");
+    assert_eq!(
+        failure(engine.import("spin")),
+        "Error: The evaluation of the module 'spin' was stopped"
+    );
     Ok(())
 }

@@ -82,7 +82,8 @@ fn a_module_pauses_before_and_after_its_await() -> Result<()> {
 #[test]
 fn a_run_moves_between_threads() -> Result<()> {
     let mut engine = Engine::new();
-    let fib: Function = engine.eval("(function fib(n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); })")?;
+    let fib: Function =
+        engine.eval("(function fib(n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); })")?;
     engine.start_call(&fib, 15)?;
     loop {
         let progress;
@@ -128,7 +129,10 @@ fn a_paused_engine_can_be_used_but_keeps_its_jobs() -> Result<()> {
         log.push('script'); log";
     start(&mut engine, source)?;
     assert_eq!(engine.resume::<()>(100)?, Progress::Paused);
-    assert_eq!(failure(engine.eval::<()>("null.x")), "TypeError: Cannot read properties of null (reading 'x')");
+    assert_eq!(
+        failure(engine.eval::<()>("null.x")),
+        "TypeError: Cannot read properties of null (reading 'x')"
+    );
     assert!(matches!(start(&mut engine, "1"), Err(Error::Busy)));
     engine.eval::<()>("log.push('host'); go = true")?;
     assert_eq!(in_slices::<Vec<String>>(&mut engine, 100)?.0, ["host", "script", "job"]);
@@ -166,7 +170,8 @@ fn a_run_waits_for_a_promise_of_the_host() -> Result<()> {
 #[test]
 fn abandoning_runs_no_finally_and_closes_generators() -> Result<()> {
     let mut engine = Engine::new();
-    let source = "var ran = false, numbers = (function* () { try { for (;;); } finally { ran = true; } })();
+    let source =
+        "var ran = false, numbers = (function* () { try { for (;;); } finally { ran = true; } })();
         Promise.resolve().then(() => { queue(); numbers.next(); });
         function queue() { Promise.resolve().then(() => ran = true); }";
     start(&mut engine, source)?;

@@ -1,5 +1,7 @@
 use crate::failure;
-use cairn::{Array, Buffer, Engine, Error, Function, JsString, Object, Promise, Realm, Result, Script, Value};
+use cairn::{
+    Array, Buffer, Engine, Error, Function, JsString, Object, Promise, Realm, Result, Script, Value,
+};
 use std::collections::BTreeMap;
 use std::time::{Duration, SystemTime};
 
