@@ -12,7 +12,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 use test262_harness::{Description, Flag, Phase};
 
-/// The proposals that cairn leaves out, and Temporal.
+/// The proposals that cairn leaves out.
 const SKIPPED_FEATURES: &[&str] = &[
     "await-dictionary",
     "decorators",
@@ -27,7 +27,6 @@ const SKIPPED_FEATURES: &[&str] = &[
     "ShadowRealm",
     "source-phase-imports",
     "source-phase-imports-module-source",
-    "Temporal",
 ];
 
 #[derive(Serialize, Deserialize)]

@@ -33,6 +33,8 @@ pub mod regexp;
 pub mod set;
 pub mod string;
 pub mod symbol;
+#[cfg(feature = "temporal")]
+mod temporal;
 pub mod typed_array;
 pub mod weak_map;
 pub mod weak_ref;

@@ -4,7 +4,7 @@ mod calendar;
 pub mod clock;
 mod format;
 mod parse;
-mod zone;
+pub mod zone;
 
 use super::prelude::*;
 use Clock::{Local, Utc};
@@ -70,6 +70,8 @@ pub static PROTOTYPE: Intrinsic = Intrinsic::object(&[
     method("toLocaleString", 0, |vm, call| show(vm, call, format::locale_full)),
     method("toLocaleTimeString", 0, |vm, call| show(vm, call, format::locale_time)),
     method("toString", 0, |vm, call| show(vm, call, format::full)),
+    #[cfg(feature = "temporal")]
+    method("toTemporalInstant", 0, super::temporal::from_date),
     method("toTimeString", 0, |vm, call| show(vm, call, format::time)),
     alias("toUTCString", &TO_UTC_STRING),
     method("valueOf", 0, value_of),

@@ -30,6 +30,12 @@ pub fn offset(vm: &mut Vm, time: i64) -> i64 {
     i64::from(vm.state::<LocalZone>().0.to_offset(timestamp(time)).seconds()) * 1000
 }
 
+/// Its name in the IANA database.
+#[cfg(feature = "temporal")]
+pub fn identifier(vm: &mut Vm) -> Option<&str> {
+    vm.state::<LocalZone>().0.iana_name()
+}
+
 pub fn name(vm: &mut Vm, time: i64) -> String {
     match vm.state::<LocalZone>().0.to_offset_info(timestamp(time)).abbreviation() {
         "UTC" => "Coordinated Universal Time".into(),

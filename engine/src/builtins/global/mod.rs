@@ -63,6 +63,8 @@ pub static GLOBAL: Intrinsic = Intrinsic::object(&[
     alias("SuppressedError", &error::SUPPRESSED_ERROR),
     alias("Symbol", &symbol::CONSTRUCTOR),
     alias("SyntaxError", &error::SYNTAX_ERROR),
+    #[cfg(feature = "temporal")]
+    alias("Temporal", &temporal::NAMESPACE),
     alias("TypeError", &error::TYPE_ERROR),
     alias("URIError", &error::URI_ERROR),
     alias("Uint16Array", &typed_array::UINT16),
