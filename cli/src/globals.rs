@@ -1,36 +1,47 @@
-//! What the command line adds to the global object.
+//! What the command line adds to the global object. All but the plainest are made when first used.
 
-use crate::output;
-use cairn::{Context, Object, Rest, Result, Value};
+use crate::event_loop::{self, Timer};
+use crate::{console, web};
+use cairn::unstable::shell::{self, define_lazy};
+use cairn::{Context, Function, Object, Rest, Result, Value};
+use std::time::{Duration, SystemTime};
 
 pub fn install(cx: &mut Context, arguments: &[String]) -> Result<()> {
-    cx.set_global("scriptArgs", arguments)?;
-    cx.set_function("print", |cx, values| {
-        line(cx, values, Value::to_text).map(|line| output::write(&line))
-    })?;
-    let console = Object::new(cx);
-    console.set_function(cx, "log", |cx, values| {
-        line(cx, values, show).map(|line| output::write(&line))
-    })?;
-    console.set_function(cx, "error", |cx, values| {
-        line(cx, values, show).map(|line| output::write_error(&line))
-    })?;
-    cx.globals().define_hidden(cx, "console", console)
-}
-
-fn line(
-    cx: &mut Context,
-    values: Rest<Value>,
-    text: fn(&Value, &mut Context) -> Result<String>,
-) -> Result<String> {
-    let words = values.iter().map(|value| text(value, cx)).collect::<Result<Vec<_>>>()?;
-    Ok(words.join(" ") + "\n")
-}
-
-/// A value as the console prints it.
-fn show(value: &Value, cx: &mut Context) -> Result<String> {
-    if value.as_number().is_some_and(|number| number == 0.0 && number.is_sign_negative()) {
-        return Ok("-0".into());
+    let global = cx.globals();
+    global.set(cx, "scriptArgs", arguments)?;
+    define_lazy(cx, &global, "console", console::new)?;
+    define_lazy(cx, &global, "performance", performance)?;
+    global.set_function(cx, "print", console::print)?;
+    global.set_function(cx, "queueMicrotask", |cx, job| shell::enqueue(cx, &job))?;
+    for (name, repeats) in [("setTimeout", false), ("setInterval", true)] {
+        global.set_function(cx, name, move |cx, (callback, delay, Rest(arguments))| {
+            let delay = event_loop::delay(shell::to_number(cx, &delay)?);
+            Ok(event_loop::start_timer(Timer { callback, arguments, delay, repeats }))
+        })?;
     }
-    Ok(value.to_text(cx)? + if value.type_of(cx)? == "bigint" { "n" } else { "" })
+    global.set_function(cx, "setImmediate", |_, (callback, Rest(arguments)): (Function, Rest<Value>)| {
+        let timer = Timer { callback, arguments, delay: Duration::ZERO, repeats: false };
+        Ok(event_loop::start_timer(timer))
+    })?;
+    for name in ["clearTimeout", "clearInterval", "clearImmediate"] {
+        global.set_function(cx, name, event_loop::clear_timer)?;
+    }
+    web::install(cx, &global)
+}
+
+/// `std` and `os`.
+pub fn install_std(cx: &mut Context) -> Result<()> {
+    let global = cx.globals();
+    for name in ["std", "os"] {
+        define_lazy(cx, &global, name, move |cx| cx.import(name))?;
+    }
+    Ok(())
+}
+
+fn performance(cx: &mut Context) -> Result<Object> {
+    let performance = Object::new(cx);
+    let today = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+    performance.set(cx, "timeOrigin", today.as_secs_f64() * 1000.0 - event_loop::now())?;
+    performance.set_function(cx, "now", |_, ()| Ok(event_loop::now()))?;
+    Ok(performance)
 }

@@ -1,73 +1,81 @@
 //! The `cairn` command.
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
+mod console;
+mod event_loop;
 mod globals;
+mod inspect;
+mod modules;
 mod options;
 mod output;
+mod program;
+mod qjs;
+mod repl;
 mod report;
+mod shared;
+mod source_map;
+mod style;
+mod sys;
+mod web;
 
-use cairn::{Context, Engine, Error, Exception, FileLoader, Promise, Script, unstable};
+use cairn::unstable::{self, shell};
+use cairn::{Context, Engine};
 use clap::Parser;
+use inspect::Settings;
 use options::Options;
+use output::Channel;
+use program::{Format, Source};
 use report::Failure;
-use std::fs;
-use std::mem::ManuallyDrop;
-use std::process::ExitCode;
-use std::sync::{Arc, OnceLock};
-use std::time::Instant;
+use std::io::{self, IsTerminal};
+use std::path::Path;
+use std::sync::OnceLock;
+use std::time::Duration;
 
-fn main() -> ExitCode {
-    let outcome = run(&Options::parse());
+static MEMORY_LIMIT: OnceLock<usize> = OnceLock::new();
+
+fn main() {
+    let started = *event_loop::ORIGIN;
+    let options = Options::parse();
+    if let Some(deadline) = options.timeout.and_then(|timeout| started.checked_add(timeout)) {
+        event_loop::DEADLINE.get_or_init(|| deadline);
+    }
+    let mut engine = new_engine(&options);
+    let outcome = run(&mut engine, &options);
+    if let Err(failure) = &outcome {
+        shell::discard_jobs(&mut engine);
+        // An error's own way of showing itself gets no longer than this.
+        engine.set_time_limit(Some(Duration::from_secs(1)));
+        failure.report(&mut engine, "");
+    }
+    if options.dump {
+        dump_memory(&mut engine);
+    }
+    exit(outcome.is_err().into());
+}
+
+/// The one way out. Ending the process frees the heap sooner than dropping the engine would.
+fn exit(status: i32) -> ! {
     output::flush();
-    let Err(failure) = outcome else { return ExitCode::SUCCESS };
-    output::write_error(&failure.report());
-    ExitCode::FAILURE
+    sys::terminal::restore();
+    std::process::exit(status)
 }
 
-fn run(options: &Options) -> Result<(), Failure> {
-    let started = Instant::now();
-    let time_left = || options.timeout.map(|timeout| timeout.saturating_sub(started.elapsed()));
-    let rejection = Arc::new(OnceLock::new());
-    // Ending the process frees the heap sooner.
-    let mut engine = ManuallyDrop::new(new_engine(options, rejection.clone()));
-    globals::install(&mut engine, &options.arguments)?;
-
-    engine.set_time_limit(time_left());
-    let script = compile(&mut engine, options)?;
-    if options.dump_bytecode {
-        output::write(&unstable::bytecode(&script));
-        return Ok(());
-    }
-    engine.set_time_limit(time_left());
-    let evaluation = match script.is_module() {
-        true => Some(engine.run::<Promise>(&script)?),
-        false => engine.run(&script).map(|()| None)?,
-    };
-    loop {
-        let outcome = evaluation.as_ref().map_or(Ok(()), |promise| promise.result(&mut engine));
-        if let (Ok(()) | Err(Error::Pending), Some(reason)) = (&outcome, rejection.get()) {
-            return Err(Failure::UnhandledRejection(reason.clone()));
-        }
-        engine.set_time_limit(time_left());
-        if matches!(outcome, Err(Error::Exception(_)))
-            || !unstable::wait_for_async_waiter(&mut engine)?
-        {
-            return Ok(outcome?);
-        }
-    }
+/// More bytes than this cannot fit within the memory limit.
+fn memory_room() -> usize {
+    MEMORY_LIMIT.get().copied().unwrap_or(isize::MAX as usize)
 }
 
-/// The first rejection that nothing handles goes to `rejection`.
-fn new_engine(options: &Options, rejection: Arc<OnceLock<Exception>>) -> Engine {
-    let mut builder = Engine::builder().module_loader(FileLoader::new());
+fn new_engine(options: &Options) -> Engine {
+    let main = options.file().map(program::module_name);
+    let mut builder = Engine::builder().module_loader(modules::Loader { main });
     if let Some(bytes) = options.memory_limit {
-        builder = builder.memory_limit(bytes);
+        builder = builder.memory_limit(*MEMORY_LIMIT.get_or_init(|| bytes.min(isize::MAX as usize)));
     }
     if let Some(bytes) = options.stack_size {
         builder = builder.stack_size(bytes);
     }
     if !options.no_unhandled_rejection {
-        builder = builder.on_unhandled_rejection(move |_, reason| drop(rejection.set(reason)));
+        builder = builder.on_unhandled_rejection(|_, reason| program::REJECTIONS.lock().push(reason));
     }
     let mut engine = builder.build();
     unstable::set_can_block(&mut engine, true);
@@ -75,26 +83,71 @@ fn new_engine(options: &Options, rejection: Arc<OnceLock<Exception>>) -> Engine 
     engine
 }
 
-/// If the flags leave it open and the code is neither a script nor a module, the later of the two errors is reported.
-fn compile(cx: &mut Context, options: &Options) -> Result<Script, Failure> {
-    let name = if options.eval.is_some() { "<cmdline>" } else { &options.arguments[0] };
-    let code = options.eval.clone().map_or_else(|| fs::read_to_string(name), Ok);
-    let code = code.map_err(|error| Failure::Unreadable(name.into(), error))?;
-    let as_module = |cx: &mut Context| {
-        // The loader knows a file by this name, should something import it.
-        let path = fs::canonicalize(name).map_or(name.into(), |path| path.display().to_string());
-        cx.compile_module(&path, &code)
-    };
-    if options.module || (!options.script && name.ends_with(".mjs")) {
-        return Ok(as_module(cx)?);
+fn run(cx: &mut Context, options: &Options) -> Result<(), Failure> {
+    globals::install(cx, &options.arguments)?;
+    if options.quit {
+        return Ok(());
     }
-    let first = match cx.compile(name, &code) {
-        Err(error @ Error::Exception(_)) if !options.script => error,
-        outcome => return Ok(outcome?),
-    };
-    let place = |error: &Error| {
-        error.as_exception()?.location().map(|place| (place.line(), place.column()))
-    };
-    Ok(as_module(cx)
-        .map_err(|second| if place(&second) > place(&first) { second } else { first })?)
+    let source = main_source(options)?;
+    let is_interactive = options.interactive || source.is_none();
+    if options.sandbox {
+        enter_sandbox(options.file())?;
+    } else if options.std || is_interactive {
+        globals::install_std(cx)?;
+    }
+    for path in &options.include {
+        Source::read(path)?.compile(cx, None, options)?.run(cx)?;
+    }
+    let outcome = source.map_or(Ok(()), |source| run_main(cx, &source, options));
+    if !is_interactive {
+        return outcome.and_then(|()| program::finish(cx));
+    }
+    outcome.unwrap_or_else(|failure| failure.report(cx, ""));
+    repl::run(cx, options)
+}
+
+/// `None` if there is only the REPL.
+fn main_source(options: &Options) -> Result<Option<Source>, Failure> {
+    match (options.code(), options.arguments.first()) {
+        (Some(code), _) => Ok(Some(Source { name: "<cmdline>".into(), text: code.into() })),
+        (_, Some(path)) => Source::read(path).map(Some),
+        _ if options.interactive || io::stdin().is_terminal() => Ok(None),
+        _ => Source::read("-").map(Some),
+    }
+}
+
+fn run_main(cx: &mut Context, source: &Source, options: &Options) -> Result<(), Failure> {
+    let format = options.module.then_some(Format::Module).or(options.script.then_some(Format::Script));
+    let program = source.compile(cx, format, options)?;
+    if options.dump_bytecode {
+        output::write(unstable::bytecode(&program.script));
+        return Ok(());
+    }
+    let value = program.run(cx)?;
+    if options.print.is_some() {
+        Channel::Output.write(Settings::new(Channel::Output.palette()).show_bare(cx, &value)? + "\n");
+    }
+    Ok(())
+}
+
+/// Confines imports to the folder of the script, or else the current one.
+fn enter_sandbox(script: Option<&str>) -> Result<(), Failure> {
+    let path = script.unwrap_or(".");
+    let real = std::fs::canonicalize(path).map_err(|error| Failure::unreadable(path, error))?;
+    let folder = script.and(real.parent()).unwrap_or(Path::new(&real));
+    modules::SANDBOX.get_or_init(|| folder.into());
+    Ok(())
+}
+
+fn dump_memory(cx: &mut Context) {
+    let (at_exit, collections) = (cx.memory_used(), shell::collections(cx));
+    let live = cx.collect_garbage().map_or(at_exit, |()| cx.memory_used());
+    output::write(format!(
+        "cairn memory usage\n\
+         heap at exit    {at_exit:>12} bytes\n\
+         of it alive     {live:>12} bytes\n\
+         peak resident   {:>12} bytes\n\
+         collections     {collections:>12}\n",
+        sys::peak_memory()
+    ));
 }

@@ -3,13 +3,25 @@
 use clap::Parser;
 use std::time::Duration;
 
-/// Runs JavaScript.
+/// Runs JavaScript: a file, standard input, or a REPL.
 #[derive(Parser)]
-#[command(name = "cairn", version, arg_required_else_help = true)]
+#[command(name = "cairn", version, args_override_self = true)]
 pub struct Options {
     /// Run CODE instead of a file
     #[arg(short, long, value_name = "CODE", allow_hyphen_values = true)]
     pub eval: Option<String>,
+
+    /// Run CODE, and print its value
+    #[arg(short, long, value_name = "CODE", allow_hyphen_values = true, conflicts_with = "eval")]
+    pub print: Option<String>,
+
+    /// Start the REPL afterwards, or read piped input as the REPL does
+    #[arg(short, long)]
+    pub interactive: bool,
+
+    /// Run FILE first
+    #[arg(short = 'I', long, value_name = "FILE")]
+    pub include: Vec<String>,
 
     /// Run it as a module. By default it is one if its name ends in .mjs, or if it parses only as one
     #[arg(short, long, overrides_with = "script")]
@@ -19,9 +31,29 @@ pub struct Options {
     #[arg(long, overrides_with = "module")]
     pub script: bool,
 
+    /// Run scripts in strict mode
+    #[arg(long)]
+    pub strict: bool,
+
+    /// Make the modules std and os global
+    #[arg(long)]
+    pub std: bool,
+
+    /// Withhold std and os, and confine imports to the script's folder
+    #[arg(long, conflicts_with = "std")]
+    pub sandbox: bool,
+
     /// Do not fail on a promise rejection that nothing handles
     #[arg(long)]
     pub no_unhandled_rejection: bool,
+
+    /// Print how much memory was used, at the end
+    #[arg(short, long)]
+    pub dump: bool,
+
+    /// Make an engine and quit
+    #[arg(short, long)]
+    pub quit: bool,
 
     /// Print the bytecode instead of running it
     #[arg(long)]
@@ -46,9 +78,22 @@ pub struct Options {
     #[arg(long, hide = true)]
     pub no_call_caches: bool,
 
-    /// The file to run, then what it finds in scriptArgs
-    #[arg(value_name = "FILE [ARGS]", trailing_var_arg = true, required_unless_present = "eval")]
+    /// The file to run (- for standard input), then what it finds in scriptArgs
+    #[arg(value_name = "FILE [ARGS]", trailing_var_arg = true)]
     pub arguments: Vec<String>,
+}
+
+impl Options {
+    /// The program, if it is on the command line.
+    pub fn code(&self) -> Option<&str> {
+        self.eval.as_deref().or(self.print.as_deref())
+    }
+
+    /// The program's path, if it is in a file.
+    pub fn file(&self) -> Option<&str> {
+        let first = self.arguments.first().map(String::as_str);
+        first.filter(|&path| path != "-" && self.code().is_none())
+    }
 }
 
 fn parse_size(text: &str) -> Result<usize, &'static str> {

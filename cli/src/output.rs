@@ -1,37 +1,75 @@
-//! Standard output, buffered by line on a terminal and in blocks elsewhere.
+//! Standard output and standard error. They are the C library's streams, which `std.out` and `std.err` are too.
 
-use std::io::{self, BufWriter, ErrorKind, IsTerminal, Stdout, Write};
-use std::process;
-use std::sync::{LazyLock, Mutex, PoisonError};
+use crate::shared::Shared;
+use crate::style::Palette;
+use crate::sys::Stream;
+use std::io::{self, ErrorKind, Write};
+use std::sync::LazyLock;
+use std::sync::mpsc::Sender;
 
-static OUTPUT: LazyLock<Mutex<BufWriter<Stdout>>> = LazyLock::new(|| {
-    let capacity = if io::stdout().is_terminal() { 0 } else { 1 << 13 };
-    Mutex::new(BufWriter::with_capacity(capacity, io::stdout()))
-});
+pub static OUTPUT: LazyLock<Shared<Option<Stream>>> =
+    LazyLock::new(|| Shared::new(Stream::from_descriptor(1, "w").ok()));
 
-pub fn write(text: &str) {
-    attempt(|output| output.write_all(text.as_bytes()));
+/// While a line is being edited, what is printed goes here, to be shown above it.
+static EDITOR: Shared<Option<Sender<String>>> = Shared::new(None);
+
+#[derive(Clone, Copy)]
+pub enum Channel {
+    Output,
+    Error,
 }
 
-/// Comes before the process ends, and before anything goes to standard error.
-pub fn flush() {
-    attempt(Write::flush);
-}
+impl Channel {
+    pub fn palette(self) -> Palette {
+        static OUTPUT: LazyLock<Palette> = LazyLock::new(|| Palette::of(io::stdout()));
+        static ERROR: LazyLock<Palette> = LazyLock::new(|| Palette::of(io::stderr()));
+        match self {
+            Channel::Output => *OUTPUT,
+            Channel::Error => *ERROR,
+        }
+    }
 
-/// A reader that has gone away ends the program quietly.
-fn attempt(action: impl FnOnce(&mut BufWriter<Stdout>) -> io::Result<()>) {
-    match action(&mut OUTPUT.lock().unwrap_or_else(PoisonError::into_inner)) {
-        Ok(()) => {}
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => process::exit(0),
-        Err(error) => {
-            let _ = writeln!(io::stderr(), "cairn: cannot write the output: {error}");
-            process::exit(1);
+    /// Writes at once, after all that came before on either channel.
+    pub fn write(self, text: impl AsRef<[u8]>) {
+        let text = text.as_ref();
+        if let Channel::Output = self {
+            write(text);
+        }
+        flush();
+        if matches!(self, Channel::Error) && !is_diverted(text) {
+            // There is nowhere left to report a failure.
+            let _ = io::stderr().write_all(text);
         }
     }
 }
 
-pub fn write_error(text: &str) {
-    flush();
-    // There is nowhere left to report a failure.
-    let _ = io::stderr().write_all(text.as_bytes());
+/// Buffered by line on a terminal, and in blocks elsewhere.
+pub fn write(text: impl AsRef<[u8]>) {
+    let text = text.as_ref();
+    if !is_diverted(text) {
+        attempt(|output| output.write_all(text));
+    }
+}
+
+/// Comes before the process waits, starts another or ends.
+pub fn flush() {
+    attempt(Stream::flush);
+}
+
+pub fn divert(editor: Option<Sender<String>>) {
+    *EDITOR.lock() = editor;
+}
+
+fn is_diverted(text: &[u8]) -> bool {
+    EDITOR.lock().as_ref().is_some_and(|editor| editor.send(String::from_utf8_lossy(text).into()).is_ok())
+}
+
+/// A reader that has gone away ends the program quietly.
+fn attempt(action: impl FnOnce(&mut Stream) -> io::Result<()>) {
+    let Some(Err(error)) = OUTPUT.lock().as_mut().map(action) else { return };
+    if error.kind() != ErrorKind::BrokenPipe {
+        let _ = writeln!(io::stderr(), "cairn: cannot write the output: {error}");
+    }
+    *OUTPUT.lock() = None;
+    crate::exit((error.kind() != ErrorKind::BrokenPipe).into());
 }

@@ -1,5 +1,8 @@
 //! Hooks for the command line and the conformance runner. They may change in any release.
 
+pub mod inspect;
+pub mod shell;
+
 use super::raw::{self, Native};
 use super::{Context, Object, Result, Script, Value};
 use crate::builtins::{array_buffer, atomics};

@@ -10,7 +10,7 @@ pub mod atomics;
 pub mod bigint;
 pub mod boolean;
 mod branded;
-mod collection;
+pub mod collection;
 pub mod data_view;
 pub mod date;
 pub mod disposable_stack;

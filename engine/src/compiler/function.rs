@@ -216,7 +216,7 @@ impl Compiler<'_> {
         self.this_is_bound &= tree[self.scope].disposal.is_none();
         self.at_offset(self.function.range.end.saturating_sub(1).max(self.function.range.start));
         match completion {
-            Some(value) => self.emit(Return { value }),
+            Some(value) => self.finish(value),
             None => self.return_statement(None),
         }
     }

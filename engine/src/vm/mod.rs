@@ -40,7 +40,7 @@ pub use coroutine::{Coroutine, CoroutineKind, Resumption};
 pub use create::Wrapper;
 pub use error::{ErrorData, ErrorKind, JsResult, Termination, Thrown};
 pub use execute::INSTRUCTION_INTRINSICS;
-pub use internal::{OnFailure, Step};
+pub use internal::{Lazy, OnFailure, Step};
 pub use library::*;
 pub use limits::Limits;
 pub use names::{Names, Symbols};

@@ -37,6 +37,8 @@ impl From<Goal> for Options<'_> {
 pub enum Goal {
     #[default]
     Script,
+    /// A script that may `await` at its top level, as a REPL's input may. If it does, its root function is async.
+    AsyncScript,
     Module,
     IndirectEval,
     /// The code inherits strictness from the outer scopes. The tree gets a copy of their chain as the ancestors

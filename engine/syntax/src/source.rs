@@ -9,6 +9,8 @@ pub struct Source {
     /// The file name or URL that traces show.
     pub name: String,
     pub text: Text,
+    /// The length of a wrapper that the host has put before the first line. No column counts it.
+    preamble: u32,
     /// Built on first use: most sources never appear in a trace.
     line_starts: OnceLock<Box<[u32]>>,
 }
@@ -22,11 +24,21 @@ pub struct Location {
 
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<Text>) -> Arc<Source> {
-        Arc::new(Source { name: name.into(), text: text.into(), line_starts: OnceLock::new() })
+        Source::with_preamble(name, text, 0)
+    }
+
+    /// The first `preamble` code units of `text`, among which is no line terminator, are the host's.
+    pub fn with_preamble(
+        name: impl Into<String>,
+        text: impl Into<Text>,
+        preamble: u32,
+    ) -> Arc<Source> {
+        let (name, text) = (name.into(), text.into());
+        Arc::new(Source { name, text, preamble, line_starts: OnceLock::new() })
     }
 
     pub fn location(&self, offset: u32) -> Location {
-        let starts = self.line_starts();
+        let (starts, offset) = (self.line_starts(), offset.max(self.preamble));
         let line = starts.partition_point(|&start| start <= offset);
         Location { line: line as u32, column: offset - starts[line - 1] + 1 }
     }
@@ -46,7 +58,7 @@ impl Source {
 
     fn line_starts(&self) -> &[u32] {
         self.line_starts.get_or_init(|| {
-            let mut starts = vec![0];
+            let mut starts = vec![self.preamble];
             for (index, unit) in self.text.units().enumerate() {
                 if is_line_terminator(unit)
                     && !(unit == 0x0D && self.text.get(index + 1) == Some(0x0A))

@@ -259,6 +259,10 @@ fn settle_async_waiters(vm: &mut Vm) -> JsResult<bool> {
     Ok(vm.state::<Agent>().waits.len() < outstanding)
 }
 
+pub fn has_async_waiters(vm: &mut Vm) -> bool {
+    !vm.state::<Agent>().waits.is_empty()
+}
+
 /// Blocks until some `Atomics.waitAsync` of this engine is settled. Returns false if none is outstanding, or if none
 /// could end: each is without a timeout, on memory that nothing else holds.
 pub fn wait_for_async_waiter(vm: &mut Vm) -> JsResult<bool> {

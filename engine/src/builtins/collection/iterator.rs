@@ -26,6 +26,16 @@ impl<const WIDTH: usize> TableIterator<WIDTH> {
     pub fn new(table: Instance<Table<WIDTH>>, part: Part) -> Self {
         TableIterator { table: Some(table), cursor: Cursor::default(), part }
     }
+
+    pub fn part(&self) -> Part {
+        self.part
+    }
+
+    /// The entries that it has yet to give.
+    pub fn remaining(self, vm: &Vm) -> impl Iterator<Item = [Value; WIDTH]> {
+        let next = move |cursor| self.table?.get(vm).next(cursor);
+        std::iter::successors(next(self.cursor), move |entry| next(entry.1)).map(|entry| entry.0)
+    }
 }
 
 impl<const WIDTH: usize> Instance<TableIterator<WIDTH>> {

@@ -2,7 +2,7 @@
 
 mod calendar;
 pub mod clock;
-mod format;
+pub mod format;
 mod parse;
 pub mod zone;
 

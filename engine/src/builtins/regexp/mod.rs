@@ -3,7 +3,7 @@
 //! A regular expression is *plain* while no script could tell whether its `exec` and flags are looked up. The methods
 //! run in Rust on a plain one, and by the specification's steps, in `regexp.js`, on anything else.
 
-mod escape;
+pub mod escape;
 mod iterator;
 mod legacy;
 mod pattern;

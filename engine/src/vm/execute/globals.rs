@@ -130,7 +130,10 @@ instructions! {
     }
     InitGlobal(vm, op) {
         let (key, lexicals, value) = (vm.name(op.name), vm.realm().lexicals, vm.reg(op.value));
-        lexicals.set_slot(vm, lexicals.shape().find(key).expect("it has been declared").0, value);
+        // A REPL forgets the declarations of an entry that it has stopped waiting for.
+        if let Some((slot, _)) = lexicals.shape().find(key) {
+            lexicals.set_slot(vm, slot, value);
+        }
     }
     HasGlobal(vm, op) {
         let key = vm.name(op.name);

@@ -1,10 +1,15 @@
 //! `[[GetOwnProperty]]`, `[[Get]]` and `[[HasProperty]]`.
 
 use super::Step;
-use crate::heap::{Kind, flag};
+use crate::heap::{Kind, flag, trace_fields};
 use crate::object::{Attributes, Family, Object, Property};
 use crate::value::{Key, Record, Value, number};
 use crate::vm::{Backtrace, ImportLink, JsResult, Thrown, Vm, Wrapper};
+
+/// The contents of a deferred property whose value this function makes.
+pub struct Lazy(pub Value);
+
+trace_fields!(Lazy: 0);
 
 /// Where a search up the prototype chain ended.
 pub(super) enum Found {
@@ -111,6 +116,16 @@ impl Vm {
             let value =
                 link.scope.get(link.slot).present().ok_or_else(|| self.uninitialized(key))?;
             return Ok(Property::new(value, attributes));
+        }
+        if let Some(lazy) = Record::<Lazy>::from_internal(property.value) {
+            let made = Property::new(self.call(lazy.0, object.into(), &[])?, attributes);
+            if let Some((slot, now)) = object.shape().find(key) {
+                let stored = Property::new(made.value, now.without(Attributes::DEFERRED));
+                if object.slots()[slot].get() == property.value {
+                    object.replace_property(self, key, slot, stored);
+                }
+            }
+            return Ok(made);
         }
         let Some(backtrace) = Record::<Backtrace>::from_internal(property.value) else {
             return Ok(Property::new(property.value, attributes));

@@ -11,6 +11,8 @@ mod keys;
 mod prototype;
 mod set;
 
+pub use get::Lazy;
+
 pub(super) use get::typed_index;
 
 use super::{JsResult, Vm};

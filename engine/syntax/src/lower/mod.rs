@@ -86,14 +86,18 @@ pub(crate) fn parse(source: &Arc<Source>, options: &Options<'_>) -> Fallible<Tre
         Text::Utf16(units) => units.iter().map(|&unit| unit.min(0xFF) as u8).collect(),
     };
     let (kind, scope_kind) = match options.goal {
-        Goal::Script | Goal::DynamicFunction { .. } => (FunctionKind::Script, ScopeKind::Script),
+        Goal::Script | Goal::AsyncScript | Goal::DynamicFunction { .. } => {
+            (FunctionKind::Script, ScopeKind::Script)
+        }
         Goal::Module => (FunctionKind::Module, ScopeKind::Module),
         Goal::IndirectEval | Goal::DirectEval(_) => (FunctionKind::Eval, ScopeKind::Eval),
     };
     let is_module = kind == FunctionKind::Module;
+    let is_async = is_module || matches!(options.goal, Goal::AsyncScript);
     let interrupt = Interrupt(options.interrupt);
     let mut names = Names::new();
-    let (tokens, scan_error) = scan::scan(text, &bytes, is_module, &mut names, interrupt)?;
+    let (tokens, scan_error) =
+        scan::scan(text, &bytes, is_module, is_async, &mut names, interrupt)?;
 
     let mut scopes = Resolver::new(names);
     let mut strict = options.strict || is_module || function::use_strict(&tokens, &bytes).is_some();
@@ -120,8 +124,8 @@ pub(crate) fn parse(source: &Arc<Source>, options: &Options<'_>) -> Fallible<Tre
             receiver: receiver.unwrap_or(Receiver { scope, kind, is_static: false }),
             var_scope: scope,
             strict,
-            is_async: is_module,
-            reserves_await: false,
+            is_async,
+            reserves_await: is_async,
             reserves_yield: false,
             in_parameters: false,
             can_return: false,

@@ -123,10 +123,11 @@ pub(crate) fn scan(
     text: &Text,
     bytes: &[u8],
     is_module: bool,
+    is_async: bool,
     names: &mut Names,
     interrupt: Interrupt<'_>,
 ) -> Fallible<(Vec<Token>, Option<Box<Error>>)> {
-    let mode = Mode { is_async: is_module, is_generator: false };
+    let mode = Mode { is_async, is_generator: false };
     let mut scanner = Scanner {
         lexer: Lexer { text, bytes, at: 0, html_comments: !is_module },
         names,

@@ -1,0 +1,79 @@
+//! Errors, which are shown by their stacks.
+
+use super::Inspector;
+use super::layout::Block;
+use super::names::{Names, text_field};
+use crate::style::Style;
+use cairn::unstable::inspect;
+use cairn::{Object, Result, Value};
+
+const FRAME: &str = "\n    at ";
+
+impl Inspector<'_> {
+    /// Also takes from `keys` what the text already tells, and adds what is worth showing though hidden.
+    pub(super) fn error_label(
+        &mut self,
+        error: &Object,
+        names: &Names,
+        keys: &mut Vec<(Value, bool)>,
+    ) -> Result<String> {
+        let name = text_field(self.cx, error, "name")?.unwrap_or_else(|| "Error".into());
+        let message = text_field(self.cx, error, "message")?.unwrap_or_default();
+        let stack = text_field(self.cx, error, "stack")?.filter(|stack| !stack.is_empty());
+        let separator = if message.is_empty() { "" } else { ": " };
+        let mut stack = stack.unwrap_or_else(|| format!("{name}{separator}{message}"));
+        *keys = self.error_keys(error, |key| match key {
+            "name" => stack.contains(&name),
+            "message" => stack.contains(&message),
+            key => key == "stack",
+        })?;
+
+        // A subclass that has not named itself.
+        let title = names.title("Error", "");
+        let rest = stack.strip_prefix(&name).filter(|_| name.ends_with("Error") && name != title);
+        if let Some(rest) = rest.filter(|rest| rest.is_empty() || rest.starts_with([':', '\n'])) {
+            stack = match title.contains(&name) {
+                true => title + rest,
+                false => format!("{title} [{name}]{rest}"),
+            };
+        }
+        let text = match stack.split_once(FRAME) {
+            Some((head, _)) if self.settings.is_one_line => format!("[{head}]"),
+            Some((head, _)) => {
+                let frames = stack[head.len() + 1..].lines();
+                let frames = frames.map(|line| format!("\n{}", self.paint(Style::Faint, line)));
+                frames.fold(head.to_owned(), |text, line| text + &line)
+            }
+            None => format!("[{stack}]"),
+        };
+        Ok(self.indented(&text))
+    }
+
+    pub(super) fn details(&mut self, error: &Object) -> Result<String> {
+        let keys = self.error_keys(error, |key| matches!(key, "name" | "message" | "stack" | "cause"))?;
+        if keys.is_empty() {
+            return Ok(String::new());
+        }
+        self.path.push(error.clone());
+        let entries = self.properties(error, &keys)?;
+        Ok(Block { open: "{".into(), entries, ..Block::default() }.lay_out(0, true))
+    }
+
+    /// The enumerable keys, then those that lead to other errors.
+    fn error_keys(
+        &mut self,
+        error: &Object,
+        is_told: impl Fn(&str) -> bool,
+    ) -> Result<Vec<(Value, bool)>> {
+        let mut keys = Vec::new();
+        for (key, is_enumerable) in inspect::named_keys(self.cx, error)? {
+            let name = key.to_text(self.cx)?;
+            let is_link = matches!(&*name, "cause" | "errors" | "error" | "suppressed");
+            if (is_enumerable || is_link) && !is_told(&name) {
+                keys.push((key, is_enumerable));
+            }
+        }
+        keys.sort_by_key(|key| !key.1);
+        Ok(keys)
+    }
+}

@@ -1,0 +1,149 @@
+//! Values as text, in the form that node's console gives them.
+//!
+//! Scripts run only for a `Symbol.toStringTag` getter and for an object's own way of showing itself.
+
+mod error;
+mod layout;
+mod names;
+mod object;
+mod text;
+
+pub use text::{count, quote};
+
+use crate::style::{Palette, Style};
+use cairn::unstable::inspect::Contents;
+use cairn::{Context, JsString, Object, Result, Value};
+use layout::LINE_WIDTH;
+
+/// Indentation makes the text grow as the square of the depth.
+const MAX_DEPTH: i32 = 1000;
+const MAX_STRING_LENGTH: usize = 10_000;
+
+#[derive(Clone, Copy)]
+pub struct Settings {
+    pub palette: Palette,
+    /// How many levels below the value itself are opened.
+    pub depth: i32,
+    /// How many elements of each collection are shown.
+    pub max_items: usize,
+    pub is_one_line: bool,
+}
+
+impl Settings {
+    pub fn new(palette: Palette) -> Settings {
+        Settings { palette, depth: 2, max_items: 100, is_one_line: false }
+    }
+
+    pub fn with_depth(self, depth: i32) -> Settings {
+        Settings { depth: depth.min(MAX_DEPTH), ..self }
+    }
+
+    pub fn show(self, cx: &mut Context, value: &Value) -> Result<String> {
+        self.inspector(cx).value(value)
+    }
+
+    /// Like [`show`](Self::show), but a string is itself.
+    pub fn show_bare(self, cx: &mut Context, value: &Value) -> Result<String> {
+        if value.as_string().is_some() { value.to_text(cx) } else { self.show(cx, value) }
+    }
+
+    pub fn show_contents(self, cx: &mut Context, contents: &Contents) -> Result<String> {
+        self.inspector(cx).contents(contents)
+    }
+
+    /// What an error has besides its name, message, stack and cause, in braces. It is empty if that is nothing.
+    pub fn show_details(self, cx: &mut Context, error: &Object) -> Result<String> {
+        self.inspector(cx).details(error)
+    }
+
+    fn inspector(self, cx: &mut Context) -> Inspector<'_> {
+        Inspector { cx, settings: self, path: Vec::new(), cycles: Vec::new(), last_depth: 0 }
+    }
+}
+
+struct Inspector<'a> {
+    cx: &'a mut Context,
+    settings: Settings,
+    /// The objects that are open, the outermost first.
+    path: Vec<Object>,
+    /// The objects that something inside them refers to, in the order of their numbers.
+    cycles: Vec<Object>,
+    /// The depth of the object that was opened last.
+    last_depth: usize,
+}
+
+impl Inspector<'_> {
+    fn paint(&self, style: Style, text: impl std::fmt::Display) -> String {
+        self.settings.palette.paint(style, text)
+    }
+
+    fn indent(&self) -> usize {
+        self.path.len() * 2
+    }
+
+    fn value(&mut self, value: &Value) -> Result<String> {
+        if let Some(object) = value.as_object() {
+            return stacker::maybe_grow(128 << 10, 1 << 20, || self.object(object));
+        } else if let Some(string) = value.as_string() {
+            return self.string(&string);
+        }
+        let (style, text) = primitive(self.cx, value)?;
+        Ok(self.paint(style, text))
+    }
+
+    fn contents(&mut self, contents: &Contents) -> Result<String> {
+        let text = match contents {
+            Contents::Value(value) => return self.value(value),
+            Contents::Accessor { has_getter: true, has_setter: true } => "[Getter/Setter]",
+            Contents::Accessor { has_getter: true, .. } => "[Getter]",
+            Contents::Accessor { has_setter: true, .. } => "[Setter]",
+            Contents::Accessor { .. } => return self.value(&Value::UNDEFINED),
+            Contents::Uninitialized => "<uninitialized>",
+        };
+        Ok(self.paint(Style::Special, text))
+    }
+
+    /// A long one is broken after each of its lines.
+    fn string(&mut self, string: &JsString) -> Result<String> {
+        let units = string.to_utf16(self.cx)?;
+        let (units, rest) = units.split_at(units.len().min(MAX_STRING_LENGTH));
+        let is_long = units.len() > 16 && units.len() + self.indent() + 4 > LINE_WIDTH;
+        let quoted = |units| self.paint(Style::String, quote(units));
+        let mut text = if is_long && !self.settings.is_one_line {
+            let lines: Vec<_> = units.split_inclusive(|&unit| unit == 0x0A).map(quoted).collect();
+            lines.join(&format!(" +\n{:1$}", "", self.indent() + 2))
+        } else {
+            quoted(units)
+        };
+        if !rest.is_empty() {
+            text += &format!("... {}", count(rest.len(), "more character"));
+        }
+        Ok(text)
+    }
+
+    /// Text of several lines that stands where a value does.
+    fn indented(&self, text: &str) -> String {
+        text.replace('\n', &format!("\n{:1$}", "", self.indent()))
+    }
+}
+
+fn primitive(cx: &mut Context, value: &Value) -> Result<(Style, String)> {
+    if let Some(string) = value.as_string() {
+        return Ok((Style::String, quote(&string.to_utf16(cx)?)));
+    }
+    let text = value.to_text(cx)?;
+    Ok(match value.type_of(cx)? {
+        "number" if text == "0" && value.as_number().is_some_and(f64::is_sign_negative) => {
+            (Style::Number, "-0".into())
+        }
+        "bigint" => (Style::Number, text + "n"),
+        "symbol" => (Style::String, text),
+        "undefined" => (Style::Faint, text),
+        "object" => (Style::Bold, text),
+        _ => (Style::Number, text),
+    })
+}
+
+fn position(cx: &mut Context, list: &[Object], object: &Object) -> Option<usize> {
+    list.iter().position(|other| other.is_same(cx, object).unwrap_or(false))
+}

@@ -1,0 +1,84 @@
+//! What an object is called.
+
+use super::position;
+use cairn::unstable::inspect::{self, Contents, Kind};
+use cairn::{Context, Error, IntoJs, Object, Result, Value};
+
+/// How many prototypes are searched for a constructor.
+const MAX_CHAIN: usize = 64;
+
+pub struct Names {
+    /// `None` if it inherits from no class.
+    pub class: Option<String>,
+    /// Its `Symbol.toStringTag`, where that adds something.
+    pub tag: Option<String>,
+    /// It inherits from a class called `Error`.
+    pub inherits_error: bool,
+}
+
+impl Names {
+    pub fn of(cx: &mut Context, object: &Object) -> Result<Names> {
+        let mut names = Names { class: None, tag: None, inherits_error: false };
+        let (mut next, mut passes_proxy) = (inspect::prototype(cx, object)?, false);
+        for _ in 0..MAX_CHAIN {
+            let Some(prototype) = next else { break };
+            let class = class_of(cx, &prototype)?;
+            names.inherits_error |= class.as_deref() == Some("Error");
+            names.class = names.class.or(class);
+            passes_proxy |= matches!(inspect::kind(cx, &prototype)?, Kind::Proxy(_));
+            next = inspect::prototype(cx, &prototype)?;
+        }
+        let key = inspect::to_string_tag(cx);
+        let is_listed = inspect::own_property(cx, object, &key)?.is_some_and(|own| own.1);
+        if !is_listed && !passes_proxy {
+            names.tag = match object.get::<String>(cx, key) {
+                Ok(tag) => Some(tag).filter(|tag| !tag.is_empty()),
+                Err(Error::Exception(_) | Error::Conversion(_)) => None,
+                Err(limit) => return Err(limit),
+            };
+        }
+        Ok(names)
+    }
+
+    /// As in `Map(2)`, `Bag(2) [Map]` and `[Map(2): null prototype]`.
+    pub fn title(&self, builtin: &str, size: &str) -> String {
+        let (class, title) = match &self.class {
+            Some(class) => (&**class, format!("{class}{size}")),
+            None => (builtin, format!("[{builtin}{size}: null prototype]")),
+        };
+        match self.tag.as_deref().filter(|&tag| tag != class) {
+            Some(tag) => format!("{title} [{tag}]"),
+            None => title,
+        }
+    }
+
+    /// The title and a space, unless it is an ordinary instance of `builtin`.
+    pub fn prefix(&self, builtin: &str) -> String {
+        let title = self.title(builtin, "");
+        if title == builtin { String::new() } else { title + " " }
+    }
+}
+
+/// The name of the constructor whose `prototype` this is.
+fn class_of(cx: &mut Context, prototype: &Object) -> Result<Option<String>> {
+    let key = "constructor".into_js(cx)?;
+    let Some((Contents::Value(constructor), _)) = inspect::own_property(cx, prototype, &key)? else {
+        return Ok(None);
+    };
+    let Some(constructor) = constructor.as_object() else { return Ok(None) };
+    let back = field(cx, &constructor, "prototype")?.and_then(|value| value.as_object());
+    if position(cx, back.as_slice(), prototype).is_none() {
+        return Ok(None);
+    }
+    Ok(text_field(cx, &constructor, "name")?.filter(|name| !name.is_empty()))
+}
+
+pub fn field(cx: &mut Context, object: &Object, name: &str) -> Result<Option<Value>> {
+    let key = name.into_js(cx)?;
+    inspect::peek(cx, object, &key)
+}
+
+pub fn text_field(cx: &mut Context, object: &Object, name: &str) -> Result<Option<String>> {
+    let text = field(cx, object, name)?.and_then(|value| value.as_string());
+    text.map(|text| text.to_text(cx)).transpose()
+}

@@ -1,0 +1,97 @@
+//! QuickJS's `std` and `os` modules. As there, arguments are coerced, and a failure is an error number.
+
+mod file;
+mod os;
+mod printf;
+mod process;
+mod stdlib;
+
+use cairn::unstable::shell;
+use cairn::{Buffer, Context, Error, FromJs, IntoJs, Object, Result, Value};
+use std::io;
+
+/// The name of the module that a specifier means, if it is one of these.
+pub fn resolve(specifier: &str) -> Option<&'static str> {
+    ["qjs:std", "qjs:os"].into_iter().find(|name| [name, &name[4..]].contains(&specifier))
+}
+
+/// `name` is one that [`resolve`] gave.
+pub fn exports(cx: &mut Context, name: &str) -> Result<Object> {
+    if name == "qjs:std" { stdlib::exports(cx) } else { os::exports(cx) }
+}
+
+/// Sets properties to the C library's constants of the same names.
+macro_rules! constants {
+    ($cx:expr, $object:expr, $($name:ident)*) => {
+        for (name, value) in [$((stringify!($name), libc::$name as i64)),*] {
+            $object.set($cx, name, value)?;
+        }
+    };
+}
+use constants;
+
+/// Any value, as `String` converts it.
+struct Text(String);
+
+impl FromJs for Text {
+    fn from_js(value: Value, cx: &mut Context) -> Result<Text> {
+        value.to_text(cx).map(Text)
+    }
+}
+
+/// A number or a BigInt, wrapped to 64 bits.
+#[derive(Clone, Copy)]
+struct Long(i64);
+
+impl FromJs for Long {
+    fn from_js(value: Value, cx: &mut Context) -> Result<Long> {
+        if value.type_of(cx)? == "bigint" {
+            let bigint: Object = cx.global("BigInt")?;
+            return bigint.call_method(cx, "asIntN", (64, value)).map(Long);
+        }
+        Ok(Long((shell::to_number(cx, &value)? % 2f64.powi(64)) as i128 as i64))
+    }
+}
+
+/// The same, wrapped to 32 bits.
+#[derive(Clone, Copy)]
+struct Int(i32);
+
+impl FromJs for Int {
+    fn from_js(value: Value, cx: &mut Context) -> Result<Int> {
+        Long::from_js(value, cx).map(|long| Int(long.0 as i32))
+    }
+}
+
+fn bigint(cx: &mut Context, integer: i64) -> Result<Value> {
+    cx.global::<cairn::Function>("BigInt")?.call(cx, integer)
+}
+
+fn error_number(error: &io::Error) -> i32 {
+    error.raw_os_error().unwrap_or(libc::EINVAL)
+}
+
+/// The result, or the negated error number.
+fn or_negated<T: TryInto<i64>>(outcome: io::Result<T>) -> Result<i64> {
+    Ok(outcome.map_or_else(|error| (-error_number(&error)).into(), |it| it.try_into().unwrap_or(0)))
+}
+
+/// 0, or the negated error number.
+fn status(outcome: io::Result<()>) -> Result<i64> {
+    or_negated(outcome.map(|()| 0))
+}
+
+/// The result and 0, or `empty` and the error number.
+fn with_error<T: IntoJs>(cx: &mut Context, outcome: io::Result<T>, empty: T) -> Result<[Value; 2]> {
+    let number = outcome.as_ref().map_or_else(error_number, |_| 0);
+    Ok([outcome.unwrap_or(empty).into_js(cx)?, number.into()])
+}
+
+/// A buffer, a position in it and a length.
+type Span = (Buffer, Long, Long);
+
+fn bytes_of<'a>(cx: &'a mut Context, (buffer, start, length): &Span) -> Result<&'a mut [u8]> {
+    let bytes = buffer.bytes_mut(cx)?.get_mut(start.0 as usize..);
+    let bytes = bytes.and_then(|bytes| bytes.get_mut(..length.0 as usize));
+    bytes.ok_or_else(|| Error::range_error("read/write array buffer overflow"))
+}

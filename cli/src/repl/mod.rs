@@ -1,0 +1,195 @@
+//! The read-eval-print loop.
+
+mod complete;
+mod input;
+mod reader;
+pub mod tokens;
+
+use crate::inspect::Settings;
+use crate::modules::commonjs;
+use crate::options::Options;
+use crate::output::Channel;
+use crate::program::{REJECTIONS, Source};
+use crate::report::Failure;
+use crate::sys::signal::{self, Action};
+use crate::event_loop;
+use cairn::unstable::inspect;
+use cairn::unstable::shell::{self, Dialect};
+use cairn::{Context, Error, IntoJs, Promise, Result, Value};
+use input::Input;
+use reader::Event;
+
+/// What the names of entries start with in a trace.
+pub const NAME: &str = "<repl";
+
+const COMMANDS: [(&str, &str); 3] = [
+    (".help", "         Show this"),
+    (".load", " FILE    Evaluate a file as if it had been typed"),
+    (".exit", "         Leave, as Ctrl-D does"),
+];
+
+const KEYS: &str = "Tab completes a name. Ctrl-C stops a running script, or drops what is being typed.\n\
+    Ctrl-R searches the history. _ is the last result.\n";
+
+/// The command that `text` is, and its argument.
+fn command(text: &str) -> Option<(&str, &str)> {
+    let text = text.trim();
+    let is_command = text.strip_prefix('.').is_some_and(|name| name.starts_with(char::is_alphabetic));
+    is_command.then(|| text.split_once(char::is_whitespace).unwrap_or((text, "")))
+}
+
+struct Repl<'a> {
+    cx: &'a mut Context,
+    dialect: Dialect,
+    entries: u32,
+    /// What `_` was last set to. If it is anything else, the user has taken the name.
+    last_result: Value,
+}
+
+pub fn run(cx: &mut Context, options: &Options) -> Result<(), Failure> {
+    signal::set_action(libc::SIGINT, Action::Cancel(cx.cancel_handle())).map_err(Error::from)?;
+    let (global, require) = (cx.globals(), commonjs::new_require(cx, "")?);
+    if !global.has(cx, "require")? {
+        global.define_hidden(cx, "require", require)?;
+    }
+    if reader::is_terminal() {
+        Channel::Output.write(concat!("cairn ", env!("CARGO_PKG_VERSION"), ". Type .help for help.\n"));
+    }
+    let events = reader::start(cx.cancel_handle()).map_err(Error::from)?;
+    let dialect = Dialect { is_strict: options.strict, may_await: true };
+    let mut repl = Repl { cx, dialect, entries: 0, last_result: Value::UNDEFINED };
+    repl.set_result(Value::UNDEFINED)?;
+    loop {
+        match events.try_recv() {
+            Ok(Event::Entry { text, .. }) if command(&text).is_some_and(|it| it.0 == ".exit") => {
+                // The reader must not start on another line.
+                crate::exit(0)
+            }
+            Ok(Event::Entry { text, done }) => {
+                let outcome = repl.enter(&text);
+                repl.report(outcome)?;
+                drop(done);
+            }
+            Ok(Event::Complete { line, reply }) => {
+                drop(reply.send(complete::complete(repl.cx, &line).unwrap_or_default()));
+            }
+            Ok(Event::Interrupt { done }) => {
+                shell::withdraw_cancel(repl.cx);
+                drop(done);
+            }
+            Ok(Event::End) => break,
+            Err(_) => drop(repl.turn(true)?),
+        }
+    }
+    shell::withdraw_cancel(repl.cx);
+    while !reader::is_terminal() && repl.turn(false)? {}
+    Ok(())
+}
+
+impl Repl<'_> {
+    /// A turn of the event loop. Returns whether to go on: a failure is only reported, but Ctrl-C stops the waiting.
+    fn turn(&mut self, waits_for_input: bool) -> Result<bool> {
+        let outcome = event_loop::turn(self.cx, waits_for_input);
+        let goes_on = !matches!(outcome, Ok(false) | Err(Error::Cancelled));
+        self.report(outcome.map(drop).map_err(Failure::from)).map(|()| goes_on)
+    }
+
+    /// Also tells of new unhandled rejections. Only `--timeout` ends the REPL.
+    fn report(&mut self, mut outcome: Result<(), Failure>) -> Result<()> {
+        while let Err(failure) = outcome {
+            match failure {
+                Failure::Engine(Error::Timeout) => return Err(Error::Timeout),
+                Failure::Engine(Error::Cancelled) => signal::take_pending().for_each(drop),
+                _ => {}
+            }
+            shell::withdraw_cancel(self.cx);
+            failure.report(self.cx, "Uncaught ");
+            outcome = self.cx.run_jobs().map_err(Failure::from);
+        }
+        let reasons = std::mem::take(&mut *REJECTIONS.lock());
+        reasons.into_iter().for_each(|reason| Failure::UnhandledRejection(reason).report(self.cx, ""));
+        Ok(())
+    }
+
+    fn enter(&mut self, text: &str) -> Result<(), Failure> {
+        match command(text) {
+            Some((".help", _)) => {
+                let lines = COMMANDS.map(|(name, meaning)| format!("{name}{meaning}\n"));
+                Channel::Output.write(lines.concat() + "\n" + KEYS);
+            }
+            Some((".load", "")) => Channel::Error.write(".load needs the name of a file\n"),
+            Some((".load", path)) => self.print(&Source::read(path.trim())?)?,
+            Some((name, _)) => Channel::Error.write(format!("There is no command {name}. Try .help\n")),
+            None if text.trim().is_empty() => {}
+            None => {
+                self.entries += 1;
+                self.print(&Source { name: format!("{NAME}{}>", self.entries), text: text.trim_end().into() })?;
+            }
+        }
+        Ok(())
+    }
+
+    fn print(&mut self, source: &Source) -> Result<()> {
+        event_loop::limit_time(self.cx)?;
+        let value = self.evaluate(source)?;
+        self.set_result(value.clone())?;
+        let text = Settings::new(Channel::Output.palette()).show(self.cx, &value)?;
+        Channel::Output.write(text + "\n");
+        Ok(())
+    }
+
+    fn evaluate(&mut self, Source { name, text }: &Source) -> Result<Value> {
+        let input = Input::new(text.trim_start_matches('\u{FEFF}'));
+        let script = shell::compile(self.cx, name, &input.script, self.dialect)?;
+        if let Some(imports) = input.imports {
+            self.import(name, &imports)?;
+        }
+        let outcome = match shell::awaits(&script) {
+            true => self.cx.run(&script).and_then(|promise| self.settle(&promise)),
+            false => self.cx.run(&script),
+        };
+        outcome.inspect_err(|_| shell::forget_uninitialized(self.cx, &script))
+    }
+
+    /// Makes what the module exports global.
+    fn import(&mut self, name: &str, text: &str) -> Result<()> {
+        // The module is not the file that `.load` took it from.
+        let name = format!("{name} (imports)");
+        let module = self.cx.compile_module(&name, text)?;
+        let evaluation = self.cx.run(&module)?;
+        self.settle(&evaluation)?;
+        let (global, namespace) = (self.cx.globals(), shell::namespace(self.cx, &module)?);
+        for name in namespace.keys(self.cx)? {
+            let value: Value = namespace.get(self.cx, &name)?;
+            global.set(self.cx, name, value)?;
+        }
+        Ok(())
+    }
+
+    fn settle(&mut self, promise: &Promise) -> Result<Value> {
+        loop {
+            match promise.result(self.cx) {
+                Err(Error::Pending) => {}
+                outcome => return outcome,
+            }
+            match event_loop::turn(self.cx, false) {
+                Ok(true) => self.report(Ok(()))?,
+                Ok(false) => return promise.result(self.cx),
+                Err(error @ Error::Exception(_)) => self.report(Err(error.into()))?,
+                Err(limit) => return Err(limit),
+            }
+        }
+    }
+
+    fn set_result(&mut self, value: Value) -> Result<()> {
+        let (global, key) = (self.cx.globals(), "_".into_js(self.cx)?);
+        let is_ours = match inspect::own_property(self.cx, &global, &key)? {
+            Some((inspect::Contents::Value(now), _)) => now.is_same(self.cx, &self.last_result)?,
+            other => other.is_none(),
+        };
+        if is_ours && global.set(self.cx, key, &value).is_ok() {
+            self.last_result = value;
+        }
+        Ok(())
+    }
+}
