@@ -130,7 +130,8 @@ pub fn turn(cx: &mut Context, waits_for_bell: bool) -> Result<bool> {
     }
     let (next_timer, watched) = {
         let state = STATE.lock();
-        let next = state.timers.keys().next().map(|key| key.0.saturating_duration_since(Instant::now()));
+        let next =
+            state.timers.keys().next().map(|key| key.0.saturating_duration_since(Instant::now()));
         (next, state.watchers.keys().copied().collect::<Vec<_>>())
     };
     if next_timer.is_none() && watched.is_empty() && !waits_for_bell {
@@ -147,7 +148,10 @@ pub fn turn(cx: &mut Context, waits_for_bell: bool) -> Result<bool> {
 }
 
 /// Gives those that are ready.
-fn wait(watched: Vec<(Descriptor, c_short)>, timeout: Option<Duration>) -> Vec<(Descriptor, c_short)> {
+fn wait(
+    watched: Vec<(Descriptor, c_short)>,
+    timeout: Option<Duration>,
+) -> Vec<(Descriptor, c_short)> {
     if watched.is_empty() && timeout == Some(Duration::ZERO) {
         return watched;
     }

@@ -19,10 +19,14 @@ pub fn install(cx: &mut Context, arguments: &[String]) -> Result<()> {
             Ok(event_loop::start_timer(Timer { callback, arguments, delay, repeats }))
         })?;
     }
-    global.set_function(cx, "setImmediate", |_, (callback, Rest(arguments)): (Function, Rest<Value>)| {
-        let timer = Timer { callback, arguments, delay: Duration::ZERO, repeats: false };
-        Ok(event_loop::start_timer(timer))
-    })?;
+    global.set_function(
+        cx,
+        "setImmediate",
+        |_, (callback, Rest(arguments)): (Function, Rest<Value>)| {
+            let timer = Timer { callback, arguments, delay: Duration::ZERO, repeats: false };
+            Ok(event_loop::start_timer(timer))
+        },
+    )?;
     for name in ["clearTimeout", "clearInterval", "clearImmediate"] {
         global.set_function(cx, name, event_loop::clear_timer)?;
     }

@@ -69,13 +69,15 @@ fn new_engine(options: &Options) -> Engine {
     let main = options.file().map(program::module_name);
     let mut builder = Engine::builder().module_loader(modules::Loader { main });
     if let Some(bytes) = options.memory_limit {
-        builder = builder.memory_limit(*MEMORY_LIMIT.get_or_init(|| bytes.min(isize::MAX as usize)));
+        builder =
+            builder.memory_limit(*MEMORY_LIMIT.get_or_init(|| bytes.min(isize::MAX as usize)));
     }
     if let Some(bytes) = options.stack_size {
         builder = builder.stack_size(bytes);
     }
     if !options.no_unhandled_rejection {
-        builder = builder.on_unhandled_rejection(|_, reason| program::REJECTIONS.lock().push(reason));
+        builder =
+            builder.on_unhandled_rejection(|_, reason| program::REJECTIONS.lock().push(reason));
     }
     let mut engine = builder.build();
     unstable::set_can_block(&mut engine, true);
@@ -117,7 +119,8 @@ fn main_source(options: &Options) -> Result<Option<Source>, Failure> {
 }
 
 fn run_main(cx: &mut Context, source: &Source, options: &Options) -> Result<(), Failure> {
-    let format = options.module.then_some(Format::Module).or(options.script.then_some(Format::Script));
+    let format =
+        options.module.then_some(Format::Module).or(options.script.then_some(Format::Script));
     let program = source.compile(cx, format, options)?;
     if options.dump_bytecode {
         output::write(unstable::bytecode(&program.script));
@@ -125,7 +128,8 @@ fn run_main(cx: &mut Context, source: &Source, options: &Options) -> Result<(), 
     }
     let value = program.run(cx)?;
     if options.print.is_some() {
-        Channel::Output.write(Settings::new(Channel::Output.palette()).show_bare(cx, &value)? + "\n");
+        Channel::Output
+            .write(Settings::new(Channel::Output.palette()).show_bare(cx, &value)? + "\n");
     }
     Ok(())
 }

@@ -61,7 +61,10 @@ pub fn divert(editor: Option<Sender<String>>) {
 }
 
 fn is_diverted(text: &[u8]) -> bool {
-    EDITOR.lock().as_ref().is_some_and(|editor| editor.send(String::from_utf8_lossy(text).into()).is_ok())
+    EDITOR
+        .lock()
+        .as_ref()
+        .is_some_and(|editor| editor.send(String::from_utf8_lossy(text).into()).is_ok())
 }
 
 /// A reader that has gone away ends the program quietly.

@@ -1,10 +1,10 @@
 //! Compiling a program as what it is, and running it with the event loop.
 
+use crate::event_loop;
 use crate::modules::{commonjs, first_that_parses};
 use crate::options::Options;
 use crate::report::Failure;
 use crate::shared::Shared;
-use crate::event_loop;
 use cairn::unstable::shell::{self, Dialect};
 use cairn::{Context, Error, Exception, Promise, Result, Script, Value};
 use std::{fs, io};
@@ -41,11 +41,19 @@ impl Source {
             "-" => ("<stdin>", io::read_to_string(io::stdin())),
             _ => (path, fs::read_to_string(path)),
         };
-        Ok(Source { name: name.into(), text: text.map_err(|error| Failure::unreadable(name, error))? })
+        Ok(Source {
+            name: name.into(),
+            text: text.map_err(|error| Failure::unreadable(name, error))?,
+        })
     }
 
     /// Without a `format`, its name decides, or else it is a script unless it parses only as a module.
-    pub fn compile(&self, cx: &mut Context, format: Option<Format>, options: &Options) -> Result<Program> {
+    pub fn compile(
+        &self,
+        cx: &mut Context,
+        format: Option<Format>,
+        options: &Options,
+    ) -> Result<Program> {
         let Source { name, text } = self;
         let compile = |cx: &mut Context, format| {
             event_loop::limit_time(cx)?;
@@ -61,7 +69,11 @@ impl Source {
             (Some(format), _) => compile(cx, format),
             (_, Some("mjs")) => compile(cx, Format::Module),
             (_, Some("cjs")) => compile(cx, Format::CommonJs),
-            _ => first_that_parses(cx, |cx| compile(cx, Format::Script), |cx| compile(cx, Format::Module)),
+            _ => first_that_parses(
+                cx,
+                |cx| compile(cx, Format::Script),
+                |cx| compile(cx, Format::Module),
+            ),
         }
     }
 }
@@ -105,5 +117,9 @@ fn turn(cx: &mut Context) -> Result<bool, Failure> {
 }
 
 fn check_rejections() -> Result<(), Failure> {
-    REJECTIONS.lock().drain(..).next().map_or(Ok(()), |reason| Err(Failure::UnhandledRejection(reason)))
+    REJECTIONS
+        .lock()
+        .drain(..)
+        .next()
+        .map_or(Ok(()), |reason| Err(Failure::UnhandledRejection(reason)))
 }

@@ -32,14 +32,20 @@ impl Failure {
     /// `prefix` goes before an error's name.
     pub fn report(&self, cx: &mut Context, prefix: &str) {
         let text = match self {
-            Failure::File { action, path, error } => format!("cairn: cannot {action} {path}: {error}\n"),
-            Failure::Engine(Error::Exception(exception)) => {
-                describe(cx, if exception.name().is_empty() { "Uncaught " } else { prefix }, exception)
+            Failure::File { action, path, error } => {
+                format!("cairn: cannot {action} {path}: {error}\n")
             }
+            Failure::Engine(Error::Exception(exception)) => describe(
+                cx,
+                if exception.stack().is_none() { "Uncaught " } else { prefix },
+                exception,
+            ),
             Failure::Engine(Error::Pending) => "cairn: a top-level await can never settle\n".into(),
             Failure::Engine(Error::Cancelled) => "Interrupted\n".into(),
             Failure::Engine(error) => format!("cairn: {error}\n"),
-            Failure::UnhandledRejection(reason) => describe(cx, "Unhandled promise rejection: ", reason),
+            Failure::UnhandledRejection(reason) => {
+                describe(cx, "Unhandled promise rejection: ", reason)
+            }
         };
         Channel::Error.write(text);
     }
@@ -49,9 +55,12 @@ fn describe(cx: &mut Context, prefix: &str, exception: &Exception) -> String {
     let (mut text, mut maps, mut prefix) = (String::new(), SourceMaps::default(), prefix);
     for exception in std::iter::successors(Some(exception), |exception| exception.cause()) {
         // Showing a value can itself fail, by a limit or by a script's own way of showing it.
-        let (heading, details) = inspect(cx, exception).unwrap_or((exception.to_string(), String::new()));
+        let (heading, details) =
+            inspect(cx, exception).unwrap_or((exception.to_string(), String::new()));
         text += &format!("{prefix}{}\n", Channel::Error.palette().paint(Style::Bold, heading));
-        text.extend(culprit(exception).and_then(|location| excerpt(&place_of(&mut maps, location))));
+        text.extend(
+            culprit(exception).and_then(|location| excerpt(&place_of(&mut maps, location))),
+        );
         for line in collapse(&calls(exception, &mut maps)) {
             text += &format!("    {line}\n");
         }
@@ -76,7 +85,9 @@ fn inspect(cx: &mut Context, exception: &Exception) -> Result<(String, String)> 
 /// The innermost place in the user's own code. What has just been typed is not shown again, but for its syntax.
 fn culprit(exception: &Exception) -> Option<&Location> {
     let frames = exception.frames().iter().filter_map(|frame| frame.location());
-    let mut places = exception.location().into_iter().chain(frames);
+    // What a CommonJS file throws as it is imported has the import for its location, which tells less than its frames.
+    let syntax = exception.location().filter(|_| exception.name() == "SyntaxError");
+    let mut places = syntax.into_iter().chain(frames).chain(exception.location());
     let place = places.find(|place| !place.file().starts_with(web::SCHEME))?;
     (!place.file().starts_with(repl::NAME) || exception.frames().is_empty()).then_some(place)
 }
@@ -84,7 +95,12 @@ fn culprit(exception: &Exception) -> Option<&Location> {
 fn place_of(maps: &mut SourceMaps, location: &Location) -> Place {
     let (file, line, column) = (location.file(), location.line(), location.column());
     let original = maps.original(file, line, column).filter(|place| place.text.is_some());
-    original.unwrap_or_else(|| Place { file: file.into(), line, column, text: Some(location.source_line()) })
+    original.unwrap_or_else(|| Place {
+        file: file.into(),
+        line,
+        column,
+        text: Some(location.source_line()),
+    })
 }
 
 /// The place, its line, and a caret.
@@ -103,7 +119,7 @@ fn calls(exception: &Exception, maps: &mut SourceMaps) -> Vec<String> {
     let stack = exception.stack().unwrap_or_default();
     let stack = stack.strip_prefix(&exception.to_string()).unwrap_or(stack);
     let calls = stack.lines().filter_map(|line| line.strip_prefix("    at "));
-    let calls = calls.filter(|call| !call.starts_with(repl::NAME));
+    let calls = calls.filter(|&call| !call.starts_with(repl::NAME) && call != "<anonymous>");
     calls.map(|call| format!("at {}", follow_map(call, maps).unwrap_or(call.into()))).collect()
 }
 
@@ -129,7 +145,8 @@ fn collapse(mut calls: &[String]) -> Vec<String> {
         let (period, times) = cycle.unwrap_or((1, 0));
         lines.extend_from_slice(&calls[..period]);
         if times > 0 {
-            let what = if period == 1 { "call repeats".into() } else { format!("{period} calls repeat") };
+            let what =
+                if period == 1 { "call repeats".into() } else { format!("{period} calls repeat") };
             lines.push(format!("... the last {what} {}", count(times, "more time")));
         }
         calls = &calls[period * (times + 1)..];

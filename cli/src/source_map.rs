@@ -33,7 +33,9 @@ impl SourceMaps {
         let url = base.join(&(root + map.get_source(source)?)).ok()?;
         let contents = map.get_source_content(source).map(String::from).or_else(|| read(&url));
         Some(Place {
-            file: url.to_file_path().map_or_else(|()| url.to_string(), |path| path.display().to_string()),
+            file: url
+                .to_file_path()
+                .map_or_else(|()| url.to_string(), |path| path.display().to_string()),
             line: line + 1,
             column: token.get_src_col() + 1,
             text: contents.and_then(|text| text.lines().nth(line as usize).map(String::from)),
@@ -51,10 +53,12 @@ fn load(file: &str) -> Option<(SourceMap<'static>, Url)> {
     let url = Url::from_file_path(readable(Path::new(file))?).ok()?;
     let code = read(&url)?;
     let mut comments = code.lines().rev().map(str::trim).filter(|line| !line.is_empty());
-    let link = comments.by_ref().take(3).find_map(|line| line.rsplit_once("//# sourceMappingURL="))?.1;
+    let link =
+        comments.by_ref().take(3).find_map(|line| line.rsplit_once("//# sourceMappingURL="))?.1;
     let (json, base) = match link.strip_prefix("data:") {
         Some(data) => {
-            let bytes = base64::engine::general_purpose::STANDARD.decode(data.split_once("base64,")?.1);
+            let bytes =
+                base64::engine::general_purpose::STANDARD.decode(data.split_once("base64,")?.1);
             (String::from_utf8(bytes.ok()?).ok()?, url)
         }
         None => url.join(link).ok().and_then(|url| Some((read(&url)?, url)))?,

@@ -15,7 +15,8 @@ pub fn format(cx: &mut Context, palette: Palette, arguments: &[Value]) -> Result
         let template = rest.next().unwrap_or(first).to_text(cx)?;
         let (mut text, mut letters) = (String::new(), template.chars().peekable());
         while let Some(letter) = letters.next() {
-            let takes = |next: &char| *next == '%' || (rest.len() > 0 && "sdifjoOc".contains(*next));
+            let takes =
+                |next: &char| *next == '%' || (rest.len() > 0 && "sdifjoOc".contains(*next));
             match letters.next_if(|next| letter == '%' && takes(next)) {
                 None | Some('%') => text.push(letter),
                 Some(specifier) => {
@@ -31,7 +32,12 @@ pub fn format(cx: &mut Context, palette: Palette, arguments: &[Value]) -> Result
     Ok(words.join(" "))
 }
 
-fn substitute(cx: &mut Context, settings: Settings, specifier: char, value: &Value) -> Result<String> {
+fn substitute(
+    cx: &mut Context,
+    settings: Settings,
+    specifier: char,
+    value: &Value,
+) -> Result<String> {
     let plain = Settings { palette: Palette(false), ..settings };
     let number = match (specifier, value.type_of(cx)?) {
         ('c', _) => return Ok(String::new()),
@@ -63,7 +69,9 @@ fn has_own_conversion(cx: &mut Context, value: &Value) -> Result<bool> {
 
 fn json(cx: &mut Context, value: &Value) -> Result<String> {
     match cx.global::<Object>("JSON")?.call_method::<Value>(cx, "stringify", value) {
-        Err(Error::Exception(error)) if error.message().contains("circular") => Ok("[Circular]".into()),
+        Err(Error::Exception(error)) if error.message().contains("circular") => {
+            Ok("[Circular]".into())
+        }
         text => text?.to_text(cx),
     }
 }

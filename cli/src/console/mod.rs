@@ -91,7 +91,8 @@ fn dir(cx: &mut Context, arguments: &[Value]) -> Result<()> {
         };
         settings = limit("depth")?.map_or(settings, |depth| settings.with_depth(depth as i32));
         settings.max_items = limit("maxArrayLength")?.map_or(settings.max_items, |it| it as usize);
-        settings.palette.0 = options.get::<Value>(cx, "colors")?.as_bool().unwrap_or(settings.palette.0);
+        settings.palette.0 =
+            options.get::<Value>(cx, "colors")?.as_bool().unwrap_or(settings.palette.0);
     }
     let text = settings.show(cx, arguments.first().unwrap_or(&Value::UNDEFINED))?;
     emit(Channel::Output, &text);
@@ -99,15 +100,18 @@ fn dir(cx: &mut Context, arguments: &[Value]) -> Result<()> {
 }
 
 fn table(cx: &mut Context, arguments: &[Value]) -> Result<()> {
-    let Some(data) = arguments.first().and_then(Value::as_object) else { return log(cx, arguments) };
+    let Some(data) = arguments.first().and_then(Value::as_object) else {
+        return log(cx, arguments);
+    };
     let wanted: Option<Vec<Value>> = arguments.get(1).unwrap_or(&Value::UNDEFINED).to(cx)?;
     let wanted = wanted.map(|keys| keys.iter().map(|key| key.to_text(cx)).collect()).transpose()?;
-    table::table(cx, Channel::Output.palette(), &data, wanted).map(|text| emit(Channel::Output, &text))
+    table::table(cx, Channel::Output.palette(), &data, wanted)
+        .map(|text| emit(Channel::Output, &text))
 }
 
 fn assert(cx: &mut Context, arguments: &[Value]) -> Result<()> {
-    let (condition, message) = arguments.split_first().unwrap_or((&Value::UNDEFINED, &[]));
-    if !condition.is_truthy(cx)? {
+    if !arguments.first().map_or(Ok(false), |condition| condition.is_truthy(cx))? {
+        let message = arguments.get(1..).unwrap_or_default();
         emit(Channel::Error, &headed(cx, "Assertion failed", message)?);
     }
     Ok(())
@@ -164,7 +168,10 @@ fn count_reset(cx: &mut Context, arguments: &[Value]) -> Result<()> {
 fn time(cx: &mut Context, arguments: &[Value]) -> Result<()> {
     let (label, now) = (label(cx, arguments)?, Instant::now());
     if *STATE.lock().timers.entry(label.clone()).or_insert(now) != now {
-        emit(Channel::Error, &format!("Warning: Label '{label}' already exists for console.time()"));
+        emit(
+            Channel::Error,
+            &format!("Warning: Label '{label}' already exists for console.time()"),
+        );
     }
     Ok(())
 }

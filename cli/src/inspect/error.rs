@@ -50,7 +50,8 @@ impl Inspector<'_> {
     }
 
     pub(super) fn details(&mut self, error: &Object) -> Result<String> {
-        let keys = self.error_keys(error, |key| matches!(key, "name" | "message" | "stack" | "cause"))?;
+        let keys =
+            self.error_keys(error, |key| matches!(key, "name" | "message" | "stack" | "cause"))?;
         if keys.is_empty() {
             return Ok(String::new());
         }

@@ -62,7 +62,8 @@ impl Names {
 /// The name of the constructor whose `prototype` this is.
 fn class_of(cx: &mut Context, prototype: &Object) -> Result<Option<String>> {
     let key = "constructor".into_js(cx)?;
-    let Some((Contents::Value(constructor), _)) = inspect::own_property(cx, prototype, &key)? else {
+    let Some((Contents::Value(constructor), _)) = inspect::own_property(cx, prototype, &key)?
+    else {
         return Ok(None);
     };
     let Some(constructor) = constructor.as_object() else { return Ok(None) };

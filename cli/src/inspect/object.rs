@@ -16,7 +16,9 @@ impl Inspector<'_> {
     pub(super) fn object(&mut self, object: Object) -> Result<String> {
         let (mut target, mut kind) = (object.clone(), inspect::kind(self.cx, &object)?);
         while let Kind::Proxy(inner) = kind {
-            let Some(inner) = inner else { return Ok(self.paint(Style::Special, "<Revoked Proxy>")) };
+            let Some(inner) = inner else {
+                return Ok(self.paint(Style::Special, "<Revoked Proxy>"));
+            };
             (kind, target) = (inspect::kind(self.cx, &inner)?, inner);
         }
         if let Some(text) = self.custom(&object, &target)? {
@@ -121,7 +123,10 @@ impl Inspector<'_> {
             Kind::Map(size) | Kind::Set(size) => titled(names.title(builtin, &format!("({size})"))),
             Kind::Iterator { has_pairs } => {
                 let tag = names.tag.as_deref().unwrap_or(builtin);
-                titled(format!("[{}]", if *has_pairs { tag.replace("Iterator", "Entries") } else { tag.into() }))
+                titled(format!(
+                    "[{}]",
+                    if *has_pairs { tag.replace("Iterator", "Entries") } else { tag.into() }
+                ))
             }
             Kind::Function { .. } => {
                 let label = function_label(self.cx, object, kind)?;
@@ -154,14 +159,21 @@ impl Inspector<'_> {
     fn fill(&mut self, object: &Object, kind: &Kind, block: &mut Block) -> Result<()> {
         let entries = &mut block.entries;
         match kind {
-            Kind::Array(length) | Kind::TypedArray(length) => self.elements(object, *length, block)?,
+            Kind::Array(length) | Kind::TypedArray(length) => {
+                self.elements(object, *length, block)?
+            }
             Kind::Map(_) | Kind::Set(_) | Kind::Iterator { .. } => {
                 for [key, value] in inspect::entries(self.cx, object, self.settings.max_items)? {
                     entries.push(match kind {
                         Kind::Map(_) => format!("{} => {}", self.value(&key)?, self.value(&value)?),
                         Kind::Iterator { has_pairs: true } => {
                             let entries = vec![self.value(&key)?, self.value(&value)?];
-                            let pair = Block { open: "[".into(), entries, is_numeric: Some(false), ..Block::default() };
+                            let pair = Block {
+                                open: "[".into(),
+                                entries,
+                                is_numeric: Some(false),
+                                ..Block::default()
+                            };
                             pair.lay_out(self.indent(), true)
                         }
                         _ => self.value(&value)?,
@@ -174,7 +186,9 @@ impl Inspector<'_> {
                 }
             }
             Kind::Promise(None) => entries.push(self.paint(Style::Special, "<pending>")),
-            Kind::Promise(Some(Ok(value))) | Kind::WeakRef(value) => entries.push(self.value(value)?),
+            Kind::Promise(Some(Ok(value))) | Kind::WeakRef(value) => {
+                entries.push(self.value(value)?)
+            }
             Kind::Promise(Some(Err(reason))) => {
                 let mark = self.paint(Style::Special, "<rejected>");
                 entries.push(format!("{mark} {}", self.value(reason)?));
@@ -199,7 +213,9 @@ impl Inspector<'_> {
                     entries.push(format!("{name}: {}", self.value(&value)?));
                 }
             }
-            Kind::Other("WeakMap" | "WeakSet") => entries.push(self.paint(Style::Special, "<items unknown>")),
+            Kind::Other("WeakMap" | "WeakSet") => {
+                entries.push(self.paint(Style::Special, "<items unknown>"))
+            }
             _ => {}
         }
         Ok(())
@@ -232,7 +248,11 @@ impl Inspector<'_> {
     }
 
     /// Each key comes with whether it is enumerable.
-    pub(super) fn properties(&mut self, object: &Object, keys: &[(Value, bool)]) -> Result<Vec<String>> {
+    pub(super) fn properties(
+        &mut self,
+        object: &Object,
+        keys: &[(Value, bool)],
+    ) -> Result<Vec<String>> {
         let mut entries = Vec::new();
         for (key, is_listed) in keys {
             match inspect::own_property(self.cx, object, key)? {
@@ -247,7 +267,12 @@ impl Inspector<'_> {
     }
 }
 
-fn key_label(cx: &mut Context, key: &Value, is_enumerable: bool, palette: Palette) -> Result<String> {
+fn key_label(
+    cx: &mut Context,
+    key: &Value,
+    is_enumerable: bool,
+    palette: Palette,
+) -> Result<String> {
     Ok(match key.as_string() {
         Some(name) if is_enumerable => text::key(&name.to_utf16(cx)?, palette),
         Some(_) => format!("[{}]", key.to_text(cx)?),

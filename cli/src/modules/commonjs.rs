@@ -24,7 +24,8 @@ pub fn compile(cx: &mut Context, path: &str, text: &str) -> Result<Script> {
 pub fn run_main(cx: &mut Context, script: Script) -> Result<()> {
     let (module, path) = (MAIN.get_or_init(|| Object::new(cx)), script.name().to_owned());
     // Promise jobs wait until it has run.
-    let run = move |cx: &mut Context, ()| evaluate(cx, module, &path, File::CommonJs(script.clone()));
+    let run =
+        move |cx: &mut Context, ()| evaluate(cx, module, &path, File::CommonJs(script.clone()));
     Function::new(cx, "", run).call(cx, ())
 }
 
@@ -45,7 +46,11 @@ pub(super) fn import(cx: &mut Context, path: &str, file: File) -> Result<Object>
 }
 
 /// The file's `module.exports`. It runs unless it is in the cache.
-fn load(cx: &mut Context, path: &str, read: impl FnOnce(&mut Context) -> Result<File>) -> Result<Value> {
+fn load(
+    cx: &mut Context,
+    path: &str,
+    read: impl FnOnce(&mut Context) -> Result<File>,
+) -> Result<Value> {
     if let Some(module) = cache(cx).get::<Option<Object>>(cx, path)? {
         return module.get(cx, "exports");
     }
@@ -71,14 +76,19 @@ fn evaluate(cx: &mut Context, module: &Object, path: &str, file: File) -> Result
             let arguments = (&exports, require, module, path, folder);
             cx.run::<Function>(&script)?.call_on::<()>(cx, &exports, arguments)?;
         }
-        File::Json(text) => parse_json(cx, path, &text).and_then(|value| module.set(cx, "exports", value))?,
-        File::Module(_) => namespace(cx, path).and_then(|value| module.set(cx, "exports", value))?,
+        File::Json(text) => {
+            parse_json(cx, path, &text).and_then(|value| module.set(cx, "exports", value))?
+        }
+        File::Module(_) => {
+            namespace(cx, path).and_then(|value| module.set(cx, "exports", value))?
+        }
     }
     module.set(cx, "loaded", true)
 }
 
 fn parse_json(cx: &mut Context, path: &str, text: &str) -> Result<Value> {
-    let parsed = cx.global::<Object>("JSON")?.call_method(cx, "parse", text.trim_start_matches('\u{FEFF}'));
+    let parsed =
+        cx.global::<Object>("JSON")?.call_method(cx, "parse", text.trim_start_matches('\u{FEFF}'));
     if let Err(Error::Exception(fault)) = &parsed
         && let Some(error) = fault.value().and_then(Value::as_object)
     {
@@ -89,7 +99,9 @@ fn parse_json(cx: &mut Context, path: &str, text: &str) -> Result<Value> {
 
 fn namespace(cx: &mut Context, name: &str) -> Result<Object> {
     cx.import(name).map_err(|error| match error {
-        Error::Pending => Error::host(format!("Cannot require {name}, which awaits at its top level")),
+        Error::Pending => {
+            Error::host(format!("Cannot require {name}, which awaits at its top level"))
+        }
         error => error,
     })
 }
@@ -105,9 +117,14 @@ pub fn new_require(cx: &mut Context, referrer: &str) -> Result<Function> {
         }
     });
     let (from, cache) = (referrer.to_owned(), cache(cx));
-    require.set_function(cx, "resolve", move |cx, specifier: String| find(cx, &specifier, &from))?;
+    require
+        .set_function(cx, "resolve", move |cx, specifier: String| find(cx, &specifier, &from))?;
     require.define_hidden(cx, "cache", cache)?;
-    require.define_hidden(cx, "main", MAIN.get().map_or(Value::UNDEFINED, |main| main.clone().into()))?;
+    require.define_hidden(
+        cx,
+        "main",
+        MAIN.get().map_or(Value::UNDEFINED, |main| main.clone().into()),
+    )?;
     Ok(require)
 }
 

@@ -58,7 +58,8 @@ fn read(cx: &mut Context, path: &str) -> Result<File> {
     let text = text.map_err(|error| Error::host(format!("Cannot read {path}: {error}")))?;
     let as_module = |cx: &mut Context| cx.compile_module(path, &text).map(File::Module);
     let as_commonjs = |cx: &mut Context| commonjs::compile(cx, path, &text).map(File::CommonJs);
-    let has_sign = || path.contains("/node_modules/") || text.contains("exports") || text.contains("require(");
+    let has_sign =
+        || path.contains("/node_modules/") || text.contains("exports") || text.contains("require(");
     match path.rsplit_once('.').map(|parts| parts.1) {
         Some("json") => Ok(File::Json(text)),
         Some("mjs") => as_module(cx),

@@ -12,7 +12,8 @@ use url::Url;
 pub static SANDBOX: OnceLock<PathBuf> = OnceLock::new();
 
 static IMPORT: LazyLock<Resolver> = LazyLock::new(|| Resolver::new(options("import")));
-static REQUIRE: LazyLock<Resolver> = LazyLock::new(|| IMPORT.clone_with_options(options("require")));
+static REQUIRE: LazyLock<Resolver> =
+    LazyLock::new(|| IMPORT.clone_with_options(options("require")));
 
 /// The `node` condition is left out: it leads to code that needs node's own modules.
 fn options(condition: &str) -> ResolveOptions {
@@ -40,7 +41,9 @@ pub fn readable(path: &Path) -> Option<PathBuf> {
 pub fn resolve(specifier: &str, referrer: &str, by: By) -> Result<String> {
     if let Some(name) = qjs::resolve(specifier).filter(|_| by == By::Import || specifier != "os") {
         return match SANDBOX.get() {
-            Some(_) => Err(Error::host(format!("The module '{specifier}' is withheld by --sandbox"))),
+            Some(_) => {
+                Err(Error::host(format!("The module '{specifier}' is withheld by --sandbox")))
+            }
             None => Ok(name.into()),
         };
     }
@@ -68,15 +71,22 @@ pub fn resolve(specifier: &str, referrer: &str, by: By) -> Result<String> {
         Ok(found) => readable(found.path()),
         Err(ResolveError::Builtin { resolved, is_runtime_module }) => {
             // Packages such as `events` and `buffer` stand in for node's.
-            let package = (!is_runtime_module).then(|| resolver.resolve(folder, &format!("{specifier}/")));
+            let package =
+                (!is_runtime_module).then(|| resolver.resolve(folder, &format!("{specifier}/")));
             let package = package.and_then(|found| readable(found.ok()?.path()));
-            let message = format!("The module '{resolved}'{importer} is not provided: cairn has none of node's built-in modules");
+            let message = format!(
+                "The module '{resolved}'{importer} is not provided: cairn has none of node's built-in modules"
+            );
             Some(package.ok_or_else(|| Error::host(message))?)
         }
-        Err(ResolveError::NotFound(_)) => readable(specifier.as_ref()).filter(|_| !is_path && by == By::Import),
+        Err(ResolveError::NotFound(_)) => {
+            readable(specifier.as_ref()).filter(|_| !is_path && by == By::Import)
+        }
         // What lies outside a sandbox is not told apart from what does not exist.
         Err(_) if SANDBOX.get().is_some() => None,
-        Err(error) => return Err(Error::host(format!("Cannot resolve '{specifier}'{importer}: {error}"))),
+        Err(error) => {
+            return Err(Error::host(format!("Cannot resolve '{specifier}'{importer}: {error}")));
+        }
     };
     let note = if SANDBOX.get().is_some() { " inside the sandbox" } else { "" };
     let missing = || Error::host(format!("Cannot find module '{specifier}'{importer}{note}"));
@@ -86,5 +96,7 @@ pub fn resolve(specifier: &str, referrer: &str, by: By) -> Result<String> {
 /// Whether the file's package says that its `.js` files are ES modules.
 pub fn is_in_module_package(path: &str) -> bool {
     let found = IMPORT.resolve("/", path);
-    found.is_ok_and(|file| file.package_json().and_then(|it| it.r#type()) == Some(PackageType::Module))
+    found.is_ok_and(|file| {
+        file.package_json().and_then(|it| it.r#type()) == Some(PackageType::Module)
+    })
 }

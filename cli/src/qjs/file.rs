@@ -26,7 +26,8 @@ impl File {
     }
 
     pub fn of(channel: Channel) -> File {
-        let stream = matches!(channel, Channel::Error).then(|| Stream::from_descriptor(2, "w").ok());
+        let stream =
+            matches!(channel, Channel::Error).then(|| Stream::from_descriptor(2, "w").ok());
         File { stream: stream.flatten(), channel: Some(channel), child: None }
     }
 
@@ -85,7 +86,9 @@ pub fn declare(cx: &mut Context) -> Result<()> {
         .method_mut("close", |_, file, ()| file.close())
         .method_mut("puts", |cx, file, Rest(values)| file.puts(cx, &values))
         .method_mut("printf", |cx, file, Rest(arguments)| file.printf(cx, &arguments))
-        .method_mut("flush", |_, file, ()| file.with(|stream| drop::<io::Result<()>>(stream.flush())))
+        .method_mut("flush", |_, file, ()| {
+            file.with(|stream| drop::<io::Result<()>>(stream.flush()))
+        })
         .method_mut("tell", |_, file, ()| file.with(|stream| stream.position()))
         .method_mut("tello", |cx, file, ()| bigint(cx, file.with(|stream| stream.position())?))
         .method_mut("seek", |_, file, (Long(offset), Int(whence))| {
@@ -105,10 +108,13 @@ pub fn declare(cx: &mut Context) -> Result<()> {
             line.map(|line| decode(line, room)).transpose()
         })
         .method_mut("readAsString", |_, file, limit: Option<Long>| {
-            let (limit, room) = (limit.map_or(usize::MAX, |it| it.0 as usize), crate::memory_room());
+            let (limit, room) =
+                (limit.map_or(usize::MAX, |it| it.0 as usize), crate::memory_room());
             decode(file.reading(|stream| read_up_to(stream, limit.min(room + 1)))?, room)
         })
-        .method_mut("getByte", |_, file, ()| file.reading(|stream| stream.next_byte().map_or(-1, i32::from)))
+        .method_mut("getByte", |_, file, ()| {
+            file.reading(|stream| stream.next_byte().map_or(-1, i32::from))
+        })
         .method_mut("putByte", |_, file, Int(byte)| {
             file.write(&[byte as u8]).map(|count| if count == 1 { byte & 0xFF } else { -1 })
         })
@@ -140,5 +146,6 @@ pub fn decode(bytes: Vec<u8>, room: usize) -> Result<String> {
     if bytes.len() > room {
         return Err(Error::MemoryLimit);
     }
-    Ok(String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into()))
+    Ok(String::from_utf8(bytes)
+        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into()))
 }

@@ -1,6 +1,8 @@
 //! The `os` module.
 
-use super::{Int, Long, Text, bigint, bytes_of, constants, or_negated, process, status, with_error};
+use super::{
+    Int, Long, Text, bigint, bytes_of, constants, or_negated, process, status, with_error,
+};
 use crate::event_loop::{self, Timer};
 use crate::output;
 use crate::sys::{self, terminal};
@@ -40,7 +42,9 @@ fn add_descriptors(cx: &mut Context, os: &Object) -> Result<()> {
         output::flush();
         let written = sys::write(descriptor, bytes_of(cx, &(buffer, start, length))?);
         match written {
-            Err(error) if descriptor == 1 && error.kind() == io::ErrorKind::BrokenPipe => crate::exit(0),
+            Err(error) if descriptor == 1 && error.kind() == io::ErrorKind::BrokenPipe => {
+                crate::exit(0)
+            }
             written => or_negated(written),
         }
     })?;
@@ -93,7 +97,8 @@ fn found_path(cx: &mut Context, path: io::Result<PathBuf>) -> Result<[Value; 2]>
 fn file_status(cx: &mut Context, file: io::Result<Metadata>) -> Result<[Value; 2]> {
     let fields = Object::new(cx);
     if let Ok(file) = &file {
-        let time = |seconds: i64, nanoseconds: i64| (seconds * 1000 + nanoseconds / 1_000_000) as f64;
+        let time =
+            |seconds: i64, nanoseconds: i64| (seconds * 1000 + nanoseconds / 1_000_000) as f64;
         for (name, value) in [
             ("dev", file.dev() as f64),
             ("ino", file.ino() as f64),

@@ -18,7 +18,8 @@ struct Formatter<'a> {
 pub fn format(cx: &mut Context, arguments: &[Value]) -> Result<String> {
     let Some((template, arguments)) = arguments.split_first() else { return Ok(String::new()) };
     let (template, mut text) = (template.to_text(cx)?, String::new());
-    let mut formatter = Formatter { letters: template.chars().peekable(), arguments: arguments.iter() };
+    let mut formatter =
+        Formatter { letters: template.chars().peekable(), arguments: arguments.iter() };
     while let Some(letter) = formatter.letters.next() {
         match letter {
             '%' => text += &formatter.conversion(cx)?,
@@ -38,7 +39,9 @@ impl Formatter<'_> {
     }
 
     fn argument(&mut self) -> Result<&Value> {
-        self.arguments.next().ok_or_else(|| Error::type_error("missing argument for conversion specifier"))
+        self.arguments
+            .next()
+            .ok_or_else(|| Error::type_error("missing argument for conversion specifier"))
     }
 
     /// A width or a precision.
@@ -68,7 +71,9 @@ impl Formatter<'_> {
             's' => {
                 // C counts bytes.
                 let Text(mut text) = self.argument()?.to(cx)?;
-                text.truncate(text.floor_char_boundary(precision.map_or(usize::MAX, |it| it as usize)));
+                text.truncate(
+                    text.floor_char_boundary(precision.map_or(usize::MAX, |it| it as usize)),
+                );
                 let padding = " ".repeat(width.saturating_sub(text.len()));
                 return Ok(if flags.contains('-') { text + &padding } else { padding + &text });
             }
@@ -95,6 +100,8 @@ impl Formatter<'_> {
 fn character(cx: &mut Context, value: &Value) -> Result<char> {
     Ok(match value.as_string() {
         Some(text) => text.to_text(cx)?.chars().next().unwrap_or_default(),
-        None => char::from_u32(value.to::<Int>(cx)?.0 as u32).unwrap_or(char::REPLACEMENT_CHARACTER),
+        None => {
+            char::from_u32(value.to::<Int>(cx)?.0 as u32).unwrap_or(char::REPLACEMENT_CHARACTER)
+        }
     })
 }

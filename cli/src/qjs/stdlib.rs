@@ -23,7 +23,8 @@ pub fn exports(cx: &mut Context) -> Result<Object> {
     std.set_function(cx, "evalScript", eval_script)?;
     std.set_function(cx, "loadScript", |cx, Text(path)| {
         let text = fs::read_to_string(&path);
-        let text = text.map_err(|error| Error::host(format!("could not load '{path}': {error}")))?;
+        let text =
+            text.map_err(|error| Error::host(format!("could not load '{path}': {error}")))?;
         cx.compile(&path, &text).and_then(|script| cx.run::<Value>(&script))
     })?;
     add_environment(cx, &std)?;
@@ -34,23 +35,28 @@ pub fn exports(cx: &mut Context) -> Result<Object> {
 fn eval_script(cx: &mut Context, (Text(text), options): (Text, Option<Object>)) -> Result<Value> {
     let flag = options.map(|options| options.get::<Value>(cx, "async")).transpose()?;
     let may_await = flag.unwrap_or_default().is_truthy(cx)?;
-    let script = shell::compile(cx, "<evalScript>", &text, Dialect { may_await, is_strict: false })?;
+    let script =
+        shell::compile(cx, "<evalScript>", &text, Dialect { may_await, is_strict: false })?;
     if !may_await {
         return cx.run(&script);
     }
     let awaits = shell::awaits(&script);
     let run = Function::new(cx, "", move |cx, ()| cx.run::<Value>(&script));
-    let wrap: Function = cx.eval("async (run, awaits) => ({ value: awaits ? await run() : run() })")?;
+    let wrap: Function =
+        cx.eval("async (run, awaits) => ({ value: awaits ? await run() : run() })")?;
     wrap.call(cx, (run, awaits))
 }
 
 fn add_environment(cx: &mut Context, std: &Object) -> Result<()> {
     let text = |text: std::ffi::OsString| text.to_string_lossy().into_owned();
     std.set_function(cx, "getenv", move |cx, Text(name)| {
-        env::var_os(name).map_or(Ok(Value::UNDEFINED), |value| cairn::IntoJs::into_js(text(value), cx))
+        env::var_os(name)
+            .map_or(Ok(Value::UNDEFINED), |value| cairn::IntoJs::into_js(text(value), cx))
     })?;
     std.set_function(cx, "getenviron", move |_, ()| {
-        Ok(env::vars_os().map(|(name, value)| (text(name), text(value))).collect::<BTreeMap<_, _>>())
+        Ok(env::vars_os()
+            .map(|(name, value)| (text(name), text(value)))
+            .collect::<BTreeMap<_, _>>())
     })?;
     std.set_function(cx, "setenv", |_, (Text(name), Text(value))| {
         sys::set_environment(&name, Some(&value));
@@ -64,11 +70,17 @@ fn add_environment(cx: &mut Context, std: &Object) -> Result<()> {
 
 fn add_files(cx: &mut Context, std: &Object) -> Result<()> {
     file::declare(cx)?;
-    for (name, file) in [("in", File::input()), ("out", File::of(Channel::Output)), ("err", File::of(Channel::Error))] {
+    for (name, file) in [
+        ("in", File::input()),
+        ("out", File::of(Channel::Output)),
+        ("err", File::of(Channel::Error)),
+    ] {
         Instance::new(cx, file).and_then(|file| std.set(cx, name, file))?;
     }
     std.set_function(cx, "puts", |cx, Rest(values)| File::of(Channel::Output).puts(cx, &values))?;
-    std.set_function(cx, "printf", |cx, Rest(values)| File::of(Channel::Output).printf(cx, &values))?;
+    std.set_function(cx, "printf", |cx, Rest(values)| {
+        File::of(Channel::Output).printf(cx, &values)
+    })?;
     std.set_function(cx, "sprintf", |cx, Rest(values)| printf::format(cx, &values))?;
     std.set_function(cx, "loadFile", |_, Text(path)| {
         let (Ok(mut stream), room) = (Stream::open(&path, "r"), crate::memory_room()) else {
@@ -84,7 +96,9 @@ fn add_files(cx: &mut Context, std: &Object) -> Result<()> {
     std.set_function(cx, "fdopen", move |cx, (Int(descriptor), Text(mode), errors)| {
         opened(cx, Stream::from_descriptor(descriptor, checked(&mode, "rwa+")?).map(plain), errors)
     })?;
-    std.set_function(cx, "tmpfile", move |cx, errors| opened(cx, Stream::temporary().map(plain), errors))?;
+    std.set_function(cx, "tmpfile", move |cx, errors| {
+        opened(cx, Stream::temporary().map(plain), errors)
+    })?;
     std.set_function(cx, "popen", |cx, (Text(command), Text(mode), errors)| {
         opened(cx, process::open_pipe(&command, checked(&mode, "rw")?), errors)
     })
@@ -96,7 +110,11 @@ fn checked<'a>(mode: &'a str, letters: &str) -> Result<&'a str> {
 }
 
 /// The file or `null`. `errors` gets the error number, or 0.
-fn opened(cx: &mut Context, file: io::Result<File>, errors: Option<Object>) -> Result<Option<Instance<File>>> {
+fn opened(
+    cx: &mut Context,
+    file: io::Result<File>,
+    errors: Option<Object>,
+) -> Result<Option<Instance<File>>> {
     if let Some(errors) = errors {
         errors.set(cx, "errno", file.as_ref().map_or_else(error_number, |_| 0))?;
     }

@@ -11,7 +11,9 @@ pub fn complete(cx: &mut Context, line: &str) -> Result<(usize, Vec<String>)> {
     let mut names = Vec::new();
     match &tokens::significant(&line[..start])[..] {
         _ if matches!(last, Some(Kind::String | Kind::Comment | Kind::RegExp)) => {}
-        [dot] if dot.text == "." => names.extend(super::COMMANDS.iter().map(|it| it.0[1..].to_owned())),
+        [dot] if dot.text == "." => {
+            names.extend(super::COMMANDS.iter().map(|it| it.0[1..].to_owned()))
+        }
         [.., before, dot] if dot.text == "." && before.text == "." => add_globals(cx, &mut names)?,
         [path @ .., dot] if dot.text == "." => {
             if let Some(holder) = evaluate(cx, path)?.map(|value| holder_of(cx, value)) {
@@ -33,7 +35,11 @@ fn add_globals(cx: &mut Context, names: &mut Vec<String>) -> Result<()> {
     scopes.into_iter().try_for_each(|scope| add_properties(cx, Some(scope), names))
 }
 
-fn add_properties(cx: &mut Context, mut holder: Option<Object>, names: &mut Vec<String>) -> Result<()> {
+fn add_properties(
+    cx: &mut Context,
+    mut holder: Option<Object>,
+    names: &mut Vec<String>,
+) -> Result<()> {
     while let Some(object) = holder {
         for (key, _) in inspect::named_keys(cx, &object)? {
             names.push(key.to_text(cx)?);
@@ -60,14 +66,21 @@ fn evaluate(cx: &mut Context, tokens: &[Token]) -> Result<Option<Value>> {
     let (path, key) = match tokens {
         [path @ .., mark] if mark.text == "?" => return evaluate(cx, path),
         [.., string] if string.kind == Kind::String => return "".into_js(cx).map(Some),
-        [path @ .., dot, name] if dot.text == "." && path.last().is_some_and(|it| it.text != ".") => (path, name.text),
-        [path @ .., open, key, close] if open.text == "[" && close.text == "]" && ends_operand(path) => {
+        [path @ .., dot, name]
+            if dot.text == "." && path.last().is_some_and(|it| it.text != ".") =>
+        {
+            (path, name.text)
+        }
+        [path @ .., open, key, close]
+            if open.text == "[" && close.text == "]" && ends_operand(path) =>
+        {
             (path, key.text.trim_matches(['"', '\'']))
         }
         [.., close] if close.text == "]" => return Ok(Some(Array::new(cx).into())),
         [.., this] if this.text == "this" => return Ok(Some(cx.globals().into())),
         [.., name] if name.kind == Kind::Name => {
-            let (key, lexicals, global) = (name.text.into_js(cx)?, inspect::global_lexicals(cx), cx.globals());
+            let (key, lexicals, global) =
+                (name.text.into_js(cx)?, inspect::global_lexicals(cx), cx.globals());
             let lexical = inspect::peek(cx, &lexicals, &key)?;
             return if lexical.is_some() { Ok(lexical) } else { inspect::peek(cx, &global, &key) };
         }

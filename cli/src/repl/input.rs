@@ -30,12 +30,15 @@ impl Input {
             && tokens.last().is_some_and(|last| last.text != ";");
         let as_object = is_braced.then(|| format!("({script}\n)"));
         let as_object = as_object.filter(|object| shell::check(object, false) == Syntax::Valid);
-        let is_unfinished = |text: &str, is_module| shell::check(text, is_module) == Syntax::Unfinished;
+        let is_unfinished =
+            |text: &str, is_module| shell::check(text, is_module) == Syntax::Unfinished;
         Input {
             is_unfinished: as_object.is_none()
                 && (is_unfinished(&script, false)
                     || is_unfinished(&module, true)
-                    || (is_braced && is_open(&tokens) && is_unfinished(&format!("({script}"), false))),
+                    || (is_braced
+                        && is_open(&tokens)
+                        && is_unfinished(&format!("({script}"), false))),
             imports: (taken > 0).then(|| format!("{module}\nexport {{ {} }};", names.join(", "))),
             script: as_object.unwrap_or(script),
         }
@@ -76,18 +79,26 @@ fn import_declarations<'a>(tokens: &'a [Token<'a>]) -> Vec<&'a [Token<'a>]> {
 
 /// Up to its specifier, with any attributes and semicolon.
 fn declaration_length(tokens: &[Token]) -> usize {
-    let is_specifier = |pair: &[Token]| pair[1].kind == Kind::String && matches!(pair[0].text, "import" | "from");
+    let is_specifier =
+        |pair: &[Token]| pair[1].kind == Kind::String && matches!(pair[0].text, "import" | "from");
     let mut length = tokens.windows(2).position(is_specifier).map_or(tokens.len(), |at| at + 2);
     let is_at = |index: usize, text| tokens.get(index).is_some_and(|token| token.text == text);
     if is_at(length, "with") && is_at(length + 1, "{") {
-        length = (length..tokens.len()).find(|&at| is_at(at, "}")).map_or(tokens.len(), |at| at + 1);
+        length =
+            (length..tokens.len()).find(|&at| is_at(at, "}")).map_or(tokens.len(), |at| at + 1);
     }
     if is_at(length, ";") { length + 1 } else { length }
 }
 
 fn bound_names<'a>(declaration: &[Token<'a>]) -> impl Iterator<Item = &'a str> {
     let is_bound = |pair: &&[Token]| {
-        matches!(pair[0].kind, Kind::Name | Kind::Keyword) && matches!(pair[1].text, "," | "}" | "from")
+        matches!(pair[0].kind, Kind::Name | Kind::Keyword)
+            && matches!(pair[1].text, "," | "}" | "from")
     };
-    declaration.windows(2).skip(1).filter(is_bound).filter(|pair| pair[0].text != "as").map(|pair| pair[0].text)
+    declaration
+        .windows(2)
+        .skip(1)
+        .filter(is_bound)
+        .filter(|pair| pair[0].text != "as")
+        .map(|pair| pair[0].text)
 }

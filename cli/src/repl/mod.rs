@@ -5,6 +5,7 @@ mod input;
 mod reader;
 pub mod tokens;
 
+use crate::event_loop;
 use crate::inspect::Settings;
 use crate::modules::commonjs;
 use crate::options::Options;
@@ -12,7 +13,6 @@ use crate::output::Channel;
 use crate::program::{REJECTIONS, Source};
 use crate::report::Failure;
 use crate::sys::signal::{self, Action};
-use crate::event_loop;
 use cairn::unstable::inspect;
 use cairn::unstable::shell::{self, Dialect};
 use cairn::{Context, Error, IntoJs, Promise, Result, Value};
@@ -34,7 +34,8 @@ const KEYS: &str = "Tab completes a name. Ctrl-C stops a running script, or drop
 /// The command that `text` is, and its argument.
 fn command(text: &str) -> Option<(&str, &str)> {
     let text = text.trim();
-    let is_command = text.strip_prefix('.').is_some_and(|name| name.starts_with(char::is_alphabetic));
+    let is_command =
+        text.strip_prefix('.').is_some_and(|name| name.starts_with(char::is_alphabetic));
     is_command.then(|| text.split_once(char::is_whitespace).unwrap_or((text, "")))
 }
 
@@ -53,7 +54,11 @@ pub fn run(cx: &mut Context, options: &Options) -> Result<(), Failure> {
         global.define_hidden(cx, "require", require)?;
     }
     if reader::is_terminal() {
-        Channel::Output.write(concat!("cairn ", env!("CARGO_PKG_VERSION"), ". Type .help for help.\n"));
+        Channel::Output.write(concat!(
+            "cairn ",
+            env!("CARGO_PKG_VERSION"),
+            ". Type .help for help.\n"
+        ));
     }
     let events = reader::start(cx.cancel_handle()).map_err(Error::from)?;
     let dialect = Dialect { is_strict: options.strict, may_await: true };
@@ -107,7 +112,9 @@ impl Repl<'_> {
             outcome = self.cx.run_jobs().map_err(Failure::from);
         }
         let reasons = std::mem::take(&mut *REJECTIONS.lock());
-        reasons.into_iter().for_each(|reason| Failure::UnhandledRejection(reason).report(self.cx, ""));
+        reasons
+            .into_iter()
+            .for_each(|reason| Failure::UnhandledRejection(reason).report(self.cx, ""));
         Ok(())
     }
 
@@ -119,11 +126,16 @@ impl Repl<'_> {
             }
             Some((".load", "")) => Channel::Error.write(".load needs the name of a file\n"),
             Some((".load", path)) => self.print(&Source::read(path.trim())?)?,
-            Some((name, _)) => Channel::Error.write(format!("There is no command {name}. Try .help\n")),
+            Some((name, _)) => {
+                Channel::Error.write(format!("There is no command {name}. Try .help\n"))
+            }
             None if text.trim().is_empty() => {}
             None => {
                 self.entries += 1;
-                self.print(&Source { name: format!("{NAME}{}>", self.entries), text: text.trim_end().into() })?;
+                self.print(&Source {
+                    name: format!("{NAME}{}>", self.entries),
+                    text: text.trim_end().into(),
+                })?;
             }
         }
         Ok(())

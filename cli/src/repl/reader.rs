@@ -22,11 +22,19 @@ const PATIENCE: Duration = Duration::from_secs(1);
 
 pub enum Event {
     /// The next is read once `done` has been dropped.
-    Entry { text: String, done: Sender<()> },
+    Entry {
+        text: String,
+        done: Sender<()>,
+    },
     /// The text before the cursor.
-    Complete { line: String, reply: Sender<(usize, Vec<String>)> },
+    Complete {
+        line: String,
+        reply: Sender<(usize, Vec<String>)>,
+    },
     /// Ctrl-C, while editing. The running script, if any, has been cancelled.
-    Interrupt { done: Sender<()> },
+    Interrupt {
+        done: Sender<()>,
+    },
     End,
 }
 
@@ -58,7 +66,9 @@ pub fn start(cancel: CancelHandle) -> io::Result<Receiver<Event>> {
     thread::Builder::new().spawn(move || {
         let engine = Engine(events);
         let outcome = if is_terminal() { edit(&engine, &cancel) } else { read_piped(&engine) };
-        outcome.unwrap_or_else(|error| Channel::Error.write(format!("cairn: cannot read the input: {error}\n")));
+        outcome.unwrap_or_else(|error| {
+            Channel::Error.write(format!("cairn: cannot read the input: {error}\n"))
+        });
         engine.ask::<()>(|_| Event::End);
     })?;
     Ok(receiver)
@@ -138,7 +148,12 @@ impl rustyline::hint::Hinter for Helper<'_> {
 impl rustyline::completion::Completer for Helper<'_> {
     type Candidate = String;
 
-    fn complete(&self, line: &str, cursor: usize, _: &rustyline::Context) -> rustyline::Result<(usize, Vec<String>)> {
+    fn complete(
+        &self,
+        line: &str,
+        cursor: usize,
+        _: &rustyline::Context,
+    ) -> rustyline::Result<(usize, Vec<String>)> {
         let answer = self.0.ask(|reply| Event::Complete { line: line[..cursor].into(), reply });
         Ok(answer.recv_timeout(PATIENCE).unwrap_or_default())
     }

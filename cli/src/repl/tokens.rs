@@ -71,11 +71,16 @@ pub fn significant(source: &str) -> Vec<Token<'_>> {
 }
 
 fn measure(rest: &str, first: char, previous: Option<Token>) -> (Kind, usize) {
-    let run = |belongs: fn(char) -> bool| rest.find(|letter| !belongs(letter)).unwrap_or(rest.len());
+    let run =
+        |belongs: fn(char) -> bool| rest.find(|letter| !belongs(letter)).unwrap_or(rest.len());
     match first {
         '/' if rest.starts_with("//") => (Kind::Comment, run(|letter| letter != '\n')),
-        '/' if rest.starts_with("/*") => (Kind::Comment, rest[2..].find("*/").map_or(rest.len(), |end| end + 4)),
-        '/' if !previous.is_some_and(|token| token.ends_operand()) => (Kind::RegExp, delimited(rest, first)),
+        '/' if rest.starts_with("/*") => {
+            (Kind::Comment, rest[2..].find("*/").map_or(rest.len(), |end| end + 4))
+        }
+        '/' if !previous.is_some_and(|token| token.ends_operand()) => {
+            (Kind::RegExp, delimited(rest, first))
+        }
         '"' | '\'' | '`' => (Kind::String, delimited(rest, first)),
         '0'..='9' => (Kind::Constant, run(|letter| is_name_part(letter) || letter == '.')),
         _ if first.is_whitespace() => (Kind::Space, run(char::is_whitespace)),

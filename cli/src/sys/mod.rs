@@ -138,7 +138,8 @@ pub fn format_number(options: &str, conversion: char, number: Number) -> Option<
         Number::Integer(_) => ("diouxX", "ll"),
         Number::Float(_) => ("eEfFgGaA", ""),
     };
-    let is_plain = options.chars().all(|letter| letter.is_ascii_digit() || "#-+ '.".contains(letter));
+    let is_plain =
+        options.chars().all(|letter| letter.is_ascii_digit() || "#-+ '.".contains(letter));
     let format = c_string(&format!("%{options}{length}{conversion}")).ok();
     let format = format.filter(|_| is_plain && conversions.contains(conversion))?;
     let print = |bytes: &mut [u8]| {

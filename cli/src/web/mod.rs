@@ -107,7 +107,8 @@ fn class_of(cx: &mut Context, object: Object) -> Result<&'static str> {
 fn decode_base64(cx: &mut Context, mut text: String) -> Result<Option<JsString>> {
     let padding = DecodePaddingMode::Indifferent;
     let config = GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true);
-    let engine = GeneralPurpose::new(&base64::alphabet::STANDARD, config.with_decode_padding_mode(padding));
+    let engine =
+        GeneralPurpose::new(&base64::alphabet::STANDARD, config.with_decode_padding_mode(padding));
     text.retain(|letter| !letter.is_ascii_whitespace());
     let is_half_padded = text.ends_with('=') && !text.len().is_multiple_of(4);
     let bytes = engine.decode(text).ok().filter(|_| !is_half_padded);
@@ -136,7 +137,10 @@ fn url_parts(url: &Url) -> Vec<String> {
 }
 
 /// A value that does not fit its part changes nothing.
-fn change_url(_: &mut Context, (href, part, value): (String, String, String)) -> Result<Vec<String>> {
+fn change_url(
+    _: &mut Context,
+    (href, part, value): (String, String, String),
+) -> Result<Vec<String>> {
     let mut url = Url::parse(&href).map_err(Error::host)?;
     match &*part {
         "protocol" => quirks::set_protocol(&mut url, &value).unwrap_or_default(),

@@ -241,7 +241,7 @@ fn settle_notified(vm: &mut Vm) -> JsResult<()> {
 
 /// Resolves the promise of each `Atomics.waitAsync` that has been notified or has timed out. It never blocks, and
 /// returns whether there was one.
-fn settle_async_waiters(vm: &mut Vm) -> JsResult<bool> {
+pub fn settle_async_waiters(vm: &mut Vm) -> JsResult<bool> {
     let outstanding = vm.state::<Agent>().waits.len();
     if outstanding == 0 {
         return Ok(false);

@@ -1,0 +1,107 @@
+//! The ways to give a program, and the flags.
+
+use crate::{Folder, run};
+use std::io::Read;
+use std::process::Stdio;
+
+#[test]
+fn code_comes_from_a_flag_a_file_or_standard_input() {
+    let folder = Folder::with(&[("a.js", "\u{FEFF}#!/usr/bin/env cairn\r\nprint(scriptArgs)")]);
+    folder.run(&["a.js", "-e", "b"]).prints("[ 'a.js', '-e', 'b' ]\n");
+    folder.run(&["-e", "print(scriptArgs)", "x"]).prints("[ 'x' ]\n");
+    folder.feed(&[], "print(6 * 7)").prints("42\n");
+    folder.feed(&["-", "x"], "print(scriptArgs[1])").prints("x\n");
+    folder.run(&["missing.js"]).fails_with("cairn: cannot read missing.js: No such file");
+}
+
+#[test]
+fn print_shows_the_value() {
+    run(&["-p", "'text'"]).prints("text\n");
+    run(&["-p", "-1; ({ a: [1] })"]).prints("{ a: [ 1 ] }\n");
+    run(&["-p", "await new Promise(done => setTimeout(done, 1, 5))"]).prints("5\n");
+}
+
+#[test]
+fn a_module_is_detected_unless_a_flag_decides() {
+    let folder = Folder::with(&[("a.js", "print(typeof this)"), ("a.mjs", "print(typeof this)")]);
+    folder.run(&["a.js"]).prints("object\n");
+    folder.run(&["a.mjs"]).prints("undefined\n");
+    folder.run(&["-m", "a.js"]).prints("undefined\n");
+    folder.run(&["--script", "a.mjs"]).prints("object\n");
+    run(&["-e", "print(await 1, typeof this)"]).prints("1 undefined\n");
+    run(&["--script", "-e", "export {}"]).fails_with("SyntaxError");
+}
+
+#[test]
+fn strict_include_and_std() {
+    run(&["--strict", "-e", "undeclared = 1"]).fails_with("undeclared is not defined");
+    let folder = Folder::with(&[("a.js", "let a = 1"), ("b.mjs", "globalThis.b = await a + 1")]);
+    folder.run(&["-I", "a.js", "--include", "b.mjs", "-p", "a + b"]).prints("3\n");
+    run(&["-p", "typeof std + typeof os"]).prints("undefinedundefined\n");
+    let code =
+        "import * as same from 'qjs:std'; std.printf('%s %s', same === std, typeof os.now())";
+    run(&["--std", "-e", code]).prints("true number");
+    assert_eq!(run(&["--std", "-e", "try { std.exit(7) } finally { print(1) }"]).status, Some(7));
+}
+
+#[test]
+fn quit_dump_and_version() {
+    run(&["-q"]).prints("");
+    assert!(run(&["-qd"]).output.starts_with("cairn memory usage\nheap at exit "));
+    run(&["--version"]).prints(concat!("cairn ", env!("CARGO_PKG_VERSION"), "\n"));
+}
+
+#[test]
+fn limits_are_named() {
+    let hoard = "for (const all = []; ; ) all.push([all.length])";
+    run(&["--memory-limit", "8M", "-e", hoard]).fails_with("memory limit");
+    run(&["--memory-limit", "8M", "--std", "-e", "std.loadFile('/dev/zero')"])
+        .fails_with("memory limit");
+    for code in ["for (;;);", "setTimeout(print, 1e6)", "setInterval(() => {})", "os.sleep(1e6)"] {
+        run(&["--timeout", "0.2", "--std", "-e", code]).fails_with("time limit");
+    }
+    let descend =
+        "let n = 0; try { (function f() { n++; f() })() } catch { print(n > 100 && n < 1e4) }";
+    run(&["--stack-size", "64K", "-e", descend]).prints("true\n");
+    assert_eq!(run(&["--stack-size", "lots"]).status, Some(2));
+}
+
+#[test]
+fn lazy_globals_are_ordinary_properties() {
+    let code = "var URL = 1; let crypto = 2; function atob() { return 3 } delete globalThis.btoa;
+        const { value, ...rest } = Object.getOwnPropertyDescriptor(globalThis, 'TextEncoder');
+        print(URL, crypto, atob(), typeof btoa, value.name, rest)";
+    run(&["-e", code]).prints(
+        "1 2 3 undefined TextEncoder { writable: true, enumerable: false, configurable: true }\n",
+    );
+}
+
+#[test]
+fn the_console_writes_its_complaints_to_standard_error() {
+    let code = "console.error('e%d', 1); console.warn({}); console.assert(1, 'no'); console.assert(0, 'a %s', 'b');
+console.timeEnd('t'); (function f() { console.trace('here') })(); console.time(); console.timeEnd()";
+    let outcome = run(&["-e", code]);
+    let expected = "e1\n{}\nAssertion failed: a b\nWarning: No such label 't' for console.time()\n\
+        Trace: here\n    at f (<cmdline>:2:47)\n";
+    assert!(outcome.errors.starts_with(expected), "{outcome:?}");
+    assert!(outcome.output.starts_with("default: ") && outcome.output.ends_with("s\n"));
+}
+
+#[test]
+fn deep_values_can_be_shown_and_cloned() {
+    let code = "let list = null; for (let n = 0; n < 2e4; n++) list = { list };
+        console.dir(structuredClone(list), { depth: null })";
+    assert!(run(&["-e", code]).output.contains("list: [Object]"));
+}
+
+#[test]
+fn a_closed_pipe_ends_the_program_quietly() {
+    for write in ["console.log(1)", "print(1)", "std.puts('1')"] {
+        let folder = Folder::with(&[]);
+        let mut command = folder.command(&["--std", "-e", &format!("for (;;) {write}")]);
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        child.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
+        let ended = child.wait_with_output().unwrap();
+        assert!(ended.status.success() && ended.stderr.is_empty(), "{ended:?}");
+    }
+}

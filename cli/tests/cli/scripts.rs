@@ -1,0 +1,33 @@
+//! Each script under `tests/scripts` prints what its `.out` file holds. Those files are what node 20 prints for the
+//! scripts in `node`, and what QuickJS 2025-09-13 prints for those in `qjs`, run in an empty folder.
+
+use crate::Folder;
+use std::fs;
+use std::path::Path;
+
+fn check(peer: &str, name: &str) {
+    let script =
+        Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/scripts/{peer}/{name}.js"));
+    let expected = fs::read_to_string(script.with_extension("out")).unwrap();
+    let outcome = Folder::with(&[]).run(&[script.to_str().unwrap()]);
+    for (printed, expected) in outcome.output.lines().zip(expected.lines()) {
+        assert_eq!(printed, expected);
+    }
+    outcome.prints(&expected);
+}
+
+macro_rules! scripts {
+    ($($peer:ident: $($name:ident)*;)*) => {$(
+        mod $peer {$(
+            #[test]
+            fn $name() {
+                super::check(stringify!($peer), stringify!($name));
+            }
+        )*}
+    )*};
+}
+
+scripts! {
+    node: console layout timers values web;
+    qjs: events files paths printf processes;
+}

@@ -1,0 +1,33 @@
+console.log("%s is %d years, %i, %f%%", "Ann", "42", 4.9, "1.5x");
+console.log("%s %s %s %s %s", 1n, -0, null, { a: { b: 1 } }, { toString: () => "own" });
+console.log("%j %O %c|", { a: [1] }, { a: 1 }, "color: red");
+console.log("%d %d %d", "x", {}, 5n);
+console.log("%s and %s", "one");
+console.log("%x %", 1, "more");
+console.log("100%%");
+console.log(1, "%s", 2);
+console.log();
+console.info("info");
+console.debug("debug");
+
+console.group("outer");
+console.log("two\nlines");
+console.group();
+console.log({ a: 1 });
+console.groupEnd();
+console.groupEnd();
+console.groupEnd();
+console.count();
+console.count("x");
+console.count();
+console.countReset();
+console.count();
+
+console.table([{ a: 1, b: "two" }, { a: 3, c: [1, 2, 3, 4, 5] }, { b: { x: 1, y: 2, z: 3 } }]);
+console.table([[1, 2], [3, 4]]);
+console.table({ first: { name: "日本" }, second: 5 });
+console.table([{ a: 1, b: 2 }], ["b", "missing"]);
+console.table(new Map([["k", { v: 1 }]]));
+console.table(new Set(["x"]));
+console.table([]);
+console.table("not a table");

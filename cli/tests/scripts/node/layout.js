@@ -1,0 +1,15 @@
+const range = (length, make = (index) => index) => Array.from({ length }, (_, index) => make(index));
+for (const length of [6, 7, 16, 27, 100, 101, 250]) console.log(range(length));
+console.log(range(30, (index) => index ** 4));
+console.log(range(26, (index) => "abcdefghijklmnopqrstuvwxyz".slice(0, index % 9)));
+console.log(range(8, (index) => "wide 日本語".repeat(index % 2 + 1)));
+console.log(range(8, (index) => ({ index })));
+console.log(range(7, (index) => "x".repeat(30 + index)));
+console.log({ nested: { numbers: range(40) } }, new Uint8Array(120), new Set(range(102)));
+for (let length = 55; length < 64; length++) console.log({ key: "x".repeat(length), b: 1 });
+console.log({ text: "first line\nsecond line\n".repeat(4), short: "a\nb" });
+console.log(["y".repeat(10010)]);
+console.dir({ a: { b: { c: { d: { e: 1 } } } } }, { depth: null });
+console.dir({ a: { b: 1 } }, { depth: 0 });
+console.dir("quoted");
+console.dir([1, "a", null, undefined, Symbol("s"), new Date(0), /a/, () => {}], { colors: true });
