@@ -1,6 +1,6 @@
 //! An engine's settings.
 
-use super::context::RejectionHook;
+use super::context::{Host, RejectionHook};
 use super::raw::Vm;
 use super::{Context, Engine, Exception, ModuleLoader};
 use crate::builtins::{date, math};
@@ -77,7 +77,7 @@ impl Builder {
 
     /// Makes the engine.
     pub fn build(self) -> Engine {
-        let mut engine = Engine(Vm::new(&crate::builtins::LIBRARY));
+        let mut engine = Engine(Vm::new(&crate::builtins::LIBRARY, Box::<Host>::default()));
         let vm = engine.vm();
         super::loader::HOST.install(vm);
         vm.limits.stack_size = self.stack_size.unwrap_or(vm.limits.stack_size);

@@ -1,7 +1,7 @@
 //! The way into an engine, and what happens each time the host takes it.
 
 use super::future::Futures;
-use super::raw::{self, JsResult, State, Termination, Thrown, Trace, Tracer, Vm};
+use super::raw::{self, JsResult, Termination, Thrown, Trace, Tracer, Vm};
 use super::roots::Roots;
 use super::run::{Run, Stage};
 use super::{CancelHandle, Error, Exception, FromJs, IntoJs, ModuleLoader, Object, Result, Value};
@@ -52,8 +52,6 @@ impl Trace for Host {
         self.roots.trace(tracer);
     }
 }
-
-impl State for Host {}
 
 /// Ends the outermost operation, even if the host panics in it.
 struct Entered<'a>(&'a mut Context);
@@ -119,9 +117,8 @@ impl Context {
 
     /// A way for another thread to stop this engine's scripts.
     pub fn cancel_handle(&self) -> CancelHandle {
-        let vm = &self.0[0];
-        let host = vm.existing_state::<Host>().expect("every engine has a host");
-        CancelHandle { flag: vm.limits.cancel.clone(), waker: host.on_cancel.clone() }
+        let (flag, waker) = (&self.0[0].limits.cancel, &self.shared_host().on_cancel);
+        CancelHandle { flag: flag.clone(), waker: waker.clone() }
     }
 }
 
@@ -145,9 +142,17 @@ impl Context {
         &mut self.0[0]
     }
 
-    #[inline]
+    #[inline(always)]
+    #[allow(unsafe_code)]
     pub(super) fn host(&mut self) -> &mut Host {
-        self.vm().state()
+        // SAFETY: `Builder::build` makes every engine, and gives it a `Host`.
+        unsafe { &mut *std::ptr::from_mut(&mut *self.vm().host).cast() }
+    }
+
+    #[allow(unsafe_code)]
+    fn shared_host(&self) -> &Host {
+        // SAFETY: as above.
+        unsafe { &*std::ptr::from_ref(&*self.0[0].host).cast() }
     }
 
     /// Runs `work` under the time limit. Only the outermost operation is told so.

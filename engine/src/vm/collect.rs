@@ -96,6 +96,7 @@ impl Vm {
         [&self.held, &self.kept_objects, &self.rejections]
             .iter()
             .for_each(|values| values.trace(tracer));
+        self.host.trace(tracer);
         self.states.values().for_each(|state| state.trace(tracer));
     }
 

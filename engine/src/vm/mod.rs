@@ -98,6 +98,8 @@ pub struct Vm {
     pub kept_objects: Vec<Value>,
     /// Promises that were rejected without a handler, in order. One may have got a handler since.
     pub rejections: Vec<Value>,
+    /// What the embedding API keeps. It is at hand without a search, since each call by the host needs it.
+    pub host: Box<dyn Trace>,
     states: FxHashMap<TypeId, Box<dyn State>>,
     /// How often a native has called a script on the native stack.
     pub reentries: u64,
@@ -116,7 +118,7 @@ pub trait State: Trace + Any {
 }
 
 impl Vm {
-    pub fn new(library: &'static Library) -> Box<Vm> {
+    pub fn new(library: &'static Library, host: Box<dyn Trace>) -> Box<Vm> {
         let mut space = Space::new(RandomState::new().hash_one(0));
         let mut vm = Box::new(Vm {
             stack: stack::Stack::new(),
@@ -144,6 +146,7 @@ impl Vm {
             held: Vec::new(),
             kept_objects: Vec::new(),
             rejections: Vec::new(),
+            host,
             states: FxHashMap::default(),
             reentries: 0,
             custom_has_instance: false,
@@ -158,11 +161,6 @@ impl Vm {
     pub fn state<T: State + Default>(&mut self) -> &mut T {
         let state = self.states.entry(TypeId::of::<T>()).or_insert_with(|| Box::new(T::default()));
         (&mut **state as &mut dyn Any).downcast_mut().expect("it is filed under its type")
-    }
-
-    /// The same, if it has been made.
-    pub fn existing_state<T: State>(&self) -> Option<&T> {
-        (&**self.states.get(&TypeId::of::<T>())? as &dyn Any).downcast_ref()
     }
 }
 
