@@ -12,16 +12,17 @@
 macro_rules! for_each_instruction {
     ($generate:ident) => {
         $generate! {
-            Move { dst: Reg, src: Reg } [MoveMove];
+            Move { dst: Reg, src: Reg };
             Load { dst: Reg, value: Constant };
 
             // Operators. `op` may be any `BinaryOp`, and the three differ only in where the right operand is.
             Binary { dst: Reg, left: Reg, right: Reg, op: BinaryOp }
                 [Add Sub Mul Div Rem BitAnd BitOr BitXor Shl Shr UShr StrictEq StrictNotEq Lt LtEq Gt GtEq In
-                 InstanceOf];
+                 InstanceOf AddDoubles SubDoubles MulDoubles AddStrings];
             BinaryInt { dst: Reg, left: Reg, op: BinaryOp, right: i32 }
                 [AddInt SubInt MulInt DivInt RemInt BitAndInt BitOrInt BitXorInt ShlInt ShrInt UShrInt];
-            BinaryConst { dst: Reg, left: Reg, op: BinaryOp, right: Constant } [AddConst SubConst MulConst DivConst];
+            BinaryConst { dst: Reg, left: Reg, op: BinaryOp, right: Constant }
+                [AddConst SubConst MulConst DivConst SameConst NotSameConst];
             Unary { dst: Reg, src: Reg, op: UnaryOp }
                 [Negate BitNot Not Increment Decrement ToNumber ToKey ToObject];
             /// Joins `count` registers, which hold strings.
@@ -30,7 +31,8 @@ macro_rules! for_each_instruction {
             // A conditional jump is taken when its answer equals `when`.
             Jump { target: Label } [Loop];
             JumpIf { value: Reg, test: Test, when: bool, target: Label }
-                [JumpIfTruthy JumpIfFalsy JumpIfNullish JumpIfNotNullish JumpIfLooselyNull JumpIfNotLooselyNull];
+                [JumpIfTruthy JumpIfFalsy JumpIfNullish JumpIfNotNullish JumpIfLooselyNull JumpIfNotLooselyNull
+                 JumpByString JumpByFunction];
             /// `op` is `Eq`, `StrictEq`, `Lt`, `LtEq`, `Gt`, `GtEq`, `In` or `InstanceOf`, here and in the next two.
             Compare { left: Reg, right: Reg, op: BinaryOp, when: bool, target: Label }
                 [IfEq IfNotEq IfSame IfNotSame IfLt IfNotLt IfLtEq IfNotLtEq IfGt IfNotGt IfGtEq IfNotGtEq IfIn
@@ -85,12 +87,13 @@ macro_rules! for_each_instruction {
             GetMethod { dst: Reg, object: Reg, key: Name } + PropertyCache
                 [MethodOwn MethodInherited MethodOfString MethodPolymorphic MethodMegamorphic];
             SetProp { object: Reg, value: Reg, store: Store, key: Name } + PropertyCache
-                [SetOwn SetNew SetPolymorphic SetMegamorphic];
+                [SetOwn SetNew SetAccessor SetPolymorphic SetMegamorphic];
             GetKeyed { dst: Reg, object: Reg, key: Reg }
-                [GetInt8 GetUint8 GetInt16 GetUint16 GetInt32 GetUint32 GetFloat32 GetFloat64];
+                [GetInt8 GetUint8 GetInt16 GetUint16 GetInt32 GetUint32 GetFloat32 GetFloat64 GetByName
+                 GetCharacter];
             GetIndex { dst: Reg, object: Reg, index: u16 };
             SetKeyed { object: Reg, key: Reg, value: Reg, store: Store }
-                [SetInt8 SetUint8 SetInt16 SetUint16 SetInt32 SetUint32 SetFloat32 SetFloat64];
+                [SetInt8 SetUint8 SetInt16 SetUint16 SetInt32 SetUint32 SetFloat32 SetFloat64 SetByName];
             Delete { dst: Reg, object: Reg, key: Reg, strict: bool };
             /// ToPropertyKey, for a key that is both read and written, after a check that `object` is not nullish.
             PrepareKey { dst: Reg, object: Reg, key: Reg };
@@ -129,8 +132,8 @@ macro_rules! for_each_instruction {
             Call { dst: Reg, callee: Reg, window: Reg, argc: u16, tail: bool } [CallNative TailCall];
             /// The whole window is already filled.
             CallMethod { dst: Reg, window: Reg, argc: u16, tail: bool }
-                [CallNativeMethod TailCallMethod CallCall CallFloor CallAbs CallSqrt CallMin CallMax CallImul
-                 CallCharCodeAt CallCharAt CallPush CallPop];
+                [CallNativeMethod TailCallMethod CallCall CallApply CallNext CallFloor CallAbs CallSqrt CallMin CallMax
+                 CallImul CallCharCodeAt CallCharAt CallPush CallPop];
             /// The window is the callee, the receiver and one array, which no script has seen, of the arguments.
             CallSpread { dst: Reg, window: Reg, tail: bool };
             /// Copies `callee` and `new_target` to the window's first two registers.

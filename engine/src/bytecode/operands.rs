@@ -13,6 +13,7 @@ impl Reg {
     pub const THIS: Reg = Reg(1);
     pub const FIRST_PARAMETER: Reg = Reg(2);
 
+    #[inline(always)]
     pub const fn plus(self, count: u16) -> Reg {
         Reg(self.0 + count)
     }

@@ -53,13 +53,10 @@ impl Compiler<'_> {
     ) {
         use BinaryOp::*;
         // These have fast forms only as jumps.
-        let is_equality = matches!(op, StrictEq | StrictNotEq);
-        if matches!(op, Eq | NotEq)
-            || (is_equality && self.constant(left).or(self.constant(right)).is_some())
-        {
+        if matches!(op, Eq | NotEq) || self.compares_type(op, left, right) {
             return self.truth_value(expr, dst);
         }
-        if matches!(op, Mul | BitAnd | BitOr | BitXor)
+        if matches!(op, Mul | BitAnd | BitOr | BitXor | StrictEq | StrictNotEq)
             && matches!(self.constant(left), Some(Constant::Number(_)))
         {
             (left, right) = (right, left);
@@ -67,6 +64,34 @@ impl Compiler<'_> {
         let value = self.value_toward(left, dst);
         let value = self.keep(value, left, right);
         self.operate(expr, op, value, right, dst);
+    }
+
+    fn compares_type(&self, op: BinaryOp, left: ExprId, right: ExprId) -> bool {
+        let is_typeof = |expr| matches!(self.tree[expr], Expr::Unary { op: Prefix::TypeOf, .. });
+        matches!(op, BinaryOp::StrictEq | BinaryOp::StrictNotEq) && (is_typeof(left) || is_typeof(right))
+    }
+
+    /// The value that `left` has whenever it decides a logical operator, if that is known.
+    pub(super) fn decisive_boolean(&self, op: LogicalOp, left: ExprId) -> Option<bool> {
+        let decisive = (op != LogicalOp::Coalesce).then_some(op == LogicalOp::Or)?;
+        self.is_boolean(left, 32).then_some(decisive)
+    }
+
+    /// Looks at no more than `budget` operators.
+    fn is_boolean(&self, mut expr: ExprId, mut budget: u32) -> bool {
+        while let Expr::Logical { left, right, .. } = self.tree[expr] {
+            if budget == 0 || !self.is_boolean(right, budget / 8) {
+                return false;
+            }
+            (expr, budget) = (left, budget - 1);
+        }
+        match self.tree[expr] {
+            Expr::Binary { op, .. } => {
+                condition::mirrored(op).is_some() || matches!(op, BinaryOp::In | BinaryOp::InstanceOf)
+            }
+            Expr::Unary { op, .. } => op == Prefix::Not,
+            _ => false,
+        }
     }
 
     /// Evaluates `right`, and applies `op` to `left` and that.
@@ -86,13 +111,22 @@ impl Compiler<'_> {
             (Add | Sub | Mul | Div | Rem, Some(value)) if let Some(right) = as_int(value) => {
                 BinaryInt { dst, left, op, right }
             }
-            (Add | Sub | Mul | Div, Some(right)) => BinaryConst { dst, left, op, right },
+            (Add | Sub | Mul | Div | StrictEq | StrictNotEq, Some(right)) => BinaryConst { dst, left, op, right },
             _ => Binary { dst, left, right: self.second_operand(right, left, dst), op },
         };
         self.emit_at(expr, instr);
     }
 
     pub(super) fn logical(&mut self, op: LogicalOp, left: ExprId, right: ExprId, dst: Reg) {
+        if let Some(decisive) = self.decisive_boolean(op, left) {
+            let (decided, end) = (self.label(), self.label());
+            self.branch(left, decisive, decided);
+            self.evaluate(right, dst);
+            self.jump(end);
+            self.bind(decided);
+            self.load(dst, Constant::Boolean(decisive));
+            return self.bind(end);
+        }
         let is_in_place = matches!(self.tree[left], Expr::Identifier(name) if self.register_of(name) == Some(dst));
         let result = if is_in_place { dst } else { self.scratch(dst) };
         let end = self.label();

@@ -15,7 +15,9 @@ const FIRST_CELL: usize = size_of::<BlockHead>();
 #[repr(C, align(16))]
 struct BlockHead {
     marks: [Cell<u64>; MARK_WORDS],
-    cell_size: Cell<u32>,
+    cell_size: Cell<u16>,
+    /// The offset at which its last cell ends.
+    end: Cell<u16>,
     marked: Cell<u32>,
 }
 
@@ -38,7 +40,8 @@ impl Block {
     pub fn format(self, cell_size: usize) {
         let head = BlockHead {
             marks: Default::default(),
-            cell_size: Cell::new(cell_size as u32),
+            cell_size: Cell::new(cell_size as u16),
+            end: Cell::new(BLOCK_SIZE as u16 - (BLOCK_SIZE - FIRST_CELL) as u16 % cell_size as u16),
             marked: Cell::new(0),
         };
         // SAFETY: the block is ours, aligned, and holds no live cell.
@@ -55,8 +58,7 @@ impl Block {
 
     /// The addresses that its cells cover.
     pub fn span(self) -> Range<usize> {
-        let size = self.cell_size();
-        self.0 + FIRST_CELL..self.0 + FIRST_CELL + (BLOCK_SIZE - FIRST_CELL) / size * size
+        self.0 + FIRST_CELL..self.0 + usize::from(self.head().end.get())
     }
 
     #[inline(always)]

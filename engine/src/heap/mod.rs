@@ -18,8 +18,10 @@ pub use tracer::{Trace, Tracer};
 use block::{BLOCK_SIZE, Block, Chunk, Large};
 use std::ops::Range;
 
-const CLASS_SIZES: [usize; 28] = [
-    16, 24, 32, 40, 48, 56, 64, 72, 80, 96, 112, 128, 160, 192, 224, 256, 304, 352, 416, 496, 568,
+/// Up to this size, each multiple of 8 has a class, so that finding it takes no table.
+const MAX_EXACT_CELL: usize = 128;
+const CLASS_SIZES: [usize; 31] = [
+    16, 24, 32, 40, 48, 56, 64, 72, 80, 88, 96, 104, 112, 120, 128, 160, 192, 224, 256, 304, 352, 416, 496, 568,
     664, 800, 1000, 1144, 1336, 1608, 2008,
 ];
 pub const MAX_SMALL_CELL: usize = CLASS_SIZES[CLASS_SIZES.len() - 1];
@@ -135,10 +137,16 @@ impl Heap {
     /// caller must fill in the rest before the next safepoint.
     #[inline(always)]
     pub fn try_allocate(&mut self, size: usize, header: Header) -> Option<CellPtr> {
-        let class = *CLASS_OF.get(size.div_ceil(8))? as usize;
-        // SAFETY: `CLASS_OF` holds only indices of classes.
-        let (run, size) =
-            unsafe { (self.runs.get_unchecked_mut(class), *CLASS_SIZES.get_unchecked(class)) };
+        let words = size.div_ceil(8);
+        let (class, size) = if (2..=MAX_EXACT_CELL / 8).contains(&words) {
+            (words - 2, words * 8)
+        } else {
+            std::hint::cold_path();
+            let class = *CLASS_OF.get(words)? as usize;
+            (class, *CLASS_SIZES.get(class)?)
+        };
+        // SAFETY: it is the index of a class.
+        let run = unsafe { self.runs.get_unchecked_mut(class) };
         if run.cursor == run.end {
             return None;
         }
@@ -174,11 +182,19 @@ impl Heap {
             self.charge(size);
             return cell;
         }
-        let class = CLASS_OF[size.div_ceil(8)] as usize;
-        let run = self.next_run(class);
-        self.charge(run.len());
-        self.runs[class] = Run { cursor: run.start, end: run.end };
+        self.refill(size);
         self.try_allocate(size, header).expect("a run is not empty")
+    }
+
+    /// Makes sure that a small cell of this size is at hand.
+    #[inline(never)]
+    pub fn refill(&mut self, size: usize) {
+        let class = CLASS_OF[size.div_ceil(8)] as usize;
+        if self.runs[class].cursor == self.runs[class].end {
+            let run = self.next_run(class);
+            self.charge(run.len());
+            self.runs[class] = Run { cursor: run.start, end: run.end };
+        }
     }
 
     fn next_run(&mut self, class: usize) -> Range<usize> {
@@ -186,14 +202,17 @@ impl Heap {
         if let Some(run) = current.and_then(|block| block.free_run(self.runs[class].end)) {
             return run;
         }
-        let block = self.classes[class].partial.pop().unwrap_or_else(|| {
-            let block = self.free_block();
-            block.format(CLASS_SIZES[class]);
-            block
-        });
+        let (block, run) = match self.classes[class].partial.pop() {
+            Some(block) => (block, block.free_run(block.span().start).expect("the block has room")),
+            None => {
+                let block = self.free_block();
+                block.format(CLASS_SIZES[class]);
+                (block, block.span())
+            }
+        };
         self.classes[class].current = Some(block);
         self.nursery.push(block);
-        block.free_run(block.span().start).expect("the block has room")
+        run
     }
 
     fn free_block(&mut self) -> Block {

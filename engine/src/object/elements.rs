@@ -45,6 +45,13 @@ pub(super) fn none() -> *const Field {
 }
 
 impl Object {
+    /// Its capacity, and its cell's size. An array that starts empty is about to be filled.
+    #[inline(always)]
+    fn inline_array_size(length: usize) -> (usize, usize) {
+        let capacity = if length == 0 { 4 } else { length };
+        (capacity, HEAD_SIZE + 8 + capacity * 8)
+    }
+
     /// An array of `values`, if a cell is at hand and they are few.
     ///
     /// # Safety
@@ -54,10 +61,9 @@ impl Object {
         if values.len() > MAX_INLINE_ELEMENTS {
             return None;
         }
-        // An array that starts empty is about to be filled.
-        let capacity = if values.is_empty() { 4 } else { values.len() };
+        let (capacity, size) = Object::inline_array_size(values.len());
         let header = Header::new(Kind::Array, 0, values.len() as u32);
-        let cell = heap.try_allocate(HEAD_SIZE + 8 + capacity * 8, header)?;
+        let cell = heap.try_allocate(size, header)?;
         // SAFETY: the cell has room for the head, the room word and the values.
         unsafe {
             let array = Object::initialize(cell, shape);
@@ -74,6 +80,11 @@ impl Object {
         assert!(shape.is_empty());
         // SAFETY: just checked.
         unsafe { Object::try_new_array(heap, shape, values) }.unwrap_or_else(|| {
+            if values.len() <= MAX_INLINE_ELEMENTS {
+                heap.refill(Object::inline_array_size(values.len()).1);
+                // SAFETY: as above.
+                return unsafe { Object::try_new_array(heap, shape, values) }.expect("a cell is at hand");
+            }
             let array = Object::with_rest(heap, Kind::Array, shape, ());
             array.move_elements(heap, 0, values.len());
             array.append_within_capacity(heap, values);
@@ -95,14 +106,17 @@ impl Object {
 
     #[inline(always)]
     pub fn dense_fields<'a>(self) -> &'a [Field] {
-        // SAFETY: the elements below the length are initialised.
-        unsafe { std::slice::from_raw_parts(self.elements.get(), self.dense_length()) }
+        // SAFETY: the elements below the length are initialised, and there is a room word even without any.
+        unsafe {
+            std::hint::assert_unchecked(!self.elements.get().is_null());
+            std::slice::from_raw_parts(self.elements.get(), self.dense_length())
+        }
     }
 
     /// `None` for a hole too.
     #[inline(always)]
     pub fn element(self, index: usize) -> Option<Value> {
-        self.dense_fields().get(index)?.get().present()
+        if index < self.dense_length() { self.dense()[index].present() } else { None }
     }
 
     /// `index` is below the dense length.

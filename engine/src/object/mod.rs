@@ -26,7 +26,7 @@ pub use trace::{drain, trace_cell};
 pub use typed_array::TypedArray;
 
 use crate::heap::{CellPtr, Header, Heap, Kind, Tracer, flag, handle};
-use crate::value::{Atoms, Field, Key, Tag, Value};
+use crate::value::{Atoms, Field, Key, Tag, Value, short_loop};
 use rustc_hash::FxHashMap;
 use std::cell::Cell;
 use std::ops::{Deref, DerefMut};
@@ -215,11 +215,9 @@ impl Object {
 /// # Safety
 /// `to` has room for them.
 #[inline(always)]
-unsafe fn copy_values(values: &[Value], to: *mut Value) {
-    for (index, value) in values.iter().enumerate() {
-        // SAFETY: the caller's promise. A volatile write keeps the loop from being unrolled or replaced.
-        unsafe { to.add(index).write_volatile(*value) };
-    }
+pub unsafe fn copy_values(values: &[Value], to: *mut Value) {
+    // SAFETY: the caller's promise.
+    short_loop(0..values.len(), |index| unsafe { to.add(index).write(values[index]) });
 }
 
 impl Value {

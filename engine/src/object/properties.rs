@@ -116,6 +116,15 @@ impl Object {
         self.set_slot(space, self.shape().len() - 1, property.value);
     }
 
+    /// Comes before adding a key that was computed. With many of those, the object is taken to be a map.
+    #[inline(always)]
+    pub fn prepare_for_computed_key(self, space: &mut Space, key: Key) {
+        const MAX_COMPUTED_KEYS: usize = 24;
+        if self.shape().len() >= MAX_COMPUTED_KEYS && !key.is_index() && !key.is_symbol() {
+            self.become_dictionary(space);
+        }
+    }
+
     /// Gives a new object its first properties: those of `shape`, which descends from its own.
     #[inline]
     pub fn fill_properties(self, heap: &mut Heap, shape: Shape, values: &[Value]) {

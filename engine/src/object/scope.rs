@@ -2,7 +2,7 @@
 
 use super::copy_values;
 use crate::heap::{Header, Heap, Kind, handle};
-use crate::value::{Field, Tag, Value};
+use crate::value::{Field, Tag, Value, short_loop};
 
 /// Followed by `header.length` slots.
 #[repr(C)]
@@ -35,12 +35,10 @@ impl Scope {
 
     #[inline(always)]
     fn initialize(self, parent: Option<Scope>, slots: u32) -> Scope {
-        // SAFETY: fills in the new cell. A volatile write keeps the loop small.
+        // SAFETY: fills in the new cell.
         unsafe {
             self.0.field::<Option<Scope>>(8).write(parent);
-            (0..slots as usize).for_each(|slot| {
-                self.0.field::<Value>(SLOTS).add(slot).write_volatile(Value::HOLE)
-            });
+            short_loop(0..slots as usize, |slot| self.0.field::<Value>(SLOTS).add(slot).write(Value::HOLE));
         }
         self
     }
@@ -73,8 +71,16 @@ impl Scope {
     pub fn store(self, heap: &mut Heap, values: &[Value]) {
         assert!(values.len() == self.slots().len());
         // SAFETY: just checked.
-        unsafe { copy_values(values, self.0.field(SLOTS)) };
+        unsafe { self.store_unchecked(values) };
         heap.barrier(self.0);
+    }
+
+    /// # Safety
+    /// There is a value for each slot, and the caller sees to the write barrier.
+    #[inline(always)]
+    pub unsafe fn store_unchecked(self, values: &[Value]) {
+        // SAFETY: the caller's promise.
+        unsafe { copy_values(values, self.0.field(SLOTS)) };
     }
 
     #[inline(always)]

@@ -9,6 +9,7 @@
 
 mod atoms;
 mod builder;
+mod codegen;
 mod key;
 pub mod number;
 mod record;
@@ -18,6 +19,7 @@ mod units;
 
 pub use atoms::Atoms;
 pub use builder::StringBuilder;
+pub use codegen::short_loop;
 pub use key::Key;
 pub use record::{BigInt, Record, Symbol, SymbolData, SymbolKind};
 pub use string::{MAX_STRING_LENGTH, RawStr, Str, StringError};
@@ -140,6 +142,18 @@ impl Value {
         if self.is_int() { Some(f64::from(self.0 as i32)) } else { self.as_double() }
     }
 
+    /// The double, or a NaN for any other value: that is what the other tags decode to. So one test of a result
+    /// stands for a test of each operand.
+    #[inline(always)]
+    pub fn double_or_nan(self) -> f64 {
+        f64::from_bits(self.0.wrapping_sub(DOUBLE_OFFSET))
+    }
+
+    #[inline(always)]
+    pub fn number_or_nan(self) -> f64 {
+        if self.is_int() { f64::from(self.0 as i32) } else { self.double_or_nan() }
+    }
+
     #[inline(always)]
     pub fn as_boolean(self) -> Option<bool> {
         (self.0 | 1 == Value::TRUE.0).then_some(self == Value::TRUE)
@@ -236,8 +250,10 @@ impl Value {
 
     #[inline(always)]
     pub fn cell_tagged(self, tag: Tag) -> Option<CellPtr> {
-        // SAFETY: just checked.
-        self.has_tag(tag).then(|| unsafe { self.cell_unchecked() })
+        // With the tag at the bottom, neither the test nor the pointer needs a copy or a mask.
+        let rotated = codegen::opaque(self.0.rotate_right(TAG_SHIFT));
+        // SAFETY: the other bits came from a cell's address.
+        (rotated as u16 == tag as u16).then(|| unsafe { CellPtr::at((rotated >> (64 - TAG_SHIFT)) as usize) })
     }
 }
 

@@ -111,6 +111,8 @@ pub struct Caches {
     pub calls: bool,
     /// How many calls of natives have missed the call cache.
     pub slow_native_calls: u64,
+    /// How often they have been emptied.
+    pub(super) generation: u32,
     /// Its one slot is `undefined`: a missing property is found here.
     nothing: Object,
     sites: Vec<Site>,
@@ -133,6 +135,7 @@ impl Caches {
             properties: true,
             calls: true,
             slow_native_calls: 0,
+            generation: 0,
             nothing: Object::new(space, shape, &[Value::UNDEFINED], 0),
             sites: Vec::new(),
             polymorphic: Vec::new(),
@@ -153,6 +156,7 @@ impl Caches {
                 }
             }
         }
+        self.generation = self.generation.wrapping_add(1);
         self.polymorphic.clear();
         self.loads.0.clear();
         self.stores.0.clear();
@@ -278,7 +282,7 @@ impl Vm {
     ) {
         // SAFETY: the caller's promise.
         let (opcode, old) = unsafe {
-            (site.start.read::<Op>(), site.end.before::<PropertyCache>().read::<PropertyCache>())
+            (site.start.read::<Op>().form(), site.end.before::<PropertyCache>().read::<PropertyCache>())
         };
         let megamorphic =
             (forms.megamorphic, PropertyCache { other: key as usize, ..PropertyCache::EMPTY });

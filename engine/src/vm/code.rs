@@ -141,10 +141,10 @@ pub struct Code {
     pub is_constructor: bool,
     pub(super) is_class: bool,
     pub(super) is_derived: bool,
-    /// Under `new`, its first instruction would only make the object.
-    pub(super) has_simple_entry: Cell<bool>,
     pub(super) coroutine: Cell<crate::bytecode::Reg>,
     pub(super) construct_entry: Cell<Pc>,
+    /// Where a `new` that has made the object may start, if anywhere.
+    pub(super) entry_with_this: Cell<Pc>,
     pub realm: Record<Realm>,
     /// A self-hosted function is not even parsed before its first call.
     origin: Cell<Option<(Record<Script>, FunctionId)>>,
@@ -186,7 +186,7 @@ impl Code {
             is_constructor: is_class || kind == Some(FunctionKind::Normal),
             is_class,
             is_derived,
-            has_simple_entry: false.into(),
+            entry_with_this: Pc::NONE.into(),
             coroutine: crate::bytecode::Reg::CALLEE.into(),
             construct_entry: Pc::link_stub().into(),
             realm,

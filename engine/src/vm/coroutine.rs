@@ -35,16 +35,19 @@ pub(super) enum Phase {
     Await { dst: Reg },
 }
 
+/// The flags that a frame has again when it resumes.
+pub(super) const KEPT_FLAGS: u8 = flag::STRICT | flag::ALIASED_ARGV | flag::COROUTINE;
+
 pub struct Coroutine {
     pub kind: CoroutineKind,
     /// An async function's promise, or an async generator's queue.
     pub data: Value,
     pub(super) phase: Phase,
     pub(super) has_awaited: bool,
-    registers: Option<Scope>,
-    pc: Pc,
-    handler_depth: u32,
-    flags: u8,
+    pub(super) registers: Option<Scope>,
+    pub(super) pc: Pc,
+    pub(super) handler_depth: u32,
+    pub(super) flags: u8,
 }
 
 trace_fields!(Coroutine: data, registers);
@@ -87,7 +90,7 @@ impl Vm {
 
     #[inline]
     pub(super) fn running_coroutine(&self) -> Instance<Coroutine> {
-        self.coroutine_of(self.stack.frame()).expect("a coroutine is running")
+        self.reg(self.code().coroutine.get()).downcast().expect("a coroutine is running")
     }
 
     /// Moves the top frame to its coroutine, and returns how its caller takes a result.
@@ -106,7 +109,7 @@ impl Vm {
         );
         let saved = coroutine.get_mut_untraced(self);
         (saved.phase, saved.pc, saved.handler_depth) = (phase, pc, frame.handler_depth);
-        saved.flags = frame.resume.flags & (flag::STRICT | flag::ALIASED_ARGV | flag::COROUTINE);
+        saved.flags = frame.resume.flags & KEPT_FLAGS;
         frame.resume
     }
 

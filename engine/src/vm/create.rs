@@ -166,7 +166,8 @@ impl Vm {
     /// CreateIteratorResultObject.
     #[inline]
     pub fn iterator_result(&mut self, value: Value, done: bool) -> Value {
-        self.new_record([self.names.value, self.names.done], [value, done.into()]).into()
+        let shape = self.realm().result_shape;
+        Object::new(self, shape, &[value, done.into()], 0).into()
     }
 
     /// CreateArrayFromList.

@@ -51,6 +51,18 @@ impl Pc {
     }
 }
 
+/// One form of an instruction or, from [`FORM_COUNT`] upward, a sequence that starts with one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(transparent)]
+pub struct Op(pub(super) u16);
+
+impl Op {
+    #[inline(always)]
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
 /// In bytes, from the end of the instruction.
 #[derive(Clone, Copy, Debug)]
 #[repr(transparent)]
@@ -94,15 +106,24 @@ unchanged_by_linking!(BinaryOp UnaryOp Test Store Requirement Fault);
 
 macro_rules! define_encoding {
     ($($(#[$doc:meta])* $name:ident { $($field:ident: $type:ty),* } $(+ $cache:ty)? $([$($form:ident)*])?;)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        #[repr(u16)]
-        pub enum Op {
+        enum Form {
             /// Compiles and links the running function, and starts it.
             Link,
             $($name, $($($form,)*)?)*
         }
 
-        pub const OP_COUNT: usize = [Op::Link, $(Op::$name, $($(Op::$form,)*)?)*].len();
+        #[allow(non_upper_case_globals, reason = "they are named after their instructions")]
+        #[allow(dead_code, reason = "some instructions are only ever encoded")]
+        impl Op {
+            pub const Link: Op = Op(Form::Link as u16);
+            $(
+                pub const $name: Op = Op(Form::$name as u16);
+                $($(pub const $form: Op = Op(Form::$form as u16);)*)?
+            )*
+        }
+
+        pub const FORM_COUNT: usize = [Op::Link, $(Op::$name, $($(Op::$form,)*)?)*].len();
+        pub const NAMES: [&str; FORM_COUNT] = ["Link", $(stringify!($name), $($(stringify!($form),)*)?)*];
 
         /// The layout of each instruction, which all its forms share.
         pub mod op {

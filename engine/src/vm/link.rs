@@ -14,6 +14,8 @@ pub(super) struct Linked {
     offsets: Box<[u32]>,
     /// The cells that the instructions refer to, weak caches aside.
     constants: RefCell<Vec<Value>>,
+    /// How often the countdown has run out here, and since which emptying of the caches.
+    pub samples: Cell<(u32, u32)>,
 }
 
 impl Trace for Linked {
@@ -31,6 +33,10 @@ impl Trace for Linked {
 impl Linked {
     pub fn pc(&self, instruction: u32) -> Pc {
         Pc(self.words.as_ptr().cast_mut().cast()).plus(self.offsets[instruction as usize] as isize)
+    }
+
+    pub fn len(&self) -> u32 {
+        self.offsets.len() as u32 - 1
     }
 
     /// The instruction that ends at `pc`.
@@ -67,19 +73,17 @@ impl Linker<'_> {
 
     /// The form that can be chosen before the instruction has run.
     fn form(&self, instr: Instr) -> Option<Op> {
-        use {BinaryOp as B, Op::*};
+        use BinaryOp as B;
         let pick = |when: bool, taken, otherwise| if when { taken } else { otherwise };
-        let next = self.unit.instructions.get(self.instruction + 1);
         macro_rules! by_operator {
             ($op:ident: $($operator:ident $form:ident)*) => {
                 match $op {
-                    $(B::$operator => $form,)*
+                    $(B::$operator => Op::$form,)*
                     _ => return None,
                 }
             };
         }
         Some(match instr {
-            Instr::Move { .. } if matches!(next, Some(Instr::Move { .. })) => MoveMove,
             Instr::Binary { op, .. } => {
                 by_operator!(op: Add Add Sub Sub Mul Mul Div Div Rem Rem BitAnd BitAnd
                 BitOr BitOr BitXor BitXor Shl Shl Shr Shr UShr UShr StrictEq StrictEq StrictNotEq StrictNotEq Lt Lt
@@ -90,42 +94,45 @@ impl Linker<'_> {
                 BitAnd BitAndInt BitOr BitOrInt BitXor BitXorInt Shl ShlInt Shr ShrInt UShr UShrInt)
             }
             Instr::BinaryConst { op, .. } => {
-                by_operator!(op: Add AddConst Sub SubConst Mul MulConst Div DivConst)
+                by_operator!(op: Add AddConst Sub SubConst Mul MulConst Div DivConst StrictEq SameConst
+                StrictNotEq NotSameConst)
             }
             Instr::Unary { op, .. } => match op {
-                UnaryOp::Negate => Negate,
-                UnaryOp::BitNot => BitNot,
-                UnaryOp::Not => Not,
-                UnaryOp::Increment => Increment,
-                UnaryOp::Decrement => Decrement,
-                UnaryOp::ToNumber | UnaryOp::ToNumeric => ToNumber,
-                UnaryOp::ToPropertyKey => ToKey,
-                UnaryOp::ToObject => ToObject,
+                UnaryOp::Negate => Op::Negate,
+                UnaryOp::BitNot => Op::BitNot,
+                UnaryOp::Not => Op::Not,
+                UnaryOp::Increment => Op::Increment,
+                UnaryOp::Decrement => Op::Decrement,
+                UnaryOp::ToNumber | UnaryOp::ToNumeric => Op::ToNumber,
+                UnaryOp::ToPropertyKey => Op::ToKey,
+                UnaryOp::ToObject => Op::ToObject,
                 UnaryOp::TypeOf | UnaryOp::ToString => return None,
             },
-            Instr::Jump { target } if target.0 as usize <= self.instruction => Loop,
-            Instr::JumpIf { test: Test::Truthy, when, .. } => pick(when, JumpIfTruthy, JumpIfFalsy),
+            Instr::Jump { target } if target.0 as usize <= self.instruction => Op::Loop,
+            Instr::JumpIf { test: Test::Truthy, when, .. } => pick(when, Op::JumpIfTruthy, Op::JumpIfFalsy),
             Instr::JumpIf { test: Test::Nullish, when, .. } => {
-                pick(when, JumpIfNullish, JumpIfNotNullish)
+                pick(when, Op::JumpIfNullish, Op::JumpIfNotNullish)
             }
             Instr::JumpIf { test: Test::LooselyNull, when, .. } => {
-                pick(when, JumpIfLooselyNull, JumpIfNotLooselyNull)
+                pick(when, Op::JumpIfLooselyNull, Op::JumpIfNotLooselyNull)
             }
+            Instr::JumpIf { test: Test::TypeOfString, .. } => Op::JumpByString,
+            Instr::JumpIf { test: Test::TypeOfFunction, .. } => Op::JumpByFunction,
             Instr::Compare { op, when, .. } => match op {
-                B::Eq => pick(when, IfEq, IfNotEq),
-                B::StrictEq => pick(when, IfSame, IfNotSame),
-                B::Lt => pick(when, IfLt, IfNotLt),
-                B::LtEq => pick(when, IfLtEq, IfNotLtEq),
-                B::Gt => pick(when, IfGt, IfNotGt),
-                B::GtEq => pick(when, IfGtEq, IfNotGtEq),
+                B::Eq => pick(when, Op::IfEq, Op::IfNotEq),
+                B::StrictEq => pick(when, Op::IfSame, Op::IfNotSame),
+                B::Lt => pick(when, Op::IfLt, Op::IfNotLt),
+                B::LtEq => pick(when, Op::IfLtEq, Op::IfNotLtEq),
+                B::Gt => pick(when, Op::IfGt, Op::IfNotGt),
+                B::GtEq => pick(when, Op::IfGtEq, Op::IfNotGtEq),
                 _ => by_operator!(op: In IfIn InstanceOf IfInstanceOf),
             },
             Instr::CompareInt { op, when, .. } => match op {
-                B::Eq | B::StrictEq => pick(when, IfEqInt, IfNotEqInt),
-                B::Lt => pick(when, IfLtInt, IfNotLtInt),
-                B::LtEq => pick(when, IfLtEqInt, IfNotLtEqInt),
-                B::Gt => pick(when, IfGtInt, IfNotGtInt),
-                B::GtEq => pick(when, IfGtEqInt, IfNotGtEqInt),
+                B::Eq | B::StrictEq => pick(when, Op::IfEqInt, Op::IfNotEqInt),
+                B::Lt => pick(when, Op::IfLtInt, Op::IfNotLtInt),
+                B::LtEq => pick(when, Op::IfLtEqInt, Op::IfNotLtEqInt),
+                B::Gt => pick(when, Op::IfGtInt, Op::IfNotGtInt),
+                B::GtEq => pick(when, Op::IfGtEqInt, Op::IfNotGtEqInt),
                 _ => return None,
             },
             Instr::CompareConst {
@@ -133,25 +140,25 @@ impl Linker<'_> {
                 right: Constant::String(_),
                 when,
                 ..
-            } => pick(when, IfString, IfNotString),
+            } => pick(when, Op::IfString, Op::IfNotString),
             Instr::CompareConst {
                 right: Constant::Number(_) | Constant::BigInt(_) | Constant::Builtin(_),
                 ..
             } => return None,
             Instr::CompareConst { op: B::StrictEq, when, .. } => {
-                pick(when, IfIdentical, IfNotIdentical)
+                pick(when, Op::IfIdentical, Op::IfNotIdentical)
             }
             Instr::GetOuter { depth, .. } => {
-                *[GetOuter0, GetOuter1, GetOuter2].get(usize::from(depth))?
+                *[Op::GetOuter0, Op::GetOuter1, Op::GetOuter2].get(usize::from(depth))?
             }
-            Instr::SetOuter { depth: 0, .. } => SetOuter0,
+            Instr::SetOuter { depth: 0, .. } => Op::SetOuter0,
             Instr::GetProp { key, .. }
                 if crate::value::Units::from(&self.script.tree()[key]) == *"length" =>
             {
-                GetArrayLength
+                Op::GetArrayLength
             }
-            Instr::Call { tail: true, .. } => TailCall,
-            Instr::CallMethod { tail: true, .. } => TailCallMethod,
+            Instr::Call { tail: true, .. } => Op::TailCall,
+            Instr::CallMethod { tail: true, .. } => Op::TailCallMethod,
             _ => return None,
         })
     }
@@ -208,6 +215,7 @@ impl Vm {
             words: vec![Cell::new(0); bytes / 2].into(),
             offsets,
             constants: RefCell::default(),
+            samples: Cell::default(),
         };
         let linked = code.get().linked.get_or_init(|| Box::new(linked));
         let mut linker = Linker {
@@ -228,7 +236,9 @@ impl Vm {
         let skips = unit.instructions[0] == Instr::EnterConstructor { new_target: Reg::THIS };
         code.entry.set(linked.pc((skips && !code.is_class).into()));
         code.construct_entry.set(linked.pc(0));
-        code.has_simple_entry.set(skips && !code.is_derived);
+        if skips && !code.is_derived {
+            code.entry_with_this.set(linked.pc(if unit.instructions[1] == (Instr::CoerceThis {}) { 2 } else { 1 }));
+        }
         code.coroutine.set(unit.coroutine.unwrap_or(Reg::CALLEE));
         code.frame_size.set(unit.frame_size.into());
         code.parameter_count.set(unit.parameter_count.into());

@@ -23,6 +23,7 @@ mod internal;
 mod library;
 mod limits;
 mod link;
+mod memo;
 mod names;
 mod native;
 mod operators;

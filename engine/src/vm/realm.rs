@@ -4,6 +4,7 @@
 #![forbid(unsafe_code)]
 
 use super::library::{Base, Content, HostedMethod, Parent};
+use super::memo::Memo;
 use super::{Assumption, Code, Fact, Intrinsic, Member, Native, Role, Vm};
 use crate::heap::{Trace, Tracer};
 use crate::object::{
@@ -19,6 +20,8 @@ pub struct Realm {
     pub array_shape: Shape,
     pub object_shape: Shape,
     pub function_shape: Shape,
+    /// That of `{ value, done }`.
+    pub result_shape: Shape,
     /// The epoch at which `Library::plain_array_iteration` last held.
     pub(super) array_iteration_epoch: Cell<u32>,
     pub global: Object,
@@ -26,28 +29,25 @@ pub struct Realm {
     pub lexicals: Object,
     pub index: usize,
     /// By the address of a static: an `Intrinsic`'s object, or whatever else `Vm::memoize` was given.
-    memos: RefCell<FxHashMap<usize, Value>>,
+    memos: Box<Memo<Value>>,
     builtins: RefCell<FxHashMap<&'static str, Value>>,
     /// By address: the epoch of the last check, and its answer.
-    assumptions: RefCell<FxHashMap<usize, (u32, bool)>>,
+    assumptions: Box<Memo<(u32, bool)>>,
 }
 
 impl Trace for Realm {
     fn trace(&self, tracer: &mut Tracer) {
-        [self.array_shape, self.object_shape, self.function_shape].trace(tracer);
+        [self.array_shape, self.object_shape, self.function_shape, self.result_shape].trace(tracer);
         [self.global, self.lexicals].trace(tracer);
-        self.memos
-            .borrow()
-            .values()
-            .chain(self.builtins.borrow().values())
-            .for_each(|value| value.trace(tracer));
+        self.memos.for_each(|value| value.trace(tracer));
+        self.builtins.borrow().values().for_each(|value| value.trace(tracer));
     }
 }
 
 impl Realm {
     pub(super) fn forget_epochs(&self) {
         self.array_iteration_epoch.set(0);
-        self.assumptions.borrow_mut().clear();
+        self.assumptions.clear();
     }
 }
 
@@ -64,17 +64,22 @@ impl Vm {
             [library.function_prototype, library.array_prototype, library.global]
                 .map(|intrinsic| self.new_shell(intrinsic, Some(object_prototype), index));
         let lexicals = Shape::dictionary(self, None, Family::Plain);
+        let object_shape = Shape::root(self, Some(object_prototype), Family::Plain);
+        let result_shape = [self.names.value, self.names.done]
+            .into_iter()
+            .fold(object_shape, |shape, key| shape.with_key(self, key, Attributes::ALL));
         let realm = Realm {
             array_shape: Shape::root(self, Some(array_prototype), Family::Array),
-            object_shape: Shape::root(self, Some(object_prototype), Family::Plain),
+            object_shape,
+            result_shape,
             function_shape: Shape::root(self, Some(function_prototype), Family::LazyFunction),
             array_iteration_epoch: 0.into(),
             global,
             lexicals: Object::new(self, lexicals, &[], 0),
             index,
-            memos: RefCell::default(),
+            memos: Box::default(),
             builtins: RefCell::default(),
-            assumptions: RefCell::default(),
+            assumptions: Box::default(),
         };
         let realm = Record::new(self, realm);
         self.realms.push(realm);
@@ -110,7 +115,7 @@ impl Vm {
     #[inline]
     pub fn intrinsic_in(&mut self, realm: Record<Realm>, intrinsic: &'static Intrinsic) -> Object {
         let known =
-            realm.memos.borrow().get(&address(intrinsic)).and_then(|value| value.as_object());
+            realm.memos.get(address(intrinsic)).and_then(|value| value.as_object());
         known.unwrap_or_else(|| self.make_intrinsic(realm, intrinsic))
     }
 
@@ -118,10 +123,10 @@ impl Vm {
     #[inline]
     pub fn memoize<T>(&mut self, key: &'static T, make: impl FnOnce(&mut Vm) -> Value) -> Value {
         let realm = self.realm();
-        let known = realm.memos.borrow().get(&address(key)).copied();
+        let known = realm.memos.get(address(key));
         known.unwrap_or_else(|| {
             let value = make(self);
-            realm.memos.borrow_mut().insert(address(key), value);
+            realm.memos.insert(address(key), value);
             self.barrier(realm.cell());
             value
         })
@@ -164,7 +169,7 @@ impl Vm {
     }
 
     fn adopt(&mut self, realm: Record<Realm>, intrinsic: &'static Intrinsic, object: Object) {
-        realm.memos.borrow_mut().insert(address(intrinsic), object.into());
+        realm.memos.insert(address(intrinsic), object.into());
         self.barrier(realm.cell());
         if object.shape().family() == Family::LazyIntrinsic {
             self.shells.insert(object, (realm, intrinsic));
@@ -269,7 +274,14 @@ impl Vm {
     /// The self-hosted function of this name.
     #[inline]
     pub fn hosted(&mut self, name: &'static str) -> Function {
-        self.builtin(name).as_function().expect("the function is self-hosted")
+        // Two names may start at one address, if the linker has merged their text.
+        let (realm, key) = (self.realm(), (name.as_ptr() as usize) ^ (name.len().rotate_right(12)));
+        let function = realm.memos.get(key).unwrap_or_else(|| {
+            let function = self.builtin(name);
+            realm.memos.insert(key, function);
+            function
+        });
+        function.as_function().expect("the function is self-hosted")
     }
 
     /// What a free name means in self-hosted code: a self-hosted function, a `$` intrinsic, or an original global.
@@ -303,15 +315,18 @@ impl Vm {
     #[inline]
     pub fn holds(&mut self, assumption: &'static Assumption) -> bool {
         let realm = self.realm();
-        let known = realm.assumptions.borrow().get(&address(assumption)).copied();
+        let known = realm.assumptions.get(address(assumption));
         match known {
             Some((epoch, holds)) if epoch == self.epoch => holds,
-            _ => {
-                let holds = assumption.0.iter().all(|fact| self.check_fact(fact));
-                realm.assumptions.borrow_mut().insert(address(assumption), (self.epoch, holds));
-                holds
-            }
+            _ => self.check_assumption(realm, assumption),
         }
+    }
+
+    #[cold]
+    fn check_assumption(&mut self, realm: Record<Realm>, assumption: &'static Assumption) -> bool {
+        let holds = assumption.0.iter().all(|fact| self.check_fact(fact));
+        realm.assumptions.insert(address(assumption), (self.epoch, holds));
+        holds
     }
 
     #[cold]

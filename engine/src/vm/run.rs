@@ -116,6 +116,8 @@ impl Vm {
             if self.is_pause_due() && self.can_pause() {
                 return Err(self.pause());
             }
+            self.sample();
+            self.temporary_trace()?;
             self.limits.hook.map_or(Ok(()), |hook| hook(self))?;
         }
         self.safepoint(&[])?;

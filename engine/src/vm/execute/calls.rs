@@ -83,6 +83,8 @@ instructions! {
         if let Some(inline) = vm.call_form(vm.reg(op.window), matches!(op.opcode, Op::CallMethod | Op::TailCallMethod)) {
             let opcode = match (inline, op.argc) {
                 (Inline::Call, 1..) => Op::CallCall,
+                (Inline::Apply, 2) => Op::CallApply,
+                (Inline::GeneratorNext, _) => Op::CallNext,
                 (Inline::Floor, 1) => Op::CallFloor,
                 (Inline::Abs, 1) => Op::CallAbs,
                 (Inline::Sqrt, 1) => Op::CallSqrt,

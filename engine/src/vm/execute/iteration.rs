@@ -63,6 +63,10 @@ impl Vm {
                 Ok(())
             }
             (Mode::IteratorResult, None) => Err(self.not_iterator_result(value)),
+            (Mode::IteratorResult, Some(result)) if result.shape() == self.realm().result_shape => {
+                let [value, done] = [0, 1].map(|slot| result.slots()[slot].get());
+                self.continue_iteration(then(Mode::IteratorValue), if done.is_truthy() { Value::HOLE } else { value })
+            }
             (Mode::IteratorResult, Some(result)) => {
                 let skip = self.waiting_next().skip;
                 let next = match self.peek(result, self.names.done) {

@@ -7,9 +7,6 @@ use crate::value::{Symbol, SymbolKind};
 use crate::vm::cache::{Forms, IS_ACCESSOR, PropertyCache};
 use crate::vm::{Call, Thrown};
 
-/// Past this many keys that were computed, an object is taken to be a map.
-const MAX_COMPUTED_KEYS: usize = 24;
-
 pub(super) fn get_keyed(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let [key, base, receiver] = vm.arguments(call);
     vm.get_keyed(key, base, receiver).and_then(|step| vm.finish_with(call, step))
@@ -85,13 +82,8 @@ impl Vm {
             ));
         }
         let key = self.key_for(key)?;
-        if let Some(object) = base.as_object()
-            && object.shape().len() >= MAX_COMPUTED_KEYS
-            && !key.is_index()
-            && !key.is_symbol()
-            && object.shape().find(key).is_none()
-        {
-            object.become_dictionary(self);
+        if let Some(object) = base.as_object().filter(|object| object.shape().find(key).is_none()) {
+            object.prepare_for_computed_key(self, key);
         }
         self.store(base, key, value, receiver, store)
     }
@@ -187,10 +179,14 @@ instructions! {
         let (base, key, site) = (vm.reg(op.object), vm.name(op.key), vm.site::<op::SetProp>(Op::SetProp));
         let before = base.as_object().map(|object| (object, object.shape()));
         let step = vm.store(base, key, vm.reg(op.value), base, op.store)?;
-        if let (Step::Done(Value::TRUE), Some((object, before))) = (step, before)
-            && let Some(entry) = vm.store_entry(object, before, key, op.store == Store::Define)
-        {
-            let monomorphic = if entry.other == 0 { Op::SetOwn } else { Op::SetNew };
+        let entry = before.and_then(|(object, before)| match step {
+            Step::Done(Value::TRUE) => vm.store_entry(object, before, key, op.store == Store::Define),
+            Step::Done(_) => None,
+            Step::Call(_) => vm.load_entry(base, key).filter(|entry| entry.slot & IS_ACCESSOR != 0),
+        });
+        if let Some(entry) = entry {
+            let of_data = if entry.other == 0 { Op::SetOwn } else { Op::SetNew };
+            let monomorphic = if entry.slot & IS_ACCESSOR != 0 { Op::SetAccessor } else { of_data };
             let forms = Forms { monomorphic, polymorphic: Op::SetPolymorphic, megamorphic: Op::SetMegamorphic };
             // SAFETY: they are this instruction's.
             unsafe { vm.learn(site, forms, key.for_store(op.store), entry) }

@@ -4,9 +4,62 @@ use super::*;
 use crate::bytecode::{BinaryOp, UnaryOp};
 use crate::value::{RawStr, number};
 
+/// `None` for a NaN too.
 #[inline(always)]
 fn on_doubles(left: Value, right: Value, operate: impl FnOnce(f64, f64) -> f64) -> Option<Value> {
-    Some(Value::from_arithmetic(operate(left.as_number()?, right.as_number()?)))
+    let result = operate(left.number_or_nan(), right.number_or_nan());
+    (!result.is_nan()).then(|| Value::from_arithmetic(result))
+}
+
+#[inline(always)]
+fn on_ints(
+    m: &mut Machine<'_, op::Binary>,
+    op: &op::Binary,
+    operate: impl FnOnce(i32, i32) -> Option<i32>,
+) -> Option<Next> {
+    let (left, right) = m.get(op.left).both_ints(m.get(op.right))?;
+    m.put(op.dst, operate(left, right)?)
+}
+
+/// Two integers are declined, so that their result stays one.
+#[inline(always)]
+fn on_some_double(
+    m: &mut Machine<'_, op::Binary>,
+    op: &op::Binary,
+    operate: impl Fn(f64, f64) -> f64,
+) -> Option<Next> {
+    let (left, right) = (m.get(op.left), m.get(op.right));
+    let mut result = operate(left.double_or_nan(), right.double_or_nan());
+    if result.is_nan() {
+        std::hint::cold_path();
+        result = match (left.as_int(), right.as_int()) {
+            (Some(left), _) => operate(left.into(), right.double_or_nan()),
+            (_, right) => operate(left.double_or_nan(), right?.into()),
+        };
+        (!result.is_nan()).then_some(())?;
+    }
+    m.put(op.dst, Value::from_arithmetic(result))
+}
+
+/// Takes the form, for integers or for doubles, that suits these operands.
+#[inline(always)]
+fn adapt(
+    m: &mut Machine<'_, op::Binary>,
+    op: &op::Binary,
+    (for_ints, on_ints): (Op, impl FnOnce(i32, i32) -> Option<i32>),
+    (for_doubles, operate): (Op, impl FnOnce(f64, f64) -> f64),
+) -> Option<Next> {
+    let (left, right) = (m.get(op.left), m.get(op.right));
+    let mut result = Value::from_arithmetic(operate(left.as_number()?, right.as_number()?));
+    match left.both_ints(right).map(|(left, right)| on_ints(left, right)) {
+        Some(Some(int)) => {
+            m.become_form(for_ints);
+            result = int.into();
+        }
+        Some(None) => {}
+        None => m.become_form(for_doubles),
+    }
+    m.put(op.dst, result)
 }
 
 /// Each path ends in a dispatch of its own, so that the one for integers runs straight through.
@@ -33,13 +86,12 @@ fn multiply(left: i32, right: i32) -> Option<i32> {
 
 #[inline(always)]
 fn divide(left: Value, right: Value) -> Option<Value> {
-    let quotient = left.as_number()? / right.as_number()?;
+    let quotient = left.number_or_nan() / right.number_or_nan();
     let int = number::truncate(quotient) as i32;
-    Some(if f64::from(int).to_bits() == quotient.to_bits() {
-        Value::int(int)
-    } else {
-        Value::from_arithmetic(quotient)
-    })
+    if f64::from(int).to_bits() == quotient.to_bits() {
+        return Some(Value::int(int));
+    }
+    (!quotient.is_nan()).then(|| Value::from_arithmetic(quotient))
 }
 
 #[inline(always)]
@@ -103,7 +155,8 @@ pub(super) fn compare(op: BinaryOp, left: Value, right: Value) -> Option<bool> {
         Some((left, right)) => apply(op, left, right),
         None => {
             std::hint::cold_path();
-            apply(op, left.as_number()?, right.as_number()?)
+            let (left, right) = (left.number_or_nan(), right.number_or_nan());
+            apply(op, left, right).filter(|_| left.partial_cmp(&right).is_some())
         }
     }
 }
@@ -134,9 +187,17 @@ fn operate(vm: &mut Vm, op: BinaryOp, left: Value, right: Value) -> Option<Value
 }
 
 handlers! {
-    Add(m, op: Binary) else Binary { arithmetic(m, || op.dst, (m.get(op.left), m.get(op.right)), i32::checked_add, |a, b| a + b) }
-    Sub(m, op: Binary) { arithmetic(m, || op.dst, (m.get(op.left), m.get(op.right)), i32::checked_sub, |a, b| a - b) }
-    Mul(m, op: Binary) { arithmetic(m, || op.dst, (m.get(op.left), m.get(op.right)), multiply, |a, b| a * b) }
+    Add(m, op: Binary) else add_otherwise { on_ints(m, &op, i32::checked_add) }
+    Sub(m, op: Binary) else subtract_otherwise { on_ints(m, &op, i32::checked_sub) }
+    Mul(m, op: Binary) else multiply_otherwise { on_ints(m, &op, multiply) }
+    AddDoubles(m, op: Binary) else add_otherwise { on_some_double(m, &op, |a, b| a + b) }
+    SubDoubles(m, op: Binary) else subtract_otherwise { on_some_double(m, &op, |a, b| a - b) }
+    MulDoubles(m, op: Binary) else multiply_otherwise { on_some_double(m, &op, |a, b| a * b) }
+    AddStrings(m, op: Binary) else add_otherwise {
+        let (left, right) = (m.get(op.left).as_raw_string()?, m.get(op.right).as_raw_string()?);
+        let joined = left.concat(m.vm, right).ok()?;
+        m.put_new(op.dst, joined)
+    }
     Div(m, op: Binary) { m.put(op.dst, divide(m.get(op.left), m.get(op.right))?) }
     Rem(m, op: Binary) else Binary { m.put(op.dst, remainder(m.get(op.left), m.get(op.right))?) }
     BitAnd(m, op: Binary) { ints(m, &op).and_then(|(left, right)| m.put(op.dst, left & right)) }
@@ -180,6 +241,8 @@ handlers! {
     SubConst(m, op: BinaryConst) { m.put(op.dst, on_doubles(m.get(op.left), op.right, |a, b| a - b)?) }
     MulConst(m, op: BinaryConst) { m.put(op.dst, on_doubles(m.get(op.left), op.right, |a, b| a * b)?) }
     DivConst(m, op: BinaryConst) { m.put(op.dst, divide(m.get(op.left), op.right)?) }
+    SameConst(m, op: BinaryConst) else BinaryConst { m.put(op.dst, same(m.get(op.left), op.right)?) }
+    NotSameConst(m, op: BinaryConst) else BinaryConst { m.put(op.dst, !same(m.get(op.left), op.right)?) }
     BinaryConst(m, op: BinaryConst) {
         let left = m.get(op.left);
         let result = match op.op {
@@ -213,4 +276,15 @@ handlers! {
         let joined = rest.iter().try_fold(first.as_raw_string()?, |joined, part| joined.concat(m.vm, part.as_raw_string()?).ok())?;
         m.put_new(op.dst, joined)
     }
+}
+
+fallbacks! {
+    add_otherwise(m, op: Binary) else Binary {
+        if m.get(op.left).is_string() && m.get(op.right).is_string() {
+            m.become_form(Op::AddStrings);
+        }
+        adapt(m, &op, (Op::Add, i32::checked_add), (Op::AddDoubles, |a, b| a + b))
+    }
+    subtract_otherwise(m, op: Binary) { adapt(m, &op, (Op::Sub, i32::checked_sub), (Op::SubDoubles, |a, b| a - b)) }
+    multiply_otherwise(m, op: Binary) { adapt(m, &op, (Op::Mul, multiply), (Op::MulDoubles, |a, b| a * b)) }
 }

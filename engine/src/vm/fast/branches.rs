@@ -3,7 +3,7 @@
 use super::arithmetic::{compare, same};
 use super::*;
 use crate::bytecode::BinaryOp::{self, Gt, GtEq, Lt, LtEq};
-use crate::bytecode::Requirement;
+use crate::bytecode::{Requirement, Test};
 use crate::heap::Kind;
 
 /// Longer strings are compared where the work is counted.
@@ -43,8 +43,16 @@ fn loosely_same(left: Value, right: Value) -> Option<bool> {
 
 /// While no object is undetectable, none has to be looked at.
 #[inline(always)]
-fn is_truthy(value: Value) -> bool {
-    if value.is_constant() { value == Value::TRUE } else { value.is_object() || value.is_truthy() }
+fn is_truthy(value: Value) -> Option<bool> {
+    if value.is_constant() {
+        Some(value == Value::TRUE)
+    } else if value.is_object() {
+        Some(true)
+    } else if value.is_int() {
+        Some(value != Value::ZERO)
+    } else {
+        Some(!value.as_raw_string()?.is_empty())
+    }
 }
 
 /// Against an atom.
@@ -118,8 +126,10 @@ handlers! {
     }
 
     JumpIf(m, op: JumpIf) { m.jump_if(m.get(op.value).passes(op.test) == op.when) }
-    JumpIfTruthy(m, op: JumpIf) { m.jump_if(is_truthy(m.get(op.value))) }
-    JumpIfFalsy(m, op: JumpIf) { m.jump_if(!is_truthy(m.get(op.value))) }
+    JumpByString(m, op: JumpIf) { m.jump_if(m.get(op.value).is_string() == op.when) }
+    JumpByFunction(m, op: JumpIf) { m.jump_if(m.get(op.value).passes(Test::TypeOfFunction) == op.when) }
+    JumpIfTruthy(m, op: JumpIf) else jump_by_truth { m.jump_if(is_truthy(m.get(op.value))?) }
+    JumpIfFalsy(m, op: JumpIf) else jump_by_truth { m.jump_if(!is_truthy(m.get(op.value))?) }
     JumpIfNullish(m, op: JumpIf) { m.jump_if(m.get(op.value).is_nullish()) }
     JumpIfNotNullish(m, op: JumpIf) { m.jump_if(!m.get(op.value).is_nullish()) }
     JumpIfLooselyNull(m, op: JumpIf) { m.jump_if(m.get(op.value).is_nullish()) }
@@ -138,7 +148,10 @@ handlers! {
     IfNotGt(m, op: Compare) else Compare { m.jump_if(!compare(Gt, m.get(op.left), m.get(op.right))?) }
     IfGtEq(m, op: Compare) else Compare { m.jump_if(compare(GtEq, m.get(op.left), m.get(op.right))?) }
     IfNotGtEq(m, op: Compare) else Compare { m.jump_if(!compare(GtEq, m.get(op.left), m.get(op.right))?) }
-    IfIn(m, op: Compare) { m.jump_if(super::elements::has(m.get(op.right), m.get(op.left))? == op.when) }
+    IfIn(m, op: Compare) else if_in_otherwise {
+        m.get(op.right).as_object()?.element(m.get(op.left).bits() as usize)?;
+        m.jump_if(op.when)
+    }
     IfInstanceOf(m, op: Compare) { m.jump_if(instance_of(m.vm, m.get(op.left), m.get(op.right))? == op.when) }
 
     IfEqInt(m, op: CompareInt) { m.jump_if(is_int(m.get(op.left), &op)?) }
@@ -163,4 +176,10 @@ handlers! {
         m.next()
     }
     Require(m, op: Require) { (m.get(op.value).is_object() && op.requirement != Requirement::Heritage).then(|| m.next())? }
+}
+
+fallbacks! {
+    if_in_otherwise(m, op: Compare) { m.jump_if(super::elements::has(m.get(op.right), m.get(op.left))? == op.when) }
+    /// The values that are seldom tested.
+    jump_by_truth(m, op: JumpIf) { m.jump_if(m.get(op.value).is_truthy() == op.when) }
 }

@@ -4,7 +4,7 @@ use super::arithmetic::to_int32;
 use super::*;
 use crate::bytecode::Store;
 use crate::heap::{Kind, flag};
-use crate::object::{Attributes, Family, TypedArray};
+use crate::object::{Attributes, Family, Property, TypedArray};
 use crate::value::Key;
 
 /// A negative integer, or a value that is no integer, becomes an index past any end.
@@ -129,6 +129,34 @@ fn get_any(vm: &mut Vm, base: Value, key: Value) -> Option<Value> {
     }
 }
 
+impl<T> Machine<'_, T> {
+    /// An array that may be iterated without an iterator.
+    #[inline(always)]
+    pub(super) fn iterable_array(&self, register: Reg) -> Option<Object> {
+        let (array, realm) = (self.get(register).as_object()?, self.code().realm);
+        (array.shape() == realm.array_shape && realm.array_iteration_epoch.get() == self.vm.epoch).then_some(array)
+    }
+}
+
+impl Machine<'_, op::SetKeyed> {
+    /// Sets or adds a plain property.
+    #[inline(always)]
+    fn store_by_name(&mut self, op: &op::SetKeyed, object: Object, key: Key) -> Option<Next> {
+        let (shape, value) = (object.shape(), self.get(op.value));
+        if let Some((slot, attributes)) = shape.find(key) {
+            let allowed = attributes == Attributes::ALL || (attributes.is_plainly_writable() && op.store != Store::Define);
+            return allowed.then(|| self.store(&object.slots()[slot], object.cell(), value))?;
+        }
+        let is_plain = object.kind() == Kind::Object && shape.family() == Family::Plain && object.is_extensible();
+        if !is_plain || !shape.prototype().map_or(Some(Value::HOLE), |parent| lookup(parent, key))?.is_hole() {
+            return None;
+        }
+        object.prepare_for_computed_key(self.vm, key);
+        self.vm.add_own(object, key, Property::new(value, Attributes::ALL)).ok()?;
+        self.next_or_collect()
+    }
+}
+
 handlers! {
     GetKeyed(m, op: GetKeyed) else get_keyed_otherwise { m.put(op.dst, m.get(op.object).as_object()?.element(index_of(m.get(op.key)))?) }
     GetIndex(m, op: GetIndex) else get_index_otherwise { m.put(op.dst, m.get(op.object).as_object()?.element(op.index.into())?) }
@@ -140,6 +168,14 @@ handlers! {
     GetUint32(m, op: GetKeyed) else GetKeyed { read::<u32>(m, &op, Kind::Uint32Array, Value::from) }
     GetFloat32(m, op: GetKeyed) else GetKeyed { read::<f32>(m, &op, Kind::Float32Array, |element| Value::double(element.into())) }
     GetFloat64(m, op: GetKeyed) else GetKeyed { read::<f64>(m, &op, Kind::Float64Array, Value::double) }
+    GetByName(m, op: GetKeyed) else GetKeyed {
+        let found = lookup(m.get(op.object).as_object()?, Key::known_name(m.get(op.key))?)?;
+        m.put(op.dst, found.present().unwrap_or_default())
+    }
+    GetCharacter(m, op: GetKeyed) else GetKeyed {
+        let unit = m.get(op.object).as_flat_string()?.unit(index_of(m.get(op.key)))?;
+        m.put(op.dst, (*m.vm.strings.units.get(usize::from(unit))?)?)
+    }
     GetSuper(m, op: GetSuper) { m.put(op.dst, lookup(m.get(op.base).as_object()?, Key::known_name(m.get(op.key))?)?.present()?) }
 
     SetKeyed(m, op: SetKeyed) else set_keyed_otherwise {
@@ -153,6 +189,9 @@ handlers! {
         };
         m.store(field, object.cell(), m.get(op.value))
     }
+    SetByName(m, op: SetKeyed) else SetKeyed {
+        m.store_by_name(&op, m.get(op.object).as_object()?, Key::known_name(m.get(op.key))?)
+    }
     SetInt8(m, op: SetKeyed) else SetKeyed { write(m, &op, Kind::Int8Array, to_int32(m.get(op.value))? as i8) }
     SetUint8(m, op: SetKeyed) else SetKeyed { write(m, &op, Kind::Uint8Array, to_int32(m.get(op.value))? as u8) }
     SetInt16(m, op: SetKeyed) else SetKeyed { write(m, &op, Kind::Int16Array, to_int32(m.get(op.value))? as i16) }
@@ -163,14 +202,11 @@ handlers! {
     SetFloat64(m, op: SetKeyed) else SetKeyed { write(m, &op, Kind::Float64Array, m.get(op.value).as_number()?) }
 
     GetIterator(m, op: GetIterator) {
-        let (array, realm) = (m.get(op.value).as_object()?, m.code().realm);
-        if op.exposed || array.shape() != realm.array_shape || realm.array_iteration_epoch.get() != m.vm.epoch {
-            return None;
-        }
+        let array = m.iterable_array(op.value).filter(|_| !op.exposed)?;
         m.set(op.record, array);
         m.put(op.record.plus(1), 0)
     }
-    IteratorNext(m, op: IteratorNext) else super::frames::step_native_iterator {
+    IteratorNext(m, op: IteratorNext) else super::coroutines::step_generator {
         let (array, next) = (m.object(op.record), m.get(op.record.plus(1)));
         if let Some(field) = array.dense_fields().get(index_of(next)) {
             let value = field.get().present()?;
@@ -199,6 +235,10 @@ fallbacks! {
         let (base, key) = (m.get(op.object), m.get(op.key));
         if let Some((form, _)) = base.as_typed_array().and_then(|array| forms(array.kind())) {
             m.become_form(form);
+        } else if base.is_string() {
+            m.become_form(Op::GetCharacter);
+        } else if !key.is_number() {
+            m.become_form(Op::GetByName);
         }
         let value = get_any(m.vm, base, key)?;
         m.put_new(op.dst, value)
@@ -209,11 +249,11 @@ fallbacks! {
         m.put_new(op.dst, value)
     }
     set_keyed_otherwise(m, op: SetKeyed) {
-        let (object, key, value) = (m.get(op.object).as_object()?, known_key(m.get(op.key))?, m.get(op.value));
+        let (object, key, value) = (m.get(op.object).as_object()?, m.get(op.key), m.get(op.value));
+        let key = known_key(key).or_else(|| Some(m.vm.key_from_string(key.as_flat_string()?)))?;
         let Some(index) = key.as_index().map(|index| index as usize) else {
-            let (slot, attributes) = object.shape().find(key)?;
-            let allowed = attributes == Attributes::ALL || (attributes.is_plainly_writable() && op.store != Store::Define);
-            return allowed.then(|| m.store(&object.slots()[slot], object.cell(), value))?;
+            m.become_form(Op::SetByName);
+            return m.store_by_name(&op, object, key);
         };
         if let Some(array) = object.as_typed_array().filter(|_| op.store != Store::Define) {
             forms(array.kind()).inspect(|forms| m.become_form(forms.1));

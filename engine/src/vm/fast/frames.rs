@@ -29,9 +29,12 @@ handlers! {
         let (code, argc) = (m.code(), m.vm.stack.frame().argc);
         let (from, to) = (m.base, Base(m.base.0.wrapping_add(2 + argc as usize)));
         m.fits(to, code.frame_size.get() as usize)?;
-        for index in 0..2 + code.parameter_count.get() as usize {
-            // SAFETY: both frames are in the stack. A volatile write keeps the loop small.
-            unsafe { to.0.add(index).write_volatile(if index < 2 + argc as usize { from.0.add(index).read() } else { Value::UNDEFINED }) };
+        // SAFETY: both frames are in the stack.
+        unsafe {
+            to.0.cast::<[Value; 2]>().write(from.0.cast::<[Value; 2]>().read());
+            short_loop(0..code.parameter_count.get() as usize, |index| {
+                to.0.add(2 + index).write(if index < argc as usize { from.0.add(2 + index).read() } else { Value::UNDEFINED })
+            });
         }
         let frame = m.vm.stack.frame_mut();
         frame.sp_offset += 2 + argc;

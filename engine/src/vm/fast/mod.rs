@@ -8,27 +8,29 @@
 mod arithmetic;
 mod branches;
 mod calls;
+mod coroutines;
 mod elements;
 mod frames;
 mod literals;
 mod natives;
 mod properties;
+mod sequences;
 mod variables;
 
-use super::encoding::{Displacement, OP_COUNT, Op, Pc, op};
+use super::encoding::{Displacement, FORM_COUNT, Op, Pc, op};
 use super::execute::Execute;
 use super::{Code, JsResult, Vm};
 use crate::bytecode::{Reg, for_each_instruction};
 use crate::heap::CellPtr;
-use crate::object::{Function, Memory, Object};
-use crate::value::{Field, Record, Value};
+use crate::object::{Function, Memory, Object, copy_values};
+use crate::value::{Field, Record, Value, short_loop};
 use std::marker::PhantomData;
 use std::sync::Arc;
 
 /// # Safety
 /// The `Pc` is at an instruction of the top frame with the handler's layout, and the `Base` is that frame's.
 type Handler = unsafe fn(&mut Vm, Pc, Base);
-pub(super) type Table = [Handler; OP_COUNT];
+pub(super) type Table = [Handler; FORM_COUNT + sequences::SEQUENCES.len()];
 
 /// The address of a frame's first register. It is void once the value stack may have grown.
 #[derive(Clone, Copy)]
@@ -64,6 +66,8 @@ struct Machine<'a, T> {
     vm: &'a mut Vm,
     pc: Pc,
     base: Base,
+    /// What runs the next instruction. It is a constant, and so is inlined.
+    then: Handler,
     layout: PhantomData<T>,
 }
 
@@ -75,11 +79,18 @@ struct Machine<'a, T> {
 unsafe fn dispatch(vm: &mut Vm, pc: Pc, base: Base) -> Option<Next> {
     if cfg!(threaded) {
         // SAFETY: the caller's promise.
-        unsafe { vm.handlers[pc.read::<Op>() as usize](vm, pc, base) }
+        unsafe { vm.handlers.get_unchecked(pc.read::<Op>().index())(vm, pc, base) }
     } else {
         vm.pc = pc;
     }
     Some(Next(()))
+}
+
+/// What follows an instruction that is not inside a sequence.
+#[inline(always)]
+unsafe fn any_instruction(vm: &mut Vm, pc: Pc, base: Base) {
+    // SAFETY: as for a handler.
+    unsafe { dispatch(vm, pc, base) };
 }
 
 #[cold]
@@ -144,7 +155,8 @@ impl<T> Machine<'_, T> {
     #[inline(always)]
     fn next(&mut self) -> Option<Next> {
         // SAFETY: an instruction that can go on has another after it.
-        unsafe { dispatch(self.vm, self.pc.after::<T>(), self.base) }
+        unsafe { (self.then)(self.vm, self.pc.after::<T>(), self.base) };
+        Some(Next(()))
     }
 
     #[inline(always)]
@@ -188,7 +200,12 @@ impl<T> Machine<'_, T> {
     /// Goes on at `pc` in the top frame, which is at `base`, through a safepoint.
     #[inline(always)]
     fn safepoint_at(&mut self, pc: Pc, base: Base) -> Option<Next> {
-        self.vm.countdown = self.vm.countdown.wrapping_sub(1);
+        self.count_and_go(-1, pc, base)
+    }
+
+    #[inline(always)]
+    fn count_and_go(&mut self, count: i32, pc: Pc, base: Base) -> Option<Next> {
+        self.vm.countdown = self.vm.countdown.wrapping_add(count);
         if self.vm.countdown < 0 {
             std::hint::cold_path();
             return self.yield_at(pc);
@@ -199,13 +216,8 @@ impl<T> Machine<'_, T> {
 
     #[inline(always)]
     fn jump(&mut self, by: Displacement) -> Option<Next> {
-        let target = self.end().plus(by.0 as isize);
-        // SAFETY: it is a label.
-        if by.0 < 0 {
-            self.safepoint_at(target, self.base)
-        } else {
-            unsafe { dispatch(self.vm, target, self.base) }
-        }
+        // Only a backward jump is a safepoint. Its sign counts it, with no branch.
+        self.count_and_go(by.0 >> 31, self.end().plus(by.0 as isize), self.base)
     }
 
     /// For an instruction that ends with its label.
@@ -219,11 +231,23 @@ impl<T> Machine<'_, T> {
         }
     }
 
+    /// Leaves the rest to `work`, which finds the VM as the code in `execute` does.
+    #[inline(always)]
+    fn finish_slowly(&mut self, work: impl FnOnce(&mut Vm) -> JsResult<()>) -> Option<Next> {
+        self.vm.pc = self.end();
+        self.vm.failure = work(self.vm).err();
+        Some(Next(()))
+    }
+
     /// Gives the instruction another of its forms.
     #[inline(always)]
     fn become_form(&mut self, form: Op) {
         // SAFETY: an instruction starts with its opcode.
-        unsafe { self.pc.write(form) }
+        unsafe {
+            if self.pc.read::<Op>().form() != form {
+                self.pc.write(form);
+            }
+        }
     }
 }
 
@@ -232,8 +256,13 @@ impl<T> Machine<'_, T> {
 #[inline(never)]
 unsafe fn defer<T: Execute>(vm: &mut Vm, pc: Pc, _: Base) {
     vm.pc = pc.after::<T>();
-    // SAFETY: as for a handler.
-    vm.failure = unsafe { pc.read::<T>() }.execute(vm).err();
+    // SAFETY: as for a handler. Every layout starts with the opcode.
+    let instruction = unsafe {
+        let mut instruction = pc.read::<T>();
+        Pc((&raw mut instruction).cast()).write(pc.read::<Op>().form());
+        instruction
+    };
+    vm.failure = instruction.execute(vm).err();
 }
 
 /// Defines handlers that are only ever another's `else`.
@@ -244,13 +273,26 @@ macro_rules! fallbacks {
         $(#[$doc])*
         #[inline(never)]
         pub(super) unsafe fn $name(vm: &mut Vm, pc: Pc, base: Base) {
-            #[inline(always)]
-            fn attempt($m: &mut Machine<'_, op::$layout>, $op: Operands<op::$layout>) -> Option<Next> $body
+            // SAFETY: as for a handler.
+            unsafe { $name::run(vm, pc, base, any_instruction) }
+        }
 
-            if attempt(&mut Machine { vm: &mut *vm, pc, base, layout: PhantomData }, Operands(pc.0.cast())).is_none() {
-                std::hint::cold_path();
-                // SAFETY: it takes the same layout.
-                unsafe { fallbacks!(@else $layout $($fallback)?)(vm, pc, base) }
+        #[allow(non_camel_case_types, reason = "it is named after its handler")]
+        pub(super) enum $name {}
+
+        impl $name {
+            /// The handler's body, for a sequence to inline.
+            #[inline(always)]
+            pub(super) unsafe fn run(vm: &mut Vm, pc: Pc, base: Base, then: Handler) {
+                #[inline(always)]
+                fn attempt($m: &mut Machine<'_, op::$layout>, $op: Operands<op::$layout>) -> Option<Next> $body
+
+                let mut machine = Machine { vm: &mut *vm, pc, base, then, layout: PhantomData };
+                if attempt(&mut machine, Operands(pc.0.cast())).is_none() {
+                    std::hint::cold_path();
+                    // SAFETY: it takes the same layout.
+                    unsafe { fallbacks!(@else $layout $($fallback)?)(vm, pc, base) }
+                }
             }
         }
     )*};
@@ -268,11 +310,11 @@ use handlers;
 
 macro_rules! deferred_table {
     ($($(#[$doc:meta])* $name:ident { $($field:ident: $type:ty),* } $(+ $cache:ty)? $([$($form:ident)*])?;)*) => {{
-        let mut table: Table = [defer::<op::Link>; OP_COUNT];
+        let mut table: Table = [defer::<op::Link>; _];
         $(
             let handler = defer::<op::$name>;
-            table[Op::$name as usize] = handler;
-            $($(table[Op::$form as usize] = handler;)*)?
+            table[Op::$name.index()] = handler;
+            $($(table[Op::$form.index()] = handler;)*)?
         )*
         table
     }};
@@ -287,6 +329,7 @@ pub(super) const HANDLERS: Table = {
         arithmetic::HANDLERS,
         branches::HANDLERS,
         calls::HANDLERS,
+        coroutines::HANDLERS,
         elements::HANDLERS,
         frames::HANDLERS,
         literals::HANDLERS,
@@ -297,10 +340,15 @@ pub(super) const HANDLERS: Table = {
     while let [list, other_lists @ ..] = lists {
         let mut list = *list;
         while let [(opcode, handler), rest @ ..] = list {
-            table[*opcode as usize] = *handler;
+            table[opcode.index()] = *handler;
             list = rest;
         }
         lists = other_lists;
+    }
+    let mut index = 0;
+    while index < sequences::SEQUENCES.len() {
+        table[FORM_COUNT + index] = sequences::SEQUENCES[index].handler;
+        index += 1;
     }
     table
 };
@@ -316,14 +364,14 @@ impl Vm {
     pub(super) fn run_handlers(&mut self) -> JsResult<()> {
         let (pc, base) = (self.pc, self.base());
         // SAFETY: the top frame is a script function's, and `pc` is in its code.
-        unsafe { self.handlers[pc.read::<Op>() as usize](self, pc, base) };
+        unsafe { self.handlers[pc.read::<Op>().index()](self, pc, base) };
         self.failure.take().map_or(Ok(()), Err)
     }
 
     pub(super) fn run_one_instruction(&mut self) -> JsResult<()> {
         let (pc, base) = (self.pc, self.base());
         // SAFETY: as above.
-        unsafe { DEFERRED[pc.read::<Op>() as usize](self, pc, base) };
+        unsafe { DEFERRED[pc.read::<Op>().form().index()](self, pc, base) };
         self.failure.take().map_or(Ok(()), Err)
     }
 
@@ -332,8 +380,9 @@ impl Vm {
         for form in
             [Op::JumpIfTruthy, Op::JumpIfFalsy, Op::JumpIfLooselyNull, Op::JumpIfNotLooselyNull]
         {
-            self.handlers[form as usize] = branches::JumpIf;
+            self.handlers[form.index()] = branches::JumpIf;
         }
+        self.break_up_sequences();
     }
 
     /// DetachArrayBuffer. From now on, the handlers of typed arrays look at the buffer.
@@ -341,8 +390,9 @@ impl Vm {
         &mut self,
         buffer: crate::object::Instance<crate::object::Buffer>,
     ) -> Option<Arc<Memory>> {
-        self.handlers[Op::GetInt8 as usize..=Op::GetFloat64 as usize].fill(elements::GetKeyed);
-        self.handlers[Op::SetInt8 as usize..=Op::SetFloat64 as usize].fill(elements::SetKeyed);
+        self.handlers[Op::GetInt8.index()..=Op::GetFloat64.index()].fill(elements::GetKeyed);
+        self.handlers[Op::SetInt8.index()..=Op::SetFloat64.index()].fill(elements::SetKeyed);
+        self.break_up_sequences();
         // SAFETY: those were the only readers of `fixed_length`.
         unsafe { buffer.get_mut_untraced(self).take_memory() }
     }

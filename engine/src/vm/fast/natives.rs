@@ -122,6 +122,12 @@ handlers! {
 }
 
 fallbacks! {
+    call_native_by_call(m, op: CallMethod) else CallNativeMethod {
+        is_inline(m.get(op.window), Inline::Call)?;
+        let native = m.get(op.window.plus(1)).as_native()?.native();
+        m.may_push(op.tail)?;
+        m.call_native(native, op.window.plus(1), op.argc - 1, op.dst, 0)
+    }
     construct_native(m, op: Construct) {
         let (callee, new_target) = (m.get(op.callee), m.get(op.new_target));
         let native = Some(callee.as_native()?.native()).filter(|native| native.role == Role::Constructor)?;

@@ -84,7 +84,7 @@ impl<T> Machine<'_, T> {
 
     #[inline(always)]
     fn store_by(&mut self, object: Object, entry: &PropertyCache, value: Value) -> Option<Next> {
-        if entry.other == 0 {
+        if entry.other == 0 && entry.slot & IS_ACCESSOR == 0 {
             self.store(field(object, entry.slot), object.cell(), value)
         } else {
             self.add_property(object, entry, value)
@@ -92,9 +92,16 @@ impl<T> Machine<'_, T> {
     }
 
     #[inline(always)]
+    fn call_setter(&mut self, object: Object, entry: &PropertyCache, value: Value) -> Option<Next> {
+        let setter = Accessor::from_slot(content(object.into(), entry, entry.slot & !IS_ACCESSOR))?.setter;
+        self.call_above([setter, object.into(), value], Resume::DISCARD)
+    }
+
+    #[inline(always)]
     fn put_method(&mut self, dst: Reg, method: Value, receiver: Value) -> Option<Next> {
-        self.set(dst, method);
-        self.put(dst.plus(1), receiver)
+        // SAFETY: the instruction writes two registers.
+        unsafe { self.base.at(dst).0.cast::<[Value; 2]>().write([method, receiver]) };
+        self.next()
     }
 }
 
@@ -126,7 +133,9 @@ impl Machine<'_, op::GetProp> {
         {
             return self.put(op.dst, array.length(self.vm).unwrap_or(0));
         }
-        self.call_above(getter, receiver, Resume::to(op.dst))
+        let resume = Resume::to(op.dst);
+        self.call_above([getter, receiver], resume)
+            .or_else(|| getter.as_native().and_then(|_| self.finish_slowly(|vm| vm.push_call(getter, receiver, &[], resume))))
     }
 }
 
@@ -189,15 +198,19 @@ handlers! {
         let object = expected(m.get(op.object), &op.cache)?;
         m.store(field(object, op.cache.slot), object.cell(), m.get(op.value))
     }
-    SetNew(m, op: SetProp) else add_with_growth {
+    SetNew(m, op: SetProp) else store_otherwise {
         let object = expected(m.get(op.object), &op.cache).filter(|_| op.cache.epoch == m.vm.epoch)?;
         m.add_property(object, &op.cache, m.get(op.value))
     }
-    SetPolymorphic(m, op: SetProp) else add_with_growth {
+    SetAccessor(m, op: SetProp) {
+        let object = m.get(op.object).as_object()?;
+        op.cache.applies(shape_of(object), m.vm.epoch).then(|| m.call_setter(object, &op.cache, m.get(op.value)))?
+    }
+    SetPolymorphic(m, op: SetProp) else store_otherwise {
         let object = m.get(op.object).as_object()?;
         m.store_by(object, among(&op.cache, shape_of(object), m.vm.epoch)?, m.get(op.value))
     }
-    SetMegamorphic(m, op: SetProp) else add_with_growth {
+    SetMegamorphic(m, op: SetProp) else store_otherwise {
         let object = m.get(op.object).as_object()?;
         let entry = *m.vm.caches.stores.find(shape_of(object), op.cache.other as u64, m.vm.epoch)?;
         m.store_by(object, &entry, m.get(op.value))
@@ -235,14 +248,17 @@ fallbacks! {
         let entry = *m.vm.caches.loads.find(shape_of(receiver.as_object()?), op.cache.other as u64, m.vm.epoch)?;
         m.call_getter(&op, &entry, receiver)
     }
-    add_with_growth(m, op: SetProp) {
+    store_otherwise(m, op: SetProp) {
         let object = m.get(op.object).as_object()?;
         let (shape, epoch) = (shape_of(object), m.vm.epoch);
-        let entry = match op.opcode {
+        let entry = match op.opcode.form() {
             Op::SetNew => Some(op.cache).filter(|cache| cache.applies(shape, epoch))?,
             Op::SetPolymorphic => *among(&op.cache, shape, epoch)?,
             _ => *m.vm.caches.stores.find(shape, op.cache.other as u64, epoch)?,
         };
+        if entry.slot & IS_ACCESSOR != 0 {
+            return m.call_setter(object, &entry, m.get(op.value));
+        }
         object.grow_slots(m.vm);
         m.add_property(object, &entry, m.get(op.value))
     }

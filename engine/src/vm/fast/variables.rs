@@ -43,12 +43,6 @@ fn field<'a>(scope: Scope, slot: u32) -> &'a Field {
 
 handlers! {
     Move(m, op: Move) { m.put(op.dst, m.get(op.src)) }
-    MoveMove(m, op: Move) {
-        m.set(op.dst, m.get(op.src));
-        m.pc = m.end();
-        let second = Operands::<op::Move>(m.pc.0.cast());
-        m.put(second.dst, m.get(second.src))
-    }
     Load(m, op: Load) { m.put(op.dst, op.value) }
 
     NewScope(m, op: NewScope) {
