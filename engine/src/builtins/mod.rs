@@ -47,8 +47,8 @@ use std::sync::{Arc, OnceLock};
 
 /// What nearly every built-in needs.
 mod prelude {
-    pub use crate::heap::{Kind, Trace, Tracer};
     pub(crate) use crate::heap::trace_fields;
+    pub use crate::heap::{Kind, Trace, Tracer};
     pub use crate::object::*;
     pub use crate::value::{Key, Record, Str, StringBuilder, Units, Value};
     pub use crate::vm::*;

@@ -82,7 +82,8 @@ macro_rules! for_each_instruction {
 
             /// `key` never spells an array index, here or in any other instruction with a `Name` for a key.
             GetProp { dst: Reg, object: Reg, key: Name } + PropertyCache
-                [GetOwn GetInherited GetAccessor GetPolymorphic GetMegamorphic GetArrayLength GetOtherLength];
+                [GetOwn GetInherited GetAccessor GetPolymorphic GetMegamorphic GetArrayLength GetOtherLength
+                 GetTypedLength];
             /// `GetProp` into `dst`, with `object` copied to the register after: the start of a call's window.
             GetMethod { dst: Reg, object: Reg, key: Name } + PropertyCache
                 [MethodOwn MethodInherited MethodOfString MethodPolymorphic MethodMegamorphic];

@@ -265,7 +265,9 @@ impl Compiler<'_> {
                 let last = this.all_but_last(operands);
                 this.return_directly(last);
             }
-            Expr::Logical { op, left, right } if let Some(decisive) = this.decisive_boolean(op, left) => {
+            Expr::Logical { op, left, right }
+                if let Some(decisive) = this.decisive_boolean(op, left) =>
+            {
                 let decided = this.label();
                 this.branch(left, decisive, decided);
                 this.return_directly(right);

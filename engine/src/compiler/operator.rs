@@ -68,7 +68,8 @@ impl Compiler<'_> {
 
     fn compares_type(&self, op: BinaryOp, left: ExprId, right: ExprId) -> bool {
         let is_typeof = |expr| matches!(self.tree[expr], Expr::Unary { op: Prefix::TypeOf, .. });
-        matches!(op, BinaryOp::StrictEq | BinaryOp::StrictNotEq) && (is_typeof(left) || is_typeof(right))
+        matches!(op, BinaryOp::StrictEq | BinaryOp::StrictNotEq)
+            && (is_typeof(left) || is_typeof(right))
     }
 
     /// The value that `left` has whenever it decides a logical operator, if that is known.
@@ -87,7 +88,8 @@ impl Compiler<'_> {
         }
         match self.tree[expr] {
             Expr::Binary { op, .. } => {
-                condition::mirrored(op).is_some() || matches!(op, BinaryOp::In | BinaryOp::InstanceOf)
+                condition::mirrored(op).is_some()
+                    || matches!(op, BinaryOp::In | BinaryOp::InstanceOf)
             }
             Expr::Unary { op, .. } => op == Prefix::Not,
             _ => false,
@@ -111,7 +113,9 @@ impl Compiler<'_> {
             (Add | Sub | Mul | Div | Rem, Some(value)) if let Some(right) = as_int(value) => {
                 BinaryInt { dst, left, op, right }
             }
-            (Add | Sub | Mul | Div | StrictEq | StrictNotEq, Some(right)) => BinaryConst { dst, left, op, right },
+            (Add | Sub | Mul | Div | StrictEq | StrictNotEq, Some(right)) => {
+                BinaryConst { dst, left, op, right }
+            }
             _ => Binary { dst, left, right: self.second_operand(right, left, dst), op },
         };
         self.emit_at(expr, instr);

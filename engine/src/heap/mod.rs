@@ -21,8 +21,8 @@ use std::ops::Range;
 /// Up to this size, each multiple of 8 has a class, so that finding it takes no table.
 const MAX_EXACT_CELL: usize = 128;
 const CLASS_SIZES: [usize; 31] = [
-    16, 24, 32, 40, 48, 56, 64, 72, 80, 88, 96, 104, 112, 120, 128, 160, 192, 224, 256, 304, 352, 416, 496, 568,
-    664, 800, 1000, 1144, 1336, 1608, 2008,
+    16, 24, 32, 40, 48, 56, 64, 72, 80, 88, 96, 104, 112, 120, 128, 160, 192, 224, 256, 304, 352,
+    416, 496, 568, 664, 800, 1000, 1144, 1336, 1608, 2008,
 ];
 pub const MAX_SMALL_CELL: usize = CLASS_SIZES[CLASS_SIZES.len() - 1];
 

@@ -44,6 +44,20 @@ pub(super) fn none() -> *const Field {
     (&raw const NO_ROOM).wrapping_add(1).cast()
 }
 
+/// # Safety
+/// `to` has room for them, apart from them.
+#[inline(always)]
+unsafe fn copy_any_values(values: &[Value], to: *mut Value) {
+    // SAFETY: the caller's promise.
+    unsafe {
+        if values.len() <= 8 {
+            copy_values(values, to)
+        } else {
+            to.copy_from_nonoverlapping(values.as_ptr(), values.len())
+        }
+    }
+}
+
 impl Object {
     /// Its capacity, and its cell's size. An array that starts empty is about to be filled.
     #[inline(always)]
@@ -83,7 +97,8 @@ impl Object {
             if values.len() <= MAX_INLINE_ELEMENTS {
                 heap.refill(Object::inline_array_size(values.len()).1);
                 // SAFETY: as above.
-                return unsafe { Object::try_new_array(heap, shape, values) }.expect("a cell is at hand");
+                return unsafe { Object::try_new_array(heap, shape, values) }
+                    .expect("a cell is at hand");
             }
             let array = Object::with_rest(heap, Kind::Array, shape, ());
             array.move_elements(heap, 0, values.len());
@@ -180,7 +195,7 @@ impl Object {
         assert!(from.len() <= capacity);
         // SAFETY: the storage has room for them.
         unsafe {
-            to.copy_from_nonoverlapping(from.as_ptr(), from.len());
+            copy_any_values(from, to);
             self.set_room(to.cast(), Room::new(before, capacity));
         }
         heap.barrier(self.0);
@@ -244,12 +259,7 @@ impl Object {
         }
         // SAFETY: just checked.
         unsafe {
-            self.elements
-                .get()
-                .cast::<Value>()
-                .cast_mut()
-                .add(length)
-                .copy_from(values.as_ptr(), values.len())
+            copy_any_values(values, self.elements.get().cast::<Value>().cast_mut().add(length))
         };
         self.header.length.set((length + values.len()) as u32);
         heap.barrier(self.0);

@@ -204,6 +204,7 @@ impl Object {
         let shape = Shape::empty(space, old.prototype(), old.family(), kept);
         shape.header.length.set(old.header.length.replace(0));
         shape.table.set(old.table.take());
+        old.note(traits::RETIRED);
         shape.link.set(old.link.get());
         shape.deleted.set(old.deleted.get());
         self.set_shape(space, shape);

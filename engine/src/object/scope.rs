@@ -38,7 +38,9 @@ impl Scope {
         // SAFETY: fills in the new cell.
         unsafe {
             self.0.field::<Option<Scope>>(8).write(parent);
-            short_loop(0..slots as usize, |slot| self.0.field::<Value>(SLOTS).add(slot).write(Value::HOLE));
+            short_loop(0..slots as usize, |slot| {
+                self.0.field::<Value>(SLOTS).add(slot).write(Value::HOLE)
+            });
         }
         self
     }

@@ -36,6 +36,8 @@ pub mod traits {
     pub const WATCHED: u16 = 1 << 3;
     /// A cache holds the address of one of its object's slots.
     pub const ADDRESSED: u16 = 1 << 4;
+    /// Its object has taken a fresh one, so no cache entry for it will apply again.
+    pub const RETIRED: u16 = 1 << 5;
 }
 
 /// Marks a transition that adds no key.

@@ -9,7 +9,9 @@ pub fn opaque(word: u64) -> u64 {
     let word = {
         let mut word = word;
         // SAFETY: it is empty.
-        unsafe { std::arch::asm!("/* {0} */", inout(reg) word, options(pure, nomem, nostack, preserves_flags)) };
+        unsafe {
+            std::arch::asm!("/* {0} */", inout(reg) word, options(pure, nomem, nostack, preserves_flags))
+        };
         word
     };
     word

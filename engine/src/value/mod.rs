@@ -19,7 +19,7 @@ mod units;
 
 pub use atoms::Atoms;
 pub use builder::StringBuilder;
-pub use codegen::short_loop;
+pub use codegen::{opaque, short_loop};
 pub use key::Key;
 pub use record::{BigInt, Record, Symbol, SymbolData, SymbolKind};
 pub use string::{MAX_STRING_LENGTH, RawStr, Str, StringError};
@@ -253,7 +253,8 @@ impl Value {
         // With the tag at the bottom, neither the test nor the pointer needs a copy or a mask.
         let rotated = codegen::opaque(self.0.rotate_right(TAG_SHIFT));
         // SAFETY: the other bits came from a cell's address.
-        (rotated as u16 == tag as u16).then(|| unsafe { CellPtr::at((rotated >> (64 - TAG_SHIFT)) as usize) })
+        (rotated as u16 == tag as u16)
+            .then(|| unsafe { CellPtr::at((rotated >> (64 - TAG_SHIFT)) as usize) })
     }
 }
 

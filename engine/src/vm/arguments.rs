@@ -35,7 +35,7 @@ impl Vm {
     pub(super) fn new_arguments(&mut self, sloppy: bool, scope: Option<Scope>) -> JsResult<Object> {
         let (frame, code, library) = (*self.stack.frame(), self.code(), self.library);
         let (start, count) = (frame.window() + 2, frame.argc as usize);
-        let parameters = &code.unit().parameter_slots;
+        let parameters = if scope.is_some() { &code.unit().parameter_slots[..] } else { &[] };
         let slots = &parameters[..count.min(parameters.len())];
         let map = scope.filter(|_| !slots.is_empty()).map(|scope| {
             let slots = slots
@@ -61,14 +61,21 @@ impl Vm {
             let thrower = self.intrinsic(library.throw_type_error).into();
             Property::with_accessor(self, thrower, thrower, Attributes::NONE)
         };
+        let cached = &code.realm.arguments_shapes[usize::from(sloppy) + usize::from(map.is_some())];
+        let shape = cached.get().unwrap_or_else(|| {
+            let shape = [
+                (self.names.length, Attributes::HIDDEN),
+                (self.names.callee, callee.attributes),
+                (self.symbols.iterator, Attributes::HIDDEN),
+            ]
+            .into_iter()
+            .fold(shape, |shape, (key, attributes)| shape.with_key(self, key, attributes));
+            cached.set(Some(shape));
+            self.barrier(code.realm.cell());
+            shape
+        });
         let values = self.intrinsic(library.array_values).into();
-        for (key, property) in [
-            (self.names.length, Property::new(count.into(), Attributes::HIDDEN)),
-            (self.names.callee, callee),
-            (self.symbols.iterator, Property::new(values, Attributes::HIDDEN)),
-        ] {
-            object.add_property(self, key, property);
-        }
+        object.fill_properties(self, shape, &[count.into(), callee.value, values]);
         Ok(object)
     }
 

@@ -3,10 +3,10 @@
 //! A property or global cache is weak: it refers only to cells that are old or that its receiver keeps alive, and every
 //! major collection empties it. An entry that looks past the receiver's own shape also names its epoch.
 
-use super::Vm;
 use super::encoding::{Op, Pc};
 use super::internal::typed_index;
-use crate::heap::trace_fields;
+use super::{JsResult, Step, Vm};
+use crate::heap::{CellPtr, Kind, trace_fields};
 use crate::object::{Attributes, Family, Object, Shape, Space, traits};
 use crate::value::{Key, Value};
 
@@ -30,6 +30,14 @@ pub struct PropertyCache {
 
 impl PropertyCache {
     pub const EMPTY: PropertyCache = PropertyCache { shape: 0, other: 0, slot: 0, epoch: 0 };
+
+    fn is_vacant(&self) -> bool {
+        // SAFETY: an entry's shape or realm has been promoted, and lives until the caches are emptied.
+        let cell = (self.shape != 0).then(|| unsafe { CellPtr::at(self.shape) });
+        cell.is_none_or(|cell| {
+            cell.kind() == Kind::Shape && cell.header().extra.get() & traits::RETIRED != 0
+        })
+    }
 
     #[inline(always)]
     pub fn applies(&self, shape: usize, epoch: u32) -> bool {
@@ -282,7 +290,10 @@ impl Vm {
     ) {
         // SAFETY: the caller's promise.
         let (opcode, old) = unsafe {
-            (site.start.read::<Op>().form(), site.end.before::<PropertyCache>().read::<PropertyCache>())
+            (
+                site.start.read::<Op>().form(),
+                site.end.before::<PropertyCache>().read::<PropertyCache>(),
+            )
         };
         let megamorphic =
             (forms.megamorphic, PropertyCache { other: key as usize, ..PropertyCache::EMPTY });
@@ -294,11 +305,12 @@ impl Vm {
         } else if opcode == forms.polymorphic {
             // SAFETY: the entries live until the site is emptied.
             let entries = unsafe { &mut *(old.other as *mut [PropertyCache; POLYMORPHIC_ENTRIES]) };
-            match entries.iter_mut().find(|known| known.shape == entry.shape || known.shape == 0) {
-                Some(place) => return *place = entry,
+            let same = entries.iter().position(|known| known.shape == entry.shape);
+            match same.or_else(|| entries.iter().position(PropertyCache::is_vacant)) {
+                Some(place) => return entries[place] = entry,
                 None => megamorphic,
             }
-        } else if old.shape == entry.shape {
+        } else if old.shape == entry.shape || old.is_vacant() {
             (forms.monomorphic, entry)
         } else {
             let mut entries = Box::new([PropertyCache::EMPTY; POLYMORPHIC_ENTRIES]);
@@ -316,6 +328,36 @@ impl Vm {
             site.start.write(opcode);
             site.end.before::<PropertyCache>().write(cache);
         }
+    }
+
+    /// `[[Get]]` through the shared table, for a name that the engine itself keeps asking for.
+    #[inline]
+    pub fn get_often(&mut self, object: Object, key: Key) -> JsResult<Step> {
+        let entry = self.caches.loads.find(object.shape().cell().address(), key.bits(), self.epoch);
+        match entry.map(|entry| (entry.other, entry.slot)) {
+            Some((other, slot)) if slot & IS_ACCESSOR == 0 => {
+                // SAFETY: within the epoch, the receiver keeps its prototypes alive.
+                let holder = if other == 0 {
+                    object
+                } else {
+                    unsafe { Object::from_cell(CellPtr::at(other)) }
+                };
+                Ok(Step::Done(holder.slots()[slot as usize].get()))
+            }
+            _ => self.get_and_share(object, key),
+        }
+    }
+
+    fn get_and_share(&mut self, object: Object, key: Key) -> JsResult<Step> {
+        let step = self.get_step(object, key, object.into())?;
+        // The table is not worth its size to an engine that has hardly run.
+        if self.collections > 0
+            && !object.shape().is_dictionary()
+            && let Some(entry) = self.load_entry(object.into(), key)
+        {
+            self.share(false, key.bits(), entry);
+        }
+        Ok(step)
     }
 
     pub(super) fn share(&mut self, is_store: bool, key: u64, entry: PropertyCache) {

@@ -9,7 +9,7 @@ use crate::compiler::{CompileError, compile};
 use crate::heap::{Heap, Trace, Tracer, trace_fields};
 use crate::object::{Family, Function, Scope, Shape};
 use crate::value::{Key, Record, Str, Units, Value};
-use cairn_syntax::{FunctionKind, Goal, Options, Source, Tree};
+use cairn_syntax::{FunctionKind, Goal, Options, Outlines, Source, Tree};
 use std::cell::{Cell, OnceCell};
 use std::sync::{Arc, OnceLock};
 
@@ -48,9 +48,9 @@ impl Program {
 
 impl Hosted {
     /// Its program, and the function in it.
-    pub fn parse(&self) -> (&'static Arc<Program>, FunctionId) {
+    pub fn parse(&self, outlines: &Outlines) -> (&'static Arc<Program>, FunctionId) {
         let program = self.program.get_or_init(|| {
-            let options = Options { strict: true, ..Options::default() };
+            let options = Options { strict: true, outlines: Some(outlines), ..Options::default() };
             let tree = cairn_syntax::parse(Source::new(self.name, self.source), options);
             Arc::new(Program::with(
                 tree.unwrap_or_else(|error| panic!("{}: {}", self.name, error.message)),
@@ -275,7 +275,7 @@ impl Record<Code> {
     /// Parses it if it is self-hosted.
     pub(super) fn origin(self, vm: &mut Vm) -> (Record<Script>, FunctionId) {
         if let (None, Some(hosted)) = (self.origin.get(), self.hosted) {
-            let (program, function) = hosted.parse();
+            let (program, function) = hosted.parse(&vm.outlines);
             self.origin.set(Some((vm.new_script_in(self.realm, program.clone(), None), function)));
             vm.barrier(self.cell());
         }
@@ -302,8 +302,12 @@ impl Vm {
         self.heap.reserve(source.text.len() * PARSE_BYTES_PER_UNIT)?;
         self.work(source.text.len() * 16)?;
         let interrupt = || self.limits.is_stop_due();
-        let parsed =
-            cairn_syntax::parse(source, Options { goal, strict, interrupt: Some(&interrupt) });
+        // What they keep is not counted, so an engine with a memory limit does without them.
+        let outlines = (self.heap.limit() == usize::MAX).then_some(&self.outlines);
+        let parsed = cairn_syntax::parse(
+            source,
+            Options { goal, strict, interrupt: Some(&interrupt), outlines },
+        );
         self.check_stop()?;
         Ok(parsed.map(Program::new))
     }

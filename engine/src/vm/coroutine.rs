@@ -88,7 +88,7 @@ impl Vm {
         registers[usize::from(registers[0].as_function()?.code().coroutine.get().0)].downcast()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn running_coroutine(&self) -> Instance<Coroutine> {
         self.reg(self.code().coroutine.get()).downcast().expect("a coroutine is running")
     }

@@ -123,7 +123,6 @@ macro_rules! define_encoding {
         }
 
         pub const FORM_COUNT: usize = [Op::Link, $(Op::$name, $($(Op::$form,)*)?)*].len();
-        pub const NAMES: [&str; FORM_COUNT] = ["Link", $(stringify!($name), $($(stringify!($form),)*)?)*];
 
         /// The layout of each instruction, which all its forms share.
         pub mod op {

@@ -109,7 +109,9 @@ impl Linker<'_> {
                 UnaryOp::TypeOf | UnaryOp::ToString => return None,
             },
             Instr::Jump { target } if target.0 as usize <= self.instruction => Op::Loop,
-            Instr::JumpIf { test: Test::Truthy, when, .. } => pick(when, Op::JumpIfTruthy, Op::JumpIfFalsy),
+            Instr::JumpIf { test: Test::Truthy, when, .. } => {
+                pick(when, Op::JumpIfTruthy, Op::JumpIfFalsy)
+            }
             Instr::JumpIf { test: Test::Nullish, when, .. } => {
                 pick(when, Op::JumpIfNullish, Op::JumpIfNotNullish)
             }
@@ -237,7 +239,8 @@ impl Vm {
         code.entry.set(linked.pc((skips && !code.is_class).into()));
         code.construct_entry.set(linked.pc(0));
         if skips && !code.is_derived {
-            code.entry_with_this.set(linked.pc(if unit.instructions[1] == (Instr::CoerceThis {}) { 2 } else { 1 }));
+            code.entry_with_this
+                .set(linked.pc(if unit.instructions[1] == (Instr::CoerceThis {}) { 2 } else { 1 }));
         }
         code.coroutine.set(unit.coroutine.unwrap_or(Reg::CALLEE));
         code.frame_size.set(unit.frame_size.into());

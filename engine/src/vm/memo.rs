@@ -35,7 +35,11 @@ impl<T: Copy + Default> Memo<T> {
     #[cold]
     #[inline(never)]
     fn search(&self, address: usize) -> Option<T> {
-        self.all.borrow().get(&address).copied().inspect(|&value| self.place(address).set((address, value)))
+        self.all
+            .borrow()
+            .get(&address)
+            .copied()
+            .inspect(|&value| self.place(address).set((address, value)))
     }
 
     pub fn insert(&self, address: usize, value: T) {

@@ -72,6 +72,7 @@ pub struct Vm {
     pub names: Names,
     pub symbols: Symbols,
     strings: create::StringCache,
+    outlines: cairn_syntax::Outlines,
     pub library: &'static Library,
     realms: Vec<Record<Realm>>,
     /// The realm of code that the host starts.
@@ -131,6 +132,7 @@ impl Vm {
             symbols: Symbols::new(&mut space),
             strings: create::StringCache::new(&mut space),
             space,
+            outlines: Default::default(),
             library,
             realms: Vec::new(),
             host_realm: 0,

@@ -22,6 +22,8 @@ pub struct Realm {
     pub function_shape: Shape,
     /// That of `{ value, done }`.
     pub result_shape: Shape,
+    /// Of a strict, a sloppy and a mapped `arguments`.
+    pub(super) arguments_shapes: [Cell<Option<Shape>>; 3],
     /// The epoch at which `Library::plain_array_iteration` last held.
     pub(super) array_iteration_epoch: Cell<u32>,
     pub global: Object,
@@ -38,6 +40,7 @@ pub struct Realm {
 impl Trace for Realm {
     fn trace(&self, tracer: &mut Tracer) {
         [self.array_shape, self.object_shape, self.function_shape, self.result_shape].trace(tracer);
+        self.arguments_shapes.trace(tracer);
         [self.global, self.lexicals].trace(tracer);
         self.memos.for_each(|value| value.trace(tracer));
         self.builtins.borrow().values().for_each(|value| value.trace(tracer));
@@ -72,6 +75,7 @@ impl Vm {
             array_shape: Shape::root(self, Some(array_prototype), Family::Array),
             object_shape,
             result_shape,
+            arguments_shapes: Default::default(),
             function_shape: Shape::root(self, Some(function_prototype), Family::LazyFunction),
             array_iteration_epoch: 0.into(),
             global,
@@ -114,8 +118,7 @@ impl Vm {
 
     #[inline]
     pub fn intrinsic_in(&mut self, realm: Record<Realm>, intrinsic: &'static Intrinsic) -> Object {
-        let known =
-            realm.memos.get(address(intrinsic)).and_then(|value| value.as_object());
+        let known = realm.memos.get(address(intrinsic)).and_then(|value| value.as_object());
         known.unwrap_or_else(|| self.make_intrinsic(realm, intrinsic))
     }
 

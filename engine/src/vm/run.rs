@@ -117,7 +117,6 @@ impl Vm {
                 return Err(self.pause());
             }
             self.sample();
-            self.temporary_trace()?;
             self.limits.hook.map_or(Ok(()), |hook| hook(self))?;
         }
         self.safepoint(&[])?;

@@ -30,6 +30,7 @@ pub use error::{Error, ErrorKind};
 pub use function::*;
 pub use module::*;
 pub use options::*;
+pub use outline::Outlines;
 pub use scope::*;
 pub use source::{Location, Source};
 pub use text::Text;

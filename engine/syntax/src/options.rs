@@ -1,6 +1,6 @@
 //! What to parse a source as, and the limits on it.
 
-use crate::{Error, Fallible, ScopeId, Text, Tree};
+use crate::{Error, Fallible, Outlines, ScopeId, Text, Tree};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -25,6 +25,7 @@ pub struct Options<'a> {
     /// Polled every few thousand code units. Returning true ends the parse with
     /// [`ErrorKind::Stopped`](crate::ErrorKind::Stopped).
     pub interrupt: Option<&'a dyn Fn() -> bool>,
+    pub outlines: Option<&'a Outlines>,
 }
 
 impl From<Goal> for Options<'_> {

@@ -108,8 +108,9 @@ fn view_of_buffer(
         None if buffer.get(vm).is_resizable() => None,
         None if available % size == 0 => Some((available / size) as usize),
         None => {
-            return Err(vm
-                .range_error(format_args!("byte length of {name} should be a multiple of {size}")));
+            return Err(vm.range_error(format_args!(
+                "byte length of {name} should be a multiple of {size}"
+            )));
         }
     };
     Ok(view(vm, prototype, kind, buffer, offset as usize, length))

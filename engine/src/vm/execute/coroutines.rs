@@ -1,6 +1,7 @@
 //! Starting, suspending and finishing generators and async functions.
 
 use super::*;
+use crate::object::{Family, Instance, Shape};
 use crate::vm::coroutine::Phase;
 use crate::vm::promise::Reaction;
 use crate::vm::{Coroutine, CoroutineKind, Job, Promise};
@@ -14,12 +15,19 @@ instructions! {
                 true => (CoroutineKind::AsyncGenerator, library.async_generator_prototype),
                 false => (CoroutineKind::Generator, library.generator_prototype),
             };
-            let own = vm.find_own(vm.function().object(), vm.names.prototype).and_then(|own| own.value.as_object());
-            let prototype = own.unwrap_or_else(|| vm.intrinsic(fallback));
-            vm.new_instance(prototype, Coroutine::new(kind, Value::UNDEFINED))
+            let shape = vm.function().instance_shape.get().unwrap_or_else(|| {
+                let function = vm.function();
+                let own = vm.find_own(function.object(), vm.names.prototype).and_then(|own| own.value.as_object());
+                let prototype = own.unwrap_or_else(|| vm.intrinsic(fallback));
+                let shape = Shape::root(vm, Some(prototype), Family::Plain);
+                function.instance_shape.set(own.map(|_| shape));
+                vm.barrier(function.cell());
+                shape
+            });
+            Instance::new(vm, shape, Coroutine::new(kind, Value::UNDEFINED))
         } else {
             let promise = vm.new_promise().into();
-            crate::object::Instance::new(vm, code.realm.object_shape, Coroutine::new(CoroutineKind::AsyncFunction, promise))
+            Instance::new(vm, code.realm.object_shape, Coroutine::new(CoroutineKind::AsyncFunction, promise))
         };
         vm.set_reg(code.coroutine.get(), coroutine);
         vm.stack.frame_mut().resume.flags |= flag::COROUTINE;

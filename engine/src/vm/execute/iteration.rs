@@ -23,7 +23,10 @@ impl Vm {
         if iterable.is_nullish() {
             return Err(self.subject_is_not(iterable, "iterable"));
         }
-        self.get_value_step(iterable, self.symbols.iterator)
+        match iterable.as_object() {
+            Some(object) => self.get_often(object, self.symbols.iterator),
+            None => self.get_value_step(iterable, self.symbols.iterator),
+        }
     }
 
     fn waiting_next(&self) -> op::IteratorNext {
@@ -51,7 +54,7 @@ impl Vm {
             }
             (Mode::Iterator, Some(iterator)) => {
                 self.set_reg(record, iterator);
-                let step = self.get_step(iterator, self.names.next, value)?;
+                let step = self.get_often(iterator, self.names.next)?;
                 self.proceed(step, then(Mode::NextMethod))
             }
             (Mode::NextMethod, _) => {
@@ -65,7 +68,10 @@ impl Vm {
             (Mode::IteratorResult, None) => Err(self.not_iterator_result(value)),
             (Mode::IteratorResult, Some(result)) if result.shape() == self.realm().result_shape => {
                 let [value, done] = [0, 1].map(|slot| result.slots()[slot].get());
-                self.continue_iteration(then(Mode::IteratorValue), if done.is_truthy() { Value::HOLE } else { value })
+                self.continue_iteration(
+                    then(Mode::IteratorValue),
+                    if done.is_truthy() { Value::HOLE } else { value },
+                )
             }
             (Mode::IteratorResult, Some(result)) => {
                 let skip = self.waiting_next().skip;

@@ -5,7 +5,7 @@ use crate::bytecode::{Store, UnaryOp};
 use crate::object::Family;
 use crate::value::{Symbol, SymbolKind};
 use crate::vm::cache::{Forms, IS_ACCESSOR, PropertyCache};
-use crate::vm::{Call, Thrown};
+use crate::vm::{Call, Inline, Thrown};
 
 pub(super) fn get_keyed(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let [key, base, receiver] = vm.arguments(call);
@@ -150,7 +150,15 @@ instructions! {
         let (base, key, site) = (vm.reg(op.object), vm.name(op.key), vm.site::<op::GetProp>(Op::GetProp));
         let step = vm.get_value_step(base, key)?;
         match vm.load_entry(base, key).filter(|_| base.is_object()) {
-            Some(entry) if key == vm.names.length => vm.share(false, key.bits(), entry),
+            Some(entry) if key == vm.names.length => {
+                let is_original = matches!(step, Step::Call(getter)
+                    if getter.callee.as_native().is_some_and(|cell| cell.native().inline == Inline::TypedArrayLength));
+                if is_original && entry.other != 0 && base.as_typed_array().is_some() {
+                    vm.note_site(vm.site::<op::GetProp>(Op::GetArrayLength), op.cache.shape == 0);
+                    vm.rewrite(op::GetProp { opcode: Op::GetTypedLength, cache: entry, ..op });
+                }
+                vm.share(false, key.bits(), entry)
+            }
             Some(entry) => {
                 let inherited = if entry.other == 0 { Op::GetOwn } else { Op::GetInherited };
                 let monomorphic = if entry.slot & IS_ACCESSOR != 0 { Op::GetAccessor } else { inherited };

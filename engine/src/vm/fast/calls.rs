@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::heap::Kind;
+use crate::value::opaque;
 use crate::vm::Inline;
 use crate::vm::call::SHALLOW_DEPTH;
 use crate::vm::frame::{Frame, Mode, Resume, flag};
@@ -49,9 +50,10 @@ impl<T> Machine<'_, T> {
         if argc < code.parameter_count.get() {
             std::hint::cold_path();
             // SAFETY: the parameters are in the frame.
-            short_loop(argc as usize..code.parameter_count.get() as usize, |missing| unsafe {
-                window.0.add(2 + missing).write(Value::UNDEFINED)
-            });
+            short_loop(
+                opaque(argc.into()) as usize..code.parameter_count.get() as usize,
+                |missing| unsafe { window.0.add(2 + missing).write(Value::UNDEFINED) },
+            );
         }
         self.safepoint_at(entry(), window)
     }
@@ -80,7 +82,11 @@ impl<T> Machine<'_, T> {
 
     /// An implicit call of a script function, above all the frame's registers. `values` is its whole window.
     #[inline(always)]
-    pub(super) fn call_above<const N: usize>(&mut self, values: [Value; N], resume: Resume) -> Option<Next> {
+    pub(super) fn call_above<const N: usize>(
+        &mut self,
+        values: [Value; N],
+        resume: Resume,
+    ) -> Option<Next> {
         let window = self.above();
         self.fits(window, N)?;
         // SAFETY: just checked.
@@ -90,7 +96,13 @@ impl<T> Machine<'_, T> {
 
     /// Calls a script function with `arguments`, which lie outside the window.
     #[inline(always)]
-    fn call_with(&mut self, callee: Value, window: Base, arguments: &[Value], dst: Reg) -> Option<Next> {
+    fn call_with(
+        &mut self,
+        callee: Value,
+        window: Base,
+        arguments: &[Value],
+        dst: Reg,
+    ) -> Option<Next> {
         let (code, argc) = (callee.as_function()?.code(), arguments.len() as u32);
         self.fits(window, code.frame_size.get().max(2 + argc) as usize)?;
         // SAFETY: just checked.
@@ -101,7 +113,7 @@ impl<T> Machine<'_, T> {
     /// Whether a call may push a frame, rather than replace one.
     #[inline(always)]
     pub(super) fn may_push(&self, tail: bool) -> Option<()> {
-        (!tail || self.vm.stack.depth() < SHALLOW_DEPTH).then_some(())
+        (self.vm.stack.depth() < SHALLOW_DEPTH || !tail).then_some(())
     }
 
     #[inline(always)]

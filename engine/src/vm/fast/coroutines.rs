@@ -25,7 +25,9 @@ impl<T> Machine<'_, T> {
         saved.flags = frame.resume.flags & KEPT_FLAGS;
         let target = match frame.resume.mode {
             // SAFETY: only that instruction uses this mode.
-            Mode::IteratorValue => unsafe { frame.caller_pc.before::<op::IteratorNext>().read::<op::IteratorNext>().dst },
+            Mode::IteratorValue => unsafe {
+                frame.caller_pc.before::<op::IteratorNext>().read::<op::IteratorNext>().dst
+            },
             _ => frame.resume.target,
         };
         self.give(target, result)
@@ -33,14 +35,25 @@ impl<T> Machine<'_, T> {
 
     /// `generator.next(sent)`, with its frame at `window`.
     #[inline(always)]
-    fn resume(&mut self, generator: Value, sent: Value, window: Base, resume: Resume) -> Option<Next> {
+    fn resume(
+        &mut self,
+        generator: Value,
+        sent: Value,
+        window: Base,
+        resume: Resume,
+    ) -> Option<Next> {
         let generator = generator.downcast::<Coroutine>()?;
-        let Coroutine { kind, phase, registers, pc, handler_depth, flags, .. } = *generator.get(self.vm);
-        let registers = registers.filter(|_| kind == CoroutineKind::Generator && phase != Phase::Running)?.slots();
+        let Coroutine { kind, phase, registers, pc, handler_depth, flags, .. } =
+            *generator.get(self.vm);
+        let registers = registers
+            .filter(|_| kind == CoroutineKind::Generator && phase != Phase::Running)?
+            .slots();
         self.fits(window, registers.len())?;
         // SAFETY: the frame fits, and the registers in the phase are its own.
         unsafe {
-            short_loop(0..registers.len(), |index| window.0.add(index).write(registers[index].get()));
+            short_loop(0..registers.len(), |index| {
+                window.0.add(index).write(registers[index].get())
+            });
             if let Phase::Yield { dst } | Phase::Suspend { dst, .. } = phase {
                 window.at(dst).0.write(sent);
             }

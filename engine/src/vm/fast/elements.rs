@@ -134,7 +134,8 @@ impl<T> Machine<'_, T> {
     #[inline(always)]
     pub(super) fn iterable_array(&self, register: Reg) -> Option<Object> {
         let (array, realm) = (self.get(register).as_object()?, self.code().realm);
-        (array.shape() == realm.array_shape && realm.array_iteration_epoch.get() == self.vm.epoch).then_some(array)
+        (array.shape() == realm.array_shape && realm.array_iteration_epoch.get() == self.vm.epoch)
+            .then_some(array)
     }
 }
 
@@ -144,11 +145,16 @@ impl Machine<'_, op::SetKeyed> {
     fn store_by_name(&mut self, op: &op::SetKeyed, object: Object, key: Key) -> Option<Next> {
         let (shape, value) = (object.shape(), self.get(op.value));
         if let Some((slot, attributes)) = shape.find(key) {
-            let allowed = attributes == Attributes::ALL || (attributes.is_plainly_writable() && op.store != Store::Define);
+            let allowed = attributes == Attributes::ALL
+                || (attributes.is_plainly_writable() && op.store != Store::Define);
             return allowed.then(|| self.store(&object.slots()[slot], object.cell(), value))?;
         }
-        let is_plain = object.kind() == Kind::Object && shape.family() == Family::Plain && object.is_extensible();
-        if !is_plain || !shape.prototype().map_or(Some(Value::HOLE), |parent| lookup(parent, key))?.is_hole() {
+        let is_plain = object.kind() == Kind::Object
+            && shape.family() == Family::Plain
+            && object.is_extensible();
+        if !is_plain
+            || !shape.prototype().map_or(Some(Value::HOLE), |parent| lookup(parent, key))?.is_hole()
+        {
             return None;
         }
         object.prepare_for_computed_key(self.vm, key);

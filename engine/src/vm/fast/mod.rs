@@ -174,7 +174,11 @@ impl<T> Machine<'_, T> {
 
     #[inline(always)]
     fn next_or_collect(&mut self) -> Option<Next> {
-        if self.vm.heap.wants_collection { self.yield_at(self.end()) } else { self.next() }
+        if self.vm.heap.wants_collection {
+            std::hint::cold_path();
+            return self.yield_at(self.end());
+        }
+        self.next()
     }
 
     /// Stores through the write barrier, and goes on.
@@ -268,7 +272,16 @@ unsafe fn defer<T: Execute>(vm: &mut Vm, pc: Pc, _: Base) {
 /// Defines handlers that are only ever another's `else`.
 macro_rules! fallbacks {
     (@else $layout:ident) => { defer::<op::$layout> };
-    (@else $layout:ident $fallback:path) => { $fallback };
+    (@else $layout:ident $fallback:path) => {{
+        /// Tells the optimiser which way each of the handler's tests goes.
+        #[cold]
+        #[inline(never)]
+        unsafe fn seldom(vm: &mut Vm, pc: Pc, base: Base) {
+            // SAFETY: as for a handler.
+            unsafe { $fallback(vm, pc, base) }
+        }
+        seldom
+    }};
     ($($(#[$doc:meta])* $name:ident($m:ident, $op:tt: $layout:ident) $(else $fallback:path)? $body:block)*) => {$(
         $(#[$doc])*
         #[inline(never)]
@@ -289,7 +302,6 @@ macro_rules! fallbacks {
 
                 let mut machine = Machine { vm: &mut *vm, pc, base, then, layout: PhantomData };
                 if attempt(&mut machine, Operands(pc.0.cast())).is_none() {
-                    std::hint::cold_path();
                     // SAFETY: it takes the same layout.
                     unsafe { fallbacks!(@else $layout $($fallback)?)(vm, pc, base) }
                 }
@@ -392,6 +404,7 @@ impl Vm {
     ) -> Option<Arc<Memory>> {
         self.handlers[Op::GetInt8.index()..=Op::GetFloat64.index()].fill(elements::GetKeyed);
         self.handlers[Op::SetInt8.index()..=Op::SetFloat64.index()].fill(elements::SetKeyed);
+        self.handlers[Op::GetTypedLength.index()] = properties::GetArrayLength;
         self.break_up_sequences();
         // SAFETY: those were the only readers of `fixed_length`.
         unsafe { buffer.get_mut_untraced(self).take_memory() }

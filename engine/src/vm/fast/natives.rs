@@ -7,7 +7,7 @@ use super::*;
 use crate::heap::Kind;
 use crate::value::number;
 use crate::vm::frame::{Resume, flag};
-use crate::vm::{Call, Inline, Native, Role};
+use crate::vm::{Call, Inline, Native, Role, Thrown};
 
 #[inline(always)]
 pub(super) fn is_inline(callee: Value, inline: Inline) -> Option<()> {
@@ -16,8 +16,14 @@ pub(super) fn is_inline(callee: Value, inline: Inline) -> Option<()> {
 
 #[cold]
 #[inline(never)]
-fn finish_unusually(vm: &mut Vm, result: JsResult<Value>) {
-    vm.failure = result.and_then(|result| vm.finish_native(result)).err();
+fn finish_unusually(vm: &mut Vm, result: Value) {
+    vm.failure = vm.finish_native(result).err();
+}
+
+#[inline(always)]
+fn fail(vm: &mut Vm, thrown: Thrown) {
+    std::hint::cold_path();
+    vm.failure = Some(thrown);
 }
 
 impl<T> Machine<'_, T> {
@@ -36,13 +42,12 @@ impl<T> Machine<'_, T> {
         match (native.function)(self.vm, call) {
             Ok(result) if !result.is_signal() && !cfg!(feature = "gc-stress") => {
                 self.pop_frame();
-                self.put_new(dst, result)
+                return self.put_new(dst, result);
             }
-            unusual => {
-                finish_unusually(self.vm, unusual);
-                Some(Next(()))
-            }
+            Ok(result) => finish_unusually(self.vm, result),
+            Err(thrown) => fail(self.vm, thrown),
         }
+        Some(Next(()))
     }
 }
 

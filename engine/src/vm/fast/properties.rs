@@ -93,7 +93,8 @@ impl<T> Machine<'_, T> {
 
     #[inline(always)]
     fn call_setter(&mut self, object: Object, entry: &PropertyCache, value: Value) -> Option<Next> {
-        let setter = Accessor::from_slot(content(object.into(), entry, entry.slot & !IS_ACCESSOR))?.setter;
+        let setter =
+            Accessor::from_slot(content(object.into(), entry, entry.slot & !IS_ACCESSOR))?.setter;
         self.call_above([setter, object.into(), value], Resume::DISCARD)
     }
 
@@ -134,8 +135,11 @@ impl Machine<'_, op::GetProp> {
             return self.put(op.dst, array.length(self.vm).unwrap_or(0));
         }
         let resume = Resume::to(op.dst);
-        self.call_above([getter, receiver], resume)
-            .or_else(|| getter.as_native().and_then(|_| self.finish_slowly(|vm| vm.push_call(getter, receiver, &[], resume))))
+        self.call_above([getter, receiver], resume).or_else(|| {
+            getter
+                .as_native()
+                .and_then(|_| self.finish_slowly(|vm| vm.push_call(getter, receiver, &[], resume)))
+        })
     }
 }
 
@@ -163,8 +167,16 @@ handlers! {
         let cell = receiver.as_object().filter(|object| object.kind() == Kind::Array).map(Object::cell);
         m.put(op.dst, Value::int(cell.or_else(|| Some(receiver.as_raw_string()?.cell()))?.header().length.get() as i32))
     }
+    GetTypedLength(m, op: GetProp) else GetArrayLength {
+        let array = expected(m.get(op.object), &op.cache).filter(|_| op.cache.epoch == m.vm.epoch)?.as_typed_array()?;
+        m.put(op.dst, Some(array.fixed_length).filter(|length| (1..1 << 31).contains(length))?)
+    }
     GetOtherLength(m, op: GetProp) {
         let receiver = m.get(op.object);
+        // A site that has not seen a typed array lately is about to learn of one.
+        if receiver.as_typed_array().is_some() && op.cache.epoch != m.vm.epoch {
+            return None;
+        }
         let entry = *m.vm.caches.loads.find(shape_of(receiver.as_object()?), m.vm.names.length.bits(), m.vm.epoch)?;
         m.load_by(&op, &entry, receiver).or_else(|| m.call_getter(&op, &entry, receiver))
     }

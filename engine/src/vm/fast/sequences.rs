@@ -53,72 +53,80 @@ macro_rules! sequences {
     ),*]};
 }
 
-/// The commonest, by first form. Of two that start alike, the longer comes first.
+/// The runs that libraries and the callback built-ins execute most, by first form. Of two that start alike, the longer comes first.
 pub(super) const SEQUENCES: &[Sequence] = sequences! {
-    Add BitOrInt, Add GetUint8, Add ShrInt,
-    AddInt BitOrInt, AddInt IfLt,
+    Add Increment IfLt, Add BitOrInt, Add GetUint8, Add Return, Add ShrInt,
+    AddInt BitOrInt, AddInt GetKeyed, AddInt IfLt, AddInt ShrInt,
     BitAnd IfEqInt,
-    BitAndInt ShlInt Add,
+    BitOrInt Increment IfLt,
     CallCharCodeAt IfEqInt,
     CoerceThis GetOwn GetOwn, CoerceThis MethodInherited CallMethod, CoerceThis GetOwn,
         CoerceThis GetPolymorphic,
-    Decrement JumpIfTruthy, Decrement IfGtEqInt,
+    Decrement IfGtEqInt, Decrement JumpIfTruthy,
     EnterConstructor CoerceThis,
     EnterVariadic EnterConstructor CoerceThis,
-    GetArrayLength IfLt, GetArrayLength Add, GetArrayLength SubInt,
-    GetGlobal GetOwn GetOwn, GetGlobal Move Call, GetGlobal MethodOwn, GetGlobal AddInt,
-        GetGlobal SubInt, GetGlobal GetOwn, GetGlobal GetGlobal,
+    GetArrayLength Add, GetArrayLength IfLt, GetArrayLength SubInt,
+    GetGlobal GetOwn GetOwn, GetGlobal MethodOwn Move, GetGlobal Move Call, GetGlobal SubInt Call,
+        GetGlobal AddInt, GetGlobal GetGlobal, GetGlobal GetOwn, GetGlobal MethodOwn,
+        GetGlobal SubInt,
+    GetIndex GetIndex,
     GetInt32 SetInt32,
-    GetKeyed JumpIfFalsy, GetKeyed Add, GetKeyed Return, GetKeyed BitAndInt,
-    GetOuter0 Move Call, GetOuter0 MethodInherited Move, GetOuter0 GetOwn GetOwn, GetOuter0 GetOwn,
-        GetOuter0 Move, GetOuter0 GetOuter0, GetOuter0 JumpIfFalsy, GetOuter0 IfSame,
-        GetOuter0 GetKeyed, GetOuter0 MethodOwn, GetOuter0 AddInt, GetOuter0 Return, GetOuter0 Call,
-        GetOuter0 IfNotSame, GetOuter0 MethodInherited,
-    GetOuter1 Move Call, GetOuter1 IfSame,
-    GetOwn GetOwn GetOwn, GetOwn MethodOfString GetOwn, GetOwn Increment SetOwn,
-        GetOwn GetOuter0 GetOwn, GetOwn MethodInherited CallMethod, GetOwn GetOwn JumpIfFalsy,
-        GetOwn GetOwn IfNotSame, GetOwn GetArrayLength IfLt, GetOwn SetOwn GetOwn, GetOwn GetOwn,
-        GetOwn MethodInherited, GetOwn Decrement, GetOwn GetKeyed, GetOwn JumpIfFalsy,
-        GetOwn JumpIfTruthy, GetOwn GetUint8, GetOwn MulDoubles, GetOwn GetPolymorphic, GetOwn Call,
-        GetOwn GetArrayLength, GetOwn MethodOfString, GetOwn Load, GetOwn Return, GetOwn CallMethod,
+    GetKeyed Move Move CallMethod, GetKeyed Add, GetKeyed AddDoubles, GetKeyed BitAndInt,
+        GetKeyed GetOwn, GetKeyed JumpIfFalsy, GetKeyed Return,
+    GetOuter0 GetOwn GetOwn, GetOuter0 MethodInherited Move, GetOuter0 Move Call, GetOuter0 Add,
+        GetOuter0 AddInt, GetOuter0 Call, GetOuter0 GetKeyed, GetOuter0 GetOuter0, GetOuter0 GetOwn,
+        GetOuter0 IfNotSame, GetOuter0 IfSame, GetOuter0 JumpIfFalsy, GetOuter0 MethodInherited,
+        GetOuter0 MethodOwn, GetOuter0 Move, GetOuter0 Return,
+    GetOuter1 Move Call,
+    GetOwn GetArrayLength IfLt, GetOwn GetOuter0 GetOwn, GetOwn GetOwn GetOwn,
+        GetOwn GetOwn IfNotSame, GetOwn GetOwn JumpIfFalsy, GetOwn Increment SetOwn,
+        GetOwn MethodInherited CallMethod, GetOwn MethodOfString GetOwn, GetOwn SetOwn GetOwn,
+        GetOwn Add, GetOwn AddDoubles, GetOwn Call, GetOwn CallMethod, GetOwn GetArrayLength,
+        GetOwn GetKeyed, GetOwn GetOwn, GetOwn GetPolymorphic, GetOwn GetUint8, GetOwn IfIdentical,
+        GetOwn IfNotIdentical, GetOwn JumpIfFalsy, GetOwn JumpIfNotLooselyNull, GetOwn JumpIfTruthy,
+        GetOwn Load, GetOwn MethodInherited, GetOwn MethodOfString, GetOwn MulDoubles,
+        GetOwn Return, GetOwn SubDoubles,
     GetPolymorphic GetPolymorphic, GetPolymorphic JumpIfFalsy, GetPolymorphic Return,
     GetUint8 SetUint8,
     IfEqInt IfEqInt, IfEqInt IfNotEqInt,
+    IfIn Move Move GetKeyed Move Move CallMethod, IfIn Move GetKeyed Move Move Call, IfIn GetKeyed,
+    IfNotEqInt IfNotEqInt,
     IfNotIdentical Load,
-    IfString IfString IfString, IfString IfString,
-    Increment GetArrayLength IfLt, Increment GetKeyed AddDoubles, Increment GetGlobal DivInt,
-        Increment IfLt, Increment GetOuter0, Increment GetOwn, Increment SetOwn, Increment GetKeyed,
-        Increment GetGlobal,
-    JumpIfFalsy Move Jump, JumpIfFalsy GetOuter0, JumpIfFalsy GetOwn, JumpIfFalsy Load,
-        JumpIfFalsy GetMegamorphic, JumpIfFalsy Return,
-    JumpIfTruthy IfNotEqInt, JumpIfTruthy GetOwn, JumpIfTruthy Load, JumpIfTruthy JumpIfFalsy,
-        JumpIfTruthy ReturnConst,
-    Load Load Load, Load Load SetOwn, Load GetOwn, Load Load, Load SetNew, Load CallNativeMethod,
-        Load CallMethod, Load Call,
-    MethodInherited Move CallMethod, MethodInherited Move CallNativeMethod,
-        MethodInherited Move Move, MethodInherited GetOuter0 Move,
-        MethodInherited GetOwn CallMethod, MethodInherited Move CallPush,
-        MethodInherited CallMethod, MethodInherited Move, MethodInherited GetOwn,
-        MethodInherited CallPop,
-    MethodOfString Move CallCharCodeAt, MethodOfString Load CallNativeMethod, MethodOfString Load,
+    IfString IfString,
+    Increment GetArrayLength IfLt, Increment GetOwn IfLt, Increment GetTypedLength IfLt,
+        Increment GetKeyed, Increment GetOwn, Increment IfLt, Increment IfLtEq, Increment IfLtInt,
+        Increment SetOwn,
+    JumpIfFalsy Move Jump, JumpIfFalsy GetMegamorphic, JumpIfFalsy GetOuter0, JumpIfFalsy GetOwn,
+        JumpIfFalsy Load, JumpIfFalsy Return,
+    JumpIfTruthy GetOwn, JumpIfTruthy JumpIfFalsy, JumpIfTruthy Load, JumpIfTruthy ReturnConst,
+    Load Load Load, Load Load SetOwn, Load Call, Load CallMethod, Load CallNativeMethod,
+        Load GetOwn, Load Load, Load SetNew,
+    MethodInherited GetOuter0 Move, MethodInherited GetOwn CallMethod,
+        MethodInherited Move CallMethod, MethodInherited Move CallNativeMethod,
+        MethodInherited Move CallPush, MethodInherited Move Move, MethodInherited CallMethod,
+        MethodInherited CallPop, MethodInherited GetOwn, MethodInherited Move,
+    MethodOfString Load CallNativeMethod, MethodOfString Move CallCharCodeAt, MethodOfString Load,
     MethodPolymorphic Move CallMethod, MethodPolymorphic CallMethod,
-    Move Move Move, Move Move Call, Move Move CallMethod, Move Call, Move CallNativeMethod,
-        Move Move, Move CallMethod, Move Load, Move GetKeyed, Move JumpIfFalsy, Move GetOwn,
-        Move GetPolymorphic, Move CallCharCodeAt, Move Jump, Move CallNative, Move Construct,
+    Move Move GetKeyed Move Move CallMethod, Move Move Call, Move Move CallMethod,
+        Move Move CallNativeMethod, Move Move Construct, Move Move Move, Move Call,
+        Move CallCharCodeAt, Move CallMethod, Move CallNative, Move CallNativeMethod,
+        Move Construct, Move GetKeyed, Move GetOwn, Move GetPolymorphic, Move Jump,
+        Move JumpIfFalsy, Move Load, Move Move,
     Mul Add,
-    MulDoubles AddDoubles MulDoubles, MulDoubles AddDoubles, MulDoubles SubDoubles,
+    MulDoubles AddDoubles, MulDoubles MulDoubles, MulDoubles SubDoubles,
     NewScope SetScoped SetScoped, NewScope Load,
     Not Not,
     SetHandlerDepth Load,
-    SetKeyed Move,
-    SetNew SetNew ReturnConst, SetNew ReturnConst, SetNew SetNew,
+    SetKeyed Increment IfLt, SetKeyed Move,
+    SetNew SetNew ReturnConst, SetNew SetNew SetNew, SetNew ReturnConst, SetNew SetNew,
     SetOuter0 GetOuter0,
-    SetOwn MethodInherited CallMethod, SetOwn GetOwn, SetOwn ReturnConst, SetOwn Jump, SetOwn Load,
-        SetOwn Return,
-    SetScoped SetScoped, SetScoped GetScoped,
-    ShlInt BitOr, ShlInt Add,
-    ShrInt GetUint16, ShrInt SetInt16, ShrInt Add,
-    StrictEq JumpIfTruthy,
+    SetOwn MethodInherited CallMethod, SetOwn GetOwn, SetOwn Jump, SetOwn Load, SetOwn Return,
+        SetOwn ReturnConst,
+    SetPolymorphic SetPolymorphic,
+    SetScoped GetScoped, SetScoped SetScoped,
+    ShlInt Add, ShlInt BitOr,
+    ShrInt Add, ShrInt GetInt32, ShrInt GetUint16, ShrInt SetInt16, ShrInt SetInt32,
+    SubInt Call,
     ToNumber Increment GetKeyed, ToNumber Increment,
 };
 
@@ -141,19 +149,20 @@ impl Op {
     /// The instruction's own form, whether or not it starts a sequence.
     #[inline(always)]
     pub fn form(self) -> Op {
-        SEQUENCES.get(self.index().wrapping_sub(FORM_COUNT)).map_or(self, |sequence| sequence.forms[0])
+        SEQUENCES
+            .get(self.index().wrapping_sub(FORM_COUNT))
+            .map_or(self, |sequence| sequence.forms[0])
     }
 }
 
 impl Vm {
     /// Notes that the running function is hot. It is searched ever more rarely, until the caches are next emptied.
     pub(in crate::vm) fn sample(&mut self) {
-        static OFF: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| std::env::var("NOSEQ").is_ok());
-        if *OFF { return; }
         let code = self.code();
         let Some(linked) = code.linked.get() else { return };
         let (samples, generation) = linked.samples.get();
-        let samples = if generation == self.caches.generation { samples.saturating_add(1) } else { 1 };
+        let samples =
+            if generation == self.caches.generation { samples.saturating_add(1) } else { 1 };
         linked.samples.set((samples, self.caches.generation));
         if !samples.is_power_of_two() || samples.ilog2() % 2 == 1 {
             return;
@@ -165,13 +174,18 @@ impl Vm {
             let first = form_at(index);
             let (start, end) = STARTING_WITH[first.index()];
             let found = (usize::from(start)..end.into()).find(|&sequence| {
-                (index..).zip(SEQUENCES[sequence].forms).skip(1).all(|(at, &form)| at < length && form_at(at) == form)
+                (index..)
+                    .zip(SEQUENCES[sequence].forms)
+                    .skip(1)
+                    .all(|(at, &form)| at < length && form_at(at) == form)
             });
             let forms = found.map_or(1, |sequence| SEQUENCES[sequence].forms.len() as u32);
             // SAFETY: each keeps its form.
             unsafe {
                 (index + 1..index + forms).for_each(|at| linked.pc(at).write(form_at(at)));
-                linked.pc(index).write(found.map_or(first, |sequence| Op((FORM_COUNT + sequence) as u16)));
+                linked
+                    .pc(index)
+                    .write(found.map_or(first, |sequence| Op((FORM_COUNT + sequence) as u16)));
             }
             index += forms;
         }
@@ -182,22 +196,5 @@ impl Vm {
         for (index, sequence) in SEQUENCES.iter().enumerate() {
             self.handlers[FORM_COUNT + index] = self.handlers[sequence.forms[0].index()];
         }
-    }
-
-    pub(in crate::vm) fn temporary_trace(&mut self) -> JsResult<()> {
-        static ON: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| std::env::var("OPTRACE").is_ok());
-        if !*ON { return Ok(()); }
-        let mut line = String::new();
-        for _ in 0..150 {
-            if self.depth() <= 2 || self.stack.frame().has(crate::vm::frame::flag::NATIVE) || self.stack.frame().resume.mode == crate::vm::frame::Mode::Entry { break; }
-            let (pc, code) = (self.pc, self.code());
-            let op = unsafe { pc.read::<Op>() }.form();
-            line += super::super::encoding::NAMES[op.index()];
-            let at = code.linked.get().map(|l| l.pc(l.instruction_before(pc).map_or(1, |i| i + 2)));
-            self.run_one_instruction()?;
-            line += if at == Some(self.pc) { " " } else { " | " };
-        }
-        eprintln!("{line}");
-        Ok(())
     }
 }

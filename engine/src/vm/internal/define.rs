@@ -127,7 +127,12 @@ impl Vm {
     }
 
     #[inline]
-    pub(in crate::vm) fn add_own(&mut self, object: Object, key: Key, property: Property) -> JsResult<()> {
+    pub(in crate::vm) fn add_own(
+        &mut self,
+        object: Object,
+        key: Key,
+        property: Property,
+    ) -> JsResult<()> {
         self.materialize(object);
         self.custom_has_instance |= key == self.symbols.has_instance;
         if object.shape().len().is_power_of_two() {

@@ -60,7 +60,7 @@ struct Lowerer<'a> {
     /// What an `Invalid` token stands for.
     scan_error: Option<Box<Error>>,
     interrupt: Interrupt<'a>,
-    outliner: Outliner,
+    outliner: Box<Outliner>,
     scopes: Resolver,
     context: Context,
     /// Each with whether it labels a loop.
@@ -117,7 +117,7 @@ pub(crate) fn parse(source: &Arc<Source>, options: &Options<'_>) -> Fallible<Tre
         at: 0,
         scan_error,
         interrupt,
-        outliner: Outliner::default(),
+        outliner: options.outlines.and_then(|outlines| outlines.0.take()).unwrap_or_default(),
         scopes,
         context: Context {
             function,
@@ -146,8 +146,12 @@ pub(crate) fn parse(source: &Arc<Source>, options: &Options<'_>) -> Fallible<Tre
     lowerer.root(&options.goal)?;
     let module = lowerer.finish_module()?;
 
-    let Lowerer { mut scopes, mut expr_positions, stmt_positions, pattern_positions, .. } =
-        { lowerer };
+    let Lowerer {
+        mut scopes, mut expr_positions, stmt_positions, pattern_positions, outliner, ..
+    } = { lowerer };
+    if let Some(outlines) = options.outlines.filter(|_| !outliner.is_bloated()) {
+        outlines.0.set(Some(outliner));
+    }
     drop(tokens);
     scopes.finish(interrupt)?;
     expr_positions.shrink_to_fit();

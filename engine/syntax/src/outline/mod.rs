@@ -16,13 +16,18 @@ use boa_interner::Interner;
 use boa_parser::error::Error as BoaError;
 use boa_parser::lexer::Error as LexError;
 use rustc_hash::FxHashMap;
+use std::cell::Cell;
 use std::io;
 use std::rc::Rc;
 
 /// Longer outlines seldom recur.
-const MAX_SHARED_LENGTH: usize = 96;
-/// Bounds the memory that shared trees hold.
-const MAX_SHARED_COUNT: usize = 1 << 12;
+const MAX_SHARED_LENGTH: usize = 256;
+/// Bounds the memory that shared trees hold, at some 60 bytes for each of these.
+const MAX_SHARED_TEXT: usize = 96 << 10;
+
+/// The trees of recent outlines, which one parse may leave to the next. They hold no names, values or positions.
+#[derive(Default)]
+pub struct Outlines(pub(crate) Cell<Option<Box<Outliner>>>);
 
 /// `boa_parser`'s tree for an outline.
 pub(crate) struct Parsed {
@@ -59,6 +64,8 @@ pub(crate) struct Outliner {
     pub interner: Interner,
     text: Vec<u8>,
     shared: FxHashMap<Box<[u8]>, Rc<Parsed>>,
+    /// The length of all the keys.
+    shared_text: usize,
 }
 
 /// The indices of the tokens in the outline that begins at `start`.
@@ -92,6 +99,11 @@ fn indices(tokens: &[Token], start: usize) -> impl Iterator<Item = usize> {
 }
 
 impl Outliner {
+    /// Whether a huge outline has left it with a huge buffer, and as many names.
+    pub fn is_bloated(&self) -> bool {
+        self.text.capacity() > MAX_SHARED_TEXT
+    }
+
     pub fn parse(
         &mut self,
         tokens: &[Token],
@@ -116,9 +128,11 @@ impl Outliner {
         }
         let parsed = parsed.map_err(|error| self.locate(error, tokens, start, wrapper))?;
         if is_shared {
-            if self.shared.len() == MAX_SHARED_COUNT {
+            if self.shared_text > MAX_SHARED_TEXT {
                 self.shared.clear();
+                self.shared_text = 0;
             }
+            self.shared_text += self.text.len();
             self.shared.insert(self.text[..].into(), parsed.clone());
         }
         Ok(parsed)
