@@ -8,6 +8,8 @@ mod modules;
 mod pausing;
 #[cfg(feature = "serde")]
 mod serde;
+#[cfg(feature = "temporal")]
+mod temporal;
 mod values;
 
 /// The text of an operation's error.

@@ -1,15 +1,23 @@
 //! What the eight classes share: their objects, their results and errors, and the methods that differ only in type.
 
+use super::cost;
 use super::options::Options;
 use crate::builtins::prelude::*;
 use std::cmp::Ordering;
-use temporal_rs::options::{DifferenceSettings, Overflow};
-use temporal_rs::{Duration, MonthCode, TemporalError, TemporalResult, TinyAsciiStr};
+use temporal_rs::options::{DifferenceSettings, Overflow, Unit};
+use temporal_rs::{Calendar, Duration, MonthCode, TemporalError, TemporalResult, TinyAsciiStr};
 
 pub trait Class: Clone + 'static {
     const NAME: &'static str;
+    /// The `largestUnit` of a difference, unless its options ask for a larger one.
+    const LARGEST_UNIT: Unit = Unit::Auto;
 
     fn prototype() -> &'static Intrinsic;
+
+    /// Its calendar and its year in that, if it has both.
+    fn calendar_year(&self) -> Option<(&Calendar, i32)> {
+        None
+    }
 
     /// The specification's `ToTemporal…`, for an object.
     fn from_object(vm: &mut Vm, item: Value, options: Value) -> JsResult<Self>;
@@ -198,8 +206,10 @@ pub fn shift<T: Class>(
     call: Call,
     operation: fn(&T, &Duration, Option<Overflow>) -> TemporalResult<T>,
 ) -> JsResult<Value> {
-    let (this, duration) = (this(vm, call)?, argument(vm, call, 0)?);
-    operation(&this, &duration, Options::new(vm, vm.arg(call, 1))?.overflow(vm)?).output(vm)
+    let (this, duration) = (this::<T>(vm, call)?, argument(vm, call, 0)?);
+    let overflow = Options::new(vm, vm.arg(call, 1))?.overflow(vm)?;
+    this.calendar_year().map_or(Ok(()), |(calendar, _)| cost::charge(vm, calendar))?;
+    operation(&this, &duration, overflow).output(vm)
 }
 
 /// `since` or `until`.
@@ -208,8 +218,14 @@ pub fn difference<T: Class>(
     call: Call,
     operation: fn(&T, &T, DifferenceSettings) -> TemporalResult<Duration>,
 ) -> JsResult<Value> {
-    let (this, other) = (this(vm, call)?, argument(vm, call, 0)?);
-    operation(&this, &other, Options::new(vm, vm.arg(call, 1))?.difference(vm)?).output(vm)
+    let (this, other) = (this::<T>(vm, call)?, argument::<T>(vm, call, 0)?);
+    let settings = Options::new(vm, vm.arg(call, 1))?.difference(vm)?;
+    if let Some(((calendar, start), (_, end))) = this.calendar_year().zip(other.calendar_year()) {
+        let asked = settings.largest_unit.filter(|&unit| unit != Unit::Auto);
+        let largest = asked.or(settings.smallest_unit.max(Some(T::LARGEST_UNIT)));
+        cost::charge_span(vm, calendar, largest, f64::from(end - start))?;
+    }
+    operation(&this, &other, settings).output(vm)
 }
 
 pub const VALUE_OF: Member = method("valueOf", 0, |vm, _| {

@@ -1,5 +1,6 @@
 //! `Temporal.Duration`.
 
+use super::cost::charge_duration;
 use super::prelude::*;
 
 type This = Duration;
@@ -72,7 +73,7 @@ const UNITS: [&str; 10] = [
 /// In the order of [`UNITS`].
 type Amounts = [f64; 10];
 
-fn amounts(it: &Duration) -> Amounts {
+pub fn amounts(it: &Duration) -> Amounts {
     let large = [
         it.years(),
         it.months(),
@@ -148,7 +149,9 @@ fn construct(vm: &mut Vm, call: Call) -> JsResult<Value> {
 
 fn compare(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let (one, two) = (argument::<This>(vm, call, 0)?, argument(vm, call, 1)?);
-    one.compare(&two, Options::new(vm, vm.arg(call, 2))?.relative_to(vm)?).output(vm)
+    let anchor = Options::new(vm, vm.arg(call, 2))?.relative_to(vm)?;
+    charge_duration(vm, &one, anchor.as_ref(), None)?;
+    one.compare(&two, anchor).output(vm)
 }
 
 fn with(vm: &mut Vm, call: Call) -> JsResult<Value> {
@@ -162,6 +165,11 @@ fn round(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let (largest_unit, anchor) = (options.word(vm, "largestUnit")?, options.relative_to(vm)?);
     let mut rounding = options.rounding(vm)?;
     rounding.largest_unit = largest_unit;
+    let own = [(this.years(), Unit::Year), (this.months(), Unit::Month)].into_iter();
+    let own = own.filter(|part| part.0 != 0).map(|part| part.1).max();
+    let largest =
+        largest_unit.filter(|&unit| unit != Unit::Auto).or(own.max(rounding.smallest_unit));
+    charge_duration(vm, &this, anchor.as_ref(), largest)?;
     this.round(rounding, anchor).output(vm)
 }
 
@@ -170,6 +178,7 @@ fn total(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let options = Options::or_shorthand(vm, vm.arg(call, 0), "unit")?;
     let (anchor, unit) = (options.relative_to(vm)?, options.required(vm, "unit")?);
     UnitGroup::DateTime.validate_unit(Some(unit), None).or_throw(vm)?;
+    charge_duration(vm, &this, anchor.as_ref(), Some(unit))?;
     this.total(unit, anchor).map(|total| total.as_inner()).output(vm)
 }
 

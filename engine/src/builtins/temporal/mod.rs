@@ -3,6 +3,7 @@
 //! The work here is to read arguments, in the order that the specification makes observable.
 
 mod class;
+mod cost;
 mod duration;
 mod fields;
 mod instant;
@@ -29,8 +30,8 @@ mod prelude {
     };
     pub use temporal_rs::options::*;
     pub use temporal_rs::{
-        Duration, Instant, PlainDate, PlainDateTime, PlainMonthDay, PlainTime, PlainYearMonth,
-        TemporalResult, ZonedDateTime,
+        Calendar, Duration, Instant, PlainDate, PlainDateTime, PlainMonthDay, PlainTime,
+        PlainYearMonth, TemporalResult, ZonedDateTime,
     };
 }
 

@@ -63,6 +63,10 @@ impl Class for PlainDate {
         &PROTOTYPE
     }
 
+    fn calendar_year(&self) -> Option<(&Calendar, i32)> {
+        Some((self.calendar(), self.year()))
+    }
+
     fn from_object(vm: &mut Vm, item: Value, options: Value) -> JsResult<This> {
         let known = slots(vm, item)
             .or_else(|| Some(slots::<PlainDateTime>(vm, item)?.to_plain_date()))

@@ -74,6 +74,10 @@ impl Class for PlainDateTime {
         &PROTOTYPE
     }
 
+    fn calendar_year(&self) -> Option<(&Calendar, i32)> {
+        Some((self.calendar(), self.year()))
+    }
+
     fn from_object(vm: &mut Vm, item: Value, options: Value) -> JsResult<This> {
         let known = slots(vm, item)
             .or_else(|| Some(slots::<ZonedDateTime>(vm, item)?.to_plain_date_time()))

@@ -2,7 +2,6 @@
 
 use super::prelude::*;
 use fields::TimeFields;
-use temporal_rs::Calendar;
 
 type This = PlainTime;
 

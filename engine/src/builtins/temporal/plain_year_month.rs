@@ -49,9 +49,14 @@ static PROTOTYPE: Intrinsic = Intrinsic::object(&[
 
 impl Class for PlainYearMonth {
     const NAME: &'static str = "Temporal.PlainYearMonth";
+    const LARGEST_UNIT: Unit = Unit::Year;
 
     fn prototype() -> &'static Intrinsic {
         &PROTOTYPE
+    }
+
+    fn calendar_year(&self) -> Option<(&Calendar, i32)> {
+        Some((self.calendar(), self.year()))
     }
 
     fn from_object(vm: &mut Vm, item: Value, options: Value) -> JsResult<This> {

@@ -85,6 +85,10 @@ impl Class for ZonedDateTime {
         &PROTOTYPE
     }
 
+    fn calendar_year(&self) -> Option<(&Calendar, i32)> {
+        Some((self.calendar(), self.year()))
+    }
+
     fn from_object(vm: &mut Vm, item: Value, options: Value) -> JsResult<This> {
         if let Some(known) = slots(vm, item) {
             return resolution(vm, options).map(|_| known);
