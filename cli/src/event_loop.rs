@@ -1,9 +1,9 @@
 //! Timers, descriptors and signals, and waiting for them. The engine runs its promise jobs after each callback.
 
-use crate::output;
 use crate::shared::Shared;
 use crate::sys::{self, Descriptor, signal};
-use cairn::unstable::{self, shell};
+use crate::{output, profiler};
+use cairn::unstable::{self, profile, shell};
 use cairn::{Context, Error, Function, Rest, Result, Value};
 use std::collections::BTreeMap;
 use std::ffi::c_short;
@@ -138,7 +138,8 @@ pub fn turn(cx: &mut Context, waits_for_bell: bool) -> Result<bool> {
         return if has_waiters { unstable::wait_for_async_waiter(cx) } else { Ok(false) };
     }
     let timeouts = [next_timer, time_left, has_waiters.then_some(ATOMICS_PERIOD)];
-    for key in wait(watched, timeouts.into_iter().flatten().min()) {
+    let timeout = timeouts.into_iter().flatten().min();
+    for key in profile::aside(cx, profiler::IDLE, |_| wait(watched, timeout)) {
         let handler = STATE.lock().watchers.get(&key).cloned();
         handler.map_or(Ok(()), |handler| call(cx, &handler, Vec::new()))?;
     }

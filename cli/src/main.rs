@@ -2,12 +2,14 @@
 #![deny(unsafe_code)]
 
 mod console;
+mod debugger;
 mod event_loop;
 mod globals;
 mod inspect;
 mod modules;
 mod options;
 mod output;
+mod profiler;
 mod program;
 mod qjs;
 mod repl;
@@ -46,6 +48,9 @@ fn main() {
         // An error's own way of showing itself gets no longer than this.
         engine.set_time_limit(Some(Duration::from_secs(1)));
         failure.report(&mut engine, "");
+        if options.debug {
+            debugger::examine(&mut engine, failure);
+        }
     }
     if options.dump {
         dump_memory(&mut engine);
@@ -57,7 +62,7 @@ fn main() {
 fn exit(status: i32) -> ! {
     output::flush();
     sys::terminal::restore();
-    std::process::exit(status)
+    std::process::exit(if profiler::finish() { status } else { 1 })
 }
 
 /// More bytes than this cannot fit within the memory limit.
@@ -80,6 +85,7 @@ fn new_engine(options: &Options) -> Engine {
             builder.on_unhandled_rejection(|_, reason| program::REJECTIONS.lock().push(reason));
     }
     let mut engine = builder.build();
+    unstable::debug::track_throws(&mut engine);
     unstable::set_can_block(&mut engine, true);
     unstable::set_caches(&mut engine, !options.no_property_caches, !options.no_call_caches);
     engine
@@ -96,6 +102,12 @@ fn run(cx: &mut Context, options: &Options) -> Result<(), Failure> {
         enter_sandbox(options.file())?;
     } else if options.std || is_interactive {
         globals::install_std(cx)?;
+    }
+    if let Some(path) = &options.cpu_prof {
+        profiler::start(cx, path)?;
+    }
+    if options.debug {
+        debugger::attach(cx)?;
     }
     for path in &options.include {
         Source::read(path)?.compile(cx, None, options)?.run(cx)?;

@@ -1,11 +1,12 @@
 //! The flags.
 
-use clap::Parser;
+use clap::{ArgGroup, Parser};
 use std::time::Duration;
 
 /// Runs JavaScript: a file, standard input, or a REPL.
 #[derive(Parser)]
 #[command(name = "cairn", version, args_override_self = true)]
+#[command(group = ArgGroup::new("program").args(["eval", "print", "arguments"]).multiple(true))]
 pub struct Options {
     /// Run CODE instead of a file
     #[arg(short, long, value_name = "CODE", allow_hyphen_values = true)]
@@ -46,6 +47,14 @@ pub struct Options {
     /// Do not fail on a promise rejection that nothing handles
     #[arg(long)]
     pub no_unhandled_rejection: bool,
+
+    /// Sample the stack every millisecond, write a .cpuprofile to FILE, and list the hottest functions
+    #[arg(long, value_name = "FILE")]
+    pub cpu_prof: Option<String>,
+
+    /// Stop before the first statement, and take the debugger's commands
+    #[arg(long, conflicts_with_all = ["cpu_prof", "interactive", "timeout"], requires = "program")]
+    pub debug: bool,
 
     /// Print how much memory was used, at the end
     #[arg(short, long)]

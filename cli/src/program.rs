@@ -5,6 +5,7 @@ use crate::modules::{commonjs, first_that_parses};
 use crate::options::Options;
 use crate::report::Failure;
 use crate::shared::Shared;
+use cairn::unstable::profile;
 use cairn::unstable::shell::{self, Dialect};
 use cairn::{Context, Error, Exception, Promise, Result, Script, Value};
 use std::{fs, io};
@@ -56,14 +57,17 @@ impl Source {
     ) -> Result<Program> {
         let Source { name, text } = self;
         let compile = |cx: &mut Context, format| {
-            event_loop::limit_time(cx)?;
-            let dialect = Dialect { is_strict: options.strict, may_await: options.print.is_some() };
-            let script = match format {
-                Format::Script => shell::compile(cx, name, text, dialect),
-                Format::Module => cx.compile_module(&module_name(name), text),
-                Format::CommonJs => commonjs::compile(cx, &module_name(name), text),
-            };
-            Ok(Program { script: script?, format })
+            profile::aside(cx, crate::profiler::PARSING, |cx| {
+                event_loop::limit_time(cx)?;
+                let dialect =
+                    Dialect { is_strict: options.strict, may_await: options.print.is_some() };
+                let script = match format {
+                    Format::Script => shell::compile(cx, name, text, dialect),
+                    Format::Module => cx.compile_module(&module_name(name), text),
+                    Format::CommonJs => commonjs::compile(cx, &module_name(name), text),
+                };
+                Ok(Program { script: script?, format })
+            })
         };
         match (format, name.rsplit_once('.').map(|parts| parts.1)) {
             (Some(format), _) => compile(cx, format),

@@ -6,6 +6,7 @@ use crate::source_map::{Place, SourceMaps};
 use crate::style::Style;
 use crate::{repl, web};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use cairn::unstable::debug;
 use cairn::{Context, Error, Exception, Location, Result};
 use std::io;
 
@@ -58,9 +59,8 @@ fn describe(cx: &mut Context, prefix: &str, exception: &Exception) -> String {
         let (heading, details) =
             inspect(cx, exception).unwrap_or((exception.to_string(), String::new()));
         text += &format!("{prefix}{}\n", Channel::Error.palette().paint(Style::Bold, heading));
-        text.extend(
-            culprit(exception).and_then(|location| excerpt(&place_of(&mut maps, location))),
-        );
+        let location = culprit(cx, exception);
+        text.extend(location.and_then(|location| excerpt(&place_of(&mut maps, &location))));
         for line in collapse(&calls(exception, &mut maps)) {
             text += &format!("    {line}\n");
         }
@@ -83,13 +83,14 @@ fn inspect(cx: &mut Context, exception: &Exception) -> Result<(String, String)> 
 }
 
 /// The innermost place in the user's own code. What has just been typed is not shown again, but for its syntax.
-fn culprit(exception: &Exception) -> Option<&Location> {
+fn culprit(cx: &mut Context, exception: &Exception) -> Option<Location> {
     let frames = exception.frames().iter().filter_map(|frame| frame.location());
+    let thrown = exception.value().and_then(|value| debug::throw_location(cx, value));
     // What a CommonJS file throws as it is imported has the import for its location, which tells less than its frames.
     let syntax = exception.location().filter(|_| exception.name() == "SyntaxError");
-    let mut places = syntax.into_iter().chain(frames).chain(exception.location());
+    let mut places = syntax.into_iter().chain(frames).chain(exception.location()).chain(&thrown);
     let place = places.find(|place| !place.file().starts_with(web::SCHEME))?;
-    (!place.file().starts_with(repl::NAME) || exception.frames().is_empty()).then_some(place)
+    (!place.file().starts_with(repl::NAME) || syntax.is_some()).then(|| place.clone())
 }
 
 fn place_of(maps: &mut SourceMaps, location: &Location) -> Place {

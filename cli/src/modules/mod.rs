@@ -5,7 +5,8 @@ mod resolve;
 
 pub use resolve::{SANDBOX, readable};
 
-use crate::qjs;
+use crate::{profiler, qjs};
+use cairn::unstable::profile;
 use cairn::{Context, Error, FileLoader, ModuleLoader, ModuleSource, Object, Result, Script};
 use resolve::{By, resolve};
 use std::fs;
@@ -52,8 +53,12 @@ enum File {
     CommonJs(Script),
 }
 
-/// A file whose name and package leave its format open is CommonJS if it could be, and has a sign of being so.
 fn read(cx: &mut Context, path: &str) -> Result<File> {
+    profile::aside(cx, profiler::PARSING, |cx| compile(cx, path))
+}
+
+/// A file whose name and package leave its format open is CommonJS if it could be, and has a sign of being so.
+fn compile(cx: &mut Context, path: &str) -> Result<File> {
     let text = fs::read_to_string(path);
     let text = text.map_err(|error| Error::host(format!("Cannot read {path}: {error}")))?;
     let as_module = |cx: &mut Context| cx.compile_module(path, &text).map(File::Module);

@@ -104,7 +104,7 @@ impl Repl<'_> {
         while let Err(failure) = outcome {
             match failure {
                 Failure::Engine(Error::Timeout) => return Err(Error::Timeout),
-                Failure::Engine(Error::Cancelled) => signal::take_pending().for_each(drop),
+                Failure::Engine(Error::Cancelled) => drop(signal::take(libc::SIGINT)),
                 _ => {}
             }
             shell::withdraw_cancel(self.cx);

@@ -57,7 +57,14 @@ pub fn take_pending() -> impl Iterator<Item = c_int> {
     (0..LIMIT).filter(move |signal| pending >> signal & 1 != 0)
 }
 
-pub fn prepare_to_wake() -> io::Result<()> {
+/// Whether this one has come. It is then no longer pending.
+pub fn take(signal: c_int) -> bool {
+    let bit = 1 << signal;
+    PENDING.load(Ordering::Relaxed) & bit != 0
+        && PENDING.fetch_and(!bit, Ordering::Relaxed) & bit != 0
+}
+
+fn prepare_to_wake() -> io::Result<()> {
     if BELL.get().is_none() {
         let ends = <[UnixStream; 2]>::from(UnixStream::pair()?);
         ends.iter().try_for_each(|end| end.set_nonblocking(true))?;

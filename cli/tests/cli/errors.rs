@@ -34,7 +34,8 @@ Caused by: RangeError: inner
 fn any_value_can_be_thrown() {
     run(&["-e", "throw { a: [1], message: 'm' }"])
         .fails_with("Uncaught { a: [ 1 ], message: 'm' }\n");
-    run(&["-e", "throw 'text'"]).fails_with("Uncaught 'text'\n");
+    let code = "try { for (const n of [1]) throw 'text' } finally { await 0 }";
+    run(&["-e", code]).fails_with("Uncaught 'text'\n --> <cmdline>:1:28\n");
 }
 
 #[test]

@@ -105,3 +105,10 @@ fn a_closed_pipe_ends_the_program_quietly() {
         assert!(ended.status.success() && ended.stderr.is_empty(), "{ended:?}");
     }
 }
+
+#[test]
+#[cfg(feature = "temporal")]
+fn temporal_values_show_their_text() {
+    let code = "[Temporal.PlainDate.from('2020-01-31'), Temporal.Duration.from({ hours: 2 })]";
+    run(&["-p", code]).prints("[ Temporal.PlainDate 2020-01-31, Temporal.Duration PT2H ]\n");
+}

@@ -1,8 +1,10 @@
 //! The `cairn` binary, as its users meet it.
 
+mod debugger;
 mod errors;
 mod flags;
 mod modules;
+mod profiler;
 mod repl;
 mod scripts;
 mod terminal;

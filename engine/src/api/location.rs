@@ -17,6 +17,11 @@ impl Location {
         Location { source, offset }
     }
 
+    #[cfg(feature = "unstable")]
+    pub(super) fn source(&self) -> &Source {
+        &self.source
+    }
+
     /// The name of the script or module.
     pub fn file(&self) -> &str {
         &self.source.name

@@ -1,6 +1,8 @@
 //! Hooks for the command line and the conformance runner. They may change in any release.
 
+pub mod debug;
 pub mod inspect;
+pub mod profile;
 pub mod shell;
 
 use super::raw::{self, Native};

@@ -304,10 +304,9 @@ impl Vm {
         let interrupt = || self.limits.is_stop_due();
         // What they keep is not counted, so an engine with a memory limit does without them.
         let outlines = (self.heap.limit() == usize::MAX).then_some(&self.outlines);
-        let parsed = cairn_syntax::parse(
-            source,
-            Options { goal, strict, interrupt: Some(&interrupt), outlines },
-        );
+        let debuggable = self.limits.on_debugger.is_some();
+        let options = Options { goal, strict, debuggable, interrupt: Some(&interrupt), outlines };
+        let parsed = cairn_syntax::parse(source, options);
         self.check_stop()?;
         Ok(parsed.map(Program::new))
     }

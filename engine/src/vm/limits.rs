@@ -22,8 +22,12 @@ pub struct Limits {
     pub hook: Option<fn(&mut Vm) -> JsResult<()>>,
     /// Runs the hook before every instruction.
     pub single_step: bool,
-    /// The same, for a `debugger` statement.
+    /// The same, for a `debugger` statement. While there is one, sources are parsed for debugging.
     pub on_debugger: Option<fn(&mut Vm) -> JsResult<()>>,
+    /// Sees each exception before any frame is unwound. It must not collect.
+    pub on_throw: Option<fn(&mut Vm, Value)>,
+    /// Runs at every check, a native's too. It may read the frames' callees, and must not collect.
+    pub sampler: Option<fn(&mut Vm)>,
     /// At most this many safepoints pass between checks.
     pub period: i32,
     /// The fuel that has been used, with what is in the countdown.
@@ -43,6 +47,8 @@ impl Default for Limits {
             hook: None,
             single_step: false,
             on_debugger: None,
+            on_throw: None,
+            sampler: None,
             period: PERIOD,
             issued: 0,
             fuel_end: None,
@@ -134,6 +140,9 @@ impl Vm {
     #[cold]
     pub fn check_limits(&mut self) -> JsResult<()> {
         self.expire_countdown();
+        if let Some(sample) = self.limits.sampler {
+            sample(self);
+        }
         if self.limits.fuel_end.is_some_and(|end| self.limits.issued > end) {
             return Err(self.terminate(Termination::Fuel));
         }

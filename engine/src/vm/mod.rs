@@ -13,6 +13,8 @@ mod collect;
 mod convert;
 mod coroutine;
 mod create;
+#[cfg(feature = "unstable")]
+mod debug;
 mod encoding;
 mod error;
 mod execute;

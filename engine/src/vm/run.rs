@@ -134,6 +134,9 @@ impl Vm {
             return Err(thrown);
         }
         let exception = self.catch(thrown).ok();
+        if let Some((hook, exception)) = self.limits.on_throw.zip(exception) {
+            hook(self, exception);
+        }
         while self.depth() > floor {
             let frame = *self.stack.frame();
             if frame.handler_depth > 0

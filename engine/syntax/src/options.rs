@@ -22,6 +22,8 @@ pub struct Options<'a> {
     pub goal: Goal,
     /// Parse as though the source began with `"use strict"`.
     pub strict: bool,
+    /// Keep every variable where a direct `eval` at any place could use it, as a debugger does.
+    pub debuggable: bool,
     /// Polled every few thousand code units. Returning true ends the parse with
     /// [`ErrorKind::Stopped`](crate::ErrorKind::Stopped).
     pub interrupt: Option<&'a dyn Fn() -> bool>,

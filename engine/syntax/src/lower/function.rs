@@ -189,6 +189,7 @@ impl Lowerer<'_> {
         if kind == BaseConstructor {
             self.scopes.arenas[function].initializer = self.initializer_reference();
         }
+        self.expect_debugger();
     }
 
     /// Gives the current function its body, and the bindings that it turned out to use.

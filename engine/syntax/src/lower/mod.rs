@@ -100,10 +100,11 @@ pub(crate) fn parse(source: &Arc<Source>, options: &Options<'_>) -> Fallible<Tre
         scan::scan(text, &bytes, is_module, is_async, &mut names, interrupt)?;
 
     let mut scopes = Resolver::new(names);
+    scopes.debuggable = options.debuggable;
     let mut strict = options.strict || is_module || function::use_strict(&tokens, &bytes).is_some();
     let mut receiver = None;
     if let Goal::DirectEval(outer) = &options.goal {
-        let may_nest = scopes.names.find(&"eval".into()).is_some();
+        let may_nest = options.debuggable || scopes.names.find(&"eval".into()).is_some();
         receiver = scopes.enter_outer(outer, may_nest);
         strict |= outer.tree[outer.scope].strict;
     }
@@ -161,6 +162,7 @@ pub(crate) fn parse(source: &Arc<Source>, options: &Options<'_>) -> Fallible<Tre
 
 impl Lowerer<'_> {
     fn root(&mut self, goal: &Goal) -> Fallible<()> {
+        self.expect_debugger();
         let body = match goal {
             Goal::Module => self.module_items()?,
             Goal::DynamicFunction { parameters, body } => {
@@ -175,6 +177,14 @@ impl Lowerer<'_> {
         }
         self.finish_function(body);
         Ok(())
+    }
+
+    /// Keeps the current function's `this` and the like for a debugger, if one may come.
+    fn expect_debugger(&mut self) {
+        if self.scopes.debuggable {
+            self.scopes.note_eval(self.context.receiver, None);
+            self.uses_arguments = true;
+        }
     }
 
     fn peek(&self) -> Token {

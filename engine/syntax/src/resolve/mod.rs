@@ -106,6 +106,8 @@ pub(crate) struct Resolver {
     pub names: Names,
     pub scope: ScopeId,
     pub top_level: TopLevel,
+    /// See [`Options::debuggable`].
+    pub debuggable: bool,
     pub receivers: FxHashMap<ScopeId, Receiver>,
     declared: FxHashMap<(ScopeId, Name), Declared>,
     /// For each variable, the newest inner scope to declare it. An open scope that is no newer lies around that one.
@@ -132,6 +134,7 @@ impl Resolver {
             names,
             scope: ScopeId::from_index(0),
             top_level: TopLevel::default(),
+            debuggable: false,
             receivers: FxHashMap::default(),
             declared: FxHashMap::default(),
             nested_vars: FxHashMap::default(),
@@ -158,7 +161,8 @@ impl Resolver {
         let var_scope = around
             .filter(|_| !kind.takes_vars())
             .map(|facts| facts.var_scope.unwrap_or(self.scope));
-        self.facts.push(ScopeFacts { depth, var_scope, ..ScopeFacts::default() });
+        let sees_eval = self.debuggable;
+        self.facts.push(ScopeFacts { depth, var_scope, sees_eval, ..ScopeFacts::default() });
         self.scope = self.arenas.add(Scope {
             kind,
             parent,

@@ -1,0 +1,88 @@
+//! Frames, source and variables as text.
+
+use crate::inspect::Settings;
+use crate::output::Channel;
+use crate::repl::tokens::highlight;
+use cairn::unstable::debug::{self, Frame};
+use cairn::unstable::inspect::Contents;
+use cairn::{Context, Error, Result};
+use std::env;
+use std::path::Path;
+
+/// More of a line than this, as in minified code, is left out.
+const MAX_LINE_LENGTH: usize = 160;
+
+/// Relative to the current folder, if it is inside that.
+pub fn short_name(file: &str) -> &str {
+    let inside =
+        env::current_dir().ok().and_then(|folder| Path::new(file).strip_prefix(folder).ok());
+    inside.and_then(Path::to_str).unwrap_or(file)
+}
+
+pub fn title(frame: &Frame) -> String {
+    let place = frame.location.as_ref().map_or("built-in".into(), |place| {
+        format!("{}:{}:{}", short_name(place.file()), place.line(), place.column())
+    });
+    match frame.call.function_name() {
+        "" => place,
+        name => {
+            format!("{}{name} ({place})", if frame.call.is_constructor() { "new " } else { "" })
+        }
+    }
+}
+
+/// The frame's line, marked, and `reach` lines on each side.
+pub fn source(frame: &Frame, reach: u32) -> String {
+    let Some(place) = &frame.location else { return String::new() };
+    let (current, mut text) = (place.line(), String::new());
+    let width = (current + reach).to_string().len();
+    for number in current.saturating_sub(reach).max(1)..=current + reach {
+        let Some(line) = debug::source_line(place, number) else { break };
+        let column = if number == current { place.column() as usize } else { 0 };
+        let skipped = if column > MAX_LINE_LENGTH { column - 1 } else { 0 };
+        let line: String = line.chars().skip(skipped).take(MAX_LINE_LENGTH).collect();
+        let (mark, line) = (
+            if number == current { '>' } else { ' ' },
+            highlight(&line, Channel::Output.palette()),
+        );
+        text += format!("{mark} {number:width$} | {line}").trim_end();
+        text.push('\n');
+    }
+    text
+}
+
+pub fn backtrace(frames: &[Frame], selected: usize) -> String {
+    let line = |(index, frame)| {
+        format!("{} #{index} {}\n", if index == selected { '>' } else { ' ' }, title(frame))
+    };
+    let rest = if frames.len() == debug::MAX_FRAMES { "  ... and perhaps more\n" } else { "" };
+    frames.iter().enumerate().map(line).collect::<String>() + rest
+}
+
+/// Its own variables, or else those that it can see of the functions and the module around it.
+pub fn variables(cx: &mut Context, frame: &Frame, is_local: bool) -> Result<String> {
+    let variables =
+        frame.variables(cx)?.into_iter().filter(|variable| variable.is_local == is_local);
+    let mut variables: Vec<_> =
+        variables.map(|variable| (variable.name, variable.contents)).collect();
+    for name in frame.global_names().into_iter().filter(|_| is_local) {
+        let contents = match frame.evaluate(cx, &name) {
+            Err(Error::Exception(_)) => Contents::Uninitialized,
+            value => Contents::Value(value?),
+        };
+        variables.push((name, contents));
+    }
+    let settings =
+        Settings { is_one_line: true, max_items: 10, ..Settings::new(Channel::Output.palette()) };
+    let (global, mut text) = (cx.globals(), String::new());
+    for (name, contents) in variables {
+        // A plain call's receiver tells nothing.
+        if let ("this", Contents::Value(this)) = (&*name, &contents)
+            && (this.is_undefined() || this.is_same(cx, &global)?)
+        {
+            continue;
+        }
+        text += &format!("{name} = {}\n", settings.with_depth(1).show_contents(cx, &contents)?);
+    }
+    Ok(if text.is_empty() { "There are none\n".into() } else { text })
+}
