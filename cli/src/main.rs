@@ -70,6 +70,11 @@ fn memory_room() -> usize {
     MEMORY_LIMIT.get().copied().unwrap_or(isize::MAX as usize)
 }
 
+/// Holds the command line's own text and buffers to the memory limit too.
+fn check_room(bytes: usize) -> cairn::Result<()> {
+    if bytes > memory_room() { Err(cairn::Error::MemoryLimit) } else { Ok(()) }
+}
+
 fn new_engine(options: &Options) -> Engine {
     let main = options.file().map(program::module_name);
     let mut builder = Engine::builder().module_loader(modules::Loader { main });

@@ -74,9 +74,10 @@ fn describe(cx: &mut Context, prefix: &str, exception: &Exception) -> String {
 fn inspect(cx: &mut Context, exception: &Exception) -> Result<(String, String)> {
     let settings = Settings::new(Channel::Error.palette());
     Ok(match exception.value().map(|value| (value, value.as_object())) {
-        Some((_, Some(error))) if exception.stack().is_some() => {
-            (exception.to_string(), settings.show_details(cx, &error)?)
-        }
+        Some((_, Some(error))) if exception.stack().is_some() => (
+            Settings::show_heading(cx, &error, exception.to_string())?,
+            settings.show_details(cx, &error)?,
+        ),
         Some((value, _)) => (settings.show(cx, value)?, String::new()),
         None => (exception.to_string(), String::new()),
     })

@@ -8,7 +8,7 @@ use cairn::{Context, Error, Function, IntoJs, Object, Result, Value};
 
 pub fn format(cx: &mut Context, palette: Palette, arguments: &[Value]) -> Result<String> {
     let (settings, mut rest) = (Settings::new(palette), arguments.iter());
-    let mut words = Vec::new();
+    let mut head = None;
     if let [first, _, ..] = arguments
         && first.as_string().is_some()
     {
@@ -21,15 +21,29 @@ pub fn format(cx: &mut Context, palette: Palette, arguments: &[Value]) -> Result
                 None | Some('%') => text.push(letter),
                 Some(specifier) => {
                     text += &substitute(cx, settings, specifier, rest.next().unwrap_or(first))?;
+                    crate::check_room(text.len())?;
                 }
             }
         }
-        words.push(text);
+        head = Some(text);
     }
-    for value in rest {
-        words.push(settings.show_bare(cx, value)?);
+    join(cx, settings, head, rest.as_slice())
+}
+
+/// `head` and the values, with spaces between.
+pub fn join(
+    cx: &mut Context,
+    settings: Settings,
+    mut head: Option<String>,
+    values: &[Value],
+) -> Result<String> {
+    for value in values {
+        let word = settings.show_bare(cx, value)?;
+        let text = head.map(|text| text + " " + &word).unwrap_or(word);
+        crate::check_room(text.len())?;
+        head = Some(text);
     }
-    Ok(words.join(" "))
+    Ok(head.unwrap_or_default())
 }
 
 fn substitute(

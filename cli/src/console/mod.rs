@@ -57,8 +57,7 @@ pub fn new(cx: &mut Context) -> Result<Object> {
 /// As in QuickJS, it has no format strings, and does not flush.
 pub fn print(cx: &mut Context, arguments: Rest<Value>) -> Result<()> {
     let settings = Settings::new(Channel::Output.palette());
-    let words = arguments.iter().map(|value| settings.show_bare(cx, value));
-    output::write(words.collect::<Result<Vec<_>>>()?.join(" ") + "\n");
+    output::write(format::join(cx, settings, None, &arguments)? + "\n");
     Ok(())
 }
 

@@ -21,7 +21,7 @@ pub fn table(
         }
         _ => property_columns(cx, palette, data, wanted)?,
     };
-    Ok(draw(&columns))
+    draw(&columns)
 }
 
 fn collection_columns(
@@ -86,9 +86,10 @@ fn cell(cx: &mut Context, palette: Palette, value: &Value) -> Result<String> {
     Settings { palette, depth, max_items: 3, is_one_line: true }.show(cx, value)
 }
 
-fn draw(columns: &[Column]) -> String {
+fn draw(columns: &[Column]) -> Result<String> {
     let widest = |column: &Column| column.iter().map(|cell| width(cell)).max().unwrap_or(0);
     let widths: Vec<usize> = columns.iter().map(widest).collect();
+    crate::check_room(widths.iter().map(|width| width + 5).sum::<usize>() * columns[0].len() * 2)?;
     let rule = |left, middle, right| {
         let parts: Vec<_> = widths.iter().map(|width| "─".repeat(width + 2)).collect();
         format!("{left}{}{right}", parts.join(middle))
@@ -103,5 +104,5 @@ fn draw(columns: &[Column]) -> String {
     let mut lines = vec![rule("┌", "┬", "┐"), row(0), rule("├", "┼", "┤")];
     lines.extend((1..columns[0].len()).map(row));
     lines.push(rule("└", "┴", "┘"));
-    lines.join("\n")
+    Ok(lines.join("\n"))
 }

@@ -12,9 +12,10 @@ use crate::web;
 use breakpoints::Breakpoints;
 use cairn::unstable::debug::{self, Debugger, Frame, Reason, Resume, Step};
 use cairn::{Context, Error, Location, Result, Value};
-use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
+use rustyline::{Config, DefaultEditor};
 use std::collections::VecDeque;
+use std::sync::LazyLock;
 
 const HELP: &str = "\
 break FILE:LINE   b  Stop at that line. LINE alone is in this file. Without a place, list the breakpoints
@@ -46,7 +47,6 @@ struct Session {
     /// How it last went on.
     step: Option<Step>,
     last_step_command: String,
-    history: Vec<String>,
     /// The program has ended with an uncaught error.
     has_failed: bool,
 }
@@ -147,20 +147,19 @@ impl Session {
     }
 
     /// The end of the input is `quit`.
-    fn read_command(&mut self) -> String {
-        output::flush();
-        let line = DefaultEditor::new().and_then(|mut editor| {
-            self.history.iter().try_for_each(|line| editor.add_history_entry(line).map(drop))?;
-            editor.readline("(debug) ")
+    fn read_command(&self) -> String {
+        static EDITOR: LazyLock<Shared<rustyline::Result<DefaultEditor>>> = LazyLock::new(|| {
+            Shared::new(DefaultEditor::with_config(
+                Config::builder().auto_add_history(true).build(),
+            ))
         });
-        match line.as_deref().map(str::trim) {
-            Ok("") => self.last_step_command.clone(),
-            Ok(line) => {
-                self.history.push(line.into());
-                line.into()
-            }
-            Err(ReadlineError::Interrupted) => String::new(),
-            Err(_) => "quit".into(),
+        output::flush();
+        let line = EDITOR.lock().as_mut().ok().map(|editor| editor.readline("(debug) "));
+        match line {
+            Some(Ok(line)) if line.trim().is_empty() => self.last_step_command.clone(),
+            Some(Ok(line)) => line.trim().into(),
+            Some(Err(ReadlineError::Interrupted)) => String::new(),
+            _ => "quit".into(),
         }
     }
 

@@ -5,9 +5,21 @@ use super::layout::Block;
 use super::names::{Names, text_field};
 use crate::style::Style;
 use cairn::unstable::inspect;
-use cairn::{Object, Result, Value};
+use cairn::{Context, Object, Result, Value};
 
 const FRAME: &str = "\n    at ";
+
+/// Adds the name of a subclass that has not named itself, to a text that starts with the error's name.
+pub fn with_class(cx: &mut Context, error: &Object, names: &Names, text: String) -> Result<String> {
+    let name = text_field(cx, error, "name")?.unwrap_or_else(|| "Error".into());
+    let title = names.title("Error", "");
+    let rest = text.strip_prefix(&name).filter(|_| name.ends_with("Error"));
+    Ok(match rest.filter(|rest| rest.is_empty() || rest.starts_with([':', '\n'])) {
+        Some(rest) if title.contains(&name) => title + rest,
+        Some(rest) => format!("{title} [{name}]{rest}"),
+        None => text,
+    })
+}
 
 impl Inspector<'_> {
     /// Also takes from `keys` what the text already tells, and adds what is worth showing though hidden.
@@ -21,22 +33,14 @@ impl Inspector<'_> {
         let message = text_field(self.cx, error, "message")?.unwrap_or_default();
         let stack = text_field(self.cx, error, "stack")?.filter(|stack| !stack.is_empty());
         let separator = if message.is_empty() { "" } else { ": " };
-        let mut stack = stack.unwrap_or_else(|| format!("{name}{separator}{message}"));
+        let stack = stack.unwrap_or_else(|| format!("{name}{separator}{message}"));
         *keys = self.error_keys(error, |key| match key {
             "name" => stack.contains(&name),
             "message" => stack.contains(&message),
             key => key == "stack",
         })?;
 
-        // A subclass that has not named itself.
-        let title = names.title("Error", "");
-        let rest = stack.strip_prefix(&name).filter(|_| name.ends_with("Error") && name != title);
-        if let Some(rest) = rest.filter(|rest| rest.is_empty() || rest.starts_with([':', '\n'])) {
-            stack = match title.contains(&name) {
-                true => title + rest,
-                false => format!("{title} [{name}]{rest}"),
-            };
-        }
+        let stack = with_class(self.cx, error, names, stack)?;
         let text = match stack.split_once(FRAME) {
             Some((head, _)) if self.settings.is_one_line => format!("[{head}]"),
             Some((head, _)) => {

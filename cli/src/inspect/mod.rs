@@ -17,6 +17,10 @@ use layout::LINE_WIDTH;
 
 /// Indentation makes the text grow as the square of the depth.
 const MAX_DEPTH: i32 = 1000;
+/// Past this much text no more objects are opened. Shared objects can make it grow exponentially.
+const MAX_LENGTH: usize = 1 << 26;
+/// The text exists this many times over as it is put together.
+const COPIES: usize = 3;
 const MAX_STRING_LENGTH: usize = 10_000;
 
 #[derive(Clone, Copy)]
@@ -51,13 +55,26 @@ impl Settings {
         self.inspector(cx).contents(contents)
     }
 
+    /// An error's class, name and message.
+    pub fn show_heading(cx: &mut Context, error: &Object, heading: String) -> Result<String> {
+        let names = names::Names::of(cx, error)?;
+        error::with_class(cx, error, &names, heading)
+    }
+
     /// What an error has besides its name, message, stack and cause, in braces. It is empty if that is nothing.
     pub fn show_details(self, cx: &mut Context, error: &Object) -> Result<String> {
         self.inspector(cx).details(error)
     }
 
     fn inspector(self, cx: &mut Context) -> Inspector<'_> {
-        Inspector { cx, settings: self, path: Vec::new(), cycles: Vec::new(), last_depth: 0 }
+        Inspector {
+            cx,
+            settings: self,
+            path: Vec::new(),
+            cycles: Vec::new(),
+            last_depth: 0,
+            length: 0,
+        }
     }
 }
 
@@ -70,6 +87,8 @@ struct Inspector<'a> {
     cycles: Vec<Object>,
     /// The depth of the object that was opened last.
     last_depth: usize,
+    /// How much text there is so far.
+    length: usize,
 }
 
 impl Inspector<'_> {
@@ -82,13 +101,16 @@ impl Inspector<'_> {
     }
 
     fn value(&mut self, value: &Value) -> Result<String> {
-        if let Some(object) = value.as_object() {
-            return stacker::maybe_grow(128 << 10, 1 << 20, || self.object(object));
+        let before = self.length;
+        let text = if let Some(object) = value.as_object() {
+            stacker::maybe_grow(128 << 10, 1 << 20, || self.object(object))?
         } else if let Some(string) = value.as_string() {
-            return self.string(&string);
-        }
-        let (style, text) = primitive(self.cx, value)?;
-        Ok(self.paint(style, text))
+            self.string(&string)?
+        } else {
+            primitive(self.cx, value).map(|(style, text)| self.paint(style, text))?
+        };
+        self.length = before + text.len();
+        crate::check_room(self.length * COPIES).map(|()| text)
     }
 
     fn contents(&mut self, contents: &Contents) -> Result<String> {

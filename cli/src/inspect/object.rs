@@ -69,7 +69,7 @@ impl Inspector<'_> {
         let depth = self.path.len();
         if keys.is_empty() && !has_contents(kind) {
             return Ok(block.lay_out(0, true));
-        } else if depth as i32 > self.settings.depth {
+        } else if depth as i32 > self.settings.depth || self.length > super::MAX_LENGTH {
             let title = names.title(builtin_name(kind), "");
             let text = if names.class.is_some() { format!("[{title}]") } else { title };
             return Ok(self.paint(Style::Special, text));

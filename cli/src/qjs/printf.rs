@@ -25,6 +25,7 @@ pub fn format(cx: &mut Context, arguments: &[Value]) -> Result<String> {
             '%' => text += &formatter.conversion(cx)?,
             _ => text.push(letter),
         }
+        crate::check_room(text.len())?;
     }
     Ok(text)
 }

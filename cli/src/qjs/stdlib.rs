@@ -87,7 +87,7 @@ fn add_files(cx: &mut Context, std: &Object) -> Result<()> {
             return Ok(None);
         };
         let bytes = file::read_up_to(&mut stream, room + 1);
-        (!stream.has_failed()).then(|| file::decode(bytes, room)).transpose()
+        (!stream.has_failed()).then(|| file::decode(bytes)).transpose()
     })?;
     let plain = |stream| File::new(stream, None);
     std.set_function(cx, "open", move |cx, (Text(path), Text(mode), errors)| {

@@ -17,6 +17,8 @@ use std::time::Duration;
 use std::{env, thread};
 
 const HISTORY_SIZE: usize = 1000;
+/// Past this many bytes, a piped entry does not end at an indented or empty line.
+const LONG_ENTRY: usize = 4096;
 /// How long the editor waits for an engine that is busy.
 const PATIENCE: Duration = Duration::from_secs(1);
 
@@ -80,8 +82,13 @@ fn is_unfinished(text: &str) -> bool {
 
 fn read_piped(engine: &Engine) -> rustyline::Result<()> {
     let mut text = String::new();
-    while io::stdin().lock().read_line(&mut text)? > 0 {
-        if !is_unfinished(&text) {
+    for line in io::stdin().lock().lines() {
+        let line = line?;
+        text.extend([&line, "\n"]);
+        // Parsing a long entry again after each of its lines would take quadratic time.
+        let goes_on =
+            text.len() > LONG_ENTRY && (line.is_empty() || line.starts_with(char::is_whitespace));
+        if !goes_on && !is_unfinished(&text) {
             engine.enter(std::mem::take(&mut text));
         }
     }

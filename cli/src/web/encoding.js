@@ -35,7 +35,8 @@ const utf16 = (name, high) => ({
     return (bytes[bytes.length - odd - 2 + high] & 0xfc) === 0xd8 ? odd + 2 : odd;
   },
   decode(bytes, isFatal) {
-    const units = new Uint16Array(bytes.length >> 1).map((_, at) => (bytes[2 * at + high] << 8) | bytes[2 * at + 1 - high]);
+    const unitAt = (_, at) => (bytes[2 * at + high] << 8) | bytes[2 * at + 1 - high];
+    const units = new Uint16Array(bytes.length >> 1).map(unitAt);
     // A stray byte after half a pair makes one fault, not two.
     const hasStrayByte = this.unfinished(bytes) === 1;
     const text = fromUnits(units);

@@ -2,7 +2,7 @@
 "use strict";
 
 // In the order that the host gives them.
-const PARTS = ["href", "origin", "protocol", "username", "password", "host", "hostname", "port", "pathname", "search", "hash"];
+const PARTS = "href origin protocol username password host hostname port pathname search hash".split(" ");
 const SEARCH = PARTS.indexOf("search");
 const INSPECT = Symbol.for("nodejs.util.inspect.custom");
 

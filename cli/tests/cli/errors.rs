@@ -39,6 +39,12 @@ fn any_value_can_be_thrown() {
 }
 
 #[test]
+fn a_subclass_is_named() {
+    run(&["-e", "class ParseError extends Error {}; throw new ParseError('m')"])
+        .fails_with("ParseError: m\n");
+}
+
+#[test]
 fn repeated_calls_are_told_once() {
     run(&["--stack-size", "1M", "-e", "function f() { f() } f()"])
         .fails_with("    at f (<cmdline>:1:16)\n    ... the last call repeats ");

@@ -57,6 +57,9 @@ fn limits_are_named() {
     run(&["--memory-limit", "8M", "-e", hoard]).fails_with("memory limit");
     run(&["--memory-limit", "8M", "--std", "-e", "std.loadFile('/dev/zero')"])
         .fails_with("memory limit");
+    let shared =
+        "let a = 'x'.repeat(1e4); for (let n = 0; n < 3; n++) a = Array(100).fill(a); print(a)";
+    run(&["--memory-limit", "8M", "-e", shared]).fails_with("memory limit");
     for code in ["for (;;);", "setTimeout(print, 1e6)", "setInterval(() => {})", "os.sleep(1e6)"] {
         run(&["--timeout", "0.2", "--std", "-e", code]).fails_with("time limit");
     }

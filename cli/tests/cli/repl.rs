@@ -99,6 +99,12 @@ fn paste_and_wide_characters() {
 }
 
 #[test]
+fn nothing_typed_ahead_is_lost() {
+    let folder = Folder::with(&[]);
+    start(&folder).press("11 * 11\r12 * 12\r13 * 13\r").expect("121").expect("144").expect("169");
+}
+
+#[test]
 fn ctrl_c_stops_a_script_and_keeps_the_state() {
     let folder = Folder::with(&[]);
     let mut terminal = start(&folder);

@@ -47,6 +47,7 @@ file.close();
 show(std.loadScript("script.js"), std.evalScript("loaded * 2"), std.gc());
 show(await std.evalScript("let got = await 6; got * 7", { async: true }), await std.evalScript("got", { async: true }));
 
+std.out.puts({ toString: () => (std.out.puts("nested, "), "outer, ") });
 std.puts("no newline, ");
 console.log("then the console");
 std.out.printf("%s\n", "unflushed at exit");
