@@ -32,6 +32,9 @@ fn construct(vm: &mut Vm, call: Call) -> JsResult<Value> {
         return Err(vm.type_error("BigInt is not a constructor"));
     }
     let value = vm.to_primitive(vm.arg(call, 0), Hint::Number)?;
+    if let Some(int) = value.as_int() {
+        return Ok(vm.bigint(int).into());
+    }
     let Some(number) = value.as_number() else { return vm.to_bigint(value).map(Value::from) };
     if let Some(integer) = Integer::from_f64(number).filter(|_| number::is_integer(number)) {
         return Ok(vm.bigint(integer).into());
@@ -48,6 +51,13 @@ fn wrap(vm: &mut Vm, call: Call, signed: bool) -> JsResult<Value> {
         (vm.to_index(vm.arg(call, 0), "number of bits")?, vm.to_bigint(vm.arg(call, 1))?);
     if if signed { bigint.bits() < bits } else { bigint.bits() <= bits && !bigint.is_negative() } {
         return Ok(bigint.into());
+    }
+    if (1..=64).contains(&bits) {
+        let (low, spare) = (bigint.iter_u64_digits().next().unwrap_or(0), 64 - bits);
+        let high = (if bigint.is_negative() { low.wrapping_neg() } else { low }) << spare;
+        return Ok(
+            if signed { vm.bigint(high as i64 >> spare) } else { vm.bigint(high >> spare) }.into()
+        );
     }
     vm.reserve_bits(bits.max(bigint.bits()))?;
     let modulus = Integer::one() << bits;

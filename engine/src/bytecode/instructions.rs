@@ -83,12 +83,12 @@ macro_rules! for_each_instruction {
             /// `key` never spells an array index, here or in any other instruction with a `Name` for a key.
             GetProp { dst: Reg, object: Reg, key: Name } + PropertyCache
                 [GetOwn GetInherited GetAccessor GetPolymorphic GetMegamorphic GetArrayLength GetOtherLength
-                 GetTypedLength];
+                 GetTypedLength GetOfPrimitive];
             /// `GetProp` into `dst`, with `object` copied to the register after: the start of a call's window.
             GetMethod { dst: Reg, object: Reg, key: Name } + PropertyCache
-                [MethodOwn MethodInherited MethodOfString MethodPolymorphic MethodMegamorphic];
+                [MethodOwn MethodInherited MethodOfString MethodOfPrimitive MethodPolymorphic MethodMegamorphic];
             SetProp { object: Reg, value: Reg, store: Store, key: Name } + PropertyCache
-                [SetOwn SetNew SetAccessor SetPolymorphic SetMegamorphic];
+                [SetOwn SetNew SetAccessor SetPolymorphic SetMegamorphic SetArrayLength];
             GetKeyed { dst: Reg, object: Reg, key: Reg }
                 [GetInt8 GetUint8 GetInt16 GetUint16 GetInt32 GetUint32 GetFloat32 GetFloat64 GetByName
                  GetCharacter];

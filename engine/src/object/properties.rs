@@ -125,15 +125,16 @@ impl Object {
         }
     }
 
-    /// Gives a new object its first properties: those of `shape`, which descends from its own.
+    /// Gives a new object its first properties: those of `shape`, which descends from its own, and room for `spare` more.
     #[inline]
-    pub fn fill_properties(self, heap: &mut Heap, shape: Shape, values: &[Value]) {
+    pub fn fill_properties(self, heap: &mut Heap, shape: Shape, values: &[Value], spare: usize) {
         assert!(self.shape().is_empty() && !shape.is_dictionary() && shape.len() == values.len());
-        let storage = heap.allocate(8 + size_of_val(values), Kind::Raw, 0, 0).field::<Value>(8);
+        let storage =
+            heap.allocate(8 + size_of_val(values) + spare * 8, Kind::Raw, 0, 0).field::<Value>(8);
         // SAFETY: the storage has room for them.
         unsafe { super::copy_values(values, storage) };
         self.slots.set(storage.cast());
-        self.header.extra.set(values.len() as u16);
+        self.header.extra.set((values.len() + spare) as u16);
         self.shape.set(shape);
         heap.barrier(self.0);
     }

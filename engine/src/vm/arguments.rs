@@ -75,7 +75,7 @@ impl Vm {
             shape
         });
         let values = self.intrinsic(library.array_values).into();
-        object.fill_properties(self, shape, &[count.into(), callee.value, values]);
+        object.fill_properties(self, shape, &[count.into(), callee.value, values], 0);
         Ok(object)
     }
 

@@ -5,10 +5,10 @@
 
 use super::encoding::{Op, Pc};
 use super::internal::typed_index;
-use super::{JsResult, Step, Vm};
-use crate::heap::{CellPtr, Kind, trace_fields};
+use super::{JsResult, Realm, Step, Vm};
+use crate::heap::{CellPtr, trace_fields};
 use crate::object::{Attributes, Family, Object, Shape, Space, traits};
-use crate::value::{Key, Value};
+use crate::value::{Key, Record, Value};
 
 /// How many shapes a site holds before it turns to the shared table.
 pub const POLYMORPHIC_ENTRIES: usize = 4;
@@ -19,7 +19,7 @@ pub const IS_ACCESSOR: u32 = 1 << 31;
 #[derive(Clone, Copy)]
 #[repr(C, packed(2))]
 pub struct PropertyCache {
-    /// The receiver's. For a string, it is the address of the realm.
+    /// The receiver's, or a [`primitive_identity`].
     pub shape: usize,
     /// 0 for an own property. Otherwise the object that a load finds it in, or the shape that a store leads to. A
     /// polymorphic site has the address of its entries here, and a megamorphic or private one its key.
@@ -32,17 +32,22 @@ impl PropertyCache {
     pub const EMPTY: PropertyCache = PropertyCache { shape: 0, other: 0, slot: 0, epoch: 0 };
 
     fn is_vacant(&self) -> bool {
-        // SAFETY: an entry's shape or realm has been promoted, and lives until the caches are emptied.
-        let cell = (self.shape != 0).then(|| unsafe { CellPtr::at(self.shape) });
-        cell.is_none_or(|cell| {
-            cell.kind() == Kind::Shape && cell.header().extra.get() & traits::RETIRED != 0
-        })
+        // SAFETY: an entry's shape has been promoted, and lives until the caches are emptied.
+        let shape = || unsafe { Shape::from_cell(CellPtr::at(self.shape)) };
+        self.shape == 0 || (self.shape.is_multiple_of(8) && shape().has(traits::RETIRED))
     }
 
     #[inline(always)]
     pub fn applies(&self, shape: usize, epoch: u32) -> bool {
         self.shape == shape && (self.other == 0 || self.epoch == epoch)
     }
+}
+
+/// Stands for the shape of a string, number or boolean. It is no cell's address.
+#[inline(always)]
+pub fn primitive_identity(value: Value, realm: Record<Realm>) -> Option<usize> {
+    let kinds = [value.is_string(), value.is_number(), value.as_boolean().is_some()];
+    kinds.into_iter().position(|is| is).map(|kind| realm.cell().address() + 1 + kind)
 }
 
 #[derive(Clone, Copy)]
@@ -240,10 +245,10 @@ impl Vm {
                 }
                 None => (self.shape_for_cache(shape, traits::CACHED_ABSENT), shape.prototype()),
             },
-            None if receiver.is_string() && key != self.names.length => {
-                (self.realm().cell().address(), self.primitive_prototype(receiver))
+            None if key == self.names.length => return None,
+            None => {
+                (primitive_identity(receiver, self.realm())?, self.primitive_prototype(receiver))
             }
-            None => return None,
         };
         let (holder, slot, attributes) = self.watch_chain(first, key)?;
         entry(shape, holder.cell().address(), slot, attributes, self.epoch)
@@ -297,7 +302,7 @@ impl Vm {
         };
         let megamorphic =
             (forms.megamorphic, PropertyCache { other: key as usize, ..PropertyCache::EMPTY });
-        let (opcode, cache) = if opcode == site.empty {
+        let (opcode, cache) = if opcode == site.empty || opcode == Op::SetArrayLength {
             self.caches.sites.push(site);
             (forms.monomorphic, entry)
         } else if opcode == forms.megamorphic {

@@ -273,7 +273,14 @@ impl Vm {
 
     /// Adds the `length` and `name` of a function that has no properties.
     pub fn name_function(&mut self, function: Object, length: Value, name: Value) {
-        for (key, value) in [(self.names.length, length), (self.names.name, name)] {
+        let keys = [self.names.length, self.names.name];
+        if !function.shape().is_dictionary() && function.is_extensible() {
+            let shape = keys.into_iter().fold(function.shape(), |shape, key| {
+                shape.with_key(self, key, Attributes::CONFIGURABLE)
+            });
+            return function.fill_properties(self, shape, &[length, name], 2);
+        }
+        for (key, value) in keys.into_iter().zip([length, name]) {
             function.add_property(self, key, Property::new(value, Attributes::CONFIGURABLE));
         }
     }

@@ -8,7 +8,7 @@ use std::cmp::Ordering;
 
 /// An arithmetic or bitwise operator.
 #[inline(always)]
-fn on_numbers(op: BinaryOp, left: f64, right: f64) -> Value {
+pub(super) fn on_numbers(op: BinaryOp, left: f64, right: f64) -> Value {
     let int = number::to_int32;
     match op {
         BinaryOp::Add => (left + right).into(),

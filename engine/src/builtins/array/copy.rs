@@ -22,12 +22,16 @@ pub fn list(vm: &mut Vm, call: Call) -> JsResult<Value> {
 
 pub fn from(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let [items, mapper] = vm.arguments(call);
-    match plainly_iterable(vm, items).filter(|_| mapper.is_undefined()) {
-        Some(array) if vm.this(call) == vm.intrinsic(&CONSTRUCTOR).into() => {
-            filled_copy(vm, array).map(Value::from)
+    if mapper.is_undefined() && vm.this(call) == vm.intrinsic(&CONSTRUCTOR).into() {
+        if let Some(array) = plainly_iterable(vm, items) {
+            return filled_copy(vm, array).map(Value::from);
         }
-        _ => vm.continue_in(call, "arrayFrom"),
+        let key = vm.symbols.iterator;
+        if items.as_object().and_then(|items| vm.peek(items, key)).is_some_and(Value::is_callable) {
+            return vm.continue_in(call, "arrayFromIterable");
+        }
     }
+    vm.continue_in(call, "arrayFrom")
 }
 
 pub fn slice(vm: &mut Vm, call: Call) -> JsResult<Value> {

@@ -5,6 +5,13 @@ function iterableByMethod(object, method) {
   return { [$symbolIterator]: () => $call(method, object), [$symbolAsyncIterator]: undefined };
 }
 
+// For when no script can tell that the method is looked up again.
+function arrayFromIterable(items) {
+  const list = [];
+  for (const value of items) $append(list, value);
+  return list;
+}
+
 function arrayOf(...items) {
   if (this === Array || !$isConstructor(this)) return items;
   const result = new this(items.length);

@@ -63,6 +63,13 @@ function iteratorUnpack(result, skip) {
   return skip ? undefined : result.value;
 }
 
+function closeStandIn(values, array, index, quiet) {
+  const iterator = $call(values, array);
+  $moveArrayIterator(iterator, index);
+  if (quiet) iteratorCloseQuietly(iterator);
+  else iteratorClose(iterator);
+}
+
 function appendAll(list, iterable) {
   for (const value of iterable) $append(list, value);
 }

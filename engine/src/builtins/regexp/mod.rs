@@ -121,7 +121,7 @@ fn instantiate(vm: &mut Vm, pattern: Record<Pattern>) -> Object {
     let Shared { root_shape, plain_shape, .. } = *pattern.shared;
     let regexp =
         Instance::new(vm, root_shape, RegExp { pattern, has_legacy_features: true }).object();
-    regexp.fill_properties(vm, plain_shape, &[Value::ZERO]);
+    regexp.fill_properties(vm, plain_shape, &[Value::ZERO], 0);
     regexp
 }
 

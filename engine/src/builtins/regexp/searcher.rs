@@ -164,6 +164,7 @@ impl Searcher {
             vm,
             self.shared.result_shape,
             &[captures[0].into(), self.text.into(), groups],
+            0,
         );
         if self.pattern.flags.contains(Flags::HAS_INDICES) {
             for (group, value) in values.iter_mut().enumerate() {

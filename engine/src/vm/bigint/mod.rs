@@ -17,6 +17,26 @@ pub const MAX_BITS: u64 = 1 << 27;
 /// An operation that goes by steps holds up to this many times its operands in partial results.
 const SCRATCH_FACTOR: u64 = 5;
 
+/// `None` if the result might not fit, or would be an error.
+fn on_small(op: BinaryOp, left: i128, right: i128) -> Option<i128> {
+    let count = || u32::try_from(right).ok().filter(|&count| count < i128::BITS);
+    match op {
+        BinaryOp::Add => left.checked_add(right),
+        BinaryOp::Sub => left.checked_sub(right),
+        BinaryOp::Mul => left.checked_mul(right),
+        BinaryOp::Div => left.checked_div(right),
+        BinaryOp::Rem => left.checked_rem(right),
+        BinaryOp::BitAnd => Some(left & right),
+        BinaryOp::BitOr => Some(left | right),
+        BinaryOp::BitXor => Some(left ^ right),
+        BinaryOp::Shl => {
+            count().map(|count| left << count).filter(|shifted| shifted >> right == left)
+        }
+        BinaryOp::Shr => count().map(|count| left >> count),
+        _ => None,
+    }
+}
+
 impl Vm {
     /// Checks that a BigInt of this size may be made.
     pub fn reserve_bits(&mut self, bits: u64) -> JsResult<()> {
@@ -39,6 +59,11 @@ impl Vm {
         left: &Integer,
         right: &Integer,
     ) -> JsResult<BigInt> {
+        if let Some(result) =
+            left.to_i128().zip(right.to_i128()).and_then(|(left, right)| on_small(op, left, right))
+        {
+            return Ok(self.bigint(result));
+        }
         let bits = match op {
             BinaryOp::Mul => left.bits() + right.bits(),
             _ => left.bits().max(right.bits()),

@@ -10,13 +10,18 @@ use crate::vm::{Coroutine, CoroutineKind, Inline, Resumption};
 impl Vm {
     /// `value` as an array that may be iterated without an iterator.
     pub fn as_iterable_array(&mut self, value: Value) -> Option<Object> {
+        let array = value.as_object().filter(|array| array.shape() == self.realm().array_shape)?;
+        self.iterates_arrays_plainly().then_some(array)
+    }
+
+    fn iterates_arrays_plainly(&mut self) -> bool {
         let realm = self.realm();
-        let array = value.as_object().filter(|array| array.shape() == realm.array_shape)?;
-        if realm.array_iteration_epoch.get() != self.epoch {
-            self.holds(self.library.plain_array_iteration)
-                .then(|| realm.array_iteration_epoch.set(self.epoch))?;
+        if realm.array_iteration_epoch.get() != self.epoch
+            && self.holds(self.library.plain_array_iteration)
+        {
+            realm.array_iteration_epoch.set(self.epoch);
         }
-        Some(array)
+        realm.array_iteration_epoch.get() == self.epoch
     }
 
     fn iterator_method(&mut self, iterable: Value) -> JsResult<Step> {
@@ -150,7 +155,14 @@ instructions! {
     IteratorNext(vm, op) { vm.step_iterator(op.record)? }
     IteratorClose(vm, op) {
         let (iterator, next) = (vm.reg(op.record), vm.reg(op.record.plus(1)));
-        if !next.is_hole() && !next.is_int() && !vm.lacks(vm.object_in(op.record), vm.names.return_) {
+        if next.is_int() {
+            // The iterator that the array stands in for may have gained a `return` meanwhile.
+            if vm.iterates_arrays_plainly() {
+                return Ok(());
+            }
+            let values = vm.intrinsic(vm.library.array_values).into();
+            vm.push_hosted("closeStandIn", &[values, iterator, next, op.quiet.into()], Resume::DISCARD)?
+        } else if !next.is_hole() && !vm.lacks(vm.object_in(op.record), vm.names.return_) {
             vm.push_hosted(if op.quiet { "iteratorCloseQuietly" } else { "iteratorClose" }, &[iterator], Resume::DISCARD)?
         }
     }

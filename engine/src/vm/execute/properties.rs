@@ -149,7 +149,7 @@ instructions! {
     GetProp(vm, op) {
         let (base, key, site) = (vm.reg(op.object), vm.name(op.key), vm.site::<op::GetProp>(Op::GetProp));
         let step = vm.get_value_step(base, key)?;
-        match vm.load_entry(base, key).filter(|_| base.is_object()) {
+        match vm.load_entry(base, key) {
             Some(entry) if key == vm.names.length => {
                 let is_original = matches!(step, Step::Call(getter)
                     if getter.callee.as_native().is_some_and(|cell| cell.native().inline == Inline::TypedArrayLength));
@@ -161,7 +161,8 @@ instructions! {
             }
             Some(entry) => {
                 let inherited = if entry.other == 0 { Op::GetOwn } else { Op::GetInherited };
-                let monomorphic = if entry.slot & IS_ACCESSOR != 0 { Op::GetAccessor } else { inherited };
+                let of_object = if entry.slot & IS_ACCESSOR != 0 { Op::GetAccessor } else { inherited };
+                let monomorphic = if base.is_object() { of_object } else { Op::GetOfPrimitive };
                 let forms = Forms { monomorphic, polymorphic: Op::GetPolymorphic, megamorphic: Op::GetMegamorphic };
                 // SAFETY: they are this instruction's.
                 unsafe { vm.learn(site, forms, key.bits(), entry) }
@@ -175,7 +176,8 @@ instructions! {
         let step = vm.get_value_step(base, key)?;
         if let Some(entry) = vm.load_entry(base, key).filter(|entry| entry.slot & IS_ACCESSOR == 0) {
             let of_object = if entry.other == 0 { Op::MethodOwn } else { Op::MethodInherited };
-            let monomorphic = if base.is_string() { Op::MethodOfString } else { of_object };
+            let of_primitive = if base.is_string() { Op::MethodOfString } else { Op::MethodOfPrimitive };
+            let monomorphic = if base.is_object() { of_object } else { of_primitive };
             let forms = Forms { monomorphic, polymorphic: Op::MethodPolymorphic, megamorphic: Op::MethodMegamorphic };
             // SAFETY: they are this instruction's.
             unsafe { vm.learn(site, forms, key.bits(), entry) }
@@ -192,7 +194,9 @@ instructions! {
             Step::Done(_) => None,
             Step::Call(_) => vm.load_entry(base, key).filter(|entry| entry.slot & IS_ACCESSOR != 0),
         });
-        if let Some(entry) = entry {
+        if key == vm.names.length && op.opcode == Op::SetProp && op.store != Store::Define && before.is_some_and(|it| it.0.is_array()) {
+            vm.rewrite(op::SetProp { opcode: Op::SetArrayLength, ..op });
+        } else if let Some(entry) = entry {
             let of_data = if entry.other == 0 { Op::SetOwn } else { Op::SetNew };
             let monomorphic = if entry.slot & IS_ACCESSOR != 0 { Op::SetAccessor } else { of_data };
             let forms = Forms { monomorphic, polymorphic: Op::SetPolymorphic, megamorphic: Op::SetMegamorphic };

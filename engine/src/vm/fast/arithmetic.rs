@@ -3,6 +3,7 @@
 use super::*;
 use crate::bytecode::{BinaryOp, UnaryOp};
 use crate::value::{RawStr, number};
+use crate::vm::operators::on_numbers;
 
 /// `None` for a NaN too.
 #[inline(always)]
@@ -104,7 +105,10 @@ fn remainder(left: Value, right: Value) -> Option<Value> {
 pub(super) fn to_int32(value: Value) -> Option<i32> {
     value.as_int().or_else(|| {
         std::hint::cold_path();
-        number::try_to_int32(value.as_double()?)
+        match value.as_boolean() {
+            Some(boolean) => Some(boolean.into()),
+            None => number::try_to_int32(value.as_double()?),
+        }
     })
 }
 
@@ -166,6 +170,17 @@ fn text_of(vm: &mut Vm, value: Value) -> Option<RawStr> {
     value.as_raw_string().or_else(|| Some(vm.number_to_string(value.as_number()?).raw()))
 }
 
+/// ToNumber of a number, a boolean, `null` or `undefined`.
+#[inline(always)]
+pub(super) fn plain_number(value: Value) -> Option<f64> {
+    match value {
+        Value::UNDEFINED => Some(f64::NAN),
+        Value::NULL | Value::FALSE => Some(0.0),
+        Value::TRUE => Some(1.0),
+        _ => value.as_number(),
+    }
+}
+
 /// What takes a call, but no script and no error.
 #[inline(always)]
 fn operate(vm: &mut Vm, op: BinaryOp, left: Value, right: Value) -> Option<Value> {
@@ -181,6 +196,9 @@ fn operate(vm: &mut Vm, op: BinaryOp, left: Value, right: Value) -> Option<Value
         }
         BinaryOp::StrictNotEq => {
             super::branches::holds(BinaryOp::StrictEq, left, right).map(|equal| (!equal).into())
+        }
+        BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Div => {
+            Some(on_numbers(op, plain_number(left)?, plain_number(right)?))
         }
         _ => super::branches::holds(op, left, right).map(Value::from),
     }
@@ -198,7 +216,7 @@ handlers! {
         let joined = left.concat(m.vm, right).ok()?;
         m.put_new(op.dst, joined)
     }
-    Div(m, op: Binary) { m.put(op.dst, divide(m.get(op.left), m.get(op.right))?) }
+    Div(m, op: Binary) else Binary { m.put(op.dst, divide(m.get(op.left), m.get(op.right))?) }
     Rem(m, op: Binary) else Binary { m.put(op.dst, remainder(m.get(op.left), m.get(op.right))?) }
     BitAnd(m, op: Binary) { ints(m, &op).and_then(|(left, right)| m.put(op.dst, left & right)) }
     BitOr(m, op: Binary) { ints(m, &op).and_then(|(left, right)| m.put(op.dst, left | right)) }
@@ -212,7 +230,7 @@ handlers! {
     LtEq(m, op: Binary) else Binary { m.put(op.dst, compare(BinaryOp::LtEq, m.get(op.left), m.get(op.right))?) }
     Gt(m, op: Binary) else Binary { m.put(op.dst, compare(BinaryOp::Gt, m.get(op.left), m.get(op.right))?) }
     GtEq(m, op: Binary) else Binary { m.put(op.dst, compare(BinaryOp::GtEq, m.get(op.left), m.get(op.right))?) }
-    In(m, op: Binary) { m.put(op.dst, super::elements::has(m.get(op.right), m.get(op.left))?) }
+    In(m, op: Binary) { m.put(op.dst, super::elements::has(m.vm, m.get(op.right), m.get(op.left))?) }
     InstanceOf(m, op: Binary) { m.put(op.dst, super::branches::instance_of(m.vm, m.get(op.left), m.get(op.right))?) }
     Binary(m, op: Binary) {
         let (left, right) = (m.get(op.left), m.get(op.right));
@@ -221,9 +239,9 @@ handlers! {
     }
 
     AddInt(m, op: BinaryInt) else BinaryInt { arithmetic(m, || op.dst, (m.get(op.left), Value::int(op.right)), i32::checked_add, |a, b| a + b) }
-    SubInt(m, op: BinaryInt) { arithmetic(m, || op.dst, (m.get(op.left), Value::int(op.right)), i32::checked_sub, |a, b| a - b) }
-    MulInt(m, op: BinaryInt) { arithmetic(m, || op.dst, (m.get(op.left), Value::int(op.right)), multiply, |a, b| a * b) }
-    DivInt(m, op: BinaryInt) { m.put(op.dst, divide(m.get(op.left), Value::int(op.right))?) }
+    SubInt(m, op: BinaryInt) else BinaryInt { arithmetic(m, || op.dst, (m.get(op.left), Value::int(op.right)), i32::checked_sub, |a, b| a - b) }
+    MulInt(m, op: BinaryInt) else BinaryInt { arithmetic(m, || op.dst, (m.get(op.left), Value::int(op.right)), multiply, |a, b| a * b) }
+    DivInt(m, op: BinaryInt) else BinaryInt { m.put(op.dst, divide(m.get(op.left), Value::int(op.right))?) }
     RemInt(m, op: BinaryInt) else BinaryInt { m.put(op.dst, remainder(m.get(op.left), Value::int(op.right))?) }
     BitAndInt(m, op: BinaryInt) { m.put(op.dst, to_int32(m.get(op.left))? & op.right) }
     BitOrInt(m, op: BinaryInt) { m.put(op.dst, to_int32(m.get(op.left))? | op.right) }
@@ -238,9 +256,9 @@ handlers! {
     }
 
     AddConst(m, op: BinaryConst) else BinaryConst { m.put(op.dst, on_doubles(m.get(op.left), op.right, |a, b| a + b)?) }
-    SubConst(m, op: BinaryConst) { m.put(op.dst, on_doubles(m.get(op.left), op.right, |a, b| a - b)?) }
-    MulConst(m, op: BinaryConst) { m.put(op.dst, on_doubles(m.get(op.left), op.right, |a, b| a * b)?) }
-    DivConst(m, op: BinaryConst) { m.put(op.dst, divide(m.get(op.left), op.right)?) }
+    SubConst(m, op: BinaryConst) else BinaryConst { m.put(op.dst, on_doubles(m.get(op.left), op.right, |a, b| a - b)?) }
+    MulConst(m, op: BinaryConst) else BinaryConst { m.put(op.dst, on_doubles(m.get(op.left), op.right, |a, b| a * b)?) }
+    DivConst(m, op: BinaryConst) else BinaryConst { m.put(op.dst, divide(m.get(op.left), op.right)?) }
     SameConst(m, op: BinaryConst) else BinaryConst { m.put(op.dst, same(m.get(op.left), op.right)?) }
     NotSameConst(m, op: BinaryConst) else BinaryConst { m.put(op.dst, !same(m.get(op.left), op.right)?) }
     BinaryConst(m, op: BinaryConst) {
@@ -259,13 +277,14 @@ handlers! {
     Decrement(m, op: Unary) { arithmetic(m, || op.dst, (m.get(op.src), Value::int(1)), i32::checked_sub, |a, b| a - b) }
     BitNot(m, op: Unary) { m.put(op.dst, !to_int32(m.get(op.src))?) }
     Not(m, op: Unary) { m.put(op.dst, !m.get(op.src).is_truthy()) }
-    ToNumber(m, op: Unary) { m.put(op.dst, Some(m.get(op.src)).filter(|value| value.is_number())?) }
+    ToNumber(m, op: Unary) else Unary { m.put(op.dst, Some(m.get(op.src)).filter(|value| value.is_number())?) }
     ToKey(m, op: Unary) { m.put(op.dst, Some(m.get(op.src)).filter(|value| value.is_int() || value.is_string())?) }
     ToObject(m, op: Unary) { m.put(op.dst, m.get(op.src).as_object()?) }
     Unary(m, op: Unary) {
         let value = m.get(op.src);
         let result = match op.op {
             UnaryOp::TypeOf => m.vm.type_of(value),
+            UnaryOp::ToNumber => plain_number(value)?.into(),
             UnaryOp::ToString => text_of(m.vm, value)?.into(),
             _ => return None,
         };
@@ -285,6 +304,6 @@ fallbacks! {
         }
         adapt(m, &op, (Op::Add, i32::checked_add), (Op::AddDoubles, |a, b| a + b))
     }
-    subtract_otherwise(m, op: Binary) { adapt(m, &op, (Op::Sub, i32::checked_sub), (Op::SubDoubles, |a, b| a - b)) }
-    multiply_otherwise(m, op: Binary) { adapt(m, &op, (Op::Mul, multiply), (Op::MulDoubles, |a, b| a * b)) }
+    subtract_otherwise(m, op: Binary) else Binary { adapt(m, &op, (Op::Sub, i32::checked_sub), (Op::SubDoubles, |a, b| a - b)) }
+    multiply_otherwise(m, op: Binary) else Binary { adapt(m, &op, (Op::Mul, multiply), (Op::MulDoubles, |a, b| a * b)) }
 }

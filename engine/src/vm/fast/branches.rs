@@ -1,6 +1,6 @@
 //! Jumps, and the conditions that they test.
 
-use super::arithmetic::{compare, same};
+use super::arithmetic::{compare, plain_number, same};
 use super::*;
 use crate::bytecode::BinaryOp::{self, Gt, GtEq, Lt, LtEq};
 use crate::bytecode::{Requirement, Test};
@@ -22,7 +22,12 @@ pub(super) fn holds(op: BinaryOp, left: Value, right: Value) -> Option<bool> {
     match op {
         BinaryOp::StrictEq => same(left, right),
         BinaryOp::Eq => loosely_same(left, right),
-        _ => compare(op, left, right),
+        BinaryOp::Lt | BinaryOp::LtEq | BinaryOp::Gt | BinaryOp::GtEq => compare(op, left, right)
+            .or_else(|| {
+                let (left, right) = (plain_number(left)?, plain_number(right)?);
+                Some(compare(op, left.into(), right.into()).unwrap_or(false))
+            }),
+        _ => None,
     }
 }
 
@@ -37,7 +42,7 @@ fn loosely_same(left: Value, right: Value) -> Option<bool> {
     } else if left.is_string() && right.is_string() {
         same(left, right)
     } else {
-        Some(left.as_number()? == right.as_number()?)
+        Some(plain_number(left)? == plain_number(right)?)
     }
 }
 
@@ -154,16 +159,17 @@ handlers! {
     }
     IfInstanceOf(m, op: Compare) { m.jump_if(instance_of(m.vm, m.get(op.left), m.get(op.right))? == op.when) }
 
-    IfEqInt(m, op: CompareInt) { m.jump_if(is_int(m.get(op.left), &op)?) }
-    IfNotEqInt(m, op: CompareInt) { m.jump_if(!is_int(m.get(op.left), &op)?) }
-    IfLtInt(m, op: CompareInt) { m.jump_if(compare(Lt, m.get(op.left), Value::int(op.right))?) }
-    IfNotLtInt(m, op: CompareInt) { m.jump_if(!compare(Lt, m.get(op.left), Value::int(op.right))?) }
-    IfLtEqInt(m, op: CompareInt) { m.jump_if(compare(LtEq, m.get(op.left), Value::int(op.right))?) }
-    IfNotLtEqInt(m, op: CompareInt) { m.jump_if(!compare(LtEq, m.get(op.left), Value::int(op.right))?) }
-    IfGtInt(m, op: CompareInt) { m.jump_if(compare(Gt, m.get(op.left), Value::int(op.right))?) }
-    IfNotGtInt(m, op: CompareInt) { m.jump_if(!compare(Gt, m.get(op.left), Value::int(op.right))?) }
-    IfGtEqInt(m, op: CompareInt) { m.jump_if(compare(GtEq, m.get(op.left), Value::int(op.right))?) }
-    IfNotGtEqInt(m, op: CompareInt) { m.jump_if(!compare(GtEq, m.get(op.left), Value::int(op.right))?) }
+    CompareInt(m, op: CompareInt) { m.jump_if(holds(op.op, m.get(op.left), Value::int(op.right))? == op.when) }
+    IfEqInt(m, op: CompareInt) else CompareInt { m.jump_if(is_int(m.get(op.left), &op)?) }
+    IfNotEqInt(m, op: CompareInt) else CompareInt { m.jump_if(!is_int(m.get(op.left), &op)?) }
+    IfLtInt(m, op: CompareInt) else CompareInt { m.jump_if(compare(Lt, m.get(op.left), Value::int(op.right))?) }
+    IfNotLtInt(m, op: CompareInt) else CompareInt { m.jump_if(!compare(Lt, m.get(op.left), Value::int(op.right))?) }
+    IfLtEqInt(m, op: CompareInt) else CompareInt { m.jump_if(compare(LtEq, m.get(op.left), Value::int(op.right))?) }
+    IfNotLtEqInt(m, op: CompareInt) else CompareInt { m.jump_if(!compare(LtEq, m.get(op.left), Value::int(op.right))?) }
+    IfGtInt(m, op: CompareInt) else CompareInt { m.jump_if(compare(Gt, m.get(op.left), Value::int(op.right))?) }
+    IfNotGtInt(m, op: CompareInt) else CompareInt { m.jump_if(!compare(Gt, m.get(op.left), Value::int(op.right))?) }
+    IfGtEqInt(m, op: CompareInt) else CompareInt { m.jump_if(compare(GtEq, m.get(op.left), Value::int(op.right))?) }
+    IfNotGtEqInt(m, op: CompareInt) else CompareInt { m.jump_if(!compare(GtEq, m.get(op.left), Value::int(op.right))?) }
 
     CompareConst(m, op: CompareConst) { m.jump_if(holds(op.op, m.get(op.left), op.right)? == op.when) }
     IfIdentical(m, op: CompareConst) { m.jump_if(m.get(op.left) == { op.right }) }
@@ -179,7 +185,7 @@ handlers! {
 }
 
 fallbacks! {
-    if_in_otherwise(m, op: Compare) { m.jump_if(super::elements::has(m.get(op.right), m.get(op.left))? == op.when) }
+    if_in_otherwise(m, op: Compare) { m.jump_if(super::elements::has(m.vm, m.get(op.right), m.get(op.left))? == op.when) }
     /// The values that are seldom tested.
     jump_by_truth(m, op: JumpIf) { m.jump_if(m.get(op.value).is_truthy() == op.when) }
 }

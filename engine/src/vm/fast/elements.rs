@@ -4,8 +4,9 @@ use super::arithmetic::to_int32;
 use super::*;
 use crate::bytecode::Store;
 use crate::heap::{Kind, flag};
-use crate::object::{Attributes, Family, Property, TypedArray};
+use crate::object::{Attributes, Family, Property, Shape, TypedArray};
 use crate::value::Key;
+use crate::vm::Names;
 
 /// A negative integer, or a value that is no integer, becomes an index past any end.
 #[inline(always)]
@@ -24,9 +25,21 @@ fn known_key(key: Value) -> Option<Key> {
     }
 }
 
+/// The key for a number, a symbol or a short string.
+#[inline(always)]
+fn key_of(vm: &mut Vm, key: Value) -> Option<Key> {
+    known_key(key).or_else(|| {
+        let text = match key.as_number() {
+            Some(number) => vm.number_to_string(number),
+            None => key.as_raw_string().filter(|text| text.len() <= 1 << 12)?.flatten(vm).ok()?,
+        };
+        Some(vm.key_from_string(text))
+    })
+}
+
 /// A plain own or inherited property, or a hole if there is none.
 #[inline(always)]
-fn lookup(mut object: Object, key: Key) -> Option<Value> {
+fn lookup(names: &Names, mut object: Object, key: Key) -> Option<Value> {
     // Longer chains are walked where the work is counted.
     for _ in 0..16 {
         let shape = object.shape();
@@ -40,9 +53,7 @@ fn lookup(mut object: Object, key: Key) -> Option<Value> {
         if stored {
             if let Some((slot, attributes)) = shape.find(key) {
                 return attributes.is_plainly_readable().then(|| object.slots()[slot].get());
-            } else if shape.family() != Family::Plain
-                && (shape.family() != Family::Array || key.as_atom().is_some())
-            {
+            } else if shape.family() != Family::Plain && !shape_tells(shape, key, names) {
                 return None;
             }
         }
@@ -52,14 +63,24 @@ fn lookup(mut object: Object, key: Key) -> Option<Value> {
     None
 }
 
+/// Whether a key that the shape lacks is one that the object lacks.
+#[inline(always)]
+fn shape_tells(shape: Shape, key: Key, names: &Names) -> bool {
+    match shape.family() {
+        Family::Array => key != names.length,
+        Family::LazyFunction => key != names.length && key != names.name && key != names.prototype,
+        _ => false,
+    }
+}
+
 /// `key in object`.
 #[inline(always)]
-pub(super) fn has(object: Value, key: Value) -> Option<bool> {
+pub(super) fn has(vm: &Vm, object: Value, key: Value) -> Option<bool> {
     let object = object.as_object()?;
     if object.element(index_of(key)).is_some() {
         Some(true)
     } else {
-        Some(!lookup(object, known_key(key)?)?.is_hole())
+        Some(!lookup(&vm.names, object, known_key(key)?)?.is_hole())
     }
 }
 
@@ -122,10 +143,10 @@ fn get_any(vm: &mut Vm, base: Value, key: Value) -> Option<Value> {
     let Some(object) = base.as_object() else {
         return Some(vm.unit_string(base.as_flat_string()?.unit(index_of(key))?).into());
     };
-    let key = known_key(key).or_else(|| Some(vm.key_from_string(key.as_flat_string()?)))?;
+    let key = key_of(vm, key)?;
     match object.as_typed_array() {
         Some(array) => Some(array.get(vm, key.as_index()? as usize).unwrap_or_default()),
-        None => Some(lookup(object, key)?.present().unwrap_or_default()),
+        None => Some(lookup(&vm.names, object, key)?.present().unwrap_or_default()),
     }
 }
 
@@ -153,7 +174,10 @@ impl Machine<'_, op::SetKeyed> {
             && shape.family() == Family::Plain
             && object.is_extensible();
         if !is_plain
-            || !shape.prototype().map_or(Some(Value::HOLE), |parent| lookup(parent, key))?.is_hole()
+            || !shape
+                .prototype()
+                .map_or(Some(Value::HOLE), |parent| lookup(&self.vm.names, parent, key))?
+                .is_hole()
         {
             return None;
         }
@@ -175,14 +199,14 @@ handlers! {
     GetFloat32(m, op: GetKeyed) else GetKeyed { read::<f32>(m, &op, Kind::Float32Array, |element| Value::double(element.into())) }
     GetFloat64(m, op: GetKeyed) else GetKeyed { read::<f64>(m, &op, Kind::Float64Array, Value::double) }
     GetByName(m, op: GetKeyed) else GetKeyed {
-        let found = lookup(m.get(op.object).as_object()?, Key::known_name(m.get(op.key))?)?;
+        let found = lookup(&m.vm.names, m.get(op.object).as_object()?, Key::known_name(m.get(op.key))?)?;
         m.put(op.dst, found.present().unwrap_or_default())
     }
     GetCharacter(m, op: GetKeyed) else GetKeyed {
         let unit = m.get(op.object).as_flat_string()?.unit(index_of(m.get(op.key)))?;
         m.put(op.dst, (*m.vm.strings.units.get(usize::from(unit))?)?)
     }
-    GetSuper(m, op: GetSuper) { m.put(op.dst, lookup(m.get(op.base).as_object()?, Key::known_name(m.get(op.key))?)?.present()?) }
+    GetSuper(m, op: GetSuper) { m.put(op.dst, lookup(&m.vm.names, m.get(op.base).as_object()?, Key::known_name(m.get(op.key))?)?.present()?) }
 
     SetKeyed(m, op: SetKeyed) else set_keyed_otherwise {
         let (object, index) = (m.get(op.object).as_object()?, index_of(m.get(op.key)));
@@ -224,7 +248,7 @@ handlers! {
     }
     IteratorClose(m, op: IteratorClose) {
         let next = m.get(op.record.plus(1));
-        (next.is_int() || next.is_hole()).then(|| m.next())?
+        (next.is_hole() || (next.is_int() && m.code().realm.array_iteration_epoch.get() == m.vm.epoch)).then(|| m.next())?
     }
     ForInNext(m, op: ForInNext) {
         let (keys, index) = (m.object(op.state.plus(1)), m.get(op.state.plus(2)));
@@ -256,7 +280,7 @@ fallbacks! {
     }
     set_keyed_otherwise(m, op: SetKeyed) {
         let (object, key, value) = (m.get(op.object).as_object()?, m.get(op.key), m.get(op.value));
-        let key = known_key(key).or_else(|| Some(m.vm.key_from_string(key.as_flat_string()?)))?;
+        let key = key_of(m.vm, key)?;
         let Some(index) = key.as_index().map(|index| index as usize) else {
             m.become_form(Op::SetByName);
             return m.store_by_name(&op, object, key);
@@ -269,7 +293,10 @@ fallbacks! {
         } else if index == object.dense_length() && object.kind() <= Kind::Array && takes_elements(m.vm, object) {
             object.push_element(m.vm, value).ok()?;
         } else {
-            return None;
+            let is_plain = object.kind() <= Kind::Array && matches!(object.shape().family(), Family::Plain | Family::Array);
+            let is_free = object.shape().find(key).is_none_or(|found| found.1 == Attributes::ALL);
+            (is_plain && is_free && object.is_extensible() && !m.vm.indexed_prototypes).then_some(())?;
+            return m.finish_slowly(|vm| vm.store_own(object, key, Property::new(value, Attributes::ALL)));
         }
         m.next_or_collect()
     }

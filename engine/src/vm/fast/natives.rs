@@ -72,7 +72,7 @@ impl Machine<'_, op::CallMethod> {
 }
 
 #[inline(always)]
-fn plain_array(vm: &Vm, value: Value) -> Option<Object> {
+pub(super) fn plain_array(vm: &Vm, value: Value) -> Option<Object> {
     value
         .as_object()
         .filter(|&array| array.kind() == Kind::Array && super::elements::takes_elements(vm, array))

@@ -4,7 +4,7 @@ use super::*;
 use crate::heap::Kind;
 use crate::object::{Accessor, Shape};
 use crate::vm::Inline;
-use crate::vm::cache::{IS_ACCESSOR, POLYMORPHIC_ENTRIES, PropertyCache};
+use crate::vm::cache::{IS_ACCESSOR, POLYMORPHIC_ENTRIES, PropertyCache, primitive_identity};
 use crate::vm::frame::Resume;
 
 #[inline(always)]
@@ -61,10 +61,10 @@ impl<T> Machine<'_, T> {
     /// What the caches know a receiver by.
     #[inline(always)]
     fn identity(&self, receiver: Value) -> Option<usize> {
-        receiver
-            .as_object()
-            .map(shape_of)
-            .or_else(|| receiver.is_string().then(|| self.code().realm.cell().address()))
+        receiver.as_object().map(shape_of).or_else(|| {
+            std::hint::cold_path();
+            primitive_identity(receiver, self.code().realm)
+        })
     }
 
     #[inline(always)]
@@ -119,6 +119,16 @@ impl Machine<'_, op::GetProp> {
     }
 
     #[inline(always)]
+    fn load_or_call(
+        &mut self,
+        op: &op::GetProp,
+        entry: &PropertyCache,
+        receiver: Value,
+    ) -> Option<Next> {
+        self.load_by(op, entry, receiver).or_else(|| self.call_getter(op, entry, receiver))
+    }
+
+    #[inline(always)]
     fn call_getter(
         &mut self,
         op: &op::GetProp,
@@ -153,11 +163,15 @@ handlers! {
         let receiver = m.get(op.object);
         op.cache.applies(shape_of(receiver.as_object()?), m.vm.epoch).then(|| m.call_getter(&op, &op.cache, receiver))?
     }
-    GetPolymorphic(m, op: GetProp) else polymorphic_getter {
+    GetOfPrimitive(m, op: GetProp) {
+        let receiver = m.get(op.object);
+        op.cache.applies(m.identity(receiver)?, m.vm.epoch).then(|| m.load_or_call(&op, &op.cache, receiver))?
+    }
+    GetPolymorphic(m, op: GetProp) else get_polymorphic_otherwise {
         let receiver = m.get(op.object);
         m.load_by(&op, among(&op.cache, shape_of(receiver.as_object()?), m.vm.epoch)?, receiver)
     }
-    GetMegamorphic(m, op: GetProp) else megamorphic_getter {
+    GetMegamorphic(m, op: GetProp) else get_megamorphic_otherwise {
         let receiver = m.get(op.object);
         let entry = *m.vm.caches.loads.find(shape_of(receiver.as_object()?), op.cache.other as u64, m.vm.epoch)?;
         m.load_by(&op, &entry, receiver)
@@ -178,7 +192,7 @@ handlers! {
             return None;
         }
         let entry = *m.vm.caches.loads.find(shape_of(receiver.as_object()?), m.vm.names.length.bits(), m.vm.epoch)?;
-        m.load_by(&op, &entry, receiver).or_else(|| m.call_getter(&op, &entry, receiver))
+        m.load_or_call(&op, &entry, receiver)
     }
 
     MethodOwn(m, op: GetMethod) {
@@ -192,6 +206,11 @@ handlers! {
     }
     MethodOfString(m, op: GetMethod) {
         let receiver = Some(m.get(op.object)).filter(|receiver| receiver.is_string())?;
+        m.put_method(op.dst, inherited(m.vm, &op.cache)?, receiver)
+    }
+    MethodOfPrimitive(m, op: GetMethod) {
+        let receiver = m.get(op.object);
+        m.identity(receiver).filter(|&identity| identity == op.cache.shape)?;
         m.put_method(op.dst, inherited(m.vm, &op.cache)?, receiver)
     }
     MethodPolymorphic(m, op: GetMethod) {
@@ -213,6 +232,11 @@ handlers! {
     SetNew(m, op: SetProp) else store_otherwise {
         let object = expected(m.get(op.object), &op.cache).filter(|_| op.cache.epoch == m.vm.epoch)?;
         m.add_property(object, &op.cache, m.get(op.value))
+    }
+    SetArrayLength(m, op: SetProp) {
+        let (array, length) = (super::natives::plain_array(m.vm, m.get(op.object))?, m.get(op.value).bits() as usize);
+        (length <= array.dense_length()).then(|| array.resize_elements(m.vm, length).ok())??;
+        m.next_or_collect()
     }
     SetAccessor(m, op: SetProp) {
         let object = m.get(op.object).as_object()?;
@@ -251,14 +275,14 @@ handlers! {
 }
 
 fallbacks! {
-    polymorphic_getter(m, op: GetProp) {
+    get_polymorphic_otherwise(m, op: GetProp) {
         let receiver = m.get(op.object);
-        m.call_getter(&op, among(&op.cache, shape_of(receiver.as_object()?), m.vm.epoch)?, receiver)
+        m.load_or_call(&op, among(&op.cache, m.identity(receiver)?, m.vm.epoch)?, receiver)
     }
-    megamorphic_getter(m, op: GetProp) {
+    get_megamorphic_otherwise(m, op: GetProp) {
         let receiver = m.get(op.object);
-        let entry = *m.vm.caches.loads.find(shape_of(receiver.as_object()?), op.cache.other as u64, m.vm.epoch)?;
-        m.call_getter(&op, &entry, receiver)
+        let entry = *m.vm.caches.loads.find(m.identity(receiver)?, op.cache.other as u64, m.vm.epoch)?;
+        m.load_or_call(&op, &entry, receiver)
     }
     store_otherwise(m, op: SetProp) {
         let object = m.get(op.object).as_object()?;

@@ -2,6 +2,7 @@
 
 use super::get::{Found, typed_index};
 use super::{OnFailure, Step};
+use crate::heap::Kind;
 use crate::object::{Attributes, Descriptor, Family, Object, Property, TypedArray};
 use crate::value::{Key, Value};
 use crate::vm::{JsResult, Vm};
@@ -90,6 +91,16 @@ impl Vm {
                 }
                 None => Some(property).filter(|_| holder == object),
             },
+            Found::Nothing
+                if receiver == object.into()
+                    && object.kind() == Kind::Object
+                    && object.shape().family() == Family::Plain
+                    && object.is_extensible() =>
+            {
+                return self
+                    .store_own(object, key, Property::new(value, Attributes::ALL))
+                    .map(|()| Step::TRUE);
+            }
             Found::Nothing => None,
         };
         let Some(target) = receiver.as_object() else {
