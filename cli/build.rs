@@ -1,0 +1,18 @@
+//! Links the binary for a quick start.
+
+use std::env;
+
+fn main() {
+    println!("cargo::rerun-if-changed=start-up.ld");
+    let setting = |name| env::var(name).unwrap_or_default();
+    // Another linker, or a static build, may not take these options.
+    let is_default = setting("RUSTC_LINKER").is_empty()
+        && !["link", "crt-static"].iter().any(|it| setting("CARGO_ENCODED_RUSTFLAGS").contains(it));
+    if is_default && setting("PROFILE") == "release" && setting("TARGET").ends_with("-linux-gnu") {
+        // At a fixed address, the loader need not write to every page of the static tables.
+        println!("cargo::rustc-link-arg-bins=-no-pie");
+        // With the unwinder inside, there is one shared library fewer to load.
+        println!("cargo::rustc-link-lib=static:-bundle=gcc_eh");
+        println!("cargo::rustc-link-arg-bins=-T{}/start-up.ld", setting("CARGO_MANIFEST_DIR"));
+    }
+}
