@@ -138,7 +138,7 @@ impl Context {
     }
 
     #[inline(always)]
-    pub(super) fn vm(&mut self) -> &mut Vm {
+    pub(crate) fn vm(&mut self) -> &mut Vm {
         &mut self.0[0]
     }
 

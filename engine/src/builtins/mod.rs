@@ -35,6 +35,8 @@ pub mod string;
 pub mod symbol;
 #[cfg(feature = "temporal")]
 mod temporal;
+#[cfg(test)]
+mod tests;
 pub mod typed_array;
 pub mod weak_map;
 pub mod weak_ref;

@@ -34,6 +34,8 @@ mod promise;
 mod realm;
 mod run;
 mod stack;
+#[cfg(test)]
+mod tests;
 
 pub use arguments::Arguments;
 pub use backtrace::{Backtrace, CallSite, DEFAULT_TRACE_LIMIT};
