@@ -13,7 +13,7 @@ pub const MAX_BYTE_LENGTH: u64 = 1 << 33;
 pub static CONSTRUCTOR: Intrinsic = Intrinsic::constructor(
     "ArrayBuffer",
     1,
-    construct::<false>,
+    |vm, call| vm.retry_if_refused(call, construct::<false>),
     &PROTOTYPE,
     &[method("isView", 1, is_view), SPECIES],
 );
@@ -36,7 +36,7 @@ pub static PROTOTYPE: Intrinsic = Intrinsic::object(&[
 pub static SHARED_CONSTRUCTOR: Intrinsic = Intrinsic::constructor(
     "SharedArrayBuffer",
     1,
-    construct::<true>,
+    |vm, call| vm.retry_if_refused(call, construct::<true>),
     &SHARED_PROTOTYPE,
     &[SPECIES],
 );

@@ -51,7 +51,11 @@ pub static PROTOTYPE: Intrinsic = Intrinsic::object(&[
 #[derive(Default)]
 struct Registry(HashMap<Key, Symbol>);
 
-impl Trace for Registry {}
+impl Trace for Registry {
+    fn outside_bytes(&self) -> usize {
+        self.0.capacity() * size_of::<[Symbol; 3]>()
+    }
+}
 
 impl State for Registry {
     fn prune(&mut self, tracer: &Tracer) {

@@ -3,7 +3,7 @@
 use super::block::{BLOCK_SIZE, Block, Marks};
 use super::tracer::{is_marked, set_mark};
 use super::{CLASS_OF, CellPtr, Heap, Tracer, flag};
-use super::{MAX_NURSERY, MIN_MAJOR_THRESHOLD, MIN_NURSERY};
+use super::{FINALIZER_OVERHEAD, MAX_NURSERY, MIN_MAJOR_THRESHOLD, MIN_NURSERY};
 use std::mem::take;
 use std::ops::Range;
 
@@ -73,7 +73,11 @@ impl Heap {
             self.mark_pinned(&mut tracer);
             return (tracer, Vec::new());
         }
-        self.old_bytes -= self.nursery.iter().map(|block| block.marked_bytes()).sum::<usize>();
+        let marked = self.nursery.iter().map(|block| block.marked_bytes());
+        for marked in marked.filter(|&marked| marked > 0) {
+            self.old_bytes -= marked;
+            self.stranded_bytes -= BLOCK_SIZE - marked;
+        }
         for cell in self.remembered.drain(..) {
             set_mark(cell);
             cell.header().set(flag::BARRIER);
@@ -115,7 +119,7 @@ impl Heap {
         self.work_list.shrink_to(1 << 14);
         let old_before = self.old_bytes;
         if collection == Collection::Major {
-            self.old_bytes = 0;
+            (self.old_bytes, self.stranded_bytes) = (0, 0);
             self.young_finalizable.append(&mut self.old_finalizable);
             self.young_large.append(&mut self.old_large);
             self.nursery.append(&mut self.full_blocks);
@@ -124,6 +128,8 @@ impl Heap {
             }
         }
         self.finalize();
+        self.young_finalizable.shrink_to(1 << 14);
+        self.remembered.shrink_to(1 << 14);
         self.sweep();
         match collection {
             Collection::Major => {
@@ -145,14 +151,18 @@ impl Heap {
             }
         }
         self.young_bytes = 0;
+        // Old garbage that waited for the next collection could get a large request refused.
+        self.wants_major |= collection == Collection::Minor
+            && self.limit != usize::MAX
+            && self.old_bytes > self.major_threshold;
         self.wants_collection = self.wants_major;
     }
 
     pub(super) fn set_thresholds(&mut self, nursery: usize) {
-        let room = self.limit.saturating_sub(self.old_bytes + self.stack_bytes);
+        let room = self.limit.saturating_sub(self.old_bytes + self.stack_bytes + self.table_bytes);
         self.nursery_budget =
             nursery.clamp(MIN_NURSERY, MAX_NURSERY).min((self.limit / 16).max(4 * BLOCK_SIZE));
-        self.major_threshold = self.major_threshold.min(self.old_bytes + room / 2);
+        self.major_threshold = self.major_threshold.min(self.old_bytes + room / 4);
     }
 
     fn finalize(&mut self) {
@@ -160,7 +170,7 @@ impl Heap {
             // SAFETY: `register_finalizer` paired them, and no memory has been freed yet.
             unsafe {
                 if is_marked(cell) {
-                    self.old_bytes += (finalizer.outside_bytes)(cell);
+                    self.old_bytes += (finalizer.outside_bytes)(cell) + FINALIZER_OVERHEAD;
                     self.old_finalizable.push((cell, finalizer));
                 } else {
                     (finalizer.drop)(cell);
@@ -185,7 +195,10 @@ impl Heap {
             self.old_bytes += marked;
             if marked == 0 {
                 self.free_blocks.push(block);
-            } else if marked > block.span().len() * 3 / 4 {
+                continue;
+            }
+            self.stranded_bytes += BLOCK_SIZE - marked;
+            if marked > block.span().len() * 3 / 4 {
                 self.full_blocks.push(block);
             } else {
                 self.classes[CLASS_OF[block.cell_size() / 8] as usize].partial.push(block);

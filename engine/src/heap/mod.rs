@@ -46,6 +46,8 @@ const MAX_NURSERY: usize = 16 << 20;
 /// No major collection is worth its fixed cost before the old cells reach this.
 const MIN_MAJOR_THRESHOLD: usize = 6 << 20;
 const MAX_CHUNK_BLOCKS: usize = 128;
+/// A cell's entry in the list for finalising, and what the system allocator adds to its outside memory.
+const FINALIZER_OVERHEAD: usize = 48;
 
 /// The memory limit, or the system, refused an allocation.
 #[derive(Clone, Copy, Debug)]
@@ -98,8 +100,12 @@ pub struct Heap {
     old_bytes: usize,
     nursery_budget: usize,
     major_threshold: usize,
+    /// What is free in the blocks that hold old cells. Only cells of the same size can use it.
+    stranded_bytes: usize,
     /// What the stacks occupy, which counts toward the limit.
     pub stack_bytes: usize,
+    /// The same for the engine's tables and queues, as of the last collection.
+    pub table_bytes: usize,
     limit: usize,
 }
 
@@ -126,7 +132,9 @@ impl Default for Heap {
             old_bytes: 0,
             nursery_budget: MIN_NURSERY,
             major_threshold: MIN_MAJOR_THRESHOLD,
+            stranded_bytes: 0,
             stack_bytes: 0,
+            table_bytes: 0,
             limit: usize::MAX,
         }
     }
@@ -258,7 +266,11 @@ impl Heap {
     }
 
     pub fn used_bytes(&self) -> usize {
-        self.old_bytes + self.young_bytes + self.stack_bytes
+        self.old_bytes
+            + self.young_bytes
+            + self.stranded_bytes
+            + self.stack_bytes
+            + self.table_bytes
     }
 
     pub fn limit(&self) -> usize {
@@ -280,7 +292,7 @@ impl Heap {
     pub unsafe fn register_finalizer(&mut self, cell: CellPtr, finalizer: &'static Finalizer) {
         self.young_finalizable.push((cell, finalizer));
         // SAFETY: the caller's promise.
-        self.charge(unsafe { (finalizer.outside_bytes)(cell) } + size_of::<[usize; 2]>());
+        self.charge(unsafe { (finalizer.outside_bytes)(cell) } + FINALIZER_OVERHEAD);
     }
 
     /// The write barrier: to be called when `owner` comes to refer to a cell that may be young.

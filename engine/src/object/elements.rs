@@ -215,8 +215,10 @@ impl Object {
         let used = self.dense_length();
         let roomy = if used < 1 << 12 { used * 2 + 4 } else { used + used / 2 };
         let capacity = length.max(roomy).min(MAX_DENSE_LENGTH);
-        heap.reserve(capacity * 8)?;
-        self.move_elements(heap, 0, capacity);
+        // Near the memory limit, it makes do with less to spare.
+        let modest = length.max(used + used / 8).min(capacity);
+        let granted = [capacity, modest].into_iter().find(|size| heap.reserve(size * 8).is_ok());
+        self.move_elements(heap, 0, granted.ok_or(Refused)?);
         Ok(())
     }
 

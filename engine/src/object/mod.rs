@@ -67,9 +67,14 @@ impl Space {
         tracer.mark(self.bare_shape.cell());
     }
 
+    pub fn table_bytes(&self) -> usize {
+        self.atoms.bytes() + self.transitions.capacity() * size_of::<[(Shape, Key, u8); 2]>()
+    }
+
     pub fn prune(&mut self, tracer: &Tracer) {
         self.atoms.prune(tracer);
         self.transitions.retain(|_, shape| tracer.has_reached(shape.cell()));
+        self.transitions.shrink_to(self.transitions.len() * 2 + 1024);
     }
 }
 

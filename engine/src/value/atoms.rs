@@ -80,6 +80,11 @@ impl Atoms {
         atom
     }
 
+    /// With room for the copy that pruning makes.
+    pub fn bytes(&self) -> usize {
+        2 * size_of_val(&self.entries[..])
+    }
+
     fn rebuild(&mut self, capacity: usize) {
         for atom in std::mem::replace(&mut self.entries, vec![None; capacity]).into_iter().flatten()
         {

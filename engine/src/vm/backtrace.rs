@@ -139,8 +139,9 @@ impl Vm {
         let value = self.trace_limit().map_or(Value::UNDEFINED, |limit| {
             let mut sites = self.call_sites();
             let found = until.is_none_or(|until| sites.any(|site| site.callee == until));
-            let sites =
+            let sites: Vec<_> =
                 sites.chain(self.awaiting_sites()).take(if found { limit } else { 0 }).collect();
+            self.note_work(if found { sites.len() } else { self.depth() } * 8);
             Record::new(self, Backtrace { sites }).internal()
         });
         if let Some(error) = object.downcast::<ErrorData>() {

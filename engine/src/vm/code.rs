@@ -6,7 +6,7 @@ use super::link::Linked;
 use super::{ErrorKind, Hosted, JsResult, Realm, Role, Thrown, Vm};
 use crate::bytecode::{FunctionId, Name, Position, Unit};
 use crate::compiler::{CompileError, compile};
-use crate::heap::{Heap, Trace, Tracer, trace_fields};
+use crate::heap::{Heap, Refused, Trace, Tracer, trace_fields};
 use crate::object::{Family, Function, Scope, Shape};
 use crate::value::{Key, Record, Str, Units, Value};
 use cairn_syntax::{FunctionKind, Goal, Options, Outlines, Source, Tree};
@@ -86,7 +86,11 @@ impl Trace for Script {
     }
 
     fn outside_bytes(&self) -> usize {
-        self.program.tree.heap_size() + size_of_val(&*self.atoms) + size_of_val(&*self.codes) * 4
+        /// What the system allocator adds to the many short lists of a small tree.
+        const OVERHEAD: usize = 1536;
+        let tree = &self.program.tree;
+        let tables = size_of_val(&*self.atoms) * 6 + size_of_val(&*self.codes) * 4;
+        size_of::<Tree>() + tree.heap_size() + tree.source().text.len() + tables + OVERHEAD
     }
 }
 
@@ -305,10 +309,15 @@ impl Vm {
         // What they keep is not counted, so an engine with a memory limit does without them.
         let outlines = (self.heap.limit() == usize::MAX).then_some(&self.outlines);
         let debuggable = self.limits.on_debugger.is_some();
-        let options = Options { goal, strict, debuggable, interrupt: Some(&interrupt), outlines };
+        let memory = Some(self.heap.limit().saturating_sub(self.heap.used_bytes()));
+        let options =
+            Options { goal, strict, debuggable, interrupt: Some(&interrupt), memory, outlines };
         let parsed = cairn_syntax::parse(source, options);
         self.check_stop()?;
-        Ok(parsed.map(Program::new))
+        match parsed {
+            Err(error) if error.kind == cairn_syntax::ErrorKind::OutOfMemory => Err(Refused.into()),
+            parsed => Ok(parsed.map(Program::new)),
+        }
     }
 
     /// Parses, or throws a SyntaxError.

@@ -1,7 +1,7 @@
 //! A collection from start to end: the roots, and the weak things that are pruned in the pause.
 #![forbid(unsafe_code)]
 
-use super::{Job, JsResult, Termination, Vm};
+use super::{Call, Job, JsResult, NativeFn, Termination, Vm};
 use crate::heap::{Collection, Trace, Tracer};
 use crate::object::{Object, drain, trace_cell};
 use crate::value::{Value, trace_dirty_ranges};
@@ -17,6 +17,20 @@ impl Vm {
     pub fn collect_garbage(&mut self, held: &[Value]) -> JsResult<()> {
         self.heap.request_major();
         self.collect(held)
+    }
+
+    /// Runs a native that changes nothing but by calling a script. If it is refused memory before it has, it runs again
+    /// after a full collection.
+    #[inline]
+    pub fn retry_if_refused(&mut self, call: Call, native: NativeFn) -> JsResult<Value> {
+        let reentries = self.reentries;
+        native(self, call).or_else(|thrown| {
+            if !self.was_refused() || self.reentries != reentries {
+                return Err(thrown);
+            }
+            self.collect_garbage(&[])?;
+            native(self, call)
+        })
     }
 
     /// Moves both stacks to new addresses, as growing them may.
@@ -72,12 +86,19 @@ impl Vm {
         self.strings.integers.fill(None);
         self.stack.clear_above(top);
         self.stack.place_watermark();
-        self.heap.stack_bytes = self.stack.bytes() + self.jobs.outside_bytes();
+        self.heap.stack_bytes = self.stack.bytes();
+        self.heap.table_bytes = self.table_bytes();
         self.heap.end_collection(collection, tracer);
         for registry in registries {
             let callee = self.hosted("cleanUpRegistry").into();
             self.enqueue(Job::Call { callee, argument: registry.into() });
         }
+    }
+
+    fn table_bytes(&self) -> usize {
+        let lists = [&self.kept_objects, &self.rejections].map(|list| size_of_val(&list[..]));
+        let states = self.states.values().map(|state| state.outside_bytes());
+        self.space.table_bytes() + self.jobs.outside_bytes() + states.chain(lists).sum::<usize>()
     }
 
     fn trace_roots(&self, tracer: &mut Tracer) {
@@ -103,6 +124,7 @@ impl Vm {
     fn prune(&mut self, tracer: &Tracer) {
         self.states.values_mut().for_each(|state| state.prune(tracer));
         self.space.prune(tracer);
+        self.jobs.shrink_to(self.jobs.len() * 2 + 1024);
         self.caches.clear();
         self.realms.iter().for_each(|realm| realm.forget_epochs());
         self.space.epoch = 1;

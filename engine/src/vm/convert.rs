@@ -95,9 +95,12 @@ impl Vm {
             _ if value.is_bigint() => {
                 Err(self.type_error("Cannot convert a BigInt value to a number"))
             }
-            _ => value
-                .as_number()
-                .map_or_else(|| self.to_string(value).map(|text| number::parse(text.units())), Ok),
+            _ if let Some(number) = value.as_number() => Ok(number),
+            _ => {
+                let text = self.to_string(value)?;
+                self.work(text.len())?;
+                Ok(number::parse(text.units()))
+            }
         }
     }
 

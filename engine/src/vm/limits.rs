@@ -109,8 +109,15 @@ impl Vm {
     /// Accounts for a bulk operation on this many elements or code units. It never collects.
     #[inline(always)]
     pub fn work(&mut self, elements: usize) -> JsResult<()> {
-        self.countdown -= (elements / 64).min(1 << 30) as i32;
+        self.note_work(elements);
         if self.countdown < 0 { self.check_limits() } else { Ok(()) }
+    }
+
+    /// Like [`Self::work`], for code that cannot fail. The next safepoint checks the limits.
+    #[inline(always)]
+    pub fn note_work(&mut self, elements: usize) {
+        const FLOOR: i32 = i32::MIN / 2;
+        self.countdown = (self.countdown - (elements / 64).min(1 << 29) as i32).max(FLOOR);
     }
 
     /// One step of a scan whose index goes up or down by one. Cheaper than [`Self::poll`].

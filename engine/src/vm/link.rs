@@ -24,7 +24,8 @@ impl Trace for Linked {
     }
 
     fn outside_bytes(&self) -> usize {
-        size_of_val(&*self.words)
+        2 * (size_of::<Linked>() + size_of::<Unit>())
+            + size_of_val(&*self.words)
             + self.offsets.len() * (size_of::<Instr>() + 20)
             + self.constants.outside_bytes()
     }

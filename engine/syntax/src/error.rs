@@ -18,6 +18,8 @@ pub enum ErrorKind {
     TooDeep,
     /// [`Options::interrupt`](crate::Options::interrupt) asked to stop.
     Stopped,
+    /// A statement would take more than [`Options::memory`](crate::Options::memory).
+    OutOfMemory,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -27,6 +27,8 @@ pub struct Options<'a> {
     /// Polled every few thousand code units. Returning true ends the parse with
     /// [`ErrorKind::Stopped`](crate::ErrorKind::Stopped).
     pub interrupt: Option<&'a dyn Fn() -> bool>,
+    /// The bytes that one long statement may take while it is parsed, which are many more than its tree keeps.
+    pub memory: Option<usize>,
     pub outlines: Option<&'a Outlines>,
 }
 
@@ -79,9 +81,12 @@ impl OuterScopes {
     }
 }
 
-/// The caller's [`Options::interrupt`].
+/// The caller's [`Options::interrupt`] and [`Options::memory`].
 #[derive(Clone, Copy)]
-pub(crate) struct Interrupt<'a>(pub Option<&'a dyn Fn() -> bool>);
+pub(crate) struct Interrupt<'a> {
+    pub stop: Option<&'a dyn Fn() -> bool>,
+    pub memory: Option<usize>,
+}
 
 impl Interrupt<'_> {
     /// The tokens, references or code units of an outline between two polls.
@@ -93,7 +98,7 @@ impl Interrupt<'_> {
     }
 
     pub fn poll(self, offset: u32) -> Fallible<()> {
-        if self.0.is_some_and(|stop| stop()) {
+        if self.stop.is_some_and(|stop| stop()) {
             return Err(Error::stopped(offset));
         }
         Ok(())

@@ -16,7 +16,7 @@ use iterator::Part;
 pub static CONSTRUCTOR: Intrinsic = Intrinsic::constructor(
     "Array",
     1,
-    construct,
+    |vm, call| vm.retry_if_refused(call, construct),
     &PROTOTYPE,
     &[
         method("isArray", 1, |vm, call| vm.is_array(vm.arg(call, 0)).map(Value::from)),

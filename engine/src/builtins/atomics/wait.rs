@@ -14,6 +14,8 @@ use std::time::{Duration, Instant};
 const NAP: Duration = Duration::from_millis(10);
 /// What a whole nap costs in fuel, so that an engine with no other limit cannot sleep for ever.
 const NAP_WORK: usize = 1 << 20;
+/// What an asynchronous wait occupies in the three tables.
+const WAIT_BYTES: usize = 256;
 
 /// The address waited on, then the order of arrival. A waiter keeps its buffer, so the address is not reused.
 type Ticket = (usize, u64);
@@ -66,6 +68,10 @@ impl Trace for Agent {
         self.waits
             .values()
             .for_each(|wait| [wait.promise.object(), wait.buffer.object()].trace(tracer));
+    }
+
+    fn outside_bytes(&self) -> usize {
+        self.waits.len() * WAIT_BYTES
     }
 }
 
@@ -180,8 +186,6 @@ fn sleep(vm: &mut Vm, notices: &Receiver<Ticket>, deadline: Option<Instant>) -> 
 }
 
 pub fn wait_async(vm: &mut Vm, call: Call) -> JsResult<Value> {
-    /// What a wait occupies in the three tables.
-    const WAIT_BYTES: usize = 256;
     let (request, sender) = (Request::of(vm, call)?, vm.state::<Agent>().notices.0.clone());
     let value = match request.begin(vm, sender)? {
         Ok(ticket) => {

@@ -17,7 +17,7 @@ pub static INTRINSICS: &[Member] = &[
 
 pub static NAMESPACE: Intrinsic = Intrinsic::object(&[
     method("isRawJSON", 1, |vm, call| Ok(vm.arg(call, 0).downcast::<RawJson>().is_some().into())),
-    method("parse", 2, parse),
+    method("parse", 2, |vm, call| vm.retry_if_refused(call, parse)),
     method("rawJSON", 1, raw_json),
     method("stringify", 3, stringify::stringify),
     tag("JSON"),

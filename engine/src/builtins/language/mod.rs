@@ -109,8 +109,13 @@ fn own_keys(vm: &mut Vm, call: Call) -> JsResult<Value> {
     }
     let keys = vm.own_keys(object)?;
     vm.reserve(keys.len() * 48)?;
-    let keys: Vec<Value> = keys.into_iter().map(|key| vm.key_to_value(key)).collect();
-    Ok(vm.new_array(&keys).into())
+    let list = vm.new_array(&[]);
+    list.reserve_elements(vm, keys.len())?;
+    for key in keys {
+        let key = vm.key_to_value(key);
+        vm.push_new(list, key)?;
+    }
+    Ok(list.into())
 }
 
 fn is_enumerable(vm: &mut Vm, call: Call) -> JsResult<Value> {

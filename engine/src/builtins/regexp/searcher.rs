@@ -5,6 +5,7 @@ use super::{LAST_INDEX, RegExp, instantiate, iterator, plain_pattern};
 use crate::builtins::prelude::*;
 use crate::builtins::string::replace::{Matches, Replacement};
 use crate::builtins::string::unicode::next_boundary;
+use crate::heap::Refused;
 use cairn_regexp::{DEFAULT_STACK_LIMIT, Flags, Input, MatchError, Matcher, Regex, UNSET};
 use std::ops::Range;
 
@@ -44,7 +45,11 @@ pub(super) fn run(
         stop = vm.work(POLLED_WORK).err();
         stop.is_some()
     });
-    found.map_err(|error: MatchError| stop.unwrap_or_else(|| vm.range_error(error)))
+    found.map_err(|error: MatchError| match stop {
+        Some(stop) => stop,
+        None if room < DEFAULT_STACK_LIMIT => Refused.into(),
+        None => vm.range_error(error),
+    })
 }
 
 /// A regular expression and a text. It lives within one call of a native.

@@ -86,7 +86,7 @@ macro_rules! classes {
             pub static $constructor: Intrinsic = Intrinsic::constructor(
                 stringify!($kind),
                 3,
-                |vm, call| create::construct(vm, call, Kind::$kind),
+                |vm, call| vm.retry_if_refused(call, |vm, call| create::construct(vm, call, Kind::$kind)),
                 &$prototype,
                 &[constant("BYTES_PER_ELEMENT", $size as f64), $($statics),*],
             )

@@ -6,6 +6,9 @@ use crate::object::{Attributes, Family, Object, Property};
 use crate::value::{Key, Record, Value, number};
 use crate::vm::{Backtrace, ImportLink, JsResult, Thrown, Vm, Wrapper};
 
+/// Walking fewer prototypes than this is not charged for.
+const LONG_CHAIN: usize = 64;
+
 /// The contents of a deferred property whose value this function makes.
 pub struct Lazy(pub Value);
 
@@ -177,7 +180,12 @@ impl Vm {
     /// Also gives the object at which the search ended. The value may be deferred.
     #[inline]
     pub(super) fn search(&mut self, mut object: Object, key: Key) -> (Object, Found) {
+        let mut links = 0;
         loop {
+            links += 1;
+            if links % LONG_CHAIN == 0 {
+                self.note_work(LONG_CHAIN * 16);
+            }
             if let Some(property) = self.find_own(object, key) {
                 return (object, Found::Property(property));
             }

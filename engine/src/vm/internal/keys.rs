@@ -71,7 +71,8 @@ impl Vm {
     /// What `for-in` visits, as an array of strings, or `None` if a Proxy has a say.
     pub(in crate::vm) fn for_in_keys(&mut self, object: Object) -> JsResult<Option<Object>> {
         let chain = || std::iter::successors(Some(object), |object| object.prototype());
-        let inherits = chain().skip(1).any(|parent| {
+        let inherits = chain().skip(1).enumerate().any(|(links, parent)| {
+            self.note_work(links.min(64));
             self.cached_enumerable_keys(parent).is_none_or(|keys| keys.dense_length() > 0)
         });
         if let Some(keys) = self.cached_enumerable_keys(object).filter(|_| !inherits) {

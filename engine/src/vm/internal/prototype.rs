@@ -32,8 +32,11 @@ impl Vm {
             self.realms.iter().any(|realm| realm.object_shape.prototype() == Some(object));
         // Only an object that something inherits from can be far up the new chain.
         let reach = if object.header.has(flag::PROTOTYPE) { usize::MAX } else { 1 };
-        let mut chain = std::iter::successors(prototype, |parent| parent.prototype()).take(reach);
-        if is_immutable || !object.is_extensible() || chain.any(|parent| parent == object) {
+        let chain = std::iter::successors(prototype, |parent| parent.prototype()).take(reach);
+        let mut links = 0;
+        let is_cycle = chain.inspect(|_| links += 1).any(|parent| parent == object);
+        self.work(links * 16)?;
+        if is_immutable || !object.is_extensible() || is_cycle {
             return Ok(false);
         }
         object.replace_prototype(self, prototype);
@@ -96,6 +99,7 @@ impl Vm {
         {
             self.note_instance_shape(function, prototype);
             while !object.is_proxy() {
+                self.poll()?;
                 match object.prototype() {
                     Some(parent) if parent != prototype => object = parent,
                     parent => return Ok(Step::Done(parent.is_some().into())),

@@ -94,7 +94,7 @@ pub(crate) fn parse(source: &Arc<Source>, options: &Options<'_>) -> Fallible<Tre
     };
     let is_module = kind == FunctionKind::Module;
     let is_async = is_module || matches!(options.goal, Goal::AsyncScript);
-    let interrupt = Interrupt(options.interrupt);
+    let interrupt = Interrupt { stop: options.interrupt, memory: options.memory };
     let mut names = Names::new();
     let (tokens, scan_error) =
         scan::scan(text, &bytes, is_module, is_async, &mut names, interrupt)?;

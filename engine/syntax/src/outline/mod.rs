@@ -24,6 +24,8 @@ use std::rc::Rc;
 const MAX_SHARED_LENGTH: usize = 256;
 /// Bounds the memory that shared trees hold, at some 60 bytes for each of these.
 const MAX_SHARED_TEXT: usize = 96 << 10;
+/// What `boa_parser` takes for a long outline, its stack included.
+const BYTES_PER_TOKEN: usize = 500;
 
 /// The trees of recent outlines, which one parse may leave to the next. They hold no names, values or positions.
 #[derive(Default)]
@@ -117,6 +119,11 @@ impl Outliner {
             return Ok(parsed.clone());
         }
         let stack = depth::stack_needed(tokens, start).map_err(Refusal::Other)?;
+        let needed = || indices(tokens, start).count() * BYTES_PER_TOKEN;
+        if !is_shared && interrupt.memory.is_some_and(|memory| needed() > memory) {
+            let error = Error::new(ErrorKind::OutOfMemory, "Out of memory", tokens[start].start);
+            return Err(Refusal::Other(Box::new(error)));
+        }
         let mut reader = Reader { rest: &self.text, interrupt, stopped: false };
         let body = stacker::maybe_grow(stack, stack, || {
             let source = boa_parser::Source::from_reader(&mut reader, None);

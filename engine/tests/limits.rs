@@ -1,0 +1,131 @@
+//! No script can catch or outlast a limit, in its own code or in a built-in, and the engine works afterwards.
+
+use cairn::{Engine, Error};
+use std::time::Duration;
+
+const ENDLESS: &[&str] = &[
+    "for (;;);",
+    "for (;;) try { for (;;); } catch {}",
+    "try { for (;;); } finally { escaped = true }",
+    "(async () => { for (;;) await null })().finally(() => escaped = true)",
+    "new Promise(() => { for (;;); }).catch(() => escaped = true)",
+    "for (const _ of { [Symbol.iterator]: () => ({ next: () => ({}), return() { escaped = true } }) });",
+    "{ using _ = { [Symbol.dispose]() { escaped = true } }; for (;;); }",
+    "(function again() { 'use strict'; return again() })()",
+    "'text'.at({ valueOf() { for (;;); } })",
+    "/(a+)+b/.test('a'.repeat(100))",
+    "(3n ** 20_000_000n).toString()",
+    "Array.prototype.indexOf.call(new Proxy({ length: 2 ** 53 }, {}), 1)",
+    "Array.prototype.join.call({ length: 2 ** 53 }, '')",
+    "Array.prototype.sort.call({ length: 2 ** 53 })",
+    "Array.prototype.reverse.call({ length: 2 ** 53 })",
+    "for (const _ in new Proxy({}, { getPrototypeOf: function again() { return new Proxy({}, { getPrototypeOf: again }) } }));",
+    "Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0)",
+];
+
+const GREEDY: &[&str] = &[
+    "for (let list; ; ) list = { list }",
+    "for (const all = []; ; ) try { all.push([1, 2, 3]) } catch {}",
+    "for (const map = new Map(); ; ) map.set(map.size, 0)",
+    "for (let object = {}, n = 0; ; ) object['key' + n++] = 0",
+    "'x'.repeat(2 ** 28).toUpperCase()",
+    "new Uint8Array(2 ** 28).fill(1)",
+    "Array(2 ** 26).fill(0)",
+    "(1n << 100_000_000n) * 3n",
+    "'x'.repeat(1e6).split('')",
+    "JSON.parse(`[${'{},'.repeat(5e5)}0]`)",
+    "JSON.stringify(Array(1e3).fill('x'.repeat(1e5)))",
+    "Array(1e3).fill('x'.repeat(1e5)).join().trim()",
+    "'x'.repeat(1e4).replaceAll('x', '$`$`')",
+    "/(?:(a)|b)*$/.exec('ab'.repeat(1e6))",
+    "eval('[a, {}];'.repeat(2e5))",
+    "eval('a+'.repeat(2e4) + 'a')",
+    "for (let all = [], n = 0; ; ) all.push(Function('return ' + n++))",
+    "for (const cells = new Int32Array(new SharedArrayBuffer(4)); ; ) Atomics.waitAsync(cells, 0, 0)",
+    "(function deeper() { deeper() })()",
+];
+
+fn check_stops(mut engine: Engine, scripts: &[&str], is_the_limit: fn(&Error) -> bool) {
+    let fuel = engine.fuel();
+    for script in scripts {
+        let source = format!("var escaped = false; try {{ {script} }} catch {{ escaped = true }}");
+        let outcome = engine.eval::<()>(&source);
+        assert!(outcome.as_ref().is_err_and(is_the_limit), "{script} gave {outcome:?}");
+        engine.set_fuel(fuel);
+        assert!(!engine.global::<bool>("escaped").unwrap(), "{script}");
+    }
+    engine.set_time_limit(None);
+    assert_eq!(engine.eval::<String>("[1, [2]].map(String).join()").unwrap(), "1,2");
+}
+
+#[test]
+fn fuel_stops_every_endless_script() {
+    let engine = Engine::builder().fuel(5000).build();
+    check_stops(engine, ENDLESS, |error| matches!(error, Error::OutOfFuel));
+}
+
+#[test]
+fn time_stops_every_endless_script() {
+    let engine = Engine::builder().time_limit(Duration::from_millis(20)).build();
+    check_stops(engine, ENDLESS, |error| matches!(error, Error::Timeout));
+}
+
+#[test]
+#[cfg_attr(feature = "gc-stress", ignore = "it takes quadratic time")]
+fn memory_stops_every_greedy_script() {
+    let engine = Engine::builder().memory_limit(6 << 20).build();
+    check_stops(engine, GREEDY, |error| matches!(error, Error::MemoryLimit));
+}
+
+#[test]
+#[cfg_attr(feature = "gc-stress", ignore = "it takes quadratic time")]
+fn live_data_of_half_the_limit_leaves_room_for_any_amount_of_garbage() {
+    for (make, count) in [
+        ("({ n, list: [n, n] })", 30_000),
+        ("new Uint8Array(100_000)", 40),
+        ("new Uint8Array(1_300_000)", 3),
+        ("String(n % 10).repeat(1_300_000).toUpperCase()", 3),
+        ("Array(160_000).fill(n)", 3),
+    ] {
+        let mut engine = Engine::builder().memory_limit(8 << 20).build();
+        let source = format!(
+            "var live = []; for (let n = 0; n < {count} * 8; n++) live[n % {count}] = {make}"
+        );
+        engine.eval::<()>(&source).unwrap_or_else(|error| panic!("{make}: {error}"));
+        engine.collect_garbage().unwrap();
+        assert!(engine.memory_used() > 3 << 20, "{make} keeps only {}", engine.memory_used());
+    }
+}
+
+#[test]
+fn long_prototype_chains_and_long_numerals_cost_fuel() {
+    let mut engine = Engine::new();
+    let setup = "var digits = '1'.repeat(1e5), heir = {};
+        for (let n = 0; n < 1000; n++) heir = Object.create(heir)";
+    engine.eval::<()>(setup).unwrap();
+    for script in ["+digits", "heir.missing", "for (const _ in heir);"] {
+        engine.set_fuel(Some(10_000));
+        engine.eval::<()>(script).unwrap();
+        assert!(engine.fuel() < Some(9800), "{script}");
+    }
+}
+
+#[test]
+fn a_script_always_takes_the_same_fuel() {
+    let fuel_left = || {
+        let mut engine = Engine::builder().fuel(1_000_000).build();
+        let source = "const seen = new Map(), object = {};
+            for (let n = 0; n < 300; n++) seen.set('key' + n, (object['key' + n] = /\\d+/.exec(n)));
+            JSON.stringify([...seen].sort())";
+        engine.eval::<()>(source).unwrap();
+        engine.fuel().unwrap()
+    };
+    assert_eq!([fuel_left(), fuel_left()], [fuel_left(); 2]);
+}
+
+#[test]
+fn parsing_is_stopped_too() {
+    let mut engine = Engine::builder().time_limit(Duration::from_millis(1)).build();
+    let outcome = engine.compile("big.js", &"f(a, [b]);".repeat(1_000_000));
+    assert!(matches!(outcome, Err(Error::Timeout)));
+}
