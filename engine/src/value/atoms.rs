@@ -5,8 +5,9 @@ use super::{Str, Units};
 use crate::heap::{Heap, Tracer};
 
 pub struct Atoms {
-    /// Open addressing, at most half full. The length is a power of two.
-    entries: Vec<Option<Str>>,
+    /// Open addressing, at most two thirds full. The length is a power of two. With its hash beside each atom, a search
+    /// touches only the one that it finds.
+    entries: Vec<Option<(Str, u32)>>,
     count: usize,
     /// For every table keyed by a script's own data.
     pub seed: u64,
@@ -24,8 +25,8 @@ impl Atoms {
     fn probe(&self, units: Units<'_>, hash: u32) -> Result<Str, usize> {
         let mask = self.entries.len() - 1;
         let mut index = hash as usize & mask;
-        while let Some(atom) = self.entries[index] {
-            if atom.hash.get() == hash && atom.units() == units {
+        while let Some((atom, its_hash)) = self.entries[index] {
+            if its_hash == hash && atom.units() == units {
                 return Ok(atom);
             }
             index = (index + 1) & mask;
@@ -71,9 +72,9 @@ impl Atoms {
         atom.header.extra.update(|extra| extra | traits::ATOM | key);
         atom.hash.set(hash);
         heap.promote(atom.cell());
-        self.entries[index] = Some(atom);
+        self.entries[index] = Some((atom, hash));
         self.count += 1;
-        if self.count * 2 > self.entries.len() {
+        if self.count * 3 > self.entries.len() * 2 {
             heap.charge(size_of_val(&self.entries[..]));
             self.rebuild(self.entries.len() * 2);
         }
@@ -86,25 +87,26 @@ impl Atoms {
     }
 
     fn rebuild(&mut self, capacity: usize) {
-        for atom in std::mem::replace(&mut self.entries, vec![None; capacity]).into_iter().flatten()
+        for (atom, hash) in
+            std::mem::replace(&mut self.entries, vec![None; capacity]).into_iter().flatten()
         {
-            let mut index = atom.hash.get() as usize & (capacity - 1);
+            let mut index = hash as usize & (capacity - 1);
             while self.entries[index].is_some() {
                 index = (index + 1) & (capacity - 1);
             }
-            self.entries[index] = Some(atom);
+            self.entries[index] = Some((atom, hash));
         }
     }
 
     pub fn prune(&mut self, tracer: &Tracer) {
         let before = self.count;
         for entry in &mut self.entries {
-            if entry.take_if(|atom| !tracer.has_reached(atom.cell())).is_some() {
+            if entry.take_if(|(atom, _)| !tracer.has_reached(atom.cell())).is_some() {
                 self.count -= 1;
             }
         }
         if self.count != before {
-            self.rebuild((self.count * 3).next_power_of_two().max(Atoms::MIN_CAPACITY));
+            self.rebuild((self.count * 2).next_power_of_two().max(Atoms::MIN_CAPACITY));
         }
     }
 }

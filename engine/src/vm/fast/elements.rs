@@ -250,7 +250,7 @@ handlers! {
         let next = m.get(op.record.plus(1));
         (next.is_hole() || (next.is_int() && m.code().realm.array_iteration_epoch.get() == m.vm.epoch)).then(|| m.next())?
     }
-    ForInNext(m, op: ForInNext) {
+    ForInNext(m, op: ForInNext) else for_in_next_if_present {
         let (keys, index) = (m.object(op.state.plus(1)), m.get(op.state.plus(2)));
         let Some(&key) = keys.dense().get(index_of(index)) else { return m.jump(op.done) };
         // While its shape has that list, the object has all those keys.
@@ -261,6 +261,13 @@ handlers! {
 }
 
 fallbacks! {
+    for_in_next_if_present(m, op: ForInNext) {
+        let index = m.get(op.state.plus(2));
+        let key = m.object(op.state.plus(1)).element(index_of(index))?;
+        lookup(&m.vm.names, m.object(op.state), Key::known_name(key)?)?.present()?;
+        m.set(op.state.plus(2), Value::int(index.bits() as i32 + 1));
+        m.put(op.dst, key)
+    }
     get_keyed_otherwise(m, op: GetKeyed) {
         let (base, key) = (m.get(op.object), m.get(op.key));
         if let Some((form, _)) = base.as_typed_array().and_then(|array| forms(array.kind())) {

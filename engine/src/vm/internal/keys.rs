@@ -6,6 +6,9 @@ use crate::value::{Key, Value};
 use crate::vm::{JsResult, Vm, Wrapper};
 use rustc_hash::FxHashSet;
 
+/// Up to this many objects, asking the nearer ones for a key is quicker than keeping a set of all their keys.
+const SHORT_CHAIN: usize = 6;
+
 impl Vm {
     /// `[[OwnPropertyKeys]]`.
     pub fn own_keys(&mut self, object: Object) -> JsResult<Vec<Key>> {
@@ -80,7 +83,24 @@ impl Vm {
         } else if chain().any(Object::is_proxy) {
             return Ok(None);
         }
-        let (list, mut seen) = (self.new_array(&[]), FxHashSet::default());
+        let lists: Option<Vec<_>> = chain()
+            .take(SHORT_CHAIN + 1)
+            .map(|holder| self.cached_enumerable_keys(holder))
+            .collect();
+        let list = self.new_array(&[]);
+        if let Some(lists) = lists.filter(|lists| lists.len() <= SHORT_CHAIN) {
+            for (depth, names) in lists.into_iter().enumerate() {
+                for &name in names.dense() {
+                    let key = self.to_property_key(name)?;
+                    if chain().take(depth).all(|nearer| self.find_own(nearer, key).is_none()) {
+                        list.push_element(self, name)?;
+                    }
+                    self.poll()?;
+                }
+            }
+            return Ok(Some(list));
+        }
+        let mut seen = FxHashSet::default();
         for holder in chain().take(if inherits { usize::MAX } else { 1 }) {
             for key in self.own_keys(holder)?.into_iter().filter(|key| !key.is_symbol()) {
                 let property = match holder.shape().family() {
