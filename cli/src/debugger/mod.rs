@@ -10,7 +10,7 @@ use crate::shared::Shared;
 use crate::sys::signal::{self, Action};
 use crate::web;
 use breakpoints::Breakpoints;
-use cairn::unstable::debug::{self, Debugger, Frame, Reason, Resume, Step};
+use cairn::debug::{self, Debugger, Frame, Reason, Step};
 use cairn::{Context, Error, Location, Result, Value};
 use rustyline::error::ReadlineError;
 use rustyline::{Config, DefaultEditor};
@@ -53,7 +53,7 @@ struct Session {
 
 pub fn attach(cx: &mut Context) -> Result<()> {
     signal::set_action(libc::SIGINT, Action::Note)?;
-    debug::attach(cx, Session::default());
+    debug::attach(cx, Session::default(), Some(Step::Into));
     Ok(())
 }
 
@@ -82,11 +82,20 @@ impl Debugger for Session {
         self.reached.is_some()
     }
 
+    fn has_breakpoints(&self) -> bool {
+        !self.breakpoints.all.is_empty()
+    }
+
     fn is_interrupted(&mut self) -> bool {
         signal::take(libc::SIGINT)
     }
 
-    fn stopped(&mut self, cx: &mut Context, reason: Reason, frames: Vec<Frame>) -> Result<Resume> {
+    fn stopped(
+        &mut self,
+        cx: &mut Context,
+        reason: Reason,
+        frames: Vec<Frame>,
+    ) -> Result<Option<Step>> {
         // The command line's own scripts are stepped over, like built-ins.
         self.step = match (frames.first().is_some_and(is_users), reason, self.reached) {
             (false, ..) => self.step.or(Some(Step::Into)),
@@ -96,7 +105,7 @@ impl Debugger for Session {
             (_, Reason::Statement, _) => self.converse(cx, "Debugger statement at", &frames),
             _ => self.converse(cx, "Stopped at", &frames),
         };
-        Ok(Resume { step: self.step, has_breakpoints: !self.breakpoints.all.is_empty() })
+        Ok(self.step)
     }
 
     fn thrown(&mut self, value: Value, frames: Vec<Frame>) {
@@ -109,7 +118,7 @@ impl Debugger for Session {
 }
 
 fn is_users(frame: &Frame) -> bool {
-    frame.location.as_ref().is_some_and(|place| !place.file().starts_with(web::SCHEME))
+    frame.location().is_some_and(|place| !place.file().starts_with(web::SCHEME))
 }
 
 fn describe(heading: &str, frame: &Frame) -> String {
@@ -128,8 +137,8 @@ impl Session {
             let step = match command {
                 "continue" | "c" => return None,
                 "step" | "s" => Step::Into,
-                "next" | "n" => Step::Over(frames[selected].depth),
-                "finish" | "f" => Step::Out(frames[selected].depth),
+                "next" | "n" => Step::Over(frames[selected].depth()),
+                "finish" | "f" => Step::Out(frames[selected].depth()),
                 _ => {
                     match self.answer(cx, command, argument, frames, &mut selected) {
                         Ok(text) => Channel::Output.write(text),
@@ -182,7 +191,7 @@ impl Session {
                 breakpoints.all.iter().map(|(number, at)| format!("{number} {at}\n")).collect()
             }
             ("break" | "b", place) => {
-                let current = frame.location.as_ref().map_or("", Location::file);
+                let current = frame.location().map_or("", Location::file);
                 breakpoints.add(cx, place, current).unwrap_or_else(|refusal| refusal) + "\n"
             }
             ("delete" | "d", "") => {

@@ -3,7 +3,8 @@
 use crate::inspect::Settings;
 use crate::output::Channel;
 use crate::repl::tokens::highlight;
-use cairn::unstable::debug::{self, Frame};
+use cairn::debug::{Frame, Variable};
+use cairn::unstable::debug;
 use cairn::unstable::inspect::Contents;
 use cairn::{Context, Error, Result};
 use std::env;
@@ -20,20 +21,20 @@ pub fn short_name(file: &str) -> &str {
 }
 
 pub fn title(frame: &Frame) -> String {
-    let place = frame.location.as_ref().map_or("built-in".into(), |place| {
+    let place = frame.location().map_or("built-in".into(), |place| {
         format!("{}:{}:{}", short_name(place.file()), place.line(), place.column())
     });
-    match frame.call.function_name() {
+    match frame.call().function_name() {
         "" => place,
         name => {
-            format!("{}{name} ({place})", if frame.call.is_constructor() { "new " } else { "" })
+            format!("{}{name} ({place})", if frame.call().is_constructor() { "new " } else { "" })
         }
     }
 }
 
 /// The frame's line, marked, and `reach` lines on each side.
 pub fn source(frame: &Frame, reach: u32) -> String {
-    let Some(place) = &frame.location else { return String::new() };
+    let Some(place) = frame.location() else { return String::new() };
     let (current, mut text) = (place.line(), String::new());
     let width = (current + reach).to_string().len();
     for number in current.saturating_sub(reach).max(1)..=current + reach {
@@ -62,10 +63,11 @@ pub fn backtrace(frames: &[Frame], selected: usize) -> String {
 /// Its own variables, or else those that it can see of the functions and the module around it.
 pub fn variables(cx: &mut Context, frame: &Frame, is_local: bool) -> Result<String> {
     let variables =
-        frame.variables(cx)?.into_iter().filter(|variable| variable.is_local == is_local);
-    let mut variables: Vec<_> =
-        variables.map(|variable| (variable.name, variable.contents)).collect();
-    for name in frame.global_names().into_iter().filter(|_| is_local) {
+        frame.variables(cx)?.into_iter().filter(|variable| variable.is_local() == is_local);
+    let contents =
+        |it: &Variable| it.value().cloned().map_or(Contents::Uninitialized, Contents::Value);
+    let mut variables: Vec<_> = variables.map(|it| (it.name().to_owned(), contents(&it))).collect();
+    for name in debug::global_names(frame).into_iter().filter(|_| is_local) {
         let contents = match frame.evaluate(cx, &name) {
             Err(Error::Exception(_)) => Contents::Uninitialized,
             value => Contents::Value(value?),

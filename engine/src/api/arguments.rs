@@ -54,7 +54,8 @@ pub struct List {
     count: usize,
     /// All of them, once there are more than a few.
     many: Vec<raw::Value>,
-    /// Those that are cells.
+    /// Those that are cells. Most calls have at most one, and so allocate nothing.
+    first_handle: Option<Value>,
     handles: Vec<Value>,
 }
 
@@ -75,8 +76,10 @@ impl List {
             None => self.many.push(raw),
         }
         self.count += 1;
-        if raw.is_cell() {
-            self.handles.push(value);
+        match self.first_handle {
+            _ if !raw.is_cell() => {}
+            None => self.first_handle = Some(value),
+            Some(_) => self.handles.push(value),
         }
         Ok(())
     }

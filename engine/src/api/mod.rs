@@ -10,6 +10,7 @@ mod builder;
 mod class;
 mod context;
 mod convert;
+pub mod debug;
 mod engine;
 mod error;
 mod exception;

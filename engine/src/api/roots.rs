@@ -14,12 +14,13 @@ pub struct EngineId(u64);
 
 pub struct Root {
     pub engine: EngineId,
-    value: raw::Value,
 }
+
+type Entry = (Arc<Root>, raw::Value);
 
 pub struct Roots {
     pub engine: EngineId,
-    list: RefCell<Vec<Arc<Root>>>,
+    list: RefCell<Vec<Entry>>,
     /// The roots before this index have survived a collection, so a minor one skips them.
     old: Cell<usize>,
 }
@@ -41,26 +42,28 @@ const RECENT: usize = 4;
 impl Roots {
     pub fn add(&mut self, value: raw::Value) -> Arc<Root> {
         let (list, old) = (self.list.get_mut(), self.old.get());
-        for root in
-            list[old..].iter_mut().rev().take(RECENT).filter(|root| Arc::strong_count(root) == 1)
+        if let Some(entry) =
+            list[old..].iter_mut().rev().take(RECENT).find(|entry| is_unused(entry))
         {
-            if let Some(unused) = Arc::get_mut(root) {
-                unused.value = value;
-                return root.clone();
-            }
+            entry.1 = value;
+            return entry.0.clone();
         }
         if list.len() == list.capacity() {
             forget_unused(list, old);
             list.reserve(list.len() - old);
         }
-        let root = Arc::new(Root { engine: self.engine, value });
-        list.push(root.clone());
+        let root = Arc::new(Root { engine: self.engine });
+        list.push((root.clone(), value));
         root
     }
 }
 
-fn forget_unused(list: &mut Vec<Arc<Root>>, start: usize) {
-    list.extract_if(start.., |root| Arc::strong_count(root) == 1).for_each(drop);
+fn is_unused(entry: &Entry) -> bool {
+    Arc::strong_count(&entry.0) == 1
+}
+
+fn forget_unused(list: &mut Vec<Entry>, start: usize) {
+    list.extract_if(start.., |entry| is_unused(entry)).for_each(drop);
 }
 
 impl Trace for Roots {
@@ -68,7 +71,7 @@ impl Trace for Roots {
         let (mut list, start) =
             (self.list.borrow_mut(), if tracer.is_major() { 0 } else { self.old.get() });
         forget_unused(&mut list, start);
-        list[start..].iter().for_each(|root| root.value.trace(tracer));
+        list[start..].iter().for_each(|entry| entry.1.trace(tracer));
         self.old.set(list.len());
     }
 }

@@ -229,6 +229,11 @@ impl Value {
     }
 
     #[inline(always)]
+    pub fn is_internal(self) -> bool {
+        self.is_cell() && !(self.is_object() || self.is_string() || self.is_symbol() || self.is_bigint())
+    }
+
+    #[inline(always)]
     pub fn is_cell(self) -> bool {
         (self.0 >> TAG_SHIFT).wrapping_sub(1) < Tag::Internal as u64
     }

@@ -21,11 +21,13 @@ pub struct Program {
     pub tree: Arc<Tree>,
     units: Box<[OnceLock<Result<Box<Unit>, CompileError>>]>,
     self_hosted: bool,
+    /// All its variables are in heap scopes.
+    pub is_debuggable: bool,
 }
 
 impl Program {
-    pub fn new(tree: Tree) -> Arc<Program> {
-        Arc::new(Program::with(tree, false))
+    pub fn new(tree: Tree, is_debuggable: bool) -> Arc<Program> {
+        Arc::new(Program { is_debuggable, ..Program::with(tree, false) })
     }
 
     fn with(tree: Tree, self_hosted: bool) -> Program {
@@ -33,6 +35,7 @@ impl Program {
             units: tree.functions().iter().map(|_| OnceLock::new()).collect(),
             tree: Arc::new(tree),
             self_hosted,
+            is_debuggable: false,
         }
     }
 
@@ -316,7 +319,7 @@ impl Vm {
         self.check_stop()?;
         match parsed {
             Err(error) if error.kind == cairn_syntax::ErrorKind::OutOfMemory => Err(Refused.into()),
-            parsed => Ok(parsed.map(Program::new)),
+            parsed => Ok(parsed.map(|tree| Program::new(tree, debuggable))),
         }
     }
 

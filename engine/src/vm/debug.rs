@@ -2,11 +2,12 @@
 #![forbid(unsafe_code)]
 
 use super::coroutine::Phase;
+use super::encoding::Pc;
 use super::frame::flag;
 use super::{CallSite, Code, Coroutine, ErrorKind, Termination, Thrown, Vm};
 use crate::bytecode::{Instr, ScopeId};
 use crate::object::{Instance, Scope};
-use crate::value::Record;
+use crate::value::{Record, Value};
 
 impl Vm {
     /// The top frame's code, unless that is a built-in's or has yet to be linked.
@@ -15,25 +16,25 @@ impl Vm {
         code.filter(|code| !code.is_hosted() && code.linked.get().is_some())
     }
 
-    /// The index of the instruction at which `code`, the top frame's, goes on.
-    pub fn next_instruction(&self, code: Record<Code>) -> Option<u32> {
+    /// The index of the instruction that starts at `pc`.
+    fn next_instruction(code: Record<Code>, pc: Pc) -> Option<u32> {
         let linked = code.linked.get()?;
         linked
-            .instruction_before(self.pc)
+            .instruction_before(pc)
             .map(|index| index + 1)
-            .or((self.pc.0 == linked.pc(0).0).then_some(0))
+            .or((pc.0 == linked.pc(0).0).then_some(0))
     }
 
     /// The source offset of the statement that `code`, the top frame's, is about to begin.
     pub fn next_statement(&self, code: Record<Code>) -> Option<u32> {
-        let (index, statements) = (self.next_instruction(code)?, &code.unit().statements);
+        let (index, statements) = (Vm::next_instruction(code, self.pc)?, &code.unit().statements);
         let found = statements.binary_search_by_key(&index, |statement| statement.instruction);
         found.ok().map(|found| statements[found].offset)
     }
 
     pub fn is_before_debugger_statement(&self) -> bool {
         let next = |code: Record<Code>| {
-            code.unit().instructions.get(self.next_instruction(code)? as usize)
+            code.unit().instructions.get(Vm::next_instruction(code, self.pc)? as usize)
         };
         matches!(self.user_code().and_then(next), Some(Instr::Debugger { .. }))
     }
@@ -46,13 +47,13 @@ impl Vm {
         }
     }
 
-    /// The innermost scope at a frame's place, and its heap scope. With `is_ahead`, the frame is the top one, and its
+    /// The innermost scope at a frame's place, and its heap scope. With `is_ahead`, its
     /// place is its next instruction rather than its last.
     pub fn scope_at(&self, site: &CallSite, is_ahead: bool) -> Option<(ScopeId, Option<Scope>)> {
         let (code, frames) = (site.code()?, self.stack.frames());
         let pc = frames.get(site.depth + 1).map_or(self.pc, |above| above.caller_pc);
         let index = if is_ahead {
-            self.next_instruction(code)
+            Vm::next_instruction(code, pc)
         } else {
             code.linked.get()?.instruction_before(pc)
         }?;
@@ -70,6 +71,43 @@ impl Vm {
             None => site.callee.as_function()?.scope,
         };
         Some((innermost, heap))
+    }
+
+    /// Whether the top frame keeps its variables for a debugger, and has yet to reach its first statement.
+    pub(super) fn is_in_debuggable_prologue(&self) -> bool {
+        let code = self.code();
+        let is_before_first =
+            |index| code.unit().statements.first().is_some_and(|first| index < first.instruction);
+        code.script().is_some_and(|script| script.program.is_debuggable)
+            && Vm::next_instruction(code, self.pc).is_none_or(is_before_first)
+    }
+
+    /// The source offset at which a frame has paused between two instructions, if it has.
+    pub fn paused_offset(&self, site: &CallSite) -> Option<u32> {
+        let cover =
+            self.stack.frames().get(site.depth + 1).filter(|frame| self.covers_pause(frame))?;
+        let code = site.code()?;
+        let Some(index) = Vm::next_instruction(code, cover.caller_pc) else {
+            return Some(code.syntax()?.range.start);
+        };
+        let statements = &code.unit().statements;
+        let begun = statements[..statements.partition_point(|it| it.instruction <= index)].last();
+        Some(
+            begun.map_or_else(|| code.source_offset(cover.caller_pc), |statement| statement.offset),
+        )
+    }
+
+    /// As far as a frame still has them. A built-in may have put its own state in their place.
+    pub fn receiver_and_arguments(&self, site: &CallSite) -> (Value, Vec<Value>) {
+        let Some(code) = site.code() else { return (Value::UNDEFINED, Vec::new()) };
+        let frame = &self.stack.frames()[site.depth];
+        let is_whole = frame.has(flag::VARIADIC) || code.linked.get().is_none();
+        let count =
+            if is_whole { frame.argc } else { frame.argc.min(code.parameter_count.get().into()) };
+        let shown =
+            |value: Value| value.present().filter(|value| !value.is_internal()).unwrap_or_default();
+        let arguments = &self.stack.values()[frame.window() + 2..][..count as usize];
+        (shown(site.this), arguments.iter().copied().map(shown).collect())
     }
 
     /// The generator or async function whose frame is at `depth`.

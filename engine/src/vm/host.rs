@@ -36,22 +36,26 @@ impl Vm {
         realm: Record<Realm>,
         work: impl FnOnce(&mut Vm) -> T,
     ) -> JsResult<T> {
+        static STAND_IN: Native = Native::new("$realm", 0, |_, _| Ok(Value::UNDEFINED));
         if self.depth() == 0 {
             let outer = std::mem::replace(&mut self.host_realm, realm.index);
             let result = work(self);
             self.host_realm = outer;
             return Ok(result);
         }
-        self.push_stand_in(realm)?;
+        self.push_stand_in(&STAND_IN, realm)?;
         let result = work(self);
         self.pop_frame();
         Ok(result)
     }
 
     /// Pushes a frame that no trace shows, under which `realm` is the running realm.
-    pub(super) fn push_stand_in(&mut self, realm: Record<Realm>) -> JsResult<()> {
-        static STAND_IN: Native = Native::new("$realm", 0, |_, _| Ok(Value::UNDEFINED));
-        let (sp, callee) = (self.top(), self.new_native_in(realm, &STAND_IN, Value::UNDEFINED));
+    pub(super) fn push_stand_in(
+        &mut self,
+        native: &'static Native,
+        realm: Record<Realm>,
+    ) -> JsResult<()> {
+        let (sp, callee) = (self.top(), self.new_native_in(realm, native, Value::UNDEFINED));
         self.write_window(sp, callee.into(), Value::UNDEFINED, &[])?;
         let resume = Resume::ENTRY.with(flag::NATIVE);
         self.stack.push(Frame {

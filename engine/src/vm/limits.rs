@@ -99,6 +99,11 @@ impl Vm {
         (self.limits.issued, self.countdown) = (self.fuel_used(), 0);
     }
 
+    /// Has the driver loop check them before its next instruction, at no cost in fuel.
+    pub(super) fn demand_attention(&mut self) {
+        (self.limits.issued, self.countdown) = (self.fuel_used().wrapping_sub(1), -1);
+    }
+
     /// One round of a native loop whose length a script chooses. It never collects.
     #[inline(always)]
     pub fn poll(&mut self) -> JsResult<()> {

@@ -5,9 +5,11 @@
 //! run other code above it.
 #![forbid(unsafe_code)]
 
-use super::frame::flag;
-use super::{JsResult, Termination, Thrown, Vm};
+use super::frame::{Frame, flag};
+use super::{JsResult, Native, Termination, Thrown, Vm};
 use crate::value::Value;
+
+static COVER: Native = Native::new("$pause", 0, |_, _| Ok(Value::UNDEFINED));
 
 impl Vm {
     /// Runs `work`, whose calls and jobs pause once they have used `fuel`. Gives `None` if one has paused.
@@ -30,11 +32,26 @@ impl Vm {
     /// Ends the slice, from the driver loop or a native, if it [can](Self::can_pause).
     pub fn pause(&mut self) -> Thrown {
         assert!(self.can_pause());
-        if let Err(overflow) = self.push_stand_in(self.realms[self.host_realm]) {
+        if let Err(overflow) = self.push_stand_in(&COVER, self.realms[self.host_realm]) {
             return overflow;
         }
         self.is_pausing = true;
         self.throw(Value::HOLE)
+    }
+
+    /// Takes a pause that is due. Code that is being debugged first gets to where its variables are.
+    pub(super) fn pause_here(&mut self) -> JsResult<()> {
+        if !self.is_in_debuggable_prologue() {
+            return Err(self.pause());
+        }
+        self.safepoint(&[])?;
+        self.demand_attention();
+        self.run_one_instruction()
+    }
+
+    pub(super) fn covers_pause(&self, frame: &Frame) -> bool {
+        let callee = self.stack.values()[frame.sp_offset as usize].as_native();
+        callee.is_some_and(|callee| std::ptr::eq(callee.native(), &COVER))
     }
 
     pub fn is_pausing(&self) -> bool {

@@ -114,7 +114,7 @@ impl Vm {
             self.heap.wants_collection |= cfg!(feature = "gc-stress");
             self.check_limits()?;
             if self.is_pause_due() && self.can_pause() {
-                return Err(self.pause());
+                return self.pause_here();
             }
             self.sample();
             self.limits.hook.map_or(Ok(()), |hook| hook(self))?;

@@ -1,6 +1,7 @@
 //! The embedding API, as a host uses it.
 
 mod classes;
+mod debugging;
 mod functions;
 mod futures;
 mod limits;

@@ -28,7 +28,7 @@ fn in_a_loop(statement: &str) -> String {
 
 fn instructions_in(source: &str, goal: Goal) -> BTreeSet<String> {
     let tree = parse(Source::new("test.js", source), Options { goal, ..Options::default() });
-    let program = Program::new(tree.unwrap());
+    let program = Program::new(tree.unwrap(), false);
     let functions = (0..program.tree.functions().len()).map(FunctionId::from_index);
     let listed = functions.flat_map(|function| program.unit(function).unwrap().instructions.iter());
     listed.map(|instr| format!("{instr:?}").split(' ').next().unwrap().to_owned()).collect()
