@@ -17,10 +17,11 @@ use std::task::{self, Poll};
 const TURN: u64 = 50_000;
 
 pub(super) type Futures = FuturesUnordered<Pin<Box<dyn Future<Output = Settlement> + Send>>>;
+type Convert = Box<dyn FnOnce(&mut Context) -> Result<Value> + Send>;
 
 /// What a host function's future has given, on its way to the script.
 pub(super) struct Settlement {
-    convert: Box<dyn FnOnce(&mut Context) -> Result<Value> + Send>,
+    convert: Convert,
     realm: Realm,
     /// `None` if the frames are waiting.
     resolver: Option<Resolver>,

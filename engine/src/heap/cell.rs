@@ -152,6 +152,7 @@ macro_rules! handle {
         #[repr(transparent)]
         pub struct $name($crate::heap::CellPtr);
 
+        #[allow(dead_code, reason = "not every handle needs both")]
         impl $name {
             #[inline(always)]
             pub fn cell(self) -> $crate::heap::CellPtr {

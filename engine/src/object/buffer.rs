@@ -58,10 +58,6 @@ impl Memory {
         self.length.load(Ordering::SeqCst)
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.len() == 0
-    }
-
     pub fn capacity(&self) -> usize {
         self.capacity
     }

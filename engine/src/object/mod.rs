@@ -15,7 +15,6 @@ mod trace;
 mod typed_array;
 
 pub use buffer::{Buffer, Memory};
-pub use elements::MAX_DENSE_LENGTH;
 pub use function::{Bound, Function, NativeCell, Proxy};
 pub use payload::{Instance, Payload};
 pub use properties::Integrity;

@@ -64,12 +64,6 @@ impl Key {
         }
     }
 
-    /// A value that `known_name` accepts as it is, or a stand-in that no cache has.
-    #[inline(always)]
-    pub fn unchecked(value: Value) -> Key {
-        Key(value)
-    }
-
     #[inline(always)]
     pub const fn bits(self) -> u64 {
         self.0.bits()

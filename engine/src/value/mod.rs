@@ -21,7 +21,7 @@ pub use atoms::Atoms;
 pub use builder::StringBuilder;
 pub use codegen::{opaque, short_loop};
 pub use key::Key;
-pub use record::{BigInt, Record, Symbol, SymbolData, SymbolKind};
+pub use record::{BigInt, Record, Symbol, SymbolKind};
 pub use string::{MAX_STRING_LENGTH, RawStr, Str, StringError};
 pub use units::Units;
 pub(crate) use units::with_units;
@@ -230,7 +230,8 @@ impl Value {
 
     #[inline(always)]
     pub fn is_internal(self) -> bool {
-        self.is_cell() && !(self.is_object() || self.is_string() || self.is_symbol() || self.is_bigint())
+        self.is_cell()
+            && !(self.is_object() || self.is_string() || self.is_symbol() || self.is_bigint())
     }
 
     #[inline(always)]

@@ -12,10 +12,12 @@ use std::cell::Cell;
 /// The `[[ParameterMap]]` slot.
 pub struct Arguments(Option<Record<ParameterMap>>);
 
+/// The scope slot and the attributes of an argument, while it is mapped.
+type Mapping = Option<(u32, Attributes)>;
+
 struct ParameterMap {
     scope: Scope,
-    /// The scope slot and the attributes of each argument that is still mapped.
-    slots: Box<[Cell<Option<(u32, Attributes)>>]>,
+    slots: Box<[Cell<Mapping>]>,
 }
 
 crate::heap::trace_fields!(ParameterMap: scope);

@@ -16,10 +16,12 @@ use std::sync::{Arc, OnceLock};
 /// What parsing takes at its peak, for each code unit of source.
 const PARSE_BYTES_PER_UNIT: usize = 40;
 
+type Compiled = Result<Box<Unit>, CompileError>;
+
 /// A parsed source, whose functions are compiled when first needed. Engines on any thread may share one.
 pub struct Program {
     pub tree: Arc<Tree>,
-    units: Box<[OnceLock<Result<Box<Unit>, CompileError>>]>,
+    units: Box<[OnceLock<Compiled>]>,
     self_hosted: bool,
     /// All its variables are in heap scopes.
     pub is_debuggable: bool,

@@ -34,6 +34,7 @@ impl Vm {
     }
 
     /// Moves both stacks to new addresses, as growing them may.
+    #[cfg(test)]
     pub fn relocate_stacks(&mut self) {
         self.stack.relocate();
     }

@@ -190,14 +190,6 @@ impl Vm {
         Object::new_array(&mut self.space, shape, &self.stack.values()[start..start + count])
     }
 
-    /// ArrayCreate.
-    pub fn array_create(&mut self, length: u64) -> JsResult<Object> {
-        let length = u32::try_from(length).map_err(|_| self.range_error("Invalid array length"))?;
-        let array = self.new_array(&[]);
-        self.set_array_length(array, length)?;
-        Ok(array)
-    }
-
     /// An object with internal slots.
     #[inline]
     pub fn new_instance<T: Payload>(&mut self, prototype: Object, payload: T) -> Instance<T> {

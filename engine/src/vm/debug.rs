@@ -102,8 +102,7 @@ impl Vm {
         let Some(code) = site.code() else { return (Value::UNDEFINED, Vec::new()) };
         let frame = &self.stack.frames()[site.depth];
         let is_whole = frame.has(flag::VARIADIC) || code.linked.get().is_none();
-        let count =
-            if is_whole { frame.argc } else { frame.argc.min(code.parameter_count.get().into()) };
+        let count = if is_whole { frame.argc } else { frame.argc.min(code.parameter_count.get()) };
         let shown =
             |value: Value| value.present().filter(|value| !value.is_internal()).unwrap_or_default();
         let arguments = &self.stack.values()[frame.window() + 2..][..count as usize];

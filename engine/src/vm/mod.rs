@@ -37,7 +37,6 @@ mod stack;
 #[cfg(test)]
 mod tests;
 
-pub use arguments::Arguments;
 pub use backtrace::{Backtrace, CallSite, DEFAULT_TRACE_LIMIT};
 pub use code::{Code, ImportLink, Program, Script};
 pub use convert::Hint;

@@ -19,6 +19,7 @@ macro_rules! keys {
                 $table { $($field: $make(space, $text),)* }
             }
 
+            #[allow(dead_code, reason = "only symbols are looked up")]
             pub fn find(&self, text: &str) -> Option<Key> {
                 match text {
                     $($text => Some(self.$field),)*

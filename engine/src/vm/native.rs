@@ -6,6 +6,7 @@ use crate::object::{Instance, NativeCell, Object, Payload};
 use crate::value::{Str, Value};
 
 pub type NativeFn = fn(&mut Vm, Call) -> JsResult<Value>;
+pub type StepFn = fn(&mut Vm, Value) -> JsResult<Option<Value>>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -42,7 +43,7 @@ pub struct Native {
     pub function: NativeFn,
     /// For an iterator's `next`, which `for-of` then need not call: given the receiver, it returns the next value, a
     /// hole at the end, or `None` if `next` has to be called after all.
-    pub step: Option<fn(&mut Vm, Value) -> JsResult<Option<Value>>>,
+    pub step: Option<StepFn>,
     /// Without `get ` or `set `. Traces hide a name that starts with `$`.
     pub name: &'static str,
     pub length: u8,

@@ -1,5 +1,6 @@
 //! Operators and equality. Both operands of an operator are primitive here, so no script runs.
 #![forbid(unsafe_code)]
+#![allow(clippy::wrong_self_convention, reason = "they have the specification's names")]
 
 use super::{JsResult, Vm};
 use crate::bytecode::{BinaryOp, UnaryOp};
@@ -50,12 +51,6 @@ impl Vm {
         }
         self.work(left.len())?;
         Ok(left.flatten(self)?.equals(right.flatten(self)?))
-    }
-
-    #[inline]
-    pub fn same_value_zero(&mut self, left: Value, right: Value) -> JsResult<bool> {
-        let is_nan = |value: Value| value.as_double().is_some_and(f64::is_nan);
-        Ok((is_nan(left) && is_nan(right)) || self.strictly_equal(left, right)?)
     }
 
     pub fn same_value(&mut self, left: Value, right: Value) -> JsResult<bool> {

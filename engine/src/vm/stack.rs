@@ -25,7 +25,7 @@ pub(super) struct Stack {
     value_stack: Vec<Value>,
     /// Its length is kept by `top_frame`.
     frame_stack: Vec<Frame>,
-    /// The frames below this one have not run since the last collection.
+    /// The frames below this one have not run since the last collection. Nothing writes to any frame but the top one.
     watermark: usize,
     /// The size of the largest frame of any linked code.
     pub largest_frame: usize,
@@ -127,11 +127,6 @@ impl Stack {
         };
     }
 
-    /// Must follow a write to any frame but the top one.
-    pub fn drop_watermark(&mut self) {
-        self.watermark = 0;
-    }
-
     fn rearrange(&mut self, change: impl FnOnce(&mut Vec<Value>, &mut Vec<Frame>)) {
         let depth = self.depth();
         // SAFETY: the frames up to the top one are initialised.
@@ -160,6 +155,7 @@ impl Stack {
     }
 
     /// Moves both stacks to new addresses.
+    #[cfg(test)]
     pub fn relocate(&mut self) {
         self.rearrange(|values, frames| (*values, *frames) = (values.clone(), frames.clone()));
     }
@@ -224,11 +220,6 @@ impl Vm {
     #[inline(always)]
     pub(super) fn reg(&self, register: Reg) -> Value {
         self.stack.values()[self.offset_of(register)]
-    }
-
-    #[inline(always)]
-    pub(super) fn regs(&self, first: Reg, count: usize) -> &[Value] {
-        &self.stack.values()[self.offset_of(first)..][..count]
     }
 
     #[inline(always)]

@@ -9,7 +9,6 @@ use super::branches::*;
 use super::calls::*;
 use super::elements::*;
 use super::frames::*;
-use super::literals::*;
 use super::natives::*;
 use super::properties::*;
 use super::variables::*;

@@ -43,14 +43,6 @@ impl Vm {
         Ok(true)
     }
 
-    /// `[[IsExtensible]]`.
-    pub fn is_extensible(&mut self, object: Object) -> JsResult<bool> {
-        match object.is_proxy() {
-            true => Ok(self.call_hosted("proxyIsExtensible", &[object.into()])?.is_truthy()),
-            false => Ok(object.is_extensible()),
-        }
-    }
-
     /// `[[PreventExtensions]]`.
     pub fn prevent_extensions(&mut self, object: Object) -> JsResult<bool> {
         if object.is_proxy() {

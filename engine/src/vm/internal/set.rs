@@ -203,10 +203,4 @@ impl Vm {
         }
         Ok(Step::TRUE)
     }
-
-    /// DeletePropertyOrThrow.
-    pub fn delete(&mut self, object: Object, key: Key) -> JsResult<()> {
-        let step = self.delete_step(object, key, OnFailure::Throw)?;
-        self.complete(step).map(drop)
-    }
 }
