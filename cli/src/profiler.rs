@@ -5,11 +5,11 @@ use crate::output::Channel;
 use crate::report::Failure;
 use crate::shared::Shared;
 use cairn::Context;
-use cairn::unstable::profile::{self, Node, Profile, Recording};
-use serde_json::{Value, json};
+use cairn::unstable::profile::{self, Function, Profile, Recording};
+use serde_json::json;
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::time::Duration;
 
 const INTERVAL: Duration = Duration::from_millis(1);
@@ -34,9 +34,9 @@ pub fn start(cx: &mut Context, path: &str) -> Result<(), Failure> {
 
 /// Writes the profile, if one is being recorded. Returns false if that fails.
 pub fn finish() -> bool {
-    let Some((recording, mut file, path)) = SESSION.lock().take() else { return true };
+    let Some((recording, file, path)) = SESSION.lock().take() else { return true };
     let profile = recording.profile();
-    let written: io::Result<()> = file.write_all(to_json(&profile).to_string().as_bytes());
+    let written = write_json(&profile, BufWriter::with_capacity(1 << 16, file));
     Channel::Error.write(match &written {
         Ok(()) => summary(&profile, &path),
         Err(error) => format!("cairn: cannot write {path}: {error}\n"),
@@ -44,41 +44,49 @@ pub fn finish() -> bool {
     written.is_ok()
 }
 
-fn to_json(profile: &Profile) -> Value {
-    let id = |index: usize| index + 1;
-    let (mut children, mut hits) =
-        (vec![Vec::new(); profile.nodes.len()], vec![0; profile.nodes.len()]);
-    profile
-        .nodes
-        .iter()
-        .enumerate()
-        .skip(1)
-        .for_each(|(index, node)| children[node.parent].push(id(index)));
-    profile.samples.iter().for_each(|sample| hits[sample.0] += 1);
-    let mut scripts = HashMap::new();
-    let nodes = profile.nodes.iter().enumerate().map(|(index, node)| {
-        let (script, url, line, column) = node.location.as_ref().map_or((0, String::new(), 0, 0), |place| {
-            let number = scripts.len() + 1;
-            let (number, url) = scripts.entry(place.file()).or_insert_with(|| (number, url_of(place.file())));
-            (*number, url.clone(), i64::from(place.line()), i64::from(place.column()))
-        });
-        let frame = json!({
-            "functionName": node.name, "scriptId": script.to_string(), "url": url,
-            "lineNumber": line - 1, "columnNumber": column - 1,
-        });
-        json!({ "id": id(index), "callFrame": frame, "hitCount": hits[index], "children": children[index] })
-    });
+/// A node's id is its index plus one. There are many more nodes than functions, so they are written by hand.
+fn write_json(profile: &Profile, mut out: impl Write) -> io::Result<()> {
+    let Profile { functions, nodes, samples } = profile;
+    let (mut children, mut hits) = (vec![Vec::new(); nodes.len()], vec![0; nodes.len()]);
+    (1..nodes.len()).for_each(|index| children[nodes[index].parent].push(index + 1));
+    samples.iter().for_each(|sample| hits[sample.0] += 1);
+    let frames = call_frames(functions);
+    write!(out, r#"{{"nodes":["#)?;
+    for (index, node) in nodes.iter().enumerate() {
+        let (comma, id, frame) =
+            (if index > 0 { "," } else { "" }, index + 1, &frames[node.function]);
+        let (hits, children) = (hits[index], &children[index]);
+        write!(
+            out,
+            r#"{comma}{{"id":{id},"callFrame":{frame},"hitCount":{hits},"children":{children:?}}}"#
+        )?;
+    }
+    let ids: Vec<usize> = samples.iter().map(|sample| sample.0 + 1).collect();
+    let lengths = || samples.iter().map(|sample| sample.1.as_micros());
     // A viewer gives each sample the time up to the next one.
-    let lengths: Vec<u64> =
-        profile.samples.iter().map(|sample| sample.1.as_micros() as u64).collect();
-    let deltas: Vec<u64> = [0].iter().chain(&lengths).take(lengths.len()).copied().collect();
-    json!({
-        "nodes": nodes.collect::<Vec<_>>(),
-        "startTime": 0,
-        "endTime": lengths.iter().sum::<u64>(),
-        "samples": profile.samples.iter().map(|sample| id(sample.0)).collect::<Vec<_>>(),
-        "timeDeltas": deltas,
-    })
+    let deltas: Vec<u128> = [0].into_iter().chain(lengths()).take(samples.len()).collect();
+    let end: u128 = lengths().sum();
+    write!(out, r#"],"startTime":0,"endTime":{end},"samples":{ids:?},"timeDeltas":{deltas:?}}}"#)?;
+    out.flush()
+}
+
+fn call_frames(functions: &[Function]) -> Vec<String> {
+    let mut scripts = HashMap::new();
+    let frames = functions.iter().map(|function| {
+        let (script, url, line, column) =
+            function.location.as_ref().map_or((0, String::new(), -1, -1), |place| {
+                let number = scripts.len() + 1;
+                let (number, url) =
+                    scripts.entry(place.file()).or_insert_with(|| (number, url_of(place.file())));
+                (*number, url.clone(), i64::from(place.line()) - 1, i64::from(place.column()) - 1)
+            });
+        let frame = json!({
+            "functionName": function.name, "scriptId": script.to_string(), "url": url,
+            "lineNumber": line, "columnNumber": column,
+        });
+        frame.to_string()
+    });
+    frames.collect()
 }
 
 fn url_of(file: &str) -> String {
@@ -86,41 +94,35 @@ fn url_of(file: &str) -> String {
     url.map_or(file.into(), String::from)
 }
 
-fn title(node: &Node) -> String {
-    let name = if node.name.is_empty() { "(anonymous)" } else { &node.name };
-    node.location.as_ref().map_or(name.into(), |place| format!("{name} ({place})"))
+fn title(function: &Function) -> String {
+    let name = if function.name.is_empty() { "(anonymous)" } else { &function.name };
+    function.location.as_ref().map_or(name.into(), |place| format!("{name} ({place})"))
 }
 
 /// The functions with the most time of their own. Time spent waiting is left out.
-fn summary(profile: &Profile, path: &str) -> String {
-    let titles: Vec<String> = profile.nodes.iter().map(title).collect();
-    let samples: Vec<_> =
-        profile.samples.iter().filter(|sample| titles[sample.0] != IDLE).collect();
-    let mut own_times = vec![Duration::ZERO; titles.len()];
-    samples.iter().for_each(|&&(node, time)| own_times[node] += time);
-
-    let mut functions = HashMap::<&str, Duration>::new();
-    titles
-        .iter()
-        .zip(&own_times)
-        .for_each(|(title, &time)| *functions.entry(title).or_default() += time);
-    let mut functions: Vec<_> =
-        functions.into_iter().filter(|function| !function.1.is_zero()).collect();
-    functions.sort_by_key(|&(title, time)| (std::cmp::Reverse(time), title));
+fn summary(Profile { functions, nodes, samples }: &Profile, path: &str) -> String {
+    let is_busy = |sample: &&(usize, Duration)| functions[nodes[sample.0].function].name != IDLE;
+    let samples: Vec<_> = samples.iter().filter(is_busy).collect();
+    let mut own_times = vec![Duration::ZERO; functions.len()];
+    samples.iter().for_each(|&&(node, time)| own_times[nodes[node].function] += time);
+    let mut hottest: Vec<usize> =
+        (0..functions.len()).filter(|&it| !own_times[it].is_zero()).collect();
+    hottest.sort_by_key(|&function| std::cmp::Reverse(own_times[function]));
 
     let whole: Duration = own_times.iter().sum();
     let percent = |time: Duration| 100.0 * time.div_duration_f64(whole);
     let mut text =
         format!("cairn: {} over {whole:.1?}, written to {path}\n", count(samples.len(), "sample"));
     text += "   self   total  function\n";
-    for (title, own) in functions.into_iter().take(HOTTEST) {
-        // A recursive function's time counts once.
-        let (mut is_within, mut total) = (vec![false; titles.len()], Duration::ZERO);
-        for (index, node) in profile.nodes.iter().enumerate() {
-            is_within[index] = is_within[node.parent] || titles[index] == title;
-            total += if is_within[index] { own_times[index] } else { Duration::ZERO };
+    for function in hottest.into_iter().take(HOTTEST) {
+        let mut is_within = vec![false; nodes.len()];
+        for (index, node) in nodes.iter().enumerate() {
+            is_within[index] = is_within[node.parent] || node.function == function;
         }
-        text += &format!("{:6.1}% {:6.1}%  {title}\n", percent(own), percent(total));
+        let total =
+            samples.iter().filter(|sample| is_within[sample.0]).map(|sample| sample.1).sum();
+        let (own, total) = (percent(own_times[function]), percent(total));
+        text += &format!("{own:6.1}% {total:6.1}%  {}\n", title(&functions[function]));
     }
     text
 }

@@ -6,7 +6,7 @@
 
 use crate::api::raw::{self, State, Trace, Tracer, Vm};
 use crate::api::{CallSite, Context, Location};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -14,12 +14,16 @@ use std::time::{Duration, Instant};
 const MAX_DEPTH: usize = 512;
 /// How long before a sample the interpreter starts to step.
 const APPROACH: Duration = Duration::from_micros(4);
+/// The most safepoints between two looks at the clock. Phases shorter than this are told apart poorly.
+const MAX_PERIOD: i32 = 250;
 /// What time outside any script is called.
 const PROGRAM: &str = "(program)";
 
 /// A tree of calls, and where in it the time went.
 #[derive(Clone, Debug, Default)]
 pub struct Profile {
+    /// The first is the root's.
+    pub functions: Vec<Function>,
     /// The first is the root. Each comes after its parent.
     pub nodes: Vec<Node>,
     /// The index of a node, and the time since the sample before.
@@ -27,13 +31,20 @@ pub struct Profile {
 }
 
 /// A function, as called by way of its ancestors.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Node {
     /// Its caller's index. The root has its own.
     pub parent: usize,
+    /// An index into [`Profile::functions`].
+    pub function: usize,
+}
+
+/// Something that time goes on.
+#[derive(Clone, Debug)]
+pub struct Function {
     /// Empty for a function without one.
     pub name: String,
-    /// Where the function starts. `None` for a built-in.
+    /// Where it starts. `None` for a built-in.
     pub location: Option<Location>,
 }
 
@@ -58,10 +69,9 @@ enum Callee {
 struct Sampler {
     recording: Recording,
     interval: Duration,
-    /// By parent and callee.
-    children: FxHashMap<(usize, Callee), usize>,
-    /// Kept alive, so that no address comes to mean another.
-    callees: FxHashSet<raw::Value>,
+    /// Their indices in the profile. The cells are kept alive, so that no address comes to mean another.
+    functions: FxHashMap<Callee, usize>,
+    nodes: FxHashMap<Node, usize>,
     last_time: Instant,
     last_fuel: u64,
     /// Safepoints in a second, between the last two samples.
@@ -74,7 +84,11 @@ struct Slot(Option<Box<Sampler>>);
 
 impl Trace for Slot {
     fn trace(&self, tracer: &mut Tracer) {
-        self.0.iter().flat_map(|sampler| &sampler.callees).for_each(|cell| cell.trace(tracer));
+        for callee in self.0.iter().flat_map(|sampler| sampler.functions.keys()) {
+            if let Callee::Cell(cell) = callee {
+                cell.trace(tracer);
+            }
+        }
     }
 }
 
@@ -82,18 +96,19 @@ impl State for Slot {}
 
 /// Starts to take a sample every `interval`. It cannot go with a debugger.
 pub fn start(cx: &mut Context, interval: Duration) -> Recording {
-    let (vm, root) = (cx.vm(), Node { parent: 0, name: "(root)".into(), location: None });
-    let recording =
-        Recording(Arc::new(Mutex::new(Profile { nodes: vec![root], samples: Vec::new() })));
+    let (vm, root) = (cx.vm(), Function { name: "(root)".into(), location: None });
+    let profile =
+        Profile { functions: vec![root], nodes: vec![Node::default()], samples: Vec::new() };
+    let recording = Recording(Arc::new(Mutex::new(profile)));
     vm.state::<Slot>().0 = Some(Box::new(Sampler {
         recording: recording.clone(),
         interval,
-        children: FxHashMap::default(),
-        callees: FxHashSet::default(),
+        functions: FxHashMap::default(),
+        nodes: FxHashMap::default(),
         last_time: Instant::now(),
         last_fuel: vm.fuel_used(),
         rate: 0.0,
-        longest_period: vm.limits.period,
+        longest_period: vm.limits.period.min(MAX_PERIOD),
     }));
     vm.limits.sampler = Some(|vm| with_sampler(vm, Sampler::check));
     recording
@@ -106,7 +121,7 @@ pub fn aside<T>(cx: &mut Context, label: &'static str, work: impl FnOnce(&mut Co
     let result = work(cx);
     cx.vm().limits.sampler = Some(sampler);
     with_sampler(cx.vm(), |sampler, _| {
-        let node = sampler.child(0, Callee::Label(label), || (label.into(), None));
+        let node = sampler.labelled(label);
         sampler.recording.profile().samples.push((node, started.elapsed()));
         sampler.last_time += started.elapsed();
     });
@@ -145,32 +160,42 @@ impl Sampler {
             node = self.child(node, callee, || describe(vm, site));
         }
         if sites.is_empty() {
-            node = self.child(0, Callee::Label(PROGRAM), || (PROGRAM.into(), None));
+            node = self.labelled(PROGRAM);
         }
         self.recording.profile().samples.push((node, elapsed));
+    }
+
+    fn labelled(&mut self, label: &'static str) -> usize {
+        self.child(0, Callee::Label(label), || Function { name: label.into(), location: None })
     }
 
     fn child(
         &mut self,
         parent: usize,
         callee: Callee,
-        describe: impl FnOnce() -> (String, Option<Location>),
+        describe: impl FnOnce() -> Function,
     ) -> usize {
-        *self.children.entry((parent, callee)).or_insert_with(|| {
-            if let Callee::Cell(cell) = callee {
-                self.callees.insert(cell);
-            }
-            let ((name, location), mut profile) = (describe(), self.recording.profile());
-            profile.nodes.push(Node { parent, name, location });
-            profile.nodes.len() - 1
-        })
+        let function = *self
+            .functions
+            .entry(callee)
+            .or_insert_with(|| add(&mut self.recording.profile().functions, describe()));
+        let node = Node { parent, function };
+        *self.nodes.entry(node).or_insert_with(|| add(&mut self.recording.profile().nodes, node))
     }
 }
 
-fn describe(vm: &mut Vm, site: &raw::CallSite) -> (String, Option<Location>) {
+/// Gives its index.
+fn add<T>(list: &mut Vec<T>, item: T) -> usize {
+    list.push(item);
+    list.len() - 1
+}
+
+fn describe(vm: &mut Vm, site: &raw::CallSite) -> Function {
     let start = site.code().and_then(|code| {
         Some(Location::new(code.script()?.tree().source().clone(), code.syntax()?.range.start))
     });
     let builtin = site.builtin().map(|builtin| builtin.0).filter(|name| !name.is_empty());
-    (builtin.map_or_else(|| CallSite::read(vm, site).function_name().into(), String::from), start)
+    let name =
+        builtin.map_or_else(|| CallSite::read(vm, site).function_name().into(), String::from);
+    Function { name, location: start }
 }
