@@ -3,9 +3,9 @@
 
 use super::encoding::Pc;
 use super::frame::flag;
-use super::promise::Reaction;
+use super::promise::{Reaction, promise_settled_by};
 use super::{Code, Coroutine, Derived, ErrorData, Promise, Role, Vm};
-use crate::heap::trace_fields;
+use crate::heap::{Kind, trace_fields};
 use crate::object::{Attributes, Family, Instance, Object, Property};
 use crate::value::{Record, Value};
 
@@ -25,6 +25,9 @@ pub struct CallSite {
     pub follows_tail_calls: bool,
     /// Its index in the frame stack, or 0 if it is not there.
     pub depth: usize,
+    /// It stands for this method of a generator, whose frame the generator's own has replaced. The callee is the
+    /// generator function.
+    pub resumer: Option<&'static str>,
 }
 
 trace_fields!(CallSite: callee, this);
@@ -32,7 +35,8 @@ trace_fields!(CallSite: callee, this);
 impl CallSite {
     /// `None` for a built-in, native or self-hosted.
     pub fn code(&self) -> Option<Record<Code>> {
-        self.callee.as_function().map(|function| function.code()).filter(|code| !code.is_hosted())
+        let code = self.callee.as_function()?.code();
+        (!code.is_hosted() && self.resumer.is_none()).then_some(code)
     }
 
     pub fn source_offset(&self) -> Option<u32> {
@@ -42,6 +46,7 @@ impl CallSite {
     /// The name and role of a built-in.
     pub fn builtin(&self) -> Option<(&'static str, Role)> {
         match self.callee.as_native() {
+            _ if let Some(name) = self.resumer => Some((name, Role::Method)),
             Some(cell) => Some((cell.native().name, cell.native().role)),
             None => {
                 self.callee.as_function()?.code().public.get().map(|(name, _, role)| (name, role))
@@ -77,10 +82,14 @@ impl Vm {
                 is_async: false,
                 follows_tail_calls: frame.has(flag::TAIL_CALLED),
                 depth,
+                resumer: None,
             };
             let stands_in_for_new = || {
                 site.builtin().is_some_and(|builtin| builtin.1 == Role::Constructor)
-                    && this.is_constructor()
+                    && this.as_object().is_some_and(|this| {
+                        // It is the new target, or else the new object.
+                        this.is_constructor() || this.kind() > Kind::SparseArray
+                    })
             };
             CallSite {
                 is_constructor: site.is_constructor
@@ -89,6 +98,13 @@ impl Vm {
             }
         });
         sites.filter(CallSite::is_visible)
+    }
+
+    /// The call of `next`, or its kin, under a generator's frame.
+    fn resumer_of(&self, site: CallSite) -> Option<CallSite> {
+        let generator = self.coroutine_of(&self.stack.frames()[site.depth])?;
+        let resumer = generator.get(self).resumer().filter(|_| site.code().is_some())?;
+        Some(CallSite { this: generator.into(), resumer: Some(resumer), ..site })
     }
 
     /// The async functions that wait, directly or not, for the one that a job has resumed.
@@ -101,6 +117,14 @@ impl Vm {
             for _ in 0..1000 {
                 match promise.get(self).sole_reaction()? {
                     Reaction::Await(awaiter) => return Some(awaiter),
+                    // As in `Promise.all`, or a promise that follows this one.
+                    Reaction::Then { on_fulfilled, on_rejected, .. }
+                        if let Some(next) = [on_rejected, on_fulfilled]
+                            .into_iter()
+                            .find_map(promise_settled_by) =>
+                    {
+                        promise = next
+                    }
                     Reaction::Then { derived: Derived::Promise(derived), .. } => promise = derived,
                     Reaction::Then { .. } => break,
                 }
@@ -118,6 +142,7 @@ impl Vm {
                     is_async: true,
                     follows_tail_calls: false,
                     depth: 0,
+                    resumer: None,
                 })
             });
         sites.filter(CallSite::is_visible)
@@ -137,7 +162,9 @@ impl Vm {
     /// that function and all above it.
     pub fn capture_stack(&mut self, object: Object, until: Option<Value>) {
         let value = self.trace_limit().map_or(Value::UNDEFINED, |limit| {
-            let mut sites = self.call_sites();
+            let mut sites = self
+                .call_sites()
+                .flat_map(|site| std::iter::once(site).chain(self.resumer_of(site)));
             let found = until.is_none_or(|until| sites.any(|site| site.callee == until));
             let sites: Vec<_> =
                 sites.chain(self.awaiting_sites()).take(if found { limit } else { 0 }).collect();

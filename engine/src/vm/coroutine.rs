@@ -43,6 +43,8 @@ pub struct Coroutine {
     /// An async function's promise, or an async generator's queue.
     pub data: Value,
     pub(super) phase: Phase,
+    /// How it was resumed, if `pc` is `NONE`. A handler resumes only by `next`, and leaves both alone.
+    resumption: Resumption,
     pub(super) has_awaited: bool,
     pub(super) registers: Option<Scope>,
     pub(super) pc: Pc,
@@ -62,6 +64,7 @@ impl Coroutine {
             kind,
             data,
             phase: Phase::Running,
+            resumption: Resumption::Next,
             has_awaited: false,
             registers: None,
             pc: Pc::NONE,
@@ -72,6 +75,16 @@ impl Coroutine {
 
     pub(super) fn finish(&mut self) {
         (self.phase, self.registers) = (Phase::Finished, None);
+    }
+
+    /// The name of the method that has resumed a running generator.
+    pub(super) fn resumer(&self) -> Option<&'static str> {
+        let name = match (self.resumption, self.pc) {
+            (Resumption::Throw, Pc::NONE) => "throw",
+            (Resumption::Return, Pc::NONE) => "return",
+            _ => "next",
+        };
+        (self.kind == CoroutineKind::Generator && self.registers.is_some()).then_some(name)
     }
 
     /// The callee, the receiver and the pc where it waits.
@@ -140,7 +153,8 @@ impl Vm {
             resume,
             handler_depth,
         });
-        coroutine.get_mut_untraced(self).phase = Phase::Running;
+        let state = coroutine.get_mut_untraced(self);
+        (state.phase, state.resumption, state.pc) = (Phase::Running, how, Pc::NONE);
         self.pc = pc;
         self.countdown -= 1;
         match (phase, how) {

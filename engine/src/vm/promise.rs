@@ -171,6 +171,11 @@ static REJECT: Native = Native::new("", 1, |vm, call| {
     Ok(Value::UNDEFINED)
 });
 
+/// The promise of a resolving function that has not been called.
+pub(super) fn promise_settled_by(function: Value) -> Option<Instance<Promise>> {
+    Cell::get(&*Record::<Resolvers>::from_internal(function.as_native()?.data.get())?)
+}
+
 impl Vm {
     #[inline]
     pub fn new_promise(&mut self) -> Instance<Promise> {

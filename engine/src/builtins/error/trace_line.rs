@@ -93,7 +93,11 @@ pub fn type_name(vm: &mut Vm, site: &CallSite) -> Option<String> {
     let name_of = |vm: &mut Vm, function: Value| {
         vm.peek(function.as_object()?, vm.names.name).and_then(|name| text_of(vm, name))
     };
-    let class = if site.this.is_constructor() { name_of(vm, site.this) } else { None };
+    let class = match site.resumer {
+        Some(_) => name_of(vm, site.callee),
+        None if site.this.is_constructor() => name_of(vm, site.this),
+        None => None,
+    };
     let name = class.or_else(|| {
         holders(vm, site).find_map(|holder| {
             let [tag, constructor] = [vm.symbols.to_string_tag, vm.names.constructor]
@@ -106,6 +110,9 @@ pub fn type_name(vm: &mut Vm, site: &CallSite) -> Option<String> {
 
 /// The key under which the receiver has the function: its own name, or else the only one.
 pub fn method_name(vm: &mut Vm, site: &CallSite) -> Option<String> {
+    if let Some(name) = site.resumer {
+        return Some(name.into());
+    }
     let is_callee = |value: Value| match Accessor::from_slot(value) {
         Some(accessor) => accessor.getter == site.callee || accessor.setter == site.callee,
         None => value == site.callee,

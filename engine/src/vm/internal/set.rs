@@ -30,7 +30,9 @@ impl Vm {
         }
         let target = self.show(target);
         Err(self.type_error(match refusal {
-            Refusal::ReadOnly => format!("Cannot assign to read only property '{key}' of {target}"),
+            Refusal::ReadOnly => {
+                format!("Cannot assign to read only property '{key}' of object '{target}'")
+            }
             Refusal::NoSetter => {
                 format!("Cannot set property {key} of {target} which has only a getter")
             }

@@ -1,0 +1,48 @@
+function names(error, count) {
+  const frames = error.stack.split("\n").slice(1, 1 + count);
+  return frames.map((frame) => frame.replace(/^    at | \(.*$/g, ""));
+}
+
+function* errors() {
+  for (;;) {
+    try {
+      yield new Error();
+    } catch {}
+  }
+}
+const generator = errors();
+const step = (method) => generator[method]().value;
+for (const method of ["next", "next", "next", "throw", "next"]) {
+  assert.deepEqual(names(step(method), 3), ["errors", `errors.${method}`, "step"]);
+}
+assert.equal(step("next").stack.split("\n")[2], "    at errors.next (<anonymous>)");
+
+function first() {
+  for (const error of errors()) return error;
+}
+assert.deepEqual(names(first(), 3), ["errors", "errors.next", "first"]);
+
+// A generator that `throw` has resumed is running like any other.
+const reentrant = (function* () {
+  const again = () => reentrant.next();
+  try {
+    yield;
+  } catch {
+    for (let round = 0; round < 3; round++) assert.throws(TypeError, again, "Generator is already running");
+  }
+})();
+reentrant.next();
+reentrant.throw();
+
+assert.deepEqual(names(assert.throws(TypeError, () => new Map([1])), 1), ["new Map"]);
+
+async function fails() {
+  await null;
+  return new Error();
+}
+for (const combine of ["all", "any", "race"]) {
+  (async function waits() {
+    const [error] = [await Promise[combine]([fails()])].flat();
+    assert.deepEqual(names(error, 2), ["fails", "async waits"]);
+  })();
+}
