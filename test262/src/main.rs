@@ -27,6 +27,10 @@ struct Options {
     #[arg(value_name = "FILTER")]
     filters: Vec<String>,
 
+    /// Leave out the tests whose path contains this
+    #[arg(long, value_name = "TEXT")]
+    exclude: Vec<String>,
+
     /// Print why each test fails, expected or not
     #[arg(short, long)]
     verbose: bool,
@@ -71,8 +75,9 @@ fn main() -> Result<ExitCode> {
         return pool::serve(case::Suite::new(suite, timeout)).map(|()| ExitCode::SUCCESS);
     }
     let expected = report::expected_failures(options.expected_failures.as_deref())?;
-    let tests: Vec<_> =
-        find_tests(suite, &options.filters)?.into_iter().step_by(options.sample.get()).collect();
+    let mut tests = find_tests(suite, &options.filters)?;
+    tests.retain(|path| !options.exclude.iter().any(|text| path.contains(text)));
+    let tests: Vec<_> = tests.into_iter().step_by(options.sample.get()).collect();
     ensure!(!tests.is_empty(), "no test matches");
     let jobs = options.jobs.map_or_else(std::thread::available_parallelism, Ok)?;
     let results = pool::run(suite, &tests, jobs.get(), timeout)?;
@@ -84,7 +89,7 @@ fn main() -> Result<ExitCode> {
     Ok(if as_expected { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-/// Their paths under `test/`, in order. Intl is not implemented, and the staging folder is not yet part of the standard.
+/// Their paths under `test/`, in order. Intl is not implemented, and `staging` is not yet part of the standard.
 fn find_tests(suite: &Path, filters: &[String]) -> Result<Vec<String>> {
     let root = suite.join("test");
     ensure!(root.is_dir(), "{} is no checkout of test262: it has no test folder", suite.display());
