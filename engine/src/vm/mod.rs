@@ -13,7 +13,6 @@ mod collect;
 mod convert;
 mod coroutine;
 mod create;
-#[cfg(feature = "unstable")]
 mod debug;
 mod encoding;
 mod error;
