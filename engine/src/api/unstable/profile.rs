@@ -14,8 +14,6 @@ use std::time::{Duration, Instant};
 const MAX_DEPTH: usize = 512;
 /// How long before a sample the interpreter starts to step.
 const APPROACH: Duration = Duration::from_micros(4);
-/// The most safepoints between two looks at the clock. Phases shorter than this are told apart poorly.
-const MAX_PERIOD: i32 = 250;
 /// What time outside any script is called.
 const PROGRAM: &str = "(program)";
 
@@ -108,7 +106,7 @@ pub fn start(cx: &mut Context, interval: Duration) -> Recording {
         last_time: Instant::now(),
         last_fuel: vm.fuel_used(),
         rate: 0.0,
-        longest_period: vm.limits.period.min(MAX_PERIOD),
+        longest_period: vm.limits.period,
     }));
     vm.limits.sampler = Some(|vm| with_sampler(vm, Sampler::check));
     recording
