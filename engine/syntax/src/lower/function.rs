@@ -249,7 +249,7 @@ impl Lowerer<'_> {
             self.scopes.arenas[id].body_scope = self.context.var_scope;
         }
         let body = self.function_body(body, is_arrow)?;
-        self.scopes.hoist_block_functions();
+        self.scopes.hoist_block_functions(!is_arrow);
         if !is_arrow && std::mem::replace(&mut self.uses_arguments, outer_uses_arguments) {
             let binding = self.scopes.declare_arguments(scope);
             let kind = ArgumentsKind::Unmapped;

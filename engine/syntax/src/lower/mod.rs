@@ -171,7 +171,7 @@ impl Lowerer<'_> {
             _ => self.statement_list()?,
         };
         self.expect(Kind::End)?;
-        self.scopes.hoist_block_functions();
+        self.scopes.hoist_block_functions(false);
         if self.context.strict {
             self.scopes.top_level.var_object = None;
         }

@@ -171,7 +171,8 @@ impl Resolver {
     }
 
     /// Annex B.3.3, at the end of the body that is the current scope: gives each function in a block a variable.
-    pub fn hoist_block_functions(&mut self) {
+    /// In a function that `has_arguments`, that name counts as a parameter's.
+    pub fn hoist_block_functions(&mut self, has_arguments: bool) {
         let body = self.scope;
         while let Some(BlockFunction { binding, statement }) =
             self.block_functions.pop_if(|function| self.arenas[function.binding].scope > body)
@@ -183,6 +184,7 @@ impl Resolver {
                 .take_while(|&scope| scope >= body);
             if around.any(|scope| self.blocks_var(scope, name))
                 || self.kind_in(parameters, name) == Some(BindingKind::Parameter)
+                || (has_arguments && name == self.names.latin1(b"arguments"))
             {
                 continue;
             }
