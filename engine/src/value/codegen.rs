@@ -1,4 +1,4 @@
-//! Two ways to keep the optimiser from making a handler worse.
+//! Ways to keep the optimiser from making a handler worse.
 
 use std::ops::Range;
 
@@ -25,4 +25,22 @@ pub fn short_loop(range: Range<usize>, mut round: impl FnMut(usize)) {
         round(index);
         index = opaque(index as u64 + 1) as usize;
     }
+}
+
+/// Taking a local's address instead would cost a handler its sibling call. Where dispatch is never threaded, it is 0.
+#[inline(always)]
+pub fn stack_pointer() -> usize {
+    #[allow(unused_mut, unused_assignments, reason = "it depends on the target")]
+    let mut address = 0;
+    #[cfg(all(target_arch = "x86_64", not(miri)))]
+    // SAFETY: it only copies a register.
+    unsafe {
+        std::arch::asm!("mov {}, rsp", out(reg) address, options(nomem, preserves_flags))
+    };
+    #[cfg(all(target_arch = "aarch64", not(miri)))]
+    // SAFETY: it only copies a register.
+    unsafe {
+        std::arch::asm!("mov {}, sp", out(reg) address, options(nomem, preserves_flags))
+    };
+    address
 }

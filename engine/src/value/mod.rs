@@ -19,7 +19,7 @@ mod units;
 
 pub use atoms::Atoms;
 pub use builder::StringBuilder;
-pub use codegen::{opaque, short_loop};
+pub use codegen::{opaque, short_loop, stack_pointer};
 pub use key::Key;
 pub use record::{BigInt, Record, Symbol, SymbolKind};
 pub use string::{MAX_STRING_LENGTH, RawStr, Str, StringError};

@@ -68,6 +68,8 @@ pub struct Vm {
     pc: encoding::Pc,
     /// Safepoints left until the limits are next checked.
     countdown: i32,
+    /// The native stack pointer when the driver loop last ran a handler.
+    native_mark: usize,
     pub space: Space,
     handlers: fast::Table,
     pub caches: cache::Caches,
@@ -128,6 +130,7 @@ impl Vm {
             stack: stack::Stack::new(),
             pc: encoding::Pc::NONE,
             countdown: 0,
+            native_mark: 0,
             handlers: fast::HANDLERS,
             caches: cache::Caches::new(&mut space),
             names: Names::new(&mut space),

@@ -211,7 +211,7 @@ handlers! {
     AddDoubles(m, op: Binary) else add_otherwise { on_some_double(m, &op, |a, b| a + b) }
     SubDoubles(m, op: Binary) else subtract_otherwise { on_some_double(m, &op, |a, b| a - b) }
     MulDoubles(m, op: Binary) else multiply_otherwise { on_some_double(m, &op, |a, b| a * b) }
-    AddStrings(m, op: Binary) else add_otherwise {
+    AddStrings(m, op: Binary, guarded) else add_otherwise {
         let (left, right) = (m.get(op.left).as_raw_string()?, m.get(op.right).as_raw_string()?);
         let joined = left.concat(m.vm, right).ok()?;
         m.put_new(op.dst, joined)
@@ -230,9 +230,9 @@ handlers! {
     LtEq(m, op: Binary) else Binary { m.put(op.dst, compare(BinaryOp::LtEq, m.get(op.left), m.get(op.right))?) }
     Gt(m, op: Binary) else Binary { m.put(op.dst, compare(BinaryOp::Gt, m.get(op.left), m.get(op.right))?) }
     GtEq(m, op: Binary) else Binary { m.put(op.dst, compare(BinaryOp::GtEq, m.get(op.left), m.get(op.right))?) }
-    In(m, op: Binary) { m.put(op.dst, super::elements::has(m.vm, m.get(op.right), m.get(op.left))?) }
-    InstanceOf(m, op: Binary) { m.put(op.dst, super::branches::instance_of(m.vm, m.get(op.left), m.get(op.right))?) }
-    Binary(m, op: Binary) {
+    In(m, op: Binary, guarded) { m.put(op.dst, super::elements::has(m.vm, m.get(op.right), m.get(op.left))?) }
+    InstanceOf(m, op: Binary, guarded) { m.put(op.dst, super::branches::instance_of(m.vm, m.get(op.left), m.get(op.right))?) }
+    Binary(m, op: Binary, guarded) {
         let (left, right) = (m.get(op.left), m.get(op.right));
         let result = operate(m.vm, op.op, left, right)?;
         m.put_new(op.dst, result)
@@ -249,7 +249,7 @@ handlers! {
     ShlInt(m, op: BinaryInt) { m.put(op.dst, to_int32(m.get(op.left))?.wrapping_shl(op.right as u32)) }
     ShrInt(m, op: BinaryInt) { m.put(op.dst, to_int32(m.get(op.left))?.wrapping_shr(op.right as u32)) }
     UShrInt(m, op: BinaryInt) { m.put(op.dst, (to_int32(m.get(op.left))? as u32).wrapping_shr(op.right as u32)) }
-    BinaryInt(m, op: BinaryInt) {
+    BinaryInt(m, op: BinaryInt, guarded) {
         let left = m.get(op.left);
         let result = operate(m.vm, op.op, left, Value::int(op.right))?;
         m.put_new(op.dst, result)
@@ -261,7 +261,7 @@ handlers! {
     DivConst(m, op: BinaryConst) else BinaryConst { m.put(op.dst, divide(m.get(op.left), op.right)?) }
     SameConst(m, op: BinaryConst) else BinaryConst { m.put(op.dst, same(m.get(op.left), op.right)?) }
     NotSameConst(m, op: BinaryConst) else BinaryConst { m.put(op.dst, !same(m.get(op.left), op.right)?) }
-    BinaryConst(m, op: BinaryConst) {
+    BinaryConst(m, op: BinaryConst, guarded) {
         let left = m.get(op.left);
         let result = match op.op {
             BinaryOp::BitAnd => (to_int32(left)? & to_int32(op.right)?).into(),
@@ -280,7 +280,7 @@ handlers! {
     ToNumber(m, op: Unary) else Unary { m.put(op.dst, Some(m.get(op.src)).filter(|value| value.is_number())?) }
     ToKey(m, op: Unary) { m.put(op.dst, Some(m.get(op.src)).filter(|value| value.is_int() || value.is_string())?) }
     ToObject(m, op: Unary) { m.put(op.dst, m.get(op.src).as_object()?) }
-    Unary(m, op: Unary) {
+    Unary(m, op: Unary, guarded) {
         let value = m.get(op.src);
         let result = match op.op {
             UnaryOp::TypeOf => m.vm.type_of(value),
@@ -290,7 +290,7 @@ handlers! {
         };
         m.put_new(op.dst, result)
     }
-    Concat(m, op: Concat) {
+    Concat(m, op: Concat, guarded) {
         let (first, rest) = m.values(op.first, op.count.into()).split_first()?;
         let joined = rest.iter().try_fold(first.as_raw_string()?, |joined, part| joined.concat(m.vm, part.as_raw_string()?).ok())?;
         m.put_new(op.dst, joined)

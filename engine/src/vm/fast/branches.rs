@@ -130,7 +130,7 @@ handlers! {
         m.jump(Displacement(by.0 + offset as i32))
     }
 
-    JumpIf(m, op: JumpIf) { m.jump_if(m.get(op.value).passes(op.test) == op.when) }
+    JumpIf(m, op: JumpIf, guarded) { m.jump_if(m.get(op.value).passes(op.test) == op.when) }
     JumpByString(m, op: JumpIf) { m.jump_if(m.get(op.value).is_string() == op.when) }
     JumpByFunction(m, op: JumpIf) { m.jump_if(m.get(op.value).passes(Test::TypeOfFunction) == op.when) }
     JumpIfTruthy(m, op: JumpIf) else jump_by_truth { m.jump_if(is_truthy(m.get(op.value))?) }
@@ -140,7 +140,7 @@ handlers! {
     JumpIfLooselyNull(m, op: JumpIf) { m.jump_if(m.get(op.value).is_nullish()) }
     JumpIfNotLooselyNull(m, op: JumpIf) { m.jump_if(!m.get(op.value).is_nullish()) }
 
-    Compare(m, op: Compare) { m.jump_if(holds(op.op, m.get(op.left), m.get(op.right))? == op.when) }
+    Compare(m, op: Compare, guarded) { m.jump_if(holds(op.op, m.get(op.left), m.get(op.right))? == op.when) }
     IfEq(m, op: Compare) else Compare { m.jump_if(loosely_same(m.get(op.left), m.get(op.right))?) }
     IfNotEq(m, op: Compare) else Compare { m.jump_if(!loosely_same(m.get(op.left), m.get(op.right))?) }
     IfSame(m, op: Compare) else Compare { m.jump_if(same(m.get(op.left), m.get(op.right))?) }
@@ -157,9 +157,9 @@ handlers! {
         m.get(op.right).as_object()?.element(m.get(op.left).bits() as usize)?;
         m.jump_if(op.when)
     }
-    IfInstanceOf(m, op: Compare) { m.jump_if(instance_of(m.vm, m.get(op.left), m.get(op.right))? == op.when) }
+    IfInstanceOf(m, op: Compare, guarded) { m.jump_if(instance_of(m.vm, m.get(op.left), m.get(op.right))? == op.when) }
 
-    CompareInt(m, op: CompareInt) { m.jump_if(holds(op.op, m.get(op.left), Value::int(op.right))? == op.when) }
+    CompareInt(m, op: CompareInt, guarded) { m.jump_if(holds(op.op, m.get(op.left), Value::int(op.right))? == op.when) }
     IfEqInt(m, op: CompareInt) else CompareInt { m.jump_if(is_int(m.get(op.left), &op)?) }
     IfNotEqInt(m, op: CompareInt) else CompareInt { m.jump_if(!is_int(m.get(op.left), &op)?) }
     IfLtInt(m, op: CompareInt) else CompareInt { m.jump_if(compare(Lt, m.get(op.left), Value::int(op.right))?) }
@@ -171,7 +171,7 @@ handlers! {
     IfGtEqInt(m, op: CompareInt) else CompareInt { m.jump_if(compare(GtEq, m.get(op.left), Value::int(op.right))?) }
     IfNotGtEqInt(m, op: CompareInt) else CompareInt { m.jump_if(!compare(GtEq, m.get(op.left), Value::int(op.right))?) }
 
-    CompareConst(m, op: CompareConst) { m.jump_if(holds(op.op, m.get(op.left), op.right)? == op.when) }
+    CompareConst(m, op: CompareConst, guarded) { m.jump_if(holds(op.op, m.get(op.left), op.right)? == op.when) }
     IfIdentical(m, op: CompareConst) { m.jump_if(m.get(op.left) == { op.right }) }
     IfNotIdentical(m, op: CompareConst) { m.jump_if(m.get(op.left) != { op.right }) }
     IfString(m, op: CompareConst) else CompareConst { m.jump_if(is_string(m.get(op.left), &op)?) }
@@ -185,7 +185,7 @@ handlers! {
 }
 
 fallbacks! {
-    if_in_otherwise(m, op: Compare) { m.jump_if(super::elements::has(m.vm, m.get(op.right), m.get(op.left))? == op.when) }
+    if_in_otherwise(m, op: Compare, guarded) { m.jump_if(super::elements::has(m.vm, m.get(op.right), m.get(op.left))? == op.when) }
     /// The values that are seldom tested.
-    jump_by_truth(m, op: JumpIf) { m.jump_if(m.get(op.value).is_truthy() == op.when) }
+    jump_by_truth(m, op: JumpIf, guarded) { m.jump_if(m.get(op.value).is_truthy() == op.when) }
 }

@@ -190,7 +190,7 @@ handlers! {
         m.enter(m.get(op.window), m.base.at(op.window), op.argc.into(), || Resume::to(op.dst))
     }
     /// Without `call` itself, the window is the one to make.
-    CallCall(m, op: CallMethod) else super::natives::call_native_by_call {
+    CallCall(m, op: CallMethod, guarded) else super::natives::call_native_by_call {
         super::natives::is_inline(m.get(op.window), Inline::Call)?;
         m.may_push(op.tail)?;
         let window = op.window.plus(1);
@@ -200,13 +200,13 @@ handlers! {
         super::natives::is_inline(m.get(op.window), Inline::Apply).filter(|()| m.get(op.object).is_hole())?;
         m.call_with(m.get(op.window.plus(1)), m.base.at(op.window.plus(1)), m.all_arguments(), op.dst)
     }
-    CallApply(m, op: CallMethod) else super::natives::CallNativeMethod {
+    CallApply(m, op: CallMethod, guarded) else super::natives::CallNativeMethod {
         super::natives::is_inline(m.get(op.window), Inline::Apply)?;
         m.may_push(op.tail)?;
         let arguments = short_list(m.get(op.window.plus(3)).as_object().filter(|list| list.kind() == Kind::Array)?)?;
         m.call_with(m.get(op.window.plus(1)), m.base.at(op.window.plus(1)), arguments, op.dst)
     }
-    CallSpread(m, op: CallSpread) {
+    CallSpread(m, op: CallSpread, guarded) {
         m.may_push(op.tail)?;
         m.call_with(m.get(op.window), m.base.at(op.window), short_list(m.object(op.window.plus(2)))?, op.dst)
     }

@@ -69,7 +69,7 @@ impl<T> Machine<'_, T> {
 }
 
 handlers! {
-    Yield(m, op: Yield) {
+    Yield(m, op: Yield, guarded) {
         let (value, shape) = (m.get(op.value), m.code().realm.result_shape);
         let result = match m.vm.stack.frame().resume.mode {
             Mode::IteratorValue => value,
@@ -79,10 +79,10 @@ handlers! {
         };
         m.park(Phase::Yield { dst: op.dst }, result)
     }
-    Suspend(m, op: Suspend) {
+    Suspend(m, op: Suspend, guarded) {
         (m.vm.stack.frame().resume.mode == Mode::Value).then(|| m.park(Phase::Suspend { dst: op.dst, how: op.how }, m.get(op.value)))?
     }
-    CallNext(m, op: CallMethod) else CallNativeMethod {
+    CallNext(m, op: CallMethod, guarded) else CallNativeMethod {
         is_inline(m.get(op.window), Inline::GeneratorNext)?;
         m.may_push(op.tail)?;
         let sent = if op.argc == 0 { Value::UNDEFINED } else { m.get(op.window.plus(2)) };
@@ -92,7 +92,7 @@ handlers! {
 }
 
 fallbacks! {
-    step_generator(m, op: IteratorNext) else super::frames::step_native_iterator {
+    step_generator(m, op: IteratorNext, guarded) else super::frames::step_native_iterator {
         is_inline(m.get(op.record.plus(1)), Inline::GeneratorNext)?;
         m.resume(m.get(op.record), Value::UNDEFINED, m.above(), Resume::by(Mode::IteratorValue, op.record))
     }

@@ -198,7 +198,7 @@ handlers! {
     GetUint32(m, op: GetKeyed) else GetKeyed { read::<u32>(m, &op, Kind::Uint32Array, Value::from) }
     GetFloat32(m, op: GetKeyed) else GetKeyed { read::<f32>(m, &op, Kind::Float32Array, |element| Value::double(element.into())) }
     GetFloat64(m, op: GetKeyed) else GetKeyed { read::<f64>(m, &op, Kind::Float64Array, Value::double) }
-    GetByName(m, op: GetKeyed) else GetKeyed {
+    GetByName(m, op: GetKeyed, guarded) else GetKeyed {
         let found = lookup(&m.vm.names, m.get(op.object).as_object()?, Key::known_name(m.get(op.key))?)?;
         m.put(op.dst, found.present().unwrap_or_default())
     }
@@ -206,7 +206,7 @@ handlers! {
         let unit = m.get(op.object).as_flat_string()?.unit(index_of(m.get(op.key)))?;
         m.put(op.dst, (*m.vm.strings.units.get(usize::from(unit))?)?)
     }
-    GetSuper(m, op: GetSuper) { m.put(op.dst, lookup(&m.vm.names, m.get(op.base).as_object()?, Key::known_name(m.get(op.key))?)?.present()?) }
+    GetSuper(m, op: GetSuper, guarded) { m.put(op.dst, lookup(&m.vm.names, m.get(op.base).as_object()?, Key::known_name(m.get(op.key))?)?.present()?) }
 
     SetKeyed(m, op: SetKeyed) else set_keyed_otherwise {
         let (object, index) = (m.get(op.object).as_object()?, index_of(m.get(op.key)));
@@ -219,7 +219,7 @@ handlers! {
         };
         m.store(field, object.cell(), m.get(op.value))
     }
-    SetByName(m, op: SetKeyed) else SetKeyed {
+    SetByName(m, op: SetKeyed, guarded) else SetKeyed {
         m.store_by_name(&op, m.get(op.object).as_object()?, Key::known_name(m.get(op.key))?)
     }
     SetInt8(m, op: SetKeyed) else SetKeyed { write(m, &op, Kind::Int8Array, to_int32(m.get(op.value))? as i8) }
@@ -261,14 +261,14 @@ handlers! {
 }
 
 fallbacks! {
-    for_in_next_if_present(m, op: ForInNext) {
+    for_in_next_if_present(m, op: ForInNext, guarded) {
         let index = m.get(op.state.plus(2));
         let key = m.object(op.state.plus(1)).element(index_of(index))?;
         lookup(&m.vm.names, m.object(op.state), Key::known_name(key)?)?.present()?;
         m.set(op.state.plus(2), Value::int(index.bits() as i32 + 1));
         m.put(op.dst, key)
     }
-    get_keyed_otherwise(m, op: GetKeyed) {
+    get_keyed_otherwise(m, op: GetKeyed, guarded) {
         let (base, key) = (m.get(op.object), m.get(op.key));
         if let Some((form, _)) = base.as_typed_array().and_then(|array| forms(array.kind())) {
             m.become_form(form);
@@ -280,12 +280,12 @@ fallbacks! {
         let value = get_any(m.vm, base, key)?;
         m.put_new(op.dst, value)
     }
-    get_index_otherwise(m, op: GetIndex) {
+    get_index_otherwise(m, op: GetIndex, guarded) {
         let base = m.get(op.object);
         let value = get_any(m.vm, base, op.index.into())?;
         m.put_new(op.dst, value)
     }
-    set_keyed_otherwise(m, op: SetKeyed) {
+    set_keyed_otherwise(m, op: SetKeyed, guarded) {
         let (object, key, value) = (m.get(op.object).as_object()?, m.get(op.key), m.get(op.value));
         let key = key_of(m.vm, key)?;
         let Some(index) = key.as_index().map(|index| index as usize) else {

@@ -72,7 +72,7 @@ handlers! {
 }
 
 fallbacks! {
-    step_native_iterator(m, op: IteratorNext) {
+    step_native_iterator(m, op: IteratorNext, guarded) {
         let (iterator, step) = (m.get(op.record), m.get(op.record.plus(1)).as_native()?.native().step?);
         m.vm.pc = m.end();
         let stepped = step(m.vm, iterator);

@@ -30,12 +30,12 @@ handlers! {
         let array = m.object(op.array);
         m.store(array.claim_element()?, array.cell(), m.get(op.value))
     }
-    AppendSpread(m, op: AppendSpread) {
+    AppendSpread(m, op: AppendSpread, guarded) {
         let (list, values) = (m.object(op.array), super::calls::short_list(m.iterable_array(op.value)?)?);
         list.extend_elements(m.vm, values).ok()?;
         m.next_or_collect()
     }
-    NewRegExp(m, op: NewRegExp) {
+    NewRegExp(m, op: NewRegExp, guarded) {
         let regexp = (m.vm.library.new_regexp)(m.vm, op.cache.value.present()?);
         m.put_new(op.dst, regexp)
     }

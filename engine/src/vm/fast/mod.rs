@@ -2,7 +2,8 @@
 //!
 //! A handler either finishes its instruction and goes on to the next, or changes nothing that matters and gives `None`.
 //! Then its `else` handler has a try, and last of all the instruction's whole meaning in `execute`, which returns to
-//! the driver loop. A handler should call nothing, and so save no registers: what needs a call has a fallback handler.
+//! the driver loop. A handler should call nothing, and so save no registers: what needs a call has a fallback handler,
+//! which is [`guarded`].
 #![allow(non_snake_case, reason = "a handler is named after its opcode")]
 
 mod arithmetic;
@@ -23,7 +24,7 @@ use super::{Code, JsResult, Vm};
 use crate::bytecode::{Reg, for_each_instruction};
 use crate::heap::CellPtr;
 use crate::object::{Function, Memory, Object, copy_values};
-use crate::value::{Field, Record, Value, short_loop};
+use crate::value::{Field, Record, Value, short_loop, stack_pointer};
 use std::marker::PhantomData;
 use std::sync::Arc;
 
@@ -84,6 +85,22 @@ unsafe fn dispatch(vm: &mut Vm, pc: Pc, base: Base) -> Option<Next> {
         vm.pc = pc;
     }
     Some(Next(()))
+}
+
+/// How much native stack lost sibling calls may take before a handler gives it back.
+const MAX_PILE: usize = 8 << 10;
+
+/// For a handler that calls other functions, and so may have a native frame that its last call does not reuse. If such
+/// frames have piled up, the handler must return: the driver loop then starts the instruction again.
+#[inline(always)]
+fn guarded(vm: &mut Vm, pc: Pc) -> bool {
+    // A nested run leaves its own mark behind, which at worst reads as a pile.
+    let has_piled_up = cfg!(threaded) && vm.native_mark.wrapping_sub(stack_pointer()) > MAX_PILE;
+    if has_piled_up {
+        std::hint::cold_path();
+        vm.pc = pc;
+    }
+    has_piled_up
 }
 
 /// What follows an instruction that is not inside a sequence.
@@ -282,7 +299,7 @@ macro_rules! fallbacks {
         }
         seldom
     }};
-    ($($(#[$doc:meta])* $name:ident($m:ident, $op:tt: $layout:ident) $(else $fallback:path)? $body:block)*) => {$(
+    ($($(#[$doc:meta])* $name:ident($m:ident, $op:tt: $layout:ident $(, $guard:ident)?) $(else $fallback:path)? $body:block)*) => {$(
         $(#[$doc])*
         #[inline(never)]
         pub(super) unsafe fn $name(vm: &mut Vm, pc: Pc, base: Base) {
@@ -300,6 +317,9 @@ macro_rules! fallbacks {
                 #[inline(always)]
                 fn attempt($m: &mut Machine<'_, op::$layout>, $op: Operands<op::$layout>) -> Option<Next> $body
 
+                $(if $guard(vm, pc) {
+                    return;
+                })?
                 let mut machine = Machine { vm: &mut *vm, pc, base, then, layout: PhantomData };
                 if attempt(&mut machine, Operands(pc.0.cast())).is_none() {
                     // SAFETY: it takes the same layout.
@@ -313,8 +333,8 @@ use fallbacks;
 
 /// Defines the handlers of opcodes, and lists them in `HANDLERS`.
 macro_rules! handlers {
-    ($($(#[$doc:meta])* $name:ident($m:ident, $op:tt: $layout:ident) $(else $fallback:path)? $body:block)*) => {
-        fallbacks! { $($(#[$doc])* $name($m, $op: $layout) $(else $fallback)? $body)* }
+    ($($(#[$doc:meta])* $name:ident($m:ident, $op:tt: $layout:ident $(, $guard:ident)?) $(else $fallback:path)? $body:block)*) => {
+        fallbacks! { $($(#[$doc])* $name($m, $op: $layout $(, $guard)?) $(else $fallback)? $body)* }
         pub(super) const HANDLERS: &[(Op, Handler)] = &[$((Op::$name, $name)),*];
     };
 }
@@ -375,6 +395,7 @@ impl Vm {
     #[inline(always)]
     pub(super) fn run_handlers(&mut self) -> JsResult<()> {
         let (pc, base) = (self.pc, self.base());
+        self.native_mark = stack_pointer();
         // SAFETY: the top frame is a script function's, and `pc` is in its code.
         unsafe { self.handlers[pc.read::<Op>().index()](self, pc, base) };
         self.failure.take().map_or(Ok(()), Err)

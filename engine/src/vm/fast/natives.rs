@@ -79,7 +79,7 @@ pub(super) fn plain_array(vm: &Vm, value: Value) -> Option<Object> {
 }
 
 handlers! {
-    CallNative(m, op: Call) else TailCall {
+    CallNative(m, op: Call, guarded) else TailCall {
         let callee = m.get(op.callee);
         let native = callee.as_native()?.native();
         m.may_push(op.tail)?;
@@ -87,7 +87,7 @@ handlers! {
         m.set(op.window.plus(1), Value::UNDEFINED);
         m.call_native(native, op.window, op.argc, op.dst, 0)
     }
-    CallNativeMethod(m, op: CallMethod) else TailCallMethod {
+    CallNativeMethod(m, op: CallMethod, guarded) else TailCallMethod {
         let native = m.get(op.window).as_native()?.native();
         m.may_push(op.tail)?;
         m.call_native(native, op.window, op.argc, op.dst, 0)
@@ -127,13 +127,13 @@ handlers! {
 }
 
 fallbacks! {
-    call_native_by_call(m, op: CallMethod) else CallNativeMethod {
+    call_native_by_call(m, op: CallMethod, guarded) else CallNativeMethod {
         is_inline(m.get(op.window), Inline::Call)?;
         let native = m.get(op.window.plus(1)).as_native()?.native();
         m.may_push(op.tail)?;
         m.call_native(native, op.window.plus(1), op.argc - 1, op.dst, 0)
     }
-    construct_native(m, op: Construct) {
+    construct_native(m, op: Construct, guarded) {
         let (callee, new_target) = (m.get(op.callee), m.get(op.new_target));
         let native = Some(callee.as_native()?.native()).filter(|native| native.role == Role::Constructor)?;
         m.set(op.window, callee);

@@ -159,11 +159,11 @@ handlers! {
         expected(m.get(op.object), &op.cache)?;
         m.put(op.dst, inherited(m.vm, &op.cache)?)
     }
-    GetAccessor(m, op: GetProp) {
+    GetAccessor(m, op: GetProp, guarded) {
         let receiver = m.get(op.object);
         op.cache.applies(shape_of(receiver.as_object()?), m.vm.epoch).then(|| m.call_getter(&op, &op.cache, receiver))?
     }
-    GetOfPrimitive(m, op: GetProp) {
+    GetOfPrimitive(m, op: GetProp, guarded) {
         let receiver = m.get(op.object);
         op.cache.applies(m.identity(receiver)?, m.vm.epoch).then(|| m.load_or_call(&op, &op.cache, receiver))?
     }
@@ -185,7 +185,7 @@ handlers! {
         let array = expected(m.get(op.object), &op.cache).filter(|_| op.cache.epoch == m.vm.epoch)?.as_typed_array()?;
         m.put(op.dst, Some(array.fixed_length).filter(|length| (1..1 << 31).contains(length))?)
     }
-    GetOtherLength(m, op: GetProp) {
+    GetOtherLength(m, op: GetProp, guarded) {
         let receiver = m.get(op.object);
         // A site that has not seen a typed array lately is about to learn of one.
         if receiver.as_typed_array().is_some() && op.cache.epoch != m.vm.epoch {
@@ -233,7 +233,7 @@ handlers! {
         let object = expected(m.get(op.object), &op.cache).filter(|_| op.cache.epoch == m.vm.epoch)?;
         m.add_property(object, &op.cache, m.get(op.value))
     }
-    SetArrayLength(m, op: SetProp) {
+    SetArrayLength(m, op: SetProp, guarded) {
         let (array, length) = (super::natives::plain_array(m.vm, m.get(op.object))?, m.get(op.value).bits() as usize);
         (length <= array.dense_length()).then(|| array.resize_elements(m.vm, length).ok())??;
         m.next_or_collect()
@@ -275,16 +275,16 @@ handlers! {
 }
 
 fallbacks! {
-    get_polymorphic_otherwise(m, op: GetProp) {
+    get_polymorphic_otherwise(m, op: GetProp, guarded) {
         let receiver = m.get(op.object);
         m.load_or_call(&op, among(&op.cache, m.identity(receiver)?, m.vm.epoch)?, receiver)
     }
-    get_megamorphic_otherwise(m, op: GetProp) {
+    get_megamorphic_otherwise(m, op: GetProp, guarded) {
         let receiver = m.get(op.object);
         let entry = *m.vm.caches.loads.find(m.identity(receiver)?, op.cache.other as u64, m.vm.epoch)?;
         m.load_or_call(&op, &entry, receiver)
     }
-    store_otherwise(m, op: SetProp) {
+    store_otherwise(m, op: SetProp, guarded) {
         let object = m.get(op.object).as_object()?;
         let (shape, epoch) = (shape_of(object), m.vm.epoch);
         let entry = match op.opcode.form() {
@@ -299,7 +299,7 @@ fallbacks! {
         m.add_property(object, &entry, m.get(op.value))
     }
     /// A site that sees subclasses keeps the first shape.
-    get_private_elsewhere(m, op: GetPrivate) {
+    get_private_elsewhere(m, op: GetPrivate, guarded) {
         let object = m.get(op.object).as_object().filter(|_| op.cache.shape != 0)?;
         m.put(op.dst, object.stored_property(m.get(op.name).as_symbol()?.into())?.value)
     }

@@ -50,7 +50,7 @@ handlers! {
         let scope = Scope::try_new(m.vm, parent, op.slots)?;
         m.put(op.dst, scope.internal())
     }
-    CopyScope(m, op: CopyScope) {
+    CopyScope(m, op: CopyScope, guarded) {
         let copy = m.scope(op.scope).copy(m.vm);
         m.put_new(op.scope, copy.internal())
     }
