@@ -103,13 +103,14 @@ pub(super) fn instance_of(vm: &Vm, value: Value, target: Value) -> Option<bool> 
     if matches!(object.kind(), Kind::Proxy | Kind::CallableProxy) {
         return None;
     }
-    while let Some(parent) = object.prototype() {
-        if Some(parent) == prototype {
-            return Some(true);
+    // Longer chains are walked where the work is counted.
+    for _ in 0..32 {
+        match object.prototype() {
+            Some(parent) if Some(parent) != prototype => object = parent,
+            parent => return Some(parent.is_some()),
         }
-        object = parent;
     }
-    Some(false)
+    None
 }
 
 handlers! {
