@@ -179,6 +179,16 @@ impl Kind {
         (Kind::Plus..=Kind::Coalesce).contains(&self) || matches!(self, Kind::In | Kind::InstanceOf)
     }
 
+    /// A `++` does only if it follows one.
+    pub fn ends_operand(self, follows_operand: bool) -> bool {
+        use Kind::*;
+        match self {
+            CloseParen | CloseBracket | CloseBrace | Template | TemplateTail => true,
+            Increment | Decrement => follows_operand,
+            _ => self != OpenKey && self.stand_in() == b"_",
+        }
+    }
+
     /// Whether it can extend a member or call expression.
     pub fn is_link(self) -> bool {
         use Kind::*;
@@ -217,7 +227,8 @@ impl Token {
     /// Left out of the outline, with the token after it, because it does not change the grammar: the `.b` and `.c`
     /// of `a.b.c`.
     pub const OMITTED: u8 = 64;
-    /// It opens a class body or a long list, which is shown empty. Each item gets an outline of its own.
+    /// It opens a class body or a long list, which is shown empty. Each item gets an outline of its own. On an
+    /// operator, it does the same for the middle of a long chain.
     pub const SPLIT: u8 = 128;
 
     pub fn has(self, flag: u8) -> bool {

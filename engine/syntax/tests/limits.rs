@@ -73,7 +73,11 @@ fn links_chain() {
 
 #[test]
 fn generated_chains_are_admitted() {
-    assert_nests(50_000, MAX_CHAIN, &[("'a' + ", "b", ""), ("a || ", "b", "")]);
+    assert_nests(
+        50_000,
+        MAX_CHAIN,
+        &[("'a' + ", "b", ""), ("a || ", "b", ""), ("a++ + ", "b", "")],
+    );
     assert_nests(5_000, MAX_CHAIN, &[("if (a) {} else ", ";", "")]);
     assert_eq!(outcome(format!("do {}; while (b)", "if (a) {} else ".repeat(20_000))), Ok(()));
 }

@@ -1,7 +1,7 @@
 //! Operators, and the dispatch over all expressions.
 
 use super::{Lowerer, with_stack};
-use crate::token::Kind;
+use crate::token::{Kind, Token};
 use crate::*;
 use boa_ast::Expression;
 use boa_ast::expression::literal::TemplateElement;
@@ -219,13 +219,29 @@ impl Lowerer<'_> {
             let object = self.expression(node.rhs())?;
             return Ok(self.add_expr(Expr::PrivateIn { name, object }, position));
         }
-        let left = self.expression(node.lhs())?;
-        let Some(Operator::Binary(op)) = operator(self.peek().kind) else {
-            return Err(self.unexpected());
-        };
-        let position = self.take().start;
-        let right = self.expression(node.rhs())?;
-        Ok(self.add_expr(Expr::Binary { op, left, right }, position))
+        let mut left = self.expression(node.lhs())?;
+        let shown = self.operator_before_shown_operand();
+        while self.at <= shown {
+            let Some(Operator::Binary(op)) = operator(self.peek().kind) else {
+                return Err(self.unexpected());
+            };
+            let position = self.take().start;
+            let right = self.chain_operand(shown, node.rhs())?;
+            left = self.add_expr(Expr::Binary { op, left, right }, position);
+        }
+        Ok(left)
+    }
+
+    /// The index of the next token, or of the last operator of the chain whose middle that token hides.
+    #[inline]
+    fn operator_before_shown_operand(&self) -> usize {
+        let token = self.peek();
+        if token.has(Token::SPLIT) { token.partner() } else { self.at }
+    }
+
+    #[inline]
+    fn chain_operand(&mut self, shown: usize, node: &Expression) -> Fallible<ExprId> {
+        if self.at > shown { self.expression(node) } else { self.next_operand() }
     }
 
     /// `boa_parser` was shown `&&` for `||`, so its chain has one precedence where the source has two.
@@ -240,12 +256,17 @@ impl Lowerer<'_> {
         let mut last = self.expression(first)?;
         // All that precedes the latest `||`, and that operator's position.
         let mut before = None;
-        while let Some(operand) = rest.pop() {
+        let mut shown = 0;
+        while let Some(&operand) = rest.last() {
+            shown = shown.max(self.operator_before_shown_operand());
+            if self.at == shown {
+                rest.pop();
+            }
             let Some(Operator::Logical(op)) = operator(self.peek().kind) else {
                 return Err(self.unexpected());
             };
             let position = self.take().start;
-            let right = self.expression(operand)?;
+            let right = self.chain_operand(shown, operand)?;
             last = if op == LogicalOp::Or {
                 before = Some((self.disjunction(before, last), position));
                 right

@@ -70,8 +70,7 @@ pub(super) fn stack_needed(tokens: &[Token], start: usize) -> Fallible<usize> {
             _ if kind.is_link() && !token.has(Token::STARTS_OPERAND) => level.links += 1,
             _ => {}
         }
-        follows_operand = kind.stand_in() == b"_"
-            || matches!(kind, CloseParen | CloseBracket | CloseBrace | Template | TemplateTail);
+        follows_operand = kind.ends_operand(follows_operand);
         let prefixes = level.around + level.prefixes + level.unary;
         deepest = deepest.max(prefixes * STACK_PER_PREFIX + outer.len() * STACK_PER_BRACKET);
         level.chain = level.chain.max(level.operators + level.links);

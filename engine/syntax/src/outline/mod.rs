@@ -6,7 +6,10 @@
 //! No two names in an outline are alike, which leaves the early errors about names to the lowering, where their
 //! positions are known.
 
+mod chains;
 mod depth;
+
+pub(crate) use chains::{LONG_CHAIN, split_chains};
 
 use crate::token::{Kind, Token};
 use crate::*;
@@ -90,7 +93,9 @@ fn indices(tokens: &[Token], start: usize) -> impl Iterator<Item = usize> {
             Comma if index > enclosed => return None,
             OpenBlock | OpenGroup => next = token.partner(),
             OpenKey => next = token.partner() + 1,
-            _ if token.has(Token::SPLIT) => next = token.partner(),
+            kind if token.has(Token::SPLIT) => {
+                next = token.partner() + usize::from(kind.is_binary_operator());
+            }
             OpenParen | OpenBracket | OpenBrace | TemplateHead => {
                 enclosed = enclosed.max(token.partner());
             }

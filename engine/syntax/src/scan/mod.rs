@@ -10,6 +10,7 @@ mod words;
 pub(crate) use lexer::invalid_token;
 
 use crate::names::Names;
+use crate::outline::{LONG_CHAIN, split_chains};
 use crate::token::{Kind, Token};
 use crate::{Error, Fallible, Interrupt, MAX_NESTING, Text};
 use lexer::Lexer;
@@ -80,6 +81,8 @@ struct Frame {
     conditionals: u32,
     /// `do`s that await their `while`.
     dos: u32,
+    /// Operators since the last `,` or the end of the last statement.
+    operators: u32,
     in_case: bool,
     in_variables: bool,
     in_static_member: bool,
@@ -98,6 +101,7 @@ impl Frame {
             after_class: Place::Operator,
             conditionals: 0,
             dos: 0,
+            operators: 0,
             in_case: false,
             in_variables: false,
             in_static_member: false,
@@ -115,6 +119,7 @@ struct Scanner<'a> {
     outer: Vec<Frame>,
     /// The last `while` belongs to a `do`.
     ends_do: bool,
+    has_long_chain: bool,
 }
 
 /// The tokens, whose brackets always pair up, and the error that their [`Kind::Invalid`] stands for. That error waits
@@ -136,9 +141,13 @@ pub(crate) fn scan(
         frame: Frame::new(Content::Statements, 0, Place::Statement, mode),
         outer: Vec::new(),
         ends_do: false,
+        has_long_chain: false,
     };
     scanner.lexer.skip_hashbang();
     match scanner.run(interrupt) {
+        Ok(()) if scanner.has_long_chain => {
+            split_chains(&mut scanner.tokens, interrupt).map(|()| (scanner.tokens, None))
+        }
         Ok(()) => Ok((scanner.tokens, None)),
         Err(error) if error.kind == crate::ErrorKind::Syntax => {
             scanner.abandon(error.offset);
@@ -236,7 +245,7 @@ impl Scanner<'_> {
     /// Ends a statement or class member.
     fn end_item(&mut self) -> Place {
         self.leave_unbracketed();
-        self.frame.after_prefix_update = false;
+        (self.frame.after_prefix_update, self.frame.operators) = (false, 0);
         match self.frame.content {
             Content::Statements => Place::Statement,
             Content::Class => Place::Key,
@@ -401,7 +410,7 @@ impl Scanner<'_> {
             Semicolon => self.end_item(),
             Comma => {
                 self.leave_unbracketed();
-                self.frame.after_prefix_update = false;
+                (self.frame.after_prefix_update, self.frame.operators) = (false, 0);
                 if self.frame.content == Content::Object { Place::Key } else { Place::Operand }
             }
             Question => {
@@ -429,7 +438,11 @@ impl Scanner<'_> {
                 self.frame.after_prefix_update = true;
                 Place::Operand
             }
-            _ => Place::Operand,
+            _ => {
+                self.frame.operators += 1;
+                self.has_long_chain |= self.frame.operators as usize >= LONG_CHAIN;
+                Place::Operand
+            }
         })
     }
 
