@@ -4,6 +4,8 @@
 //! the wrong file, and never a fault in memory.
 #![allow(unsafe_code)]
 
+#[cfg(target_os = "linux")]
+mod allocator;
 pub mod signal;
 mod stream;
 pub mod terminal;
