@@ -11,7 +11,8 @@ use std::cell::Cell;
 /// Up to this many keys, a scan beats hashing.
 const MAX_SCANNED: usize = 8;
 
-/// Followed by `capacity` keys, `buckets` positions (each plus one), and `capacity` attributes.
+/// Followed by `capacity` keys, `buckets` positions, and `capacity` attributes. A position is stored plus one in the
+/// bits that index the buckets, and the rest of its word has those of the key's hash.
 #[repr(C)]
 pub struct TableLayout {
     header: Header,
@@ -76,9 +77,9 @@ impl Table {
 
     /// The table's address is the seed, so a script cannot choose indices that collide.
     #[inline(always)]
-    fn first_bucket(self, key: Key) -> usize {
+    fn hash(self, key: Key) -> u32 {
         let product = u128::from(key.bits() ^ self.0.address() as u64) * 0x9E37_79B9_7F4A_7C15;
-        ((product >> 64) as u64 ^ (product as u64) >> 32) as usize
+        ((product >> 64) as u64 ^ (product as u64) >> 32) as u32
     }
 
     #[inline(always)]
@@ -87,14 +88,18 @@ impl Table {
         if positions.is_empty() {
             return keys.iter().position(|entry| entry.get() == key);
         }
-        let mut bucket = self.first_bucket(key);
+        let (hash, mask) = (self.hash(key), self.buckets - 1);
+        let mut bucket = hash;
         loop {
-            let position =
-                (positions[bucket & (positions.len() - 1)].get() as usize).wrapping_sub(1);
-            if keys.get(position)?.get() == key {
+            let word = positions[(bucket & mask) as usize].get();
+            if word == 0 {
+                return None;
+            }
+            let position = ((word ^ (hash & !mask)) as usize).wrapping_sub(1);
+            if keys.get(position).is_some_and(|found| found.get() == key) {
                 return Some(position);
             }
-            bucket += 1;
+            bucket = bucket.wrapping_add(1);
         }
     }
 
@@ -105,12 +110,10 @@ impl Table {
         self.keys()[position].set(key);
         self.attributes()[position].set(attributes);
         if !positions.is_empty() {
-            let mut buckets =
-                (self.first_bucket(key)..).map(|bucket| &positions[bucket & (positions.len() - 1)]);
-            buckets
-                .find(|bucket| bucket.get() == 0)
-                .expect("some are free")
-                .set(position as u32 + 1);
+            let (hash, mask) = (self.hash(key), self.buckets - 1);
+            let mut buckets = (hash as usize..).map(|bucket| &positions[bucket & mask as usize]);
+            let free = buckets.find(|bucket| bucket.get() == 0).expect("some are free");
+            free.set(hash & !mask | (position as u32 + 1));
         }
     }
 }

@@ -4,11 +4,18 @@ use super::string::traits;
 use super::{Str, Units};
 use crate::heap::{Heap, Tracer};
 
+#[derive(Clone, Copy, Default)]
+struct Bucket {
+    /// 0 if it is empty. A search touches only the atom that it finds.
+    hash: u32,
+    position: u32,
+}
+
 pub struct Atoms {
-    /// Open addressing, at most two thirds full. The length is a power of two. With its hash beside each atom, a search
-    /// touches only the one that it finds.
-    entries: Vec<Option<(Str, u32)>>,
-    count: usize,
+    /// The oldest first, which is much the order of their addresses.
+    atoms: Vec<Str>,
+    /// Open addressing, at most half full. The length is a power of two.
+    buckets: Vec<Bucket>,
     /// For every table keyed by a script's own data.
     pub seed: u64,
 }
@@ -17,21 +24,24 @@ impl Atoms {
     const MIN_CAPACITY: usize = 256;
 
     pub fn new(seed: u64) -> Atoms {
-        Atoms { entries: vec![None; Atoms::MIN_CAPACITY], count: 0, seed }
+        let buckets = vec![Bucket::default(); Atoms::MIN_CAPACITY];
+        Atoms { atoms: Vec::with_capacity(Atoms::MIN_CAPACITY / 2), buckets, seed }
     }
 
     /// The atom with this text, or where it would go.
     #[inline]
     fn probe(&self, units: Units<'_>, hash: u32) -> Result<Str, usize> {
-        let mask = self.entries.len() - 1;
+        let mask = self.buckets.len() - 1;
         let mut index = hash as usize & mask;
-        while let Some((atom, its_hash)) = self.entries[index] {
-            if its_hash == hash && atom.units() == units {
-                return Ok(atom);
+        loop {
+            let bucket = self.buckets[index];
+            if bucket.hash == 0 {
+                return Err(index);
+            } else if bucket.hash == hash && self.atoms[bucket.position as usize].units() == units {
+                return Ok(self.atoms[bucket.position as usize]);
             }
             index = (index + 1) & mask;
         }
-        Err(index)
     }
 
     #[inline]
@@ -72,42 +82,47 @@ impl Atoms {
         atom.header.extra.update(|extra| extra | traits::ATOM | key);
         atom.hash.set(hash);
         heap.promote(atom.cell());
-        self.entries[index] = Some((atom, hash));
-        self.count += 1;
-        if self.count * 3 > self.entries.len() * 2 {
-            heap.charge(size_of_val(&self.entries[..]));
-            self.rebuild(self.entries.len() * 2);
+        self.buckets[index] = Bucket { hash, position: self.atoms.len() as u32 };
+        self.atoms.push(atom);
+        if self.atoms.len() * 2 > self.buckets.len() {
+            heap.charge(self.bytes());
+            let old = std::mem::take(&mut self.buckets);
+            self.fill(old.len() * 2, old.into_iter().filter(|bucket| bucket.hash != 0));
         }
         atom
     }
 
-    /// With room for the copy that pruning makes.
     pub fn bytes(&self) -> usize {
-        2 * size_of_val(&self.entries[..])
+        size_of_val(&self.buckets[..]) + self.atoms.capacity() * size_of::<Str>()
     }
 
-    fn rebuild(&mut self, capacity: usize) {
-        for (atom, hash) in
-            std::mem::replace(&mut self.entries, vec![None; capacity]).into_iter().flatten()
-        {
-            let mut index = hash as usize & (capacity - 1);
-            while self.entries[index].is_some() {
+    fn fill(&mut self, capacity: usize, contents: impl Iterator<Item = Bucket>) {
+        self.buckets = vec![Bucket::default(); capacity];
+        for bucket in contents {
+            let mut index = bucket.hash as usize & (capacity - 1);
+            while self.buckets[index].hash != 0 {
                 index = (index + 1) & (capacity - 1);
             }
-            self.entries[index] = Some((atom, hash));
+            self.buckets[index] = bucket;
         }
     }
 
     pub fn prune(&mut self, tracer: &Tracer) {
-        let before = self.count;
-        for entry in &mut self.entries {
-            if entry.take_if(|(atom, _)| !tracer.has_reached(atom.cell())).is_some() {
-                self.count -= 1;
-            }
+        let mut atoms = std::mem::take(&mut self.atoms);
+        let before = atoms.len();
+        atoms.retain(|atom| tracer.has_reached(atom.cell()));
+        if atoms.len() != before {
+            let capacity = (atoms.len() * 5 / 2).next_power_of_two().max(Atoms::MIN_CAPACITY);
+            atoms.shrink_to(capacity / 2);
+            self.buckets = Vec::new();
+            self.fill(
+                capacity,
+                (0..)
+                    .zip(&atoms)
+                    .map(|(position, atom)| Bucket { hash: atom.hash.get(), position }),
+            );
         }
-        if self.count != before {
-            self.rebuild((self.count * 2).next_power_of_two().max(Atoms::MIN_CAPACITY));
-        }
+        self.atoms = atoms;
     }
 }
 

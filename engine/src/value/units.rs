@@ -5,6 +5,9 @@ use std::cmp::Ordering;
 use std::fmt::{self, Write};
 use std::ops::Range;
 
+/// Hashing cannot be stopped, so it reads no more units than this.
+const MAX_HASHED: usize = 1 << 23;
+
 /// Text that fits Latin-1 may still be held as `Utf16`; equality, order and the hash ignore the width.
 #[derive(Clone, Copy, Debug)]
 pub enum Units<'a> {
@@ -77,7 +80,8 @@ impl<'a> Units<'a> {
         u32::try_from(index).ok().filter(|&index| index != u32::MAX)
     }
 
-    /// Never 0, which stands for "not yet hashed".
+    /// Never 0, which stands for "not yet hashed". Texts that differ only in a last digit get adjacent hashes, so that
+    /// numbered keys share cache lines in the table of atoms.
     #[inline]
     pub fn hash(self, seed: u64) -> u32 {
         let mix = |state: u64, word: u64| {
@@ -85,7 +89,9 @@ impl<'a> Units<'a> {
             product as u64 ^ (product >> 64) as u64
         };
         let start = seed ^ (self.len() as u64).rotate_right(8);
-        let state = match self {
+        let stem = self.len().saturating_sub(1);
+        let last = self.get(stem).unwrap_or(0);
+        let state = match self.slice(0..stem.min(MAX_HASHED)) {
             Units::Latin1(units) => {
                 let (words, rest) = units.as_chunks::<8>();
                 let state =
@@ -107,7 +113,8 @@ impl<'a> Units<'a> {
                 step(words.iter().fold(start, |state, word| step(state, word)), rest)
             }
         };
-        ((state >> 32) as u32 ^ state as u32).max(1)
+        let state = mix(state, u64::from(last >> 4));
+        ((state >> 32) as u32 ^ state as u32).wrapping_add(u32::from(last & 15)).max(1)
     }
 
     pub fn to_text(self) -> Text {
@@ -116,6 +123,20 @@ impl<'a> Units<'a> {
             Units::Utf16(units) => Text::from(units),
         }
     }
+}
+
+/// Most texts are so short that a call of `memcmp` would be the main cost.
+#[inline(always)]
+fn same_bytes(left: &[u8], right: &[u8]) -> bool {
+    left.len() == right.len()
+        && match left.len() {
+            0..8 => pack_tail(left, left.len()) == pack_tail(right, left.len()),
+            8..=16 => {
+                left.first_chunk::<8>() == right.first_chunk()
+                    && left.last_chunk::<8>() == right.last_chunk()
+            }
+            _ => left == right,
+        }
 }
 
 /// The last `count` units, fewer than 8, as a little-endian word.
@@ -159,7 +180,7 @@ impl PartialEq for Units<'_> {
     #[inline]
     fn eq(&self, other: &Units<'_>) -> bool {
         match (*self, *other) {
-            (Units::Latin1(left), Units::Latin1(right)) => left == right,
+            (Units::Latin1(left), Units::Latin1(right)) => same_bytes(left, right),
             (Units::Utf16(left), Units::Utf16(right)) => left == right,
             (Units::Latin1(narrow), Units::Utf16(wide))
             | (Units::Utf16(wide), Units::Latin1(narrow)) => {
