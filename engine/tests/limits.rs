@@ -30,6 +30,7 @@ const GREEDY: &[&str] = &[
     "for (let object = {}, n = 0; ; ) object['key' + n++] = 0",
     "'x'.repeat(2 ** 28).toUpperCase()",
     "new Uint8Array(2 ** 28).fill(1)",
+    "for (let all = [], n = 0; n < 9; n++) { const it = all[n] = new ArrayBuffer(2e6, { maxByteLength: 2e6 }); it.resize(0) }",
     "Array(2 ** 26).fill(0)",
     "(1n << 100_000_000n) * 3n",
     "'x'.repeat(1e6).split('')",
@@ -39,7 +40,8 @@ const GREEDY: &[&str] = &[
     "'x'.repeat(1e4).replaceAll('x', '$`$`')",
     "/(?:(a)|b)*$/.exec('ab'.repeat(1e6))",
     "eval('[a, {}];'.repeat(2e5))",
-    "eval('a+'.repeat(2e4) + 'a')",
+    "eval('`' + '${a}'.repeat(2e4) + '`')",
+    "with ({}) with ({}) with ({}) with ({}) eval('a=b;'.repeat(2e4))",
     "for (let all = [], n = 0; ; ) all.push(Function('return ' + n++))",
     "for (const cells = new Int32Array(new SharedArrayBuffer(4)); ; ) Atomics.waitAsync(cells, 0, 0)",
     "(function deeper() { deeper() })()",
@@ -95,6 +97,68 @@ fn live_data_of_half_the_limit_leaves_room_for_any_amount_of_garbage() {
         engine.collect_garbage().unwrap();
         assert!(engine.memory_used() > 3 << 20, "{make} keeps only {}", engine.memory_used());
     }
+}
+
+#[test]
+#[cfg_attr(feature = "gc-stress", ignore = "it takes quadratic time")]
+fn scattered_survivors_of_many_sizes_leave_room_too() {
+    let mut engine = Engine::builder().memory_limit(4 << 20).build();
+    let source = "var kept = [];
+        for (let length = 1; length <= 12; length++) {
+            const all = [];
+            for (let n = 0; n < 1.5e6 / (48 + 8 * length); n++) all.push(Array(length).fill(n));
+            for (let n = 0; n < all.length; n += 50) kept.push(all[n]);
+        }
+        kept.every(list => list[0] % 50 === 0 && list[0] === list.at(-1))";
+    assert!(engine.eval::<bool>(source).unwrap());
+}
+
+fn engine_with_cancel() -> Engine {
+    let mut engine = Engine::new();
+    let handle = engine.cancel_handle();
+    engine
+        .set_function("cancel", move |_, ()| {
+            handle.cancel();
+            Ok(())
+        })
+        .unwrap();
+    engine
+}
+
+#[test]
+fn a_stop_cuts_a_bulk_step_short_and_leaves_its_values_whole() {
+    let mut engine = engine_with_cancel();
+    let setup = "var text = 'ab'.repeat(2e5), list = Array(2e5).fill(1), copy, unit";
+    engine.eval::<()>(setup).unwrap();
+    for (step, check) in [
+        ("unit = text[1]", "unit === undefined && text.lastIndexOf('ba') === 4e5 - 3"),
+        ("list.push(2)", "list.length === 2e5 && list.push(2) && list[2e5 - 1] === 1"),
+        ("list.unshift(0)", "list[0] === 1 && list.length === 2e5 + 1"),
+    ] {
+        let outcome = engine.eval::<()>(&format!("cancel(), {step}"));
+        assert!(matches!(outcome, Err(Error::Cancelled)), "{step} gave {outcome:?}");
+        assert!(engine.eval::<bool>(check).unwrap(), "{step}");
+    }
+}
+
+#[test]
+fn a_function_whose_compiling_was_stopped_runs_later() {
+    let mut engine = engine_with_cancel();
+    let source = format!("var sum = 0; function add(one) {{ {} }}", "sum += one;".repeat(3000));
+    engine.eval::<()>(&source).unwrap();
+    assert!(matches!(engine.eval::<()>("cancel(), add(1)"), Err(Error::Cancelled)));
+    assert_eq!(engine.eval::<i32>("add(1), sum").unwrap(), 3000);
+}
+
+#[test]
+fn flattening_costs_fuel() {
+    let mut engine = Engine::new();
+    engine.eval::<()>("var text = 'a'.repeat(2e6), rope = 'b' + text").unwrap();
+    engine.set_fuel(Some(10_000));
+    assert!(matches!(
+        engine.eval::<()>("rope[1]; for (let n = 0; n < 3; n++);"),
+        Err(Error::OutOfFuel)
+    ));
 }
 
 #[test]

@@ -61,7 +61,7 @@ impl Drop for Entered<'_> {
     fn drop(&mut self) {
         let host = self.0.host();
         (host.is_entered, host.copied) = (false, None);
-        self.0.vm().limits.deadline = None;
+        self.0.vm().stop.deadline = None;
     }
 }
 
@@ -117,7 +117,7 @@ impl Context {
 
     /// A way for another thread to stop this engine's scripts.
     pub fn cancel_handle(&self) -> CancelHandle {
-        let (flag, waker) = (&self.0[0].limits.cancel, &self.shared_host().on_cancel);
+        let (flag, waker) = (&self.0[0].stop.cancel, &self.shared_host().on_cancel);
         CancelHandle { flag: flag.clone(), waker: waker.clone() }
     }
 }
@@ -166,7 +166,7 @@ impl Context {
             return work(self, false);
         }
         if let Some(limit) = host.time_limit {
-            self.vm().limits.deadline = Instant::now().checked_add(limit);
+            self.vm().stop.deadline = Instant::now().checked_add(limit);
         }
         let entered = Entered(self);
         let result = work(entered.0, true);

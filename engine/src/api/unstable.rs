@@ -16,7 +16,7 @@ pub fn bytecode(script: &Script) -> String {
     let tree = &script.0.tree;
     let listing = |index| match script.0.unit(FunctionId::from_index(index)) {
         Ok(unit) => disassemble(tree, unit),
-        Err(error) => format!("{}\n", error.message),
+        Err(message) => format!("{message}\n"),
     };
     let functions = tree.functions().iter().enumerate().map(|(index, function)| {
         let name = if tree[function.name].is_empty() {

@@ -143,9 +143,13 @@ fn resize<const SHARED: bool>(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let wanted = vm.to_index(vm.arg(call, 0), "array buffer length")?;
     let old = attached_length(vm, buffer)?;
     if buffer.get(vm).memory().is_some_and(|memory| wanted <= memory.capacity() as u64) {
-        let added = (wanted as usize).saturating_sub(old);
+        let added = (wanted as usize).saturating_sub(buffer.get(vm).resident_bytes());
         vm.reserve(added)?;
-        vm.work(old.abs_diff(wanted as usize) / 8)?;
+        vm.work(added / 8)?;
+        // Shrinking clears what it cuts off.
+        in_steps(vm, if SHARED { 0 } else { old.saturating_sub(wanted as usize) }, |vm, cut| {
+            buffer.get_mut_untraced(vm).resize(old - cut.end);
+        })?;
         if buffer.get_mut_untraced(vm).resize(wanted as usize) {
             vm.charge_to(buffer.object().cell(), added);
             return Ok(Value::UNDEFINED);

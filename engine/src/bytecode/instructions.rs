@@ -184,7 +184,7 @@ macro_rules! for_each_instruction {
             GetIterator { record: Reg, value: Reg, exposed: bool };
             /// The next value, or a jump when there is none. A record that has run out stays so, and needs no closing.
             /// With `skip`, for an elision, the result's `value` is not read.
-            IteratorNext { dst: Reg, record: Reg, skip: bool, done: Label };
+            IteratorNext { dst: Reg, record: Reg, skip: bool, done: Label } [NextOfGenerator NextOfNative];
             /// IteratorClose. When `quiet`, for a throw in progress, its own errors are dropped.
             IteratorClose { record: Reg, quiet: bool };
             /// Fills three registers from `state` onward. A nullish `object` has no keys.

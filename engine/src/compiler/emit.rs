@@ -78,8 +78,9 @@ impl Compiler<'_> {
         code.clock += 1;
         let source = self.tree.source().text.len();
         if code.clock as usize > SPARE_INSTRUCTIONS + source * INSTRUCTIONS_PER_CODE_UNIT {
-            self.error.get_or_insert("The function needs too much code");
+            self.pass_limit("The function needs too much code");
         }
+        self.poll(self.code.clock as usize);
     }
 
     pub(super) fn emit_at(&mut self, expr: ExprId, instr: Instr) {

@@ -10,7 +10,7 @@ impl Compiler<'_> {
         let function = self.function;
         self.temporaries(usize::from(Reg::FIRST_PARAMETER.0) + function.parameters.len());
         if self.error.is_some() {
-            self.error = Some("The function has too many parameters");
+            self.error = Some(CompileError::Limit("The function has too many parameters"));
             return;
         }
         self.unit.parameter_count = function.parameters.len() as u16;

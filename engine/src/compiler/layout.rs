@@ -10,7 +10,8 @@ const SAFEPOINT_INTERVAL: u32 = 250;
 /// Longer chains of jumps are rare, and `for (;;);` makes an endless one.
 const MAX_HOPS: usize = 8;
 
-struct Layout {
+struct Layout<'a> {
+    permit: Permit<'a>,
     lines: Vec<Line>,
     /// By label: the index of its line.
     places: Vec<usize>,
@@ -21,15 +22,23 @@ struct Layout {
     is_target: Vec<bool>,
 }
 
-pub(super) fn lay_out(mut code: Code, unit: &mut Unit) {
-    let mut layout = Layout::new(&mut code);
-    layout.thread_jumps();
-    layout.keep_reachable(&code);
-    layout.drop_short_jumps();
-    let indices = layout.write(unit);
+/// The memory for this was asked for while emitting.
+pub(super) fn lay_out(
+    mut code: Code,
+    unit: &mut Unit,
+    permit: Permit<'_>,
+) -> Result<(), CompileError> {
+    let mut layout = Layout::new(&mut code, permit)?;
+    layout.thread_jumps()?;
+    layout.keep_reachable(&code)?;
+    layout.drop_short_jumps()?;
+    let indices = layout.write(unit)?;
     let resolve = |label: Label| indices[layout.places[label.0 as usize]];
-    for label in unit.instructions.iter_mut().filter_map(Instr::label_mut) {
-        *label = Label(resolve(*label));
+    for (index, instr) in unit.instructions.iter_mut().enumerate() {
+        poll(permit, index, 0)?;
+        if let Some(label) = instr.label_mut() {
+            *label = Label(resolve(*label));
+        }
     }
     for handler in &mut unit.handlers {
         let catch = code.catches[handler.target.0 as usize];
@@ -41,6 +50,7 @@ pub(super) fn lay_out(mut code: Code, unit: &mut Unit) {
         range: resolve(extent.start)..resolve(extent.end),
         register: extent.register,
     }));
+    Ok(())
 }
 
 /// The `when` and the target of a jump that can be inverted.
@@ -54,25 +64,30 @@ fn condition(instr: &mut Instr) -> Option<(&mut bool, &mut Label)> {
     }
 }
 
-impl Layout {
-    fn new(code: &mut Code) -> Layout {
-        let mut lines = Vec::with_capacity(code.clock as usize);
+impl<'a> Layout<'a> {
+    fn new(code: &mut Code, permit: Permit<'a>) -> Result<Layout<'a>, CompileError> {
         let mut places = vec![0; code.first_jumps.len()];
-        for item in code.items.drain(..).chain(code.cold.drain(..)) {
-            match item {
-                Item::Label(label) => places[label.0 as usize] = lines.len(),
-                Item::Line(line) => lines.push(line),
-                Item::Dropped => {}
+        let (mut items, mut count) = (std::mem::take(&mut code.items), 0);
+        items.append(&mut code.cold);
+        let mut in_table = vec![false; items.len()];
+        // This collects in place.
+        let lines = items.into_iter().filter_map(|item| match item {
+            Item::Label(label) => {
+                places[label.0 as usize] = count;
+                None
             }
-        }
+            Item::Line(line) => {
+                count += 1;
+                if let Switch { count: entries, .. } = line.instr {
+                    in_table[count..][..entries as usize].fill(true);
+                }
+                Some(poll(permit, count, 0).map(|()| line))
+            }
+            Item::Dropped => None,
+        });
+        let lines: Vec<Line> = lines.collect::<Result<_, _>>()?;
         let none = vec![false; lines.len()];
-        let mut in_table = none.clone();
-        for (index, line) in lines.iter().enumerate() {
-            if let Switch { count, .. } = line.instr {
-                in_table[index + 1..][..count as usize].fill(true);
-            }
-        }
-        Layout { lines, places, in_table, kept: none.clone(), is_target: none }
+        Ok(Layout { permit, lines, places, in_table, kept: none.clone(), is_target: none })
     }
 
     fn place(&self, label: Label) -> usize {
@@ -89,8 +104,9 @@ impl Layout {
     }
 
     /// Only plain and conditional jumps are made to go backward, since that takes a safepoint.
-    fn thread_jumps(&mut self) {
+    fn thread_jumps(&mut self) -> Result<(), CompileError> {
         for index in 0..self.lines.len() {
+            poll(self.permit, index, 0)?;
             let mut instr = self.lines[index].instr;
             let is_plain = matches!(instr, Jump { .. }) && !self.in_table[index];
             let may_loop = is_plain || condition(&mut instr).is_some();
@@ -112,11 +128,13 @@ impl Layout {
             }
             self.lines[index].instr = instr;
         }
+        Ok(())
     }
 
-    fn keep_reachable(&mut self, code: &Code) {
+    fn keep_reachable(&mut self, code: &Code) -> Result<(), CompileError> {
         let mut pending = vec![0];
         while let Some(index) = pending.pop() {
+            poll(self.permit, index, 0)?;
             if std::mem::replace(&mut self.kept[index], true) {
                 continue;
             }
@@ -129,13 +147,15 @@ impl Layout {
             }
             pending.extend(instr.successors(index).chain(catch));
         }
+        Ok(())
     }
 
     /// Drops each jump to the next instruction, and inverts each conditional jump over a jump.
-    fn drop_short_jumps(&mut self) {
+    fn drop_short_jumps(&mut self) -> Result<(), CompileError> {
         // The next two lines that are kept. Going backward, a label between `index` and `next` means `next`.
         let (mut next, mut after_next) = (self.lines.len(), self.lines.len());
         for index in (0..self.lines.len()).rev() {
+            poll(self.permit, index, 0)?;
             if !self.kept[index] {
                 continue;
             }
@@ -161,6 +181,7 @@ impl Layout {
             }
             (next, after_next) = (index, next);
         }
+        Ok(())
     }
 
     /// Whether a safepoint before this line would part two instructions that belong together.
@@ -171,11 +192,14 @@ impl Layout {
     }
 
     /// Fills the unit, but for labels and catches. Gives the index that each line, and the end, has there.
-    fn write(&self, unit: &mut Unit) -> Vec<u32> {
+    fn write(&self, unit: &mut Unit) -> Result<Vec<u32>, CompileError> {
+        unit.instructions
+            .reserve_exact(self.lines.len() + self.lines.len() / SAFEPOINT_INTERVAL as usize);
         let mut indices = Vec::with_capacity(self.lines.len() + 1);
         // By line: the longest run of instructions without a safepoint that leads to it.
         let mut runs = vec![0; self.lines.len() + 1];
         for (index, &line) in self.lines.iter().enumerate() {
+            poll(self.permit, index, 0)?;
             indices.push(unit.instructions.len() as u32);
             if !self.kept[index] {
                 runs[index + 1] = runs[index + 1].max(runs[index]);
@@ -191,7 +215,7 @@ impl Layout {
             }
         }
         indices.push(unit.instructions.len() as u32);
-        indices
+        Ok(indices)
     }
 }
 

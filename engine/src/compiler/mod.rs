@@ -80,32 +80,55 @@ use crate::bytecode::{Constant, Fault, Label, Reg, Requirement, Store, Test, Una
 use cairn_syntax::{UnaryOp as Prefix, *};
 use rustc_hash::FxHashMap;
 
-/// The function is past a limit of the bytecode.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct CompileError {
-    pub message: &'static str,
+pub enum CompileError {
+    /// The function is past a limit of the bytecode.
+    Limit(&'static str),
+    Refused,
 }
 
+/// Is asked every so often whether compiling may go on, and take this many bytes at its peak.
+pub type Permit<'a> = &'a dyn Fn(usize) -> bool;
+
 /// Compiles `function` without the functions inside it. In `self_hosted` code, free names are built-ins.
-pub fn compile(tree: &Tree, function: FunctionId, self_hosted: bool) -> Result<Unit, CompileError> {
-    let mut compiler = Compiler::new(tree, &tree[function], self_hosted);
+pub fn compile(
+    tree: &Tree,
+    function: FunctionId,
+    self_hosted: bool,
+    permit: Permit<'_>,
+) -> Result<Unit, CompileError> {
+    let mut compiler = Compiler::new(tree, &tree[function], self_hosted, permit);
     compiler.function();
     let Compiler { code, mut unit, error, .. } = compiler;
-    if let Some(message) = error {
-        return Err(CompileError { message });
-    }
-    layout::lay_out(code, &mut unit);
+    error.map_or_else(|| layout::lay_out(code, &mut unit, permit), Err)?;
     Ok(unit)
+}
+
+/// Instructions or nodes between two questions to the permit.
+const POLL_PERIOD: usize = 4096;
+const BYTES_PER_INSTRUCTION: usize = 128;
+/// The native stack that one level of the tree takes.
+const BYTES_PER_LEVEL: usize = 512;
+
+/// Comes before step `index` of a pass, by when compiling needs `bytes`.
+#[inline]
+fn poll(permit: Permit<'_>, index: usize, bytes: usize) -> Result<(), CompileError> {
+    let may_go_on = index % POLL_PERIOD != POLL_PERIOD - 1 || permit(bytes);
+    if may_go_on { Ok(()) } else { Err(CompileError::Refused) }
 }
 
 struct Compiler<'t> {
     tree: &'t Tree,
     function: &'t Function,
     self_hosted: bool,
+    permit: Permit<'t>,
     unit: Unit,
     code: emit::Code,
     /// The first limit passed. No further node is compiled, and the result is dropped.
-    error: Option<&'static str>,
+    error: Option<CompileError>,
+    /// How many have been entered. A long chain enters all of its own before it emits anything.
+    nodes: usize,
+    depth: usize,
 
     /// The registers in use, each with the variable that it holds, if it is no temporary.
     owners: Vec<Option<BindingId>>,
@@ -135,14 +158,22 @@ struct Compiler<'t> {
 }
 
 impl<'t> Compiler<'t> {
-    fn new(tree: &'t Tree, function: &'t Function, self_hosted: bool) -> Compiler<'t> {
+    fn new(
+        tree: &'t Tree,
+        function: &'t Function,
+        self_hosted: bool,
+        permit: Permit<'t>,
+    ) -> Compiler<'t> {
         Compiler {
             tree,
             function,
             self_hosted,
+            permit,
             unit: Unit::default(),
             code: emit::Code::default(),
             error: None,
+            nodes: 0,
+            depth: 0,
             owners: Vec::new(),
             homes: FxHashMap::default(),
             heap_scopes: FxHashMap::default(),
@@ -160,6 +191,18 @@ impl<'t> Compiler<'t> {
         }
     }
 
+    #[inline]
+    fn poll(&mut self, index: usize) {
+        let bytes = self.code.clock as usize * BYTES_PER_INSTRUCTION + self.depth * BYTES_PER_LEVEL;
+        if let Err(refusal) = poll(self.permit, index, bytes) {
+            self.error.get_or_insert(refusal);
+        }
+    }
+
+    fn pass_limit(&mut self, message: &'static str) {
+        self.error.get_or_insert(CompileError::Limit(message));
+    }
+
     /// A class is strict even inside a sloppy function.
     fn is_strict(&self) -> bool {
         self.function.strict || self.tree[self.scope].strict
@@ -167,11 +210,15 @@ impl<'t> Compiler<'t> {
 
     /// Compiles a child node: makes sure of the native stack, and frees the temporaries that it takes.
     fn nested(&mut self, compile: impl FnOnce(&mut Self)) {
+        self.nodes += 1;
+        self.poll(self.nodes);
         if self.error.is_some() {
             return;
         }
         let mark = self.mark();
+        self.depth += 1;
         with_stack(|| compile(self));
+        self.depth -= 1;
         self.release(mark);
     }
 }

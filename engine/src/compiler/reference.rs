@@ -173,7 +173,7 @@ impl Compiler<'_> {
         let strict = self.is_strict();
         let Some(binding) = binding else {
             if self.self_hosted {
-                self.error.get_or_insert("Self-hosted code assigns to an undeclared name");
+                self.pass_limit("Self-hosted code assigns to an undeclared name");
             }
             return self.emit(SetGlobal { value, strict, name });
         };

@@ -26,7 +26,7 @@ impl Compiler<'_> {
 
     pub(super) fn temporary(&mut self) -> Reg {
         if self.owners.len() >= MAX_REGISTERS {
-            self.error.get_or_insert("The function needs too many registers");
+            self.pass_limit("The function needs too many registers");
         }
         let register = Reg(self.owners.len().min(MAX_REGISTERS) as u16);
         self.owners.push(None);

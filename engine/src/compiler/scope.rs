@@ -147,7 +147,7 @@ impl Compiler<'_> {
         let is_made_here = own.slots > 0 && own.kind != ScopeKind::Module;
         let depth = own.heap_depth - u32::from(is_made_here) - tree[binding.scope].heap_depth;
         if depth > u16::MAX.into() {
-            self.error.get_or_insert("The function is inside too many scopes");
+            self.pass_limit("The function is inside too many scopes");
         }
         Place::Outer { depth: depth as u16, slot }
     }

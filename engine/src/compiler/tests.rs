@@ -10,7 +10,7 @@ fn parsed(source: &str, strict: bool) -> Tree {
 /// Every function but the top-level code, verified.
 fn units(tree: &Tree, self_hosted: bool) -> impl Iterator<Item = (&Function, Unit)> {
     (1..tree.functions().len()).map(FunctionId::from_index).map(move |function| {
-        let unit = compile(tree, function, self_hosted).unwrap();
+        let unit = compile(tree, function, self_hosted, &|_| true).unwrap();
         assert_eq!(verify(&unit), Ok(()), "{}", disassemble(tree, &unit));
         (&tree[function], unit)
     })
@@ -85,8 +85,12 @@ fn the_language_helpers_compile() {
 }
 
 fn first_function(source: &str, self_hosted: bool) -> Result<Unit, &'static str> {
-    compile(&parsed(source, false), FunctionId::from_index(1), self_hosted)
-        .map_err(|error| error.message)
+    compile(&parsed(source, false), FunctionId::from_index(1), self_hosted, &|_| true).map_err(
+        |error| match error {
+            CompileError::Limit(message) => message,
+            CompileError::Refused => unreachable!("it has every permit"),
+        },
+    )
 }
 
 /// The column of the last call or check in `body`, and what its error names.

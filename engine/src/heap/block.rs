@@ -1,4 +1,4 @@
-//! Aligned blocks of equal cells with their mark bits, and the large cells that have an allocation to themselves.
+//! Aligned blocks of cells with their mark bits, and the large cells that have an allocation to themselves.
 
 use super::CellPtr;
 use std::alloc::{self, Layout};
@@ -7,6 +7,8 @@ use std::ops::Range;
 
 /// Small, so that an idle engine with a block for each size in use stays small.
 pub const BLOCK_SIZE: usize = 8 << 10;
+/// A chunk of this size is aligned to it, so that the system can map it as one page.
+pub const HUGE_PAGE: usize = 2 << 20;
 /// One bit for each 8 bytes.
 const MARK_WORDS: usize = BLOCK_SIZE / 8 / 64;
 pub type Marks = [u64; MARK_WORDS];
@@ -15,10 +17,14 @@ const FIRST_CELL: usize = size_of::<BlockHead>();
 #[repr(C, align(16))]
 struct BlockHead {
     marks: [Cell<u64>; MARK_WORDS],
+    /// Of the cells that it now gives out.
     cell_size: Cell<u16>,
     /// The offset at which its last cell ends.
     end: Cell<u16>,
-    marked: Cell<u32>,
+    /// 0, or the size of its largest cell if it has been [lent](Block::lend) and so holds several sizes.
+    largest: Cell<u16>,
+    marked: Cell<u16>,
+    counted: Cell<u16>,
 }
 
 /// The address of a block, inside a [`Chunk`] that outlives every use of it.
@@ -42,7 +48,9 @@ impl Block {
             marks: Default::default(),
             cell_size: Cell::new(cell_size as u16),
             end: Cell::new(BLOCK_SIZE as u16 - (BLOCK_SIZE - FIRST_CELL) as u16 % cell_size as u16),
+            largest: Cell::new(0),
             marked: Cell::new(0),
+            counted: Cell::new(0),
         };
         // SAFETY: the block is ours, aligned, and holds no live cell.
         unsafe { (self.0 as *mut BlockHead).write(head) };
@@ -52,8 +60,28 @@ impl Block {
         self.head().cell_size.get() as usize
     }
 
-    pub fn marked_bytes(self) -> usize {
-        self.head().marked.get() as usize * self.cell_size()
+    /// If one of its gaps can hold a cell of this size, it gives out those from now on.
+    pub fn lend(self, cell_size: usize) -> bool {
+        let largest = self.cell_size().max(self.head().largest.get().into()).max(cell_size);
+        let fits = self.gap(self.span().start, cell_size, largest).is_some();
+        if fits {
+            self.head().cell_size.set(cell_size as u16);
+            self.head().end.set(BLOCK_SIZE as u16);
+            self.head().largest.set(largest as u16);
+        }
+        fits
+    }
+
+    /// What its marked cells take: an estimate, if it has been lent.
+    pub fn count_bytes(self) -> usize {
+        let bytes = (usize::from(self.head().marked.get()) * self.cell_size()).min(BLOCK_SIZE);
+        self.head().counted.set(bytes as u16);
+        bytes
+    }
+
+    /// The last result of [`Self::count_bytes`].
+    pub fn counted_bytes(self) -> usize {
+        self.head().counted.get().into()
     }
 
     /// The addresses that its cells cover.
@@ -86,7 +114,8 @@ impl Block {
     }
 
     pub fn clear_marks(self) {
-        self.format(self.cell_size());
+        self.head().marks.iter().for_each(|word| word.set(0));
+        self.head().marked.set(0);
     }
 
     pub fn marks(self) -> Marks {
@@ -99,25 +128,48 @@ impl Block {
         (0..BLOCK_SIZE / 8).filter(is_set).map(move |granule| self.0 + granule * 8)
     }
 
-    /// The first run of unmarked cells at or after the cell at `from`.
+    /// The first run of unmarked cells at or after `from`, which is the start of the span or the end of a run.
     pub fn free_run(self, mut from: usize) -> Option<Range<usize>> {
+        if self.head().largest.get() != 0 {
+            return self.gap(from, self.cell_size(), self.head().largest.get().into());
+        }
         let end = self.span().end;
         while from < end && self.is_marked(from) {
             from += self.cell_size();
         }
-        if from >= end {
-            return None;
+        (from < end).then(|| from..self.next_mark(from).unwrap_or(end))
+    }
+
+    /// The runs that allocation passes through, while the marks stay as they are.
+    pub fn free_runs(self) -> impl Iterator<Item = Range<usize>> {
+        std::iter::successors(self.free_run(self.span().start), move |run| self.free_run(run.end))
+    }
+
+    /// The same among cells of several sizes, each of which is taken to be the `largest`.
+    #[cold]
+    fn gap(self, from: usize, cell_size: usize, largest: usize) -> Option<Range<usize>> {
+        let (mut start, mut mark) = (from, self.next_mark(from));
+        loop {
+            let room = mark.unwrap_or(self.0 + BLOCK_SIZE).saturating_sub(start);
+            if room >= cell_size {
+                return Some(start..start + room - room % cell_size);
+            }
+            (start, mark) = (mark? + largest, self.next_mark(mark? + 8));
         }
+    }
+
+    #[inline(always)]
+    fn next_mark(self, from: usize) -> Option<usize> {
         let granule = (from - self.0) / 8;
         let mut mask = u64::MAX << (granule % 64);
         for word in granule / 64..MARK_WORDS {
             let bits = self.head().marks[word].get() & mask;
             if bits != 0 {
-                return Some(from..self.0 + (word * 64 + bits.trailing_zeros() as usize) * 8);
+                return Some(self.0 + (word * 64 + bits.trailing_zeros() as usize) * 8);
             }
             mask = u64::MAX;
         }
-        Some(from..end)
+        None
     }
 }
 
@@ -129,8 +181,10 @@ pub struct Chunk {
 
 impl Chunk {
     pub fn new(blocks: usize) -> Chunk {
-        let layout = Layout::from_size_align(blocks * BLOCK_SIZE, BLOCK_SIZE)
-            .expect("a chunk is a few blocks");
+        let size = blocks * BLOCK_SIZE;
+        let layout =
+            Layout::from_size_align(size, if size < HUGE_PAGE { BLOCK_SIZE } else { HUGE_PAGE })
+                .expect("a chunk is a few blocks");
         // SAFETY: the size is not 0.
         let start = unsafe { alloc::alloc(layout) };
         if start.is_null() {

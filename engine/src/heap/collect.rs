@@ -47,7 +47,7 @@ impl Heap {
         if let Some(None) = self.pins.last() {
             let pressing = self.young_bytes > PATIENCE * self.nursery_budget
                 || self.wants_major
-                || self.used_bytes() > self.limit
+                || self.is_over_limit()
                 || cfg!(feature = "gc-stress");
             return pressing.then_some(Collection::Pinning);
         }
@@ -73,18 +73,16 @@ impl Heap {
             self.mark_pinned(&mut tracer);
             return (tracer, Vec::new());
         }
-        let marked = self.nursery.iter().map(|block| block.marked_bytes());
-        for marked in marked.filter(|&marked| marked > 0) {
-            self.old_bytes -= marked;
-            self.stranded_bytes -= BLOCK_SIZE - marked;
+        let marked: usize = self.nursery.iter().map(|block| block.counted_bytes()).sum();
+        self.old_bytes -= marked;
+        self.old_block_bytes -= marked;
+        if collection == Collection::Pinning {
+            self.mark_all_young(&mut tracer);
         }
         for cell in self.remembered.drain(..) {
             set_mark(cell);
             cell.header().set(flag::BARRIER);
             tracer.work_list.push(cell);
-        }
-        if collection == Collection::Pinning {
-            self.mark_all_young(&mut tracer);
         }
         (tracer, take(&mut self.dirty_ranges))
     }
@@ -101,11 +99,11 @@ impl Heap {
     fn mark_all_young(&self, tracer: &mut Tracer) {
         for &block in &self.nursery {
             let class = CLASS_OF[block.cell_size() / 8] as usize;
-            let mut span = block.span();
-            if self.classes[class].current == Some(block) {
-                span.end = self.runs[class].cursor;
-            }
-            for address in span.step_by(block.cell_size()) {
+            let is_current = self.classes[class].current == Some(block);
+            let end = if is_current { self.runs[class].cursor } else { usize::MAX };
+            let runs: Vec<_> = block.free_runs().collect();
+            let cells = runs.into_iter().flat_map(|run| run.step_by(block.cell_size()));
+            for address in cells.take_while(|&address| address < end) {
                 // SAFETY: allocation passes over no free cell, so each one behind its cursor is initialised.
                 tracer.mark(unsafe { CellPtr::at(address) });
             }
@@ -119,7 +117,7 @@ impl Heap {
         self.work_list.shrink_to(1 << 14);
         let old_before = self.old_bytes;
         if collection == Collection::Major {
-            (self.old_bytes, self.stranded_bytes) = (0, 0);
+            (self.old_bytes, self.old_block_bytes) = (0, 0);
             self.young_finalizable.append(&mut self.old_finalizable);
             self.young_large.append(&mut self.old_large);
             self.nursery.append(&mut self.full_blocks);
@@ -150,7 +148,7 @@ impl Heap {
                 *self.pins.last_mut().expect("a native waits") = Some(Pins { small, large });
             }
         }
-        self.young_bytes = 0;
+        (self.young_bytes, self.young_block_bytes) = (0, 0);
         // Old garbage that waited for the next collection could get a large request refused.
         self.wants_major |= collection == Collection::Minor
             && self.limit != usize::MAX
@@ -162,7 +160,7 @@ impl Heap {
         let room = self.limit.saturating_sub(self.old_bytes + self.stack_bytes + self.table_bytes);
         self.nursery_budget =
             nursery.clamp(MIN_NURSERY, MAX_NURSERY).min((self.limit / 16).max(4 * BLOCK_SIZE));
-        self.major_threshold = self.major_threshold.min(self.old_bytes + room / 4);
+        self.major_threshold = self.major_threshold.min(self.old_bytes + room / 8);
     }
 
     fn finalize(&mut self) {
@@ -191,13 +189,13 @@ impl Heap {
             if cfg!(feature = "gc-stress") {
                 poison(block);
             }
-            let marked = block.marked_bytes();
+            let marked = block.count_bytes();
             self.old_bytes += marked;
+            self.old_block_bytes += marked;
             if marked == 0 {
                 self.free_blocks.push(block);
                 continue;
             }
-            self.stranded_bytes += BLOCK_SIZE - marked;
             if marked > block.span().len() * 3 / 4 {
                 self.full_blocks.push(block);
             } else {
@@ -226,6 +224,7 @@ impl Heap {
                 return true;
             }
             surplus -= chunk.size();
+            self.chunk_bytes -= chunk.size();
             free.drain(start..start + count);
             false
         });
@@ -241,10 +240,8 @@ impl Heap {
 }
 
 fn poison(block: Block) {
-    let mut from = block.span().start;
-    while let Some(run) = block.free_run(from) {
+    for run in block.free_runs() {
         // SAFETY: the run's cells are free.
         unsafe { (run.start as *mut u8).write_bytes(POISON as u8, run.len()) };
-        from = run.end;
     }
 }

@@ -7,15 +7,17 @@
 mod block;
 mod cell;
 mod collect;
+mod stop;
 mod tracer;
 
 pub(crate) use cell::handle;
 pub use cell::{CellPtr, Header, Kind, flag};
 pub use collect::Collection;
+pub use stop::Stop;
 pub(crate) use tracer::trace_fields;
 pub use tracer::{Trace, Tracer};
 
-use block::{BLOCK_SIZE, Block, Chunk, Large};
+use block::{BLOCK_SIZE, Block, Chunk, HUGE_PAGE, Large};
 use std::ops::Range;
 
 /// Up to this size, each multiple of 8 has a class, so that finding it takes no table.
@@ -45,11 +47,13 @@ const MIN_NURSERY: usize = 1 << 20;
 const MAX_NURSERY: usize = 16 << 20;
 /// No major collection is worth its fixed cost before the old cells reach this.
 const MIN_MAJOR_THRESHOLD: usize = 6 << 20;
-const MAX_CHUNK_BLOCKS: usize = 128;
+/// Past this size the heap grows by huge pages, unless it has a limit and so must be able to give small chunks back.
+const HUGE_HEAP: usize = 4 << 20;
+const MAX_CHUNK_UNDER_LIMIT: usize = 256 << 10;
 /// A cell's entry in the list for finalising, and what the system allocator adds to its outside memory.
 const FINALIZER_OVERHEAD: usize = 48;
 
-/// The memory limit, or the system, refused an allocation.
+/// The memory limit or the system refused an allocation, or a [`Stop`] cut its filling short.
 #[derive(Clone, Copy, Debug)]
 pub struct Refused;
 
@@ -81,6 +85,7 @@ pub struct Heap {
     wants_major: bool,
     classes: [SizeClass; CLASS_SIZES.len()],
     chunks: Vec<Chunk>,
+    chunk_bytes: usize,
     free_blocks: Vec<Block>,
     /// The blocks that allocation has entered since the last collection.
     nursery: Vec<Block>,
@@ -100,13 +105,17 @@ pub struct Heap {
     old_bytes: usize,
     nursery_budget: usize,
     major_threshold: usize,
-    /// What is free in the blocks that hold old cells. Only cells of the same size can use it.
-    stranded_bytes: usize,
+    /// The parts of those two that lie in blocks.
+    young_block_bytes: usize,
+    old_block_bytes: usize,
     /// What the stacks occupy, which counts toward the limit.
     pub stack_bytes: usize,
     /// The same for the engine's tables and queues, as of the last collection.
     pub table_bytes: usize,
     limit: usize,
+    pub stop: Stop,
+    /// Code units that flattening has copied, for which no fuel has been charged yet.
+    pub unpaid_work: usize,
 }
 
 impl Default for Heap {
@@ -117,6 +126,7 @@ impl Default for Heap {
             wants_major: false,
             classes: Default::default(),
             chunks: Vec::new(),
+            chunk_bytes: 0,
             free_blocks: Vec::new(),
             nursery: Vec::new(),
             full_blocks: Vec::new(),
@@ -132,10 +142,13 @@ impl Default for Heap {
             old_bytes: 0,
             nursery_budget: MIN_NURSERY,
             major_threshold: MIN_MAJOR_THRESHOLD,
-            stranded_bytes: 0,
+            young_block_bytes: 0,
+            old_block_bytes: 0,
             stack_bytes: 0,
             table_bytes: 0,
             limit: usize::MAX,
+            stop: Stop::default(),
+            unpaid_work: 0,
         }
     }
 }
@@ -201,6 +214,7 @@ impl Heap {
         if self.runs[class].cursor == self.runs[class].end {
             let run = self.next_run(class);
             self.charge(run.len());
+            self.young_block_bytes += run.len();
             self.runs[class] = Run { cursor: run.start, end: run.end };
         }
     }
@@ -210,27 +224,51 @@ impl Heap {
         if let Some(run) = current.and_then(|block| block.free_run(self.runs[class].end)) {
             return run;
         }
-        let (block, run) = match self.classes[class].partial.pop() {
-            Some(block) => (block, block.free_run(block.span().start).expect("the block has room")),
-            None => {
-                let block = self.free_block();
-                block.format(CLASS_SIZES[class]);
-                (block, block.span())
+        loop {
+            let block = self.classes[class].partial.pop();
+            let block = block.or_else(|| self.borrow_block(CLASS_SIZES[class]));
+            let block = block.unwrap_or_else(|| self.free_block(CLASS_SIZES[class]));
+            self.classes[class].current = Some(block);
+            self.nursery.push(block);
+            if let Some(run) = block.free_run(block.span().start) {
+                return run;
             }
-        };
-        self.classes[class].current = Some(block);
-        self.nursery.push(block);
-        run
+        }
     }
 
-    fn free_block(&mut self) -> Block {
+    /// Under a limit, the gaps between the survivors of other sizes are used before the heap grows.
+    fn borrow_block(&mut self, cell_size: usize) -> Option<Block> {
+        const TRIES: usize = 4;
+        if !cfg!(feature = "gc-stress")
+            && (self.limit == usize::MAX || !self.free_blocks.is_empty())
+        {
+            return None;
+        }
+        let turn = self.nursery.len();
+        self.classes.iter_mut().find_map(|SizeClass { partial, .. }| {
+            let mut tries =
+                (0..TRIES.min(partial.len())).map(|step| (turn * TRIES + step) % partial.len());
+            tries
+                .find(|&index| partial[index].lend(cell_size))
+                .map(|index| partial.swap_remove(index))
+        })
+    }
+
+    fn free_block(&mut self, cell_size: usize) -> Block {
         if self.free_blocks.is_empty() {
-            let blocks = self.chunks.iter().take(32).map(Chunk::size).sum::<usize>() / BLOCK_SIZE;
-            let chunk = Chunk::new((blocks / 2).clamp(4, MAX_CHUNK_BLOCKS));
+            let size = match self.chunk_bytes {
+                held if self.limit != usize::MAX => (held / 2).min(MAX_CHUNK_UNDER_LIMIT),
+                held if held < HUGE_HEAP => held / 2,
+                _ => HUGE_PAGE,
+            };
+            let chunk = Chunk::new((size / BLOCK_SIZE).max(4));
             self.free_blocks.extend(chunk.blocks().rev());
+            self.chunk_bytes += chunk.size();
             self.chunks.push(chunk);
         }
-        self.free_blocks.pop().expect("a chunk has blocks")
+        let block = self.free_blocks.pop().expect("a chunk has blocks");
+        block.format(cell_size);
+        block
     }
 
     /// Counts newly allocated bytes toward the next collection.
@@ -255,22 +293,28 @@ impl Heap {
     /// Whether `bytes` more may be allocated. Garbage not yet collected counts against it.
     #[inline]
     pub fn reserve(&mut self, bytes: usize) -> Result<(), Refused> {
-        // The slack covers garbage, so that live data of half the limit can always be replaced.
-        if bytes <= MAX_SMALL_CELL
-            || self.used_bytes().saturating_add(bytes) <= self.limit.saturating_add(self.limit / 8)
-        {
+        if bytes <= MAX_SMALL_CELL || self.has_room_for(bytes) {
             return Ok(());
         }
         self.request_major();
         Err(Refused)
     }
 
+    /// An eighth more than the limit covers garbage and gaps, so that live data of half the limit can be replaced.
+    #[inline]
+    pub fn has_room_for(&self, bytes: usize) -> bool {
+        let gaps = self.chunk_bytes.saturating_sub(self.old_block_bytes + self.young_block_bytes);
+        (self.used_bytes() + gaps).saturating_add(bytes)
+            <= self.limit.saturating_add(self.limit / 8)
+    }
+
+    pub fn is_over_limit(&self) -> bool {
+        self.used_bytes() > self.limit || !self.has_room_for(0)
+    }
+
+    /// Without the gaps in its blocks.
     pub fn used_bytes(&self) -> usize {
-        self.old_bytes
-            + self.young_bytes
-            + self.stranded_bytes
-            + self.stack_bytes
-            + self.table_bytes
+        self.old_bytes + self.young_bytes + self.stack_bytes + self.table_bytes
     }
 
     pub fn limit(&self) -> usize {

@@ -113,11 +113,13 @@ pub struct Buffer {
     memory: Option<Arc<Memory>>,
     resizable: bool,
     shared: bool,
+    /// The greatest length that it has shrunk from. Those bytes stay resident.
+    peak: usize,
 }
 
 impl Buffer {
     pub fn new(memory: Arc<Memory>, resizable: bool, shared: bool) -> Buffer {
-        Buffer { memory: Some(memory), resizable, shared }
+        Buffer { memory: Some(memory), resizable, shared, peak: 0 }
     }
 
     #[inline(always)]
@@ -162,12 +164,17 @@ impl Buffer {
         })
     }
 
+    pub fn resident_bytes(&self) -> usize {
+        self.memory().map_or(0, |memory| memory.len().max(self.peak))
+    }
+
     /// Returns false if it cannot take that length. A shared buffer never shrinks.
     pub fn resize(&mut self, length: usize) -> bool {
         if !self.resizable || self.memory().is_none_or(|memory| length > memory.capacity) {
             return false;
         }
         let shared = self.shared;
+        self.peak = self.resident_bytes();
         if let Some(cut) = self.bytes_mut().get_mut(length..).filter(|_| !shared) {
             cut.fill(0);
         }
@@ -200,7 +207,7 @@ impl Instance<Buffer> {
 
 impl Trace for Buffer {
     fn outside_bytes(&self) -> usize {
-        self.memory().map_or(0, |memory| memory.len() + 2 * size_of::<Memory>())
+        self.resident_bytes() + 2 * size_of::<Memory>()
     }
 }
 

@@ -4,7 +4,7 @@
 //! is an absent element, or one that the shape has because its attributes are odd.
 
 use super::{HEAD_SIZE, Object, Shape, Space, copy_values};
-use crate::heap::{CellPtr, Header, Heap, Kind, Refused, flag};
+use crate::heap::{CellPtr, Header, Heap, Kind, Refused, Stop, flag};
 use crate::value::{Field, Value};
 use std::ops::Range;
 
@@ -101,8 +101,13 @@ impl Object {
                     .expect("a cell is at hand");
             }
             let array = Object::with_rest(heap, Kind::Array, shape, ());
-            array.move_elements(heap, 0, values.len());
-            array.append_within_capacity(heap, values);
+            let to = Object::new_elements(heap, 0, values.len());
+            // SAFETY: the storage has room for them.
+            unsafe {
+                copy_any_values(values, to);
+                array.set_room(to.cast(), Room::new(0, values.len()));
+            }
+            array.header.length.set(values.len() as u32);
             array
         })
     }
@@ -189,16 +194,24 @@ impl Object {
             .map(|before| unsafe { CellPtr::at(self.elements.get() as usize - 16 - before * 8) })
     }
 
-    fn move_elements(self, heap: &mut Heap, before: usize, capacity: usize) {
-        let storage = heap.allocate(16 + (before + capacity) * 8, Kind::Raw, 0, 0);
-        let (to, from) = (storage.field::<Value>(16 + before * 8), self.dense());
+    /// Where the first element goes, in new storage.
+    #[inline(always)]
+    fn new_elements(heap: &mut Heap, before: usize, capacity: usize) -> *mut Value {
+        heap.allocate(16 + (before + capacity) * 8, Kind::Raw, 0, 0).field(16 + before * 8)
+    }
+
+    fn move_elements(self, heap: &mut Heap, before: usize, capacity: usize) -> Result<(), Refused> {
+        let (to, from) = (Object::new_elements(heap, before, capacity), self.dense());
         assert!(from.len() <= capacity);
         // SAFETY: the storage has room for them.
         unsafe {
-            copy_any_values(from, to);
+            heap.stop.pace(from.len(), |part| {
+                copy_any_values(&from[part.clone()], to.add(part.start))
+            })?;
             self.set_room(to.cast(), Room::new(before, capacity));
         }
         heap.barrier(self.0);
+        Ok(())
     }
 
     /// Makes the capacity at least `length`.
@@ -218,8 +231,7 @@ impl Object {
         // Near the memory limit, it makes do with less to spare.
         let modest = length.max(used + used / 8).min(capacity);
         let granted = [capacity, modest].into_iter().find(|size| heap.reserve(size * 8).is_ok());
-        self.move_elements(heap, 0, granted.ok_or(Refused)?);
-        Ok(())
+        self.move_elements(heap, 0, granted.ok_or(Refused)?)
     }
 
     /// Lengthens the elements by one if they have room. The caller must set the field at once.
@@ -247,36 +259,35 @@ impl Object {
     /// `values` may be this object's own elements.
     pub fn extend_elements(self, heap: &mut Heap, values: &[Value]) -> Result<(), Refused> {
         self.reserve_elements(heap, self.dense_length() + values.len())?;
-        self.append_within_capacity(heap, values);
-        Ok(())
-    }
-
-    fn append_within_capacity(self, heap: &mut Heap, values: &[Value]) {
         let length = self.dense_length();
-        assert!(length + values.len() <= self.element_capacity());
-        if self.header.has(flag::BARRIER) && values.len() < length {
-            return values.iter().for_each(|&value| {
-                self.claim_element().expect("it has room").set(heap, self.0, value)
-            });
+        if self.header.has(flag::BARRIER) && values.len() < length.min(Stop::STRIDE) {
+            for &value in values {
+                self.claim_element().expect("it has room").set(heap, self.0, value);
+            }
+            return Ok(());
         }
-        // SAFETY: just checked.
-        unsafe {
-            copy_any_values(values, self.elements.get().cast::<Value>().cast_mut().add(length))
-        };
+        let end = self.elements.get().cast::<Value>().cast_mut().wrapping_add(length);
+        // SAFETY: there is room for them past the end.
+        heap.stop.pace(values.len(), |part| unsafe {
+            copy_any_values(&values[part.clone()], end.add(part.start))
+        })?;
         self.header.length.set((length + values.len()) as u32);
         heap.barrier(self.0);
+        Ok(())
     }
 
     /// Drops elements from the end, or adds holes there.
     pub fn resize_elements(self, heap: &mut Heap, length: usize) -> Result<(), Refused> {
         self.reserve_elements(heap, length)?;
-        for index in self.dense_length()..length {
+        let end = self.elements.get().cast_mut().wrapping_add(self.dense_length());
+        heap.stop.pace(length.saturating_sub(self.dense_length()), |part| {
             // SAFETY: below the capacity.
-            unsafe { self.elements.get().cast_mut().add(index).write(Field::new(Value::HOLE)) };
-        }
+            part.for_each(|index| unsafe { end.add(index).write(Field::new(Value::HOLE)) })
+        })?;
         self.header.length.set(length as u32);
         if self.element_capacity() > 1024 && length < self.element_capacity() / 8 {
-            self.move_elements(heap, 0, length * 2);
+            // Shrinking always succeeds: if a stop cuts this short, the larger storage stays.
+            let _ = self.move_elements(heap, 0, length * 2);
         }
         Ok(())
     }
@@ -308,7 +319,7 @@ impl Object {
                 } else {
                     (before + old_length) * 8
                 })?;
-                self.move_elements(heap, before, old_length + old_length / 4);
+                self.move_elements(heap, before, old_length + old_length / 4)?;
             }
             let (room, from) = (self.room(), self.elements.get().cast_mut());
             let shift = removed as isize - values.len() as isize;

@@ -4,7 +4,7 @@ use super::table::Table;
 use super::{
     Attributes, Family, HEAD_SIZE, MAX_INLINE_SLOTS, Object, Property, Shape, Space, traits,
 };
-use crate::heap::{CellPtr, Heap, Kind, flag};
+use crate::heap::{CellPtr, Heap, Kind, Refused, flag};
 use crate::value::{Field, Key, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -146,10 +146,7 @@ impl Object {
         }
         let mut shape = self.prepare_change(space, key, traits::CACHED_ABSENT);
         if shape.table.get().is_none_or(|table| table.len() == table.capacity()) {
-            shape = self.rebuild_dictionary(
-                space,
-                ((shape.len() - shape.deleted.get() as usize) * 2).max(4),
-            );
+            shape = self.rebuild_dictionary(space, (shape.live_len() * 2).max(4));
         }
         shape.table.get().expect("it has room").push(key, attributes);
         shape.header.length.update(|length| length + 1);
@@ -161,7 +158,28 @@ impl Object {
         self.rebuild_dictionary(space, self.shape().len() + more);
     }
 
+    /// Makes room for one more property, if it is a dictionary so large that a stop may come meanwhile.
+    #[cold]
+    pub fn grow_huge_dictionary(self, space: &mut Space) -> Result<(), Refused> {
+        let shape = self.shape();
+        if shape.table.get().is_none_or(|table| table.len() < table.capacity()) {
+            return Ok(());
+        }
+        let table = Table::new(space, (shape.live_len() * 2).max(4));
+        space.stop.pace(shape.len(), |slots| {
+            shape.entries_in(slots).for_each(|(_, key, attributes)| table.push(key, attributes))
+        })?;
+        self.take_table(space, table);
+        Ok(())
+    }
+
     fn rebuild_dictionary(self, space: &mut Space, capacity: usize) -> Shape {
+        let table = self.shape().copy_table(space, capacity);
+        self.take_table(space, table)
+    }
+
+    /// `table` has the dictionary's keys, without gaps.
+    fn take_table(self, space: &mut Space, table: Table) -> Shape {
         let mut shape = self.shape();
         if shape.deleted.get() > 0 {
             if shape.has(traits::WATCHED) {
@@ -169,8 +187,7 @@ impl Object {
             }
             shape = self.unshare(space, traits::CACHED_OWN);
         }
-        self.move_slots(space, capacity);
-        let table = shape.copy_table(space, capacity);
+        self.move_slots(space, table.capacity());
         shape.table.set(Some(table));
         shape.header.length.set(table.len() as u32);
         shape.deleted.set(0);
@@ -243,7 +260,7 @@ impl Object {
         let shape = self.prepare_change(space, key, traits::CACHED_OWN);
         shape.table.get().expect("it has the slot").keys()[slot].set(Key::NONE);
         shape.deleted.update(|deleted| deleted + 1);
-        let live = shape.len() - shape.deleted.get() as usize;
+        let live = shape.live_len();
         // Keeps a walk over the keys proportional to their number.
         if shape.len() > 32 && live < shape.len() / 4 {
             self.rebuild_dictionary(space, (live * 2).max(4));

@@ -33,6 +33,27 @@ impl Scope {
         Some(Scope(cell).initialize(parent, slots))
     }
 
+    /// One without a parent.
+    #[inline]
+    pub fn from_values(heap: &mut Heap, values: &[Value]) -> Scope {
+        Scope::try_from_values(heap, values).unwrap_or_else(|| {
+            let scope = Scope::new(heap, None, values.len() as u32);
+            scope.store(heap, values);
+            scope
+        })
+    }
+
+    /// Like [`Self::from_values`], if a cell is at hand.
+    #[inline(always)]
+    pub fn try_from_values(heap: &mut Heap, values: &[Value]) -> Option<Scope> {
+        let header = Header::new(Kind::Scope, 0, values.len() as u32);
+        let scope =
+            Scope(heap.try_allocate(SLOTS + size_of_val(values), header)?).initialize(None, 0);
+        // SAFETY: it has a slot for each, and is young.
+        unsafe { scope.store_unchecked(values) };
+        Some(scope)
+    }
+
     #[inline(always)]
     fn initialize(self, parent: Option<Scope>, slots: u32) -> Scope {
         // SAFETY: fills in the new cell.

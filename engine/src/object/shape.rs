@@ -8,6 +8,7 @@ use super::{Attributes, Integrity, Object, Space};
 use crate::heap::{Header, Heap, Kind, Trace, Tracer, flag, handle};
 use crate::value::{Key, Value};
 use std::cell::Cell;
+use std::ops::Range;
 
 /// Objects of two families never share a shape, so a cache need not check their kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -136,6 +137,10 @@ impl Shape {
         self.header.length.get() as usize
     }
 
+    pub(super) fn live_len(self) -> usize {
+        self.len() - self.deleted.get() as usize
+    }
+
     #[inline(always)]
     pub fn is_empty(self) -> bool {
         self.len() == 0
@@ -176,9 +181,14 @@ impl Shape {
 
     /// Slot, key and attributes, in the order of creation, private names included. Do not change a dictionary meanwhile.
     pub fn entries(self) -> impl Iterator<Item = (usize, Key, Attributes)> {
+        self.entries_in(0..self.len())
+    }
+
+    #[inline]
+    pub fn entries_in(self, slots: Range<usize>) -> impl Iterator<Item = (usize, Key, Attributes)> {
         let (keys, attributes) =
             self.table.get().map_or((&[][..], &[][..]), |table| (table.keys(), table.attributes()));
-        let entries = keys[..self.len()].iter().zip(attributes).enumerate();
+        let entries = slots.clone().zip(keys[slots.clone()].iter().zip(&attributes[slots]));
         entries
             .map(|(slot, (key, attributes))| (slot, key.get(), attributes.get()))
             .filter(|entry| entry.1 != Key::NONE)

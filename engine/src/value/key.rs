@@ -8,6 +8,9 @@ use std::fmt;
 /// In the header's `extra` of an atom or symbol: some cache depends on what prototypes have under this key.
 const INHERITED: u16 = 1 << 15;
 
+/// How much of a key a message shows.
+const MAX_SHOWN: usize = 1024;
+
 /// An array index, an atom that spells none, or a symbol. Equal keys have equal bits, and no key is a young cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(transparent)]
@@ -128,6 +131,9 @@ impl fmt::Display for Key {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.as_index(), self.as_atom(), self.as_symbol()) {
             (Some(index), ..) => index.fmt(out),
+            (_, Some(atom), _) if atom.len() > MAX_SHOWN => {
+                write!(out, "{}...", atom.units().slice(0..MAX_SHOWN))
+            }
             (_, Some(atom), _) => atom.fmt(out),
             (.., Some(symbol)) => symbol.fmt(out),
             _ => Ok(()),

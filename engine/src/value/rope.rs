@@ -3,9 +3,9 @@
 //! A rope is flattened into a text buffer. A string that ends where its buffer's used part ends can be extended there
 //! without changing any other string, which keeps `s += x` linear even when `s` is read in between.
 
-use super::string::{MAX_STRING_LENGTH, StringError, StringLayout, write_units};
-use super::{RawStr, Str};
-use crate::heap::{CellPtr, Heap, Kind, Refused};
+use super::string::{MAX_STRING_LENGTH, StringError, StringLayout, write_many_units, write_units};
+use super::{RawStr, Str, Units};
+use crate::heap::{CellPtr, Heap, Kind, Refused, Stop};
 
 /// Shorter results are copied outright.
 const MIN_ROPE: usize = 25;
@@ -52,6 +52,25 @@ impl TextBuffer {
     }
 }
 
+impl Str {
+    /// A copy of a few short parts, one after another.
+    #[inline(always)]
+    pub fn joined<'a>(heap: &mut Heap, parts: impl Iterator<Item = Units<'a>> + Clone) -> Str {
+        let measure = |(length, wide), part: Units<'_>| {
+            (length + part.len(), wide | matches!(part, Units::Utf16(_)))
+        };
+        let (length, wide) = parts.clone().fold((0, false), measure);
+        let joined = Str::uninitialized(heap, length, wide);
+        let mut to = joined.units.get();
+        for part in parts {
+            // SAFETY: the new string has room for them all.
+            unsafe { write_units(to, wide, part) };
+            to += part.len() << usize::from(wide);
+        }
+        joined
+    }
+}
+
 impl RawStr {
     pub(super) fn halves(self) -> (RawStr, RawStr) {
         debug_assert_eq!(self.cell().kind(), Kind::Rope);
@@ -74,16 +93,10 @@ impl RawStr {
         }
         if let (Some(left), Some(right)) = (self.as_flat(), right.as_flat()) {
             if length < MIN_ROPE {
-                let joined = Str::uninitialized(heap, length, wide);
-                let start = joined.units.get();
-                // SAFETY: the new string has room for both.
-                unsafe {
-                    write_units(start, wide, left.units());
-                    write_units(start + (left.len() << usize::from(wide)), wide, right.units());
-                }
-                return Ok(joined.raw());
+                return Ok(Str::joined(heap, [left.units(), right.units()].into_iter()).raw());
             }
             if wide == left.is_wide()
+                && right.len() <= Stop::STRIDE
                 && let Some(buffer) = TextBuffer::ended_by(left)
                 && let Some(to) = buffer.claim(right.len() << usize::from(wide))
             {
@@ -141,7 +154,8 @@ impl RawStr {
             }
         };
         // SAFETY: the buffer has room for the whole rope at `start`, and its first `kept` units are there already.
-        unsafe { self.write_to(start, wide, kept) };
+        unsafe { self.write_to(start, wide, kept, &heap.stop) }?;
+        heap.unpaid_work += self.len() - kept;
         self.header.kind.set(Kind::String);
         heap.barrier(self.cell());
         // SAFETY: it has just become flat.
@@ -152,23 +166,34 @@ impl RawStr {
     ///
     /// # Safety
     /// `to` has room for the string. A leftmost leaf of `kept` units, if that is not 0, is left alone.
-    unsafe fn write_to(mut self, mut to: usize, wide: bool, mut kept: usize) {
+    unsafe fn write_to(
+        mut self,
+        mut to: usize,
+        wide: bool,
+        mut kept: usize,
+        stop: &Stop,
+    ) -> Result<(), Refused> {
+        let mut next_look = self.len().saturating_sub(Stop::STRIDE);
         // SAFETY: each half is written to its own part of the room.
         unsafe {
             loop {
                 if let Some(flat) = self.as_flat() {
-                    if kept == 0 {
-                        write_units(to, wide, flat.units());
-                    }
-                    return;
+                    return if kept == 0 {
+                        write_many_units(to, wide, flat.units(), stop)
+                    } else {
+                        Ok(())
+                    };
+                } else if self.len() < next_look {
+                    stop.check()?;
+                    next_look = self.len().saturating_sub(Stop::STRIDE);
                 }
                 let (left, right) = self.halves();
                 let right_start = to + (left.len() << usize::from(wide));
                 if left.len() >= right.len() {
-                    right.write_to(right_start, wide, 0);
+                    right.write_to(right_start, wide, 0, stop)?;
                     self = left;
                 } else {
-                    left.write_to(to, wide, kept);
+                    left.write_to(to, wide, kept, stop)?;
                     (self, to, kept) = (right, right_start, 0);
                 }
             }

@@ -1,7 +1,7 @@
 //! String cells. A flat one has its units inline, or points into those of the cell in its `link`.
 
 use super::{Tag, Units, Value};
-use crate::heap::{CellPtr, Header, Heap, Kind, Refused, Trace, Tracer, handle};
+use crate::heap::{CellPtr, Header, Heap, Kind, Refused, Stop, Trace, Tracer, handle};
 use std::cell::Cell;
 use std::fmt;
 use std::ops::Range;
@@ -190,6 +190,16 @@ impl Str {
         string
     }
 
+    /// Like [`Self::new`], for so many units that a stop may come meanwhile.
+    #[cold]
+    pub fn new_long(heap: &mut Heap, units: Units<'_>) -> Result<Str, Refused> {
+        let mut wide = false;
+        heap.stop.pace(units.len(), |part| wide = wide || units.slice(part).needs_utf16())?;
+        let string = Str::uninitialized(heap, units.len(), wide);
+        // SAFETY: as above. If it is left unfinished, nothing refers to it.
+        unsafe { write_many_units(string.units.get(), wide, units, &heap.stop) }.map(|()| string)
+    }
+
     pub fn slice(self, heap: &mut Heap, range: Range<usize>) -> Str {
         let units = self.units().slice(range.clone());
         if units.len() == self.len() {
@@ -226,6 +236,21 @@ pub(super) unsafe fn write_units(to: usize, wide: bool, units: Units<'_>) {
             }
         }
     }
+}
+
+/// # Safety
+/// As for [`write_units`].
+#[inline(always)]
+pub(super) unsafe fn write_many_units(
+    to: usize,
+    wide: bool,
+    units: Units<'_>,
+    stop: &Stop,
+) -> Result<(), Refused> {
+    // SAFETY: each part goes to its own part of the room.
+    stop.pace(units.len(), |part| unsafe {
+        write_units(to + (part.start << usize::from(wide)), wide, units.slice(part))
+    })
 }
 
 /// Most strings are so short that a call of `memcpy` would be the main cost.

@@ -3,10 +3,9 @@
 
 use super::encoding::Pc;
 use super::frame::flag;
-use super::promise::{Reaction, promise_settled_by};
-use super::{Code, Coroutine, Derived, ErrorData, Promise, Role, Vm};
+use super::{Code, ErrorData, Place, Role, Vm};
 use crate::heap::{Kind, trace_fields};
-use crate::object::{Attributes, Family, Instance, Object, Property};
+use crate::object::{Attributes, Family, Object, Property};
 use crate::value::{Record, Value};
 
 /// What `Error.stackTraceLimit` starts as.
@@ -25,18 +24,43 @@ pub struct CallSite {
     pub follows_tail_calls: bool,
     /// Its index in the frame stack, or 0 if it is not there.
     pub depth: usize,
-    /// It stands for this method of a generator, whose frame the generator's own has replaced. The callee is the
-    /// generator function.
-    pub resumer: Option<&'static str>,
+    /// It stands for this built-in, which has no frame. For a generator's `next` and its kin, the callee is the
+    /// generator function; for a promise combinator, the constructor.
+    pub method: Option<&'static str>,
+    /// Which of a combinator's promises leads to what is on the stack.
+    pub promise_index: Option<u32>,
 }
 
 trace_fields!(CallSite: callee, this);
 
 impl CallSite {
+    pub(super) fn awaiting(callee: Value, this: Value, pc: Pc) -> CallSite {
+        CallSite {
+            callee,
+            this,
+            pc,
+            is_constructor: false,
+            is_async: true,
+            follows_tail_calls: false,
+            depth: 0,
+            method: None,
+            promise_index: None,
+        }
+    }
+
+    pub(super) fn combining(place: &Place) -> CallSite {
+        let (method, constructor) = (Some(place.group.method), place.group.constructor);
+        CallSite {
+            method,
+            promise_index: Some(place.index),
+            ..CallSite::awaiting(constructor, constructor, Pc::NONE)
+        }
+    }
+
     /// `None` for a built-in, native or self-hosted.
     pub fn code(&self) -> Option<Record<Code>> {
         let code = self.callee.as_function()?.code();
-        (!code.is_hosted() && self.resumer.is_none()).then_some(code)
+        (!code.is_hosted() && self.method.is_none()).then_some(code)
     }
 
     pub fn source_offset(&self) -> Option<u32> {
@@ -46,7 +70,7 @@ impl CallSite {
     /// The name and role of a built-in.
     pub fn builtin(&self) -> Option<(&'static str, Role)> {
         match self.callee.as_native() {
-            _ if let Some(name) = self.resumer => Some((name, Role::Method)),
+            _ if let Some(name) = self.method => Some((name, Role::Method)),
             Some(cell) => Some((cell.native().name, cell.native().role)),
             None => {
                 self.callee.as_function()?.code().public.get().map(|(name, _, role)| (name, role))
@@ -54,7 +78,7 @@ impl CallSite {
         }
     }
 
-    fn is_visible(&self) -> bool {
+    pub(super) fn is_visible(&self) -> bool {
         self.code().is_some() || self.builtin().is_some_and(|(name, _)| !name.starts_with('$'))
     }
 }
@@ -82,7 +106,8 @@ impl Vm {
                 is_async: false,
                 follows_tail_calls: frame.has(flag::TAIL_CALLED),
                 depth,
-                resumer: None,
+                method: None,
+                promise_index: None,
             };
             let stands_in_for_new = || {
                 site.builtin().is_some_and(|builtin| builtin.1 == Role::Constructor)
@@ -104,48 +129,7 @@ impl Vm {
     fn resumer_of(&self, site: CallSite) -> Option<CallSite> {
         let generator = self.coroutine_of(&self.stack.frames()[site.depth])?;
         let resumer = generator.get(self).resumer().filter(|_| site.code().is_some())?;
-        Some(CallSite { this: generator.into(), resumer: Some(resumer), ..site })
-    }
-
-    /// The async functions that wait, directly or not, for the one that a job has resumed.
-    fn awaiting_sites(&self) -> impl Iterator<Item = CallSite> {
-        let resumed = self.stack.frames().get(1).and_then(|frame| self.coroutine_of(frame));
-        let resumed = resumed.filter(|coroutine| coroutine.get(self).has_awaited);
-        let awaiter = |coroutine: &Instance<Coroutine>| {
-            let mut promise = coroutine.get(self).data.downcast::<Promise>()?;
-            // A cycle of promises would never end.
-            for _ in 0..1000 {
-                match promise.get(self).sole_reaction()? {
-                    Reaction::Await(awaiter) => return Some(awaiter),
-                    // As in `Promise.all`, or a promise that follows this one.
-                    Reaction::Then { on_fulfilled, on_rejected, .. }
-                        if let Some(next) = [on_rejected, on_fulfilled]
-                            .into_iter()
-                            .find_map(promise_settled_by) =>
-                    {
-                        promise = next
-                    }
-                    Reaction::Then { derived: Derived::Promise(derived), .. } => promise = derived,
-                    Reaction::Then { .. } => break,
-                }
-            }
-            None
-        };
-        let sites =
-            std::iter::successors(resumed, awaiter).skip(1).take(1000).filter_map(|coroutine| {
-                let (callee, this, pc) = coroutine.get(self).suspension()?;
-                Some(CallSite {
-                    callee,
-                    this,
-                    pc,
-                    is_constructor: false,
-                    is_async: true,
-                    follows_tail_calls: false,
-                    depth: 0,
-                    resumer: None,
-                })
-            });
-        sites.filter(CallSite::is_visible)
+        Some(CallSite { this: generator.into(), method: Some(resumer), ..site })
     }
 
     /// `None` if `Error.stackTraceLimit` is no number.
@@ -158,6 +142,13 @@ impl Vm {
         error.stored_property(key)?.value.as_number().map(|limit| limit as usize)
     }
 
+    /// A very long trace ends where the memory limit or a stop would be passed.
+    #[inline]
+    fn may_capture(&self, count: usize) -> bool {
+        !count.is_multiple_of(4096)
+            || (self.has_room_for(2 * count * size_of::<CallSite>()) && !self.stop.is_due())
+    }
+
     /// Gives `object`, which is extensible and no Proxy, a `stack`. With `until`, it leaves out the innermost call of
     /// that function and all above it.
     pub fn capture_stack(&mut self, object: Object, until: Option<Value>) {
@@ -166,8 +157,11 @@ impl Vm {
                 .call_sites()
                 .flat_map(|site| std::iter::once(site).chain(self.resumer_of(site)));
             let found = until.is_none_or(|until| sites.any(|site| site.callee == until));
-            let sites: Vec<_> =
-                sites.chain(self.awaiting_sites()).take(if found { limit } else { 0 }).collect();
+            let sites = sites.chain(self.awaiting_sites()).take(if found { limit } else { 0 });
+            let sites: Vec<_> = (1..)
+                .zip(sites)
+                .map_while(|(count, site)| self.may_capture(count).then_some(site))
+                .collect();
             self.note_work(if found { sites.len() } else { self.depth() } * 8);
             Record::new(self, Backtrace { sites }).internal()
         });

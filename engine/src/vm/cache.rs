@@ -176,6 +176,17 @@ impl Caches {
     }
 }
 
+/// Whether a key that the shape lacks is surely one that the object lacks.
+#[inline(always)]
+pub(super) fn shape_tells(shape: Shape, key: Key, names: &super::Names) -> bool {
+    match shape.family() {
+        Family::Plain => true,
+        Family::Array => key != names.length,
+        Family::LazyFunction => key != names.length && key != names.name && key != names.prototype,
+        _ => false,
+    }
+}
+
 /// The forms of a property instruction.
 pub(super) struct Forms {
     pub monomorphic: Op,
@@ -210,13 +221,9 @@ impl Vm {
     /// The outer `None` means that the shape does not tell.
     fn find_for_cache(&self, shape: Shape, key: Key) -> Option<Option<(usize, Attributes)>> {
         let tells = match shape.family() {
-            Family::Plain | Family::Indexed => true,
-            Family::Array => key != self.names.length,
+            Family::Indexed => true,
             Family::TypedArray => typed_index(key).is_none(),
-            Family::LazyFunction => {
-                ![self.names.length, self.names.name, self.names.prototype].contains(&key)
-            }
-            Family::Namespace | Family::Proxy | Family::LazyIntrinsic => false,
+            _ => shape_tells(shape, key, &self.names),
         };
         let found = shape.find(key);
         (tells && found.is_none_or(|found| !found.1.has(Attributes::DEFERRED))).then_some(found)
@@ -338,19 +345,21 @@ impl Vm {
     /// `[[Get]]` through the shared table, for a name that the engine itself keeps asking for.
     #[inline]
     pub fn get_often(&mut self, object: Object, key: Key) -> JsResult<Step> {
+        self.get_shared(object, key)
+            .map_or_else(|| self.get_and_share(object, key), |value| Ok(Step::Done(value)))
+    }
+
+    /// A data property that the shared table knows of.
+    #[inline(always)]
+    pub(super) fn get_shared(&self, object: Object, key: Key) -> Option<Value> {
         let entry = self.caches.loads.find(object.shape().cell().address(), key.bits(), self.epoch);
-        match entry.map(|entry| (entry.other, entry.slot)) {
-            Some((other, slot)) if slot & IS_ACCESSOR == 0 => {
-                // SAFETY: within the epoch, the receiver keeps its prototypes alive.
-                let holder = if other == 0 {
-                    object
-                } else {
-                    unsafe { Object::from_cell(CellPtr::at(other)) }
-                };
-                Ok(Step::Done(holder.slots()[slot as usize].get()))
-            }
-            _ => self.get_and_share(object, key),
-        }
+        let (other, slot) = entry
+            .map(|entry| (entry.other, entry.slot))
+            .filter(|entry| entry.1 & IS_ACCESSOR == 0)?;
+        // SAFETY: within the epoch, the receiver keeps its prototypes alive.
+        let holder =
+            if other == 0 { object } else { unsafe { Object::from_cell(CellPtr::at(other)) } };
+        Some(holder.slots()[slot as usize].get())
     }
 
     fn get_and_share(&mut self, object: Object, key: Key) -> JsResult<Step> {

@@ -3,9 +3,9 @@
 use super::encoding::Pc;
 use super::frame::flag;
 use super::link::Linked;
-use super::{ErrorKind, Hosted, JsResult, Realm, Role, Thrown, Vm};
+use super::{CoroutineKind, Hosted, JsResult, Realm, Role, Vm};
 use crate::bytecode::{FunctionId, Name, Position, Unit};
-use crate::compiler::{CompileError, compile};
+use crate::compiler::{CompileError, Permit, compile};
 use crate::heap::{Heap, Refused, Trace, Tracer, trace_fields};
 use crate::object::{Family, Function, Scope, Shape};
 use crate::value::{Key, Record, Str, Units, Value};
@@ -16,7 +16,7 @@ use std::sync::{Arc, OnceLock};
 /// What parsing takes at its peak, for each code unit of source.
 const PARSE_BYTES_PER_UNIT: usize = 40;
 
-type Compiled = Result<Box<Unit>, CompileError>;
+type Compiled = Result<Box<Unit>, &'static str>;
 
 /// A parsed source, whose functions are compiled when first needed. Engines on any thread may share one.
 pub struct Program {
@@ -41,13 +41,30 @@ impl Program {
         }
     }
 
-    pub fn unit(&self, function: FunctionId) -> Result<&Unit, CompileError> {
-        let unit = self.units[function.index()].get_or_init(|| {
-            let unit = compile(&self.tree, function, self.self_hosted)?;
-            debug_assert_eq!(crate::bytecode::verify(&unit), Ok(()));
-            Ok(Box::new(unit))
-        });
-        unit.as_deref().map_err(|error| *error)
+    /// The error is the limit of the bytecode that it passes.
+    pub fn unit(&self, function: FunctionId) -> Result<&Unit, &'static str> {
+        self.unit_within(function, &|_| true).expect("nothing has refused it")
+    }
+
+    /// A refusal is not remembered.
+    fn unit_within(
+        &self,
+        function: FunctionId,
+        permit: Permit<'_>,
+    ) -> Result<Result<&Unit, &'static str>, Refused> {
+        let slot = &self.units[function.index()];
+        let compiled = match slot.get() {
+            Some(compiled) => compiled,
+            None => match compile(&self.tree, function, self.self_hosted, permit) {
+                Err(CompileError::Refused) => return Err(Refused),
+                Err(CompileError::Limit(message)) => slot.get_or_init(|| Err(message)),
+                Ok(unit) => {
+                    debug_assert_eq!(crate::bytecode::verify(&unit), Ok(()));
+                    slot.get_or_init(|| Ok(Box::new(unit)))
+                }
+            },
+        };
+        Ok(compiled.as_deref().map_err(|&message| message))
     }
 }
 
@@ -150,7 +167,9 @@ pub struct Code {
     pub is_constructor: bool,
     pub(super) is_class: bool,
     pub(super) is_derived: bool,
+    /// These two mean something only if it suspends.
     pub(super) coroutine: Cell<crate::bytecode::Reg>,
+    pub(super) coroutine_kind: Cell<CoroutineKind>,
     pub(super) construct_entry: Cell<Pc>,
     /// Where a `new` that has made the object may start, if anywhere.
     pub(super) entry_with_this: Cell<Pc>,
@@ -197,6 +216,7 @@ impl Code {
             is_derived,
             entry_with_this: Pc::NONE.into(),
             coroutine: crate::bytecode::Reg::CALLEE.into(),
+            coroutine_kind: CoroutineKind::AsyncFunction.into(),
             construct_entry: Pc::link_stub().into(),
             realm,
             origin: None.into(),
@@ -259,7 +279,8 @@ impl Code {
     /// It has been linked.
     pub fn unit<'a>(&self) -> &'a Unit {
         let (script, function) = self.origin.get().expect("it is linked");
-        script.get().program.unit(function).expect("it is linked")
+        let compiled = script.get().program.units[function.index()].get();
+        compiled.and_then(|compiled| compiled.as_deref().ok()).expect("it is linked")
     }
 
     /// The position of the instruction that ends at `pc`.
@@ -310,7 +331,7 @@ impl Vm {
     ) -> JsResult<Result<Arc<Program>, cairn_syntax::Error>> {
         self.heap.reserve(source.text.len() * PARSE_BYTES_PER_UNIT)?;
         self.work(source.text.len() * 16)?;
-        let interrupt = || self.limits.is_stop_due();
+        let interrupt = || self.heap.stop.is_due();
         // What they keep is not counted, so an engine with a memory limit does without them.
         let outlines = (self.heap.limit() == usize::MAX).then_some(&self.outlines);
         let debuggable = self.limits.on_debugger.is_some();
@@ -330,8 +351,23 @@ impl Vm {
         self.try_parse(source, goal, false)?.map_err(|error| self.syntax_error(error.message))
     }
 
-    pub(super) fn compile_error(&mut self, error: CompileError) -> Thrown {
-        self.error(ErrorKind::Range, &error.message)
+    /// Compiles within the limits. It may collect, so `script` must be that of a frame.
+    pub(super) fn compile<'a>(
+        &mut self,
+        script: Record<Script>,
+        function: FunctionId,
+    ) -> JsResult<&'a Unit> {
+        let attempt = |heap: &Heap| {
+            let permit = |bytes| heap.has_room_for(bytes) && !heap.stop.is_due();
+            script.get().program.unit_within(function, &permit)
+        };
+        let mut outcome = attempt(self);
+        if outcome.is_err() {
+            self.check_stop()?;
+            self.collect_garbage(&[])?;
+            outcome = attempt(self);
+        }
+        outcome?.map_err(|message| self.range_error(message))
     }
 
     pub fn new_script(&mut self, program: Arc<Program>) -> Record<Script> {

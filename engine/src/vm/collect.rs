@@ -41,12 +41,14 @@ impl Vm {
 
     #[cold]
     fn collect(&mut self, held: &[Value]) -> JsResult<()> {
+        let unpaid = std::mem::take(&mut self.heap.unpaid_work);
+        self.note_work(unpaid);
         if cfg!(feature = "gc-stress") && self.is_turn_of(16) {
             self.heap.request_major();
         }
         while let Some(collection) = self.heap.due_collection() {
             self.run_collection(collection, held);
-            if self.heap.used_bytes() > self.heap.limit() {
+            if self.heap.is_over_limit() {
                 if collection == Collection::Major {
                     return Err(self.terminate(Termination::Memory));
                 }

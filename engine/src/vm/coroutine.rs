@@ -6,7 +6,7 @@ use super::frame::{Frame, Mode, Resume, flag};
 use super::{Call, JsResult, Vm};
 use crate::bytecode::Reg;
 use crate::heap::trace_fields;
-use crate::object::{Instance, Payload, Scope};
+use crate::object::{Family, Function, Instance, Payload, Scope, Shape};
 use crate::value::Value;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,20 +106,59 @@ impl Vm {
         self.reg(self.code().coroutine.get()).downcast().expect("a coroutine is running")
     }
 
+    /// Gives the top frame its coroutine.
+    #[inline]
+    pub(super) fn start_coroutine(&mut self) {
+        let function = self.function();
+        let code = function.code();
+        let kind = code.coroutine_kind.get();
+        let (shape, data) = match kind {
+            CoroutineKind::AsyncFunction => (code.realm.object_shape, self.new_promise().into()),
+            _ => (
+                function
+                    .instance_shape
+                    .get()
+                    .unwrap_or_else(|| self.generator_shape(function, kind)),
+                Value::UNDEFINED,
+            ),
+        };
+        let coroutine = Instance::new(self, shape, Coroutine::new(kind, data));
+        self.set_reg(code.coroutine.get(), coroutine);
+        self.stack.frame_mut().resume.flags |= flag::COROUTINE;
+    }
+
+    #[cold]
+    fn generator_shape(&mut self, function: Function, kind: CoroutineKind) -> Shape {
+        let fallback = match kind {
+            CoroutineKind::AsyncGenerator => self.library.async_generator_prototype,
+            _ => self.library.generator_prototype,
+        };
+        let own = self
+            .find_own(function.object(), self.names.prototype)
+            .and_then(|own| own.value.as_object());
+        let prototype = own.unwrap_or_else(|| self.intrinsic(fallback));
+        let shape = Shape::root(self, Some(prototype), Family::Plain);
+        function.instance_shape.set(own.map(|_| shape));
+        self.barrier(function.cell());
+        shape
+    }
+
     /// Moves the top frame to its coroutine, and returns how its caller takes a result.
     #[inline]
     pub(super) fn park(&mut self, coroutine: Instance<Coroutine>, phase: Phase) -> Resume {
-        let registers = coroutine.get(self).registers.unwrap_or_else(|| {
-            let size = self.code().frame_size.get();
-            let registers = Scope::new(self, None, size);
-            *coroutine.get_mut(self).registers.insert(registers)
-        });
-        let pc = self.pc;
+        let (pc, size) = (self.pc, self.code().frame_size.get());
         let frame = self.pop_frame();
-        registers.store(
-            &mut self.space,
-            &self.stack.values()[frame.sp_offset as usize..][..registers.slots().len()],
+        let (heap, values) = (
+            &mut self.space.heap,
+            &self.stack.values()[frame.sp_offset as usize..][..size as usize],
         );
+        match coroutine.get(heap).registers {
+            Some(registers) => registers.store(heap, values),
+            None => {
+                let registers = Scope::from_values(heap, values);
+                coroutine.get_mut(heap).registers = Some(registers);
+            }
+        }
         let saved = coroutine.get_mut_untraced(self);
         (saved.phase, saved.pc, saved.handler_depth) = (phase, pc, frame.handler_depth);
         saved.flags = frame.resume.flags & KEPT_FLAGS;

@@ -2,7 +2,7 @@
 #![forbid(unsafe_code)]
 
 use super::{Intrinsic, JsResult, Native, Realm, Role, Step, Vm};
-use crate::heap::{Kind, Trace, Tracer, flag, trace_fields};
+use crate::heap::{Kind, Stop, Trace, Tracer, flag, trace_fields};
 use crate::object::{Attributes, Family, Instance, Object, Payload, Property, Shape, Space};
 use crate::value::{BigInt, Key, RawStr, Record, Str, StringBuilder, StringError, Units, Value};
 
@@ -27,6 +27,11 @@ impl StringCache {
     pub fn new(space: &mut Space) -> StringCache {
         let empty = space.atoms.intern_units(&mut space.heap, Units::Latin1(&[]));
         StringCache { empty, units: [None; 256], integers: [None; 256] }
+    }
+
+    #[inline(always)]
+    pub fn known_unit(&self, unit: u16) -> Option<Str> {
+        *self.units.get(usize::from(unit))?
     }
 }
 
@@ -71,7 +76,11 @@ impl Vm {
         }
         self.check_string_length(units.len())?;
         self.work(units.len())?;
-        Ok(Str::new(self, units))
+        Ok(if units.len() <= Stop::STRIDE {
+            Str::new(self, units)
+        } else {
+            Str::new_long(self, units)?
+        })
     }
 
     #[inline]
@@ -175,6 +184,19 @@ impl Vm {
     pub fn new_array(&mut self, values: &[Value]) -> Object {
         let shape = self.realm().array_shape;
         Object::new_array(self, shape, values)
+    }
+
+    /// The same, for values whose number a script chooses. Holes stay holes.
+    #[inline]
+    pub fn array_of(&mut self, values: &[Value]) -> JsResult<Object> {
+        self.reserve(size_of_val(values))?;
+        self.work(values.len())?;
+        if values.len() <= Stop::STRIDE {
+            return Ok(self.new_array(values));
+        }
+        let array = self.new_array(&[]);
+        array.extend_elements(self, values)?;
+        Ok(array)
     }
 
     /// An array of the running native's arguments, after the first `skip`.

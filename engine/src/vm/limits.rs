@@ -4,9 +4,7 @@
 use super::{JsResult, Termination, Vm};
 use crate::object::Object;
 use crate::value::{MAX_STRING_LENGTH, StringBuilder, Units, Value};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
+use std::sync::atomic::Ordering;
 
 /// Safepoints between checks. It also bounds the native stack, should sibling calls be lost.
 const PERIOD: i32 = if cfg!(feature = "gc-stress") { 1 } else { 1000 };
@@ -14,9 +12,6 @@ const PERIOD: i32 = if cfg!(feature = "gc-stress") { 1 } else { 1000 };
 pub struct Limits {
     /// The budget for both stacks and for nested runs, in bytes.
     pub stack_size: usize,
-    pub deadline: Option<Instant>,
-    /// Set from any thread. The termination clears it.
-    pub cancel: Arc<AtomicBool>,
     /// Runs at each check that the driver loop makes, where all state is in the stacks. It may collect, and inspect
     /// the frames.
     pub hook: Option<fn(&mut Vm) -> JsResult<()>>,
@@ -42,8 +37,6 @@ impl Default for Limits {
     fn default() -> Limits {
         Limits {
             stack_size: 256 << 20,
-            deadline: None,
-            cancel: Arc::default(),
             hook: None,
             single_step: false,
             on_debugger: None,
@@ -60,12 +53,6 @@ impl Default for Limits {
 impl Limits {
     pub(super) fn is_in_slice(&self) -> bool {
         self.slice_end.is_some()
-    }
-
-    /// Whether the clock or another thread has ended the run.
-    pub fn is_stop_due(&self) -> bool {
-        self.cancel.load(Ordering::Relaxed)
-            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 }
 
@@ -171,8 +158,8 @@ impl Vm {
     pub fn check_stop(&mut self) -> JsResult<()> {
         match self.termination {
             Some(termination) => Err(self.terminate(termination)),
-            None if !self.limits.is_stop_due() => Ok(()),
-            None if self.limits.cancel.swap(false, Ordering::Relaxed) => {
+            None if !self.heap.stop.is_due() => Ok(()),
+            None if self.heap.stop.cancel.swap(false, Ordering::Relaxed) => {
                 Err(self.terminate(Termination::Cancelled))
             }
             None => Err(self.terminate(Termination::Timeout)),
@@ -182,17 +169,22 @@ impl Vm {
     /// Checks that a string of this length may be made, twice over: once to build it, and once as a cell.
     #[inline]
     pub fn check_string_length(&mut self, length: usize) -> JsResult<()> {
+        self.reserve_string(length, 2)
+    }
+
+    #[inline]
+    pub fn reserve_string(&mut self, length: usize, copies: usize) -> JsResult<()> {
         if length > MAX_STRING_LENGTH {
             return Err(self.range_error("Invalid string length"));
         }
-        Ok(self.heap.reserve(length * 2)?)
+        Ok(self.heap.reserve(length * copies)?)
     }
 
     /// Adds units whose number a script chooses.
     #[inline(always)]
     pub fn append(&mut self, text: &mut StringBuilder, units: Units<'_>) -> JsResult<()> {
         self.check_string_length(text.len() + units.len())?;
-        text.push(units);
+        self.heap.stop.pace(units.len(), |part| text.push(units.slice(part)))?;
         self.work(units.len() + 64)
     }
 

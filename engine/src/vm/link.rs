@@ -1,11 +1,14 @@
 //! Linking a compiled unit into a realm, on its function's first call.
 
 use super::encoding::{Displacement, Op, Pc, encode, encoded_size};
-use super::{Code, JsResult, Script, Vm};
+use super::{Code, CoroutineKind, JsResult, Script, Vm};
 use crate::bytecode::{BinaryOp, Constant, Instr, Label, Reg, Test, UnaryOp, Unit};
 use crate::heap::{Trace, Tracer};
 use crate::value::{Record, Value};
 use std::cell::{Cell, RefCell};
+
+/// Instructions between two looks at the clock.
+const LINK_STRIDE: usize = 4096;
 
 pub(super) struct Linked {
     /// Caches and opcodes change in place.
@@ -202,25 +205,27 @@ impl Vm {
 
     pub(super) fn link(&mut self, code: Record<Code>) -> JsResult<()> {
         let (script, function) = code.origin(self);
-        let unit =
-            script.get().program.unit(function).map_err(|error| self.compile_error(error))?;
-        let sizes = unit.instructions.iter().map(encoded_size);
-        let bytes: usize = sizes.clone().sum();
+        let unit = self.compile(script, function)?;
+        let mut offsets = Vec::with_capacity(unit.instructions.len() + 1);
+        let mut bytes = 0;
+        self.stop.pace(unit.instructions.len(), |part| {
+            for instr in &unit.instructions[part] {
+                offsets.push(bytes as u32);
+                bytes += encoded_size(instr);
+            }
+        })?;
         if i32::try_from(bytes).is_err() {
             return Err(self.range_error("The function is too large"));
         }
-        let ends = sizes.scan(0, |end, size| {
-            *end += size as u32;
-            Some(*end)
-        });
-        let offsets = std::iter::once(0).chain(ends).collect();
-        let linked = Linked {
-            words: vec![Cell::new(0); bytes / 2].into(),
-            offsets,
+        offsets.push(bytes as u32);
+        let mut words = Vec::with_capacity(bytes / 2);
+        self.stop.pace(bytes / 2, |part| words.resize(part.end, Cell::new(0)))?;
+        let linked = Box::new(Linked {
+            words: words.into(),
+            offsets: offsets.into(),
             constants: RefCell::default(),
             samples: Cell::default(),
-        };
-        let linked = code.get().linked.get_or_init(|| Box::new(linked));
+        });
         let mut linker = Linker {
             vm: self,
             script,
@@ -230,11 +235,15 @@ impl Vm {
             constants: Vec::new(),
         };
         for (index, &instr) in unit.instructions.iter().enumerate() {
+            if index % LINK_STRIDE == LINK_STRIDE - 1 {
+                linker.vm.check_stop()?;
+            }
             linker.instruction = index;
             // SAFETY: the offsets are those of these instructions.
             unsafe { encode(instr, linker.form(instr), &mut linker, linked.pc(index as u32)) };
         }
         linked.constants.replace(linker.constants);
+        let linked = code.get().linked.get_or_init(|| linked);
         // In a plain call, that instruction would do nothing.
         let skips = unit.instructions[0] == Instr::EnterConstructor { new_target: Reg::THIS };
         code.entry.set(linked.pc((skips && !code.is_class).into()));
@@ -244,6 +253,12 @@ impl Vm {
                 .set(linked.pc(if unit.instructions[1] == (Instr::CoerceThis {}) { 2 } else { 1 }));
         }
         code.coroutine.set(unit.coroutine.unwrap_or(Reg::CALLEE));
+        let syntax = &script.tree()[function];
+        code.coroutine_kind.set(match (syntax.is_generator, syntax.is_async) {
+            (true, true) => CoroutineKind::AsyncGenerator,
+            (true, false) => CoroutineKind::Generator,
+            (false, _) => CoroutineKind::AsyncFunction,
+        });
         code.frame_size.set(unit.frame_size.into());
         code.parameter_count.set(unit.parameter_count.into());
         self.stack.largest_frame = self.stack.largest_frame.max(unit.frame_size.into());

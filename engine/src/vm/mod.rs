@@ -4,12 +4,14 @@
 //! `stack`, then `call` and `run`. `execute` gives each instruction its whole meaning; `fast` only adds speed.
 
 mod arguments;
+mod awaiters;
 mod backtrace;
 mod bigint;
 mod cache;
 mod call;
 mod code;
 mod collect;
+mod combinator;
 mod convert;
 mod coroutine;
 mod create;
@@ -38,6 +40,7 @@ mod tests;
 
 pub use backtrace::{Backtrace, CallSite, DEFAULT_TRACE_LIMIT};
 pub use code::{Code, ImportLink, Program, Script};
+pub use combinator::{Group, Place};
 pub use convert::Hint;
 pub use coroutine::{Coroutine, CoroutineKind, Resumption};
 pub use create::Wrapper;

@@ -43,10 +43,11 @@ keys! {
     /// Atoms.
     Names, name:
     bigint "bigint" boolean "boolean" callee "callee" configurable "configurable" constructor "constructor" done "done"
-    enumerable "enumerable" function "function" get "get" groups "groups" index "index" input "input"
+    enumerable "enumerable" first "first" function "function" get "get" groups "groups" index "index" input "input"
     last_index "lastIndex" length "length" message "message" name "name" next "next" number "number" object "object"
-    prototype "prototype" return_ "return" set "set" stack "stack" string "string" symbol "symbol" then "then"
-    to_json "toJSON" to_string "toString" undefined "undefined" value "value" value_of "valueOf" writable "writable"
+    promise "promise" prototype "prototype" return_ "return" set "set" stack "stack" string "string" symbol "symbol"
+    then "then" to_json "toJSON" to_string "toString" undefined "undefined" value "value" value_of "valueOf"
+    writable "writable"
 }
 
 keys! {

@@ -34,6 +34,8 @@ pub enum Inline {
     Push,
     Pop,
     GeneratorNext,
+    /// It returns its receiver.
+    OwnIterator,
     TypedArrayLength,
 }
 

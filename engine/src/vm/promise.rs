@@ -3,7 +3,7 @@
 
 use super::{Call, Coroutine, JsResult, Native, Resumption, Vm};
 use crate::heap::{Trace, Tracer, trace_fields};
-use crate::object::{Instance, Payload};
+use crate::object::{Family, Instance, Payload, Shape};
 use crate::value::{Record, Value};
 use std::cell::Cell;
 
@@ -179,16 +179,30 @@ pub(super) fn promise_settled_by(function: Value) -> Option<Instance<Promise>> {
 impl Vm {
     #[inline]
     pub fn new_promise(&mut self) -> Instance<Promise> {
-        self.instantiate(self.library.promise_prototype, Promise::PENDING)
+        let shape = self.promise_shape();
+        Instance::new(self, shape, Promise::PENDING)
+    }
+
+    #[inline(always)]
+    fn promise_shape(&mut self) -> Shape {
+        self.realm().promise_shape.get().unwrap_or_else(|| self.make_promise_shape())
+    }
+
+    #[cold]
+    fn make_promise_shape(&mut self) -> Shape {
+        let (realm, prototype) = (self.realm(), self.intrinsic(self.library.promise_prototype));
+        let shape = Shape::root(self, Some(prototype), Family::Plain);
+        realm.promise_shape.set(Some(shape));
+        self.barrier(realm.cell());
+        shape
     }
 
     /// `value` as a promise of this realm whose `constructor`, `then` and species need not be looked up.
     #[inline]
     pub fn as_plain_promise(&mut self, value: Value) -> Option<Instance<Promise>> {
-        let promise =
-            value.downcast::<Promise>().filter(|promise| promise.object().shape().is_empty())?;
-        let prototype = self.intrinsic(self.library.promise_prototype);
-        (promise.object().prototype() == Some(prototype) && self.holds(self.library.plain_promises))
+        let promise = value.downcast::<Promise>()?;
+        let shape = self.promise_shape();
+        (promise.object().shape() == shape && self.holds(self.library.plain_promises))
             .then_some(promise)
     }
 

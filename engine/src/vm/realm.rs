@@ -22,6 +22,8 @@ pub struct Realm {
     pub function_shape: Shape,
     /// That of `{ value, done }`.
     pub result_shape: Shape,
+    /// The root for promises, once one has been made.
+    pub(super) promise_shape: Cell<Option<Shape>>,
     /// Of a strict, a sloppy and a mapped `arguments`.
     pub(super) arguments_shapes: [Cell<Option<Shape>>; 3],
     /// The epoch at which `Library::plain_array_iteration` last held.
@@ -40,6 +42,7 @@ pub struct Realm {
 impl Trace for Realm {
     fn trace(&self, tracer: &mut Tracer) {
         [self.array_shape, self.object_shape, self.function_shape, self.result_shape].trace(tracer);
+        self.promise_shape.trace(tracer);
         self.arguments_shapes.trace(tracer);
         [self.global, self.lexicals].trace(tracer);
         self.memos.for_each(|value| value.trace(tracer));
@@ -75,6 +78,7 @@ impl Vm {
             array_shape: Shape::root(self, Some(array_prototype), Family::Array),
             object_shape,
             result_shape,
+            promise_shape: None.into(),
             arguments_shapes: Default::default(),
             function_shape: Shape::root(self, Some(function_prototype), Family::LazyFunction),
             array_iteration_epoch: 0.into(),

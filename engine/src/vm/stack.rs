@@ -184,7 +184,7 @@ impl Vm {
         self.check_stack_budget((length - self.stack.values().len()) * size_of::<Value>())?;
         self.stack.resize(length);
         self.heap.stack_bytes = self.stack.bytes();
-        if self.heap.used_bytes() > self.heap.limit() {
+        if self.heap.is_over_limit() {
             self.heap.request_major();
         }
         Ok(())

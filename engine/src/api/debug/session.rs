@@ -73,13 +73,14 @@ pub(in crate::api) struct Session {
     /// It has just stopped before a `debugger` statement, which is not to stop it again.
     has_stopped_here: bool,
     /// What was thrown last, and from where. Without a debugger, only what is no error is noted.
-    pub last_throw: Option<(raw::Value, Location)>,
+    pub last_throw: Option<(raw::Value, raw::CallSite)>,
 }
 
 impl Trace for Session {
     fn trace(&self, tracer: &mut Tracer) {
         self.coroutine.trace(tracer);
-        self.last_throw.as_ref().map(|throw| throw.0).trace(tracer);
+        self.last_throw.map(|throw| throw.0).trace(tracer);
+        self.last_throw.map(|throw| throw.1).trace(tracer);
     }
 }
 
@@ -202,22 +203,25 @@ fn stop(vm: &mut Vm, reason: Reason, ahead: Option<Location>) -> JsResult<()> {
     outcome.map(drop)
 }
 
+fn is_throw_statement(site: &raw::CallSite) -> bool {
+    let place = site.code().and_then(|code| code.script()).zip(site.source_offset());
+    place.is_some_and(|(script, offset)| {
+        let unit = |at| script.tree().source().text.get(offset as usize + at);
+        (0..).zip(*b"throw").all(|(at, letter)| unit(at) == Some(letter.into()))
+    })
+}
+
 pub(in crate::api) fn note_throw(vm: &mut Vm, value: raw::Value) {
     if vm.limits.on_debugger.is_none() && value.downcast::<raw::ErrorData>().is_some() {
         return;
     }
-    let place =
-        |site: raw::CallSite| Some((site.code()?.script()?.tree().source(), site.source_offset()?));
-    let Some((source, offset)) = vm.call_sites().find_map(place) else { return };
+    let Some(site) = vm.call_sites().find(|site| site.code().is_some()) else { return };
+    let session = vm.state::<Session>();
     // A `finally` block, a loop over an iterator and a built-in throw again what passes through them.
-    let is_throw = (0..)
-        .zip(*b"throw")
-        .all(|(at, letter)| source.text.get(offset as usize + at) == Some(letter.into()));
-    let (location, session) = (Location::new(source.clone(), offset), vm.state::<Session>());
-    if !is_throw && session.last_throw.as_ref().is_some_and(|throw| throw.0 == value) {
+    if session.last_throw.is_some_and(|throw| throw.0 == value) && !is_throw_statement(&site) {
         return;
     }
-    session.last_throw = Some((value, location));
+    session.last_throw = Some((value, site));
     if let Some(mut debugger) = session.debugger.take() {
         // A panic leaves a termination, which the next check finds.
         let _ = Context::call_host(vm, |cx| {

@@ -16,12 +16,8 @@ pub fn track_throws(cx: &mut Context) {
 /// Where a value that is no error, and so has no stack, was thrown, if it was the last such value.
 pub fn throw_location(cx: &mut Context, value: &Value) -> Option<Location> {
     let value = cx.unroot(value).ok()?;
-    cx.vm()
-        .state::<Session>()
-        .last_throw
-        .clone()
-        .filter(|throw| throw.0 == value)
-        .map(|throw| throw.1)
+    let (_, site) = cx.vm().state::<Session>().last_throw.filter(|throw| throw.0 == value)?;
+    Some(Location::new(site.code()?.script()?.tree().source().clone(), site.source_offset()?))
 }
 
 /// The lines on which a script has statements to stop at, in no order.

@@ -129,7 +129,7 @@ pub fn settle_async_waiters(cx: &mut Context) -> Result<bool> {
 
 /// Takes back a cancel that has found no script to stop.
 pub fn withdraw_cancel(cx: &mut Context) {
-    cx.vm().limits.cancel.store(false, std::sync::atomic::Ordering::Relaxed);
+    cx.vm().stop.cancel.store(false, std::sync::atomic::Ordering::Relaxed);
 }
 
 /// ToNumber.

@@ -1,23 +1,27 @@
 //! The methods that make a new array from the elements of others.
 
 use super::{
-    CONSTRUCTOR, copy_of, has_plain_species, integer, plainly_iterable, position, readable, span,
+    CONSTRUCTOR, has_plain_species, in_steps, integer, plainly_iterable, position, readable, span,
 };
 use crate::builtins::prelude::*;
 
 /// A copy with `undefined` for each hole.
 fn filled_copy(vm: &mut Vm, array: Object) -> JsResult<Object> {
-    let copy = copy_of(vm, array.dense())?;
-    copy.change_elements(vm, |elements| {
-        elements.iter_mut().for_each(|element| *element = element.present().unwrap_or_default());
-    });
+    let copy = vm.array_of(array.dense())?;
+    in_steps(vm, copy.dense_length(), |vm, part| {
+        copy.change_elements(vm, |all| {
+            all[part]
+                .iter_mut()
+                .for_each(|element| *element = element.present().unwrap_or_default())
+        })
+    })?;
     Ok(copy)
 }
 
 /// `$copyList(list)`.
 pub fn list(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let list = vm.require_object(vm.arg(call, 0))?;
-    copy_of(vm, list.dense()).map(Value::from)
+    vm.array_of(list.dense()).map(Value::from)
 }
 
 pub fn from(vm: &mut Vm, call: Call) -> JsResult<Value> {
@@ -40,7 +44,7 @@ pub fn slice(vm: &mut Vm, call: Call) -> JsResult<Value> {
         if let Some(range) = span(start, end, array.dense_length())
             && has_plain_species(vm, array)
         {
-            return copy_of(vm, &array.dense()[range]).map(Value::from);
+            return vm.array_of(&array.dense()[range]).map(Value::from);
         }
     } else if let Some(object) = this.as_object().filter(|object| !object.is_array())
         && let Some(copy) = slice_array_like(vm, object, start, end)?
@@ -64,7 +68,7 @@ fn slice_array_like(
     if let Some(elements) = object.dense().get(range.clone())
         && !elements.contains(&Value::HOLE)
     {
-        return copy_of(vm, elements).map(Some);
+        return vm.array_of(elements).map(Some);
     }
     let copy = vm.new_array(&[]);
     for index in range {
@@ -122,7 +126,7 @@ pub fn to_reversed(vm: &mut Vm, call: Call) -> JsResult<Value> {
         return vm.continue_in(call, "arrayToReversed");
     };
     let copy = filled_copy(vm, array)?;
-    copy.change_elements(vm, <[Value]>::reverse);
+    super::edit::reverse_elements(vm, copy)?;
     Ok(copy.into())
 }
 

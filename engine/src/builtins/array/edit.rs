@@ -1,7 +1,8 @@
 //! The methods that change an array in place. A hole moves like any other element.
 
+use super::search::Direction;
 use super::{
-    clamp_relative, copy_of, has_plain_species, in_steps, integer, span, this_plain, with_arguments,
+    clamp_relative, has_plain_species, in_steps, integer, span, this_plain, with_arguments,
 };
 use crate::builtins::prelude::*;
 use std::ops::Range;
@@ -38,7 +39,7 @@ pub fn splice(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let array = this_plain(vm, call).filter(|&array| has_plain_species(vm, array));
     let range = array.and_then(|array| spliced_range(vm, call, array.dense_length()));
     let Some((array, range)) = array.zip(range) else { return vm.continue_in(call, "arraySplice") };
-    let removed = copy_of(vm, &array.dense()[range.clone()])?;
+    let removed = vm.array_of(&array.dense()[range.clone()])?;
     vm.work(range.start.min(array.dense_length() - range.end))?;
     with_arguments(vm, call, 2, |vm, values| array.splice_elements(vm, range, values))?;
     Ok(removed.into())
@@ -52,9 +53,17 @@ fn spliced_range(vm: &Vm, call: Call, length: usize) -> Option<Range<usize>> {
 
 pub fn reverse(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let Some(array) = this_plain(vm, call) else { return vm.continue_in(call, "arrayReverse") };
-    vm.work(array.dense_length())?;
-    array.change_elements(vm, <[Value]>::reverse);
-    Ok(array.into())
+    reverse_elements(vm, array).map(|()| array.into())
+}
+
+pub fn reverse_elements(vm: &mut Vm, array: Object) -> JsResult<()> {
+    in_steps(vm, array.dense_length() / 2, |vm, part| {
+        array.change_elements(vm, |all| {
+            let (front, back) = all.split_at_mut(all.len() - part.end);
+            let pairs = front[part.clone()].iter_mut().zip(back[..part.len()].iter_mut().rev());
+            pairs.for_each(|(left, right)| std::mem::swap(left, right));
+        })
+    })
 }
 
 pub fn fill(vm: &mut Vm, call: Call) -> JsResult<Value> {
@@ -76,7 +85,11 @@ pub fn copy_within(vm: &mut Vm, call: Call) -> JsResult<Value> {
     };
     let target = clamp_relative(target, array.dense_length());
     let count = range.len().min(array.dense_length() - target);
-    vm.work(count)?;
-    array.change_elements(vm, |all| all.copy_within(range.start..range.start + count, target));
+    let direction = if target > range.start { Direction::Backward } else { Direction::Forward };
+    in_steps(vm, count, |vm, part| {
+        let part = direction.orient(part, count);
+        let from = range.start + part.start..range.start + part.end;
+        array.change_elements(vm, |all| all.copy_within(from, target + part.start));
+    })?;
     Ok(array.into())
 }

@@ -1,16 +1,15 @@
 //! `join`, and the guard by which an array inside itself joins as the empty string, as it does in browsers.
 
 use super::readable;
+use super::search::any;
 use crate::builtins::prelude::*;
 use rustc_hash::FxHashSet;
 
 pub fn join(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let (array, separator) = (readable(vm, vm.this(call)), vm.arg(call, 0));
-    let is_primitive = |value: &Value| !value.is_object();
-    let Some(array) =
-        array.filter(|array| is_primitive(&separator) && array.dense().iter().all(is_primitive))
-    else {
-        return vm.continue_in(call, "arrayJoin");
+    let array = match array.filter(|_| !separator.is_object()) {
+        Some(array) if !any(vm, array.dense(), Value::is_object)? => array,
+        _ => return vm.continue_in(call, "arrayJoin"),
     };
     let separator = separator_from(vm, separator)?;
     if let &[only] = array.dense()
@@ -57,10 +56,9 @@ fn append(vm: &mut Vm, text: &mut StringBuilder, part: Str) -> JsResult<()> {
     vm.check_string_length(text.len() + part.len())?;
     match part.unit(0) {
         Some(unit) if part.len() == 1 => text.push_unit(unit),
-        Some(_) => text.push(part.units()),
+        Some(_) => return vm.append(text, part.units()),
         None => {}
     }
-    vm.work(part.len())?;
     vm.poll()
 }
 

@@ -262,14 +262,6 @@ fn with_arguments<T>(
     work(vm, values)
 }
 
-/// A new array of these elements, holes included.
-#[inline]
-fn copy_of(vm: &mut Vm, elements: &[Value]) -> JsResult<Object> {
-    vm.reserve(size_of_val(elements))?;
-    vm.work(elements.len())?;
-    Ok(vm.new_array(elements))
-}
-
 /// Calls `work` on consecutive parts of `0..length`, each small enough for a stop to come on time, until it finds
 /// something.
 #[inline]

@@ -75,6 +75,11 @@ pub fn includes(vm: &mut Vm, call: Call) -> JsResult<Value> {
     Ok(found?.is_some().into())
 }
 
+#[inline(always)]
+pub fn any(vm: &mut Vm, elements: &[Value], test: impl Fn(Value) -> bool) -> JsResult<bool> {
+    find(vm, elements, Direction::Forward, test).map(|found| found.is_some())
+}
+
 /// By IsStrictlyEqual.
 #[inline(always)]
 fn find_equal(

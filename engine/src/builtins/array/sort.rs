@@ -1,5 +1,6 @@
 //! Sorting without a comparator.
 
+use super::search::any;
 use super::this_plain;
 use crate::builtins::prelude::*;
 use std::cmp::Ordering;
@@ -19,7 +20,7 @@ pub fn sort_primitives(vm: &mut Vm, call: Call) -> JsResult<Value> {
 
 fn sort_by_text(vm: &mut Vm, array: Object) -> JsResult<bool> {
     let elements = array.dense();
-    if elements.iter().any(|element| element.is_object() || element.is_symbol()) {
+    if any(vm, elements, |element| element.is_object() || element.is_symbol())? {
         return Ok(false);
     }
     vm.reserve(elements.len() * size_of::<(Str, Value)>())?;
@@ -62,7 +63,8 @@ pub fn sort_in_steps<T: Copy>(
     sort_in_steps(vm, &mut items[..middle], cost, compare)?;
     sort_in_steps(vm, &mut items[middle..], cost, compare)?;
     vm.reserve(size_of_val(items) / 2)?;
-    let (first_half, mut left, mut right) = (items[..middle].to_vec(), 0, middle);
+    let (mut first_half, mut left, mut right) = (Vec::with_capacity(middle), 0, middle);
+    vm.stop.pace(middle, |part| first_half.extend_from_slice(&items[part]))?;
     while let Some(&earlier) = first_half.get(left) {
         let out = left + right - middle;
         if items.get(right).is_some_and(|later| compare(later, &earlier).is_lt()) {

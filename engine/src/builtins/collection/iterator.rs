@@ -39,16 +39,22 @@ impl<const WIDTH: usize> TableIterator<WIDTH> {
 }
 
 impl<const WIDTH: usize> Instance<TableIterator<WIDTH>> {
+    #[inline(always)]
+    fn next_entry(self, vm: &mut Vm) -> Option<[Value; WIDTH]> {
+        let TableIterator { table, cursor, .. } = *self.get(vm);
+        let Some((entry, cursor)) = table.and_then(|table| table.get(vm).next(cursor)) else {
+            self.get_mut_untraced(vm).table = None;
+            return None;
+        };
+        self.get_mut_untraced(vm).cursor = cursor;
+        Some(entry)
+    }
+
     /// The next value, or a hole.
     #[inline(always)]
     fn advance(self, vm: &mut Vm) -> Value {
-        let TableIterator { table, cursor, part } = *self.get(vm);
-        let Some((entry, cursor)) = table.and_then(|table| table.get(vm).next(cursor)) else {
-            self.get_mut_untraced(vm).table = None;
-            return Value::HOLE;
-        };
-        self.get_mut_untraced(vm).cursor = cursor;
-        part.of(vm, entry[0], entry[WIDTH - 1])
+        let part = self.get(vm).part;
+        self.next_entry(vm).map_or(Value::HOLE, |entry| part.of(vm, entry[0], entry[WIDTH - 1]))
     }
 }
 
@@ -59,4 +65,15 @@ pub fn next<const WIDTH: usize>(vm: &mut Vm, call: Call) -> JsResult<Value> {
 
 pub fn step<const WIDTH: usize>(vm: &mut Vm, this: Value) -> JsResult<Option<Value>> {
     Ok(this.downcast::<TableIterator<WIDTH>>().map(|iterator| iterator.advance(vm)))
+}
+
+/// For an iterator that no script sees. It stands for each entry itself, which saves making an array.
+pub fn step_in_place<const WIDTH: usize>(vm: &mut Vm, this: Value) -> JsResult<Option<Value>> {
+    let Some(iterator) = this.downcast::<TableIterator<WIDTH>>() else { return Ok(None) };
+    let Some(entry) = iterator.next_entry(vm) else { return Ok(Some(Value::HOLE)) };
+    match iterator.object().dense_length() {
+        0 => iterator.object().extend_elements(vm, &entry)?,
+        _ => (0..WIDTH).for_each(|part| iterator.object().set_element(vm, part, entry[part])),
+    }
+    Ok(Some(this))
 }

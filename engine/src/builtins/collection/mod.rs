@@ -3,7 +3,7 @@
 mod iterator;
 mod table;
 
-pub use iterator::{TableIterator, next, step};
+pub use iterator::{TableIterator, next, step, step_in_place};
 pub use table::{Table, canonical};
 
 use super::array::iterator::Part;
@@ -112,6 +112,3 @@ pub fn keep_until_major(vm: &mut Vm, owner: Object, values: &[Value]) {
         values.iter().filter_map(|value| value.as_cell()).for_each(|cell| vm.promote(cell));
     }
 }
-
-/// Makes an iterator iterable.
-pub const OWN_ITERATOR: Member = method("[Symbol.iterator]", 0, |vm, call| Ok(vm.this(call)));

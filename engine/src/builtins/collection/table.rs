@@ -69,10 +69,9 @@ fn hash(key: Value, seed: u64) -> u32 {
         let product = u128::from(state ^ word) * 0x9E37_79B9_7F4A_7C15;
         product as u64 ^ (product >> 64) as u64
     };
-    if let Some(string) = key.as_flat_string() {
-        return string.hash(seed);
-    }
     let state = match key.as_bigint() {
+        // Adjacent hashes would differ in no bit that a slot keeps.
+        _ if let Some(string) = key.as_flat_string() => mix(seed, string.hash(seed).into()),
         Some(bigint) => bigint.iter_u64_digits().fold(seed, mix),
         None => mix(seed, key.bits()),
     };
@@ -254,10 +253,11 @@ impl<const WIDTH: usize> Instance<Table<WIDTH>> {
     pub fn copy(self, vm: &mut Vm) -> JsResult<Table<WIDTH>> {
         let (entries, bytes) = (self.get(vm).entries, self.get(vm).outside_bytes());
         vm.reserve(bytes + size_of_val(entries.dense()))?;
-        vm.work(entries.dense_length() * 2)?;
-        let entries = vm.new_array(entries.dense());
+        let entries = vm.array_of(entries.dense())?;
         let table = self.get(vm);
-        Ok(Table { entries, slots: table.slots.clone(), moved_serials: Vec::new(), ..*table })
+        let mut slots = Vec::with_capacity(table.slots.len());
+        vm.stop.pace(table.slots.len(), |part| slots.extend_from_slice(&table.slots[part]))?;
+        Ok(Table { entries, slots, moved_serials: Vec::new(), ..*table })
     }
 
     /// Squeezes out the holes, and makes slots for at least half as many entries again.
@@ -266,7 +266,8 @@ impl<const WIDTH: usize> Instance<Table<WIDTH>> {
         let (entries, count, seed) = (self.get(vm).entries, self.get(vm).count, vm.atoms.seed);
         let size = (count * 3).next_power_of_two().max(MIN_SLOTS);
         vm.reserve(size * size_of::<u32>())?;
-        let mut slots = vec![EMPTY; size];
+        let mut slots = Vec::with_capacity(size);
+        vm.stop.pace(size, |part| slots.resize(part.end, EMPTY))?;
         let mut position = 0;
         let all = self.get(vm).entries();
         // A stop must find the table as it was, so nothing in it changes until the slots are ready.

@@ -47,7 +47,7 @@ static PROTOTYPE: Intrinsic = Intrinsic::object(&[
     query!("getLineNumber", |_, site| or_null(location(site).map(|at| at.line))),
     query!("getMethodName", |vm, site| name(vm, site, trace_line::method_name)),
     query!("getPosition", |_, site| site.source_offset().unwrap_or(0)),
-    query!("getPromiseIndex", |_, _| Value::NULL),
+    query!("getPromiseIndex", |_, site| or_null(site.promise_index)),
     query!("getScriptNameOrSourceURL", |vm, site| file_name(vm, site)),
     method("getThis", 0, get_this),
     query!("getTypeName", |vm, site| name(vm, site, trace_line::type_name)),
@@ -56,7 +56,7 @@ static PROTOTYPE: Intrinsic = Intrinsic::object(&[
     query!("isEval", |_, site| script(site).is_some_and(|script| script.eval_origin.is_some())),
     // V8 no longer calls any frame native, and tools tell a built-in by its lack of a file.
     query!("isNative", |_, _| false),
-    query!("isPromiseAll", |_, _| false),
+    query!("isPromiseAll", |_, site| site.method == Some("all")),
     query!("isToplevel", |vm, site| trace_line::is_top_level(vm, site)),
     query!("toString", |vm, site| name(vm, site, |vm, site| Some(trace_line::describe(vm, site)))),
 ]);

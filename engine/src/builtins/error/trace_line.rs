@@ -9,6 +9,9 @@ const SEARCH_LIMIT: usize = 256;
 
 /// The line's text after `at `.
 pub fn describe(vm: &mut Vm, site: &CallSite) -> String {
+    if let Some((method, index)) = site.method.zip(site.promise_index) {
+        return format!("async Promise.{method} (index {index})");
+    }
     let (name, place) = (function_name(vm, site), place(site));
     let prefix = if site.is_async { "async " } else { "" };
     let name = match name {
@@ -93,7 +96,7 @@ pub fn type_name(vm: &mut Vm, site: &CallSite) -> Option<String> {
     let name_of = |vm: &mut Vm, function: Value| {
         vm.peek(function.as_object()?, vm.names.name).and_then(|name| text_of(vm, name))
     };
-    let class = match site.resumer {
+    let class = match site.method {
         Some(_) => name_of(vm, site.callee),
         None if site.this.is_constructor() => name_of(vm, site.this),
         None => None,
@@ -110,7 +113,7 @@ pub fn type_name(vm: &mut Vm, site: &CallSite) -> Option<String> {
 
 /// The key under which the receiver has the function: its own name, or else the only one.
 pub fn method_name(vm: &mut Vm, site: &CallSite) -> Option<String> {
-    if let Some(name) = site.resumer {
+    if let Some(name) = site.method {
         return Some(name.into());
     }
     let is_callee = |value: Value| match Accessor::from_slot(value) {

@@ -20,6 +20,10 @@ pub static CONSTRUCTOR: Intrinsic = Intrinsic::constructor(
     ],
 );
 
+/// Makes an iterator iterable.
+pub const OWN_ITERATOR: Member =
+    method("[Symbol.iterator]", 0, |vm, call| Ok(vm.this(call))).inline(Inline::OwnIterator);
+
 pub static PROTOTYPE: Intrinsic = Intrinsic::object(&[
     accessor(
         "constructor",
@@ -41,7 +45,7 @@ pub static PROTOTYPE: Intrinsic = Intrinsic::object(&[
     hosted("toArray", 0, "iteratorToArray"),
     hosted("windows", 1, "iteratorWindows"),
     hosted("[Symbol.dispose]", 0, "iteratorDispose"),
-    method("[Symbol.iterator]", 0, |vm, call| Ok(vm.this(call))),
+    OWN_ITERATOR,
     accessor(
         "[Symbol.toStringTag]",
         |vm, _| Ok(vm.string("Iterator").into()),

@@ -2,7 +2,7 @@
 // itself calls asyncGeneratorYield and asyncGeneratorFinish to answer them.
 //
 // A request's `how` is 0 for `next`, 1 for `throw` and 2 for `return`. The generator is suspended, or has finished
-// and answered everything, exactly when the queue is empty and `isBusy` is false.
+// and answered everything, exactly when the queue is empty and `isBusy` is false. Traces read `first.promise`.
 
 // https://tc39.es/ecma262/#sec-asyncgenerator-prototype-next
 function asyncGeneratorNext(value) {

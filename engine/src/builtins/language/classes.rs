@@ -99,8 +99,8 @@ pub fn copy_data_properties(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let excluded = excluded.as_object().map_or(&[][..], Object::dense);
     let excluded: Vec<Key> =
         excluded.iter().map(|&key| vm.to_property_key(key)).collect::<JsResult<_>>()?;
-    vm.work(shape.len() * 16)?;
     for (slot, key, attributes) in shape.entries() {
+        vm.work(64 + excluded.len())?;
         if attributes.has(Attributes::ENUMERABLE) && !excluded.contains(&key) {
             vm.create_data_property(target, key, source.slots()[slot].get())?;
         }

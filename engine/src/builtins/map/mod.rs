@@ -41,9 +41,12 @@ static ENTRIES: Intrinsic =
 static ITERATOR_PROTOTYPE: Intrinsic =
     Intrinsic::object(&[NEXT, tag("Map Iterator")]).inheriting(&iterator::PROTOTYPE);
 
-/// For the iterators of self-hosted code, which no script can reach.
-static PRIVATE_ITERATOR_PROTOTYPE: Intrinsic =
-    Intrinsic::object(&[NEXT, collection::OWN_ITERATOR]).without_prototype();
+/// For the iterators of self-hosted code, which no script can reach. An entry lasts only until the next.
+static PRIVATE_ITERATOR_PROTOTYPE: Intrinsic = Intrinsic::object(&[
+    NEXT.with_step(collection::step_in_place::<WIDTH>),
+    iterator::OWN_ITERATOR,
+])
+.without_prototype();
 
 const NEXT: Member =
     method("next", 0, collection::next::<WIDTH>).with_step(collection::step::<WIDTH>);

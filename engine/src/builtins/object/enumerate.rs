@@ -57,9 +57,7 @@ pub fn keys(vm: &mut Vm, call: Call) -> JsResult<Value> {
     } else if object.shape().family() == Family::Plain
         && let Some(keys) = vm.cached_enumerable_keys(object)
     {
-        vm.reserve(size_of_val(keys.dense()))?;
-        vm.work(keys.dense_length())?;
-        return Ok(vm.new_array(keys.dense()).into());
+        return vm.array_of(keys.dense()).map(Value::from);
     }
     let keys = vm.own_keys(object)?;
     collect(vm, &keys, |vm, key| {

@@ -1,9 +1,16 @@
 //! `Promise`. The states and the job queue are in `vm::promise`; subclasses and the combinators are in `promise.js`.
 
+mod group;
+
 use super::prelude::*;
 
 pub static INTRINSICS: &[Member] = &[
+    method("$closeGroup", 1, group::close),
     method("$newAggregateError", 2, new_aggregate_error),
+    method("$newCapability", 0, new_capability),
+    method("$newGroup", 4, group::new),
+    method("$openPlace", 1, group::open),
+    method("$openSettledPlace", 1, group::open_settled),
     method("$thenSettling", 5, then_settling),
 ];
 
@@ -94,6 +101,11 @@ fn with_resolvers(vm: &mut Vm, call: Call) -> JsResult<Value> {
     if !is_on_promise(vm, call) {
         return vm.continue_in(call, "promiseWithResolvers");
     }
+    new_capability(vm, call)
+}
+
+/// `$newCapability()` is NewPromiseCapability with the realm's `Promise`.
+fn new_capability(vm: &mut Vm, _: Call) -> JsResult<Value> {
     let (keys, promise) =
         (["promise", "resolve", "reject"].map(|name| vm.key(name)), vm.new_promise());
     let [resolve, reject] = vm.resolving_functions(promise);

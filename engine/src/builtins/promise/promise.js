@@ -11,6 +11,7 @@ function promiseExecute(promise, executor, resolve, reject) {
 
 // https://tc39.es/ecma262/#sec-newpromisecapability
 function promiseCapability(Constructor) {
+  if (Constructor === Promise) return $newCapability();
   if (!$isConstructor(Constructor)) throw new TypeError(`${$show(Constructor)} is not a constructor`);
   let resolve, reject;
   const promise = new Constructor((givenResolve, givenReject) => {
@@ -89,77 +90,70 @@ function promiseFinally(onFinally) {
   );
 }
 
-// What the four combinators share. `subscribe(promise, group)` sees each promise in turn. If it opens a place in the
-// group, `finish(group)` waits for that place to be filled.
-function promiseCombine(Constructor, iterable, subscribe, finish) {
-  const { promise, resolve, reject } = promiseCapability(Constructor);
-  const group = { resolve, reject, finish, results: [], filled: [], remaining: 1 };
+// Shows `subscribe` a promise for each item.
+function promiseForEach(Constructor, iterable, subscribe) {
+  const toPromise = requireCallable(Constructor.resolve);
+  for (const item of iterable) subscribe($call(toPromise, Constructor, item));
+}
+
+// https://tc39.es/ecma262/#sec-promise.all
+function promiseAll(iterable) {
+  const { promise, resolve, reject } = promiseCapability(this);
+  const group = $newGroup(0, this, promise, resolve);
   try {
-    const toPromise = requireCallable(Constructor.resolve);
-    for (const item of iterable) subscribe($call(toPromise, Constructor, item), group);
-    if (--group.remaining === 0 && finish !== undefined) finish(group, true);
+    promiseForEach(this, iterable, (next) => {
+      const fill = $openPlace(group);
+      next.then(fill, reject);
+    });
+    const values = $closeGroup(group);
+    if (values !== undefined) resolve(values);
   } catch (error) {
     reject(error);
   }
   return promise;
 }
 
-function promiseOpenPlace(group) {
-  $append(group.results, undefined);
-  $append(group.filled, false);
-  group.remaining++;
-  return group.filled.length - 1;
-}
-
-function promiseFillPlace(group, index, result) {
-  if (group.filled[index]) return undefined;
-  group.filled[index] = true;
-  group.results[index] = result;
-  return --group.remaining === 0 ? group.finish(group, false) : undefined;
-}
-
-function promiseFulfillGroup(group) {
-  return $call(group.resolve, undefined, group.results);
-}
-
-// While the combinator is still running, it does the rejecting itself.
-function promiseRejectGroup(group, isInCombinator) {
-  const error = $newAggregateError(AggregateError.prototype, group.results);
-  if (isInCombinator) throw error;
-  return $call(group.reject, undefined, error);
-}
-
-// https://tc39.es/ecma262/#sec-promise.all
-function promiseAll(iterable) {
-  const subscribe = (promise, group) => {
-    const index = promiseOpenPlace(group);
-    promise.then((value) => promiseFillPlace(group, index, value), group.reject);
-  };
-  return promiseCombine(this, iterable, subscribe, promiseFulfillGroup);
-}
-
 // https://tc39.es/ecma262/#sec-promise.allsettled
 function promiseAllSettled(iterable) {
-  const subscribe = (promise, group) => {
-    const index = promiseOpenPlace(group);
-    promise.then(
-      (value) => promiseFillPlace(group, index, { status: "fulfilled", value }),
-      (reason) => promiseFillPlace(group, index, { status: "rejected", reason }),
-    );
-  };
-  return promiseCombine(this, iterable, subscribe, promiseFulfillGroup);
+  const { promise, resolve, reject } = promiseCapability(this);
+  const group = $newGroup(1, this, promise, resolve);
+  try {
+    promiseForEach(this, iterable, (next) => {
+      const fills = $openSettledPlace(group);
+      next.then(fills[0], fills[1]);
+    });
+    const outcomes = $closeGroup(group);
+    if (outcomes !== undefined) resolve(outcomes);
+  } catch (error) {
+    reject(error);
+  }
+  return promise;
 }
 
 // https://tc39.es/ecma262/#sec-promise.any
 function promiseAny(iterable) {
-  const subscribe = (promise, group) => {
-    const index = promiseOpenPlace(group);
-    promise.then(group.resolve, (reason) => promiseFillPlace(group, index, reason));
-  };
-  return promiseCombine(this, iterable, subscribe, promiseRejectGroup);
+  const { promise, resolve, reject } = promiseCapability(this);
+  const group = $newGroup(2, this, promise, (errors) => reject($newAggregateError(AggregateError.prototype, errors)));
+  try {
+    promiseForEach(this, iterable, (next) => {
+      const fill = $openPlace(group);
+      next.then(resolve, fill);
+    });
+    const errors = $closeGroup(group);
+    if (errors !== undefined) throw $newAggregateError(AggregateError.prototype, errors);
+  } catch (error) {
+    reject(error);
+  }
+  return promise;
 }
 
 // https://tc39.es/ecma262/#sec-promise.race
 function promiseRace(iterable) {
-  return promiseCombine(this, iterable, (promise, group) => promise.then(group.resolve, group.reject), undefined);
+  const { promise, resolve, reject } = promiseCapability(this);
+  try {
+    promiseForEach(this, iterable, (next) => next.then(resolve, reject));
+  } catch (error) {
+    reject(error);
+  }
+  return promise;
 }

@@ -44,7 +44,7 @@ static ITERATOR_PROTOTYPE: Intrinsic =
 
 /// For the iterators of self-hosted code, which no script can reach.
 static PRIVATE_ITERATOR_PROTOTYPE: Intrinsic =
-    Intrinsic::object(&[NEXT, collection::OWN_ITERATOR]).without_prototype();
+    Intrinsic::object(&[NEXT, iterator::OWN_ITERATOR]).without_prototype();
 
 const NEXT: Member =
     method("next", 0, collection::next::<WIDTH>).with_step(collection::step::<WIDTH>);

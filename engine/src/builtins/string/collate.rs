@@ -167,7 +167,9 @@ pub fn locale_compare(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let options = Options::read(vm, vm.arg(call, 2))?;
     vm.work(left.len().min(right.len()))?;
     let quick = match (left.units(), right.units()) {
-        (Units::Latin1(left), Units::Latin1(right)) if options == Options::DEFAULT => {
+        (Units::Latin1(left), Units::Latin1(right))
+            if options == Options::DEFAULT && left.len().min(right.len()) <= super::CHUNK * 64 =>
+        {
             compare_ascii(left, right)
         }
         _ => None,

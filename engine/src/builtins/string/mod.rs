@@ -298,7 +298,7 @@ fn trim(vm: &mut Vm, call: Call, sides: &[Side]) -> JsResult<Value> {
 /// The first `length` units of `text` said over and over. A long result is a rope over one block.
 fn cycle(vm: &mut Vm, text: Str, length: usize) -> JsResult<RawStr> {
     const BLOCK: usize = 4096;
-    vm.check_string_length(length)?;
+    vm.reserve_string(length, 1)?;
     vm.work(length)?;
     if length <= text.len() {
         return Ok(vm.substring(text, 0..length).raw());

@@ -198,18 +198,24 @@ fn decode_hex(vm: &mut Vm, text: Str, limit: usize) -> JsResult<Decoded> {
 }
 
 impl Decoded {
+    fn copy_to(&self, vm: &mut Vm, array: TypedArray) -> JsResult<()> {
+        in_steps(vm, self.bytes.len(), |vm, part| {
+            array.bytes_mut(vm)[part.clone()].copy_from_slice(&self.bytes[part])
+        })
+    }
+
     fn into_new_array(self, vm: &mut Vm) -> JsResult<Value> {
         if let Some(error) = self.error {
             return Err(vm.syntax_error(error));
         }
         let array = super::new(vm, Kind::Uint8Array, self.bytes.len())?;
-        array.bytes_mut(vm).copy_from_slice(&self.bytes);
+        self.copy_to(vm, array)?;
         Ok(array.into())
     }
 
     /// The bytes before an error are written too.
     fn write_into(self, vm: &mut Vm, array: TypedArray) -> JsResult<Value> {
-        array.bytes_mut(vm)[..self.bytes.len()].copy_from_slice(&self.bytes);
+        self.copy_to(vm, array)?;
         if let Some(error) = self.error {
             return Err(vm.syntax_error(error));
         }

@@ -1,37 +1,33 @@
 //! Starting, suspending and finishing generators and async functions.
 
 use super::*;
-use crate::object::{Family, Instance, Shape};
+use crate::object::Instance;
 use crate::vm::coroutine::Phase;
 use crate::vm::promise::Reaction;
-use crate::vm::{Coroutine, CoroutineKind, Job, Promise};
+use crate::vm::{Coroutine, Job, Promise, PromiseState};
+
+impl Vm {
+    /// If a job has resumed the coroutine, and the very next would resume it again, it need not suspend.
+    #[inline(always)]
+    fn result_without_waiting(
+        &mut self,
+        coroutine: Instance<Coroutine>,
+        awaited: Value,
+    ) -> Option<Value> {
+        let is_job =
+            self.stack.frame().resume.mode == Mode::Entry && coroutine.get(self).has_awaited;
+        if !is_job || self.has_jobs() || self.before_job.is_some() {
+            return None;
+        }
+        let Some(promise) = awaited.downcast::<Promise>() else { return Some(awaited) };
+        let promise = promise.get_mut_untraced(self);
+        promise.is_handled = true;
+        (promise.state == PromiseState::Fulfilled).then_some(promise.result)
+    }
+}
 
 instructions! {
-    NewCoroutine(vm, _) {
-        let (code, library) = (vm.code(), vm.library);
-        let syntax = code.syntax().expect("it is linked");
-        let coroutine = if syntax.is_generator {
-            let (kind, fallback) = match syntax.is_async {
-                true => (CoroutineKind::AsyncGenerator, library.async_generator_prototype),
-                false => (CoroutineKind::Generator, library.generator_prototype),
-            };
-            let shape = vm.function().instance_shape.get().unwrap_or_else(|| {
-                let function = vm.function();
-                let own = vm.find_own(function.object(), vm.names.prototype).and_then(|own| own.value.as_object());
-                let prototype = own.unwrap_or_else(|| vm.intrinsic(fallback));
-                let shape = Shape::root(vm, Some(prototype), Family::Plain);
-                function.instance_shape.set(own.map(|_| shape));
-                vm.barrier(function.cell());
-                shape
-            });
-            Instance::new(vm, shape, Coroutine::new(kind, Value::UNDEFINED))
-        } else {
-            let promise = vm.new_promise().into();
-            Instance::new(vm, code.realm.object_shape, Coroutine::new(CoroutineKind::AsyncFunction, promise))
-        };
-        vm.set_reg(code.coroutine.get(), coroutine);
-        vm.stack.frame_mut().resume.flags |= flag::COROUTINE;
-    }
+    NewCoroutine(vm, _) { vm.start_coroutine() }
     Start(vm, _) {
         let generator = vm.running_coroutine();
         let resume = vm.park(generator, Phase::Start);
@@ -64,6 +60,11 @@ instructions! {
     }
     Await(vm, op) {
         let (coroutine, value) = (vm.running_coroutine(), vm.reg(op.value));
+        if let Some(result) = vm.result_without_waiting(coroutine, value) {
+            vm.countdown -= 1;
+            vm.set_reg(op.dst, result);
+            return Ok(());
+        }
         let reaction = Reaction::Await(coroutine);
         match value.downcast::<Promise>() {
             Some(promise) => vm.subscribe(promise, reaction),

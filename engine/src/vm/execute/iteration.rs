@@ -168,7 +168,10 @@ instructions! {
     }
     AppendSpread(vm, op) {
         let (list, iterable) = (vm.object_in(op.array), vm.reg(op.value));
-        match vm.as_iterable_array(iterable).filter(|array| !array.dense().contains(&Value::HOLE)) {
+        let (array, mut has_holes) = (vm.as_iterable_array(iterable), false);
+        let elements = array.map_or(&[][..], Object::dense);
+        vm.stop.pace(elements.len(), |part| has_holes |= elements[part].contains(&Value::HOLE))?;
+        match array.filter(|_| !has_holes) {
             Some(array) => {
                 vm.work(array.dense_length())?;
                 list.extend_elements(vm, array.dense())?

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::bytecode::{BinaryOp, UnaryOp};
-use crate::value::{RawStr, number};
+use crate::value::{RawStr, Str, Units, number};
 use crate::vm::operators::on_numbers;
 
 /// `None` for a NaN too.
@@ -165,6 +165,24 @@ pub(super) fn compare(op: BinaryOp, left: Value, right: Value) -> Option<bool> {
     }
 }
 
+/// Copying this many units at once is quicker than making the strings on the way.
+const SHORT_TEXT: usize = 64;
+
+/// Out of line, so that its buffer does not cost a handler its sibling call.
+#[inline(never)]
+fn with_digits(vm: &mut Vm, text: Str, int: i32) -> Str {
+    let mut digits = itoa::Buffer::new();
+    Str::joined(vm, [text.units(), Units::Latin1(digits.format(int).as_bytes())].into_iter())
+}
+
+#[inline(never)]
+fn join_short(vm: &mut Vm, parts: &[Value]) -> Option<Str> {
+    parts
+        .iter()
+        .try_fold(SHORT_TEXT, |room, part| room.checked_sub(part.as_flat_string()?.len()))?;
+    Some(Str::joined(vm, parts.iter().filter_map(|part| Some(part.as_flat_string()?.units()))))
+}
+
 #[inline(always)]
 fn text_of(vm: &mut Vm, value: Value) -> Option<RawStr> {
     value.as_raw_string().or_else(|| Some(vm.number_to_string(value.as_number()?).raw()))
@@ -211,7 +229,7 @@ handlers! {
     AddDoubles(m, op: Binary) else add_otherwise { on_some_double(m, &op, |a, b| a + b) }
     SubDoubles(m, op: Binary) else subtract_otherwise { on_some_double(m, &op, |a, b| a - b) }
     MulDoubles(m, op: Binary) else multiply_otherwise { on_some_double(m, &op, |a, b| a * b) }
-    AddStrings(m, op: Binary, guarded) else add_otherwise {
+    AddStrings(m, op: Binary, guarded) else add_digits {
         let (left, right) = (m.get(op.left).as_raw_string()?, m.get(op.right).as_raw_string()?);
         let joined = left.concat(m.vm, right).ok()?;
         m.put_new(op.dst, joined)
@@ -291,15 +309,24 @@ handlers! {
         m.put_new(op.dst, result)
     }
     Concat(m, op: Concat, guarded) {
-        let (first, rest) = m.values(op.first, op.count.into()).split_first()?;
+        let parts = m.values(op.first, op.count.into());
+        if let Some(joined) = join_short(m.vm, parts) {
+            return m.put_new(op.dst, joined);
+        }
+        let (first, rest) = parts.split_first()?;
         let joined = rest.iter().try_fold(first.as_raw_string()?, |joined, part| joined.concat(m.vm, part.as_raw_string()?).ok())?;
         m.put_new(op.dst, joined)
     }
 }
 
 fallbacks! {
+    add_digits(m, op: Binary, guarded) else add_otherwise {
+        let (left, right) = (m.get(op.left).as_flat_string().filter(|left| left.len() <= SHORT_TEXT)?, m.get(op.right).as_int()?);
+        let joined = with_digits(m.vm, left, right);
+        m.put_new(op.dst, joined)
+    }
     add_otherwise(m, op: Binary) else Binary {
-        if m.get(op.left).is_string() && m.get(op.right).is_string() {
+        if m.get(op.left).is_string() {
             m.become_form(Op::AddStrings);
         }
         adapt(m, &op, (Op::Add, i32::checked_add), (Op::AddDoubles, |a, b| a + b))

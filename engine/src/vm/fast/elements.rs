@@ -4,9 +4,10 @@ use super::arithmetic::to_int32;
 use super::*;
 use crate::bytecode::Store;
 use crate::heap::{Kind, flag};
-use crate::object::{Attributes, Family, Property, Shape, TypedArray};
+use crate::object::{Attributes, Family, Property, TypedArray};
 use crate::value::Key;
-use crate::vm::Names;
+use crate::vm::cache::shape_tells;
+use crate::vm::{Inline, Names};
 
 /// A negative integer, or a value that is no integer, becomes an index past any end.
 #[inline(always)]
@@ -61,16 +62,6 @@ fn lookup(names: &Names, mut object: Object, key: Key) -> Option<Value> {
         object = prototype;
     }
     None
-}
-
-/// Whether a key that the shape lacks is one that the object lacks.
-#[inline(always)]
-fn shape_tells(shape: Shape, key: Key, names: &Names) -> bool {
-    match shape.family() {
-        Family::Array => key != names.length,
-        Family::LazyFunction => key != names.length && key != names.name && key != names.prototype,
-        _ => false,
-    }
 }
 
 /// `key in object`.
@@ -204,7 +195,7 @@ handlers! {
     }
     GetCharacter(m, op: GetKeyed) else GetKeyed {
         let unit = m.get(op.object).as_flat_string()?.unit(index_of(m.get(op.key)))?;
-        m.put(op.dst, (*m.vm.strings.units.get(usize::from(unit))?)?)
+        m.put(op.dst, m.vm.strings.known_unit(unit)?)
     }
     GetSuper(m, op: GetSuper, guarded) { m.put(op.dst, lookup(&m.vm.names, m.get(op.base).as_object()?, Key::known_name(m.get(op.key))?)?.present()?) }
 
@@ -231,12 +222,20 @@ handlers! {
     SetFloat32(m, op: SetKeyed) else SetKeyed { write(m, &op, Kind::Float32Array, m.get(op.value).as_number()? as f32) }
     SetFloat64(m, op: SetKeyed) else SetKeyed { write(m, &op, Kind::Float64Array, m.get(op.value).as_number()?) }
 
-    GetIterator(m, op: GetIterator) {
+    Delete(m, op: Delete, guarded) {
+        let object = m.get(op.object).as_object().filter(|object| object.shape().family() == Family::Plain)?;
+        let key = key_of(m.vm, m.get(op.key))?;
+        let (slot, _) = object.shape().find(key).filter(|found| found.1.has(Attributes::CONFIGURABLE))?;
+        object.remove_property(m.vm, key, slot);
+        m.put_new(op.dst, true)
+    }
+
+    GetIterator(m, op: GetIterator) else get_own_iterator {
         let array = m.iterable_array(op.value).filter(|_| !op.exposed)?;
         m.set(op.record, array);
         m.put(op.record.plus(1), 0)
     }
-    IteratorNext(m, op: IteratorNext) else super::coroutines::step_generator {
+    IteratorNext(m, op: IteratorNext) else super::coroutines::next_otherwise {
         let (array, next) = (m.object(op.record), m.get(op.record.plus(1)));
         if let Some(field) = array.dense_fields().get(index_of(next)) {
             let value = field.get().present()?;
@@ -261,6 +260,14 @@ handlers! {
 }
 
 fallbacks! {
+    /// A generator or a built-in iterator, which iterates itself.
+    get_own_iterator(m, op: GetIterator, guarded) {
+        let iterator = m.get(op.value).as_object()?;
+        super::natives::is_inline(m.vm.get_shared(iterator, m.vm.symbols.iterator)?, Inline::OwnIterator)?;
+        let next = m.vm.get_shared(iterator, m.vm.names.next)?.as_object()?;
+        m.set(op.record, iterator);
+        m.put(op.record.plus(1), next)
+    }
     for_in_next_if_present(m, op: ForInNext, guarded) {
         let index = m.get(op.state.plus(2));
         let key = m.object(op.state.plus(1)).element(index_of(index))?;

@@ -24,6 +24,28 @@ impl<T> Machine<'_, T> {
     }
 }
 
+impl Machine<'_, op::IteratorNext> {
+    #[inline(always)]
+    fn step_native(&mut self, op: &op::IteratorNext) -> Option<Next> {
+        let (iterator, step) =
+            (self.get(op.record), self.get(op.record.plus(1)).as_native()?.native().step?);
+        self.vm.pc = self.end();
+        let stepped = step(self.vm, iterator);
+        self.base = self.vm.base();
+        match stepped {
+            Ok(value) if value?.is_hole() => {
+                self.set(op.record.plus(1), Value::HOLE);
+                self.jump(op.done)
+            }
+            Ok(value) => self.put_new(op.dst, value?),
+            Err(thrown) => {
+                self.vm.failure = Some(thrown);
+                Some(Next(()))
+            }
+        }
+    }
+}
+
 handlers! {
     EnterVariadic(m, _: EnterVariadic) {
         let (code, argc) = (m.code(), m.vm.stack.frame().argc);
@@ -69,24 +91,9 @@ handlers! {
         let argument = m.all_arguments().get(m.get(op.key).bits() as usize).filter(|_| m.get(op.object).is_hole())?;
         m.put(op.dst, *argument)
     }
+    NextOfNative(m, op: IteratorNext, guarded) else super::elements::IteratorNext { m.step_native(&op) }
 }
 
 fallbacks! {
-    step_native_iterator(m, op: IteratorNext, guarded) {
-        let (iterator, step) = (m.get(op.record), m.get(op.record.plus(1)).as_native()?.native().step?);
-        m.vm.pc = m.end();
-        let stepped = step(m.vm, iterator);
-        m.base = m.vm.base();
-        match stepped {
-            Ok(value) if value?.is_hole() => {
-                m.set(op.record.plus(1), Value::HOLE);
-                m.jump(op.done)
-            }
-            Ok(value) => m.put_new(op.dst, value?),
-            Err(thrown) => {
-                m.vm.failure = Some(thrown);
-                Some(Next(()))
-            }
-        }
-    }
+    step_native_iterator(m, op: IteratorNext, guarded) { m.step_native(&op) }
 }

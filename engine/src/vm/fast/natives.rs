@@ -7,7 +7,7 @@ use super::*;
 use crate::heap::Kind;
 use crate::value::number;
 use crate::vm::frame::{Resume, flag};
-use crate::vm::{Call, Inline, Native, Role, Thrown};
+use crate::vm::{Call, Inline, Native, Role};
 
 #[inline(always)]
 pub(super) fn is_inline(callee: Value, inline: Inline) -> Option<()> {
@@ -18,12 +18,6 @@ pub(super) fn is_inline(callee: Value, inline: Inline) -> Option<()> {
 #[inline(never)]
 fn finish_unusually(vm: &mut Vm, result: Value) {
     vm.failure = vm.finish_native(result).err();
-}
-
-#[inline(always)]
-fn fail(vm: &mut Vm, thrown: Thrown) {
-    std::hint::cold_path();
-    vm.failure = Some(thrown);
 }
 
 impl<T> Machine<'_, T> {
@@ -45,7 +39,10 @@ impl<T> Machine<'_, T> {
                 return self.put_new(dst, result);
             }
             Ok(result) => finish_unusually(self.vm, result),
-            Err(thrown) => fail(self.vm, thrown),
+            Err(thrown) => {
+                std::hint::cold_path();
+                self.vm.failure = Some(thrown);
+            }
         }
         Some(Next(()))
     }
@@ -110,7 +107,7 @@ handlers! {
     CallImul(m, op: CallMethod) else CallNativeMethod { m.two_ints(&op, Inline::Imul).and_then(|(a, b)| m.put(op.dst, a.wrapping_mul(b))) }
     CallCharCodeAt(m, op: CallMethod) else CallNativeMethod { m.put(op.dst, m.code_unit(&op, Inline::CharCodeAt)?) }
     CallCharAt(m, op: CallMethod) else CallNativeMethod {
-        m.put(op.dst, (*m.vm.strings.units.get(usize::from(m.code_unit(&op, Inline::CharAt)?))?)?)
+        m.put(op.dst, m.vm.strings.known_unit(m.code_unit(&op, Inline::CharAt)?)?)
     }
     CallPush(m, op: CallMethod) else CallNativeMethod {
         let (array, value) = m.inlined(&op, Inline::Push)?;

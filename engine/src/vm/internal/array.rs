@@ -212,6 +212,7 @@ impl Vm {
                 doomed.iter().filter(|(_, attributes)| !attributes.has(Attributes::CONFIGURABLE));
             length = permanent.fold(length, |length, (index, _)| length.max(index + 1));
             for (index, _) in doomed.into_iter().filter(|&(index, _)| index >= length) {
+                self.poll()?;
                 self.remove_stored(array, Key::index(index));
             }
         }

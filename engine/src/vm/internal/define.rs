@@ -1,6 +1,7 @@
 //! `[[DefineOwnProperty]]`, and descriptors as objects.
 
 use super::get::typed_index;
+use crate::heap::Stop;
 use crate::object::{Attributes, Descriptor, Family, Object, Property, Shape};
 use crate::value::{Key, Value};
 use crate::vm::{JsResult, Vm};
@@ -137,6 +138,9 @@ impl Vm {
         self.custom_has_instance |= key == self.symbols.has_instance;
         if object.shape().len().is_power_of_two() {
             self.heap.reserve(object.shape().len() * 48)?;
+        }
+        if object.shape().len() > Stop::STRIDE {
+            object.grow_huge_dictionary(self)?;
         }
         object.add_property(self, key, property);
         Ok(())

@@ -1,13 +1,24 @@
 //! `[[OwnPropertyKeys]]`, and the keys that enumeration visits.
 
-use crate::heap::flag;
+use crate::heap::{Refused, Stop, flag};
 use crate::object::{Attributes, Family, Object};
-use crate::value::{Key, Value};
+use crate::value::Key;
 use crate::vm::{JsResult, Vm, Wrapper};
 use rustc_hash::FxHashSet;
 
 /// Up to this many objects, asking the nearer ones for a key is quicker than keeping a set of all their keys.
 const SHORT_CHAIN: usize = 6;
+
+/// Splits a long list at its median, so that a stop can come between the parts.
+fn sort_indices(keys: &mut [Key], stop: &Stop) -> Result<(), Refused> {
+    if keys.len() <= Stop::STRIDE {
+        keys.sort_unstable_by_key(|key| key.as_index());
+        return Ok(());
+    }
+    stop.check()?;
+    let (low, _, high) = keys.select_nth_unstable_by_key(keys.len() / 2, |key| key.as_index());
+    sort_indices(low, stop).and_then(|()| sort_indices(high, stop))
+}
 
 impl Vm {
     /// `[[OwnPropertyKeys]]`.
@@ -29,23 +40,36 @@ impl Vm {
         let count = computed + object.dense_length() + shape.len();
         self.heap.reserve(count * size_of::<Key>())?;
         self.work(count * 4)?;
-        let mut keys: Vec<Key> = (0..computed as u32).map(Key::index).collect();
-        let present = |&index: &u32| {
-            object.element(index as usize).is_some()
-                || self.mapped_argument(object, index).is_some()
+        let mut keys = Vec::with_capacity(count + 1);
+        self.stop.pace(computed, |part| keys.extend(part.map(|index| Key::index(index as u32))))?;
+        let present = |&index: &usize| {
+            object.element(index).is_some() || self.mapped_argument(object, index as u32).is_some()
         };
-        keys.extend((0..object.dense_length() as u32).filter(present).map(Key::index));
-        let stored = || shape.entries().map(|(_, key, _)| key);
+        self.stop.pace(object.dense_length(), |part| {
+            keys.extend(part.filter(present).map(|index| Key::index(index as u32)))
+        })?;
+        let add = |keys: &mut Vec<Key>, wanted: &dyn Fn(Key) -> bool| {
+            self.stop.pace(shape.len(), |slots| {
+                keys.extend(
+                    shape.entries_in(slots).map(|(_, key, _)| key).filter(|&key| wanted(key)),
+                )
+            })
+        };
         if shape.family() == Family::Namespace {
-            return Ok(stored().collect());
+            keys.clear();
+            add(&mut keys, &|_| true)?;
+            return Ok(keys);
         } else if object.header.has(flag::ODD_ELEMENTS) {
-            keys.extend(stored().filter(|key| key.is_index()));
-            keys.sort_unstable_by_key(|key| key.as_index());
+            let in_order = keys.len();
+            add(&mut keys, &Key::is_index)?;
+            if keys.len() > in_order {
+                sort_indices(&mut keys, &self.stop)?;
+            }
         }
         let length = object.is_array().then_some(self.names.length);
         keys.extend(length);
-        keys.extend(stored().filter(|&key| key.as_atom().is_some() && Some(key) != length));
-        keys.extend(stored().filter(|key| key.is_symbol() && !key.is_private()));
+        add(&mut keys, &|key| key.value().is_string() && Some(key) != length)?;
+        add(&mut keys, &|key| key.is_symbol() && !key.is_private())?;
         Ok(keys)
     }
 
@@ -61,11 +85,16 @@ impl Vm {
             return None;
         }
         shape.key_cache().or_else(|| {
-            let visible = shape.entries().filter(|(_, key, attributes)| {
-                attributes.has(Attributes::ENUMERABLE) && !key.is_symbol()
-            });
-            let keys: Vec<Value> = visible.map(|(_, key, _)| key.value()).collect();
-            let keys = self.new_array(&keys);
+            let keys = self.new_array(&[]);
+            keys.reserve_elements(self, shape.len()).ok()?;
+            for (slot, key, attributes) in shape.entries() {
+                if slot % Stop::STRIDE == Stop::STRIDE - 1 {
+                    self.stop.check().ok()?;
+                }
+                if attributes.has(Attributes::ENUMERABLE) && !key.is_symbol() {
+                    keys.push_element(self, key.value()).ok()?;
+                }
+            }
             shape.set_key_cache(self, Some(keys));
             Some(keys)
         })

@@ -33,7 +33,8 @@ function leaks(first) { return arguments; }
 function tail(f) { "use strict"; return f(); }
 function* yields() { yield 1; }
 function* delegates() { yield* yields(); }
-async function awaits() { await 1; }
+async function awaits() { await 1; await settled; }
+const settled = Promise.resolve();
 const outer = ((first) => ((second) => ((third) => () => (first = third = first + second + third, first = 0))(0))(0))(0);
 
 // Statements
@@ -90,4 +91,5 @@ variadic(i, d); counts(i); forwards(i); leaks(i);
 for (x of a);
 for (x in o);
 for (x of yields()); delegates().next();
+x = yields(); x.next(); x.next(); for (x of new Set(a));
 awaits();

@@ -40,9 +40,32 @@ async function fails() {
   await null;
   return new Error();
 }
-for (const combine of ["all", "any", "race"]) {
+for (const combine of ["all", "allSettled", "any", "race"]) {
   (async function waits() {
-    const [error] = [await Promise[combine]([fails()])].flat();
-    assert.deepEqual(names(error, 2), ["fails", "async waits"]);
+    const outcome = [await Promise[combine]([fails()])].flat()[0];
+    const between = combine === "race" ? [] : [`async Promise.${combine}`];
+    assert.deepEqual(names(outcome.value ?? outcome, 9), ["fails", ...between, "async waits"]);
   })();
 }
+
+(async function waits() {
+  const [, error] = await Promise.all([0, fails()]);
+  assert.equal(error.stack.split("\n")[2], "    at async Promise.all (index 1)");
+
+  async function* inner() {
+    yield await fails();
+  }
+  async function* outer() {
+    yield* inner();
+  }
+  for await (const error of outer()) {
+    assert.deepEqual(names(error, 9), ["fails", "async inner", "async outer", "async waits"]);
+  }
+
+  const handler = () => new Error();
+  assert.deepEqual(names(await Promise.resolve().then(handler), 9), ["handler", "async waits"]);
+
+  Error.prepareStackTrace = (_, sites) => sites.map((site) => [site.isPromiseAll(), site.getPromiseIndex()]);
+  const { stack } = (await Promise.all([0, 1, Promise.any([fails()])]))[2];
+  assert.deepEqual(stack, [[false, null], [false, 0], [true, 2], [false, null]]);
+})();
