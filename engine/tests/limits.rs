@@ -113,6 +113,16 @@ fn scattered_survivors_of_many_sizes_leave_room_too() {
     assert!(engine.eval::<bool>(source).unwrap());
 }
 
+#[test]
+#[cfg_attr(feature = "gc-stress", ignore = "it takes quadratic time")]
+fn the_blocks_that_a_stopped_script_filled_leave_room_for_a_buffer() {
+    let mut engine = Engine::builder().memory_limit(4 << 20).build();
+    let greedy =
+        "var kept = []; for (let list, n = 0; ; n++) list = { list }, n % 1000 || kept.push({ n })";
+    assert!(matches!(engine.eval::<()>(greedy), Err(Error::MemoryLimit)));
+    assert_eq!(engine.eval::<i32>("new Uint8Array(2e6).length").unwrap(), 2_000_000);
+}
+
 fn engine_with_cancel() -> Engine {
     let mut engine = Engine::new();
     let handle = engine.cancel_handle();

@@ -279,6 +279,7 @@ impl Context {
     /// Drops all that a stopped script has left to be done later.
     pub(super) fn forget_work(&mut self) {
         self.vm().clear_jobs();
+        crate::builtins::atomics::forget_async_waiters(self.vm());
         self.vm().rejections.clear();
         drop(self.host().futures.take());
     }

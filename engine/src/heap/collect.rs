@@ -1,6 +1,6 @@
 //! The heap's part in a collection: what comes before and after marking, and the pins of waiting natives.
 
-use super::block::{BLOCK_SIZE, Block, Marks};
+use super::block::{BLOCK_SIZE, Block, Marks, decommit};
 use super::tracer::{is_marked, set_mark};
 use super::{CLASS_OF, CellPtr, Heap, Tracer, flag};
 use super::{FINALIZER_OVERHEAD, MAX_NURSERY, MIN_MAJOR_THRESHOLD, MIN_NURSERY};
@@ -134,7 +134,7 @@ impl Heap {
                 self.wants_major = false;
                 self.major_threshold = (self.old_bytes * 2).max(MIN_MAJOR_THRESHOLD);
                 self.set_thresholds(self.nursery_budget);
-                self.release_chunks();
+                self.release_blocks();
             }
             Collection::Minor => {
                 let survived = self.old_bytes.saturating_sub(old_before);
@@ -204,10 +204,21 @@ impl Heap {
         }
     }
 
-    /// Gives back empty chunks, beyond those that will be needed before the next major collection.
-    fn release_chunks(&mut self) {
-        let needed = self.nursery_budget + self.major_threshold.saturating_sub(self.old_bytes);
-        let needed = if self.limit == usize::MAX { needed } else { self.nursery_budget };
+    /// Gives back the free blocks beyond those that will soon be needed.
+    fn release_blocks(&mut self) {
+        self.free_blocks.append(&mut self.idle_blocks);
+        if self.limit == usize::MAX {
+            let growth = self.major_threshold.saturating_sub(self.old_bytes);
+            return self.release_chunks(self.nursery_budget + growth);
+        }
+        self.free_blocks.sort_unstable();
+        let kept = self.free_blocks.len().min(self.nursery_budget / BLOCK_SIZE);
+        self.idle_blocks = self.free_blocks.split_off(kept);
+        decommit(&self.idle_blocks);
+        self.idle_blocks.reverse();
+    }
+
+    fn release_chunks(&mut self, needed: usize) {
         let mut surplus = (self.free_blocks.len() * BLOCK_SIZE).saturating_sub(needed);
         if surplus == 0 {
             return;

@@ -47,7 +47,7 @@ const MIN_NURSERY: usize = 1 << 20;
 const MAX_NURSERY: usize = 16 << 20;
 /// No major collection is worth its fixed cost before the old cells reach this.
 const MIN_MAJOR_THRESHOLD: usize = 6 << 20;
-/// Past this size the heap grows by huge pages, unless it has a limit and so must be able to give small chunks back.
+/// Past this size the heap grows by huge pages, unless it has a limit and so gives back single blocks.
 const HUGE_HEAP: usize = 4 << 20;
 const MAX_CHUNK_UNDER_LIMIT: usize = 256 << 10;
 /// A cell's entry in the list for finalising, and what the system allocator adds to its outside memory.
@@ -87,6 +87,8 @@ pub struct Heap {
     chunks: Vec<Chunk>,
     chunk_bytes: usize,
     free_blocks: Vec<Block>,
+    /// Free, and no longer resident. Only a heap with a limit has any.
+    idle_blocks: Vec<Block>,
     /// The blocks that allocation has entered since the last collection.
     nursery: Vec<Block>,
     full_blocks: Vec<Block>,
@@ -128,6 +130,7 @@ impl Default for Heap {
             chunks: Vec::new(),
             chunk_bytes: 0,
             free_blocks: Vec::new(),
+            idle_blocks: Vec::new(),
             nursery: Vec::new(),
             full_blocks: Vec::new(),
             young_large: Vec::new(),
@@ -255,7 +258,7 @@ impl Heap {
     }
 
     fn free_block(&mut self, cell_size: usize) -> Block {
-        if self.free_blocks.is_empty() {
+        if self.free_blocks.is_empty() && self.idle_blocks.is_empty() {
             let size = match self.chunk_bytes {
                 held if self.limit != usize::MAX => (held / 2).min(MAX_CHUNK_UNDER_LIMIT),
                 held if held < HUGE_HEAP => held / 2,
@@ -266,7 +269,8 @@ impl Heap {
             self.chunk_bytes += chunk.size();
             self.chunks.push(chunk);
         }
-        let block = self.free_blocks.pop().expect("a chunk has blocks");
+        let block =
+            self.free_blocks.pop().or_else(|| self.idle_blocks.pop()).expect("a chunk has blocks");
         block.format(cell_size);
         block
     }
@@ -303,7 +307,8 @@ impl Heap {
     /// An eighth more than the limit covers garbage and gaps, so that live data of half the limit can be replaced.
     #[inline]
     pub fn has_room_for(&self, bytes: usize) -> bool {
-        let gaps = self.chunk_bytes.saturating_sub(self.old_block_bytes + self.young_block_bytes);
+        let resident = self.chunk_bytes - self.idle_blocks.len() * BLOCK_SIZE;
+        let gaps = resident.saturating_sub(self.old_block_bytes + self.young_block_bytes);
         (self.used_bytes() + gaps).saturating_add(bytes)
             <= self.limit.saturating_add(self.limit / 8)
     }

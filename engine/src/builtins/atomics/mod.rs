@@ -2,7 +2,10 @@
 
 mod wait;
 
-pub use wait::{has_async_waiters, set_can_block, settle_async_waiters, wait_for_async_waiter};
+pub use wait::{
+    forget_async_waiters, has_async_waiters, set_can_block, settle_async_waiters,
+    wait_for_async_waiter,
+};
 
 use super::prelude::*;
 use super::typed_array::{checked_length, validate};

@@ -85,6 +85,14 @@ impl Drop for Agent {
     }
 }
 
+/// Drops every `Atomics.waitAsync`, whose promises stay pending.
+pub fn forget_async_waiters(vm: &mut Vm) {
+    if vm.before_job.take().is_some() {
+        let agent = vm.state::<Agent>();
+        agent.can_block = std::mem::take(agent).can_block;
+    }
+}
+
 /// Whether `Atomics.wait` may put this engine's thread to sleep, as it may at first.
 pub fn set_can_block(vm: &mut Vm, can_block: bool) {
     vm.state::<Agent>().can_block = can_block;
