@@ -33,7 +33,7 @@ fn construct(vm: &mut Vm, call: Call) -> JsResult<Value> {
     }
     let value = vm.to_primitive(vm.arg(call, 0), Hint::Number)?;
     if let Some(int) = value.as_int() {
-        return Ok(vm.bigint(int).into());
+        return Ok(vm.small_bigint(int.into()).into());
     }
     let Some(number) = value.as_number() else { return vm.to_bigint(value).map(Value::from) };
     if let Some(integer) = Integer::from_f64(number).filter(|_| number::is_integer(number)) {
@@ -55,9 +55,8 @@ fn wrap(vm: &mut Vm, call: Call, signed: bool) -> JsResult<Value> {
     if (1..=64).contains(&bits) {
         let (low, spare) = (bigint.iter_u64_digits().next().unwrap_or(0), 64 - bits);
         let high = (if bigint.is_negative() { low.wrapping_neg() } else { low }) << spare;
-        return Ok(
-            if signed { vm.bigint(high as i64 >> spare) } else { vm.bigint(high >> spare) }.into()
-        );
+        let wrapped = if signed { (high as i64 >> spare).into() } else { (high >> spare).into() };
+        return Ok(vm.small_bigint(wrapped).into());
     }
     vm.reserve_bits(bits.max(bigint.bits()))?;
     let modulus = Integer::one() << bits;

@@ -35,7 +35,19 @@ impl<T: Trace + 'static> Record<T> {
         },
     };
 
+    #[inline]
     pub fn new(heap: &mut Heap, value: T) -> Record<T> {
+        let record = Record::without_drop(heap, value);
+        if std::mem::needs_drop::<T>() {
+            // SAFETY: the cell has this type.
+            unsafe { heap.register_finalizer(record.0, &Self::TYPE.finalizer) };
+        }
+        record
+    }
+
+    /// For a value that owns no outside memory, although its type may.
+    #[inline]
+    pub fn without_drop(heap: &mut Heap, value: T) -> Record<T> {
         const { assert!(align_of::<T>() <= 8, "cells are aligned to 8 bytes") };
         let cell = heap.allocate(size_of::<RecordLayout<T>>(), Kind::Record, 0, 0);
         let layout = cell.field::<RecordLayout<T>>(0);
@@ -43,9 +55,6 @@ impl<T: Trace + 'static> Record<T> {
         unsafe {
             (&raw mut (*layout).record_type).write(Self::TYPE);
             (&raw mut (*layout).value).write(value);
-            if std::mem::needs_drop::<T>() {
-                heap.register_finalizer(cell, &Self::TYPE.finalizer);
-            }
         }
         Record(cell, PhantomData)
     }

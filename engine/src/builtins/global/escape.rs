@@ -1,6 +1,8 @@
 //! Percent-encoding: the four URI functions, `escape` and `unescape`.
 
 use crate::builtins::prelude::*;
+use crate::builtins::string::CHUNK;
+use crate::value::with_units;
 
 /// What no URI function escapes, besides letters and digits.
 const UNRESERVED: &[u8] = b"-_.!~*'()";
@@ -9,26 +11,57 @@ const RESERVED: &[u8] = b";/?:@&=+$,#";
 
 const PERCENT: u16 = b'%' as u16;
 
-/// Rewrites the first argument. `step` translates the start of what is left, and returns how many
-/// units that took, or `None` if they are malformed.
+/// Rewrites the first argument. Where a unit is not `kept`, `step` translates the start of what is left, and returns
+/// how many units that took, or `None` if they are malformed.
+#[inline(always)]
 fn rewrite(
     vm: &mut Vm,
     call: Call,
+    is_kept: impl Fn(u16) -> bool,
     step: impl Fn(Units<'_>, &mut StringBuilder) -> Option<usize>,
 ) -> JsResult<Value> {
     let text = vm.to_string(vm.arg(call, 0))?;
     let (mut rest, mut result) = (text.units(), StringBuilder::default());
     while !rest.is_empty() {
-        let taken =
-            step(rest, &mut result).ok_or_else(|| vm.error(ErrorKind::Uri, &"URI malformed"))?;
+        let mut taken = with_units!(rest, |units| units
+            .iter()
+            .take(CHUNK)
+            .take_while(|&&unit| is_kept(unit.into()))
+            .count());
+        if taken == text.len() {
+            return vm.work(taken).map(|()| text.into());
+        } else if result.is_empty() {
+            result = StringBuilder::with_capacity(text.len().min(CHUNK) * 3 / 2);
+        }
+        vm.append(&mut result, rest.slice(0..taken))?;
+        if rest.get(taken).is_some_and(|unit| !is_kept(unit)) {
+            taken += step(rest.slice(taken..rest.len()), &mut result)
+                .ok_or_else(|| vm.error(ErrorKind::Uri, &"URI malformed"))?;
+        }
         rest = rest.slice(taken..rest.len());
-        vm.check_growth(&result)?;
     }
     vm.finish_string(&result)
 }
 
-fn is_word_or(unit: u16, marks: &[u8]) -> bool {
-    u8::try_from(unit).is_ok_and(|byte| byte.is_ascii_alphanumeric() || marks.contains(&byte))
+/// Letters, digits and the marks in these lists, as one bit for each ASCII character.
+const fn word_or(mut lists: &[&[u8]]) -> u128 {
+    let mut set = 0x3FF << b'0' | 0x3FF_FFFF << b'A' | 0x3FF_FFFF << b'a';
+    while let [list, others @ ..] = lists {
+        let mut list = *list;
+        while let [mark, rest @ ..] = list {
+            (set, list) = (set | 1 << *mark, rest);
+        }
+        lists = others;
+    }
+    set
+}
+
+fn is_in(set: u128) -> impl Fn(u16) -> bool {
+    move |unit| unit < 128 && set >> unit & 1 != 0
+}
+
+fn is_not_percent(unit: u16) -> bool {
+    unit != PERCENT
 }
 
 fn push_hex(result: &mut StringBuilder, prefix: &str, value: u16, digits: u32) {
@@ -51,12 +84,7 @@ fn escaped_byte(text: Units<'_>, start: usize) -> Option<u8> {
 }
 
 /// <https://tc39.es/ecma262/#sec-encode>
-fn encode(text: Units<'_>, result: &mut StringBuilder, kept: &[u8]) -> Option<usize> {
-    let unit = text.get(0)?;
-    if is_word_or(unit, UNRESERVED) || is_word_or(unit, kept) {
-        result.push_unit(unit);
-        return Some(1);
-    }
+fn encode(text: Units<'_>, result: &mut StringBuilder) -> Option<usize> {
     let character = char::decode_utf16(text.iter()).next()?.ok()?;
     for byte in character.encode_utf8(&mut [0; 4]).bytes() {
         push_hex(result, "%", byte.into(), 2);
@@ -66,11 +94,6 @@ fn encode(text: Units<'_>, result: &mut StringBuilder, kept: &[u8]) -> Option<us
 
 /// <https://tc39.es/ecma262/#sec-decode>
 fn decode(text: Units<'_>, result: &mut StringBuilder, kept: &[u8]) -> Option<usize> {
-    let unit = text.get(0)?;
-    if unit != PERCENT {
-        result.push_unit(unit);
-        return Some(1);
-    }
     let (first, mut buffer) = (escaped_byte(text, 0)?, [0; 4]);
     let bytes = buffer.get_mut(..first.leading_ones().max(1) as usize)?;
     for (index, byte) in bytes.iter_mut().enumerate() {
@@ -85,26 +108,25 @@ fn decode(text: Units<'_>, result: &mut StringBuilder, kept: &[u8]) -> Option<us
 }
 
 pub fn encode_uri(vm: &mut Vm, call: Call) -> JsResult<Value> {
-    rewrite(vm, call, |text, result| encode(text, result, RESERVED))
+    rewrite(vm, call, is_in(const { word_or(&[UNRESERVED, RESERVED]) }), encode)
 }
 
 pub fn encode_uri_component(vm: &mut Vm, call: Call) -> JsResult<Value> {
-    rewrite(vm, call, |text, result| encode(text, result, &[]))
+    rewrite(vm, call, is_in(const { word_or(&[UNRESERVED]) }), encode)
 }
 
 pub fn decode_uri(vm: &mut Vm, call: Call) -> JsResult<Value> {
-    rewrite(vm, call, |text, result| decode(text, result, RESERVED))
+    rewrite(vm, call, is_not_percent, |text, result| decode(text, result, RESERVED))
 }
 
 pub fn decode_uri_component(vm: &mut Vm, call: Call) -> JsResult<Value> {
-    rewrite(vm, call, |text, result| decode(text, result, &[]))
+    rewrite(vm, call, is_not_percent, |text, result| decode(text, result, &[]))
 }
 
 /// <https://tc39.es/ecma262/#sec-escape-string>
 pub fn escape(vm: &mut Vm, call: Call) -> JsResult<Value> {
-    rewrite(vm, call, |text, result| {
+    rewrite(vm, call, is_in(const { word_or(&[b"@*_+-./"]) }), |text, result| {
         match text.get(0)? {
-            unit if is_word_or(unit, b"@*_+-./") => result.push_unit(unit),
             unit @ ..=0xFF => push_hex(result, "%", unit, 2),
             unit => push_hex(result, "%u", unit, 4),
         }
@@ -114,14 +136,12 @@ pub fn escape(vm: &mut Vm, call: Call) -> JsResult<Value> {
 
 /// <https://tc39.es/ecma262/#sec-unescape-string>
 pub fn unescape(vm: &mut Vm, call: Call) -> JsResult<Value> {
-    rewrite(vm, call, |text, result| {
-        let first = text.get(0)?;
-        let escaped = match first {
-            PERCENT if text.get(1) == Some(b'u'.into()) => read_hex(text, 2, 4).zip(Some(6)),
-            PERCENT => read_hex(text, 1, 2).zip(Some(3)),
-            _ => None,
+    rewrite(vm, call, is_not_percent, |text, result| {
+        let escaped = match text.get(1) == Some(b'u'.into()) {
+            true => read_hex(text, 2, 4).zip(Some(6)),
+            false => read_hex(text, 1, 2).zip(Some(3)),
         };
-        let (unit, taken) = escaped.unwrap_or((first, 1));
+        let (unit, taken) = escaped.unwrap_or((PERCENT, 1));
         result.push_unit(unit);
         Some(taken)
     })

@@ -93,9 +93,11 @@ fn fold(vm: &mut Vm, call: Call, start: f64, combine: impl Fn(f64, f64) -> f64) 
     for index in 0..call.argc() {
         match vm.arg(call, index) {
             value if value.is_object() => return retry_with_numbers(vm, call, call.argc()),
-            value => result = combine(result, vm.to_number(value)?),
+            value => {
+                result = combine(result, value.as_number().map_or_else(|| vm.to_number(value), Ok)?)
+            }
         }
-        vm.poll()?;
+        vm.work_at(index + 1)?;
     }
     Ok(result.into())
 }

@@ -122,6 +122,19 @@ pub fn group_thousands(whole: &str) -> String {
     text
 }
 
+const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
+
+pub fn whole_in_radix(mut rest: u32, radix: u32, buffer: &mut [u8; 32]) -> &[u8] {
+    let mut start = buffer.len();
+    loop {
+        start -= 1;
+        (buffer[start], rest) = (DIGITS[(rest % radix) as usize], rest / radix);
+        if rest == 0 {
+            return &buffer[start..];
+        }
+    }
+}
+
 /// A finite number, with as many fractional digits as tell it from its neighbours.
 pub fn in_radix(number: f64, radix: u32) -> Vec<u8> {
     let (magnitude, mut digits) = (number.abs(), Vec::with_capacity(16));
@@ -137,7 +150,7 @@ pub fn in_radix(number: f64, radix: u32) -> Vec<u8> {
     let point = digits.len();
     push_fraction(&mut digits, magnitude, radix);
     for digit in &mut digits {
-        *digit = b"0123456789abcdefghijklmnopqrstuvwxyz"[usize::from(*digit)];
+        *digit = DIGITS[usize::from(*digit)];
     }
     if digits.len() > point {
         digits.insert(point, b'.');

@@ -124,6 +124,11 @@ fn to_string(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let (number, radix) = (this_number(vm, call)?, to_radix(vm, vm.arg(call, 0))?);
     if radix == 10 || !number.is_finite() {
         return Ok(vm.number_to_string(number).into());
+    } else if f64::from(number as u32) == number {
+        let mut buffer = [0; 32];
+        return vm
+            .new_string(Units::Latin1(format::whole_in_radix(number as u32, radix, &mut buffer)))
+            .map(Value::from);
     }
     vm.new_string(Units::Latin1(&format::in_radix(number, radix))).map(Value::from)
 }

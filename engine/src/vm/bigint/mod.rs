@@ -6,7 +6,7 @@ mod steps;
 
 use super::{Hint, JsResult, Vm};
 use crate::bytecode::BinaryOp;
-use crate::value::{BigInt, Str, Units, Value, number};
+use crate::value::{BigInt, Record, Str, Units, Value, number};
 use num_bigint::{BigInt as Integer, Sign};
 use num_traits::{FromPrimitive, Signed, ToPrimitive, Zero};
 use std::borrow::Cow;
@@ -53,16 +53,36 @@ impl Vm {
         Ok(self.heap.reserve((bits / 8 * SCRATCH_FACTOR) as usize)?)
     }
 
+    /// `None` unless it can be done in 128 bits.
+    #[inline]
+    pub(super) fn small_bigint_binary(
+        &mut self,
+        op: BinaryOp,
+        left: &Integer,
+        right: &Integer,
+    ) -> Option<BigInt> {
+        let result = on_small(op, left.to_i128()?, right.to_i128()?)?;
+        Some(self.small_bigint(result))
+    }
+
+    /// `num_bigint` keeps one digit inline, so such a cell needs no finalising.
+    #[inline]
+    pub fn small_bigint(&mut self, value: i128) -> BigInt {
+        let Ok(magnitude) = usize::try_from(value.unsigned_abs()) else {
+            return self.bigint(value);
+        };
+        let sign = if value < 0 { Sign::Minus } else { Sign::Plus };
+        Record::without_drop(self, Integer::from_biguint(sign, (magnitude as u64).into()))
+    }
+
     pub(super) fn bigint_binary(
         &mut self,
         op: BinaryOp,
         left: &Integer,
         right: &Integer,
     ) -> JsResult<BigInt> {
-        if let Some(result) =
-            left.to_i128().zip(right.to_i128()).and_then(|(left, right)| on_small(op, left, right))
-        {
-            return Ok(self.bigint(result));
+        if let Some(result) = self.small_bigint_binary(op, left, right) {
+            return Ok(result);
         }
         let bits = match op {
             BinaryOp::Mul => left.bits() + right.bits(),

@@ -200,12 +200,17 @@ pub(super) fn plain_number(value: Value) -> Option<f64> {
 }
 
 /// What takes a call, but no script and no error.
-#[inline(always)]
+#[inline(never)]
 fn operate(vm: &mut Vm, op: BinaryOp, left: Value, right: Value) -> Option<Value> {
     match op {
         BinaryOp::Add if left.is_string() || right.is_string() => {
             let (left, right) = (text_of(vm, left)?, text_of(vm, right)?);
             left.concat(vm, right).ok().map(Value::from)
+        }
+        _ if let Some((left, right)) = left.as_bigint().zip(right.as_bigint())
+            && let Some(result) = vm.small_bigint_binary(op, &left, &right) =>
+        {
+            Some(result.into())
         }
         BinaryOp::Rem => Some(number::remainder(left.as_number()?, right.as_number()?).into()),
         BinaryOp::Pow => Some(number::power(left.as_number()?, right.as_number()?).into()),
@@ -236,11 +241,11 @@ handlers! {
     }
     Div(m, op: Binary) else Binary { m.put(op.dst, divide(m.get(op.left), m.get(op.right))?) }
     Rem(m, op: Binary) else Binary { m.put(op.dst, remainder(m.get(op.left), m.get(op.right))?) }
-    BitAnd(m, op: Binary) { ints(m, &op).and_then(|(left, right)| m.put(op.dst, left & right)) }
-    BitOr(m, op: Binary) { ints(m, &op).and_then(|(left, right)| m.put(op.dst, left | right)) }
-    BitXor(m, op: Binary) { ints(m, &op).and_then(|(left, right)| m.put(op.dst, left ^ right)) }
-    Shl(m, op: Binary) { ints(m, &op).and_then(|(left, right)| m.put(op.dst, left.wrapping_shl(right as u32))) }
-    Shr(m, op: Binary) { ints(m, &op).and_then(|(left, right)| m.put(op.dst, left.wrapping_shr(right as u32))) }
+    BitAnd(m, op: Binary) else Binary { ints(m, &op).and_then(|(left, right)| m.put(op.dst, left & right)) }
+    BitOr(m, op: Binary) else Binary { ints(m, &op).and_then(|(left, right)| m.put(op.dst, left | right)) }
+    BitXor(m, op: Binary) else Binary { ints(m, &op).and_then(|(left, right)| m.put(op.dst, left ^ right)) }
+    Shl(m, op: Binary) else Binary { ints(m, &op).and_then(|(left, right)| m.put(op.dst, left.wrapping_shl(right as u32))) }
+    Shr(m, op: Binary) else Binary { ints(m, &op).and_then(|(left, right)| m.put(op.dst, left.wrapping_shr(right as u32))) }
     UShr(m, op: Binary) { ints(m, &op).and_then(|(left, right)| m.put(op.dst, (left as u32).wrapping_shr(right as u32))) }
     StrictEq(m, op: Binary) else Binary { m.put(op.dst, same(m.get(op.left), m.get(op.right))?) }
     StrictNotEq(m, op: Binary) else Binary { m.put(op.dst, !same(m.get(op.left), m.get(op.right))?) }

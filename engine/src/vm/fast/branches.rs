@@ -9,8 +9,8 @@ use crate::heap::Kind;
 /// Longer strings are compared where the work is counted.
 const MAX_COMPARED: usize = 256;
 
-/// A comparison that takes no conversion.
-#[inline(always)]
+/// A comparison that takes no conversion. Inlined, its locals would cost a handler its sibling call.
+#[inline(never)]
 pub(super) fn holds(op: BinaryOp, left: Value, right: Value) -> Option<bool> {
     if let (Some(left), Some(right)) = (left.as_flat_string(), right.as_flat_string()) {
         return match op {
@@ -20,6 +20,10 @@ pub(super) fn holds(op: BinaryOp, left: Value, right: Value) -> Option<bool> {
         };
     }
     match op {
+        _ if let Some((left, right)) = left.as_bigint().zip(right.as_bigint()) => {
+            let order = (left.bits() <= MAX_COMPARED as u64).then(|| (*left).cmp(&right))?;
+            compare(op, Value::int(order as i32), Value::ZERO)
+        }
         BinaryOp::StrictEq => same(left, right),
         BinaryOp::Eq => loosely_same(left, right),
         BinaryOp::Lt | BinaryOp::LtEq | BinaryOp::Gt | BinaryOp::GtEq => compare(op, left, right)

@@ -104,9 +104,9 @@ handlers! {
         let (frame, shape) = (*m.vm.stack.frame(), m.code().realm.result_shape);
         let generator = m.get(m.code().coroutine.get()).downcast::<Coroutine>().filter(|_| !frame.has(flag::CHECKPOINT))?;
         if frame.resume.mode == Mode::Value {
-            let values = [m.get(op.value), Value::TRUE];
+            let value = m.get(op.value);
             // SAFETY: the shape has those two keys.
-            let result = unsafe { Object::try_new(m.vm, shape, &values, 2) }?;
+            let result = unsafe { Object::try_new(m.vm, shape, &[value, Value::TRUE], 2) }?;
             generator.get_mut_untraced(m.vm).finish();
             return m.give(frame.resume.target, result.into());
         }

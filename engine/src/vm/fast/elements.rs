@@ -129,7 +129,7 @@ pub(super) fn takes_elements(vm: &Vm, object: Object) -> bool {
         && !vm.indexed_prototypes
 }
 
-#[inline(always)]
+#[inline(never)]
 fn get_any(vm: &mut Vm, base: Value, key: Value) -> Option<Value> {
     let Some(object) = base.as_object() else {
         return Some(vm.unit_string(base.as_flat_string()?.unit(index_of(key))?).into());

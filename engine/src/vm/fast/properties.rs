@@ -125,7 +125,10 @@ impl Machine<'_, op::GetProp> {
         entry: &PropertyCache,
         receiver: Value,
     ) -> Option<Next> {
-        self.load_by(op, entry, receiver).or_else(|| self.call_getter(op, entry, receiver))
+        match entry.slot & IS_ACCESSOR {
+            0 => self.load_by(op, entry, receiver),
+            _ => self.call_getter(op, entry, receiver),
+        }
     }
 
     #[inline(always)]
@@ -146,11 +149,18 @@ impl Machine<'_, op::GetProp> {
         }
         let resume = Resume::to(op.dst);
         self.call_above([getter, receiver], resume).or_else(|| {
-            getter
-                .as_native()
-                .and_then(|_| self.finish_slowly(|vm| vm.push_call(getter, receiver, &[], resume)))
+            getter.as_native()?;
+            self.vm.pc = self.end();
+            call_native_getter(self.vm, getter, receiver, resume);
+            Some(Next(()))
         })
     }
+}
+
+/// Inlined, its locals would cost a handler its sibling calls.
+#[inline(never)]
+fn call_native_getter(vm: &mut Vm, getter: Value, receiver: Value, resume: Resume) {
+    vm.failure = vm.push_call(getter, receiver, &[], resume).err();
 }
 
 handlers! {

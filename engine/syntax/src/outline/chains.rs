@@ -1,17 +1,18 @@
 //! Takes the middle out of long operator chains, which `boa_parser` would build, check and drop without a pause.
 //!
-//! `a + b + c + … + z` is shown as `A+B+C`: the second operator is marked [`Token::SPLIT`], with the last as its
+//! `… + b + c + … + z` is shown as `…+B+C`: the second operator is marked [`Token::SPLIT`], with the last as its
 //! partner. The operators after it are boundaries, so each operand between them gets an outline of its own.
 
 use crate::token::{Kind, Token};
 use crate::{Error, Fallible, Interrupt, MAX_CHAIN};
 
+/// An expression's first operators stay as they are. Nearly all have fewer.
+pub(crate) const SHOWN_OPERATORS: u32 = 32;
 /// A chain with fewer operators stays whole.
-pub(crate) const LONG_CHAIN: usize = 64;
+const LONG_CHAIN: usize = 8;
 
 /// Operators of one precedence, with nothing but tighter expressions between them.
 struct Chain {
-    /// 0 stands for an open bracket.
     precedence: u8,
     operators: Vec<usize>,
 }
@@ -44,30 +45,36 @@ fn is_within_operand(kind: Kind) -> bool {
         )
 }
 
+/// Splits those from `start` to the end of its statement or list item, but none in brackets.
 #[cold]
-pub(crate) fn split_chains(tokens: &mut [Token], interrupt: Interrupt<'_>) -> Fallible<()> {
+pub(crate) fn split_chains(
+    tokens: &mut [Token],
+    start: usize,
+    interrupt: Interrupt<'_>,
+) -> Fallible<()> {
     use Kind::*;
     let mut open: Vec<Chain> = Vec::new();
-    let mut follows_operand = false;
-    for index in 0..tokens.len() {
+    let (mut index, mut follows_operand) = (start + 1, false);
+    for count in 0.. {
         let token @ Token { kind, .. } = tokens[index];
-        interrupt.poll_every_so_often(index, token.start)?;
-        let goes_on = !token.has(Token::BOUNDARY);
-        let operator = precedence(kind).filter(|_| follows_operand && goes_on);
-        let closes = matches!(kind, CloseParen | CloseBracket | CloseBrace | TemplateTail);
-        let ends = |chain: &mut Chain| match operator {
+        interrupt.poll_every_so_often(count, token.start)?;
+        let is_end = token.has(Token::BOUNDARY)
+            || matches!(kind, Comma | CloseParen | CloseBracket | CloseBrace | TemplateTail | End);
+        let operator = precedence(kind).filter(|_| follows_operand);
+        while let Some(chain) = open.pop_if(|chain| match operator {
+            _ if is_end => true,
             Some(own) if own == chain.precedence => {
                 (tokens[chain.operators[0]].kind == Coalesce) != (kind == Coalesce)
             }
             Some(own) => own < chain.precedence,
-            None => chain.precedence > 0 && (closes || !goes_on || !is_within_operand(kind)),
-        };
-        let ended: Vec<Chain> = std::iter::from_fn(|| open.pop_if(ends)).collect();
-        ended.iter().try_for_each(|chain| split(tokens, &chain.operators))?;
+            None => !is_within_operand(kind),
+        }) {
+            split(tokens, &chain.operators)?;
+        }
         match (operator, open.last_mut()) {
+            _ if is_end => break,
             (Some(own), Some(chain)) if own == chain.precedence => chain.operators.push(index),
             (Some(precedence), _) => open.push(Chain { precedence, operators: vec![index] }),
-            _ if closes => drop(open.pop()),
             _ if matches!(
                 kind,
                 OpenParen
@@ -79,18 +86,19 @@ pub(crate) fn split_chains(tokens: &mut [Token], interrupt: Interrupt<'_>) -> Fa
                     | TemplateHead
             ) =>
             {
-                open.push(Chain { precedence: 0, operators: Vec::new() })
+                index = token.partner();
             }
             _ => {}
         }
-        follows_operand = kind.ends_operand(follows_operand);
+        follows_operand = tokens[index].kind.ends_operand(follows_operand);
+        index += 1;
     }
     Ok(())
 }
 
 /// The first operator stays, since after `if (a)` it may be a prefix.
 fn split(tokens: &mut [Token], operators: &[usize]) -> Fallible<()> {
-    if let Some(&excess) = operators.get(MAX_CHAIN) {
+    if let Some(&excess) = operators.get(MAX_CHAIN - SHOWN_OPERATORS as usize) {
         return Err(Error::too_deep("Operators chain", MAX_CHAIN, tokens[excess].start));
     }
     if let [_, second, rest @ ..] = operators

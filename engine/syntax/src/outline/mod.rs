@@ -9,7 +9,7 @@
 mod chains;
 mod depth;
 
-pub(crate) use chains::{LONG_CHAIN, split_chains};
+pub(crate) use chains::{SHOWN_OPERATORS, split_chains};
 
 use crate::token::{Kind, Token};
 use crate::*;

@@ -10,7 +10,7 @@ mod words;
 pub(crate) use lexer::invalid_token;
 
 use crate::names::Names;
-use crate::outline::{LONG_CHAIN, split_chains};
+use crate::outline::{SHOWN_OPERATORS, split_chains};
 use crate::token::{Kind, Token};
 use crate::{Error, Fallible, Interrupt, MAX_NESTING, Text};
 use lexer::Lexer;
@@ -81,7 +81,7 @@ struct Frame {
     conditionals: u32,
     /// `do`s that await their `while`.
     dos: u32,
-    /// Operators since the last `,` or the end of the last statement.
+    /// Operators since the last `,` or the start of the statement.
     operators: u32,
     in_case: bool,
     in_variables: bool,
@@ -119,7 +119,8 @@ struct Scanner<'a> {
     outer: Vec<Frame>,
     /// The last `while` belongs to a `do`.
     ends_do: bool,
-    has_long_chain: bool,
+    /// The indices of the tokens at which an expression has come to have many operators.
+    long_chains: Vec<usize>,
 }
 
 /// The tokens, whose brackets always pair up, and the error that their [`Kind::Invalid`] stands for. That error waits
@@ -141,14 +142,16 @@ pub(crate) fn scan(
         frame: Frame::new(Content::Statements, 0, Place::Statement, mode),
         outer: Vec::new(),
         ends_do: false,
-        has_long_chain: false,
+        long_chains: Vec::new(),
     };
     scanner.lexer.skip_hashbang();
     match scanner.run(interrupt) {
-        Ok(()) if scanner.has_long_chain => {
-            split_chains(&mut scanner.tokens, interrupt).map(|()| (scanner.tokens, None))
+        Ok(()) => {
+            for start in scanner.long_chains {
+                split_chains(&mut scanner.tokens, start, interrupt)?;
+            }
+            Ok((scanner.tokens, None))
         }
-        Ok(()) => Ok((scanner.tokens, None)),
         Err(error) if error.kind == crate::ErrorKind::Syntax => {
             scanner.abandon(error.offset);
             Ok((scanner.tokens, Some(error)))
@@ -245,7 +248,7 @@ impl Scanner<'_> {
     /// Ends a statement or class member.
     fn end_item(&mut self) -> Place {
         self.leave_unbracketed();
-        (self.frame.after_prefix_update, self.frame.operators) = (false, 0);
+        self.frame.after_prefix_update = false;
         match self.frame.content {
             Content::Statements => Place::Statement,
             Content::Class => Place::Key,
@@ -258,7 +261,7 @@ impl Scanner<'_> {
             self.place = Place::Statement;
         }
         if self.place == Place::Statement {
-            self.frame.in_variables = false;
+            (self.frame.in_variables, self.frame.operators) = (false, 0);
             let goes_on = matches!(token.kind, Kind::Catch | Kind::Finally)
                 || matches!(self.previous(1), Kind::Async | Kind::AwaitModifier);
             if !goes_on {
@@ -440,7 +443,9 @@ impl Scanner<'_> {
             }
             _ => {
                 self.frame.operators += 1;
-                self.has_long_chain |= self.frame.operators as usize >= LONG_CHAIN;
+                if self.frame.operators == SHOWN_OPERATORS {
+                    self.long_chains.push(self.tokens.len());
+                }
                 Place::Operand
             }
         })
