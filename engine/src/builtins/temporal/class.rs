@@ -179,6 +179,54 @@ macro_rules! reader {
 }
 pub(super) use reader;
 
+/// A prototype's members: `constructor`, the getters of each group named before the `;`, and those listed after it.
+macro_rules! members {
+    (months $($group:ident)*; $($member:expr,)*) => {
+        members![
+            $($group)*;
+            reader!(get "calendarId", |it| it.calendar().identifier()),
+            reader!(get "era", This::era),
+            reader!(get "eraYear", This::era_year),
+            reader!(get "year", This::year),
+            reader!(get "month", This::month),
+            reader!(get "monthCode", This::month_code),
+            reader!(get "daysInMonth", This::days_in_month),
+            reader!(get "daysInYear", This::days_in_year),
+            reader!(get "monthsInYear", This::months_in_year),
+            reader!(get "inLeapYear", This::in_leap_year),
+            $($member,)*
+        ]
+    };
+    (days $($group:ident)*; $($member:expr,)*) => {
+        members![
+            $($group)*;
+            reader!(get "day", This::day),
+            reader!(get "dayOfWeek", This::day_of_week),
+            reader!(get "dayOfYear", This::day_of_year),
+            reader!(get "weekOfYear", This::week_of_year),
+            reader!(get "yearOfWeek", This::year_of_week),
+            reader!(get "daysInWeek", This::days_in_week),
+            $($member,)*
+        ]
+    };
+    (time $($group:ident)*; $($member:expr,)*) => {
+        members![
+            $($group)*;
+            reader!(get "hour", This::hour),
+            reader!(get "minute", This::minute),
+            reader!(get "second", This::second),
+            reader!(get "millisecond", This::millisecond),
+            reader!(get "microsecond", This::microsecond),
+            reader!(get "nanosecond", This::nanosecond),
+            $($member,)*
+        ]
+    };
+    (; $($member:expr,)*) => {
+        &[alias("constructor", &CONSTRUCTOR), $($member),*]
+    };
+}
+pub(super) use members;
+
 pub fn from<T: Class>(vm: &mut Vm, call: Call) -> JsResult<Value> {
     T::convert(vm, vm.arg(call, 0), vm.arg(call, 1))?.output(vm)
 }

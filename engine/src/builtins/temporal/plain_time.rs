@@ -16,14 +16,8 @@ pub static CONSTRUCTOR: Intrinsic = Intrinsic::constructor(
     ],
 );
 
-static PROTOTYPE: Intrinsic = Intrinsic::object(&[
-    alias("constructor", &CONSTRUCTOR),
-    reader!(get "hour", This::hour),
-    reader!(get "minute", This::minute),
-    reader!(get "second", This::second),
-    reader!(get "millisecond", This::millisecond),
-    reader!(get "microsecond", This::microsecond),
-    reader!(get "nanosecond", This::nanosecond),
+static PROTOTYPE: Intrinsic = Intrinsic::object(members![
+    time;
     method("add", 1, |vm, call| combine(vm, call, This::add)),
     method("subtract", 1, |vm, call| combine(vm, call, This::subtract)),
     method("since", 1, |vm, call| difference(vm, call, This::since)),

@@ -17,18 +17,8 @@ pub static CONSTRUCTOR: Intrinsic = Intrinsic::constructor(
     ],
 );
 
-static PROTOTYPE: Intrinsic = Intrinsic::object(&[
-    alias("constructor", &CONSTRUCTOR),
-    reader!(get "calendarId", |it| it.calendar().identifier()),
-    reader!(get "era", This::era),
-    reader!(get "eraYear", This::era_year),
-    reader!(get "year", This::year),
-    reader!(get "month", This::month),
-    reader!(get "monthCode", This::month_code),
-    reader!(get "daysInMonth", This::days_in_month),
-    reader!(get "daysInYear", This::days_in_year),
-    reader!(get "monthsInYear", This::months_in_year),
-    reader!(get "inLeapYear", This::in_leap_year),
+static PROTOTYPE: Intrinsic = Intrinsic::object(members![
+    months;
     method("add", 1, |vm, call| {
         shift(vm, call, |it: &This, by, overflow| it.add(by, overflow.unwrap_or_default()))
     }),

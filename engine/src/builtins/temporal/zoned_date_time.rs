@@ -17,30 +17,8 @@ pub static CONSTRUCTOR: Intrinsic = Intrinsic::constructor(
     ],
 );
 
-static PROTOTYPE: Intrinsic = Intrinsic::object(&[
-    alias("constructor", &CONSTRUCTOR),
-    reader!(get "calendarId", |it| it.calendar().identifier()),
-    reader!(get "era", This::era),
-    reader!(get "eraYear", This::era_year),
-    reader!(get "year", This::year),
-    reader!(get "month", This::month),
-    reader!(get "monthCode", This::month_code),
-    reader!(get "day", This::day),
-    reader!(get "dayOfWeek", This::day_of_week),
-    reader!(get "dayOfYear", This::day_of_year),
-    reader!(get "weekOfYear", This::week_of_year),
-    reader!(get "yearOfWeek", This::year_of_week),
-    reader!(get "daysInWeek", This::days_in_week),
-    reader!(get "daysInMonth", This::days_in_month),
-    reader!(get "daysInYear", This::days_in_year),
-    reader!(get "monthsInYear", This::months_in_year),
-    reader!(get "inLeapYear", This::in_leap_year),
-    reader!(get "hour", This::hour),
-    reader!(get "minute", This::minute),
-    reader!(get "second", This::second),
-    reader!(get "millisecond", This::millisecond),
-    reader!(get "microsecond", This::microsecond),
-    reader!(get "nanosecond", This::nanosecond),
+static PROTOTYPE: Intrinsic = Intrinsic::object(members![
+    months days time;
     reader!(get "epochMilliseconds", This::epoch_milliseconds),
     reader!(get "epochNanoseconds", |it| *it.epoch_nanoseconds()),
     reader!(get "hoursInDay", This::hours_in_day),
