@@ -1,5 +1,5 @@
 //! The system allocator, asked to back large allocations with huge pages. That saves most of a large heap's page
-//! faults and misses of the address cache.
+//! faults and misses of the address cache. They round resident memory up, so a run with a memory limit does without.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 
@@ -15,7 +15,7 @@ static ALLOCATOR: HugePages = HugePages;
 /// `start` is null, or has just come from the system allocator.
 #[inline(always)]
 unsafe fn advise(start: *mut u8, size: usize) -> *mut u8 {
-    if size >= HUGE_PAGE && !start.is_null() {
+    if size >= HUGE_PAGE && !start.is_null() && crate::MEMORY_LIMIT.get().is_none() {
         let offset = start.addr() % PAGE;
         // SAFETY: the advice changes no contents. It covers the whole mapping, since `realloc` cannot move a split one.
         unsafe {

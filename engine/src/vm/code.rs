@@ -358,7 +358,7 @@ impl Vm {
         function: FunctionId,
     ) -> JsResult<&'a Unit> {
         let attempt = |heap: &Heap| {
-            let permit = |bytes| heap.has_room_for(bytes) && !heap.stop.is_due();
+            let permit = |bytes| heap.used_bytes() + bytes <= heap.limit() && !heap.stop.is_due();
             script.get().program.unit_within(function, &permit)
         };
         let mut outcome = attempt(self);

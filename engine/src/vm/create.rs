@@ -74,7 +74,7 @@ impl Vm {
         if let (1, Some(unit)) = (units.len(), units.get(0)) {
             return Ok(self.unit_string(unit));
         }
-        self.check_string_length(units.len())?;
+        self.check_units(units, 0)?;
         self.work(units.len())?;
         Ok(if units.len() <= Stop::STRIDE {
             Str::new(self, units)

@@ -173,17 +173,26 @@ impl Vm {
     }
 
     #[inline]
-    pub fn reserve_string(&mut self, length: usize, copies: usize) -> JsResult<()> {
+    pub fn reserve_string(&mut self, length: usize, bytes_per_unit: usize) -> JsResult<()> {
         if length > MAX_STRING_LENGTH {
             return Err(self.range_error("Invalid string length"));
         }
-        Ok(self.heap.reserve(length * copies)?)
+        Ok(self.heap.reserve(length * bytes_per_unit)?)
+    }
+
+    /// Like [`Self::check_string_length`], for these units and `more` as wide.
+    #[inline]
+    pub fn check_units(&mut self, units: Units<'_>, more: usize) -> JsResult<()> {
+        self.reserve_string(
+            units.len() + more,
+            if matches!(units, Units::Utf16(_)) { 4 } else { 2 },
+        )
     }
 
     /// Adds units whose number a script chooses.
     #[inline(always)]
     pub fn append(&mut self, text: &mut StringBuilder, units: Units<'_>) -> JsResult<()> {
-        self.check_string_length(text.len() + units.len())?;
+        self.check_units(text.units(), units.len())?;
         self.heap.stop.pace(units.len(), |part| text.push(units.slice(part)))?;
         self.work(units.len() + 64)
     }
@@ -191,7 +200,7 @@ impl Vm {
     /// One round of a loop that adds to `text`.
     #[inline]
     pub fn check_growth(&mut self, text: &StringBuilder) -> JsResult<()> {
-        self.check_string_length(text.len())?;
+        self.check_units(text.units(), 0)?;
         self.poll()
     }
 }

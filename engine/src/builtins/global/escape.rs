@@ -23,11 +23,7 @@ fn rewrite(
     let text = vm.to_string(vm.arg(call, 0))?;
     let (mut rest, mut result) = (text.units(), StringBuilder::default());
     while !rest.is_empty() {
-        let mut taken = with_units!(rest, |units| units
-            .iter()
-            .take(CHUNK)
-            .take_while(|&&unit| is_kept(unit.into()))
-            .count());
+        let mut taken = with_units!(rest, |units| count_leading(units, &is_kept));
         if taken == text.len() {
             return vm.work(taken).map(|()| text.into());
         } else if result.is_empty() {
@@ -41,6 +37,12 @@ fn rewrite(
         rest = rest.slice(taken..rest.len());
     }
     vm.finish_string(&result)
+}
+
+/// It counts no further than a stop may wait.
+#[inline(always)]
+fn count_leading(units: &[impl Copy + Into<u16>], test: impl Fn(u16) -> bool) -> usize {
+    units.iter().take(CHUNK).take_while(|&&unit| test(unit.into())).count()
 }
 
 /// Letters, digits and the marks in these lists, as one bit for each ASCII character.
