@@ -158,8 +158,9 @@ impl Heap {
 
     pub(super) fn set_thresholds(&mut self, nursery: usize) {
         let room = self.limit.saturating_sub(self.old_bytes + self.stack_bytes + self.table_bytes);
-        self.nursery_budget =
-            nursery.clamp(MIN_NURSERY, MAX_NURSERY).min((self.limit / 16).max(4 * BLOCK_SIZE));
+        // A nursery may overdraw the limit, so it shrinks as that comes near.
+        let affordable = (room / 2).clamp(self.limit / 64, self.limit / 16).max(4 * BLOCK_SIZE);
+        self.nursery_budget = nursery.clamp(MIN_NURSERY, MAX_NURSERY).min(affordable);
         self.major_threshold = self.major_threshold.min(self.old_bytes + room / 8);
     }
 
