@@ -60,7 +60,7 @@ macro_rules! for_each_instruction {
             SetScoped { scope: Reg, value: Reg, slot: u32 };
             /// Like `GetScoped`, `depth` links outward from the scope that the running function closed over.
             GetOuter { dst: Reg, depth: u16, slot: u32, name: Name } [GetOuter0 GetOuter1 GetOuter2];
-            SetOuter { value: Reg, depth: u16, slot: u32 } [SetOuter0];
+            SetOuter { value: Reg, depth: u16, slot: u32 } [SetOuter0 SetOuter1];
             /// Throws the ReferenceError for `name` if `value` is a hole.
             CheckInitialized { value: Reg, name: Name };
             /// Reads the exported variable that `link`, the content of an import's slot, leads to.

@@ -157,7 +157,9 @@ impl Linker<'_> {
             Instr::GetOuter { depth, .. } => {
                 *[Op::GetOuter0, Op::GetOuter1, Op::GetOuter2].get(usize::from(depth))?
             }
-            Instr::SetOuter { depth: 0, .. } => Op::SetOuter0,
+            Instr::SetOuter { depth, .. } => {
+                *[Op::SetOuter0, Op::SetOuter1].get(usize::from(depth))?
+            }
             Instr::GetProp { key, .. }
                 if crate::value::Units::from(&self.script.tree()[key]) == *"length" =>
             {

@@ -4,7 +4,7 @@
 
 use super::{JsResult, Vm};
 use crate::bytecode::{BinaryOp, UnaryOp};
-use crate::value::{RawStr, Value, number};
+use crate::value::{RawStr, Units, Value, number};
 use std::cmp::Ordering;
 
 /// An arithmetic or bitwise operator.
@@ -49,8 +49,8 @@ impl Vm {
         if left.len() != right.len() {
             return Ok(false);
         }
-        self.work(left.len())?;
-        Ok(left.flatten(self)?.equals(right.flatten(self)?))
+        let (left, right) = (left.flatten(self)?, right.flatten(self)?);
+        Ok(self.order_units(left.units(), right.units())?.is_eq())
     }
 
     pub fn same_value(&mut self, left: Value, right: Value) -> JsResult<bool> {
@@ -77,11 +77,21 @@ impl Vm {
         }
     }
 
+    /// Compares long texts a part at a time.
+    fn order_units(&mut self, mut left: Units<'_>, mut right: Units<'_>) -> JsResult<Ordering> {
+        const PART: usize = 1 << 16;
+        while left.len().min(right.len()) > PART && left.slice(0..PART) == right.slice(0..PART) {
+            (left, right) = (left.slice(PART..left.len()), right.slice(PART..right.len()));
+            self.work(PART)?;
+        }
+        self.work(left.len().min(right.len()).min(PART))?;
+        Ok(left.cmp(&right))
+    }
+
     fn order(&mut self, left: Value, right: Value) -> JsResult<Option<Ordering>> {
         if left.is_string() && right.is_string() {
             let (left, right) = (self.to_string(left)?, self.to_string(right)?);
-            self.work(left.len().min(right.len()))?;
-            return Ok(Some(left.units().cmp(&right.units())));
+            return self.order_units(left.units(), right.units()).map(Some);
         }
         match (left.as_bigint(), right.as_bigint()) {
             (Some(left), _) => self.order_bigint(left, right),

@@ -110,8 +110,8 @@ pub(super) const SEQUENCES: &[Sequence] = sequences! {
         Move Move CallNativeMethod, Move Move Construct, Move Move Move, Move Call,
         Move CallCharCodeAt, Move CallMethod, Move CallNative, Move CallNativeMethod,
         Move Construct, Move GetKeyed, Move GetOwn, Move GetPolymorphic, Move Jump,
-        Move JumpIfFalsy, Move Load, Move Move,
-    Mul Add,
+        Move JumpIfFalsy, Move Load, Move Move, Move Return,
+    Mul Add, Mul Return,
     MulDoubles AddDoubles, MulDoubles MulDoubles, MulDoubles SubDoubles,
     NewScope SetScoped SetScoped, NewScope Load,
     Not Not,
@@ -125,6 +125,7 @@ pub(super) const SEQUENCES: &[Sequence] = sequences! {
     SetScoped GetScoped, SetScoped SetScoped,
     ShlInt Add, ShlInt BitOr,
     ShrInt Add, ShrInt GetInt32, ShrInt GetUint16, ShrInt SetInt16, ShrInt SetInt32,
+    Sub Return,
     SubInt Call,
     ToNumber Increment GetKeyed, ToNumber Increment,
 };

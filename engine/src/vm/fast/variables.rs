@@ -65,6 +65,7 @@ handlers! {
         m.store(field(scope, op.slot), scope.cell(), m.get(op.value))
     }
     SetOuter0(m, op: SetOuter) { m.store(field(m.outer(0), op.slot), m.outer(0).cell(), m.get(op.value)) }
+    SetOuter1(m, op: SetOuter) { m.store(field(m.outer(1), op.slot), m.outer(1).cell(), m.get(op.value)) }
     CheckInitialized(m, op: CheckInitialized) { m.get(op.value).present().and_then(|_| m.next()) }
     GetImport(m, op: GetImport) {
         let link = Record::<ImportLink>::from_internal(m.get(op.link))?;
