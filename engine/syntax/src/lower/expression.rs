@@ -236,7 +236,7 @@ impl Lowerer<'_> {
     #[inline]
     fn operator_before_shown_operand(&self) -> usize {
         let token = self.peek();
-        if token.has(Token::SPLIT) { token.partner() } else { self.at }
+        if token.has(Token::SPLIT) { token.partner() - 1 } else { self.at }
     }
 
     #[inline]

@@ -1,7 +1,8 @@
 //! Takes the middle out of long operator chains, which `boa_parser` would build, check and drop without a pause.
 //!
-//! `… + b + c + … + z` is shown as `…+B+C`: the second operator is marked [`Token::SPLIT`], with the last as its
-//! partner. The operators after it are boundaries, so each operand between them gets an outline of its own.
+//! `… + b + c + … + z` is shown as `…+B+C`: the second operator is marked [`Token::SPLIT`], with the start of the
+//! last operand as its partner. The operators after it are boundaries, so each operand between them gets an outline of
+//! its own.
 
 use crate::token::{Kind, Token};
 use crate::{Error, Fallible, Interrupt, MAX_CHAIN};
@@ -105,7 +106,7 @@ fn split(tokens: &mut [Token], operators: &[usize]) -> Fallible<()> {
         && let Some(&last) = rest.last().filter(|_| operators.len() >= LONG_CHAIN)
     {
         tokens[*second].flags |= Token::SPLIT;
-        tokens[*second].data = last as u32;
+        tokens[*second].data = last as u32 + 1;
         rest.iter().for_each(|&index| tokens[index].flags |= Token::BOUNDARY);
     }
     Ok(())

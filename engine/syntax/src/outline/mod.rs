@@ -93,9 +93,7 @@ fn indices(tokens: &[Token], start: usize) -> impl Iterator<Item = usize> {
             Comma if index > enclosed => return None,
             OpenBlock | OpenGroup => next = token.partner(),
             OpenKey => next = token.partner() + 1,
-            kind if token.has(Token::SPLIT) => {
-                next = token.partner() + usize::from(kind.is_binary_operator());
-            }
+            _ if token.has(Token::SPLIT) => next = token.partner(),
             OpenParen | OpenBracket | OpenBrace | TemplateHead => {
                 enclosed = enclosed.max(token.partner());
             }
