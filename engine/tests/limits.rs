@@ -152,6 +152,42 @@ fn a_stop_cuts_a_bulk_step_short_and_leaves_its_values_whole() {
 }
 
 #[test]
+fn a_stop_is_noticed_within_one_long_text() {
+    let mut engine = engine_with_cancel();
+    let setup = r#"var flat = text => (text.at(0), text), done = false,
+        digits = flat('1'.repeat(7e4)), blanks = flat(' '.repeat(7e4)),
+        keys = new Set([flat('1'.repeat(7e4))])"#;
+    engine.eval::<()>(setup).unwrap();
+    for step in ["parseInt(digits)", "parseFloat(blanks)", "keys.has(digits)", "({})[blanks]"] {
+        let outcome = engine.eval::<()>(&format!("cancel(), {step}, done = true"));
+        assert!(matches!(outcome, Err(Error::Cancelled)), "{step} gave {outcome:?}");
+        assert!(!engine.global::<bool>("done").unwrap(), "{step}");
+    }
+    assert!(engine.eval::<bool>("keys.has(digits) && ({ [blanks]: true })[blanks]").unwrap());
+}
+
+#[test]
+#[cfg_attr(feature = "gc-stress", ignore = "it takes quadratic time")]
+fn a_stop_while_a_table_grows_loses_no_key() {
+    let mut engine = engine_with_cancel();
+    engine
+        .eval::<()>("var table = {}, n = 0; for (; n < 70_000; n++) table['key' + n] = n")
+        .unwrap();
+    let mut count_after = |step: &str| {
+        let outcome = engine.eval::<()>(&format!("cancel(); for (;;) {step}"));
+        assert!(matches!(outcome, Err(Error::Cancelled)), "{step} gave {outcome:?}");
+        engine.global::<i32>("n").unwrap()
+    };
+    // Each run adds keys until its next check, and the one that fills the table gets no further.
+    let counts: Vec<_> = (0..80).map(|_| count_after("table['key' + n] = n, n++")).collect();
+    assert_eq!(counts[78], counts[79]);
+    count_after("Error.captureStackTrace(table)");
+    let whole =
+        "'stack' in table && Object.values(table).filter((it, index) => it === index).length === n";
+    assert!(engine.eval::<bool>(whole).unwrap());
+}
+
+#[test]
 fn a_function_whose_compiling_was_stopped_runs_later() {
     let mut engine = engine_with_cancel();
     let source = format!("var sum = 0; function add(one) {{ {} }}", "sum += one;".repeat(3000));

@@ -4,9 +4,10 @@
 //! loops run without touching the backtrack stack.
 
 use crate::{
+    SyntaxError,
     charset::CharSet,
     guard::{END, Guard},
-    limits::descend,
+    limits::{Interrupt, descend},
     program::{Class, Inst, LITERAL_UNITS, Pc, Program, Register},
     tree::{Node, NodeId, Pattern, Reference, Repeat, Tree, UNBOUNDED},
 };
@@ -20,7 +21,7 @@ const SHARED_CLASSES: usize = 16;
 /// A jump target that is filled in later.
 const PENDING: Pc = Pc::MAX;
 
-pub(crate) fn compile(pattern: &Pattern) -> Program {
+pub(crate) fn compile(pattern: &Pattern, interrupt: Interrupt<'_>) -> Result<Program, SyntaxError> {
     let capture_slots = pattern.group_count as usize * 2;
     let program = Program {
         code: Vec::with_capacity(pattern.source_length.min(256) + 1),
@@ -29,11 +30,13 @@ pub(crate) fn compile(pattern: &Pattern) -> Program {
         unicode: pattern.tree.unicode,
         ..Program::default()
     };
-    let mut compiler = Compiler { pattern, tree: &pattern.tree, program };
+    let mut compiler =
+        Compiler { pattern, tree: &pattern.tree, program, interrupt, progress: Ok(()) };
     let context = Context { follow: Guard::ALL, backward: false, certain: true, depth: 0 };
     compiler.node(pattern.root, context);
+    compiler.progress?;
     compiler.emit(Inst::Match);
-    compiler.finish()
+    Ok(compiler.finish())
 }
 
 /// Where a node stands.
@@ -51,10 +54,17 @@ struct Compiler<'a> {
     pattern: &'a Pattern,
     tree: &'a Tree,
     program: Program,
+    interrupt: Interrupt<'a>,
+    /// After a stop, the nodes that remain are passed over.
+    progress: Result<(), SyntaxError>,
 }
 
 impl Compiler<'_> {
     fn node(&mut self, id: NodeId, context: Context) {
+        self.progress = self.progress.and_then(|()| self.interrupt.step());
+        if self.progress.is_err() {
+            return;
+        }
         let context = Context { depth: context.depth + 1, ..context };
         descend(context.depth, || match &self.tree[id] {
             Node::Literal(units) => self.literal(units, context.backward),
@@ -151,6 +161,9 @@ impl Compiler<'_> {
         }
         let mut exits = Vec::with_capacity(options.len());
         for (index, &(option, guard)) in options.iter().enumerate() {
+            if self.progress.is_err() {
+                return;
+            }
             let is_last = index + 1 == options.len();
             let entry = self.here();
             if !is_last {

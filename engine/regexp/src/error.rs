@@ -28,6 +28,8 @@ pub enum SyntaxError {
     NothingToRepeat,
     QuantifierOutOfOrder,
     RepeatedFlag,
+    /// No fault: the caller's interrupt asked for it.
+    Stopped,
     TooDeep,
     TooLarge,
     TooManyGroups,
@@ -62,6 +64,7 @@ impl fmt::Display for SyntaxError {
             Self::NothingToRepeat => "Nothing to repeat",
             Self::QuantifierOutOfOrder => "numbers out of order in {} quantifier",
             Self::RepeatedFlag => "Repeated flag in flag group",
+            Self::Stopped => "Stopped",
             Self::TooDeep => "Regular expression too deeply nested",
             Self::TooLarge => "Regular expression too large",
             Self::TooManyGroups => "Too many captures",

@@ -37,11 +37,22 @@ pub use limits::{DEFAULT_STACK_LIMIT, MAX_GROUPS, MAX_NESTING};
 pub use matcher::{Matcher, UNSET};
 pub use text::Input;
 
+use limits::Interrupt;
+
 /// Checks a pattern's syntax without compiling it.
 ///
 /// [`Regex::new`] may still refuse a valid pattern, as [`SyntaxError::TooLarge`].
 pub fn validate(pattern: &[u16], flags: Flags) -> Result<(), SyntaxError> {
-    parser::validate(pattern, flags)
+    validate_until(pattern, flags, &|| false)
+}
+
+/// Like [`validate`], but fails with [`SyntaxError::Stopped`] soon after `interrupt` returns true.
+pub fn validate_until(
+    pattern: &[u16],
+    flags: Flags,
+    interrupt: &dyn Fn() -> bool,
+) -> Result<(), SyntaxError> {
+    parser::validate(pattern, flags, Interrupt::new(interrupt))
 }
 
 /// A compiled pattern. It is immutable: a match keeps all its state in a [`Matcher`].
@@ -66,8 +77,17 @@ pub struct GroupName {
 impl Regex {
     /// Compiles a pattern. The flags `d`, `g` and `y` are only stored: acting on them is the caller's job.
     pub fn new(pattern: &[u16], flags: Flags) -> Result<Self, SyntaxError> {
-        let pattern = parser::parse(pattern, flags)?;
-        let program = compiler::compile(&pattern);
+        Self::new_until(pattern, flags, &|| false)
+    }
+
+    /// Like [`Self::new`], but fails with [`SyntaxError::Stopped`] soon after `interrupt` returns true.
+    pub fn new_until(
+        pattern: &[u16],
+        flags: Flags,
+        interrupt: &dyn Fn() -> bool,
+    ) -> Result<Self, SyntaxError> {
+        let pattern = parser::parse(pattern, flags, Interrupt::new(interrupt))?;
+        let program = compiler::compile(&pattern, Interrupt::new(interrupt))?;
         let search = search::Search::new(&pattern, &program);
         Ok(Self { program, search, names: pattern.names, flags })
     }

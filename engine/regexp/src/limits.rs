@@ -1,4 +1,6 @@
-//! The bounds that keep any pattern from exhausting memory or the native stack.
+//! The bounds that keep any pattern from exhausting memory or the native stack, or from outlasting a stop.
+
+use crate::SyntaxError;
 
 /// How deeply groups and classes may nest.
 pub const MAX_NESTING: usize = 1000;
@@ -19,4 +21,25 @@ pub(crate) fn descend<T>(depth: usize, level: impl FnOnce() -> T) -> T {
     const RED_ZONE: usize = 48 << 10;
     const SEGMENT: usize = 512 << 10;
     if depth < UNCHECKED_LEVELS { level() } else { stacker::maybe_grow(RED_ZONE, SEGMENT, level) }
+}
+
+/// Asks the caller now and then whether to give up on a pattern.
+pub(crate) struct Interrupt<'a> {
+    is_due: &'a dyn Fn() -> bool,
+    steps: u32,
+}
+
+impl<'a> Interrupt<'a> {
+    /// A step takes from nanoseconds, for a letter, to a tenth of a millisecond, for a Unicode property.
+    const PERIOD: u32 = 128;
+
+    pub fn new(is_due: &'a dyn Fn() -> bool) -> Self {
+        Self { is_due, steps: 0 }
+    }
+
+    #[inline]
+    pub fn step(&mut self) -> Result<(), SyntaxError> {
+        self.steps = (self.steps + 1) % Self::PERIOD;
+        if self.steps == 0 && (self.is_due)() { Err(SyntaxError::Stopped) } else { Ok(()) }
+    }
 }

@@ -2,10 +2,10 @@
 
 mod common;
 
-use std::thread;
+use std::{cell::Cell, thread};
 
 use cairn_regexp::{
-    Flags, Input, MAX_GROUPS, MAX_NESTING, MatchError, Matcher, SyntaxError, validate,
+    Flags, Input, MAX_GROUPS, MAX_NESTING, MatchError, Matcher, Regex, SyntaxError, validate,
 };
 use common::{compile, exec, utf16};
 
@@ -90,4 +90,20 @@ fn a_full_stack_is_an_error_and_the_matcher_recovers() {
     let mut run = |text| matcher.exec(&regex, Input::Latin1(text), 0, false, &mut || false);
     assert_eq!(run(&[b'a'; 10_000]), Err(MatchError::StackFull));
     assert_eq!(run(b"aab"), Ok(true));
+}
+
+#[test]
+fn compiling_stops_at_whichever_poll_asks() {
+    let pattern = utf16(&"(?:ab|[c-e]*|f+?){2,3}".repeat(100));
+    let run = |stop_at: usize| {
+        let polls = Cell::new(0);
+        let interrupt = || polls.replace(polls.get() + 1) == stop_at;
+        (Regex::new_until(&pattern, Flags::default(), &interrupt).map(drop), polls.get())
+    };
+    let (outcome, polls) = run(usize::MAX);
+    assert_eq!(outcome, Ok(()));
+    assert!(polls > 12, "{polls} polls");
+    for stop_at in 0..polls {
+        assert_eq!(run(stop_at), (Err(SyntaxError::Stopped), stop_at + 1));
+    }
 }

@@ -70,7 +70,6 @@ impl<'a> Layout<'a> {
         let (mut items, mut count) = (std::mem::take(&mut code.items), 0);
         items.append(&mut code.cold);
         let mut in_table = vec![false; items.len()];
-        // This collects in place.
         let lines = items.into_iter().filter_map(|item| match item {
             Item::Label(label) => {
                 places[label.0 as usize] = count;

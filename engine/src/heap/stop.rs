@@ -27,19 +27,34 @@ impl Stop {
         if self.is_due() { Err(Refused) } else { Ok(()) }
     }
 
-    /// Calls `work` on consecutive parts of `0..length`, and gives up between two if a stop is due.
+    /// Calls `search` on consecutive parts of `0..length` until it finds something, and gives up between two if a stop
+    /// is due.
     #[inline(always)]
-    pub fn pace(&self, length: usize, mut work: impl FnMut(Range<usize>)) -> Result<(), Refused> {
+    pub fn find<T>(
+        &self,
+        length: usize,
+        mut search: impl FnMut(Range<usize>) -> Option<T>,
+    ) -> Result<Option<T>, Refused> {
         let mut start = 0;
         loop {
             let end = length.min(start + Stop::STRIDE);
-            work(start..end);
-            if end == length {
-                return Ok(());
+            let found = search(start..end);
+            if found.is_some() || end == length {
+                return Ok(found);
             }
             std::hint::cold_path();
             self.check()?;
             start = end;
         }
+    }
+
+    /// Like [`Self::find`], to the end.
+    #[inline(always)]
+    pub fn pace(&self, length: usize, mut work: impl FnMut(Range<usize>)) -> Result<(), Refused> {
+        let to_the_end = |part| {
+            work(part);
+            None::<()>
+        };
+        self.find(length, to_the_end).map(drop)
     }
 }

@@ -212,6 +212,12 @@ impl Object {
     pub fn is_extensible(self) -> bool {
         !self.header.has(flag::NOT_EXTENSIBLE)
     }
+
+    /// Whether a name that it lacks can simply be added to its shape.
+    #[inline(always)]
+    pub fn is_open(self) -> bool {
+        self.shape().family() == Family::Plain && self.is_extensible()
+    }
 }
 
 /// Too few values for a call of `memcpy` to pay.

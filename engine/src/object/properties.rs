@@ -6,6 +6,7 @@ use super::{
 };
 use crate::heap::{CellPtr, Heap, Kind, Refused, flag};
 use crate::value::{Field, Key, Value};
+use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Integrity {
@@ -22,6 +23,10 @@ impl Integrity {
             Integrity::Frozen => Attributes::CONFIGURABLE | Attributes::WRITABLE,
         }
     }
+}
+
+fn new_slot_storage(heap: &mut Heap, capacity: usize) -> *mut Value {
+    heap.allocate(8 + capacity * 8, Kind::Raw, 0, 0).field(8)
 }
 
 impl Object {
@@ -78,13 +83,19 @@ impl Object {
         }
     }
 
-    /// Moves the slots that are in use to new storage, closing the gaps that deleted keys left.
-    fn move_slots(self, space: &mut Space, capacity: usize) {
-        let storage = space.allocate(8 + capacity * 8, Kind::Raw, 0, 0).field::<Value>(8);
-        for (to, (from, ..)) in self.shape().entries().take(capacity).enumerate() {
-            // SAFETY: below the capacity.
-            unsafe { storage.add(to).write(self.slots()[from].get()) };
+    /// Copies those of `slots` that are in use to `storage`, from index `to` on.
+    ///
+    /// # Safety
+    /// `storage` is from [`new_slot_storage`], and has room for them.
+    #[inline]
+    unsafe fn copy_slots(self, slots: Range<usize>, storage: *mut Value, to: usize) {
+        for (index, (from, ..)) in self.shape().entries_in(slots).enumerate() {
+            // SAFETY: the caller's promise.
+            unsafe { storage.add(to + index).write(self.slots()[from].get()) };
         }
+    }
+
+    fn take_slots(self, space: &mut Space, storage: *mut Value, capacity: usize) {
         self.slots.set(storage.cast());
         self.header.extra.set(u16::try_from(capacity).unwrap_or(u16::MAX));
         space.barrier(self.0);
@@ -97,8 +108,16 @@ impl Object {
     #[inline]
     pub fn grow_slots(self, space: &mut Space) {
         if self.shape().len() >= self.slot_capacity() {
-            self.move_slots(space, (self.shape().len() * 2).max(3));
+            self.double_slots(space);
         }
+    }
+
+    fn double_slots(self, space: &mut Space) {
+        let capacity = (self.shape().len() * 2).max(3);
+        let storage = new_slot_storage(space, capacity);
+        // SAFETY: it has room for them twice.
+        unsafe { self.copy_slots(0..self.shape().len(), storage, 0) };
+        self.take_slots(space, storage, capacity);
     }
 
     /// Adds a property that it does not have, to the shape even if `key` is an index.
@@ -129,8 +148,7 @@ impl Object {
     #[inline]
     pub fn fill_properties(self, heap: &mut Heap, shape: Shape, values: &[Value], spare: usize) {
         assert!(self.shape().is_empty() && !shape.is_dictionary() && shape.len() == values.len());
-        let storage =
-            heap.allocate(8 + size_of_val(values) + spare * 8, Kind::Raw, 0, 0).field::<Value>(8);
+        let storage = new_slot_storage(heap, values.len() + spare);
         // SAFETY: the storage has room for them.
         unsafe { super::copy_values(values, storage) };
         self.slots.set(storage.cast());
@@ -144,55 +162,56 @@ impl Object {
             self.header.set(flag::ODD_ELEMENTS);
             space.indexed_prototypes |= self.header.has(flag::PROTOTYPE);
         }
-        let mut shape = self.prepare_change(space, key, traits::CACHED_ABSENT);
-        if shape.table.get().is_none_or(|table| table.len() == table.capacity()) {
-            shape = self.rebuild_dictionary(space, (shape.live_len() * 2).max(4));
+        self.prepare_change(space, key, traits::CACHED_ABSENT);
+        if self.grow_dictionary(space).is_err() {
+            let stop = std::mem::take(&mut space.stop);
+            self.grow_dictionary(space).expect("no stop is due");
+            space.stop = stop;
         }
+        let shape = self.shape();
         shape.table.get().expect("it has room").push(key, attributes);
         shape.header.length.update(|length| length + 1);
     }
 
-    /// Makes room for `more` properties in a dictionary.
+    /// Makes room for `more` properties in a dictionary, unless a stop comes first.
     pub fn reserve_properties(self, space: &mut Space, more: usize) {
         self.become_dictionary(space);
-        self.rebuild_dictionary(space, self.shape().len() + more);
+        let _ = self.rebuild_dictionary(space, self.shape().len() + more);
     }
 
-    /// Makes room for one more property, if it is a dictionary so large that a stop may come meanwhile.
-    #[cold]
-    pub fn grow_huge_dictionary(self, space: &mut Space) -> Result<(), Refused> {
+    /// Makes room for one more property in a dictionary. Adding one does that too, but heeds no stop.
+    #[inline]
+    pub fn grow_dictionary(self, space: &mut Space) -> Result<(), Refused> {
         let shape = self.shape();
-        if shape.table.get().is_none_or(|table| table.len() < table.capacity()) {
+        debug_assert!(shape.is_dictionary());
+        if shape.table.get().is_some_and(|table| table.len() < table.capacity()) {
             return Ok(());
         }
-        let table = Table::new(space, (shape.live_len() * 2).max(4));
+        self.rebuild_dictionary(space, (shape.live_len() * 2).max(4))
+    }
+
+    /// Moves the keys and values to new storage, closing the gaps that deleted keys left. A stop leaves it as it was.
+    fn rebuild_dictionary(self, space: &mut Space, capacity: usize) -> Result<(), Refused> {
+        let mut shape = self.shape();
+        assert!(shape.live_len() <= capacity);
+        let (table, storage) = (Table::new(space, capacity), new_slot_storage(space, capacity));
         space.stop.pace(shape.len(), |slots| {
+            // SAFETY: the table has an entry for each slot copied so far, and the capacity holds them all.
+            unsafe { self.copy_slots(slots.clone(), storage, table.len()) };
             shape.entries_in(slots).for_each(|(_, key, attributes)| table.push(key, attributes))
         })?;
-        self.take_table(space, table);
-        Ok(())
-    }
-
-    fn rebuild_dictionary(self, space: &mut Space, capacity: usize) -> Shape {
-        let table = self.shape().copy_table(space, capacity);
-        self.take_table(space, table)
-    }
-
-    /// `table` has the dictionary's keys, without gaps.
-    fn take_table(self, space: &mut Space, table: Table) -> Shape {
-        let mut shape = self.shape();
         if shape.deleted.get() > 0 {
             if shape.has(traits::WATCHED) {
                 space.invalidate();
             }
             shape = self.unshare(space, traits::CACHED_OWN);
         }
-        self.move_slots(space, table.capacity());
+        self.take_slots(space, storage, capacity);
         shape.table.set(Some(table));
         shape.header.length.set(table.len() as u32);
         shape.deleted.set(0);
         space.barrier(shape.cell());
-        shape
+        Ok(())
     }
 
     /// From now on it has a shape of its own, whose table is no larger than its slots.
@@ -261,9 +280,9 @@ impl Object {
         shape.table.get().expect("it has the slot").keys()[slot].set(Key::NONE);
         shape.deleted.update(|deleted| deleted + 1);
         let live = shape.live_len();
-        // Keeps a walk over the keys proportional to their number.
+        // Keeps a walk over the keys proportional to their number. After a stop, the next removal tries again.
         if shape.len() > 32 && live < shape.len() / 4 {
-            self.rebuild_dictionary(space, (live * 2).max(4));
+            let _ = self.rebuild_dictionary(space, (live * 2).max(4));
         }
     }
 

@@ -11,8 +11,12 @@ use std::cell::Cell;
 /// Up to this many keys, a scan beats hashing.
 const MAX_SCANNED: usize = 8;
 
-/// Followed by `capacity` keys, `buckets` positions, and `capacity` attributes. A position is stored plus one in the
-/// bits that index the buckets, and the rest of its word has those of the key's hash.
+/// So many buckets do not stay in the processor's cache. Their keys are often visited in order, so a search first tries
+/// where the last one ended.
+const MANY_BUCKETS: u32 = 1 << 15;
+
+/// Followed by `capacity` keys, `buckets` positions, the position last found, and `capacity` attributes. In a bucket a
+/// position is stored plus one in the bits that index the buckets, and the rest of its word has those of the key's hash.
 #[repr(C)]
 pub struct TableLayout {
     header: Header,
@@ -31,7 +35,7 @@ impl Table {
     }
 
     pub fn size_for(capacity: usize) -> usize {
-        size_of::<TableLayout>() + capacity * 9 + Table::buckets_for(capacity) * 4
+        size_of::<TableLayout>() + capacity * 9 + (Table::buckets_for(capacity) + 1) * 4
     }
 
     pub fn new(heap: &mut Heap, capacity: usize) -> Table {
@@ -40,7 +44,7 @@ impl Table {
         // SAFETY: within the new cell. Keys and attributes are read only below the length.
         unsafe {
             cell.field::<[u32; 2]>(8).write([capacity as u32, buckets as u32]);
-            cell.field::<u32>(size_of::<TableLayout>() + capacity * 8).write_bytes(0, buckets);
+            cell.field::<u32>(size_of::<TableLayout>() + capacity * 8).write_bytes(0, buckets + 1);
         }
         Table(cell)
     }
@@ -69,8 +73,18 @@ impl Table {
     }
 
     #[inline(always)]
+    fn last_found<'a>(self) -> &'a Cell<u32> {
+        // SAFETY: see the layout.
+        unsafe {
+            &*self
+                .0
+                .field(size_of::<TableLayout>() + self.capacity() * 8 + self.buckets as usize * 4)
+        }
+    }
+
+    #[inline(always)]
     pub fn attributes<'a>(self) -> &'a [Cell<Attributes>] {
-        let offset = size_of::<TableLayout>() + self.capacity() * 8 + self.buckets as usize * 4;
+        let offset = size_of::<TableLayout>() + self.capacity() * 8 + self.buckets as usize * 4 + 4;
         // SAFETY: see the layout.
         unsafe { std::slice::from_raw_parts(self.0.field(offset), self.len()) }
     }
@@ -84,10 +98,25 @@ impl Table {
 
     #[inline(always)]
     pub fn find(self, key: Key) -> Option<usize> {
-        let (keys, positions) = (self.keys(), self.positions());
-        if positions.is_empty() {
-            return keys.iter().position(|entry| entry.get() == key);
+        match self.buckets {
+            0 => self.keys().iter().position(|entry| entry.get() == key),
+            ..MANY_BUCKETS => self.find_by_hash(key),
+            _ => {
+                std::hint::cold_path();
+                let last = self.last_found().get() as usize;
+                let is_at = |&position: &usize| {
+                    self.keys().get(position).is_some_and(|entry| entry.get() == key)
+                };
+                let position = (last..last + 2).find(is_at).or_else(|| self.find_by_hash(key))?;
+                self.last_found().set(position as u32);
+                Some(position)
+            }
         }
+    }
+
+    #[inline(always)]
+    fn find_by_hash(self, key: Key) -> Option<usize> {
+        let (keys, positions) = (self.keys(), self.positions());
         let (hash, mask) = (self.hash(key), self.buckets - 1);
         let mut bucket = hash;
         loop {

@@ -2,7 +2,8 @@
 
 use super::string::traits;
 use super::{Str, Units};
-use crate::heap::{Heap, Tracer};
+use crate::heap::{Heap, Refused, Tracer};
+use std::ops::Range;
 
 #[derive(Clone, Copy, Default)]
 struct Bucket {
@@ -11,10 +12,22 @@ struct Bucket {
     position: u32,
 }
 
+impl Bucket {
+    #[inline]
+    fn place(self, buckets: &mut [Bucket]) {
+        let mask = buckets.len() - 1;
+        let mut index = self.hash as usize & mask;
+        while buckets[index].hash != 0 {
+            index = (index + 1) & mask;
+        }
+        buckets[index] = self;
+    }
+}
+
 pub struct Atoms {
     /// The oldest first, which is much the order of their addresses.
     atoms: Vec<Str>,
-    /// Open addressing, at most half full. The length is a power of two.
+    /// Open addressing, and grown when half full. The length is a power of two.
     buckets: Vec<Bucket>,
     /// For every table keyed by a script's own data.
     pub seed: u64,
@@ -28,16 +41,16 @@ impl Atoms {
         Atoms { atoms: Vec::with_capacity(Atoms::MIN_CAPACITY / 2), buckets, seed }
     }
 
-    /// The atom with this text, or where it would go.
+    /// The atom with this hash that `is_same` accepts, or where it would go.
     #[inline]
-    fn probe(&self, units: Units<'_>, hash: u32) -> Result<Str, usize> {
+    fn probe(&self, hash: u32, mut is_same: impl FnMut(Units<'_>) -> bool) -> Result<Str, usize> {
         let mask = self.buckets.len() - 1;
         let mut index = hash as usize & mask;
         loop {
             let bucket = self.buckets[index];
             if bucket.hash == 0 {
                 return Err(index);
-            } else if bucket.hash == hash && self.atoms[bucket.position as usize].units() == units {
+            } else if bucket.hash == hash && is_same(self.atoms[bucket.position as usize].units()) {
                 return Ok(self.atoms[bucket.position as usize]);
             }
             index = (index + 1) & mask;
@@ -47,23 +60,30 @@ impl Atoms {
     #[inline]
     pub fn intern_units(&mut self, heap: &mut Heap, units: Units<'_>) -> Str {
         let hash = units.hash(self.seed);
-        self.probe(units, hash).unwrap_or_else(|index| {
+        self.probe(hash, |other| other == units).unwrap_or_else(|index| {
             let atom = Str::new(heap, units);
             self.insert(heap, index, atom, hash)
         })
     }
 
     /// Afterwards `string` leads straight to its atom.
-    pub fn intern(&mut self, heap: &mut Heap, string: Str) -> Str {
+    pub fn intern(&mut self, heap: &mut Heap, string: Str) -> Result<Str, Refused> {
         if let Some(atom) = string.known_atom() {
-            return atom;
+            return Ok(atom);
         }
-        let hash = string.hash(self.seed);
-        let atom = match self.probe(string.units(), hash) {
+        let (units, hash, mut was_stopped) = (string.units(), string.hash(self.seed), Ok(()));
+        let found = self.probe(hash, |other| {
+            units.equals(other, &heap.stop).unwrap_or_else(|refused| {
+                was_stopped = Err(refused);
+                true
+            })
+        });
+        was_stopped?;
+        let atom = match found {
             Ok(atom) => atom,
-            Err(index) if string.is_inline() => return self.insert(heap, index, string, hash),
+            Err(index) if string.is_inline() => return Ok(self.insert(heap, index, string, hash)),
             Err(index) => {
-                let atom = Str::new(heap, string.units());
+                let atom = Str::try_new(heap, units)?;
                 self.insert(heap, index, atom, hash)
             }
         };
@@ -74,7 +94,7 @@ impl Atoms {
             string.header.extra.set(traits::FORWARDED | (atom.header.extra.get() & traits::WIDE));
         }
         string.link.set(Some(atom.cell()));
-        atom
+        Ok(atom)
     }
 
     fn insert(&mut self, heap: &mut Heap, index: usize, atom: Str, hash: u32) -> Str {
@@ -85,26 +105,32 @@ impl Atoms {
         self.buckets[index] = Bucket { hash, position: self.atoms.len() as u32 };
         self.atoms.push(atom);
         if self.atoms.len() * 2 > self.buckets.len() {
-            heap.charge(self.bytes());
-            let old = std::mem::take(&mut self.buckets);
-            self.fill(old.len() * 2, old.into_iter().filter(|bucket| bucket.hash != 0));
+            self.grow(heap);
         }
         atom
     }
 
-    pub fn bytes(&self) -> usize {
-        size_of_val(&self.buckets[..]) + self.atoms.capacity() * size_of::<Str>()
+    /// While a stop is due it is put off, for as long as a quarter of the buckets are free.
+    #[cold]
+    fn grow(&mut self, heap: &mut Heap) {
+        let mut buckets = vec![Bucket::default(); self.buckets.len() * 2];
+        let mut refill = |part: Range<usize>| {
+            self.buckets[part]
+                .iter()
+                .filter(|bucket| bucket.hash != 0)
+                .for_each(|bucket| bucket.place(&mut buckets))
+        };
+        if self.atoms.len() * 4 > self.buckets.len() * 3 {
+            refill(0..self.buckets.len());
+        } else if heap.stop.is_due() || heap.stop.pace(self.buckets.len(), refill).is_err() {
+            return;
+        }
+        heap.charge(self.bytes());
+        self.buckets = buckets;
     }
 
-    fn fill(&mut self, capacity: usize, contents: impl Iterator<Item = Bucket>) {
-        self.buckets = vec![Bucket::default(); capacity];
-        for bucket in contents {
-            let mut index = bucket.hash as usize & (capacity - 1);
-            while self.buckets[index].hash != 0 {
-                index = (index + 1) & (capacity - 1);
-            }
-            self.buckets[index] = bucket;
-        }
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.buckets[..]) + self.atoms.capacity() * size_of::<Str>()
     }
 
     pub fn prune(&mut self, tracer: &Tracer) {
@@ -115,12 +141,10 @@ impl Atoms {
             let capacity = (atoms.len() * 5 / 2).next_power_of_two().max(Atoms::MIN_CAPACITY);
             atoms.shrink_to(capacity / 2);
             self.buckets = Vec::new();
-            self.fill(
-                capacity,
-                (0..)
-                    .zip(&atoms)
-                    .map(|(position, atom)| Bucket { hash: atom.hash.get(), position }),
-            );
+            self.buckets = vec![Bucket::default(); capacity];
+            for (position, atom) in (0..).zip(&atoms) {
+                Bucket { hash: atom.hash.get(), position }.place(&mut self.buckets);
+            }
         }
         self.atoms = atoms;
     }

@@ -1,12 +1,13 @@
 //! Builds text in Latin-1 for as long as it fits.
 
 use super::Units;
+use crate::heap::Stop;
 
 /// It grows without asking, so a loop that a script controls should call `Vm::check_growth` as it goes.
 #[derive(Default)]
 pub struct StringBuilder {
     narrow: Vec<u8>,
-    /// Once this is not empty, it has the whole text.
+    /// Once this is not empty, the text goes on here.
     wide: Vec<u16>,
 }
 
@@ -15,9 +16,24 @@ impl StringBuilder {
         StringBuilder { narrow: Vec::with_capacity(capacity), wide: Vec::new() }
     }
 
+    /// The text is the two in turn. One is empty, unless the first is long.
     #[inline]
-    pub fn units(&self) -> Units<'_> {
-        if self.wide.is_empty() { Units::Latin1(&self.narrow) } else { Units::Utf16(&self.wide) }
+    pub fn parts(&self) -> [Units<'_>; 2] {
+        [Units::Latin1(&self.narrow), Units::Utf16(&self.wide)]
+    }
+
+    /// The text, if it is in one part.
+    #[inline]
+    pub fn units(&self) -> Option<Units<'_>> {
+        match self.parts() {
+            [whole, empty] | [empty, whole] if empty.is_empty() => Some(whole),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn is_wide(&self) -> bool {
+        !self.wide.is_empty()
     }
 
     #[inline]
@@ -29,14 +45,17 @@ impl StringBuilder {
         self.len() == 0
     }
 
-    pub fn truncate(&mut self, length: usize) {
-        self.narrow.truncate(length);
-        self.wide.truncate(length);
+    pub fn clear(&mut self) {
+        self.narrow.clear();
+        self.wide.clear();
     }
 
+    /// A long text stays where it is, since moving it could not be stopped.
     #[cold]
     fn widen(&mut self) {
-        self.wide.extend(std::mem::take(&mut self.narrow).into_iter().map(u16::from));
+        if self.narrow.len() <= Stop::STRIDE {
+            self.wide.extend(std::mem::take(&mut self.narrow).into_iter().map(u16::from));
+        }
     }
 
     #[inline]

@@ -2,14 +2,11 @@
 
 use super::string::traits;
 use super::{Atoms, Str, Symbol, SymbolKind, Units, Value};
-use crate::heap::{Heap, trace_fields};
+use crate::heap::{Heap, Refused, trace_fields};
 use std::fmt;
 
 /// In the header's `extra` of an atom or symbol: some cache depends on what prototypes have under this key.
 const INHERITED: u16 = 1 << 15;
-
-/// How much of a key a message shows.
-const MAX_SHOWN: usize = 1024;
 
 /// An array index, an atom that spells none, or a symbol. Equal keys have equal bits, and no key is a young cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -39,11 +36,11 @@ impl Key {
     }
 
     #[inline]
-    pub fn from_string(heap: &mut Heap, atoms: &mut Atoms, string: Str) -> Key {
-        match string.units().array_index() {
+    pub fn from_string(heap: &mut Heap, atoms: &mut Atoms, string: Str) -> Result<Key, Refused> {
+        Ok(match string.units().array_index() {
             Some(index) => Key::index(index),
-            None => Key(atoms.intern(heap, string).into()),
-        }
+            None => Key(atoms.intern(heap, string)?.into()),
+        })
     }
 
     #[inline]
@@ -131,10 +128,7 @@ impl fmt::Display for Key {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.as_index(), self.as_atom(), self.as_symbol()) {
             (Some(index), ..) => index.fmt(out),
-            (_, Some(atom), _) if atom.len() > MAX_SHOWN => {
-                write!(out, "{}...", atom.units().slice(0..MAX_SHOWN))
-            }
-            (_, Some(atom), _) => atom.fmt(out),
+            (_, Some(atom), _) => atom.units().abridged().fmt(out),
             (.., Some(symbol)) => symbol.fmt(out),
             _ => Ok(()),
         }

@@ -12,6 +12,7 @@ mod builder;
 mod codegen;
 mod key;
 pub mod number;
+pub mod numeral;
 mod record;
 mod rope;
 mod string;

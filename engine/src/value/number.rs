@@ -1,7 +1,5 @@
 //! The specification's operations on plain doubles.
 
-use super::Units;
-
 pub const MAX_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
 
 /// Toward zero. Exact below 2^63 in magnitude; anything else gives `i64::MIN` or `i64::MAX`, or 0 for a NaN.
@@ -57,67 +55,6 @@ pub fn remainder(left: f64, right: f64) -> f64 {
 /// WhiteSpace or LineTerminator.
 pub fn is_whitespace(unit: u16) -> bool {
     matches!(unit, 0x09..=0x0D | 0x20 | 0xA0 | 0x1680 | 0x2000..=0x200A | 0x2028 | 0x2029 | 0x202F | 0x205F | 0x3000 | 0xFEFF)
-}
-
-pub fn trim(units: Units<'_>) -> Units<'_> {
-    let start = units.iter().take_while(|&unit| is_whitespace(unit)).count();
-    let trailing = units
-        .slice(start..units.len())
-        .iter()
-        .rev()
-        .take_while(|&unit| is_whitespace(unit))
-        .count();
-    units.slice(start..units.len() - trailing)
-}
-
-/// The radix that a `0x`, `0o` or `0b` prefix gives, with the digits after it.
-pub fn split_radix(text: &[u8]) -> Option<(u32, &[u8])> {
-    match text {
-        [b'0', b'x' | b'X', digits @ ..] => Some((16, digits)),
-        [b'0', b'o' | b'O', digits @ ..] => Some((8, digits)),
-        [b'0', b'b' | b'B', digits @ ..] => Some((2, digits)),
-        _ => None,
-    }
-}
-
-/// Correctly rounded, for a radix that is a power of two. `None` unless `digits` are one or more digits.
-pub fn parse_binary_radix(digits: &[u8], radix: u32) -> Option<f64> {
-    let width = radix.trailing_zeros();
-    let (mut mantissa, mut dropped) = (0u128, 0i32);
-    for &digit in digits {
-        let digit = u128::from(char::from(digit).to_digit(radix)?);
-        if mantissa >> 120 == 0 {
-            mantissa = mantissa << width | digit;
-        } else {
-            // The lowest bit is far below the rounding point, so it can stand for all that is dropped.
-            mantissa |= u128::from(digit != 0);
-            dropped = dropped.saturating_add(width as i32);
-        }
-    }
-    (!digits.is_empty()).then(|| libm::scalbn(mantissa as f64, dropped))
-}
-
-/// <https://tc39.es/ecma262/#sec-stringtonumber>
-pub fn parse(units: Units<'_>) -> f64 {
-    let narrowed: Vec<u8>;
-    let text = match trim(units) {
-        Units::Latin1(text) => text,
-        Units::Utf16(text) => {
-            narrowed = text.iter().map(|&unit| unit.min(0xFF) as u8).collect();
-            &narrowed
-        }
-    };
-    if let Some((radix, digits)) = split_radix(text) {
-        return parse_binary_radix(digits, radix).unwrap_or(f64::NAN);
-    }
-    match text {
-        b"" => 0.0,
-        b"Infinity" | b"+Infinity" => f64::INFINITY,
-        b"-Infinity" => f64::NEG_INFINITY,
-        // This leaves out the parser's own `inf` and `nan`.
-        [.., b'0'..=b'9' | b'.'] => fast_float2::parse(text).unwrap_or(f64::NAN),
-        _ => f64::NAN,
-    }
 }
 
 /// The bits of the nearest IEEE half-precision number, rounding once.

@@ -1,6 +1,6 @@
 //! Cells that hold a Rust value: symbols, BigInts, and the engine's own records.
 
-use super::{Str, Tag, Value};
+use super::{Str, Tag, Units, Value};
 use crate::heap::{CellPtr, Finalizer, Header, Heap, Kind, Trace, Tracer, trace_fields};
 use std::any::TypeId;
 use std::fmt;
@@ -166,9 +166,9 @@ impl Symbol {
 
 impl fmt::Display for Symbol {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let description = self.description.map(|text| text.to_string()).unwrap_or_default();
+        let description = self.description.map_or(Units::Latin1(&[]), Str::units).abridged();
         match self.kind {
-            SymbolKind::Private => out.write_str(&description),
+            SymbolKind::Private => description.fmt(out),
             _ => write!(out, "Symbol({description})"),
         }
     }

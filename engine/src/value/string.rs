@@ -190,11 +190,21 @@ impl Str {
         string
     }
 
-    /// Like [`Self::new`], for so many units that a stop may come meanwhile.
+    /// Like [`Self::new`], for text whose length a script chooses.
+    #[inline]
+    pub fn try_new(heap: &mut Heap, units: Units<'_>) -> Result<Str, Refused> {
+        if units.len() <= Stop::STRIDE {
+            Ok(Str::new(heap, units))
+        } else {
+            Str::new_long(heap, units)
+        }
+    }
+
     #[cold]
-    pub fn new_long(heap: &mut Heap, units: Units<'_>) -> Result<Str, Refused> {
+    fn new_long(heap: &mut Heap, units: Units<'_>) -> Result<Str, Refused> {
         let mut wide = false;
         heap.stop.pace(units.len(), |part| wide = wide || units.slice(part).needs_utf16())?;
+        heap.reserve(units.len() << usize::from(wide))?;
         let string = Str::uninitialized(heap, units.len(), wide);
         // SAFETY: as above. If it is left unfinished, nothing refers to it.
         unsafe { write_many_units(string.units.get(), wide, units, &heap.stop) }.map(|()| string)

@@ -1,5 +1,6 @@
 //! A borrowed run of code units, in either width.
 
+use crate::heap::{Refused, Stop};
 use cairn_syntax::Text;
 use std::cmp::Ordering;
 use std::fmt::{self, Write};
@@ -52,12 +53,29 @@ impl<'a> Units<'a> {
         }
     }
 
+    /// All but the first `count`.
+    #[inline]
+    pub fn after(self, count: usize) -> Units<'a> {
+        self.slice(count..self.len())
+    }
+
     pub fn iter(self) -> impl DoubleEndedIterator<Item = u16> + Clone + 'a {
         let (narrow, wide): (&[u8], &[u16]) = match self {
             Units::Latin1(units) => (units, &[]),
             Units::Utf16(units) => (&[], units),
         };
         narrow.iter().map(|&unit| unit.into()).chain(wide.iter().copied())
+    }
+
+    /// Like `==`, for texts whose length a script chooses.
+    #[inline]
+    pub fn equals(self, other: Units<'_>, stop: &Stop) -> Result<bool, Refused> {
+        if self.len() <= Stop::STRIDE || self.len() != other.len() {
+            return Ok(self == other);
+        }
+        let differs =
+            |part: Range<usize>| (self.slice(part.clone()) != other.slice(part)).then_some(());
+        Ok(stop.find(self.len(), differs)?.is_none())
     }
 
     /// Whether some unit is beyond Latin-1.
@@ -115,6 +133,13 @@ impl<'a> Units<'a> {
         };
         let state = mix(state, u64::from(last >> 4));
         ((state >> 32) as u32 ^ state as u32).wrapping_add(u32::from(last & 15)).max(1)
+    }
+
+    /// As much as a message or a trace shows of a name that a script chose.
+    pub fn abridged(self) -> impl fmt::Display {
+        const MAX_SHOWN: usize = 1024;
+        let rest = if self.len() > MAX_SHOWN { "..." } else { "" };
+        fmt::from_fn(move |out| write!(out, "{}{rest}", self.slice(0..self.len().min(MAX_SHOWN))))
     }
 
     pub fn to_text(self) -> Text {

@@ -5,7 +5,7 @@
 use super::{JsResult, Vm};
 use crate::heap::Kind;
 use crate::object::Object;
-use crate::value::{Key, Str, Units, Value, number};
+use crate::value::{Key, Str, Units, Value, number, numeral};
 use num_traits::Zero;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,7 +99,7 @@ impl Vm {
             _ => {
                 let text = self.to_string(value)?;
                 self.work(text.len())?;
-                Ok(number::parse(text.units()))
+                Ok(numeral::parse(text.units(), &self.stop)?)
             }
         }
     }
@@ -200,7 +200,7 @@ impl Vm {
         }
         match value.as_symbol() {
             Some(symbol) => Ok(symbol.into()),
-            None => self.to_string(value).map(|string| self.key_from_string(string)),
+            None => self.to_string(value).and_then(|string| self.key_from_string(string)),
         }
     }
 

@@ -74,18 +74,30 @@ impl Vm {
         if let (1, Some(unit)) = (units.len(), units.get(0)) {
             return Ok(self.unit_string(unit));
         }
-        self.check_units(units, 0)?;
+        self.check_text(units.len(), matches!(units, Units::Utf16(_)))?;
         self.work(units.len())?;
-        Ok(if units.len() <= Stop::STRIDE {
-            Str::new(self, units)
-        } else {
-            Str::new_long(self, units)?
-        })
+        Ok(Str::try_new(self, units)?)
     }
 
     #[inline]
     pub fn finish_string(&mut self, text: &StringBuilder) -> JsResult<Value> {
-        self.new_string(text.units()).map(Value::from)
+        match text.units() {
+            Some(units) => self.new_string(units).map(Value::from),
+            None => self.join_parts(text).map(Value::from),
+        }
+    }
+
+    /// The text, which needs no cell unless it is in two parts.
+    #[inline]
+    pub fn built_units<'a>(&mut self, text: &'a StringBuilder) -> JsResult<Units<'a>> {
+        text.units().map_or_else(|| Ok(self.join_parts(text)?.flatten(self)?.units()), Ok)
+    }
+
+    #[cold]
+    fn join_parts(&mut self, text: &StringBuilder) -> JsResult<RawStr> {
+        let [first, second] = text.parts();
+        let (first, second) = (self.new_string(first)?, self.new_string(second)?);
+        self.concat(first.raw(), second.raw())
     }
 
     #[inline]
@@ -110,23 +122,29 @@ impl Vm {
         self.space.atoms.intern_units(&mut self.space.heap, units)
     }
 
+    /// For text of a modest length.
     #[inline]
     pub fn key(&mut self, text: &str) -> Key {
-        if text.is_ascii() {
-            return self.key_from_units(Units::Latin1(text.as_bytes()));
-        }
-        let string = self.string(text);
-        self.key_from_string(string)
-    }
-
-    #[inline]
-    pub fn key_from_units(&mut self, units: Units<'_>) -> Key {
+        let units = if text.is_ascii() {
+            Units::Latin1(text.as_bytes())
+        } else {
+            self.string(text).units()
+        };
         Key::from_units(&mut self.space.heap, &mut self.space.atoms, units)
     }
 
+    /// For text whose length a script chooses.
     #[inline]
-    pub fn key_from_string(&mut self, string: Str) -> Key {
-        Key::from_string(&mut self.space.heap, &mut self.space.atoms, string)
+    pub fn new_key(&mut self, units: Units<'_>) -> JsResult<Key> {
+        if units.len() > Stop::STRIDE {
+            return self.new_string(units).and_then(|string| self.key_from_string(string));
+        }
+        Ok(Key::from_units(&mut self.space.heap, &mut self.space.atoms, units))
+    }
+
+    #[inline]
+    pub fn key_from_string(&mut self, string: Str) -> JsResult<Key> {
+        Ok(Key::from_string(&mut self.space.heap, &mut self.space.atoms, string)?)
     }
 
     /// The key for any integer up to 2^53.

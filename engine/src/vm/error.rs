@@ -163,6 +163,6 @@ impl Vm {
     pub fn constructor_name(&mut self, object: Object) -> Option<String> {
         let constructor = self.peek(object, self.names.constructor)?.as_object()?;
         let name = self.peek(constructor, self.names.name)?.as_raw_string()?.flatten(self).ok()?;
-        (!name.is_empty()).then(|| name.to_string())
+        (!name.is_empty()).then(|| name.units().abridged().to_string())
     }
 }

@@ -180,19 +180,16 @@ impl Vm {
         Ok(self.heap.reserve(length * bytes_per_unit)?)
     }
 
-    /// Like [`Self::check_string_length`], for these units and `more` as wide.
+    /// Like [`Self::check_string_length`], for text whose width is known.
     #[inline]
-    pub fn check_units(&mut self, units: Units<'_>, more: usize) -> JsResult<()> {
-        self.reserve_string(
-            units.len() + more,
-            if matches!(units, Units::Utf16(_)) { 4 } else { 2 },
-        )
+    pub(super) fn check_text(&mut self, length: usize, is_wide: bool) -> JsResult<()> {
+        self.reserve_string(length, if is_wide { 4 } else { 2 })
     }
 
     /// Adds units whose number a script chooses.
     #[inline(always)]
     pub fn append(&mut self, text: &mut StringBuilder, units: Units<'_>) -> JsResult<()> {
-        self.check_units(text.units(), units.len())?;
+        self.check_text(text.len() + units.len(), text.is_wide())?;
         self.heap.stop.pace(units.len(), |part| text.push(units.slice(part)))?;
         self.work(units.len() + 64)
     }
@@ -200,7 +197,7 @@ impl Vm {
     /// One round of a loop that adds to `text`.
     #[inline]
     pub fn check_growth(&mut self, text: &StringBuilder) -> JsResult<()> {
-        self.check_units(text.units(), 0)?;
+        self.check_text(text.len(), text.is_wide())?;
         self.poll()
     }
 }

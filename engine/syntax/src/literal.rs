@@ -1,7 +1,7 @@
 //! The values of literals and of unusual identifiers. Unusual numbers and identifiers go to `boa_parser`'s lexer.
 
-use crate::Text;
 use crate::source::is_line_terminator;
+use crate::{Fallible, Interrupt, Text};
 use boa_interner::Interner;
 use boa_parser::Lexer;
 use boa_parser::lexer::TokenKind;
@@ -80,38 +80,25 @@ impl Units<'_> {
         let more = if first < 4 { 2 } else { 1 };
         (0..more).map_while(|_| self.digit(8)).fold(first, |value, digit| value * 8 + digit)
     }
-}
 
-/// A template's raw value.
-pub(crate) fn raw(source: &Text, range: Range<u32>) -> Text {
-    Units { source, rest: range }.collect()
-}
-
-/// The value of a string or template's text, and whether it has an escape that only sloppy strings allow.
-pub(crate) fn cook(source: &Text, range: Range<u32>) -> Option<(Text, bool)> {
-    let (mut value, mut is_legacy) = (Vec::with_capacity(range.len()), false);
-    let mut units = Units { source, rest: range };
-    while let Some(unit) = units.next() {
-        if unit != u16::from(b'\\') {
-            value.push(unit);
-            continue;
-        }
-        let escaped = units.next()?;
+    /// Reads what follows a backslash, and adds what it stands for to `value`.
+    fn escape(&mut self, value: &mut Vec<u16>, is_legacy: &mut bool) -> Option<()> {
+        let escaped = self.next()?;
         let code = match u8::try_from(escaped) {
-            _ if is_line_terminator(escaped) => continue,
+            _ if is_line_terminator(escaped) => return Some(()),
             Ok(b'b') => 0x08,
             Ok(b't') => 0x09,
             Ok(b'n') => 0x0A,
             Ok(b'v') => 0x0B,
             Ok(b'f') => 0x0C,
             Ok(b'r') => 0x0D,
-            Ok(b'x') => units.hexadecimal(2)?,
-            Ok(b'u') if units.eat('{') => units.braced_code_point()?,
-            Ok(b'u') => units.hexadecimal(4)?,
-            Ok(b'0') if !units.peek().is_some_and(|next| next.is_ascii_digit()) => 0,
+            Ok(b'x') => self.hexadecimal(2)?,
+            Ok(b'u') if self.eat('{') => self.braced_code_point()?,
+            Ok(b'u') => self.hexadecimal(4)?,
+            Ok(b'0') if !self.peek().is_some_and(|next| next.is_ascii_digit()) => 0,
             Ok(digit @ b'0'..=b'9') => {
-                is_legacy = true;
-                if digit < b'8' { units.octal((digit - b'0').into()) } else { digit.into() }
+                *is_legacy = true;
+                if digit < b'8' { self.octal((digit - b'0').into()) } else { digit.into() }
             }
             _ => escaped.into(),
         };
@@ -119,8 +106,39 @@ pub(crate) fn cook(source: &Text, range: Range<u32>) -> Option<(Text, bool)> {
             Ok(unit) => value.push(unit),
             Err(_) => value.extend_from_slice(char::from_u32(code)?.encode_utf16(&mut [0; 2])),
         }
+        Some(())
     }
-    Some((Text::from(&value[..]), is_legacy))
+}
+
+/// A template's raw value.
+pub(crate) fn raw(source: &Text, range: Range<u32>, interrupt: Interrupt<'_>) -> Fallible<Text> {
+    let (start, mut value) = (range.start, Vec::with_capacity(range.len()));
+    for unit in (Units { source, rest: range }) {
+        interrupt.poll_every_so_often(value.len(), start)?;
+        value.push(unit);
+    }
+    Ok(Text::from(&value[..]))
+}
+
+/// The value of a string or template's text, and whether it has an escape that only sloppy strings allow. `None` if an
+/// escape is invalid.
+pub(crate) fn cook(
+    source: &Text,
+    range: Range<u32>,
+    interrupt: Interrupt<'_>,
+) -> Fallible<Option<(Text, bool)>> {
+    let (mut value, mut is_legacy) = (Vec::with_capacity(range.len()), false);
+    let (mut units, mut count) = (Units { source, rest: range }, 0);
+    while let Some(unit) = units.next() {
+        count += 1;
+        interrupt.poll_every_so_often(count, units.rest.start)?;
+        if unit != u16::from(b'\\') {
+            value.push(unit);
+        } else if units.escape(&mut value, &mut is_legacy).is_none() {
+            return Ok(None);
+        }
+    }
+    Ok(Some((Text::from(&value[..]), is_legacy)))
 }
 
 pub(crate) enum Number {

@@ -98,9 +98,10 @@ impl Interrupt<'_> {
     }
 
     pub fn poll(self, offset: u32) -> Fallible<()> {
-        if self.stop.is_some_and(|stop| stop()) {
-            return Err(Error::stopped(offset));
-        }
-        Ok(())
+        if self.is_due() { Err(Error::stopped(offset)) } else { Ok(()) }
+    }
+
+    pub fn is_due(self) -> bool {
+        self.stop.is_some_and(|stop| stop())
     }
 }

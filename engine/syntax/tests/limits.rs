@@ -114,3 +114,20 @@ fn a_parse_stops_at_whichever_poll_asks() {
         assert_eq!(run(stop_at), (Err(ErrorKind::Stopped), stop_at + 1));
     }
 }
+
+#[test]
+fn a_parse_stops_within_a_token_or_between_comments() {
+    let forms =
+        [("", "/**/", ""), ("", "//\n", ""), ("'", "\\n", "'"), ("`", "$", "`"), ("/", "a", "/")];
+    for (open, item, close) in forms {
+        let source = Source::new("", &*format!("{open}{}{close}", item.repeat(5000)));
+        let polls = Cell::new(0);
+        let interrupt = || polls.replace(polls.get() + 1) == 3;
+        let outcome = parse(source, Options { interrupt: Some(&interrupt), ..Options::default() });
+        assert_eq!(
+            outcome.map(drop).map_err(|error| error.kind),
+            Err(ErrorKind::Stopped),
+            "{item}"
+        );
+    }
+}

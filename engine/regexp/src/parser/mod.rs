@@ -16,19 +16,19 @@ use crate::{
     Flags, GroupName, SyntaxError,
     case::Case,
     charset::{CharSet, LINE_TERMINATORS},
-    limits::MAX_TREE_BYTES,
+    limits::{Interrupt, MAX_TREE_BYTES},
     text::{self, is_surrogate},
     tree::{Assertion, Node, NodeId, Pattern, Reference, Repeat, Tree, UNBOUNDED},
 };
 
 type Result<T> = std::result::Result<T, SyntaxError>;
 
-pub(crate) fn validate(source: &[u16], flags: Flags) -> Result<()> {
-    Parser::new(source, flags, false).pattern().map(drop)
+pub(crate) fn validate(source: &[u16], flags: Flags, interrupt: Interrupt<'_>) -> Result<()> {
+    Parser::new(source, flags, false, interrupt).pattern().map(drop)
 }
 
-pub(crate) fn parse(source: &[u16], flags: Flags) -> Result<Pattern> {
-    Parser::new(source, flags, true).pattern()
+pub(crate) fn parse(source: &[u16], flags: Flags, interrupt: Interrupt<'_>) -> Result<Pattern> {
+    Parser::new(source, flags, true, interrupt).pattern()
 }
 
 struct Parser<'a> {
@@ -40,6 +40,7 @@ struct Parser<'a> {
     builds_tree: bool,
     tree: Tree,
     bytes_left: usize,
+    interrupt: Interrupt<'a>,
     group: Group,
     outer_groups: Vec<Group>,
     /// Characters read but not yet made into a term of `group`.
@@ -55,7 +56,7 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    fn new(source: &'a [u16], flags: Flags, builds_tree: bool) -> Self {
+    fn new(source: &'a [u16], flags: Flags, builds_tree: bool, interrupt: Interrupt<'a>) -> Self {
         let unicode = flags.either_unicode();
         Self {
             source,
@@ -65,6 +66,7 @@ impl<'a> Parser<'a> {
             builds_tree,
             tree: Tree::new(unicode, if builds_tree { source.len().min(256) / 2 + 1 } else { 0 }),
             bytes_left: MAX_TREE_BYTES,
+            interrupt,
             group: Group::new(GroupKind::Plain, flags, 0),
             outer_groups: Vec::new(),
             literal: Vec::new(),
@@ -80,6 +82,7 @@ impl<'a> Parser<'a> {
     fn pattern(mut self) -> Result<Pattern> {
         self.charge(size_of_val(self.source) * 4)?;
         while let Some(c) = self.next() {
+            self.interrupt.step()?;
             self.term(c)?;
         }
         if !self.outer_groups.is_empty() {
@@ -275,7 +278,7 @@ impl<'a> Parser<'a> {
 
     fn charge(&mut self, bytes: usize) -> Result<()> {
         self.bytes_left = self.bytes_left.checked_sub(bytes).ok_or(SyntaxError::TooLarge)?;
-        Ok(())
+        self.interrupt.step()
     }
 
     fn case(&self) -> Case {

@@ -53,13 +53,12 @@ pub fn join_primitives(
 
 #[inline]
 fn append(vm: &mut Vm, text: &mut StringBuilder, part: Str) -> JsResult<()> {
-    vm.check_string_length(text.len() + part.len())?;
     match part.unit(0) {
         Some(unit) if part.len() == 1 => text.push_unit(unit),
         Some(_) => return vm.append(text, part.units()),
         None => {}
     }
-    vm.poll()
+    vm.check_growth(text)
 }
 
 /// The objects being joined. Their frames keep them alive.

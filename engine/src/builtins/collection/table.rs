@@ -4,6 +4,8 @@
 //! entry has a serial number that outlasts such moves, so the table need not know of its iterators.
 
 use crate::builtins::prelude::*;
+use crate::heap::Stop;
+use crate::value::RawStr;
 
 /// A slot that ends a search, and one that a search passes over. Neither holds an entry's number.
 const EMPTY: u32 = 0;
@@ -57,9 +59,17 @@ pub fn canonical(vm: &mut Vm, key: Value) -> JsResult<Value> {
         return Ok(Value::number(double + 0.0));
     }
     Ok(match key.as_raw_string() {
+        Some(string) if string.len() > Stop::STRIDE => long_key(vm, string)?,
         Some(string) => string.flatten(vm)?.into(),
         None => key,
     })
+}
+
+/// A search cannot be stopped, so it must not compare long texts. Atoms are compared by address.
+#[cold]
+fn long_key(vm: &mut Vm, string: RawStr) -> JsResult<Value> {
+    let string = string.flatten(vm)?;
+    vm.key_from_string(string).map(Key::value)
 }
 
 /// Cells never move, so an object hashes by its address.
@@ -252,8 +262,8 @@ impl<const WIDTH: usize> Instance<Table<WIDTH>> {
     /// A table with the same entries.
     pub fn copy(self, vm: &mut Vm) -> JsResult<Table<WIDTH>> {
         let (entries, bytes) = (self.get(vm).entries, self.get(vm).outside_bytes());
-        vm.reserve(bytes + size_of_val(entries.dense()))?;
         let entries = vm.array_of(entries.dense())?;
+        vm.reserve(bytes)?;
         let table = self.get(vm);
         let mut slots = Vec::with_capacity(table.slots.len());
         vm.stop.pace(table.slots.len(), |part| slots.extend_from_slice(&table.slots[part]))?;

@@ -32,11 +32,10 @@ pub fn format_stack(vm: &mut Vm, object: Object, trace: Record<Backtrace>) -> Js
     let name = name.unwrap_or_else(|| vm.string("Error"));
     let message = header_part(vm, object, vm.names.message)?;
     let message = message.unwrap_or(vm.empty_string());
-    vm.check_string_length(name.len() + message.len())?;
     let mut text = StringBuilder::default();
-    text.push(name.units());
+    vm.append(&mut text, name.units())?;
     text.push_str(if name.is_empty() || message.is_empty() { "" } else { ": " });
-    text.push(message.units());
+    vm.append(&mut text, message.units())?;
     for site in &trace.sites {
         text.push_str("\n    at ");
         text.push_str(&trace_line::describe(vm, site));

@@ -46,14 +46,17 @@ pub fn is_top_level(vm: &Vm, site: &CallSite) -> bool {
 
 fn text_of(vm: &mut Vm, value: Value) -> Option<String> {
     let text = value.as_raw_string()?.flatten(vm).ok()?;
-    (!text.is_empty()).then(|| text.to_string())
+    (!text.is_empty()).then(|| text.units().abridged().to_string())
 }
 
 /// The name that the source gives a function.
 fn declared_name(code: Record<Code>) -> Option<String> {
     let (script, syntax) = (code.script()?, code.syntax()?);
     let names = [syntax.name, syntax.inferred_name].map(|name| &script.tree()[name]);
-    let name = names.into_iter().find(|name| !name.is_empty()).map(ToString::to_string);
+    let name = names
+        .into_iter()
+        .find(|name| !name.is_empty())
+        .map(|name| Units::from(name).abridged().to_string());
     name.or_else(|| script.eval_origin.map(|_| "eval".into()))
 }
 

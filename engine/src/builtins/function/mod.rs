@@ -69,9 +69,7 @@ pub fn create_dynamic(
         text.push_str(before);
         let part = if index < call.argc() { vm.arg(call, index) } else { vm.empty_string().into() };
         let part = vm.to_string(part)?;
-        vm.check_string_length(text.len() + part.len())?;
-        text.push(part.units());
-        vm.poll()
+        vm.append(text, part.units())
     };
     text.push_str(keywords);
     text.push_str(" anonymous(");
@@ -86,7 +84,8 @@ pub fn create_dynamic(
     let body = start..text.len() as u32;
     text.push_str("\n}");
 
-    let script = script_from_text(vm, text.units(), Goal::DynamicFunction { parameters, body })?;
+    let text = vm.built_units(&text)?;
+    let script = script_from_text(vm, text, Goal::DynamicFunction { parameters, body })?;
     let prototype = vm.prototype_for(vm.new_target(call), fallback)?;
     let function = script.tree().sole_function().expect("it was parsed as one function");
     let function = vm.new_closure(script, function, None).object();

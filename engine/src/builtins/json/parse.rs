@@ -3,7 +3,7 @@
 use super::quote::{ESCAPES, Unit};
 use crate::builtins::prelude::*;
 use crate::builtins::string::CHUNK;
-use crate::value::with_units;
+use crate::value::{numeral, with_units};
 use std::ops::Range;
 
 pub fn parse(vm: &mut Vm, text: Str) -> JsResult<Value> {
@@ -207,7 +207,7 @@ impl<'a, U: Unit> Parser<'a, U> {
         }
         let name = match literal {
             Literal::InSource(range) => U::units(&self.units[range]),
-            Literal::InBuffer => self.buffer.units(),
+            Literal::InBuffer => self.vm.built_units(&self.buffer)?,
         };
         if let Open::Shaped { start, shape } = open
             && let Some((key, shape)) = shape.usual_extension()
@@ -215,8 +215,7 @@ impl<'a, U: Unit> Parser<'a, U> {
         {
             return Ok(Open::Shaped { start, shape });
         }
-        self.vm.check_string_length(name.len())?;
-        let key = self.vm.key_from_units(name);
+        let key = self.vm.new_key(name)?;
         Ok(match open {
             Open::Shaped { start, shape }
                 if !key.is_index()
@@ -243,7 +242,7 @@ impl<'a, U: Unit> Parser<'a, U> {
     fn number(&mut self) -> JsResult<Value> {
         /// So many digits always fit an int32.
         const SMALL: usize = 9;
-        let (start, is_negative) = (self.position, self.eat(b'-'));
+        let is_negative = self.eat(b'-');
         let first_digit = self.position;
         if !self.eat(b'0') {
             self.digits("No number after minus sign in JSON")?;
@@ -262,7 +261,9 @@ impl<'a, U: Unit> Parser<'a, U> {
             let _sign = self.eat(b'+') || self.eat(b'-');
             self.digits("Exponent part is missing a number in JSON")?;
         }
-        Ok(crate::value::number::parse(U::units(&self.units[start..self.position])).into())
+        let digits = U::units(&self.units[first_digit..self.position]);
+        let (magnitude, _) = numeral::decimal(digits, &self.vm.stop)?;
+        Ok(if is_negative { -magnitude } else { magnitude }.into())
     }
 
     /// Reads a string literal, from its opening quote.
@@ -281,7 +282,7 @@ impl<'a, U: Unit> Parser<'a, U> {
     }
 
     fn rest_of_literal(&mut self, mut run: Range<usize>) -> JsResult<Literal> {
-        self.buffer.truncate(0);
+        self.buffer.clear();
         loop {
             self.vm.append(&mut self.buffer, U::units(&self.units[run]))?;
             let unit = match self.units.get(self.position).map(|&unit| unit.into()) {
@@ -319,9 +320,17 @@ impl<'a, U: Unit> Parser<'a, U> {
     #[cold]
     fn error_at(&mut self, complaint: &str) -> Thrown {
         let (position, mut line, mut column) = (self.position, 1, 1);
-        for &unit in &self.units[..position] {
-            (line, column) =
-                if unit.into() == u16::from(b'\n') { (line + 1, 1) } else { (line, column + 1) };
+        let counted = self.vm.stop.pace(position, |part| {
+            for &unit in &self.units[part] {
+                (line, column) = if unit.into() == u16::from(b'\n') {
+                    (line + 1, 1)
+                } else {
+                    (line, column + 1)
+                };
+            }
+        });
+        if let Err(refused) = counted {
+            return refused.into();
         }
         self.vm.syntax_error(format_args!(
             "{complaint} at position {position} (line {line} column {column})"

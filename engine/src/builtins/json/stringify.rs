@@ -138,7 +138,7 @@ fn allowed_keys(vm: &mut Vm, replacer: Value) -> JsResult<Option<Object>> {
         let item = vm.get_index(list, index)?;
         if unwrapped(vm, item).is_string() || unwrapped(vm, item).is_number() {
             let name = vm.to_string(item)?;
-            let key = vm.key_from_string(name);
+            let key = vm.key_from_string(name)?;
             if seen.insert(key) {
                 vm.push_new(keys, key.value())?;
             }

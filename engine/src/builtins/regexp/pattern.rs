@@ -3,7 +3,8 @@
 use super::PROTOTYPE;
 use super::legacy::LastMatch;
 use crate::builtins::prelude::*;
-use cairn_regexp::{Flags, GroupName, Matcher, Regex};
+use crate::heap::Refused;
+use cairn_regexp::{Flags, GroupName, Matcher, Regex, SyntaxError};
 use std::cell::{Cell, OnceCell, RefCell};
 
 const CACHE_ENTRIES: usize = 128;
@@ -140,15 +141,19 @@ impl Pattern {
     fn compile<'a>(vm: &mut Vm, pattern: Record<Pattern>) -> JsResult<&'a Regex> {
         /// About what the tree and the program take for each code unit.
         const BYTES_PER_UNIT: usize = 64;
-        /// How much of the source an error quotes.
-        const MAX_SHOWN: usize = 1000;
         let (source, flags) = (pattern.source.units(), pattern.flags);
         vm.reserve(source.len() * BYTES_PER_UNIT)?;
         vm.work(source.len() * BYTES_PER_UNIT)?;
-        let regex = Regex::new(&source.iter().collect::<Vec<_>>(), flags).map_err(|error| {
-            let shown = source.slice(0..source.len().min(MAX_SHOWN));
-            vm.syntax_error(format_args!("Invalid regular expression: /{shown}/{flags}: {error}"))
-        })?;
+        let mut units = Vec::with_capacity(source.len());
+        vm.stop.pace(source.len(), |part| units.extend(source.slice(part).iter()))?;
+        let regex =
+            Regex::new_until(&units, flags, &|| vm.stop.is_due()).map_err(|error| match error {
+                SyntaxError::Stopped => Refused.into(),
+                _ => vm.syntax_error(format_args!(
+                    "Invalid regular expression: /{}/{flags}: {error}",
+                    source.abridged()
+                )),
+            })?;
         vm.charge_to(pattern.cell(), regex.heap_size());
         pattern
             .keys

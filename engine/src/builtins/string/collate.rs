@@ -4,6 +4,7 @@
 //! punctuation sort as in CLDR's root order; other scripts sort by code point.
 
 use super::unicode::chars;
+use crate::builtins::array::find_in_steps;
 use crate::builtins::prelude::*;
 use icu_normalizer::DecomposingNormalizerBorrowed;
 use icu_properties::CodePointMapData;
@@ -145,32 +146,32 @@ fn spelling(lower: char) -> Option<&'static str> {
 }
 
 /// `None` if a unit that is ignored or is not ASCII comes before the answer.
-fn compare_ascii(left: &[u8], right: &[u8]) -> Option<Ordering> {
+fn compare_ascii(vm: &mut Vm, left: &[u8], right: &[u8]) -> JsResult<Option<Ordering>> {
     let weight =
         |unit: u8| ASCII_WEIGHTS.get(usize::from(unit)).copied().filter(|&weight| weight != 0);
     let mut case = Ordering::Equal;
-    for (&a, &b) in left.iter().zip(right).filter(|(a, b)| a != b) {
-        match weight(a)?.cmp(&weight(b)?) {
-            Ordering::Equal => case = case.then(b.cmp(&a)),
-            order => return Some(order),
+    let answer = find_in_steps(vm, left.len().min(right.len()), |_, part| {
+        for (&a, &b) in left[part.clone()].iter().zip(&right[part]).filter(|(a, b)| a != b) {
+            match weight(a).zip(weight(b)).map(|(a, b)| a.cmp(&b)) {
+                Some(Ordering::Equal) => case = case.then(b.cmp(&a)),
+                answer => return Some(answer),
+            }
         }
-    }
-    match left.get(right.len()).or(right.get(left.len())) {
+        None
+    })?;
+    Ok(answer.unwrap_or_else(|| match left.get(right.len()).or(right.get(left.len())) {
         Some(&next) => weight(next).map(|_| left.len().cmp(&right.len())),
         None => Some(case),
-    }
+    }))
 }
 
 /// <https://tc39.es/ecma262/#sec-string.prototype.localecompare>
 pub fn locale_compare(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let (left, right) = (vm.this_string(call)?, vm.to_string(vm.arg(call, 0))?);
     let options = Options::read(vm, vm.arg(call, 2))?;
-    vm.work(left.len().min(right.len()))?;
     let quick = match (left.units(), right.units()) {
-        (Units::Latin1(left), Units::Latin1(right))
-            if options == Options::DEFAULT && left.len().min(right.len()) <= super::CHUNK * 64 =>
-        {
-            compare_ascii(left, right)
+        (Units::Latin1(left), Units::Latin1(right)) if options == Options::DEFAULT => {
+            compare_ascii(vm, left, right)?
         }
         _ => None,
     };

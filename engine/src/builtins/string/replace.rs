@@ -245,7 +245,7 @@ pub(super) fn substitute(vm: &mut Vm, call: Call) -> JsResult<Value> {
             Piece::After => text.slice(end..text.len()),
             Piece::Group(group) => shown(vm, captures.dense()[group])?,
             Piece::Named(name) => {
-                let key = vm.key_from_units(name);
+                let key = vm.new_key(name)?;
                 let capture = vm.get_value(groups, key)?;
                 shown(vm, capture)?
             }

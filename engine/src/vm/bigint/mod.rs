@@ -6,10 +6,9 @@ mod steps;
 
 use super::{Hint, JsResult, Vm};
 use crate::bytecode::BinaryOp;
-use crate::value::{BigInt, Record, Str, Units, Value, number};
+use crate::value::{BigInt, Record, Str, Units, Value, numeral};
 use num_bigint::{BigInt as Integer, Sign};
 use num_traits::{FromPrimitive, Signed, ToPrimitive, Zero};
-use std::borrow::Cow;
 use std::cmp::Ordering;
 
 /// One pass over a BigInt cannot be interrupted, and at this size takes some 10 ms.
@@ -174,32 +173,24 @@ impl Vm {
     /// StringToBigInt.
     pub fn parse_bigint(&mut self, text: Units<'_>) -> JsResult<Option<Integer>> {
         self.work(text.len())?;
-        let text: Cow<[u8]> = match number::trim(text) {
-            Units::Latin1(bytes) => bytes.into(),
-            Units::Utf16(units) => {
-                self.heap.reserve(units.len())?;
-                units.iter().map(|&unit| unit.min(0xFF) as u8).collect()
-            }
+        let text = numeral::trim(text, &self.stop)?;
+        let (sign, (radix, digits)) = match numeral::split_sign(text) {
+            _ if text.is_empty() => return Ok(Some(Integer::ZERO)),
+            (-1.0, digits) => (Sign::Minus, (10, digits)),
+            (_, digits) => (Sign::Plus, numeral::split_radix(text).unwrap_or((10, digits))),
         };
-        let (sign, (radix, digits)) = match &text[..] {
-            [] => return Ok(Some(Integer::ZERO)),
-            [b'-', digits @ ..] => (Sign::Minus, (10, digits)),
-            [b'+', digits @ ..] => (Sign::Plus, (10, digits)),
-            text => (Sign::Plus, number::split_radix(text).unwrap_or((10, text))),
-        };
-        let mut zeros = 0;
-        for (index, &digit) in digits.iter().enumerate() {
-            match char::from(digit).to_digit(radix) {
-                Some(0) if zeros == index => zeros += 1,
-                Some(_) => {}
-                None => return Ok(None),
-            }
-            self.poll()?;
+        let significant = numeral::significant_digits(digits, 0, radix, &self.stop)?;
+        if digits.is_empty() || significant.end < digits.len() {
+            return Ok(None);
         }
-        let significant = &digits[zeros..];
         self.reserve_steps((significant.len() as f64 * f64::from(radix).log2()) as u64)?;
-        let magnitude = steps::parse(self, significant, radix)?;
-        Ok((!digits.is_empty()).then(|| Integer::from_biguint(sign, magnitude)))
+        let digits = digits.slice(significant);
+        self.heap.reserve(digits.len())?;
+        let mut bytes = Vec::with_capacity(digits.len());
+        self.stop.pace(digits.len(), |part| {
+            bytes.extend(digits.slice(part).iter().map(|unit| unit as u8))
+        })?;
+        Ok(Some(Integer::from_biguint(sign, steps::parse(self, &bytes, radix)?)))
     }
 
     pub fn bigint_to_string(&mut self, bigint: BigInt, radix: u32) -> JsResult<Str> {

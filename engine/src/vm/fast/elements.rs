@@ -34,7 +34,7 @@ fn key_of(vm: &mut Vm, key: Value) -> Option<Key> {
             Some(number) => vm.number_to_string(number),
             None => key.as_raw_string().filter(|text| text.len() <= 1 << 12)?.flatten(vm).ok()?,
         };
-        Some(vm.key_from_string(text))
+        vm.key_from_string(text).ok()
     })
 }
 
@@ -161,10 +161,8 @@ impl Machine<'_, op::SetKeyed> {
                 || (attributes.is_plainly_writable() && op.store != Store::Define);
             return allowed.then(|| self.store(&object.slots()[slot], object.cell(), value))?;
         }
-        let is_plain = object.kind() == Kind::Object
-            && shape.family() == Family::Plain
-            && object.is_extensible();
-        if !is_plain
+        if object.kind() != Kind::Object
+            || !object.is_open()
             || !shape
                 .prototype()
                 .map_or(Some(Value::HOLE), |parent| lookup(&self.vm.names, parent, key))?

@@ -140,7 +140,7 @@ impl Vm {
             self.heap.reserve(object.shape().len() * 48)?;
         }
         if object.shape().len() > Stop::STRIDE {
-            object.grow_huge_dictionary(self)?;
+            object.grow_dictionary(self)?;
         }
         object.add_property(self, key, property);
         Ok(())
@@ -165,12 +165,7 @@ impl Vm {
     /// CreateDataPropertyOrThrow.
     #[inline]
     pub fn create_data_property(&mut self, object: Object, key: Key, value: Value) -> JsResult<()> {
-        let shape = object.shape();
-        if shape.family() == Family::Plain
-            && object.is_extensible()
-            && !key.is_index()
-            && shape.find(key).is_none()
-        {
+        if object.is_open() && !key.is_index() && object.shape().find(key).is_none() {
             return self.add_own(object, key, Property::new(value, Attributes::ALL));
         }
         self.define(object, key, &Descriptor::data(value, Attributes::ALL))

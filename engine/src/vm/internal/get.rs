@@ -3,11 +3,14 @@
 use super::Step;
 use crate::heap::{Kind, flag, trace_fields};
 use crate::object::{Attributes, Family, Object, Property};
-use crate::value::{Key, Record, Value, number};
+use crate::value::{Key, Record, Value};
 use crate::vm::{Backtrace, ImportLink, JsResult, Thrown, Vm, Wrapper};
 
 /// Walking fewer prototypes than this is not charged for.
 const LONG_CHAIN: usize = 64;
+
+/// No number is written longer than `-0.0000012345678901234567`.
+const MAX_NUMBER_LENGTH: usize = 25;
 
 /// The contents of a deferred property whose value this function makes.
 pub struct Lazy(pub Value);
@@ -36,11 +39,11 @@ pub fn typed_index(key: Key) -> Option<usize> {
     if let Some(index) = key.as_index() {
         return Some(index as usize);
     }
-    let units = key.as_atom()?.units();
+    let units = key.as_atom().filter(|atom| atom.len() <= MAX_NUMBER_LENGTH)?.units();
     if !matches!(u8::try_from(units.get(0)?), Ok(b'0'..=b'9' | b'-' | b'I' | b'N')) {
         return None;
     }
-    let number = number::parse(units);
+    let number: f64 = units.to_string().parse().ok()?;
     let canonical = units == *"-0" || units == *ryu_js::Buffer::new().format(number);
     canonical
         .then(|| if number > 0.0 && number.fract() == 0.0 { number as usize } else { usize::MAX })

@@ -96,8 +96,7 @@ impl Vm {
             Found::Nothing
                 if receiver == object.into()
                     && object.kind() == Kind::Object
-                    && object.shape().family() == Family::Plain
-                    && object.is_extensible() =>
+                    && object.is_open() =>
             {
                 return self
                     .store_own(object, key, Property::new(value, Attributes::ALL))

@@ -75,8 +75,9 @@ impl Lowerer<'_> {
         if !token.has(Token::ESCAPED) {
             return Ok(self.scopes.names.slice(self.text, token.start + 1, token.end - 1));
         }
-        let (value, is_legacy) = literal::cook(self.text, token.start + 1..token.end - 1)
-            .ok_or_else(|| Error::syntax("Invalid escape sequence in string", token.start))?;
+        let (value, is_legacy) =
+            literal::cook(self.text, token.start + 1..token.end - 1, self.interrupt)?
+                .ok_or_else(|| Error::syntax("Invalid escape sequence in string", token.start))?;
         if is_legacy {
             self.sloppy_only(
                 "Octal escapes, \\8 and \\9 are not allowed in strict mode",
@@ -93,10 +94,18 @@ impl Lowerer<'_> {
         let parsed_flags = cairn_regexp::Flags::parse(names.text(flags).units())
             .ok_or_else(|| Error::syntax("Invalid regular expression flags", token.data))?;
         let units: Vec<u16> = names.text(pattern).units().collect();
-        cairn_regexp::validate(&units, parsed_flags).map_err(|fault| {
-            let literal = self.text.slice(token.start..token.end);
-            Error::syntax(format!("Invalid regular expression: {literal}: {fault}"), token.start)
-        })?;
+        cairn_regexp::validate_until(&units, parsed_flags, &|| self.interrupt.is_due()).map_err(
+            |fault| {
+                if fault == cairn_regexp::SyntaxError::Stopped {
+                    return Error::stopped(token.start);
+                }
+                let literal = self.text.slice(token.start..token.end);
+                Error::syntax(
+                    format!("Invalid regular expression: {literal}: {fault}"),
+                    token.start,
+                )
+            },
+        )?;
         Ok(Expr::RegExp { pattern, flags })
     }
 
@@ -115,9 +124,13 @@ impl Lowerer<'_> {
             let raw = names.slice(self.text, start, end);
             return Ok(TemplateString { cooked: Some(raw), raw });
         }
-        let cooked = literal::cook(self.text, start..end).filter(|(_, is_legacy)| !is_legacy);
+        let cooked = literal::cook(self.text, start..end, self.interrupt)?
+            .filter(|(_, is_legacy)| !is_legacy);
         let cooked = cooked.map(|(text, _)| names.intern(text));
-        Ok(TemplateString { cooked, raw: names.intern(literal::raw(self.text, start..end)) })
+        Ok(TemplateString {
+            cooked,
+            raw: names.intern(literal::raw(self.text, start..end, self.interrupt)?),
+        })
     }
 
     pub(super) fn template<'e>(

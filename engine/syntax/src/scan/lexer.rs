@@ -2,7 +2,7 @@
 
 use crate::names::Names;
 use crate::token::{Kind, Token};
-use crate::{Error, Fallible, Text, literal};
+use crate::{Error, Fallible, Interrupt, Text, literal};
 
 #[derive(Clone, Copy)]
 pub(super) struct Lexer<'a> {
@@ -11,6 +11,9 @@ pub(super) struct Lexer<'a> {
     pub bytes: &'a [u8],
     pub at: usize,
     pub html_comments: bool,
+    pub interrupt: Interrupt<'a>,
+    /// Counts comments, escapes and the like, of which one token can have any number.
+    pub details: usize,
 }
 
 const ASCII_WORD_BYTES: [bool; 256] = {
@@ -68,14 +71,18 @@ impl Lexer<'_> {
             .find(|&at| self.ends_line(at))
     }
 
-    fn skip_line(&mut self) {
-        self.at = self.line_end(self.at, self.bytes.len()).unwrap_or(self.bytes.len());
+    /// Goes on after a comment, an escape or the like.
+    fn resume_at(&mut self, at: usize) -> Fallible<()> {
+        (self.at, self.details) = (at, self.details + 1);
+        self.interrupt.poll_every_so_often(self.details, at as u32)
     }
 
-    pub fn skip_hashbang(&mut self) {
-        if self.sees(b"#!") {
-            self.skip_line();
-        }
+    fn skip_line(&mut self) -> Fallible<()> {
+        self.resume_at(self.line_end(self.at, self.bytes.len()).unwrap_or(self.bytes.len()))
+    }
+
+    pub fn skip_hashbang(&mut self) -> Fallible<()> {
+        if self.sees(b"#!") { self.skip_line() } else { Ok(()) }
     }
 
     /// Skips white space and comments, and tells whether a line ended.
@@ -90,19 +97,17 @@ impl Lexer<'_> {
                     self.at += 1;
                     self.skip_while(|byte| byte == b' ');
                 }
-                b'/' if self.sees(b"//") => self.skip_line(),
+                b'/' if self.sees(b"//") => self.skip_line()?,
                 b'/' if self.sees(b"/*") => {
                     let inside = self.at + 2;
-                    let end = memchr::memchr_iter(b'*', &self.bytes[inside..])
-                        .map(|offset| inside + offset)
-                        .find(|&at| self.byte(at + 1) == b'/')
-                        .ok_or_else(|| unterminated("comment", self.at))?;
+                    let length = memchr::memmem::find(&self.bytes[inside..], b"*/");
+                    let end = inside + length.ok_or_else(|| unterminated("comment", self.at))?;
                     newline = newline || self.line_end(inside, end).is_some();
-                    self.at = end + 2;
+                    self.resume_at(end + 2)?;
                 }
-                b'<' if self.html_comments && self.sees(b"<!--") => self.skip_line(),
+                b'<' if self.html_comments && self.sees(b"<!--") => self.skip_line()?,
                 b'-' if (newline || first) && self.html_comments && self.sees(b"-->") => {
-                    self.skip_line();
+                    self.skip_line()?;
                 }
                 0x80.. if self.is_wide_space(self.at) => self.at += 1,
                 0xFF if self.ends_line(self.at) => {
@@ -202,9 +207,9 @@ impl Lexer<'_> {
         Kind::Number
     }
 
-    fn skip_escape(&mut self, token: &mut Token) {
+    fn skip_escape(&mut self, token: &mut Token) -> Fallible<()> {
         token.flags |= Token::ESCAPED;
-        self.at = self.bytes.len().min(self.at + if self.sees(b"\\\r\n") { 3 } else { 2 });
+        self.resume_at(self.bytes.len().min(self.at + if self.sees(b"\\\r\n") { 3 } else { 2 }))
     }
 
     fn string(&mut self, quote: u8, token: &mut Token) -> Fallible<Kind> {
@@ -212,7 +217,7 @@ impl Lexer<'_> {
         loop {
             self.skip_while(|byte| byte != quote && !matches!(byte, b'\\' | b'\n' | b'\r'));
             match self.byte(self.at) {
-                b'\\' => self.skip_escape(token),
+                b'\\' => self.skip_escape(token)?,
                 byte if byte == quote => {
                     self.at += 1;
                     return Ok(Kind::String);
@@ -228,7 +233,7 @@ impl Lexer<'_> {
             self.skip_while(|byte| !matches!(byte, b'`' | b'$' | b'\\' | b'\r'));
             match self.bytes[self.at..] {
                 [] => return Err(unterminated("template literal", token.start as usize)),
-                [b'\\', ..] => self.skip_escape(token),
+                [b'\\', ..] => self.skip_escape(token)?,
                 [b'`', ..] => {
                     self.at += 1;
                     return Ok(true);
@@ -239,7 +244,7 @@ impl Lexer<'_> {
                 }
                 [byte, ..] => {
                     token.flags |= if byte == b'\r' { Token::ESCAPED } else { 0 };
-                    self.at += 1;
+                    self.resume_at(self.at + 1)?;
                 }
             }
         }
@@ -250,7 +255,7 @@ impl Lexer<'_> {
         self.at = token.start as usize;
         let (mut in_class, mut escaped) = (false, false);
         loop {
-            self.at += 1;
+            self.resume_at(self.at + 1)?;
             if self.at == self.bytes.len() || self.ends_line(self.at) {
                 return Err(Error::syntax("Invalid regular expression: missing /", token.start));
             }

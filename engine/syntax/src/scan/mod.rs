@@ -135,7 +135,7 @@ pub(crate) fn scan(
 ) -> Fallible<(Vec<Token>, Option<Box<Error>>)> {
     let mode = Mode { is_async, is_generator: false };
     let mut scanner = Scanner {
-        lexer: Lexer { text, bytes, at: 0, html_comments: !is_module },
+        lexer: Lexer { text, bytes, at: 0, html_comments: !is_module, interrupt, details: 0 },
         names,
         tokens: Vec::with_capacity(bytes.len().min(1 << 16) / 3 + 2),
         place: Place::Statement,
@@ -144,7 +144,7 @@ pub(crate) fn scan(
         ends_do: false,
         long_chains: Vec::new(),
     };
-    scanner.lexer.skip_hashbang();
+    scanner.lexer.skip_hashbang()?;
     match scanner.run(interrupt) {
         Ok(()) => {
             for start in scanner.long_chains {
