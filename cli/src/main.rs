@@ -1,4 +1,4 @@
-//! The `cairn` command.
+//! The `cairn` command. What few runs need is kept out of line, so that a start touches few pages of code and stack.
 #![deny(unsafe_code)]
 
 mod console;
@@ -75,6 +75,7 @@ fn check_room(bytes: usize) -> cairn::Result<()> {
     if bytes > memory_room() { Err(cairn::Error::MemoryLimit) } else { Ok(()) }
 }
 
+#[inline(never)]
 fn new_engine(options: &Options) -> Engine {
     let main = options.file().map(program::module_name);
     let mut builder = Engine::builder().module_loader(modules::Loader { main });
@@ -152,6 +153,7 @@ fn run_main(cx: &mut Context, source: &Source, options: &Options) -> Result<(), 
 }
 
 /// Confines imports to the folder of the script, or else the current one.
+#[inline(never)]
 fn enter_sandbox(script: Option<&str>) -> Result<(), Failure> {
     let path = script.unwrap_or(".");
     let real = std::fs::canonicalize(path).map_err(|error| Failure::unreadable(path, error))?;
@@ -160,6 +162,7 @@ fn enter_sandbox(script: Option<&str>) -> Result<(), Failure> {
     Ok(())
 }
 
+#[inline(never)]
 fn dump_memory(cx: &mut Context) {
     let (at_exit, collections) = (cx.memory_used(), shell::collections(cx));
     let live = cx.collect_garbage().map_or(at_exit, |()| cx.memory_used());

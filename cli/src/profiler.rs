@@ -22,6 +22,7 @@ pub const PARSING: &str = "(parsing)";
 static SESSION: Shared<Option<(Recording, File, String)>> = Shared::new(None);
 
 /// The file is made now, so that a bad path is known before the program runs.
+#[inline(never)]
 pub fn start(cx: &mut Context, path: &str) -> Result<(), Failure> {
     let file = File::create(path).map_err(|error| Failure::File {
         action: "write",
@@ -34,7 +35,11 @@ pub fn start(cx: &mut Context, path: &str) -> Result<(), Failure> {
 
 /// Writes the profile, if one is being recorded. Returns false if that fails.
 pub fn finish() -> bool {
-    let Some((recording, file, path)) = SESSION.lock().take() else { return true };
+    SESSION.lock().take().is_none_or(write)
+}
+
+#[inline(never)]
+fn write((recording, file, path): (Recording, File, String)) -> bool {
     let profile = recording.profile();
     let written = write_json(&profile, BufWriter::with_capacity(1 << 16, file));
     Channel::Error.write(match &written {

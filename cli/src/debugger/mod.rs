@@ -51,6 +51,7 @@ struct Session {
     has_failed: bool,
 }
 
+#[inline(never)]
 pub fn attach(cx: &mut Context) -> Result<()> {
     signal::set_action(libc::SIGINT, Action::Note)?;
     debug::attach(cx, Session::default(), Some(Step::Into));
@@ -58,6 +59,7 @@ pub fn attach(cx: &mut Context) -> Result<()> {
 }
 
 /// Stops where an uncaught error was thrown. Its calls have ended, but their variables are still there.
+#[inline(never)]
 pub fn examine(cx: &mut Context, failure: &Failure) {
     debug::detach(cx);
     let (Failure::Engine(Error::Exception(exception)) | Failure::UnhandledRejection(exception)) =

@@ -47,6 +47,7 @@ struct Repl<'a> {
     last_result: Value,
 }
 
+#[inline(never)]
 pub fn run(cx: &mut Context, options: &Options) -> Result<(), Failure> {
     signal::set_action(libc::SIGINT, Action::Cancel(cx.cancel_handle())).map_err(Error::from)?;
     let (global, require) = (cx.globals(), commonjs::new_require(cx, "")?);
