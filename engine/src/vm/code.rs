@@ -322,6 +322,11 @@ impl Function {
 }
 
 impl Vm {
+    pub(super) fn charge_parsing(&mut self, length: usize) -> JsResult<()> {
+        self.heap.reserve(length * PARSE_BYTES_PER_UNIT)?;
+        self.work(length * 16)
+    }
+
     /// Parses within the limits. The inner error is the source's fault.
     pub fn try_parse(
         &mut self,
@@ -329,8 +334,7 @@ impl Vm {
         goal: Goal,
         strict: bool,
     ) -> JsResult<Result<Arc<Program>, cairn_syntax::Error>> {
-        self.heap.reserve(source.text.len() * PARSE_BYTES_PER_UNIT)?;
-        self.work(source.text.len() * 16)?;
+        self.charge_parsing(source.text.len())?;
         let interrupt = || self.heap.stop.is_due();
         // What they keep is not counted, so an engine with a memory limit does without them.
         let outlines = (self.heap.limit() == usize::MAX).then_some(&self.outlines);
@@ -372,12 +376,6 @@ impl Vm {
 
     pub fn new_script(&mut self, program: Arc<Program>) -> Record<Script> {
         self.new_script_in(self.realm(), program, None)
-    }
-
-    /// A script that the running code has made from a string.
-    pub fn new_eval_script(&mut self, program: Arc<Program>) -> Record<Script> {
-        let caller = self.call_sites().find_map(|site| Some((site.code()?, site.source_offset()?)));
-        self.new_script_in(self.realm(), program, caller)
     }
 
     pub fn new_script_in(

@@ -129,6 +129,7 @@ impl Vm {
         self.space.prune(tracer);
         self.jobs.shrink_to(self.jobs.len() * 2 + 1024);
         self.caches.clear();
+        self.recent_programs = Default::default();
         self.realms.iter().for_each(|realm| realm.forget_epochs());
         self.space.epoch = 1;
     }

@@ -18,6 +18,7 @@ mod create;
 mod debug;
 mod encoding;
 mod error;
+mod evals;
 mod execute;
 mod fast;
 mod frame;
@@ -80,6 +81,7 @@ pub struct Vm {
     pub symbols: Symbols,
     strings: create::StringCache,
     outlines: cairn_syntax::Outlines,
+    recent_programs: evals::RecentPrograms,
     pub library: &'static Library,
     realms: Vec<Record<Realm>>,
     /// The realm of code that the host starts.
@@ -141,6 +143,7 @@ impl Vm {
             strings: create::StringCache::new(&mut space),
             space,
             outlines: Default::default(),
+            recent_programs: Default::default(),
             library,
             realms: Vec::new(),
             host_realm: 0,

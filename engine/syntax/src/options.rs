@@ -38,7 +38,7 @@ impl From<Goal> for Options<'_> {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq, Eq)]
 pub enum Goal {
     #[default]
     Script,
@@ -64,6 +64,14 @@ pub struct OuterScopes {
     pub(crate) tree: Arc<Tree>,
     pub(crate) scope: ScopeId,
 }
+
+impl PartialEq for OuterScopes {
+    fn eq(&self, other: &OuterScopes) -> bool {
+        Arc::ptr_eq(&self.tree, &other.tree) && self.scope == other.scope
+    }
+}
+
+impl Eq for OuterScopes {}
 
 impl OuterScopes {
     /// `scope` is the innermost scope around an [`Expr::Eval`](crate::Expr::Eval) of `tree`. The eval code must

@@ -1,6 +1,5 @@
 //! `Function`, its prototype, and the making of functions from text.
 
-use super::global::script_from_text;
 use super::object::finish_in;
 use super::prelude::*;
 use cairn_syntax::Goal;
@@ -85,7 +84,7 @@ pub fn create_dynamic(
     text.push_str("\n}");
 
     let text = vm.built_units(&text)?;
-    let script = script_from_text(vm, text, Goal::DynamicFunction { parameters, body })?;
+    let script = vm.eval_script(text, Goal::DynamicFunction { parameters, body })?;
     let prototype = vm.prototype_for(vm.new_target(call), fallback)?;
     let function = script.tree().sole_function().expect("it was parsed as one function");
     let function = vm.new_closure(script, function, None).object();

@@ -5,7 +5,7 @@ mod parse;
 
 use super::prelude::*;
 use super::*;
-use cairn_syntax::{Goal, Source};
+use cairn_syntax::Goal;
 
 pub static GLOBAL: Intrinsic = Intrinsic::object(&[
     computed("globalThis", |vm| vm.realm().global.into()),
@@ -87,14 +87,7 @@ fn eval(vm: &mut Vm, call: Call) -> JsResult<Value> {
         return Ok(code);
     }
     let code = vm.to_string(code)?;
-    let script = script_from_text(vm, code.units(), Goal::IndirectEval)?;
+    let script = vm.eval_script(code.units(), Goal::IndirectEval)?;
     let (function, global) = (vm.top_level_function(script), vm.realm().global);
     vm.redirect(call, function.into(), global.into(), &[])
-}
-
-/// Parses text that the running code has made.
-pub fn script_from_text(vm: &mut Vm, text: Units<'_>, goal: Goal) -> JsResult<Record<Script>> {
-    vm.reserve(text.len() * 2)?;
-    let program = vm.parse(Source::new("<anonymous>", text.to_text()), goal)?;
-    Ok(vm.new_eval_script(program))
 }

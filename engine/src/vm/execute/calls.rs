@@ -3,7 +3,7 @@
 use super::*;
 use crate::object::Shape;
 use crate::vm::{Call, Inline};
-use cairn_syntax::{Goal, OuterScopes, Source};
+use cairn_syntax::{Goal, OuterScopes};
 
 /// `$prototypeOr(prototype, newTarget)`: the end of GetPrototypeFromConstructor, for an ordinary object.
 pub(super) fn prototype_or(vm: &mut Vm, call: Call) -> JsResult<Value> {
@@ -114,8 +114,7 @@ instructions! {
         if source.is_string() && vm.reg(op.window) == vm.intrinsic(vm.library.eval).into() {
             let (text, tree) = (vm.to_string(source)?, vm.code().script().expect("it is linked").program.tree.clone());
             let goal = Goal::DirectEval(OuterScopes::new(tree, op.syntax));
-            let program = vm.parse(Source::new("<anonymous>", text.units().to_text()), goal)?;
-            let (script, scope) = (vm.new_eval_script(program), vm.scope_in(op.scope));
+            let (script, scope) = (vm.eval_script(text.units(), goal)?, vm.scope_in(op.scope));
             let code = vm.new_closure(script, script.tree().root(), scope);
             vm.set_reg(op.window, code);
         }
