@@ -42,8 +42,9 @@ fn symbol(space: &mut Space, description: &str) -> Key {
 keys! {
     /// Atoms.
     Names, name:
-    bigint "bigint" boolean "boolean" callee "callee" configurable "configurable" constructor "constructor" done "done"
-    enumerable "enumerable" first "first" function "function" get "get" groups "groups" index "index" input "input"
+    bigint "bigint" boolean "boolean" callee "callee" configurable "configurable" constructor "constructor"
+    define_property "defineProperty" done "done" enumerable "enumerable" first "first" function "function" get "get"
+    get_own_property_descriptor "getOwnPropertyDescriptor" groups "groups" has "has" index "index" input "input"
     last_index "lastIndex" length "length" message "message" name "name" next "next" number "number" object "object"
     promise "promise" prototype "prototype" return_ "return" set "set" stack "stack" string "string" symbol "symbol"
     then "then" to_json "toJSON" to_string "toString" undefined "undefined" value "value" value_of "valueOf"

@@ -108,7 +108,7 @@ fn concatenated_length(vm: &mut Vm, call: Call) -> JsResult<Option<(Object, usiz
             && object.shape() != vm.realm().array_shape
         {
             let spreadable = vm.get_step(object, vm.symbols.is_concat_spreadable, item)?;
-            if !matches!(spreadable, Step::Done(Value::UNDEFINED)) {
+            if object.is_proxy() || !matches!(spreadable, Step::Done(Value::UNDEFINED)) {
                 return Ok(None);
             }
         }

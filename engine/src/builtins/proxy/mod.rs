@@ -9,9 +9,18 @@ pub static CONSTRUCTOR: Intrinsic =
 
 pub static INTRINSICS: &[Member] = &[
     method("$completeDescriptor", 1, complete_descriptor),
-    method("$getOwnProperty", 2, |vm, call| own_property(vm, call, false)),
+    method("$fixedProperty", 2, |vm, call| {
+        own_property(vm, call, "proxyFixedProperty", |it| {
+            !it.is_configurable() && !it.is_writable()
+        })
+    }),
+    method("$getOwnProperty", 2, |vm, call| {
+        own_property(vm, call, "proxyGetOwnProperty", |_| true)
+    }),
     method("$isCompatible", 3, is_compatible),
-    method("$permanentProperty", 2, |vm, call| own_property(vm, call, true)),
+    method("$permanentProperty", 2, |vm, call| {
+        own_property(vm, call, "proxyPermanentProperty", |it| !it.is_configurable())
+    }),
     method("$proxyHandler", 1, |vm, call| Ok(parts(vm, call)?[1].into())),
     method("$proxyTarget", 2, |vm, call| Ok(parts(vm, call)?[0].into())),
     method("$toDescriptor", 1, to_descriptor),
@@ -52,20 +61,22 @@ fn parts(vm: &mut Vm, call: Call) -> JsResult<[Object; 2]> {
     })
 }
 
-/// `[[GetOwnProperty]]`, as a record. Most invariants bind `only_permanent` properties, so for the
-/// others they need not have one made.
+/// `[[GetOwnProperty]]`, as a record. Most invariants bind few properties, so those that are not
+/// `wanted` count as absent. `method` does the same for a Proxy.
 #[inline]
-fn own_property(vm: &mut Vm, call: Call, only_permanent: bool) -> JsResult<Value> {
+fn own_property(
+    vm: &mut Vm,
+    call: Call,
+    method: &'static str,
+    wanted: impl Fn(Property) -> bool,
+) -> JsResult<Value> {
     let (object, key) = (vm.to_object(vm.arg(call, 0))?, vm.to_property_key(vm.arg(call, 1))?);
     if object.is_proxy() {
-        let method = if only_permanent { "proxyPermanentProperty" } else { "proxyGetOwnProperty" };
         let key = vm.key_to_value(key);
         return finish_in(vm, call, method, &[object.into(), key]);
     }
     Ok(match vm.own_property(object, key)? {
-        Some(property) if !(only_permanent && property.is_configurable()) => {
-            vm.descriptor_record(&property.into()).into()
-        }
+        Some(property) if wanted(property) => vm.descriptor_record(&property.into()).into(),
         _ => Value::UNDEFINED,
     })
 }

@@ -123,6 +123,11 @@ function proxyPermanentProperty(proxy, key) {
   return descriptor?.configurable ? undefined : descriptor;
 }
 
+function proxyFixedProperty(proxy, key) {
+  const descriptor = proxyPermanentProperty(proxy, key);
+  return descriptor?.writable ? undefined : descriptor;
+}
+
 function proxyDefineOwnProperty(proxy, key, descriptor) {
   const target = $proxyTarget(proxy, "defineProperty");
   const handler = $proxyHandler(proxy);
@@ -148,10 +153,14 @@ function proxyGet(proxy, key, receiver) {
   const target = $proxyTarget(proxy, "get");
   const handler = $proxyHandler(proxy);
   const trap = handler.get;
-  if (!$isCallable(trap) && !proxyIsTrap(trap, "get")) return $get(target, key, receiver);
+  if (!proxyIsTrap(trap, "get")) return $get(target, key, receiver);
+  return proxyGetByTrap(trap, handler, target, key, receiver);
+}
+
+function proxyGetByTrap(trap, handler, target, key, receiver) {
   const value = $call(trap, handler, target, key, receiver);
-  const fixed = $permanentProperty(target, key);
-  if (fixed === undefined || fixed.writable || fixed.get !== undefined) return value;
+  const fixed = $fixedProperty(target, key);
+  if (fixed === undefined || fixed.get !== undefined) return value;
   if ($sameValue(value, fixed.value)) return value;
   const reason = `, which is fixed as ${$show(fixed.value)} in the target`;
   throw proxyKeyError("get", `returned ${$show(value)}`, key, reason);
@@ -165,8 +174,8 @@ function proxySet(proxy, key, value, receiver, throws) {
     return $set(target, key, value, receiver) || proxyFail("set", key, throws);
   }
   if (!$call(trap, handler, target, key, value, receiver)) return proxyFail("set", key, throws);
-  const fixed = $permanentProperty(target, key);
-  if (fixed === undefined || fixed.writable || fixed.set !== undefined) return true;
+  const fixed = $fixedProperty(target, key);
+  if (fixed === undefined || fixed.set !== undefined) return true;
   if (fixed.writable === false && $sameValue(value, fixed.value)) return true;
   const reason = ", which is read-only and non-configurable in the target";
   throw proxyKeyError("set", "returned truish", key, reason);

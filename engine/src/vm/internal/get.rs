@@ -222,7 +222,7 @@ impl Vm {
     /// `[[Get]]`.
     #[inline]
     pub fn get_step(&mut self, object: Object, key: Key, receiver: Value) -> JsResult<Step> {
-        Ok(match self.search(object, key) {
+        Ok(match self.search_past_proxies(object, key, self.names.get) {
             (_, Found::Property(property)) if property.attributes.is_plainly_readable() => {
                 Step::Done(property.value)
             }
@@ -233,7 +233,13 @@ impl Vm {
             },
             (_, Found::Proxy(proxy)) => {
                 let key = self.key_to_value(key);
-                self.hosted_step("proxyGet", &[proxy.into(), key, receiver])
+                match self.plain_trap(proxy, self.names.get) {
+                    Some(([target, handler], trap)) if trap.is_callable() => self.hosted_step(
+                        "proxyGetByTrap",
+                        &[trap, handler.into(), target.into(), key, receiver],
+                    ),
+                    _ => self.hosted_step("proxyGet", &[proxy.into(), key, receiver]),
+                }
             }
             (_, Found::Nothing) => Step::Done(Value::UNDEFINED),
         })
@@ -301,7 +307,7 @@ impl Vm {
 
     /// `[[HasProperty]]`.
     pub fn has_step(&mut self, object: Object, key: Key) -> Step {
-        match self.search(object, key).1 {
+        match self.search_past_proxies(object, key, self.names.has).1 {
             Found::Proxy(proxy) => {
                 let key = self.key_to_value(key);
                 self.hosted_step("proxyHas", &[proxy.into(), key])

@@ -1,7 +1,7 @@
 //! The internal methods of objects, ordinary and exotic.
 //!
 //! One that may run a script has a form that answers with a [`Step`], for instructions, and a plain form that
-//! re-enters, for natives. A Proxy's methods are the self-hosted functions named `proxy…`.
+//! re-enters, for natives. A Proxy's traps are called by the self-hosted functions named `proxy…`.
 #![forbid(unsafe_code)]
 
 mod array;
@@ -9,6 +9,7 @@ mod define;
 mod get;
 mod keys;
 mod prototype;
+mod proxy;
 mod set;
 
 pub use get::Lazy;

@@ -53,7 +53,7 @@ impl Vm {
         receiver: Value,
         on_failure: OnFailure,
     ) -> JsResult<Step> {
-        let (holder, found) = self.search(object, key);
+        let (holder, found) = self.search_past_proxies(object, key, self.names.set);
         if let Some(array) = holder.as_typed_array()
             && let Some(index) = typed_index(key)
         {
@@ -107,11 +107,13 @@ impl Vm {
         let Some(target) = receiver.as_object() else {
             return self.refuse(Refusal::Primitive, receiver, key, on_failure);
         };
-        if target.is_proxy() {
+        let Some(target) =
+            (if target.is_proxy() { self.defining_target(target) } else { Some(target) })
+        else {
             let key = self.key_to_value(key);
             return Ok(self
                 .hosted_step("proxySetOnReceiver", &[receiver, key, value, on_failure.throws()]));
-        }
+        };
         let own = if target == object { own } else { self.own_property(target, key)? };
         let stored = match own {
             Some(own) if !own.is_writable() => false,

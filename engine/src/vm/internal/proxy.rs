@@ -1,0 +1,61 @@
+//! What can be learned of a Proxy without running a script. Most handlers are plain objects with few traps, and an
+//! operation that has none goes straight to the target.
+
+use super::get::Found;
+use crate::object::{Family, Object};
+use crate::value::{Key, Value};
+use crate::vm::Vm;
+
+/// Proxies can lead to each other without end. Past so many, the self-hosted methods take over, and use the stack.
+const MAX_PASSED: usize = 4;
+
+impl Vm {
+    /// The target and handler of a Proxy, and its trap of this name or `undefined`. `None` if reading that could run a
+    /// script or throw.
+    #[inline]
+    pub(super) fn plain_trap(&mut self, proxy: Object, name: Key) -> Option<([Object; 2], Value)> {
+        let parts @ [_, handler] = Value::from(proxy).as_proxy()?.parts.get()?;
+        match self.search(handler, name).1 {
+            Found::Nothing => Some((parts, Value::UNDEFINED)),
+            Found::Property(trap) if trap.attributes.is_plainly_readable() => {
+                Some((parts, trap.value))
+            }
+            _ => None,
+        }
+    }
+
+    fn untrapped_target(&mut self, proxy: Object, name: Key) -> Option<Object> {
+        self.plain_trap(proxy, name)
+            .and_then(|([target, _], trap)| trap.is_nullish().then_some(target))
+    }
+
+    /// Like [`Self::search`], but it goes on in the target of a Proxy that lacks the trap of this `name`.
+    #[inline]
+    pub(super) fn search_past_proxies(
+        &mut self,
+        mut object: Object,
+        key: Key,
+        name: Key,
+    ) -> (Object, Found) {
+        let mut passed = 0;
+        loop {
+            let found = self.search(object, key);
+            match found.1 {
+                Found::Proxy(proxy)
+                    if passed < MAX_PASSED
+                        && let Some(target) = self.untrapped_target(proxy, name) =>
+                {
+                    (object, passed) = (target, passed + 1)
+                }
+                _ => return found,
+            }
+        }
+    }
+
+    /// The target, if a Proxy leaves it to describe and define its properties, and it does so in the ordinary ways.
+    pub(super) fn defining_target(&mut self, proxy: Object) -> Option<Object> {
+        self.untrapped_target(proxy, self.names.get_own_property_descriptor)?;
+        let target = self.untrapped_target(proxy, self.names.define_property)?;
+        matches!(target.shape().family(), Family::Plain | Family::Array).then_some(target)
+    }
+}
