@@ -1,6 +1,7 @@
 //! Builds text in Latin-1 for as long as it fits.
 
 use super::Units;
+use super::string::copy_bytes;
 use crate::heap::Stop;
 
 /// It grows without asking, so a loop that a script controls should call `Vm::check_growth` as it goes.
@@ -80,11 +81,23 @@ impl StringBuilder {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, units: Units<'_>) {
+        let (Units::Latin1(bytes), true) = (units, self.wide.is_empty()) else {
+            return self.push_converting(units);
+        };
+        self.narrow.reserve(bytes.len());
+        // SAFETY: there is room for them, and they are written before they are counted.
+        unsafe {
+            copy_bytes(bytes, self.narrow.spare_capacity_mut().as_mut_ptr().cast());
+            self.narrow.set_len(self.narrow.len() + bytes.len());
+        }
+    }
+
+    /// One of the two is wide.
+    fn push_converting(&mut self, units: Units<'_>) {
         match (units, self.wide.is_empty()) {
-            (Units::Latin1(units), true) => self.narrow.extend_from_slice(units),
-            (Units::Latin1(units), false) => {
+            (Units::Latin1(units), _) => {
                 self.wide.extend(units.iter().map(|&unit| u16::from(unit)))
             }
             (Units::Utf16(wide), true) if !units.needs_utf16() => {

@@ -268,7 +268,7 @@ pub(super) unsafe fn write_many_units(
 /// # Safety
 /// `to` has room for `from`, apart from it.
 #[inline(always)]
-unsafe fn copy_bytes(from: &[u8], to: *mut u8) {
+pub(super) unsafe fn copy_bytes(from: &[u8], to: *mut u8) {
     let (length, from) = (from.len(), from.as_ptr());
     // SAFETY: every access is within the first `length` bytes.
     unsafe {

@@ -181,7 +181,7 @@ impl Vm {
     }
 
     /// Like [`Self::check_string_length`], for text whose width is known.
-    #[inline]
+    #[inline(always)]
     pub(super) fn check_text(&mut self, length: usize, is_wide: bool) -> JsResult<()> {
         self.reserve_string(length, if is_wide { 4 } else { 2 })
     }

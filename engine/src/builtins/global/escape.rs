@@ -2,6 +2,7 @@
 
 use crate::builtins::prelude::*;
 use crate::builtins::string::CHUNK;
+use crate::builtins::string::unicode::code_point_at;
 use crate::value::with_units;
 
 /// What no URI function escapes, besides letters and digits.
@@ -21,20 +22,26 @@ fn rewrite(
     step: impl Fn(Units<'_>, &mut StringBuilder) -> Option<usize>,
 ) -> JsResult<Value> {
     let text = vm.to_string(vm.arg(call, 0))?;
-    let (mut rest, mut result) = (text.units(), StringBuilder::default());
-    while !rest.is_empty() {
-        let mut taken = with_units!(rest, |units| count_leading(units, &is_kept));
-        if taken == text.len() {
-            return vm.work(taken).map(|()| text.into());
-        } else if result.is_empty() {
-            result = StringBuilder::with_capacity(text.len().min(CHUNK) * 3 / 2);
+    let units = text.units();
+    let mut index = with_units!(units, |units| count_leading(units, &is_kept));
+    if index == units.len() {
+        return vm.work(index).map(|()| text.into());
+    }
+    let mut result = StringBuilder::with_capacity(units.len().min(CHUNK) * 3 / 2);
+    result.push(units.slice(0..index));
+    while index < units.len() {
+        let start = index;
+        while let Some(unit) = units.get(index).filter(|_| index < start + CHUNK) {
+            if is_kept(unit) {
+                result.push_unit(unit);
+                index += 1;
+            } else {
+                index += step(units.after(index), &mut result)
+                    .ok_or_else(|| vm.error(ErrorKind::Uri, &"URI malformed"))?;
+            }
         }
-        vm.append(&mut result, rest.slice(0..taken))?;
-        if rest.get(taken).is_some_and(|unit| !is_kept(unit)) {
-            taken += step(rest.slice(taken..rest.len()), &mut result)
-                .ok_or_else(|| vm.error(ErrorKind::Uri, &"URI malformed"))?;
-        }
-        rest = rest.slice(taken..rest.len());
+        vm.work((index - start) * 4)?;
+        vm.check_growth(&result)?;
     }
     vm.finish_string(&result)
 }
@@ -45,29 +52,33 @@ fn count_leading(units: &[impl Copy + Into<u16>], test: impl Fn(u16) -> bool) ->
     units.iter().take(CHUNK).take_while(|&&unit| test(unit.into())).count()
 }
 
-/// Letters, digits and the marks in these lists, as one bit for each ASCII character.
-const fn word_or(mut lists: &[&[u8]]) -> u128 {
-    let mut set = 0x3FF << b'0' | 0x3FF_FFFF << b'A' | 0x3FF_FFFF << b'a';
+/// For each ASCII character, whether it is a letter, a digit or a mark in these lists.
+const fn word_or(mut lists: &[&[u8]]) -> [bool; 128] {
+    let (mut set, mut byte) = ([false; 128], 0u8);
+    while byte < 128 {
+        (set[byte as usize], byte) = (byte.is_ascii_alphanumeric(), byte + 1);
+    }
     while let [list, others @ ..] = lists {
         let mut list = *list;
         while let [mark, rest @ ..] = list {
-            (set, list) = (set | 1 << *mark, rest);
+            (set[*mark as usize], list) = (true, rest);
         }
         lists = others;
     }
     set
 }
 
-fn is_in(set: u128) -> impl Fn(u16) -> bool {
-    move |unit| unit < 128 && set >> unit & 1 != 0
+fn is_in(set: &[bool; 128]) -> impl Fn(u16) -> bool {
+    |unit| set.get(usize::from(unit)) == Some(&true)
 }
 
 fn is_not_percent(unit: u16) -> bool {
     unit != PERCENT
 }
 
-fn push_hex(result: &mut StringBuilder, prefix: &str, value: u16, digits: u32) {
-    result.push_str(prefix);
+#[inline]
+fn push_hex(result: &mut StringBuilder, prefix: &[u8], value: u16, digits: u32) {
+    result.push(prefix.into());
     for place in (0..digits).rev() {
         result.push_unit(b"0123456789ABCDEF"[usize::from(value >> (4 * place) & 0xF)].into());
     }
@@ -87,9 +98,9 @@ fn escaped_byte(text: Units<'_>, start: usize) -> Option<u8> {
 
 /// <https://tc39.es/ecma262/#sec-encode>
 fn encode(text: Units<'_>, result: &mut StringBuilder) -> Option<usize> {
-    let character = char::decode_utf16(text.iter()).next()?.ok()?;
+    let character = char::from_u32(code_point_at(text, 0)?)?;
     for byte in character.encode_utf8(&mut [0; 4]).bytes() {
-        push_hex(result, "%", byte.into(), 2);
+        push_hex(result, b"%", byte.into(), 2);
     }
     Some(character.len_utf16())
 }
@@ -97,24 +108,27 @@ fn encode(text: Units<'_>, result: &mut StringBuilder) -> Option<usize> {
 /// <https://tc39.es/ecma262/#sec-decode>
 fn decode(text: Units<'_>, result: &mut StringBuilder, kept: &[u8]) -> Option<usize> {
     let (first, mut buffer) = (escaped_byte(text, 0)?, [0; 4]);
-    let bytes = buffer.get_mut(..first.leading_ones().max(1) as usize)?;
+    if kept.contains(&first) {
+        result.push(text.slice(0..3));
+        return Some(3);
+    } else if first.is_ascii() {
+        result.push_unit(first.into());
+        return Some(3);
+    }
+    let bytes = buffer.get_mut(..first.leading_ones() as usize)?;
     for (index, byte) in bytes.iter_mut().enumerate() {
         *byte = escaped_byte(text, 3 * index)?;
     }
-    if kept.contains(&first) {
-        result.push(text.slice(0..3));
-    } else {
-        result.push_str(str::from_utf8(bytes).ok()?);
-    }
+    result.push_code_point(str::from_utf8(bytes).ok()?.chars().next()?.into());
     Some(3 * bytes.len())
 }
 
 pub fn encode_uri(vm: &mut Vm, call: Call) -> JsResult<Value> {
-    rewrite(vm, call, is_in(const { word_or(&[UNRESERVED, RESERVED]) }), encode)
+    rewrite(vm, call, is_in(&const { word_or(&[UNRESERVED, RESERVED]) }), encode)
 }
 
 pub fn encode_uri_component(vm: &mut Vm, call: Call) -> JsResult<Value> {
-    rewrite(vm, call, is_in(const { word_or(&[UNRESERVED]) }), encode)
+    rewrite(vm, call, is_in(&const { word_or(&[UNRESERVED]) }), encode)
 }
 
 pub fn decode_uri(vm: &mut Vm, call: Call) -> JsResult<Value> {
@@ -127,10 +141,10 @@ pub fn decode_uri_component(vm: &mut Vm, call: Call) -> JsResult<Value> {
 
 /// <https://tc39.es/ecma262/#sec-escape-string>
 pub fn escape(vm: &mut Vm, call: Call) -> JsResult<Value> {
-    rewrite(vm, call, is_in(const { word_or(&[b"@*_+-./"]) }), |text, result| {
+    rewrite(vm, call, is_in(&const { word_or(&[b"@*_+-./"]) }), |text, result| {
         match text.get(0)? {
-            unit @ ..=0xFF => push_hex(result, "%", unit, 2),
-            unit => push_hex(result, "%u", unit, 4),
+            unit @ ..=0xFF => push_hex(result, b"%", unit, 2),
+            unit => push_hex(result, b"%u", unit, 4),
         }
         Some(1)
     })

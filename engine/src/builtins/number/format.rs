@@ -13,32 +13,39 @@ struct Decimal {
 }
 
 impl Decimal {
-    /// From what `{:e}` writes.
+    /// From a magnitude in decimal notation, with or without an exponent. Zeros at its end are dropped.
     fn parse(text: &str) -> Decimal {
-        let (digits, exponent) = text.split_once('e').expect("the number is finite");
-        Decimal { digits: digits.replace('.', ""), exponent: exponent.parse().unwrap_or(0) }
+        let (mantissa, exponent) =
+            text.split_at(text.bytes().position(|byte| byte == b'e').unwrap_or(text.len()));
+        let exponent = exponent.get(1..).and_then(|exponent| exponent.parse().ok()).unwrap_or(0);
+        let point = mantissa.bytes().position(|byte| byte == b'.').unwrap_or(mantissa.len());
+        let all = mantissa.bytes().filter(u8::is_ascii_digit);
+        let Some(zeros) = all.clone().position(|digit| digit != b'0') else {
+            return Decimal { digits: "0".into(), exponent: 0 };
+        };
+        let mut digits = String::with_capacity(mantissa.len());
+        digits.extend(all.skip(zeros).map(char::from));
+        digits.truncate(digits.trim_end_matches('0').len());
+        Decimal { digits, exponent: exponent + point as i32 - zeros as i32 - 1 }
     }
 
     /// The fewest digits that identify the number.
     fn shortest(number: f64) -> Decimal {
-        let mut buffer = ryu_js::Buffer::new();
-        let text = buffer.format_finite(number.abs());
-        let (mantissa, exponent) = text.split_once('e').unwrap_or((text, "0"));
-        let (point, digits) =
-            (mantissa.find('.').unwrap_or(mantissa.len()), mantissa.replace('.', ""));
-        let Some(zeros) = digits.find(|digit| digit != '0') else {
-            return Decimal { digits, exponent: 0 };
-        };
-        let exponent = exponent.parse().unwrap_or(0) + point as i32 - zeros as i32 - 1;
-        Decimal { digits: digits.trim_matches('0').into(), exponent }
+        Decimal::parse(ryu_js::Buffer::new().format_finite(number.abs()))
     }
 
-    /// The standard library rounds a tie to even, and JavaScript away from zero. One more digit
-    /// shows whether there can be a tie, and all of them whether there is.
+    /// The fewest digits round as the exact ones do, unless they look like a tie, or more are wanted than a double
+    /// always has. Then one more digit shows whether there can be a tie, and all of them whether there is: the standard
+    /// library would round it to even, and JavaScript rounds it away from zero.
     fn nearest(number: f64, count: usize) -> Decimal {
+        let shortest = Decimal::shortest(number);
+        let is_sure = count <= f64::DIGITS as usize
+            && !number.is_subnormal()
+            && shortest.digits.get(count..) != Some("5");
         let with_decimals = |decimals| Decimal::parse(&format!("{:.*e}", decimals, number.abs()));
-        let longer = with_decimals(count);
-        if longer.digits.ends_with('5') { with_decimals(EXACT_DIGITS) } else { longer }.round(count)
+        let decimal = if is_sure { shortest } else { with_decimals(count) };
+        let may_be_tie = decimal.digits.get(count..) == Some("5");
+        if may_be_tie { with_decimals(EXACT_DIGITS) } else { decimal }.round(count)
     }
 
     /// To `count` digits, with a half rounded up. With none, it may round up to one.
@@ -53,12 +60,15 @@ impl Decimal {
             });
             self.digits.push(char::from(last as u8 + 1));
         }
-        Decimal { digits: format!("{:0<count$}", self.digits), ..self }
+        self.digits.extend(std::iter::repeat_n('0', count.saturating_sub(self.digits.len())));
+        self
     }
 
     fn exponential(&self) -> String {
         let (first, rest) = self.digits.split_at(1);
-        format!("{first}{}{rest}e{:+}", if rest.is_empty() { "" } else { "." }, self.exponent)
+        let (point, mark) =
+            (if rest.is_empty() { "" } else { "." }, if self.exponent < 0 { "e" } else { "e+" });
+        [first, point, rest, mark, itoa::Buffer::new().format(self.exponent)].concat()
     }
 
     /// The digits before and after the point.
@@ -168,7 +178,7 @@ fn push_fraction(digits: &mut Vec<u8>, magnitude: f64, radix: u32) {
     let mut tolerance = ((magnitude.next_up() - magnitude) / 2.0).max(f64::from_bits(1));
     while rest >= tolerance {
         let scaled = rest * f64::from(radix);
-        (rest, tolerance) = (scaled.fract(), tolerance * f64::from(radix));
+        (rest, tolerance) = (scaled - f64::from(scaled as u8), tolerance * f64::from(radix));
         digits.push(scaled as u8);
         let is_nearer_above = rest > 0.5 || (rest == 0.5 && scaled as u8 % 2 == 1);
         if is_nearer_above && rest + tolerance > 1.0 {

@@ -1,7 +1,7 @@
 //! Unicode's default case conversion.
 
 use super::CHUNK;
-use super::unicode::{chars, convert};
+use super::unicode::{chars, code_point_at, convert};
 use crate::builtins::prelude::*;
 use icu_properties::CodePointSetData;
 use icu_properties::props::{CaseIgnorable, Cased};
@@ -24,11 +24,37 @@ fn convert_ascii(vm: &mut Vm, text: Str, change: impl Fn(&u8) -> u8) -> Option<J
     Some(vm.new_string(Units::Latin1(changed)).map(Value::from))
 }
 
+/// For a conversion that looks at one code point at a time.
+#[inline(always)]
+fn convert_each<Chars: Iterator<Item = char>>(
+    vm: &mut Vm,
+    text: Units<'_>,
+    change_ascii: impl Fn(&u8) -> u8,
+    change: impl Fn(char) -> Chars,
+) -> JsResult<Value> {
+    let (mut result, mut index) = (StringBuilder::with_capacity(text.len().min(CHUNK)), 0);
+    while index < text.len() {
+        let start = index;
+        while let Some(point) = code_point_at(text, index).filter(|_| index < start + CHUNK) {
+            match char::from_u32(point) {
+                Some(c) if c.is_ascii() => result.push_unit(change_ascii(&(c as u8)).into()),
+                Some(c) => change(c).for_each(|c| result.push_code_point(c.into())),
+                None => result.push_code_point(point),
+            }
+            index += if point > 0xFFFF { 2 } else { 1 };
+        }
+        vm.work((index - start) * 4)?;
+        vm.check_growth(&result)?;
+    }
+    vm.finish_string(&result)
+}
+
 /// <https://tc39.es/ecma262/#sec-string.prototype.touppercase>
 pub fn to_upper_case(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let text = vm.this_string(call)?;
-    convert_ascii(vm, text, u8::to_ascii_uppercase)
-        .unwrap_or_else(|| convert(vm, text.units(), |run| chars(run).flat_map(char::to_uppercase)))
+    convert_ascii(vm, text, u8::to_ascii_uppercase).unwrap_or_else(|| {
+        convert_each(vm, text.units(), u8::to_ascii_uppercase, char::to_uppercase)
+    })
 }
 
 /// <https://tc39.es/ecma262/#sec-string.prototype.tolowercase>
@@ -41,7 +67,7 @@ pub fn to_lower_case(vm: &mut Vm, call: Call) -> JsResult<Value> {
             true => {
                 convert(vm, text.units(), |run| mark_final_sigmas(run).flat_map(char::to_lowercase))
             }
-            false => convert(vm, text.units(), |run| chars(run).flat_map(char::to_lowercase)),
+            false => convert_each(vm, text.units(), u8::to_ascii_lowercase, char::to_lowercase),
         }
     })
 }

@@ -7,12 +7,20 @@ use crate::value::with_units;
 
 trait Unit: Copy + Into<u16> {
     fn position(text: &[Self], unit: u16) -> Option<usize>;
+
+    fn last_position(text: &[Self], unit: u16) -> Option<usize> {
+        text.iter().rposition(|&other| other.into() == unit)
+    }
 }
 
 impl Unit for u8 {
     #[inline(always)]
     fn position(text: &[u8], unit: u16) -> Option<usize> {
         memchr::memchr(unit.try_into().ok()?, text)
+    }
+
+    fn last_position(text: &[u8], unit: u16) -> Option<usize> {
+        memchr::memrchr(unit.try_into().ok()?, text)
     }
 }
 
@@ -103,17 +111,21 @@ fn find_without_retreat(
 }
 
 /// The last occurrence of `needle` that lies wholly in `text`.
-fn find_last_units(
+fn find_last_units<U: Unit>(
     vm: &mut Vm,
-    text: &[impl Unit],
+    text: &[U],
     needle: &[impl Unit],
 ) -> JsResult<Option<usize>> {
-    let mut wasted = 0;
-    for start in (0..(text.len() + 1).saturating_sub(needle.len())).rev() {
-        let matched = common_prefix(&text[start..], needle);
-        wasted += matched;
+    let Some(&first) = needle.first() else { return Ok(Some(text.len())) };
+    let (mut end, mut wasted) = ((text.len() + 1).saturating_sub(needle.len()), 0);
+    while end > 0 {
+        let from = end.saturating_sub(CHUNK);
+        let found = U::last_position(&text[from..end], first.into());
+        let start = from + found.unwrap_or(0);
+        let matched = found.map_or(0, |_| common_prefix(&text[start..], needle));
+        vm.work(end - start + matched + 64)?;
+        (end, wasted) = (start, wasted + matched);
         if matched == needle.len() {
-            vm.work(text.len() - start)?;
             return Ok(Some(start));
         } else if wasted > text.len() - start + 256 {
             let (length, backwards) = (needle.len(), text.iter().rev().map(|&unit| unit.into()));
@@ -122,7 +134,6 @@ fn find_last_units(
             })?;
             return Ok(found.map(|index| text.len() - index - length));
         }
-        vm.work_at(start + 1)?;
     }
     Ok(None)
 }

@@ -1,5 +1,6 @@
 //! Code points, lone surrogates and normalization.
 
+use crate::builtins::array::find_in_steps;
 use crate::builtins::prelude::*;
 use icu_normalizer::{ComposingNormalizerBorrowed, DecomposingNormalizerBorrowed};
 
@@ -37,12 +38,21 @@ pub(super) fn chars(text: Units<'_>) -> impl Iterator<Item = char> + Clone {
 
 /// The index of the first lone surrogate, or the length.
 fn well_formed_length(vm: &mut Vm, text: Units<'_>) -> JsResult<usize> {
-    let mut index = if let Units::Latin1(_) = text { text.len() } else { 0 };
-    while let Some(point) = code_point_at(text, index).and_then(char::from_u32) {
-        index += point.len_utf16();
-        vm.poll()?;
-    }
-    Ok(index)
+    let Units::Utf16(units) = text else { return Ok(text.len()) };
+    let is_lone = |&index: &usize| match units[index] {
+        0xD800..0xDC00 => !matches!(units.get(index + 1), Some(0xDC00..0xE000)),
+        0xDC00..0xE000 => !matches!(units[..index].last(), Some(0xD800..0xDC00)),
+        _ => false,
+    };
+    let found = find_in_steps(vm, units.len(), |_, part| {
+        // A block is tested without a branch, which lets the compiler use vector instructions.
+        let is_plain = |block: &&[u16; 16]| {
+            !block.iter().fold(false, |found, unit| found | (unit >> 11 == 0x1B))
+        };
+        let skipped = units[part.clone()].as_chunks().0.iter().take_while(is_plain).count() * 16;
+        part.skip(skipped).find(is_lone)
+    })?;
+    Ok(found.unwrap_or(units.len()))
 }
 
 /// <https://tc39.es/ecma262/#sec-string.prototype.iswellformed>

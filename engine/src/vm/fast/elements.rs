@@ -269,7 +269,8 @@ fallbacks! {
     for_in_next_if_present(m, op: ForInNext, guarded) {
         let index = m.get(op.state.plus(2));
         let key = m.object(op.state.plus(1)).element(index_of(index))?;
-        lookup(&m.vm.names, m.object(op.state), Key::known_name(key)?)?.present()?;
+        let known = Key::known_name(key).or_else(|| key.as_flat_string()?.units().array_index().map(Key::index))?;
+        lookup(&m.vm.names, m.object(op.state), known)?.present()?;
         m.set(op.state.plus(2), Value::int(index.bits() as i32 + 1));
         m.put(op.dst, key)
     }
