@@ -40,7 +40,7 @@ const GREEDY: &[&str] = &[
     "'x'.repeat(1e4).replaceAll('x', '$`$`')",
     "/(?:(a)|b)*$/.exec('ab'.repeat(1e6))",
     "eval('[a, {}];'.repeat(2e5))",
-    "eval('`' + '${a}'.repeat(2e4) + '`')",
+    "Function('a,'.repeat(4e4), '')",
     "with ({}) with ({}) with ({}) with ({}) eval('a=b;'.repeat(2e4))",
     "for (let all = [], n = 0; ; ) all.push(Function('return ' + n++))",
     "for (const cells = new Int32Array(new SharedArrayBuffer(4)); ; ) Atomics.waitAsync(cells, 0, 0)",

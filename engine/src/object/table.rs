@@ -100,7 +100,7 @@ impl Table {
     pub fn find(self, key: Key) -> Option<usize> {
         match self.buckets {
             0 => self.keys().iter().position(|entry| entry.get() == key),
-            ..MANY_BUCKETS => self.find_by_hash(key),
+            1..MANY_BUCKETS => self.find_by_hash(key),
             _ => {
                 std::hint::cold_path();
                 let last = self.last_found().get() as usize;

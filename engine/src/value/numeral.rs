@@ -1,7 +1,7 @@
 //! Reading numbers from text. However long the text is, a stop is noticed, and only the digits that can matter are kept.
 
 use super::number::is_whitespace;
-use super::{Units, with_units};
+use super::Units;
 use crate::heap::{Refused, Stop};
 use std::borrow::Cow;
 use std::ops::Range;
@@ -22,9 +22,13 @@ fn skip(
     stop: &Stop,
     test: impl Fn(u16) -> bool,
 ) -> Result<usize, Refused> {
-    let end = with_units!(text, |units| stop.find(units.len() - start, |part| {
-        (start + part.start..start + part.end).find(|&index| !test(units[index].into()))
-    }))?;
+    let rest = text.after(start);
+    let end = stop.find(rest.len(), |part| {
+        rest.slice(part.clone())
+            .iter()
+            .position(|unit| !test(unit))
+            .map(|at| start + part.start + at)
+    })?;
     Ok(end.unwrap_or(text.len()))
 }
 

@@ -11,8 +11,7 @@ pub(crate) type Fallible<T> = Result<T, Box<Error>>;
 pub enum ErrorKind {
     /// The grammar or an early-error rule refuses the source.
     Syntax,
-    /// The source is longer than [`MAX_SOURCE_LENGTH`](crate::MAX_SOURCE_LENGTH), or a number longer than
-    /// [`MAX_DECIMAL_DIGITS`](crate::MAX_DECIMAL_DIGITS).
+    /// The source, a number or a parameter list is longer than its stated limit.
     TooLarge,
     /// The source nests or chains past a stated limit.
     TooDeep,

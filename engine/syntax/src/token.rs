@@ -227,7 +227,7 @@ impl Token {
     /// Left out of the outline, with the token after it, because it does not change the grammar: the `.b` and `.c`
     /// of `a.b.c`.
     pub const OMITTED: u8 = 64;
-    /// It opens a class body or a long list, which is shown empty. Each item gets an outline of its own. On an
+    /// It opens a class body, a template or a long list, which is shown empty. Each item gets an outline of its own. On an
     /// operator, it does the same for the middle of a long chain.
     pub const SPLIT: u8 = 128;
 

@@ -25,6 +25,35 @@ fn refuses(goal: Goal, sources: &[&str]) {
 }
 
 #[test]
+fn each_substitution_is_one_expression() {
+    accepts(
+        Goal::Script,
+        &[
+            "`a${@}b${c, @}${`${@}${d}`}`",
+            "a`${@}${{ b }}\\u${() => {}}`.c`${class {}}`",
+            "for (a = `${b in @}`;;);",
+            "function* f() { `${yield}${yield @}` }",
+        ],
+    );
+    refuses(
+        Goal::Script,
+        &[
+            "`${@}${}`",
+            "`${@,}`",
+            "`${@;}`",
+            "`${@ a}`",
+            "`${@\na}`",
+            "`${() => { @ }\n`b` c}`",
+            "`${...@}`",
+            "`${{ a = @ }}`",
+            "`${@}\\u`",
+            "a?.b`${@}`",
+            "`${@}` = 1",
+        ],
+    );
+}
+
+#[test]
 fn contextual_keywords_are_names_elsewhere() {
     accepts(
         Goal::Script,

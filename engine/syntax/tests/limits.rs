@@ -84,10 +84,27 @@ fn generated_chains_are_admitted() {
 
 #[test]
 fn lists_have_no_limit_of_their_own() {
-    for (open, item, close) in [("[", "-1,", "]"), ("", "a,", "b"), ("class A {", "'a' = 1\n", "}")]
-    {
+    for (open, item, close) in [
+        ("[", "-1,", "]"),
+        ("", "a,", "b"),
+        ("class A {", "'a' = 1\n", "}"),
+        ("`", "${a}", "`"),
+        ("async(", "a,", ")"),
+    ] {
         assert_eq!(outcome(format!("{open}{}{close}", item.repeat(MAX_CHAIN + 1))), Ok(()));
     }
+}
+
+#[test]
+fn parameters_have_a_limit() {
+    for (open, close) in [("function f(", ") {}"), ("(", ") => a"), ("({ m(", ") {} })")] {
+        let function = |count| {
+            format!("{open}{}{close}", (0..count).map(|n| format!("p{n},")).collect::<String>())
+        };
+        assert_eq!(outcome(function(MAX_PARAMETERS)), Ok(()), "{open}");
+        assert_eq!(outcome(function(MAX_PARAMETERS + 1)), Err(ErrorKind::TooLarge), "{open}");
+    }
+    assert_eq!(outcome(format!("if ({}b) {{}}", "a,".repeat(MAX_PARAMETERS))), Ok(()));
 }
 
 #[test]

@@ -73,9 +73,7 @@ impl Lowerer<'_> {
         if !self.eat(Kind::OpenGroup) {
             return self.parenthesized(node);
         }
-        let start = self.position();
-        let first = self.next_operand()?;
-        let expr = self.rest_of_sequence(first, start)?;
+        let expr = self.next_expression()?;
         self.expect(Kind::CloseParen)?;
         Ok(expr)
     }

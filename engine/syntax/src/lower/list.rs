@@ -140,6 +140,13 @@ impl Lowerer<'_> {
         self.expression(self.wrapped_expression(&parsed)?)
     }
 
+    /// The Expression that starts at the next token.
+    pub(super) fn next_expression(&mut self) -> Fallible<ExprId> {
+        let start = self.position();
+        let first = self.next_operand()?;
+        self.rest_of_sequence(first, start)
+    }
+
     /// The expression in an outline wrapped as an [`OPERAND`].
     pub(super) fn wrapped_expression<'p>(&self, parsed: &'p Parsed) -> Fallible<&'p Expression> {
         assigned_value(self.wrapped(parsed)?).ok_or_else(|| self.unexpected())

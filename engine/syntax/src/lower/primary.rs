@@ -133,12 +133,28 @@ impl Lowerer<'_> {
         })
     }
 
+    /// The substitution after a template's string, unless that is its last. The current outline has `shown` them, unless the
+    /// template's `head` is [`Token::SPLIT`].
+    fn substitution<'e>(
+        &mut self,
+        head: Token,
+        shown: &mut impl Iterator<Item = &'e Expression>,
+    ) -> Fallible<Option<ExprId>> {
+        if !head.has(Token::SPLIT) {
+            self.optional_expression(shown.next())
+        } else if self.at <= head.partner() {
+            self.next_expression().map(Some)
+        } else {
+            Ok(None)
+        }
+    }
+
     pub(super) fn template<'e>(
         &mut self,
-        substitutions: impl Iterator<Item = &'e Expression>,
+        mut shown: impl Iterator<Item = &'e Expression>,
     ) -> Fallible<Expr> {
-        let mut parts = Vec::new();
-        for substitution in substitutions.map(Some).chain([None]) {
+        let (head, mut parts) = (self.peek(), Vec::new());
+        loop {
             let token = self.take();
             match self.template_string(token)?.cooked {
                 None => {
@@ -147,17 +163,20 @@ impl Lowerer<'_> {
                 Some(Name::EMPTY) => {}
                 Some(text) => parts.push(self.add_expr(Expr::String(text), token.start)),
             }
-            parts.extend(self.optional_expression(substitution)?);
+            match self.substitution(head, &mut shown)? {
+                Some(value) => parts.push(value),
+                None => return Ok(Expr::Template(self.list(parts))),
+            }
         }
-        Ok(Expr::Template(self.list(parts)))
     }
 
-    pub(super) fn tagged_template(&mut self, substitutions: &[Expression]) -> Fallible<TemplateId> {
-        let (mut strings, mut values) = (Vec::new(), Vec::new());
-        for substitution in substitutions.iter().map(Some).chain([None]) {
+    pub(super) fn tagged_template(&mut self, shown: &[Expression]) -> Fallible<TemplateId> {
+        let (head, mut shown) = (self.take(), shown.iter());
+        let (mut strings, mut values) = (vec![self.template_string(head)?], Vec::new());
+        while let Some(value) = self.substitution(head, &mut shown)? {
+            values.push(value);
             let token = self.take();
             strings.push(self.template_string(token)?);
-            values.extend(self.optional_expression(substitution)?);
         }
         let template = Template { strings: self.list(strings), substitutions: self.list(values) };
         Ok(self.scopes.arenas.add(template))

@@ -3,7 +3,9 @@
 use super::indices;
 use crate::token::Kind::*;
 use crate::token::Token;
-use crate::{Error, Fallible, MAX_CHAIN, MAX_LINKS, MAX_NESTING, MAX_PREFIXES};
+use crate::{
+    Error, ErrorKind, Fallible, MAX_CHAIN, MAX_LINKS, MAX_NESTING, MAX_PARAMETERS, MAX_PREFIXES,
+};
 
 // Native stack that `boa_parser` may use, with a margin over what an unoptimised build needs.
 const STACK_BASE: usize = 256 << 10;
@@ -16,6 +18,8 @@ const STACK_PER_OPERATOR: usize = 2 << 10;
 struct Level {
     /// Commas part its items, and build no chain.
     is_list: bool,
+    /// How many have begun, if it may hold parameters. Any other long list is left out of the outline.
+    parameters: Option<usize>,
     /// The prefixes outside the bracket, and the statements around this point.
     around: usize,
     /// Operators that nest to the right, up to the next comma.
@@ -40,6 +44,16 @@ pub(super) fn stack_needed(tokens: &[Token], start: usize) -> Fallible<usize> {
         if matches!(kind, Comma | Semicolon | TemplateMiddle) {
             (level.prefixes, level.unary, level.links) = (0, 0, 0);
             level.operators = if level.is_list { 0 } else { level.operators + 1 };
+        }
+        if kind == Comma
+            && tokens[index + 1].kind != CloseParen
+            && let Some(count) = &mut level.parameters
+        {
+            *count += 1;
+            if *count > MAX_PARAMETERS {
+                let message = format!("A function has more than {MAX_PARAMETERS} parameters");
+                return Err(Box::new(Error::new(ErrorKind::TooLarge, message, offset)));
+            }
         }
         match kind {
             If | Else | For | While | With => {
@@ -91,9 +105,13 @@ pub(super) fn stack_needed(tokens: &[Token], start: usize) -> Fallible<usize> {
                     OpenBracket => token.has(Token::STARTS_OPERAND),
                     _ => kind == OpenBrace || kind == TemplateHead,
                 };
+                let is_head = || {
+                    index > 0 && matches!(tokens[index - 1].kind, If | For | While | With | Switch)
+                };
+                let parameters = (kind == OpenParen && !is_head()).then_some(1);
                 outer.push(std::mem::replace(
                     &mut level,
-                    Level { is_list, around: prefixes, ..Level::default() },
+                    Level { is_list, parameters, around: prefixes, ..Level::default() },
                 ));
             }
             CloseParen | CloseBracket | CloseBrace | TemplateTail => {

@@ -87,10 +87,12 @@ fn indices(tokens: &[Token], start: usize) -> impl Iterator<Item = usize> {
         let mut next = index + 1;
         match token.kind {
             End => return None,
-            CloseBrace | CloseParen | CloseBracket if token.partner() < start => return None,
-            CloseBrace | CloseParen | CloseBracket => {}
+            CloseBrace | CloseParen | CloseBracket | TemplateTail if token.partner() < start => {
+                return None;
+            }
+            CloseBrace | CloseParen | CloseBracket | TemplateTail => {}
             _ if token.has(Token::BOUNDARY) && index > start => return None,
-            Comma if index > enclosed => return None,
+            Comma | TemplateMiddle if index > enclosed => return None,
             OpenBlock | OpenGroup => next = token.partner(),
             OpenKey => next = token.partner() + 1,
             _ if token.has(Token::SPLIT) => next = token.partner(),
@@ -178,6 +180,8 @@ impl Outliner {
             }
             if token.has(Token::ENDS_TARGET) {
                 text.extend_from_slice(b"._");
+            } else if token.has(Token::SPLIT) && token.kind == Kind::TemplateHead {
+                text.push(b'0');
             }
             previous = token.kind;
             wrote(index, text.len());

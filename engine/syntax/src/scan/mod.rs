@@ -365,7 +365,7 @@ impl Scanner<'_> {
 
     fn close(&mut self, token: &mut Token) -> Place {
         let Frame { content, opener, after, .. } = self.frame;
-        let is_list = content == Content::Object
+        let is_list = matches!(content, Content::Object | Content::Template)
             || (content == Content::Array && self.tokens[opener].has(Token::STARTS_OPERAND));
         if content == Content::Class || (is_list && self.tokens.len() - opener > LONG) {
             self.tokens[opener].flags |= Token::SPLIT;
