@@ -152,6 +152,25 @@ fn a_stop_cuts_a_bulk_step_short_and_leaves_its_values_whole() {
 }
 
 #[test]
+fn a_stop_is_noticed_among_many_arguments() {
+    let mut engine = engine_with_cancel();
+    // The stop comes once the arguments are in place.
+    let setup = "var many = Array(7e4).fill(65), done = false,
+        rest = (first = cancel(), ...others) => others,
+        last = { valueOf() { cancel(); return 65 } }";
+    engine.eval::<()>(setup).unwrap();
+    for step in [
+        "rest(undefined, ...many)",
+        "String.fromCharCode(last, ...many)",
+        "String.fromCodePoint(last, ...many)",
+    ] {
+        let outcome = engine.eval::<()>(&format!("{step}, done = true"));
+        assert!(matches!(outcome, Err(Error::Cancelled)), "{step} gave {outcome:?}");
+        assert!(!engine.global::<bool>("done").unwrap(), "{step}");
+    }
+}
+
+#[test]
 fn a_stop_is_noticed_within_one_long_text() {
     let mut engine = engine_with_cancel();
     let setup = r#"var flat = text => (text.at(0), text), done = false,

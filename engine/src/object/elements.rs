@@ -112,6 +112,20 @@ impl Object {
         })
     }
 
+    /// The same, for so many values that a stop may come first.
+    #[inline]
+    pub fn new_long_array(
+        heap: &mut Heap,
+        shape: Shape,
+        values: &[Value],
+    ) -> Result<Object, Refused> {
+        if values.len() <= Stop::STRIDE {
+            return Ok(Object::new_array(heap, shape, values));
+        }
+        let array = Object::new_array(heap, shape, &[]);
+        array.extend_elements(heap, values).map(|()| array)
+    }
+
     #[inline(always)]
     pub fn dense_length(self) -> usize {
         self.header.length.get() as usize
@@ -310,7 +324,9 @@ impl Object {
     ) -> Result<(), Refused> {
         let (old_length, removed) = (self.dense_length(), self.dense()[range.clone()].len());
         let (length, tail) = (old_length - removed + values.len(), old_length - range.end);
-        if range.start < tail && old_length > MAX_INLINE_ELEMENTS {
+        if values.len() > Stop::STRIDE {
+            return self.splice_in_steps(heap, range, values);
+        } else if range.start < tail && old_length > MAX_INLINE_ELEMENTS {
             let added = values.len().saturating_sub(removed);
             if self.room().before().is_none_or(|before| before < added) {
                 let before = added + old_length / 2;
@@ -349,6 +365,27 @@ impl Object {
         self.header.length.set(length as u32);
         for (index, &value) in (range.start..).zip(values) {
             self.set_element(heap, index, value);
+        }
+        Ok(())
+    }
+
+    /// Every element is a value or a hole at each point where a stop may come.
+    #[cold]
+    fn splice_in_steps(
+        self,
+        heap: &mut Heap,
+        range: Range<usize>,
+        values: &[Value],
+    ) -> Result<(), Refused> {
+        let tail = range.end..self.dense_length();
+        let length = range.start + values.len() + tail.len();
+        self.resize_elements(heap, length.max(tail.end))?;
+        self.change_elements(heap, |all| all.copy_within(tail, range.start + values.len()));
+        self.resize_elements(heap, length)?;
+        for (start, part) in (range.start..).step_by(Stop::STRIDE).zip(values.chunks(Stop::STRIDE))
+        {
+            heap.stop.check()?;
+            self.change_elements(heap, |all| all[start..][..part.len()].copy_from_slice(part));
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! Reading numbers from text. However long the text is, a stop is noticed, and only the digits that can matter are kept.
 
-use super::number::is_whitespace;
 use super::Units;
+use super::number::is_whitespace;
 use crate::heap::{Refused, Stop};
 use std::borrow::Cow;
 use std::ops::Range;

@@ -89,7 +89,7 @@ impl Vm {
                 let arguments = [
                     callee,
                     self.stack.values()[sp + 1],
-                    self.array_from_stack(sp + 2, argc).into(),
+                    self.array_from_stack(sp + 2, argc)?.into(),
                 ];
                 let helper = self.hosted(if construct { "proxyConstruct" } else { "proxyCall" });
                 self.write_window(sp, helper.into(), Value::UNDEFINED, &arguments)?;

@@ -209,25 +209,20 @@ impl Vm {
     pub fn array_of(&mut self, values: &[Value]) -> JsResult<Object> {
         self.reserve(size_of_val(values))?;
         self.work(values.len())?;
-        if values.len() <= Stop::STRIDE {
-            return Ok(self.new_array(values));
-        }
-        let array = self.new_array(&[]);
-        array.extend_elements(self, values)?;
-        Ok(array)
+        let shape = self.realm().array_shape;
+        Ok(Object::new_long_array(self, shape, values)?)
     }
 
     /// An array of the running native's arguments, after the first `skip`.
-    pub fn rest_array(&mut self, call: super::Call, skip: usize) -> Object {
-        self.array_from_stack(
-            call.sp() + 2 + skip.min(call.argc()),
-            call.argc().saturating_sub(skip),
-        )
+    pub fn rest_array(&mut self, call: super::Call, skip: usize) -> JsResult<Object> {
+        let shape = self.realm().array_shape;
+        let (heap, values) = self.heap_and_rest(call, skip);
+        Ok(Object::new_long_array(heap, shape, values)?)
     }
 
-    pub(super) fn array_from_stack(&mut self, start: usize, count: usize) -> Object {
-        let shape = self.realm().array_shape;
-        Object::new_array(&mut self.space, shape, &self.stack.values()[start..start + count])
+    pub(super) fn array_from_stack(&mut self, start: usize, count: usize) -> JsResult<Object> {
+        let (shape, values) = (self.realm().array_shape, &self.stack.values()[start..][..count]);
+        Ok(Object::new_long_array(&mut self.space, shape, values)?)
     }
 
     /// An object with internal slots.

@@ -2,6 +2,7 @@
 
 use super::frame::flag;
 use super::{JsResult, Step, Vm};
+use crate::heap::Heap;
 use crate::object::{Instance, NativeCell, Object, Payload};
 use crate::value::{Str, Value};
 
@@ -117,6 +118,21 @@ impl Vm {
     #[inline(always)]
     pub fn args(&self, call: Call) -> &[Value] {
         &self.stack.values()[call.sp() + 2..][..call.argc()]
+    }
+
+    /// An argument in a loop over all of them, which may be millions.
+    #[inline(always)]
+    pub fn counted_arg(&mut self, call: Call, index: usize) -> JsResult<Value> {
+        self.work_at(index + 1)?;
+        Ok(self.arg(call, index))
+    }
+
+    /// The arguments after the first `skip`, and the heap to store them in.
+    #[inline(always)]
+    pub fn heap_and_rest(&mut self, call: Call, skip: usize) -> (&mut Heap, &[Value]) {
+        self.note_work(call.argc());
+        let all = &self.stack.values()[call.sp() + 2..][..call.argc()];
+        (&mut self.space, &all[skip.min(all.len())..])
     }
 
     /// The first `N` arguments.

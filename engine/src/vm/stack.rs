@@ -10,9 +10,12 @@ use super::{Code, JsResult, Vm};
 use crate::bytecode::Reg;
 use crate::object::Function;
 use crate::value::{Record, Value};
+use std::ops::Range;
 
 /// How many values the stack keeps above what it needs.
 const SLACK: usize = 128;
+/// How many values the stack may grow by before a stop is looked for.
+const GROWTH_STEP: usize = 1 << 21;
 /// How many frames may return before the watermark has to be lowered again.
 const WATERMARK_DISTANCE: usize = 64;
 
@@ -182,6 +185,12 @@ impl Vm {
     fn grow_stack(&mut self, length: usize) -> JsResult<()> {
         let length = length + (length / 16).max(SLACK);
         self.check_stack_budget((length - self.stack.values().len()) * size_of::<Value>())?;
+        // Only a call with very many arguments takes more than one step.
+        for step in (self.stack.values().len()..length).step_by(GROWTH_STEP).skip(1) {
+            self.stack.resize(step);
+            self.heap.stack_bytes = self.stack.bytes();
+            self.heap.stop.check()?;
+        }
         self.stack.resize(length);
         self.heap.stack_bytes = self.stack.bytes();
         if self.heap.is_over_limit() {
@@ -251,7 +260,7 @@ impl Vm {
         self.ensure_stack(sp + 2 + arguments.len())?;
         let window = &mut self.stack.values_mut()[sp..sp + 2 + arguments.len()];
         (window[0], window[1]) = (callee, this);
-        window[2..].copy_from_slice(arguments);
-        Ok(())
+        let copy = |part: Range<usize>| window[2..][part.clone()].copy_from_slice(&arguments[part]);
+        Ok(self.space.stop.pace(arguments.len(), copy)?)
     }
 }

@@ -59,11 +59,15 @@ impl Source {
     fn line_starts(&self) -> &[u32] {
         self.line_starts.get_or_init(|| {
             let mut starts = vec![self.preamble];
-            for (index, unit) in self.text.units().enumerate() {
-                if is_line_terminator(unit)
-                    && !(unit == 0x0D && self.text.get(index + 1) == Some(0x0A))
-                {
-                    starts.push(index as u32 + 1);
+            let add_line = |end: usize| {
+                if (self.text.get(end), self.text.get(end + 1)) != (Some(0x0D), Some(0x0A)) {
+                    starts.push(end as u32 + 1);
+                }
+            };
+            match &self.text {
+                Text::Latin1(bytes) => memchr::memchr2_iter(b'\n', b'\r', bytes).for_each(add_line),
+                Text::Utf16(units) => {
+                    (0..units.len()).filter(|&at| is_line_terminator(units[at])).for_each(add_line)
                 }
             }
             starts.into()

@@ -148,3 +148,14 @@ fn a_parse_stops_within_a_token_or_between_comments() {
         );
     }
 }
+
+#[test]
+fn a_parse_stops_before_it_finds_the_end_of_a_long_text() {
+    for quote in ['"', '`'] {
+        let source = Source::new("", &*format!("{quote}{}", "a".repeat(300_000)));
+        let polls = Cell::new(0);
+        let interrupt = || polls.replace(polls.get() + 1) == 3;
+        let outcome = parse(source, Options { interrupt: Some(&interrupt), ..Options::default() });
+        assert_eq!(outcome.map(drop).map_err(|error| error.kind), Err(ErrorKind::Stopped));
+    }
+}

@@ -88,7 +88,7 @@ pub fn concat(vm: &mut Vm, call: Call) -> JsResult<Value> {
     result.reserve_elements(vm, length)?;
     result.extend_elements(vm, first.dense())?;
     for index in 0..call.argc() {
-        let item = vm.arg(call, index);
+        let item = vm.counted_arg(call, index)?;
         match readable(vm, item) {
             Some(array) => result.extend_elements(vm, array.dense())?,
             None => result.push_element(vm, item)?,
@@ -103,7 +103,7 @@ fn concatenated_length(vm: &mut Vm, call: Call) -> JsResult<Option<(Object, usiz
     let Some(first) = first else { return Ok(None) };
     let mut length = 0;
     for position in 0..=call.argc() {
-        let item = if position == 0 { first.into() } else { vm.arg(call, position - 1) };
+        let item = if position == 0 { first.into() } else { vm.counted_arg(call, position - 1)? };
         if let Some(object) = item.as_object()
             && object.shape() != vm.realm().array_shape
         {

@@ -1,19 +1,14 @@
 //! The methods that change an array in place. A hole moves like any other element.
 
 use super::search::Direction;
-use super::{
-    clamp_relative, has_plain_species, in_steps, integer, span, this_plain, with_arguments,
-};
+use super::{clamp_relative, has_plain_species, in_steps, integer, span, this_plain};
 use crate::builtins::prelude::*;
 use std::ops::Range;
 
 pub fn push(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let Some(array) = this_plain(vm, call) else { return vm.continue_in(call, "arrayPush") };
-    array.reserve_elements(vm, array.dense_length() + call.argc())?;
-    for index in 0..call.argc() {
-        let value = vm.arg(call, index);
-        array.push_element(vm, value)?;
-    }
+    let (heap, values) = vm.heap_and_rest(call, 0);
+    array.extend_elements(heap, values)?;
     Ok(array.dense_length().into())
 }
 
@@ -31,7 +26,8 @@ pub fn shift(vm: &mut Vm, call: Call) -> JsResult<Value> {
 
 pub fn unshift(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let Some(array) = this_plain(vm, call) else { return vm.continue_in(call, "arrayUnshift") };
-    with_arguments(vm, call, 0, |vm, values| array.splice_elements(vm, 0..0, values))?;
+    let (heap, values) = vm.heap_and_rest(call, 0);
+    array.splice_elements(heap, 0..0, values)?;
     Ok(array.dense_length().into())
 }
 
@@ -41,7 +37,8 @@ pub fn splice(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let Some((array, range)) = array.zip(range) else { return vm.continue_in(call, "arraySplice") };
     let removed = vm.array_of(&array.dense()[range.clone()])?;
     vm.work(range.start.min(array.dense_length() - range.end))?;
-    with_arguments(vm, call, 2, |vm, values| array.splice_elements(vm, range, values))?;
+    let (heap, values) = vm.heap_and_rest(call, 2);
+    array.splice_elements(heap, range, values)?;
     Ok(removed.into())
 }
 

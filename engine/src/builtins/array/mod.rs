@@ -140,7 +140,10 @@ fn construct(vm: &mut Vm, call: Call) -> JsResult<Value> {
     };
     let array = match vm.arg(call, 0).as_number().filter(|_| call.argc() == 1) {
         Some(length) => with_length(vm, shape, length)?,
-        None => with_arguments(vm, call, 0, |vm, values| Object::new_array(vm, shape, values)),
+        None => {
+            let (heap, values) = vm.heap_and_rest(call, 0);
+            Object::new_long_array(heap, shape, values)?
+        }
     };
     Ok(array.into())
 }
@@ -240,26 +243,6 @@ pub fn position(index: i64, length: usize) -> Option<usize> {
 fn span(start: Value, end: Value, length: usize) -> Option<std::ops::Range<usize>> {
     let start = clamp_relative(integer(start, 0)?, length);
     Some(start..clamp_relative(integer(end, i64::MAX)?, length).max(start))
-}
-
-/// Gives `work` a copy of the arguments after the first `skip`.
-#[inline(always)]
-fn with_arguments<T>(
-    vm: &mut Vm,
-    call: Call,
-    skip: usize,
-    work: impl FnOnce(&mut Vm, &[Value]) -> T,
-) -> T {
-    let few: [Value; 4] = std::array::from_fn(|index| vm.arg(call, skip + index));
-    let many;
-    let values = match few.get(..call.argc().saturating_sub(skip)) {
-        Some(few) => few,
-        None => {
-            many = vm.args(call)[skip..].to_vec();
-            &many
-        }
-    };
-    work(vm, values)
 }
 
 /// Calls `work` on consecutive parts of `0..length`, each small enough for a stop to come on time, until it finds

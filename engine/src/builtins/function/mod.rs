@@ -66,7 +66,11 @@ pub fn create_dynamic(
     let mut text = StringBuilder::default();
     let append = |vm: &mut Vm, text: &mut StringBuilder, before: &str, index| {
         text.push_str(before);
-        let part = if index < call.argc() { vm.arg(call, index) } else { vm.empty_string().into() };
+        let part = if index < call.argc() {
+            vm.counted_arg(call, index)?
+        } else {
+            vm.empty_string().into()
+        };
         let part = vm.to_string(part)?;
         vm.append(text, part.units())
     };
@@ -146,7 +150,8 @@ fn bind(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let name = name.as_raw_string().map_or(Ok(prefix), |name| vm.concat(prefix, name))?;
 
     vm.reserve(count * size_of::<Value>())?;
-    let (receiver, arguments) = (vm.arg(call, 0), (count > 0).then(|| vm.rest_array(call, 1)));
+    let (receiver, arguments) =
+        (vm.arg(call, 0), (count > 0).then(|| vm.rest_array(call, 1)).transpose()?);
     let shape = Shape::root(vm, prototype, Family::Plain);
     let bound = Bound::new(vm, shape, target, receiver, arguments, this.is_constructor());
     vm.name_function(bound.object(), (length - count as f64).max(0.0).into(), name.into());

@@ -91,13 +91,12 @@ pub fn with_numbers<const N: usize, R: Into<Value>>(
 fn fold(vm: &mut Vm, call: Call, start: f64, combine: impl Fn(f64, f64) -> f64) -> JsResult<Value> {
     let mut result = start;
     for index in 0..call.argc() {
-        match vm.arg(call, index) {
+        match vm.counted_arg(call, index)? {
             value if value.is_object() => return retry_with_numbers(vm, call, call.argc()),
             value => {
                 result = combine(result, value.as_number().map_or_else(|| vm.to_number(value), Ok)?)
             }
         }
-        vm.work_at(index + 1)?;
     }
     Ok(result.into())
 }
@@ -106,7 +105,7 @@ fn fold(vm: &mut Vm, call: Call, start: f64, combine: impl Fn(f64, f64) -> f64) 
 #[cold]
 fn retry_with_numbers(vm: &mut Vm, call: Call, count: usize) -> JsResult<Value> {
     let arguments =
-        [vm.callee(call).into(), vm.rest_array(call, 0).into(), count.min(call.argc()).into()];
+        [vm.callee(call).into(), vm.rest_array(call, 0)?.into(), count.min(call.argc()).into()];
     vm.continue_with(call, "mathRetryWithNumbers", vm.this(call), &arguments)
 }
 

@@ -112,7 +112,7 @@ pub fn entries(vm: &mut Vm, call: Call) -> JsResult<Value> {
 pub fn assign(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let target = vm.to_object(vm.arg(call, 0))?;
     for position in 1..call.argc() {
-        let source = vm.arg(call, position);
+        let source = vm.counted_arg(call, position)?;
         if source.is_nullish() {
             continue;
         }
@@ -122,7 +122,7 @@ pub fn assign(vm: &mut Vm, call: Call) -> JsResult<Value> {
             false => assign_until_setter(vm, target, source)?,
         };
         if let Some(keys) = keys_left {
-            let sources = vm.rest_array(call, position).into();
+            let sources = vm.rest_array(call, position)?.into();
             let arguments = [target.into(), sources, keys];
             return vm.continue_with(call, "objectAssign", vm.this(call), &arguments);
         }

@@ -150,7 +150,8 @@ fn from_char_code(vm: &mut Vm, call: Call) -> JsResult<Value> {
     }
     let mut text = StringBuilder::with_capacity(call.argc());
     for index in 0..call.argc() {
-        text.push_unit(vm.to_int32(vm.arg(call, index))? as u16);
+        let code = vm.counted_arg(call, index)?;
+        text.push_unit(vm.to_int32(code)? as u16);
     }
     vm.finish_string(&text)
 }
@@ -159,7 +160,7 @@ fn from_char_code(vm: &mut Vm, call: Call) -> JsResult<Value> {
 fn from_code_point(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let mut text = StringBuilder::default();
     for index in 0..call.argc() {
-        let number = vm.to_number(vm.arg(call, index))?;
+        let number = vm.counted_arg(call, index).and_then(|code| vm.to_number(code))?;
         let point = number as u32;
         if f64::from(point) != number || point > char::MAX.into() {
             let shown = vm.show(number.into());
@@ -248,7 +249,7 @@ fn concat(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let this = vm.this(call).as_raw_string();
     let mut text = this.map_or_else(|| vm.this_string(call).map(Str::raw), Ok)?;
     for index in 0..call.argc() {
-        let next = to_raw_string(vm, vm.arg(call, index))?;
+        let next = vm.counted_arg(call, index).and_then(|next| to_raw_string(vm, next))?;
         text = vm.concat(text, next)?;
     }
     Ok(text.into())

@@ -167,7 +167,7 @@ instructions! {
     NewRest(vm, op) {
         let frame = vm.stack.frame();
         let skip = frame.argc.min(op.skip.into()) as usize;
-        let rest = vm.array_from_stack(frame.window() + 2 + skip, frame.argc as usize - skip);
+        let rest = vm.array_from_stack(frame.window() + 2 + skip, frame.argc as usize - skip)?;
         vm.set_reg(op.dst, rest);
     }
     NewArguments(vm, op) {

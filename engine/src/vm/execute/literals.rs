@@ -71,7 +71,7 @@ instructions! {
         vm.set_reg(op.dst, object);
     }
     NewArray(vm, op) {
-        let array = vm.array_from_stack(vm.offset_of(op.first), op.count.into());
+        let array = vm.array_from_stack(vm.offset_of(op.first), op.count.into())?;
         vm.set_reg(op.dst, array);
     }
     NewConstantArray(vm, op) {

@@ -64,6 +64,21 @@ impl Lexer<'_> {
         self.at += self.bytes[self.at..].iter().take_while(|&&byte| test(byte)).count();
     }
 
+    /// Like [`Self::skip_while`], for text that may be megabytes long.
+    #[inline]
+    fn skip_text(&mut self, test: impl Fn(u8) -> bool) -> Fallible<()> {
+        const RUN: usize = 1 << 16;
+        loop {
+            let run =
+                self.bytes[self.at..].iter().take(RUN).take_while(|&&byte| test(byte)).count();
+            self.at += run;
+            if run < RUN {
+                return Ok(());
+            }
+            self.interrupt.poll(self.at as u32)?;
+        }
+    }
+
     /// The first line terminator in `from..to`.
     fn line_end(&self, from: usize, to: usize) -> Option<usize> {
         memchr::memchr3_iter(b'\n', b'\r', 0xFF, &self.bytes[from..to])
@@ -215,7 +230,7 @@ impl Lexer<'_> {
     fn string(&mut self, quote: u8, token: &mut Token) -> Fallible<Kind> {
         self.at += 1;
         loop {
-            self.skip_while(|byte| byte != quote && !matches!(byte, b'\\' | b'\n' | b'\r'));
+            self.skip_text(|byte| byte != quote && !matches!(byte, b'\\' | b'\n' | b'\r'))?;
             match self.byte(self.at) {
                 b'\\' => self.skip_escape(token)?,
                 byte if byte == quote => {
@@ -230,7 +245,7 @@ impl Lexer<'_> {
     /// Takes a template's text and the delimiter after it, and tells whether that was the closing backtick.
     pub fn template(&mut self, token: &mut Token) -> Fallible<bool> {
         loop {
-            self.skip_while(|byte| !matches!(byte, b'`' | b'$' | b'\\' | b'\r'));
+            self.skip_text(|byte| !matches!(byte, b'`' | b'$' | b'\\' | b'\r'))?;
             match self.bytes[self.at..] {
                 [] => return Err(unterminated("template literal", token.start as usize)),
                 [b'\\', ..] => self.skip_escape(token)?,
