@@ -6,6 +6,8 @@
 
 #[cfg(target_os = "linux")]
 mod allocator;
+#[cfg(wraps_stack_query)]
+mod main_stack;
 pub mod signal;
 mod stream;
 pub mod terminal;

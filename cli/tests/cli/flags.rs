@@ -115,3 +115,18 @@ fn temporal_values_show_their_text() {
     let code = "[Temporal.PlainDate.from('2020-01-31'), Temporal.Duration.from({ hours: 2 })]";
     run(&["-p", code]).prints("[ Temporal.PlainDate 2020-01-31, Temporal.Duration PT2H ]\n");
 }
+
+#[test]
+fn built_ins_call_back_deeply_whatever_the_native_stack_limit() {
+    // Each level waits on the native stack, and together they need more than any of these limits.
+    let code =
+        "const f = n => n && new Date(0, { valueOf: () => f(n - 1) }).getMonth(); print(f(30000))";
+    for kilobytes in ["256", "2048", "8192"] {
+        let script = r#"ulimit -s "$1" && exec "$2" -e "$3""#;
+        let output = std::process::Command::new("sh")
+            .args(["-c", script, "sh", kilobytes, env!("CARGO_BIN_EXE_cairn"), code])
+            .output()
+            .unwrap();
+        assert_eq!(output.stdout, b"0\n", "{kilobytes} KB: {output:?}");
+    }
+}
