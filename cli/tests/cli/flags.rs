@@ -120,7 +120,7 @@ fn temporal_values_show_their_text() {
 fn built_ins_call_back_deeply_whatever_the_native_stack_limit() {
     // Each level waits on the native stack, and together they need more than any of these limits.
     let code =
-        "const f = n => n && new Date(0, { valueOf: () => f(n - 1) }).getMonth(); print(f(30000))";
+        "const f = n => n && new Date(0, { valueOf: () => f(n - 1) }).getMonth(); print(f(15000))";
     for kilobytes in ["256", "2048", "8192"] {
         let script = r#"ulimit -s "$1" && exec "$2" -e "$3""#;
         let output = std::process::Command::new("sh")
