@@ -33,6 +33,8 @@ const GREEDY: &[&str] = &[
     "for (let all = [], n = 0; n < 9; n++) { const it = all[n] = new ArrayBuffer(2e6, { maxByteLength: 2e6 }); it.resize(0) }",
     "Array(2 ** 26).fill(0)",
     "(1n << 100_000_000n) * 3n",
+    "for (let all = [], n = 1n << 900n; ; ) all.push(n = -n)",
+    "for (let all = [], n = 1n << 900_000n; ; ) all.push(n / 3n ** 99n)",
     "'x'.repeat(1e6).split('')",
     "JSON.parse(`[${'{},'.repeat(5e5)}0]`)",
     "JSON.stringify(Array(1e3).fill('x'.repeat(1e5)))",

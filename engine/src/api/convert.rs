@@ -110,10 +110,11 @@ macro_rules! wide_integers {
         impl IntoJs for $type {
             #[inline]
             fn into_js(self, cx: &mut Context) -> Result<Value> {
-                if self.abs_diff(0) as u128 <= MAX_SAFE_INTEGER {
+                let magnitude = self.abs_diff(0) as u128;
+                if magnitude <= MAX_SAFE_INTEGER {
                     return Ok((self as f64).into());
                 }
-                Ok(cx.create(|vm| vm.bigint(self).into()))
+                Ok(cx.create(|vm| raw::BigInt::from_magnitude(vm, self < <$type>::default(), magnitude).into()))
             }
         }
     )*};
@@ -143,9 +144,7 @@ fn large_integer(value: raw::Value) -> Option<num_bigint::BigInt> {
         .as_number()
         .filter(|number| number.fract() == 0.0)
         .and_then(num_traits::FromPrimitive::from_f64);
-    whole.or_else(|| {
-        value.as_bigint().filter(|bigint| bigint.bits() <= 128).map(|bigint| bigint.get().clone())
-    })
+    whole.or_else(|| value.as_bigint()?.to_integer())
 }
 
 impl FromJs for bool {

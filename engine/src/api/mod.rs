@@ -57,6 +57,6 @@ pub use value::Value;
 mod raw {
     pub use crate::heap::{Kind, Trace, Tracer};
     pub use crate::object::*;
-    pub use crate::value::{Key, Record, Str, Symbol, SymbolKind, Value};
+    pub use crate::value::{BigInt, Key, Record, Str, Symbol, SymbolKind, Value};
     pub use crate::vm::*;
 }

@@ -4,8 +4,6 @@ use super::number::{self, format::group_thousands};
 use super::prelude::*;
 use super::wrapper::this_primitive;
 use crate::value::BigInt;
-use num_bigint::BigInt as Integer;
-use num_traits::{FromPrimitive, One, Signed};
 
 pub static CONSTRUCTOR: Intrinsic = Intrinsic::constructor(
     "BigInt",
@@ -32,12 +30,9 @@ fn construct(vm: &mut Vm, call: Call) -> JsResult<Value> {
         return Err(vm.type_error("BigInt is not a constructor"));
     }
     let value = vm.to_primitive(vm.arg(call, 0), Hint::Number)?;
-    if let Some(int) = value.as_int() {
-        return Ok(vm.small_bigint(int.into()).into());
-    }
     let Some(number) = value.as_number() else { return vm.to_bigint(value).map(Value::from) };
-    if let Some(integer) = Integer::from_f64(number).filter(|_| number::is_integer(number)) {
-        return Ok(vm.bigint(integer).into());
+    if let Some(bigint) = BigInt::from_f64(vm, number) {
+        return Ok(bigint.into());
     }
     let number = vm.show(value);
     Err(vm.range_error(format_args!(
@@ -45,24 +40,10 @@ fn construct(vm: &mut Vm, call: Call) -> JsResult<Value> {
     )))
 }
 
-/// <https://tc39.es/ecma262/#sec-bigint.asintn> and <https://tc39.es/ecma262/#sec-bigint.asuintn>
 fn wrap(vm: &mut Vm, call: Call, signed: bool) -> JsResult<Value> {
     let (bits, bigint) =
         (vm.to_index(vm.arg(call, 0), "number of bits")?, vm.to_bigint(vm.arg(call, 1))?);
-    if if signed { bigint.bits() < bits } else { bigint.bits() <= bits && !bigint.is_negative() } {
-        return Ok(bigint.into());
-    }
-    if (1..=64).contains(&bits) {
-        let (low, spare) = (bigint.iter_u64_digits().next().unwrap_or(0), 64 - bits);
-        let high = (if bigint.is_negative() { low.wrapping_neg() } else { low }) << spare;
-        let wrapped = if signed { (high as i64 >> spare).into() } else { (high >> spare).into() };
-        return Ok(vm.small_bigint(wrapped).into());
-    }
-    vm.reserve_bits(bits.max(bigint.bits()))?;
-    let modulus = Integer::one() << bits;
-    let low = (&modulus - 1u8) & &*bigint;
-    let is_negative = signed && bits > 0 && low.bit(bits - 1);
-    Ok(vm.bigint(if is_negative { low - modulus } else { low }).into())
+    vm.wrap_bigint(bigint, bits, signed).map(Value::from)
 }
 
 fn this_bigint(vm: &mut Vm, call: Call) -> JsResult<BigInt> {

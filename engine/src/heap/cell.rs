@@ -12,11 +12,12 @@ use std::ptr::NonNull;
 pub enum Kind {
     /// Storage that only its owner understands and traces.
     Raw,
+    BigInt,
     /// Characters with room to append.
     TextBuffer,
     String,
     Rope,
-    /// A Rust value: a symbol, a BigInt, code.
+    /// A Rust value: a symbol, code.
     Record,
     Scope,
     Shape,
@@ -75,9 +76,9 @@ pub mod flag {
 pub struct Header {
     pub kind: Cell<Kind>,
     pub flags: Cell<u8>,
-    /// An object's slot capacity, or a string's traits.
+    /// An object's slot capacity, a string's traits, or a BigInt's sign.
     pub extra: Cell<u16>,
-    /// In elements, code units, slots or entries, as the kind has it.
+    /// In elements, code units, digits, slots or entries, as the kind has it.
     pub length: Cell<u32>,
 }
 

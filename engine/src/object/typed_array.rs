@@ -3,8 +3,7 @@
 use super::function::object_handle;
 use super::{Buffer, Instance, Object, ObjectLayout, Shape};
 use crate::heap::{Heap, Kind, flag};
-use crate::value::{Record, Value, number};
-use num_bigint::{BigInt, Sign};
+use crate::value::{BigInt, Value, number};
 
 #[repr(C)]
 pub struct TypedArrayLayout {
@@ -56,8 +55,8 @@ impl Kind {
             Kind::Float16Array => number::from_half(bits as u16).into(),
             Kind::Float32Array => f64::from(f32::from_bits(bits as u32)).into(),
             Kind::Float64Array => f64::from_bits(bits).into(),
-            Kind::BigInt64Array => Record::new(heap, BigInt::from(bits as i64)).into(),
-            _ => Record::new(heap, BigInt::from(bits)).into(),
+            Kind::BigInt64Array => BigInt::from_i128(heap, (bits as i64).into()).into(),
+            _ => BigInt::from_i128(heap, bits.into()).into(),
         }
     }
 
@@ -65,9 +64,7 @@ impl Kind {
     #[inline(always)]
     pub fn encode(self, value: Value) -> Option<u64> {
         if self.holds_bigints() {
-            let bigint = value.as_bigint()?;
-            let low = bigint.iter_u64_digits().next().unwrap_or(0);
-            return Some(if bigint.sign() == Sign::Minus { low.wrapping_neg() } else { low });
+            return value.as_bigint().map(BigInt::wrapped);
         }
         let number = value.as_number()?;
         Some(match self {

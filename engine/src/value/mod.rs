@@ -8,6 +8,7 @@
 //! | 0xFFFF | a constant: a small negative word, which fits in an instruction's immediate |
 
 mod atoms;
+mod bigint;
 mod builder;
 mod codegen;
 mod key;
@@ -19,10 +20,11 @@ mod string;
 mod units;
 
 pub use atoms::Atoms;
+pub use bigint::BigInt;
 pub use builder::StringBuilder;
 pub use codegen::{opaque, short_loop, stack_pointer};
 pub use key::Key;
-pub use record::{BigInt, Record, Symbol, SymbolKind};
+pub use record::{Record, Symbol, SymbolKind};
 pub use string::{MAX_STRING_LENGTH, RawStr, Str, StringError};
 pub use units::Units;
 pub(crate) use units::with_units;

@@ -1,4 +1,4 @@
-//! Cells that hold a Rust value: symbols, BigInts, and the engine's own records.
+//! Cells that hold a Rust value: symbols, and the engine's own records.
 
 use super::{Str, Tag, Units, Value};
 use crate::heap::{CellPtr, Finalizer, Header, Heap, Kind, Trace, Tracer, trace_fields};
@@ -37,17 +37,6 @@ impl<T: Trace + 'static> Record<T> {
 
     #[inline]
     pub fn new(heap: &mut Heap, value: T) -> Record<T> {
-        let record = Record::without_drop(heap, value);
-        if std::mem::needs_drop::<T>() {
-            // SAFETY: the cell has this type.
-            unsafe { heap.register_finalizer(record.0, &Self::TYPE.finalizer) };
-        }
-        record
-    }
-
-    /// For a value that owns no outside memory, although its type may.
-    #[inline]
-    pub fn without_drop(heap: &mut Heap, value: T) -> Record<T> {
         const { assert!(align_of::<T>() <= 8, "cells are aligned to 8 bytes") };
         let cell = heap.allocate(size_of::<RecordLayout<T>>(), Kind::Record, 0, 0);
         let layout = cell.field::<RecordLayout<T>>(0);
@@ -55,6 +44,10 @@ impl<T: Trace + 'static> Record<T> {
         unsafe {
             (&raw mut (*layout).record_type).write(Self::TYPE);
             (&raw mut (*layout).value).write(value);
+        }
+        if std::mem::needs_drop::<T>() {
+            // SAFETY: the cell has this type.
+            unsafe { heap.register_finalizer(cell, &Self::TYPE.finalizer) };
         }
         Record(cell, PhantomData)
     }
@@ -174,23 +167,10 @@ impl fmt::Display for Symbol {
     }
 }
 
-pub type BigInt = Record<num_bigint::BigInt>;
-
-impl Trace for num_bigint::BigInt {
-    fn outside_bytes(&self) -> usize {
-        (self.bits() / 8) as usize + 16
-    }
-}
-
 impl Value {
     #[inline(always)]
     pub fn as_symbol(self) -> Option<Symbol> {
         self.cell_tagged(Tag::Symbol).map(|cell| Record(cell, PhantomData))
-    }
-
-    #[inline(always)]
-    pub fn as_bigint(self) -> Option<BigInt> {
-        self.cell_tagged(Tag::BigInt).map(|cell| Record(cell, PhantomData))
     }
 }
 
@@ -198,12 +178,5 @@ impl From<Symbol> for Value {
     #[inline(always)]
     fn from(symbol: Symbol) -> Value {
         Value::from_cell(Tag::Symbol, symbol.0)
-    }
-}
-
-impl From<BigInt> for Value {
-    #[inline(always)]
-    fn from(bigint: BigInt) -> Value {
-        Value::from_cell(Tag::BigInt, bigint.0)
     }
 }

@@ -6,7 +6,6 @@ use super::{JsResult, Vm};
 use crate::heap::Kind;
 use crate::object::Object;
 use crate::value::{Key, Str, Units, Value, number, numeral};
-use num_traits::Zero;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hint {

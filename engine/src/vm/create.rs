@@ -4,7 +4,7 @@
 use super::{Intrinsic, JsResult, Native, Realm, Role, Step, Vm};
 use crate::heap::{Kind, Stop, Trace, Tracer, flag, trace_fields};
 use crate::object::{Attributes, Family, Instance, Object, Payload, Property, Shape, Space};
-use crate::value::{BigInt, Key, RawStr, Record, Str, StringBuilder, StringError, Units, Value};
+use crate::value::{Key, RawStr, Record, Str, StringBuilder, StringError, Units, Value};
 
 /// A primitive's wrapper object: its `[[BooleanData]]`, `[[NumberData]]` and so on. A string here is flat.
 pub struct Wrapper(pub Value);
@@ -161,10 +161,6 @@ impl Vm {
     #[inline]
     pub fn key_to_value(&mut self, key: Key) -> Value {
         key.as_index().map_or(key.value(), |index| self.number_to_string(index.into()).into())
-    }
-
-    pub fn bigint(&mut self, value: impl Into<num_bigint::BigInt>) -> BigInt {
-        Record::new(self, value.into())
     }
 
     /// `{}`.

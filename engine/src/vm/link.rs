@@ -188,9 +188,11 @@ impl Vm {
             Constant::String(name) => script.atom(self, name).into(),
             Constant::BigInt(name) => {
                 let digits = crate::value::Units::from(&script.tree()[name]).to_string();
-                self.bigint(
-                    num_bigint::BigInt::parse_bytes(digits.as_bytes(), 16)
-                        .expect("the parser wrote it"),
+                let magnitude = num_bigint::BigUint::parse_bytes(digits.as_bytes(), 16);
+                crate::value::BigInt::from_biguint(
+                    self,
+                    false,
+                    &magnitude.expect("the parser wrote it"),
                 )
                 .into()
             }

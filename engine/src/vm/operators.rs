@@ -37,10 +37,7 @@ impl Vm {
         match (left.as_raw_string(), right.as_raw_string()) {
             _ if left == right => Ok(true),
             (Some(left), Some(right)) => self.strings_equal(left, right),
-            _ => Ok(left
-                .as_bigint()
-                .zip(right.as_bigint())
-                .is_some_and(|(left, right)| *left == *right)),
+            _ => Ok(left.is_bigint() && left.as_bigint() == right.as_bigint()),
         }
     }
 
@@ -130,7 +127,7 @@ impl Vm {
             return Ok(on_numbers(op, left, right));
         }
         match (left.as_bigint(), right.as_bigint()) {
-            (Some(left), Some(right)) => self.bigint_binary(op, &left, &right).map(Value::from),
+            (Some(left), Some(right)) => self.bigint_binary(op, left, right).map(Value::from),
             _ => {
                 Err(self.type_error("Cannot mix BigInt and other types, use explicit conversions"))
             }
@@ -151,13 +148,8 @@ impl Vm {
             UnaryOp::Negate | UnaryOp::BitNot | UnaryOp::Increment | UnaryOp::Decrement => {}
         }
         if let Some(bigint) = value.as_bigint() {
-            let result = match op {
-                UnaryOp::Negate => -&*bigint,
-                UnaryOp::BitNot => !&*bigint,
-                UnaryOp::Increment => &*bigint + 1,
-                _ => &*bigint - 1,
-            };
-            return Ok(self.bigint(result).into());
+            let (op, left, right) = self.bigint_unary_as_binary(op, bigint);
+            return self.bigint_binary(op, left, right).map(Value::from);
         }
         let number = self.to_number(value)?;
         Ok(match op {

@@ -1,5 +1,6 @@
 //! The embedding API, as a host uses it.
 
+mod bigints;
 mod classes;
 mod debugging;
 mod functions;

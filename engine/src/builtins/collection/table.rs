@@ -82,7 +82,7 @@ fn hash(key: Value, seed: u64) -> u32 {
     let state = match key.as_bigint() {
         // Adjacent hashes would differ in no bit that a slot keeps.
         _ if let Some(string) = key.as_flat_string() => mix(seed, string.hash(seed).into()),
-        Some(bigint) => bigint.iter_u64_digits().fold(seed, mix),
+        Some(bigint) => bigint.digits().iter().copied().fold(seed, mix),
         None => mix(seed, key.bits()),
     };
     (state >> 32) as u32 ^ state as u32
@@ -92,9 +92,7 @@ fn hash(key: Value, seed: u64) -> u32 {
 fn same_content(left: Value, right: Value) -> bool {
     match left.as_flat_string().zip(right.as_flat_string()) {
         Some((left, right)) => left.equals(right),
-        None => {
-            left.as_bigint().zip(right.as_bigint()).is_some_and(|(left, right)| *left == *right)
-        }
+        None => left.is_bigint() && left.as_bigint() == right.as_bigint(),
     }
 }
 

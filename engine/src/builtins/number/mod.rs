@@ -6,7 +6,6 @@ use super::global::{PARSE_FLOAT, PARSE_INT};
 use super::prelude::*;
 use super::wrapper::{this_primitive, wrap_if_new};
 use crate::value::number::MAX_SAFE_INTEGER;
-use num_traits::ToPrimitive;
 
 pub static CONSTRUCTOR: Intrinsic = Intrinsic::constructor(
     "Number",
@@ -51,8 +50,7 @@ fn construct(vm: &mut Vm, call: Call) -> JsResult<Value> {
         return vm.continue_in(call, "numberFromObject");
     }
     let numeric = vm.to_numeric(value)?;
-    let number =
-        numeric.as_bigint().and_then(|bigint| bigint.to_f64()).map_or(numeric, Value::from);
+    let number = numeric.as_bigint().map_or(numeric, |bigint| bigint.to_f64().into());
     wrap_if_new(vm, call, number, &PROTOTYPE)
 }
 

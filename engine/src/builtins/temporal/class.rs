@@ -160,7 +160,7 @@ outputs! {
     Ordering => |value, _| Value::int(value as i32);
     &str => |text, vm| vm.string(text).into();
     String, MonthCode, TinyAsciiStr<16> => |text, vm| vm.string(text.as_str()).into();
-    temporal_rs::unix_time::EpochNanoseconds => |value, vm| vm.bigint(value.as_i128()).into();
+    temporal_rs::unix_time::EpochNanoseconds => |value, vm| crate::value::BigInt::from_i128(vm, value.as_i128()).into();
 }
 
 /// A getter, or a method without parameters.

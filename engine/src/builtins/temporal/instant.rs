@@ -74,7 +74,8 @@ fn construct(vm: &mut Vm, call: Call) -> JsResult<Value> {
 }
 
 pub fn from_nanoseconds(vm: &mut Vm, value: Value) -> JsResult<Instant> {
-    let nanoseconds = vm.to_bigint(value)?.get().try_into().unwrap_or(i128::MAX);
+    let nanoseconds =
+        vm.to_bigint(value)?.to_integer().and_then(|it| it.try_into().ok()).unwrap_or(i128::MAX);
     Instant::try_new(nanoseconds).or_throw(vm)
 }
 

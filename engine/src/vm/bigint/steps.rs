@@ -1,12 +1,13 @@
 //! The BigInt operations that take more than linear time, split into steps between which a run can
 //! be stopped. `num_bigint` cannot poll, so it gets only operands that it finishes in milliseconds.
 
+use crate::value::BigInt;
 use crate::vm::{JsResult, Vm};
 use num_bigint::BigUint;
 use num_traits::{Euclid, One};
 
 /// The longest factor or dividend, in bits, that takes one step.
-pub const STEP_BITS: u64 = 1 << 18;
+const STEP_BITS: u64 = 1 << 18;
 /// Multiplying or dividing by this many bits takes linear time.
 const WORD_BITS: u64 = 64;
 /// The most digits that one step converts.
@@ -15,6 +16,11 @@ const STEP_DIGITS: usize = 1 << 13;
 /// Accounts for a pass over a number.
 fn pass(vm: &mut Vm, number: BigUint) -> JsResult<BigUint> {
     vm.work((number.bits() / 8) as usize).map(|()| number)
+}
+
+/// The magnitude, as `num_bigint` has it.
+pub fn copy(vm: &mut Vm, bigint: BigInt) -> JsResult<BigUint> {
+    pass(vm, bigint.magnitude())
 }
 
 /// The bits from `at` up, and those below.

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::bytecode::{BinaryOp, UnaryOp};
-use crate::value::{RawStr, Str, Units, number};
+use crate::value::{BigInt, RawStr, Str, Units, number};
 use crate::vm::operators::on_numbers;
 
 /// `None` for a NaN too.
@@ -208,7 +208,7 @@ fn operate(vm: &mut Vm, op: BinaryOp, left: Value, right: Value) -> Option<Value
             left.concat(vm, right).ok().map(Value::from)
         }
         _ if let Some((left, right)) = left.as_bigint().zip(right.as_bigint())
-            && let Some(result) = vm.small_bigint_binary(op, &left, &right) =>
+            && let Some(result) = vm.short_bigint_binary(op, left, right) =>
         {
             Some(result.into())
         }
@@ -225,6 +225,12 @@ fn operate(vm: &mut Vm, op: BinaryOp, left: Value, right: Value) -> Option<Value
         }
         _ => super::branches::holds(op, left, right).map(Value::from),
     }
+}
+
+#[inline(never)]
+fn on_bigint(vm: &mut Vm, op: UnaryOp, operand: BigInt) -> Option<BigInt> {
+    let (op, left, right) = vm.bigint_unary_as_binary(op, operand);
+    vm.short_bigint_binary(op, left, right)
 }
 
 handlers! {
@@ -295,10 +301,10 @@ handlers! {
         m.put_new(op.dst, result)
     }
 
-    Negate(m, op: Unary) { arithmetic(m, || op.dst, (m.get(op.src), Value::int(-1)), multiply, |a, b| a * b) }
-    Increment(m, op: Unary) { arithmetic(m, || op.dst, (m.get(op.src), Value::int(1)), i32::checked_add, |a, b| a + b) }
-    Decrement(m, op: Unary) { arithmetic(m, || op.dst, (m.get(op.src), Value::int(1)), i32::checked_sub, |a, b| a - b) }
-    BitNot(m, op: Unary) { m.put(op.dst, !to_int32(m.get(op.src))?) }
+    Negate(m, op: Unary) else Unary { arithmetic(m, || op.dst, (m.get(op.src), Value::int(-1)), multiply, |a, b| a * b) }
+    Increment(m, op: Unary) else Unary { arithmetic(m, || op.dst, (m.get(op.src), Value::int(1)), i32::checked_add, |a, b| a + b) }
+    Decrement(m, op: Unary) else Unary { arithmetic(m, || op.dst, (m.get(op.src), Value::int(1)), i32::checked_sub, |a, b| a - b) }
+    BitNot(m, op: Unary) else Unary { m.put(op.dst, !to_int32(m.get(op.src))?) }
     Not(m, op: Unary) { m.put(op.dst, !m.get(op.src).is_truthy()) }
     ToNumber(m, op: Unary) else Unary { m.put(op.dst, Some(m.get(op.src)).filter(|value| value.is_number())?) }
     ToKey(m, op: Unary) { m.put(op.dst, Some(m.get(op.src)).filter(|value| value.is_int() || value.is_string())?) }
@@ -308,7 +314,9 @@ handlers! {
         let result = match op.op {
             UnaryOp::TypeOf => m.vm.type_of(value),
             UnaryOp::ToNumber => plain_number(value)?.into(),
+            UnaryOp::ToNumeric if value.is_bigint() => value,
             UnaryOp::ToString => text_of(m.vm, value)?.into(),
+            UnaryOp::Negate | UnaryOp::BitNot | UnaryOp::Increment | UnaryOp::Decrement => on_bigint(m.vm, op.op, value.as_bigint()?)?.into(),
             _ => return None,
         };
         m.put_new(op.dst, result)

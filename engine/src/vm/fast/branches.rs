@@ -21,7 +21,7 @@ pub(super) fn holds(op: BinaryOp, left: Value, right: Value) -> Option<bool> {
     }
     match op {
         _ if let Some((left, right)) = left.as_bigint().zip(right.as_bigint()) => {
-            let order = (left.bits() <= MAX_COMPARED as u64).then(|| (*left).cmp(&right))?;
+            let order = (left.bits() <= MAX_COMPARED as u64).then(|| left.compare(right))?;
             compare(op, Value::int(order as i32), Value::ZERO)
         }
         BinaryOp::StrictEq => same(left, right),
