@@ -16,6 +16,8 @@ pub const MAX_LINKS: usize = 10_000;
 pub const MAX_CHAIN: usize = 150_000;
 /// The most parameters of one function. They are checked all at once, which cannot be interrupted.
 pub const MAX_PARAMETERS: usize = 65_535;
+/// The longest name or numeric literal. Decoding and hashing one cannot be interrupted.
+pub const MAX_WORD_LENGTH: usize = 1 << 20;
 /// The longest decimal literal. Converting one takes quadratic time, and cannot be interrupted.
 pub const MAX_DECIMAL_DIGITS: usize = 100_000;
 

@@ -108,10 +108,19 @@ fn parameters_have_a_limit() {
 }
 
 #[test]
-fn only_decimal_numbers_have_a_length_limit() {
+fn names_have_a_length_limit() {
+    for letter in ["a", "é"] {
+        assert_eq!(outcome(letter.repeat(MAX_WORD_LENGTH)), Ok(()));
+        assert_eq!(outcome(letter.repeat(MAX_WORD_LENGTH + 1)), Err(ErrorKind::TooLarge));
+    }
+}
+
+#[test]
+fn decimal_numbers_have_the_lower_length_limit() {
     let digits = "9".repeat(MAX_DECIMAL_DIGITS + 1);
     assert_eq!(outcome(format!("{digits}n")), Err(ErrorKind::TooLarge));
     assert_eq!(outcome(format!("0x{digits}n")), Ok(()));
+    assert_eq!(outcome(format!("0x{}n", "f".repeat(MAX_WORD_LENGTH))), Err(ErrorKind::TooLarge));
 }
 
 #[test]
@@ -134,8 +143,14 @@ fn a_parse_stops_at_whichever_poll_asks() {
 
 #[test]
 fn a_parse_stops_within_a_token_or_between_comments() {
-    let forms =
-        [("", "/**/", ""), ("", "//\n", ""), ("'", "\\n", "'"), ("`", "$", "`"), ("/", "a", "/")];
+    let forms = [
+        ("", "/**/", ""),
+        ("", "//\n", ""),
+        ("'", "\\n", "'"),
+        ("`", "$", "`"),
+        ("/*", "\u{1234}", "*/"),
+        ("/", "a", "/"),
+    ];
     for (open, item, close) in forms {
         let source = Source::new("", &*format!("{open}{}{close}", item.repeat(5000)));
         let polls = Cell::new(0);
@@ -151,8 +166,9 @@ fn a_parse_stops_within_a_token_or_between_comments() {
 
 #[test]
 fn a_parse_stops_before_it_finds_the_end_of_a_long_text() {
-    for quote in ['"', '`'] {
-        let source = Source::new("", &*format!("{quote}{}", "a".repeat(300_000)));
+    let forms = [("'", "a"), ("`", "a"), ("", "a"), ("", " "), ("\n", " "), ("", "\n "), ("", "9")];
+    for (open, item) in forms {
+        let source = Source::new("", &*format!("{open}{}@", item.repeat(300_000)));
         let polls = Cell::new(0);
         let interrupt = || polls.replace(polls.get() + 1) == 3;
         let outcome = parse(source, Options { interrupt: Some(&interrupt), ..Options::default() });

@@ -2,7 +2,10 @@
 
 use crate::names::Names;
 use crate::token::{Kind, Token};
-use crate::{Error, Fallible, Interrupt, Text, literal};
+use crate::{Error, ErrorKind, Fallible, Interrupt, MAX_WORD_LENGTH, Text, literal};
+
+/// The code units of one token, or of white space, between two polls.
+const RUN: usize = 1 << 16;
 
 #[derive(Clone, Copy)]
 pub(super) struct Lexer<'a> {
@@ -60,17 +63,11 @@ impl Lexer<'_> {
         )
     }
 
-    fn skip_while(&mut self, test: impl Fn(u8) -> bool) {
-        self.at += self.bytes[self.at..].iter().take_while(|&&byte| test(byte)).count();
-    }
-
-    /// Like [`Self::skip_while`], for text that may be megabytes long.
-    #[inline]
-    fn skip_text(&mut self, test: impl Fn(u8) -> bool) -> Fallible<()> {
-        const RUN: usize = 1 << 16;
+    #[inline(always)]
+    fn skip_while(&mut self, test: impl Fn(u8) -> bool) -> Fallible<()> {
         loop {
-            let run =
-                self.bytes[self.at..].iter().take(RUN).take_while(|&&byte| test(byte)).count();
+            let part = &self.bytes[self.at..self.bytes.len().min(self.at + RUN)];
+            let run = part.iter().position(|&byte| !test(byte)).unwrap_or(part.len());
             self.at += run;
             if run < RUN {
                 return Ok(());
@@ -80,10 +77,15 @@ impl Lexer<'_> {
     }
 
     /// The first line terminator in `from..to`.
-    fn line_end(&self, from: usize, to: usize) -> Option<usize> {
-        memchr::memchr3_iter(b'\n', b'\r', 0xFF, &self.bytes[from..to])
-            .map(|offset| from + offset)
-            .find(|&at| self.ends_line(at))
+    fn line_end(&self, from: usize, to: usize) -> Fallible<Option<usize>> {
+        let candidates = memchr::memchr3_iter(b'\n', b'\r', 0xFF, &self.bytes[from..to]);
+        for (count, at) in candidates.map(|offset| from + offset).enumerate() {
+            if self.ends_line(at) {
+                return Ok(Some(at));
+            }
+            self.interrupt.poll_every_so_often(count, at as u32)?;
+        }
+        Ok(None)
     }
 
     /// Goes on after a comment, an escape or the like.
@@ -93,7 +95,7 @@ impl Lexer<'_> {
     }
 
     fn skip_line(&mut self) -> Fallible<()> {
-        self.resume_at(self.line_end(self.at, self.bytes.len()).unwrap_or(self.bytes.len()))
+        self.resume_at(self.line_end(self.at, self.bytes.len())?.unwrap_or(self.bytes.len()))
     }
 
     pub fn skip_hashbang(&mut self) -> Fallible<()> {
@@ -104,20 +106,25 @@ impl Lexer<'_> {
     #[inline]
     fn skip_trivia(&mut self) -> Fallible<bool> {
         let (first, mut newline) = (self.at == 0, false);
+        let mut next_poll = self.at + RUN;
         loop {
+            if self.at >= next_poll {
+                next_poll = self.at + RUN;
+                self.interrupt.poll(self.at as u32)?;
+            }
             match self.byte(self.at) {
                 b' ' | b'\t' | 0x0B | 0x0C => self.at += 1,
                 b'\n' | b'\r' => {
                     newline = true;
                     self.at += 1;
-                    self.skip_while(|byte| byte == b' ');
+                    self.skip_while(|byte| byte == b' ')?;
                 }
                 b'/' if self.sees(b"//") => self.skip_line()?,
                 b'/' if self.sees(b"/*") => {
                     let inside = self.at + 2;
                     let length = memchr::memmem::find(&self.bytes[inside..], b"*/");
                     let end = inside + length.ok_or_else(|| unterminated("comment", self.at))?;
-                    newline = newline || self.line_end(inside, end).is_some();
+                    newline = newline || self.line_end(inside, end)?.is_some();
                     self.resume_at(end + 2)?;
                 }
                 b'<' if self.html_comments && self.sees(b"<!--") => self.skip_line()?,
@@ -151,8 +158,8 @@ impl Lexer<'_> {
                 self.word(&mut token, names)?;
                 Kind::PrivateName
             }
-            b'0'..=b'9' => self.number(),
-            b'.' if self.byte(self.at + 1).is_ascii_digit() => self.number(),
+            b'0'..=b'9' => self.number(&token)?,
+            b'.' if self.byte(self.at + 1).is_ascii_digit() => self.number(&token)?,
             b'"' | b'\'' => self.string(byte, &mut token)?,
             b'`' => {
                 self.at += 1;
@@ -167,14 +174,15 @@ impl Lexer<'_> {
     #[inline]
     fn word(&mut self, token: &mut Token, names: &mut Names) -> Fallible<Kind> {
         let (start, letters) = (token.start as usize, self.at);
-        self.skip_while(|byte| ASCII_WORD_BYTES[byte as usize]);
+        self.skip_while(|byte| ASCII_WORD_BYTES[byte as usize])?;
+        self.check_word_length(token)?;
         let plain = self.at > letters
             && !self.byte(letters).is_ascii_digit()
             && !matches!(self.byte(self.at), b'\\' | 0x80..);
         let name = if plain {
             names.latin1(&self.bytes[start..self.at])
         } else {
-            let word = self.unusual_word(letters, token).ok_or_else(|| invalid_token(start))?;
+            let word = self.unusual_word(letters, token)?;
             names.intern(
                 self.text.slice(token.start..letters as u32).units().chain(word.units()).collect(),
             )
@@ -183,43 +191,57 @@ impl Lexer<'_> {
         Ok(if token.has(Token::ESCAPED) { Kind::Name } else { names.word(name) })
     }
 
+    #[inline]
+    fn check_word_length(&self, token: &Token) -> Fallible<()> {
+        if self.at - token.start as usize <= MAX_WORD_LENGTH {
+            return Ok(());
+        }
+        let message = format!("A name or number is longer than {MAX_WORD_LENGTH} code units");
+        Err(Box::new(Error::new(ErrorKind::TooLarge, message, token.start)))
+    }
+
     #[cold]
-    fn unusual_word(&mut self, start: usize, token: &mut Token) -> Option<Text> {
+    fn unusual_word(&mut self, start: usize, token: &mut Token) -> Fallible<Text> {
         loop {
+            self.check_word_length(token)?;
             match self.byte(self.at) {
                 b'\\' => {
                     token.flags |= Token::ESCAPED;
                     if self.sees(b"\\u{") {
                         self.at += 3;
-                        self.skip_while(|byte| byte.is_ascii_hexdigit());
-                        self.sees(b"}").then_some(())?;
+                        self.skip_while(|byte| byte.is_ascii_hexdigit())?;
+                        if !self.sees(b"}") {
+                            return Err(invalid_token(token.start as usize));
+                        }
                     }
                 }
                 0x80.. if !self.is_wide_space(self.at) && !self.ends_line(self.at) => {}
                 byte if ASCII_WORD_BYTES[byte as usize] => {}
-                _ => return literal::identifier(&self.text.slice(start as u32..self.at as u32)),
+                _ => break,
             }
             self.at += 1;
         }
+        literal::identifier(&self.text.slice(start as u32..self.at as u32))
+            .ok_or_else(|| invalid_token(token.start as usize))
     }
 
     /// Takes any letters that follow too, so that `3in` is one invalid number.
-    fn number(&mut self) -> Kind {
+    fn number(&mut self, token: &Token) -> Fallible<Kind> {
         let start = self.at;
         let digit = |byte: u8| byte.is_ascii_digit() || byte == b'_';
-        self.skip_while(digit);
+        self.skip_while(digit)?;
         let whole = &self.bytes[start..self.at];
         if !(literal::has_leading_zero(whole) && whole.iter().all(|&byte| byte < b'8')) {
             if self.sees(b".") {
                 self.at += 1;
-                self.skip_while(digit);
+                self.skip_while(digit)?;
             }
             if let [b'e' | b'E', b'+' | b'-', ..] = self.bytes[self.at..] {
                 self.at += 2;
             }
         }
-        self.skip_while(|byte| ASCII_WORD_BYTES[byte as usize]);
-        Kind::Number
+        self.skip_while(|byte| ASCII_WORD_BYTES[byte as usize])?;
+        self.check_word_length(token).map(|()| Kind::Number)
     }
 
     fn skip_escape(&mut self, token: &mut Token) -> Fallible<()> {
@@ -230,7 +252,7 @@ impl Lexer<'_> {
     fn string(&mut self, quote: u8, token: &mut Token) -> Fallible<Kind> {
         self.at += 1;
         loop {
-            self.skip_text(|byte| byte != quote && !matches!(byte, b'\\' | b'\n' | b'\r'))?;
+            self.skip_while(|byte| byte != quote && !matches!(byte, b'\\' | b'\n' | b'\r'))?;
             match self.byte(self.at) {
                 b'\\' => self.skip_escape(token)?,
                 byte if byte == quote => {
@@ -245,7 +267,7 @@ impl Lexer<'_> {
     /// Takes a template's text and the delimiter after it, and tells whether that was the closing backtick.
     pub fn template(&mut self, token: &mut Token) -> Fallible<bool> {
         loop {
-            self.skip_text(|byte| !matches!(byte, b'`' | b'$' | b'\\' | b'\r'))?;
+            self.skip_while(|byte| !matches!(byte, b'`' | b'$' | b'\\' | b'\r'))?;
             match self.bytes[self.at..] {
                 [] => return Err(unterminated("template literal", token.start as usize)),
                 [b'\\', ..] => self.skip_escape(token)?,
@@ -285,7 +307,7 @@ impl Lexer<'_> {
         }
         self.at += 1;
         token.data = self.at as u32;
-        self.skip_while(|byte| ASCII_WORD_BYTES[byte as usize]);
+        self.skip_while(|byte| ASCII_WORD_BYTES[byte as usize])?;
         (token.kind, token.end) = (Kind::RegExp, self.at as u32);
         Ok(())
     }
