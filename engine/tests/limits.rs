@@ -103,6 +103,23 @@ fn live_data_of_half_the_limit_leaves_room_for_any_amount_of_garbage() {
 
 #[test]
 #[cfg_attr(feature = "gc-stress", ignore = "it takes quadratic time")]
+fn widely_spaced_elements_take_no_room_for_their_gaps() {
+    for (empty, stride) in
+        [("[]", 100), ("[]", 1000), ("({})", 32), ("({ ...Array(2000).fill(0) })", 1000)]
+    {
+        let mut engine = Engine::builder().memory_limit(4 << 20).build();
+        let source = format!(
+            "var all = {empty}, sum = 0;
+            for (let n = 0; n < 20000; n++) all[n * {stride}] = n;
+            for (const key in all) sum += all[key];
+            sum"
+        );
+        assert_eq!(engine.eval::<u32>(&source).ok(), Some(199_990_000), "{empty} by {stride}");
+    }
+}
+
+#[test]
+#[cfg_attr(feature = "gc-stress", ignore = "it takes quadratic time")]
 fn scattered_survivors_of_many_sizes_leave_room_too() {
     let mut engine = Engine::builder().memory_limit(4 << 20).build();
     let source = "var kept = [];

@@ -66,11 +66,7 @@ pub fn create_dynamic(
     let mut text = StringBuilder::default();
     let append = |vm: &mut Vm, text: &mut StringBuilder, before: &str, index| {
         text.push_str(before);
-        let part = if index < call.argc() {
-            vm.counted_arg(call, index)?
-        } else {
-            vm.empty_string().into()
-        };
+        let part = if index < call.argc() { vm.arg(call, index) } else { vm.empty_string().into() };
         let part = vm.to_string(part)?;
         vm.append(text, part.units())
     };

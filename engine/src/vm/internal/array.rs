@@ -9,6 +9,8 @@ use crate::vm::{JsResult, Vm};
 const MAX_GAP: usize = 1024;
 /// The same for an object that is no array, and is more likely a map.
 const MAX_OBJECT_GAP: usize = 32;
+/// Gaps must not add up to more than this many indices for each element.
+const MAX_SPREAD: usize = 16;
 /// Setting `length` may add this many holes.
 const MAX_PREALLOCATED: usize = 1 << 25;
 /// Elements kept by key become dense again once one index in this many is used.
@@ -87,8 +89,8 @@ impl Vm {
         self.materialize(object);
         self.space.indexed_prototypes |= object.header.has(flag::PROTOTYPE);
         let (position, length) = (index as usize, object.dense_length());
-        let gap = if object.is_array() { MAX_GAP } else { MAX_OBJECT_GAP + length.min(MAX_GAP) };
-        let dense = property.attributes == object.element_attributes() && position <= length + gap;
+        let dense = property.attributes == object.element_attributes()
+            && (position <= length + MAX_SPREAD || self.may_leave_gap(object, position)?);
         if dense && position >= length {
             object.resize_elements(self, position + 1)?;
         }
@@ -109,6 +111,23 @@ impl Vm {
             }
         }
         Ok(())
+    }
+
+    /// Whether the dense elements should reach out to `position`, well past their end.
+    fn may_leave_gap(&mut self, object: Object, position: usize) -> JsResult<bool> {
+        let length = object.dense_length();
+        let gap = if object.is_array() { MAX_GAP } else { MAX_OBJECT_GAP + length.min(MAX_GAP) };
+        if position > length + gap || object.header.has(flag::ODD_ELEMENTS) {
+            return Ok(false);
+        } else if position < object.element_capacity() {
+            return Ok(true);
+        }
+        // Counting costs no more than the move to larger storage, and a refusal sets the flag above.
+        let mut present = 0;
+        self.stop.pace(length, |part| {
+            present += object.dense()[part].iter().filter(|value| !value.is_hole()).count()
+        })?;
+        Ok(position <= present * MAX_SPREAD + gap)
     }
 
     /// Moves all the elements to dense storage, if they are plain and close enough together.
