@@ -120,6 +120,30 @@ fn widely_spaced_elements_take_no_room_for_their_gaps() {
 
 #[test]
 #[cfg_attr(feature = "gc-stress", ignore = "it takes quadratic time")]
+fn deleted_elements_take_no_room() {
+    for empty in ["[]", "({})"] {
+        let mut engine = Engine::builder().memory_limit(3 << 20).build();
+        let queue = format!(
+            "var all = {empty};
+            for (let n = 0; n < 500000; n++) {{ all[n] = n; if (n > 2) delete all[n - 2] }}
+            JSON.stringify([all.length, Object.entries(all)])"
+        );
+        let length = if empty == "[]" { "500000" } else { "null" };
+        let expected = format!(r#"[{length},[["0",0],["499998",499998],["499999",499999]]]"#);
+        assert_eq!(engine.eval::<String>(&queue).unwrap(), expected);
+    }
+    let stacks = "Array.from({ length: 20 }, () => {
+        const all = {};
+        for (let n = 0; n < 30000; n++) all[n] = n;
+        for (let n = 2; n < 30000; n++) delete all[n];
+        return all;
+    }).flatMap(Object.values).join('')";
+    let mut engine = Engine::builder().memory_limit(3 << 20).build();
+    assert_eq!(engine.eval::<String>(stacks).unwrap(), "01".repeat(20));
+}
+
+#[test]
+#[cfg_attr(feature = "gc-stress", ignore = "it takes quadratic time")]
 fn scattered_survivors_of_many_sizes_leave_room_too() {
     let mut engine = Engine::builder().memory_limit(4 << 20).build();
     let source = "var kept = [];

@@ -15,6 +15,9 @@ const MAX_SPREAD: usize = 16;
 const MAX_PREALLOCATED: usize = 1 << 25;
 /// Elements kept by key become dense again once one index in this many is used.
 const MIN_DENSITY: usize = 8;
+/// Dense elements are quicker, so a queue of them may leave this many bytes of holes behind it, or a sixteenth of the
+/// memory limit.
+const MAX_TRAIL_BYTES: usize = 16 << 20;
 
 impl Vm {
     /// The `length` of an Array exotic object.
@@ -128,6 +131,50 @@ impl Vm {
             present += object.dense()[part].iter().filter(|value| !value.is_hole()).count()
         })?;
         Ok(position <= present * MAX_SPREAD + gap)
+    }
+
+    /// Deletes a dense element. The storage does not outgrow what a stack or a queue of them holds.
+    pub(super) fn remove_element(&mut self, object: Object, position: usize) -> JsResult<()> {
+        object.set_element(self, position, Value::HOLE);
+        let length = object.dense_length();
+        if position + 1 == length && !object.is_array() {
+            let holes = self.holes_before(object, length)?;
+            object.resize_elements(self, length - holes)?;
+        } else if position.is_power_of_two()
+            && position * size_of::<Value>() >= MAX_TRAIL_BYTES.min(self.heap.limit() / 16)
+            && (length - position) * MAX_SPREAD < length
+            && object.is_extensible()
+            && self.holes_before(object, position)? >= position / 2
+        {
+            self.make_keyed(object)?;
+        }
+        Ok(())
+    }
+
+    /// The length of the run of holes that ends at `end`.
+    fn holes_before(&self, object: Object, end: usize) -> JsResult<usize> {
+        let elements = object.dense();
+        let holes = self.stop.find(end, |mut distances| {
+            distances.find(|distance| !elements[end - 1 - distance].is_hole())
+        })?;
+        Ok(holes.unwrap_or(end))
+    }
+
+    /// The inverse of [`Self::make_dense`].
+    fn make_keyed(&mut self, object: Object) -> JsResult<()> {
+        if object.kind() == Kind::Array {
+            let length = object.dense_length().into();
+            self.store_length(object, length, Attributes::WRITABLE | Attributes::GUARDED)?;
+        }
+        for position in 0..object.dense_length() {
+            self.work_at(position)?;
+            if let Some(value) = object.element(position) {
+                let property = Property::new(value, Attributes::ALL);
+                self.add_own(object, Key::index(position as u32), property)?;
+                object.set_element(self, position, Value::HOLE);
+            }
+        }
+        Ok(object.resize_elements(self, 0)?)
     }
 
     /// Moves all the elements to dense storage, if they are plain and close enough together.

@@ -202,7 +202,7 @@ impl Vm {
             object.remove_property(self, key, slot);
         } else if let Some(index) = key.as_index() {
             self.unmap_argument(object, index);
-            object.set_element(self, index as usize, Value::HOLE);
+            self.remove_element(object, index as usize)?;
         }
         Ok(Step::TRUE)
     }
