@@ -144,6 +144,24 @@ fn deleted_elements_take_no_room() {
 
 #[test]
 #[cfg_attr(feature = "gc-stress", ignore = "it takes quadratic time")]
+fn what_is_left_of_a_large_value_takes_little_room() {
+    for (make, length) in [
+        ("it = Array(30_000).fill(0); while (it.length > 2) it.pop()", 2),
+        ("it = Array(30_000).fill(0); while (it.length > 2) it.shift()", 2),
+        ("it = Array(30_000).fill(0); it.splice(2)", 2),
+        ("it = 'x'.repeat(240_000).slice(-80)", 80),
+        ("it = ''; while (it.length < 8000) it = 'x' + it", 8000),
+    ] {
+        let mut engine = Engine::builder().memory_limit(3 << 20).build();
+        let source = format!(
+            "Array.from({{ length: 20 }}, (it) => {{ {make}; return it }}).map((it) => it.length)"
+        );
+        assert_eq!(engine.eval::<Vec<u32>>(&source).ok(), Some(vec![length; 20]), "{make}");
+    }
+}
+
+#[test]
+#[cfg_attr(feature = "gc-stress", ignore = "it takes quadratic time")]
 fn scattered_survivors_of_many_sizes_leave_room_too() {
     let mut engine = Engine::builder().memory_limit(4 << 20).build();
     let source = "var kept = [];

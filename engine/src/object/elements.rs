@@ -299,11 +299,23 @@ impl Object {
             part.for_each(|index| unsafe { end.add(index).write(Field::new(Value::HOLE)) })
         })?;
         self.header.length.set(length as u32);
-        if self.element_capacity() > 1024 && length < self.element_capacity() / 8 {
-            // Shrinking always succeeds: if a stop cuts this short, the larger storage stays.
-            let _ = self.move_elements(heap, 0, length * 2);
-        }
+        self.shrink_elements(heap);
         Ok(())
+    }
+
+    /// Whether its storage is large, and mostly unused.
+    #[inline(always)]
+    pub fn has_spare_storage(self) -> bool {
+        let room = self.room();
+        room.capacity() + room.before().unwrap_or(0) > self.dense_length() * 8 + 1024
+    }
+
+    /// This always succeeds: if a stop cuts it short, the larger storage stays.
+    #[inline]
+    pub fn shrink_elements(self, heap: &mut Heap) {
+        if self.has_spare_storage() {
+            let _ = self.move_elements(heap, 0, self.dense_length() * 2);
+        }
     }
 
     /// The last element, which may be a hole.
@@ -366,6 +378,7 @@ impl Object {
         for (index, &value) in (range.start..).zip(values) {
             self.set_element(heap, index, value);
         }
+        self.shrink_elements(heap);
         Ok(())
     }
 

@@ -80,6 +80,12 @@ impl RawStr {
         }
     }
 
+    /// At most this many ropes lie on the way to any of its units.
+    #[inline(always)]
+    fn depth(self) -> usize {
+        if self.as_flat().is_some() { 0 } else { self.units.get() }
+    }
+
     #[inline]
     pub fn concat(self, heap: &mut Heap, right: RawStr) -> Result<RawStr, StringError> {
         if self.is_empty() {
@@ -105,7 +111,7 @@ impl RawStr {
                 return Ok(Str::view(heap, buffer.0, left.units.get(), length, wide).raw());
             }
         }
-        let depth = if self.as_flat().is_some() { 1 } else { self.units.get() + 1 };
+        let depth = self.depth().max(right.depth()) + 1;
         let cell = heap.allocate(ROPE_SIZE, Kind::Rope, wide.into(), length as u32);
         // SAFETY: fills in the new rope.
         let rope = unsafe {
@@ -118,7 +124,7 @@ impl RawStr {
         const MIN_APPENDS: usize = 16;
         // Once the rope's own cells outweigh its text, copying the text has been paid for.
         if depth >= MIN_APPENDS && depth * ROPE_SIZE >= length {
-            rope.flatten_rope(heap, true)?;
+            rope.flatten_rope(heap, self.depth() > right.depth())?;
         }
         Ok(rope)
     }

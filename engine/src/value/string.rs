@@ -10,6 +10,9 @@ use std::ops::Range;
 pub const MAX_STRING_LENGTH: usize = (1 << 29) - 24;
 /// A substring shorter than this is copied, and so does not keep its parent alive.
 const MIN_SLICE: usize = 21;
+/// The same in a long text, which a word or a line of it should not keep alive.
+const MIN_SLICE_OF_LONG: usize = 256;
+const LONG_TEXT: usize = 1 << 14;
 pub(super) const INLINE_UNITS: usize = 28;
 
 /// Bits of a string header's `extra`.
@@ -214,7 +217,7 @@ impl Str {
         let units = self.units().slice(range.clone());
         if units.len() == self.len() {
             self
-        } else if units.len() < MIN_SLICE {
+        } else if units.len() < if self.len() < LONG_TEXT { MIN_SLICE } else { MIN_SLICE_OF_LONG } {
             Str::new(heap, units)
         } else {
             let start = self.units.get() + (range.start << usize::from(self.is_wide()));

@@ -14,6 +14,7 @@ pub fn push(vm: &mut Vm, call: Call) -> JsResult<Value> {
 
 pub fn pop(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let Some(array) = this_plain(vm, call) else { return vm.continue_in(call, "arrayPop") };
+    array.shrink_elements(vm);
     Ok(array.pop_element().and_then(Value::present).unwrap_or_default())
 }
 

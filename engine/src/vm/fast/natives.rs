@@ -118,7 +118,8 @@ handlers! {
     }
     CallPop(m, op: CallMethod) else CallNativeMethod {
         is_inline(m.get(op.window), Inline::Pop)?;
-        let last = plain_array(m.vm, m.get(op.window.plus(1)))?.pop_element()?;
+        let array = plain_array(m.vm, m.get(op.window.plus(1)))?;
+        let last = (!array.has_spare_storage()).then(|| array.pop_element())??;
         m.put(op.dst, last.present().unwrap_or_default())
     }
 }
