@@ -74,6 +74,7 @@ SECTIONS { .text.start-up : {
 *(.text*._ZN12boa_interner8Interner10get_common17h*)
 *(.text*._ZN12boa_interner8Interner13get_or_intern17h42ff1e2a49a7606dE)
 *(.text*._ZN12boa_interner8Interner3get17h*)
+*(.text*._ZN12cairn_syntax4scan5lexer5Lexer10punctuator17h*)
 *(.text*._ZN12cairn_syntax4scan5lexer5Lexer4next17h*)
 *(.text*._ZN12cairn_syntax4scan5lexer5Lexer6number17h*)
 *(.text*._ZN12cairn_syntax4tree4Tree9heap_size17h*)

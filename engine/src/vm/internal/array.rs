@@ -19,6 +19,11 @@ const MIN_DENSITY: usize = 8;
 /// memory limit.
 const MAX_TRAIL_BYTES: usize = 16 << 20;
 
+/// Whether its dense elements are plain ones, and its holes, unlike those of mapped `arguments`, stand for nothing.
+fn may_move_elements(object: Object) -> bool {
+    object.is_extensible() && matches!(object.shape().family(), Family::Plain | Family::Array)
+}
+
 impl Vm {
     /// The `length` of an Array exotic object.
     #[inline]
@@ -137,13 +142,14 @@ impl Vm {
     pub(super) fn remove_element(&mut self, object: Object, position: usize) -> JsResult<()> {
         object.set_element(self, position, Value::HOLE);
         let length = object.dense_length();
-        if position + 1 == length && !object.is_array() {
+        if !may_move_elements(object) {
+            return Ok(());
+        } else if position + 1 == length && !object.is_array() {
             let holes = self.holes_before(object, length)?;
             object.resize_elements(self, length - holes)?;
         } else if position.is_power_of_two()
             && position * size_of::<Value>() >= MAX_TRAIL_BYTES.min(self.heap.limit() / 16)
             && (length - position) * MAX_SPREAD < length
-            && object.is_extensible()
             && self.holes_before(object, position)? >= position / 2
         {
             self.make_keyed(object)?;
@@ -193,9 +199,8 @@ impl Vm {
             .map(|&(index, _)| index as usize + 1)
             .fold(object.dense_length(), usize::max);
         let end = if object.is_array() { self.array_length(object) as usize } else { end };
-        let is_plain =
-            object.is_extensible() && matches!(shape.family(), Family::Plain | Family::Array);
-        if !is_plain || end - object.dense_length() > elements.len() * MIN_DENSITY {
+        if !may_move_elements(object) || end - object.dense_length() > elements.len() * MIN_DENSITY
+        {
             return Ok(());
         }
         object.resize_elements(self, end)?;
