@@ -1,6 +1,7 @@
 //! A BigInt's cell: a sign, and the magnitude's 64-bit digits, least significant first. The last digit is not zero, so
 //! zero has none, and it is not negative.
 
+use super::number::is_integer;
 use super::{Tag, Value};
 use crate::heap::{CellPtr, Header, Heap, Kind};
 use num_bigint::{BigUint, Sign};
@@ -63,7 +64,7 @@ impl BigInt {
 
     /// `None` unless the number is an integer.
     pub fn from_f64(heap: &mut Heap, number: f64) -> Option<BigInt> {
-        if number.fract() != 0.0 {
+        if !is_integer(number) {
             None
         } else if number.abs() < i64::MAX as f64 {
             Some(BigInt::from_i128(heap, (number as i64).into()))

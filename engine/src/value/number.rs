@@ -19,6 +19,11 @@ pub fn try_to_int32(value: f64) -> Option<i32> {
     (whole != i64::MIN && whole != i64::MAX).then_some(whole as i32)
 }
 
+#[inline]
+pub fn is_integer(number: f64) -> bool {
+    f64::from(number as i32) == number || number.fract() == 0.0
+}
+
 /// <https://tc39.es/ecma262/#sec-toint32>
 #[inline]
 pub fn to_int32(value: f64) -> i32 {

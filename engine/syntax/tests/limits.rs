@@ -166,7 +166,16 @@ fn a_parse_stops_within_a_token_or_between_comments() {
 
 #[test]
 fn a_parse_stops_before_it_finds_the_end_of_a_long_text() {
-    let forms = [("'", "a"), ("`", "a"), ("", "a"), ("", " "), ("\n", " "), ("", "\n "), ("", "9")];
+    let forms = [
+        ("\"", "a"),
+        ("'", "a"),
+        ("`", "a"),
+        ("", "a"),
+        ("", " "),
+        ("\n", " "),
+        ("", "\n "),
+        ("", "9"),
+    ];
     for (open, item) in forms {
         let source = Source::new("", &*format!("{open}{}@", item.repeat(300_000)));
         let polls = Cell::new(0);

@@ -5,7 +5,7 @@ pub mod format;
 use super::global::{PARSE_FLOAT, PARSE_INT};
 use super::prelude::*;
 use super::wrapper::{this_primitive, wrap_if_new};
-use crate::value::number::MAX_SAFE_INTEGER;
+use crate::value::number::{MAX_SAFE_INTEGER, is_integer};
 
 pub static CONSTRUCTOR: Intrinsic = Intrinsic::constructor(
     "Number",
@@ -57,10 +57,6 @@ fn construct(vm: &mut Vm, call: Call) -> JsResult<Value> {
 #[inline(always)]
 fn test(vm: &mut Vm, call: Call, holds: impl Fn(f64) -> bool) -> JsResult<Value> {
     Ok(vm.arg(call, 0).as_number().is_some_and(holds).into())
-}
-
-pub fn is_integer(number: f64) -> bool {
-    f64::from(number as i32) == number || number.fract() == 0.0
 }
 
 fn is_safe_integer(number: f64) -> bool {

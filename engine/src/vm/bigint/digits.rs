@@ -5,10 +5,10 @@ fn double(high: u64, low: u64) -> u128 {
     u128::from(high) << 64 | u128::from(low)
 }
 
-/// Adds `addend`, which is no longer than `sum`. Returns whether that carried out of it.
+/// Adds `addend`, which is no longer than `sum`. A carry out of the top is lost.
 #[inline]
-pub fn add(sum: &mut [u64], addend: &[u64]) -> bool {
-    ripple(sum, addend, u64::carrying_add)
+pub fn add(sum: &mut [u64], addend: &[u64]) {
+    ripple(sum, addend, u64::carrying_add);
 }
 
 /// `subtrahend` is not the greater.
@@ -18,7 +18,7 @@ pub fn subtract(difference: &mut [u64], subtrahend: &[u64]) {
 }
 
 #[inline(always)]
-fn ripple(long: &mut [u64], short: &[u64], step: impl Fn(u64, u64, bool) -> (u64, bool)) -> bool {
+fn ripple(long: &mut [u64], short: &[u64], step: impl Fn(u64, u64, bool) -> (u64, bool)) {
     let (low, high) = long.split_at_mut(short.len());
     let mut carry = false;
     for (place, &digit) in low.iter_mut().zip(short) {
@@ -30,7 +30,6 @@ fn ripple(long: &mut [u64], short: &[u64], step: impl Fn(u64, u64, bool) -> (u64
         }
         (*place, carry) = step(*place, 0, true);
     }
-    carry
 }
 
 /// `result` is as long as both factors together.
