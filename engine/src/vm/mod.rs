@@ -1,63 +1,40 @@
 //! The interpreter, and the operations of the language that built-ins are written in.
 //!
-//! Between any two instructions, all live state is in `value_stack[..top]` and `frame_stack`. Start with `frame` and
-//! `stack`, then `call` and `run`. `execute` gives each instruction its whole meaning; `fast` only adds speed.
+//! Between any two instructions, all live state is in `value_stack[..top]` and `frame_stack`.
+//!
+//! [`Vm`] is one engine's state. Its methods are divided among five rooms, each of which opens with its job and what it
+//! may touch. Start with `interpreter`.
 
-mod arguments;
-mod awaiters;
-mod backtrace;
-mod bigint;
-mod cache;
-mod call;
 mod code;
-mod collect;
-mod combinator;
-mod convert;
-mod coroutine;
-mod create;
-mod debug;
-mod encoding;
-mod error;
-mod evals;
-mod execute;
-mod fast;
-mod frame;
-mod host;
-mod internal;
-mod library;
-mod limits;
-mod link;
-mod memo;
-mod names;
-mod native;
-mod operators;
-mod pause;
-mod promise;
+mod control;
+mod interpreter;
 mod realm;
-mod run;
-mod stack;
+mod runtime;
 #[cfg(test)]
 mod tests;
 
-pub use backtrace::{Backtrace, CallSite, DEFAULT_TRACE_LIMIT};
-pub use code::{Code, ImportLink, Program, Script};
-pub use combinator::{Group, Place};
-pub use convert::Hint;
-pub use coroutine::{Coroutine, CoroutineKind, Resumption};
-pub use create::Wrapper;
-pub use error::{ErrorData, ErrorKind, JsResult, Termination, Thrown};
-pub use execute::INSTRUCTION_INTRINSICS;
-pub use internal::{Lazy, OnFailure, Step};
-pub use library::*;
-pub use limits::Limits;
-pub use names::{Names, Symbols};
-pub use native::{Call, Inline, Native, NativeFn, Role};
-pub use promise::{Derived, Job, Promise, PromiseState};
+pub use code::program::{Code, ImportLink, Program, Script};
+pub use control::backtrace::{Backtrace, CallSite, DEFAULT_TRACE_LIMIT};
+pub use control::limits::Limits;
+pub use interpreter::coroutine::{Coroutine, CoroutineKind, Resumption};
+pub use interpreter::execute::INSTRUCTION_INTRINSICS;
+pub use interpreter::native::{Call, Inline, Native, NativeFn, Role};
 pub use realm::Realm;
+pub use realm::library::*;
+pub use runtime::combinator::{Group, Place};
+pub use runtime::convert::Hint;
+pub use runtime::create::Wrapper;
+pub use runtime::error::{ErrorData, ErrorKind, JsResult, Termination, Thrown};
+pub use runtime::internal::{Lazy, OnFailure, Step};
+pub use runtime::names::{Names, Symbols};
+pub use runtime::promise::{Derived, Job, Promise, PromiseState};
 
 use crate::heap::{Trace, Tracer};
 use crate::object::{Object, Space};
 use crate::value::{Record, Value};
+use code::{cache, encoding, evals};
+use interpreter::{fast, stack};
+use runtime::{create, promise};
 use rustc_hash::FxHashMap;
 use std::any::{Any, TypeId};
 use std::collections::VecDeque;

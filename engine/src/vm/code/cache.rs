@@ -1,0 +1,419 @@
+//! The caches inside instructions, and how they are filled.
+//!
+//! A property or global cache is weak: it refers only to cells that are old or that its receiver keeps alive, and every
+//! major collection empties it. An entry that looks past the receiver's own shape also names its epoch.
+
+use super::encoding::{Op, Pc};
+use crate::heap::{CellPtr, trace_fields};
+use crate::object::{Attributes, Family, Object, Shape, Space, traits};
+use crate::value::{Key, Record, Value};
+use crate::vm::runtime::internal::typed_index;
+use crate::vm::{JsResult, Realm, Step, Vm};
+
+/// How many shapes a site holds before it turns to the shared table.
+pub const POLYMORPHIC_ENTRIES: usize = 4;
+const SHARED_ENTRIES: usize = 4096;
+/// In a load's `slot`.
+pub const IS_ACCESSOR: u32 = 1 << 31;
+
+#[derive(Clone, Copy)]
+#[repr(C, packed(2))]
+pub struct PropertyCache {
+    /// The receiver's, or a [`primitive_identity`].
+    pub shape: usize,
+    /// 0 for an own property. Otherwise the object that a load finds it in, or the shape that a store leads to. A
+    /// polymorphic site has the address of its entries here, and a megamorphic or private one its key.
+    pub other: usize,
+    pub slot: u32,
+    pub epoch: u32,
+}
+
+impl PropertyCache {
+    pub const EMPTY: PropertyCache = PropertyCache { shape: 0, other: 0, slot: 0, epoch: 0 };
+
+    fn is_vacant(&self) -> bool {
+        // SAFETY: an entry's shape has been promoted, and lives until the caches are emptied.
+        let shape = || unsafe { Shape::from_cell(CellPtr::at(self.shape)) };
+        self.shape == 0 || (self.shape.is_multiple_of(8) && shape().has(traits::RETIRED))
+    }
+
+    #[inline(always)]
+    pub fn applies(&self, shape: usize, epoch: u32) -> bool {
+        self.shape == shape && (self.other == 0 || self.epoch == epoch)
+    }
+}
+
+/// Stands for the shape of a string, number or boolean. It is no cell's address.
+#[inline(always)]
+pub fn primitive_identity(value: Value, realm: Record<Realm>) -> Option<usize> {
+    let kinds = [value.is_string(), value.is_number(), value.as_boolean().is_some()];
+    kinds.into_iter().position(|is| is).map(|kind| realm.cell().address() + 1 + kind)
+}
+
+#[derive(Clone, Copy)]
+#[repr(C, packed(2))]
+pub struct GlobalCache {
+    /// The address of the slot, and the object that has it.
+    pub field: usize,
+    pub owner: usize,
+    pub epoch: u32,
+}
+
+impl GlobalCache {
+    pub const EMPTY: GlobalCache = GlobalCache { field: 0, owner: 0, epoch: 0 };
+}
+
+/// What a literal is made from, which its code keeps alive. It starts as a hole.
+#[derive(Clone, Copy)]
+#[repr(C, packed(2))]
+pub struct LiteralCache {
+    pub value: Value,
+}
+
+impl LiteralCache {
+    pub const EMPTY: LiteralCache = LiteralCache { value: Value::HOLE };
+}
+
+#[derive(Clone, Copy)]
+#[repr(C, packed(2))]
+pub struct ClosureCache {
+    pub parts: Option<(crate::heap::CellPtr, Shape)>,
+}
+
+impl ClosureCache {
+    pub const EMPTY: ClosureCache = ClosureCache { parts: None };
+}
+
+/// The entries of all megamorphic sites, by shape and by the bits of the key.
+#[derive(Default)]
+pub struct SharedTable(Vec<(u64, PropertyCache)>);
+
+impl SharedTable {
+    #[inline(always)]
+    fn index(shape: usize, key: u64) -> usize {
+        ((shape as u32 ^ (key as u32).rotate_left(7)).wrapping_mul(0x9E37_79B9)
+            >> (32 - SHARED_ENTRIES.ilog2())) as usize
+    }
+
+    #[inline(always)]
+    pub fn find(&self, shape: usize, key: u64, epoch: u32) -> Option<&PropertyCache> {
+        let (known, entry) = self.0.get(SharedTable::index(shape, key))?;
+        (*known == key && entry.applies(shape, epoch)).then_some(entry)
+    }
+
+    fn insert(&mut self, key: u64, entry: PropertyCache) {
+        self.0.resize(SHARED_ENTRIES, (0, PropertyCache::EMPTY));
+        self.0[SharedTable::index(entry.shape, key)] = (key, entry);
+    }
+}
+
+/// An instruction whose cache, which ends it, has been filled.
+#[derive(Clone, Copy)]
+pub struct Site {
+    pub start: Pc,
+    pub end: Pc,
+    /// Its opcode when empty.
+    pub empty: Op,
+}
+
+pub struct Caches {
+    pub(in crate::vm) loads: SharedTable,
+    pub(in crate::vm) stores: SharedTable,
+    /// Whether property and global sites learn, and whether call sites do. They are turned off to measure them.
+    pub properties: bool,
+    pub calls: bool,
+    /// How many calls of natives have missed the call cache.
+    pub slow_native_calls: u64,
+    /// How often they have been emptied.
+    pub(in crate::vm) generation: u32,
+    /// Its one slot is `undefined`: a missing property is found here.
+    nothing: Object,
+    sites: Vec<Site>,
+    #[allow(clippy::vec_box, reason = "sites hold their addresses")]
+    polymorphic: Vec<Box<[PropertyCache; POLYMORPHIC_ENTRIES]>>,
+}
+
+trace_fields!(Caches: nothing);
+
+impl Caches {
+    pub(in crate::vm) fn new(space: &mut Space) -> Caches {
+        let shape = Shape::root(space, None, Family::Plain).with_key(
+            space,
+            Key::index(0),
+            Attributes::NONE,
+        );
+        Caches {
+            loads: SharedTable::default(),
+            stores: SharedTable::default(),
+            properties: true,
+            calls: true,
+            slow_native_calls: 0,
+            generation: 0,
+            nothing: Object::new(space, shape, &[Value::UNDEFINED], 0),
+            sites: Vec::new(),
+            polymorphic: Vec::new(),
+        }
+    }
+
+    /// In a major collection, before it frees any code.
+    pub(in crate::vm) fn clear(&mut self) {
+        for site in self.sites.drain(..) {
+            // SAFETY: only a major collection frees code, and the site has that cache and that form.
+            unsafe {
+                site.start.write(site.empty);
+                match site.empty {
+                    Op::GetGlobal | Op::SetGlobal => {
+                        site.end.before::<GlobalCache>().write(GlobalCache::EMPTY)
+                    }
+                    _ => site.end.before::<PropertyCache>().write(PropertyCache::EMPTY),
+                }
+            }
+        }
+        self.generation = self.generation.wrapping_add(1);
+        self.polymorphic.clear();
+        self.loads.0.clear();
+        self.stores.0.clear();
+    }
+}
+
+/// Whether a key that the shape lacks is surely one that the object lacks.
+#[inline(always)]
+pub(in crate::vm) fn shape_tells(shape: Shape, key: Key, names: &crate::vm::Names) -> bool {
+    match shape.family() {
+        Family::Plain => true,
+        Family::Array => key != names.length,
+        Family::LazyFunction => key != names.length && key != names.name && key != names.prototype,
+        _ => false,
+    }
+}
+
+/// The forms of a property instruction.
+pub(in crate::vm) struct Forms {
+    pub monomorphic: Op,
+    pub polymorphic: Op,
+    pub megamorphic: Op,
+}
+
+impl Vm {
+    fn shape_for_cache(&mut self, shape: Shape, dependence: u16) -> usize {
+        shape.note(dependence);
+        self.promote(shape.cell());
+        shape.cell().address()
+    }
+
+    /// Where `key` is found, from `first` upward, with the epoch watching the way there. `None` if that may vary.
+    fn watch_chain(
+        &mut self,
+        first: Option<Object>,
+        key: Key,
+    ) -> Option<(Object, usize, Attributes)> {
+        key.note_inherited();
+        for object in std::iter::successors(first, |object| object.prototype()) {
+            let found = self.find_for_cache(object.shape(), key)?;
+            object.shape().note(traits::WATCHED);
+            if let Some((slot, attributes)) = found {
+                return Some((object, slot, attributes));
+            }
+        }
+        Some((self.caches.nothing, 0, Attributes::WRITABLE))
+    }
+
+    /// The outer `None` means that the shape does not tell.
+    fn find_for_cache(&self, shape: Shape, key: Key) -> Option<Option<(usize, Attributes)>> {
+        let tells = match shape.family() {
+            Family::Indexed => true,
+            Family::TypedArray => typed_index(key).is_none(),
+            _ => shape_tells(shape, key, &self.names),
+        };
+        let found = shape.find(key);
+        (tells && found.is_none_or(|found| !found.1.has(Attributes::DEFERRED))).then_some(found)
+    }
+
+    /// The entry for a load that has just looked up `key`, which is no index.
+    pub(in crate::vm) fn load_entry(&mut self, receiver: Value, key: Key) -> Option<PropertyCache> {
+        if !self.caches.properties {
+            return None;
+        }
+        let entry = |shape, other, slot: usize, attributes: Attributes, epoch| {
+            let slot =
+                slot as u32 | if attributes.has(Attributes::ACCESSOR) { IS_ACCESSOR } else { 0 };
+            Some(PropertyCache { shape, other, slot, epoch })
+        };
+        let (shape, first) = match receiver.as_object().map(Object::shape) {
+            Some(shape) => match self.find_for_cache(shape, key)? {
+                Some((slot, attributes)) => {
+                    return entry(
+                        self.shape_for_cache(shape, traits::CACHED_OWN),
+                        0,
+                        slot,
+                        attributes,
+                        0,
+                    );
+                }
+                None => (self.shape_for_cache(shape, traits::CACHED_ABSENT), shape.prototype()),
+            },
+            None if key == self.names.length => return None,
+            None => {
+                (primitive_identity(receiver, self.realm())?, self.primitive_prototype(receiver))
+            }
+        };
+        let (holder, slot, attributes) = self.watch_chain(first, key)?;
+        entry(shape, holder.cell().address(), slot, attributes, self.epoch)
+    }
+
+    /// The entry for a store that has just succeeded without a call, on an object whose shape was `before`.
+    pub(in crate::vm) fn store_entry(
+        &mut self,
+        object: Object,
+        before: Shape,
+        key: Key,
+        defines: bool,
+    ) -> Option<PropertyCache> {
+        let after = object.shape();
+        let (slot, attributes) = self.find_for_cache(after, key)??;
+        if !self.caches.properties
+            || !attributes.is_plainly_writable()
+            || (defines && attributes != Attributes::ALL)
+        {
+            return None;
+        } else if after == before {
+            let shape = self.shape_for_cache(after, traits::CACHED_OWN);
+            return Some(PropertyCache { shape, other: 0, slot: slot as u32, epoch: 0 });
+        } else if after.is_dictionary() || after.family() != before.family() || slot != before.len()
+        {
+            return None;
+        } else if !defines {
+            self.watch_chain(after.prototype(), key)?;
+        }
+        let (shape, other) = (self.shape_for_cache(before, 0), self.shape_for_cache(after, 0));
+        Some(PropertyCache { shape, other, slot: slot as u32, epoch: self.epoch })
+    }
+
+    /// Adds an entry to a property site.
+    ///
+    /// # Safety
+    /// The site is a running instruction that ends with a `PropertyCache` and has these forms.
+    pub(in crate::vm) unsafe fn learn(
+        &mut self,
+        site: Site,
+        forms: Forms,
+        key: u64,
+        entry: PropertyCache,
+    ) {
+        // SAFETY: the caller's promise.
+        let (opcode, old) = unsafe {
+            (
+                site.start.read::<Op>().form(),
+                site.end.before::<PropertyCache>().read::<PropertyCache>(),
+            )
+        };
+        let megamorphic =
+            (forms.megamorphic, PropertyCache { other: key as usize, ..PropertyCache::EMPTY });
+        let (opcode, cache) = if opcode == site.empty || opcode == Op::SetArrayLength {
+            self.caches.sites.push(site);
+            (forms.monomorphic, entry)
+        } else if opcode == forms.megamorphic {
+            megamorphic
+        } else if opcode == forms.polymorphic {
+            // SAFETY: the entries live until the site is emptied.
+            let entries = unsafe { &mut *(old.other as *mut [PropertyCache; POLYMORPHIC_ENTRIES]) };
+            let same = entries.iter().position(|known| known.shape == entry.shape);
+            match same.or_else(|| entries.iter().position(PropertyCache::is_vacant)) {
+                Some(place) => return entries[place] = entry,
+                None => megamorphic,
+            }
+        } else if old.shape == entry.shape || old.is_vacant() {
+            (forms.monomorphic, entry)
+        } else {
+            let mut entries = Box::new([PropertyCache::EMPTY; POLYMORPHIC_ENTRIES]);
+            (entries[0], entries[1]) = (old, entry);
+            self.caches.polymorphic.push(entries);
+            let entries =
+                self.caches.polymorphic.last_mut().expect("it has just been added").as_mut_ptr();
+            (forms.polymorphic, PropertyCache { other: entries as usize, ..PropertyCache::EMPTY })
+        };
+        if opcode == forms.megamorphic {
+            self.share(site.empty == Op::SetProp, key, entry);
+        }
+        // SAFETY: the caller's promise.
+        unsafe {
+            site.start.write(opcode);
+            site.end.before::<PropertyCache>().write(cache);
+        }
+    }
+
+    /// `[[Get]]` through the shared table, for a name that the engine itself keeps asking for.
+    #[inline]
+    pub fn get_often(&mut self, object: Object, key: Key) -> JsResult<Step> {
+        self.get_shared(object, key)
+            .map_or_else(|| self.get_and_share(object, key), |value| Ok(Step::Done(value)))
+    }
+
+    /// A data property that the shared table knows of.
+    #[inline(always)]
+    pub(in crate::vm) fn get_shared(&self, object: Object, key: Key) -> Option<Value> {
+        let entry = self.caches.loads.find(object.shape().cell().address(), key.bits(), self.epoch);
+        let (other, slot) = entry
+            .map(|entry| (entry.other, entry.slot))
+            .filter(|entry| entry.1 & IS_ACCESSOR == 0)?;
+        // SAFETY: within the epoch, the receiver keeps its prototypes alive.
+        let holder =
+            if other == 0 { object } else { unsafe { Object::from_cell(CellPtr::at(other)) } };
+        Some(holder.slots()[slot as usize].get())
+    }
+
+    fn get_and_share(&mut self, object: Object, key: Key) -> JsResult<Step> {
+        let step = self.get_step(object, key, object.into())?;
+        // The table is not worth its size to an engine that has hardly run.
+        if self.collections > 0
+            && !object.shape().is_dictionary()
+            && let Some(entry) = self.load_entry(object.into(), key)
+        {
+            self.share(false, key.bits(), entry);
+        }
+        Ok(step)
+    }
+
+    pub(in crate::vm) fn share(&mut self, is_store: bool, key: u64, entry: PropertyCache) {
+        if is_store { &mut self.caches.stores } else { &mut self.caches.loads }.insert(key, entry);
+    }
+
+    /// Notes a site that has one entry at most, if it was empty.
+    pub(in crate::vm) fn note_site(&mut self, site: Site, was_empty: bool) {
+        if was_empty {
+            self.caches.sites.push(site);
+        }
+    }
+
+    pub(in crate::vm) fn private_entry(
+        &mut self,
+        shape: Shape,
+        key: Key,
+        slot: usize,
+    ) -> Option<PropertyCache> {
+        let shape = self.shape_for_cache(shape, traits::CACHED_OWN);
+        self.caches.properties.then_some(PropertyCache {
+            shape,
+            other: key.bits() as usize,
+            slot: slot as u32,
+            epoch: 0,
+        })
+    }
+
+    /// The entry for a plain property of the global object, or of the lexical bindings.
+    pub(in crate::vm) fn global_entry(
+        &mut self,
+        owner: Object,
+        key: Key,
+        slot: usize,
+    ) -> Option<GlobalCache> {
+        key.note_inherited();
+        owner.shape().note(traits::WATCHED | traits::ADDRESSED);
+        let field = std::ptr::from_ref(&owner.slots()[slot]) as usize;
+        self.caches.properties.then_some(GlobalCache {
+            field,
+            owner: owner.cell().address(),
+            epoch: self.epoch,
+        })
+    }
+}

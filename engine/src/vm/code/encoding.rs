@@ -1,0 +1,168 @@
+//! Linked code: each instruction is a packed struct that starts with its opcode and ends with its cache.
+
+use super::cache::{ClosureCache, GlobalCache, LiteralCache, PropertyCache};
+use super::link::Linker;
+use crate::bytecode::*;
+use crate::value::Value;
+
+/// An address in linked code, between two instructions. The code lives as long as a function of it is in a frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(transparent)]
+pub struct Pc(pub(in crate::vm) *mut u8);
+
+impl Pc {
+    pub const NONE: Pc = Pc(std::ptr::null_mut());
+
+    /// The entry of code that is not linked yet.
+    pub fn link_stub() -> Pc {
+        static STUB: Op = Op::Link;
+        Pc((&raw const STUB).cast_mut().cast())
+    }
+
+    #[inline(always)]
+    pub fn plus(self, bytes: isize) -> Pc {
+        Pc(self.0.wrapping_offset(bytes))
+    }
+
+    #[inline(always)]
+    pub fn after<T>(self) -> Pc {
+        self.plus(size_of::<T>() as isize)
+    }
+
+    #[inline(always)]
+    pub fn before<T>(self) -> Pc {
+        self.plus(-(size_of::<T>() as isize))
+    }
+
+    /// # Safety
+    /// A `T` starts here.
+    #[inline(always)]
+    pub unsafe fn read<T: Copy>(self) -> T {
+        // SAFETY: the caller's promise.
+        unsafe { self.0.cast::<T>().read_unaligned() }
+    }
+
+    /// # Safety
+    /// A `T` starts here, in code that is linked or being linked.
+    #[inline(always)]
+    pub unsafe fn write<T>(self, value: T) {
+        // SAFETY: the caller's promise.
+        unsafe { self.0.cast::<T>().write_unaligned(value) }
+    }
+}
+
+/// One form of an instruction or, from [`FORM_COUNT`] upward, a sequence that starts with one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(transparent)]
+pub struct Op(pub(in crate::vm) u16);
+
+impl Op {
+    #[inline(always)]
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// In bytes, from the end of the instruction.
+#[derive(Clone, Copy, Debug)]
+#[repr(transparent)]
+pub struct Displacement(pub i32);
+
+pub trait Operand {
+    type Linked: Copy;
+
+    fn link(self, linker: &mut Linker<'_>) -> Self::Linked;
+}
+
+impl Operand for Label {
+    type Linked = Displacement;
+
+    fn link(self, linker: &mut Linker<'_>) -> Displacement {
+        linker.displacement(self)
+    }
+}
+
+impl Operand for Constant {
+    type Linked = Value;
+
+    fn link(self, linker: &mut Linker<'_>) -> Value {
+        linker.constant(self)
+    }
+}
+
+macro_rules! unchanged_by_linking {
+    ($($type:ty)*) => {$(
+        impl Operand for $type {
+            type Linked = $type;
+
+            fn link(self, _: &mut Linker<'_>) -> $type {
+                self
+            }
+        }
+    )*};
+}
+unchanged_by_linking!(bool u16 u32 i32 Reg Name FunctionId ScopeId TemplateId);
+unchanged_by_linking!(BinaryOp UnaryOp Test Store Requirement Fault);
+
+macro_rules! define_encoding {
+    ($($(#[$doc:meta])* $name:ident { $($field:ident: $type:ty),* } $(+ $cache:ty)? $([$($form:ident)*])?;)*) => {
+        enum Form {
+            /// Compiles and links the running function, and starts it.
+            Link,
+            $($name, $($($form,)*)?)*
+        }
+
+        #[allow(non_upper_case_globals, reason = "they are named after their instructions")]
+        #[allow(dead_code, reason = "some instructions are only ever encoded")]
+        impl Op {
+            pub const Link: Op = Op(Form::Link as u16);
+            $(
+                pub const $name: Op = Op(Form::$name as u16);
+                $($(pub const $form: Op = Op(Form::$form as u16);)*)?
+            )*
+        }
+
+        pub const FORM_COUNT: usize = [Op::Link, $(Op::$name, $($(Op::$form,)*)?)*].len();
+
+        /// The layout of each instruction, which all its forms share.
+        pub mod op {
+            use super::*;
+
+            #[derive(Clone, Copy)]
+            #[repr(C)]
+            pub struct Link {
+                pub opcode: Op,
+            }
+
+            $(
+                #[derive(Clone, Copy)]
+                #[repr(C, packed(2))]
+                pub struct $name {
+                    pub opcode: Op,
+                    $(pub $field: <$type as Operand>::Linked,)*
+                    $(pub cache: $cache,)?
+                }
+            )*
+        }
+
+        pub fn encoded_size(instr: &Instr) -> usize {
+            match instr {
+                $(Instr::$name { .. } => size_of::<op::$name>(),)*
+            }
+        }
+
+        /// # Safety
+        /// There is room for the instruction at `pc`, and `opcode` is `None` or one of its forms.
+        pub unsafe fn encode(instr: Instr, opcode: Option<Op>, linker: &mut Linker<'_>, pc: Pc) {
+            match instr {
+                $(Instr::$name { $($field),* } => {
+                    let opcode = opcode.unwrap_or(Op::$name);
+                    let linked = op::$name { opcode, $($field: $field.link(linker),)* $(cache: <$cache>::EMPTY,)? };
+                    // SAFETY: the caller's promise.
+                    unsafe { pc.write(linked) }
+                })*
+            }
+        }
+    };
+}
+for_each_instruction!(define_encoding);

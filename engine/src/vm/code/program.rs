@@ -1,0 +1,422 @@
+//! Programs, which belong to no engine, and the records by which a realm runs them.
+
+use super::encoding::Pc;
+use super::link::Linked;
+use crate::bytecode::{FunctionId, Name, Position, Unit};
+use crate::compiler::{CompileError, Permit, compile};
+use crate::heap::{Heap, Refused, Trace, Tracer, trace_fields};
+use crate::object::{Family, Function, Scope, Shape};
+use crate::value::{Key, Record, Str, Units, Value};
+use crate::vm::interpreter::frame::flag;
+use crate::vm::{CoroutineKind, Hosted, JsResult, Realm, Role, Vm};
+use cairn_syntax::{FunctionKind, Goal, Options, Outlines, Source, Tree};
+use std::cell::{Cell, OnceCell};
+use std::sync::{Arc, OnceLock};
+
+/// What parsing takes at its peak, for each code unit of source.
+const PARSE_BYTES_PER_UNIT: usize = 40;
+
+type Compiled = Result<Box<Unit>, &'static str>;
+
+/// A parsed source, whose functions are compiled when first needed. Engines on any thread may share one.
+pub struct Program {
+    pub tree: Arc<Tree>,
+    units: Box<[OnceLock<Compiled>]>,
+    self_hosted: bool,
+    /// All its variables are in heap scopes.
+    pub is_debuggable: bool,
+}
+
+impl Program {
+    pub fn new(tree: Tree, is_debuggable: bool) -> Arc<Program> {
+        Arc::new(Program { is_debuggable, ..Program::with(tree, false) })
+    }
+
+    fn with(tree: Tree, self_hosted: bool) -> Program {
+        Program {
+            units: tree.functions().iter().map(|_| OnceLock::new()).collect(),
+            tree: Arc::new(tree),
+            self_hosted,
+            is_debuggable: false,
+        }
+    }
+
+    /// The error is the limit of the bytecode that it passes.
+    pub fn unit(&self, function: FunctionId) -> Result<&Unit, &'static str> {
+        self.unit_within(function, &|_| true).expect("nothing has refused it")
+    }
+
+    /// A refusal is not remembered.
+    fn unit_within(
+        &self,
+        function: FunctionId,
+        permit: Permit<'_>,
+    ) -> Result<Result<&Unit, &'static str>, Refused> {
+        let slot = &self.units[function.index()];
+        let compiled = match slot.get() {
+            Some(compiled) => compiled,
+            None => match compile(&self.tree, function, self.self_hosted, permit) {
+                Err(CompileError::Refused) => return Err(Refused),
+                Err(CompileError::Limit(message)) => slot.get_or_init(|| Err(message)),
+                Ok(unit) => {
+                    debug_assert_eq!(crate::bytecode::verify(&unit), Ok(()));
+                    slot.get_or_init(|| Ok(Box::new(unit)))
+                }
+            },
+        };
+        Ok(compiled.as_deref().map_err(|&message| message))
+    }
+}
+
+impl Hosted {
+    /// Its program, and the function in it.
+    pub fn parse(&self, outlines: &Outlines) -> (&'static Arc<Program>, FunctionId) {
+        let program = self.program.get_or_init(|| {
+            let options = Options { strict: true, outlines: Some(outlines), ..Options::default() };
+            let tree = cairn_syntax::parse(Source::new(self.name, self.source), options);
+            Arc::new(Program::with(
+                tree.unwrap_or_else(|error| panic!("{}: {}", self.name, error.message)),
+                true,
+            ))
+        });
+        (program, program.tree.top_level().functions[0])
+    }
+}
+
+/// A program in one realm.
+pub struct Script {
+    pub program: Arc<Program>,
+    pub realm: Record<Realm>,
+    /// Its module record, or whatever else the module system keeps with it.
+    pub module: Cell<Value>,
+    /// For eval code and dynamic functions: the code that made it, and the source offset there.
+    pub eval_origin: Option<(Record<Code>, u32)>,
+    atoms: Box<[Cell<Option<Str>>]>,
+    codes: Box<[Cell<Option<Record<Code>>>]>,
+}
+
+impl Trace for Script {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.realm.trace(tracer);
+        self.module.trace(tracer);
+        self.eval_origin.map(|origin| origin.0).trace(tracer);
+        // Atoms and code are never young.
+        if tracer.is_major() {
+            self.atoms.trace(tracer);
+            self.codes.trace(tracer);
+        }
+    }
+
+    fn outside_bytes(&self) -> usize {
+        /// What the system allocator adds to the many short lists of a small tree.
+        const OVERHEAD: usize = 1536;
+        let tree = &self.program.tree;
+        let tables = size_of_val(&*self.atoms) * 6 + size_of_val(&*self.codes) * 4;
+        size_of::<Tree>() + tree.heap_size() + tree.source().text.len() + tables + OVERHEAD
+    }
+}
+
+impl Record<Script> {
+    #[inline]
+    pub fn tree<'a>(self) -> &'a Tree {
+        &self.get().program.tree
+    }
+
+    #[inline]
+    pub fn atom(self, vm: &mut Vm, name: Name) -> Str {
+        let slot = &self.atoms[name.index()];
+        slot.get().unwrap_or_else(|| {
+            slot.set(Some(vm.intern(Units::from(&self.tree()[name]))));
+            self.atom(vm, name)
+        })
+    }
+
+    #[inline]
+    pub fn key(self, vm: &mut Vm, name: Name) -> Key {
+        Key::from_atom(self.atom(vm, name))
+    }
+
+    pub fn code(self, heap: &mut Heap, function: FunctionId) -> Record<Code> {
+        let slot = &self.codes[function.index()];
+        slot.get().unwrap_or_else(|| {
+            let code = Code::new(heap, self.realm, Some(&self.tree()[function]), None);
+            code.origin.set(Some((self, function)));
+            slot.set(Some(code));
+            code
+        })
+    }
+}
+
+/// The exported variable that an import, or a property of a module namespace, stands for.
+pub struct ImportLink {
+    pub scope: Scope,
+    pub slot: u32,
+}
+
+trace_fields!(ImportLink: scope);
+
+/// One function of a script: the descriptor of its frames. It is never young, so caches in it outlive minor
+/// collections.
+#[repr(C)]
+pub struct Code {
+    /// Until it is linked, these describe a stub that links it.
+    pub(in crate::vm) entry: Cell<Pc>,
+    pub(in crate::vm) frame_size: Cell<u32>,
+    pub(in crate::vm) parameter_count: Cell<u32>,
+    pub(in crate::vm) frame_flags: u8,
+    pub is_constructor: bool,
+    pub(in crate::vm) is_class: bool,
+    pub(in crate::vm) is_derived: bool,
+    /// These two mean something only if it suspends.
+    pub(in crate::vm) coroutine: Cell<crate::bytecode::Reg>,
+    pub(in crate::vm) coroutine_kind: Cell<CoroutineKind>,
+    pub(in crate::vm) construct_entry: Cell<Pc>,
+    /// Where a `new` that has made the object may start, if anywhere.
+    pub(in crate::vm) entry_with_this: Cell<Pc>,
+    pub realm: Record<Realm>,
+    /// A self-hosted function is not even parsed before its first call.
+    origin: Cell<Option<(Record<Script>, FunctionId)>>,
+    hosted: Option<&'static Hosted>,
+    /// The name, length and role under which a self-hosted function is a built-in. Traces hide one without.
+    pub public: Cell<Option<(&'static str, u8, Role)>>,
+    pub(in crate::vm) linked: OnceCell<Box<Linked>>,
+}
+
+impl Trace for Code {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.realm.trace(tracer);
+        self.script().trace(tracer);
+        self.linked.get().inspect(|linked| linked.trace(tracer));
+    }
+
+    fn outside_bytes(&self) -> usize {
+        self.linked.get().map_or(0, |linked| linked.outside_bytes())
+    }
+}
+
+impl Code {
+    fn new(
+        heap: &mut Heap,
+        realm: Record<Realm>,
+        syntax: Option<&cairn_syntax::Function>,
+        hosted: Option<&'static Hosted>,
+    ) -> Record<Code> {
+        let kind = syntax
+            .filter(|syntax| !syntax.is_async && !syntax.is_generator)
+            .map(|syntax| syntax.kind);
+        let is_derived = kind == Some(FunctionKind::DerivedConstructor);
+        let is_class = is_derived || kind == Some(FunctionKind::BaseConstructor);
+        let code = Code {
+            entry: Pc::link_stub().into(),
+            frame_size: 2.into(),
+            parameter_count: 0.into(),
+            frame_flags: if syntax.is_none_or(|syntax| syntax.strict) { flag::STRICT } else { 0 },
+            is_constructor: is_class || kind == Some(FunctionKind::Normal),
+            is_class,
+            is_derived,
+            entry_with_this: Pc::NONE.into(),
+            coroutine: crate::bytecode::Reg::CALLEE.into(),
+            coroutine_kind: CoroutineKind::AsyncFunction.into(),
+            construct_entry: Pc::link_stub().into(),
+            realm,
+            origin: None.into(),
+            hosted,
+            public: None.into(),
+            linked: OnceCell::new(),
+        };
+        let code = Record::new(heap, code);
+        heap.promote(code.cell());
+        code
+    }
+
+    pub(in crate::vm) fn hosted(
+        heap: &mut Heap,
+        realm: Record<Realm>,
+        hosted: &'static Hosted,
+    ) -> Record<Code> {
+        Code::new(heap, realm, None, Some(hosted))
+    }
+
+    pub(in crate::vm) fn hosted_name(&self) -> Option<&'static str> {
+        self.hosted.map(|hosted| hosted.name)
+    }
+
+    /// Self-hosted, or inside a self-hosted function.
+    pub fn is_hosted(&self) -> bool {
+        self.script().is_none_or(|script| script.program.self_hosted)
+    }
+
+    pub fn is_strict(&self) -> bool {
+        self.frame_flags & flag::STRICT != 0
+    }
+
+    #[inline]
+    pub fn script(&self) -> Option<Record<Script>> {
+        self.origin.get().map(|origin| origin.0)
+    }
+
+    #[inline]
+    pub fn syntax<'a>(&self) -> Option<&'a cairn_syntax::Function> {
+        self.origin.get().map(|(script, function)| &script.tree()[function])
+    }
+
+    /// Its `name` property at first.
+    pub fn name(&self, vm: &mut Vm) -> Str {
+        match (self.public.get(), self.origin.get()) {
+            (Some((name, ..)), _) => vm.string(name),
+            (_, Some((script, function))) => script.atom(vm, script.tree()[function].name),
+            _ => vm.empty_string(),
+        }
+    }
+
+    pub(in crate::vm) fn length(&self) -> u32 {
+        self.public.get().map_or_else(
+            || self.syntax().map_or(0, |syntax| syntax.length),
+            |public| public.1.into(),
+        )
+    }
+
+    /// It has been linked.
+    pub fn unit<'a>(&self) -> &'a Unit {
+        let (script, function) = self.origin.get().expect("it is linked");
+        let compiled = script.get().program.units[function.index()].get();
+        compiled.and_then(|compiled| compiled.as_deref().ok()).expect("it is linked")
+    }
+
+    /// The position of the instruction that ends at `pc`.
+    pub(in crate::vm) fn position(&self, pc: Pc) -> Option<Position> {
+        let (index, positions) =
+            (self.linked.get()?.instruction_before(pc)?, &self.unit().positions);
+        positions[..positions.partition_point(|position| position.instruction <= index)]
+            .last()
+            .copied()
+    }
+
+    /// The source offset of the instruction that ends at `pc`, or else of the function.
+    pub(in crate::vm) fn source_offset(&self, pc: Pc) -> u32 {
+        self.position(pc).map_or_else(
+            || self.syntax().map_or(0, |syntax| syntax.range.start),
+            |position| position.offset,
+        )
+    }
+}
+
+impl Record<Code> {
+    /// Parses it if it is self-hosted.
+    pub(in crate::vm) fn origin(self, vm: &mut Vm) -> (Record<Script>, FunctionId) {
+        if let (None, Some(hosted)) = (self.origin.get(), self.hosted) {
+            let (program, function) = hosted.parse(&vm.outlines);
+            self.origin.set(Some((vm.new_script_in(self.realm, program.clone(), None), function)));
+            vm.barrier(self.cell());
+        }
+        self.origin.get().expect("code has a source")
+    }
+}
+
+impl Function {
+    #[inline(always)]
+    pub fn code(self) -> Record<Code> {
+        // SAFETY: every function is made with a record of code.
+        unsafe { Record::from_cell(self.code_cell) }
+    }
+}
+
+impl Vm {
+    pub(in crate::vm) fn charge_parsing(&mut self, length: usize) -> JsResult<()> {
+        self.heap.reserve(length * PARSE_BYTES_PER_UNIT)?;
+        self.work(length * 16)
+    }
+
+    /// Parses within the limits. The inner error is the source's fault.
+    pub fn try_parse(
+        &mut self,
+        source: Arc<Source>,
+        goal: Goal,
+        strict: bool,
+    ) -> JsResult<Result<Arc<Program>, cairn_syntax::Error>> {
+        self.charge_parsing(source.text.len())?;
+        let interrupt = || self.heap.stop.is_due();
+        // What they keep is not counted, so an engine with a memory limit does without them.
+        let outlines = (self.heap.limit() == usize::MAX).then_some(&self.outlines);
+        let debuggable = self.limits.on_debugger.is_some();
+        let memory = Some(self.heap.limit().saturating_sub(self.heap.used_bytes()));
+        let options =
+            Options { goal, strict, debuggable, interrupt: Some(&interrupt), memory, outlines };
+        let parsed = cairn_syntax::parse(source, options);
+        self.check_stop()?;
+        match parsed {
+            Err(error) if error.kind == cairn_syntax::ErrorKind::OutOfMemory => Err(Refused.into()),
+            parsed => Ok(parsed.map(|tree| Program::new(tree, debuggable))),
+        }
+    }
+
+    /// Parses, or throws a SyntaxError.
+    pub fn parse(&mut self, source: Arc<Source>, goal: Goal) -> JsResult<Arc<Program>> {
+        self.try_parse(source, goal, false)?.map_err(|error| self.syntax_error(error.message))
+    }
+
+    /// Compiles within the limits. It may collect, so `script` must be that of a frame.
+    pub(in crate::vm) fn compile<'a>(
+        &mut self,
+        script: Record<Script>,
+        function: FunctionId,
+    ) -> JsResult<&'a Unit> {
+        let attempt = |heap: &Heap| {
+            let permit = |bytes| heap.used_bytes() + bytes <= heap.limit() && !heap.stop.is_due();
+            script.get().program.unit_within(function, &permit)
+        };
+        let mut outcome = attempt(self);
+        if outcome.is_err() {
+            self.check_stop()?;
+            self.collect_garbage(&[])?;
+            outcome = attempt(self);
+        }
+        outcome?.map_err(|message| self.range_error(message))
+    }
+
+    pub fn new_script(&mut self, program: Arc<Program>) -> Record<Script> {
+        self.new_script_in(self.realm(), program, None)
+    }
+
+    pub fn new_script_in(
+        &mut self,
+        realm: Record<Realm>,
+        program: Arc<Program>,
+        eval_origin: Option<(Record<Code>, u32)>,
+    ) -> Record<Script> {
+        let atoms = vec![Cell::new(None); program.tree.names().len()].into();
+        let codes = vec![Cell::new(None); program.tree.functions().len()].into();
+        Record::new(
+            self,
+            Script { program, realm, module: Value::UNDEFINED.into(), eval_origin, atoms, codes },
+        )
+    }
+
+    pub(in crate::vm) fn closure_shape(&mut self, code: Record<Code>) -> Shape {
+        let library = self.library;
+        let prototype = match code.syntax().map(|syntax| (syntax.is_async, syntax.is_generator)) {
+            Some((true, true)) => library.async_generator_function_prototype,
+            Some((true, false)) => library.async_function_prototype,
+            Some((false, true)) => library.generator_function_prototype,
+            _ => return code.realm.function_shape,
+        };
+        let prototype = self.intrinsic_in(code.realm, prototype);
+        Shape::root(self, Some(prototype), Family::LazyFunction)
+    }
+
+    pub fn new_closure(
+        &mut self,
+        script: Record<Script>,
+        function: FunctionId,
+        scope: Option<Scope>,
+    ) -> Function {
+        let code = script.code(self, function);
+        let shape = self.closure_shape(code);
+        Function::new(self, shape, code.cell(), scope)
+    }
+
+    /// A script's or an indirect eval's top-level code. Call it with the realm's global object.
+    pub fn top_level_function(&mut self, script: Record<Script>) -> Function {
+        self.new_closure(script, script.tree().root(), None)
+    }
+}

@@ -1,0 +1,65 @@
+//! The part of a trace that is on no stack: whatever awaits the running job, found by following its promise.
+
+use crate::object::Instance;
+use crate::value::Value;
+use crate::vm::runtime::promise::{Reaction, Sequel, promise_settled_by};
+use crate::vm::{CallSite, Coroutine, Derived, Place, Promise, Vm};
+
+/// A cycle of promises would never end.
+const MAX_STEPS: usize = 10_000;
+
+impl Derived {
+    fn promise(self) -> Option<Instance<Promise>> {
+        match self {
+            Derived::Nothing => None,
+            Derived::Promise(promise) => Some(promise),
+            Derived::Capability { resolve, .. } => promise_settled_by(resolve),
+        }
+    }
+}
+
+impl Vm {
+    /// The async functions and promise combinators that wait, directly or not, for the running job.
+    pub(in crate::vm) fn awaiting_sites(&self) -> impl Iterator<Item = CallSite> {
+        let first = (None, self.promise_of_job());
+        let steps = std::iter::successors(Some(first), |&(_, promise)| self.follow(promise?));
+        steps.take(MAX_STEPS).filter_map(|(site, _)| site).filter(CallSite::is_visible)
+    }
+
+    fn promise_of_job(&self) -> Option<Instance<Promise>> {
+        let resumed = self.stack.frames().get(1).and_then(|frame| self.coroutine_of(frame));
+        match (resumed.filter(|coroutine| coroutine.get(self).has_awaited), self.job_sequel?) {
+            (_, Sequel::Settle(derived)) if let Some(promise) = derived.promise() => Some(promise),
+            (coroutine, _) => self.promise_of(coroutine?),
+        }
+    }
+
+    /// An async function's own, or that of the request which an async generator is answering.
+    fn promise_of(&self, coroutine: Instance<Coroutine>) -> Option<Instance<Promise>> {
+        let data = coroutine.get(self).data;
+        let field = |record: Value, key| Some(record.as_object()?.stored_property(key)?.value);
+        data.downcast()
+            .or_else(|| field(field(data, self.names.first)?, self.names.promise)?.downcast())
+    }
+
+    /// The site that waits for `promise`, if it has one reaction, and the promise that waits in turn.
+    fn follow(
+        &self,
+        promise: Instance<Promise>,
+    ) -> Option<(Option<CallSite>, Option<Instance<Promise>>)> {
+        Some(match promise.get(self).sole_reaction()? {
+            Reaction::Await(awaiter) => {
+                let (callee, this, pc) = awaiter.get(self).suspension()?;
+                (Some(CallSite::awaiting(callee, this, pc)), self.promise_of(awaiter))
+            }
+            Reaction::Then { on_fulfilled, on_rejected, derived } => {
+                match [on_fulfilled, on_rejected].into_iter().find_map(Place::filled_by) {
+                    Some(place) => {
+                        (Some(CallSite::combining(&place)), place.group.promise.downcast())
+                    }
+                    None => (None, promise_settled_by(on_fulfilled).or(derived.promise())),
+                }
+            }
+        })
+    }
+}

@@ -1,0 +1,178 @@
+//! Reading the frame stack as a trace. An error captures its call sites; the text is made when it is first read.
+
+use crate::heap::{Kind, trace_fields};
+use crate::object::{Attributes, Family, Object, Property};
+use crate::value::{Record, Value};
+use crate::vm::code::encoding::Pc;
+use crate::vm::interpreter::frame::flag;
+use crate::vm::{Code, ErrorData, Place, Role, Vm};
+
+/// What `Error.stackTraceLimit` starts as.
+pub const DEFAULT_TRACE_LIMIT: usize = 10;
+
+#[derive(Clone, Copy)]
+pub struct CallSite {
+    pub callee: Value,
+    /// Under `new` it may be the new target, or `undefined`.
+    pub this: Value,
+    pc: Pc,
+    pub is_constructor: bool,
+    /// It is not on the stack, but awaits what is.
+    pub is_async: bool,
+    /// Tail calls have replaced frames between this one and its caller.
+    pub follows_tail_calls: bool,
+    /// Its index in the frame stack, or 0 if it is not there.
+    pub depth: usize,
+    /// It stands for this built-in, which has no frame. For a generator's `next` and its kin, the callee is the
+    /// generator function; for a promise combinator, the constructor.
+    pub method: Option<&'static str>,
+    /// Which of a combinator's promises leads to what is on the stack.
+    pub promise_index: Option<u32>,
+}
+
+trace_fields!(CallSite: callee, this);
+
+impl CallSite {
+    pub(in crate::vm) fn awaiting(callee: Value, this: Value, pc: Pc) -> CallSite {
+        CallSite {
+            callee,
+            this,
+            pc,
+            is_constructor: false,
+            is_async: true,
+            follows_tail_calls: false,
+            depth: 0,
+            method: None,
+            promise_index: None,
+        }
+    }
+
+    pub(in crate::vm) fn combining(place: &Place) -> CallSite {
+        let (method, constructor) = (Some(place.group.method), place.group.constructor);
+        CallSite {
+            method,
+            promise_index: Some(place.index),
+            ..CallSite::awaiting(constructor, constructor, Pc::NONE)
+        }
+    }
+
+    /// `None` for a built-in, native or self-hosted.
+    pub fn code(&self) -> Option<Record<Code>> {
+        let code = self.callee.as_function()?.code();
+        (!code.is_hosted() && self.method.is_none()).then_some(code)
+    }
+
+    pub fn source_offset(&self) -> Option<u32> {
+        self.code().map(|code| code.source_offset(self.pc))
+    }
+
+    /// The name and role of a built-in.
+    pub fn builtin(&self) -> Option<(&'static str, Role)> {
+        match self.callee.as_native() {
+            _ if let Some(name) = self.method => Some((name, Role::Method)),
+            Some(cell) => Some((cell.native().name, cell.native().role)),
+            None => {
+                self.callee.as_function()?.code().public.get().map(|(name, _, role)| (name, role))
+            }
+        }
+    }
+
+    pub(in crate::vm) fn is_visible(&self) -> bool {
+        self.code().is_some() || self.builtin().is_some_and(|(name, _)| !name.starts_with('$'))
+    }
+}
+
+pub struct Backtrace {
+    /// The innermost first.
+    pub sites: Vec<CallSite>,
+}
+
+trace_fields!(Backtrace: sites);
+
+impl Vm {
+    /// The frames that a script may know of, the innermost first.
+    pub fn call_sites(&self) -> impl Iterator<Item = CallSite> {
+        let (frames, values) = (self.stack.frames(), self.stack.values());
+        let sites = (1..frames.len()).rev().map(move |depth| {
+            let frame = &frames[depth];
+            let this = values[frame.sp_offset as usize + 1];
+            let callee = values[frame.sp_offset as usize];
+            let site = CallSite {
+                callee,
+                this: this.present().unwrap_or_default(),
+                pc: frames.get(depth + 1).map_or(self.pc, |above| above.caller_pc),
+                is_constructor: frame.has(flag::CONSTRUCT),
+                is_async: false,
+                follows_tail_calls: frame.has(flag::TAIL_CALLED),
+                depth,
+                method: None,
+                promise_index: None,
+            };
+            let stands_in_for_new = || {
+                site.builtin().is_some_and(|builtin| builtin.1 == Role::Constructor)
+                    && this.as_object().is_some_and(|this| {
+                        // It is the new target, or else the new object.
+                        this.is_constructor() || this.kind() > Kind::SparseArray
+                    })
+            };
+            CallSite {
+                is_constructor: site.is_constructor
+                    || (!frame.has(flag::NATIVE) && stands_in_for_new()),
+                ..site
+            }
+        });
+        sites.filter(CallSite::is_visible)
+    }
+
+    /// The call of `next`, or its kin, under a generator's frame.
+    fn resumer_of(&self, site: CallSite) -> Option<CallSite> {
+        let generator = self.coroutine_of(&self.stack.frames()[site.depth])?;
+        let resumer = generator.get(self).resumer().filter(|_| site.code().is_some())?;
+        Some(CallSite { this: generator.into(), method: Some(resumer), ..site })
+    }
+
+    /// `None` if `Error.stackTraceLimit` is no number.
+    fn trace_limit(&mut self) -> Option<usize> {
+        let error = self.intrinsic(self.library.error);
+        if error.shape().family() == Family::LazyIntrinsic {
+            return Some(DEFAULT_TRACE_LIMIT);
+        }
+        let key = self.key("stackTraceLimit");
+        error.stored_property(key)?.value.as_number().map(|limit| limit as usize)
+    }
+
+    /// A very long trace ends where the memory limit or a stop would be passed.
+    #[inline]
+    fn may_capture(&self, count: usize) -> bool {
+        !count.is_multiple_of(4096)
+            || (self.has_room_for(2 * count * size_of::<CallSite>()) && !self.stop.is_due())
+    }
+
+    /// Gives `object`, which is extensible and no Proxy, a `stack`. With `until`, it leaves out the innermost call of
+    /// that function and all above it.
+    pub fn capture_stack(&mut self, object: Object, until: Option<Value>) {
+        let value = self.trace_limit().map_or(Value::UNDEFINED, |limit| {
+            let mut sites = self
+                .call_sites()
+                .flat_map(|site| std::iter::once(site).chain(self.resumer_of(site)));
+            let found = until.is_none_or(|until| sites.any(|site| site.callee == until));
+            let sites = sites.chain(self.awaiting_sites()).take(if found { limit } else { 0 });
+            let sites: Vec<_> = (1..)
+                .zip(sites)
+                .map_while(|(count, site)| self.may_capture(count).then_some(site))
+                .collect();
+            self.note_work(if found { sites.len() } else { self.depth() } * 8);
+            Record::new(self, Backtrace { sites }).internal()
+        });
+        if let Some(error) = object.downcast::<ErrorData>() {
+            error.get_mut(self).backtrace = Record::from_internal(value);
+        }
+        let (key, property) =
+            (self.names.stack, Property::new(value, Attributes::HIDDEN | Attributes::DEFERRED));
+        self.materialize(object);
+        match object.shape().find(key) {
+            Some((slot, _)) => object.replace_property(self, key, slot, property),
+            None => object.add_property(self, key, property),
+        }
+    }
+}

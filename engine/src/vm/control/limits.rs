@@ -1,0 +1,202 @@
+//! The countdown, and the limits that are checked when it runs out.
+
+use crate::object::Object;
+use crate::value::{MAX_STRING_LENGTH, StringBuilder, Units, Value};
+use crate::vm::{JsResult, Termination, Vm};
+use std::sync::atomic::Ordering;
+
+/// Safepoints between checks. It also bounds the native stack, should sibling calls be lost.
+const PERIOD: i32 = if cfg!(feature = "gc-stress") { 1 } else { 1000 };
+
+pub struct Limits {
+    /// The budget for both stacks and for nested runs, in bytes.
+    pub stack_size: usize,
+    /// Runs at each check that the driver loop makes, where all state is in the stacks. It may collect, and inspect
+    /// the frames.
+    pub hook: Option<fn(&mut Vm) -> JsResult<()>>,
+    /// Runs the hook before every instruction.
+    pub single_step: bool,
+    /// The same, for a `debugger` statement. While there is one, sources are parsed for debugging.
+    pub on_debugger: Option<fn(&mut Vm) -> JsResult<()>>,
+    /// Sees each exception before any frame is unwound. It must not collect.
+    pub on_throw: Option<fn(&mut Vm, Value)>,
+    /// Runs at every check, a native's too. It may read the frames' callees, and must not collect.
+    pub sampler: Option<fn(&mut Vm)>,
+    /// At most this many safepoints pass between checks.
+    pub period: i32,
+    /// The fuel that has been used, with what is in the countdown.
+    issued: u64,
+    /// Using more fuel than this is a termination.
+    fuel_end: Option<u64>,
+    /// Using more than this makes a pause due.
+    slice_end: Option<u64>,
+}
+
+impl Default for Limits {
+    fn default() -> Limits {
+        Limits {
+            stack_size: 256 << 20,
+            hook: None,
+            single_step: false,
+            on_debugger: None,
+            on_throw: None,
+            sampler: None,
+            period: PERIOD,
+            issued: 0,
+            fuel_end: None,
+            slice_end: None,
+        }
+    }
+}
+
+impl Limits {
+    pub(in crate::vm) fn is_in_slice(&self) -> bool {
+        self.slice_end.is_some()
+    }
+}
+
+impl Vm {
+    /// Since the engine was made. One unit is one safepoint, or a built-in's like amount of work.
+    pub fn fuel_used(&self) -> u64 {
+        self.limits.issued.wrapping_add_signed(-i64::from(self.countdown))
+    }
+
+    pub fn fuel(&self) -> Option<u64> {
+        self.limits.fuel_end.map(|end| end.saturating_sub(self.fuel_used()))
+    }
+
+    pub fn set_fuel(&mut self, fuel: Option<u64>) {
+        self.expire_countdown();
+        self.limits.fuel_end = fuel.map(|fuel| self.limits.issued.saturating_add(fuel));
+    }
+
+    pub(in crate::vm) fn set_slice(&mut self, fuel: Option<u64>) {
+        self.expire_countdown();
+        self.limits.slice_end = fuel.map(|fuel| self.limits.issued.saturating_add(fuel));
+    }
+
+    #[inline]
+    pub fn is_pause_due(&self) -> bool {
+        self.limits.slice_end.is_some_and(|end| self.fuel_used() > end)
+    }
+
+    /// Has the next safepoint check the limits.
+    pub fn expire_countdown(&mut self) {
+        (self.limits.issued, self.countdown) = (self.fuel_used(), 0);
+    }
+
+    /// Has the driver loop check them before its next instruction, at no cost in fuel.
+    pub(in crate::vm) fn demand_attention(&mut self) {
+        (self.limits.issued, self.countdown) = (self.fuel_used().wrapping_sub(1), -1);
+    }
+
+    /// One round of a native loop whose length a script chooses. It never collects.
+    #[inline(always)]
+    pub fn poll(&mut self) -> JsResult<()> {
+        self.countdown -= 1;
+        if self.countdown < 0 { self.check_limits() } else { Ok(()) }
+    }
+
+    /// Accounts for a bulk operation on this many elements or code units. It never collects.
+    #[inline(always)]
+    pub fn work(&mut self, elements: usize) -> JsResult<()> {
+        self.note_work(elements);
+        if self.countdown < 0 { self.check_limits() } else { Ok(()) }
+    }
+
+    /// Like [`Self::work`], for code that cannot fail. The next safepoint checks the limits.
+    #[inline(always)]
+    pub fn note_work(&mut self, elements: usize) {
+        const FLOOR: i32 = i32::MIN / 2;
+        self.countdown = (self.countdown - (elements / 64).min(1 << 29) as i32).max(FLOOR);
+    }
+
+    /// One step of a scan whose index goes up or down by one. Cheaper than [`Self::poll`].
+    #[inline(always)]
+    pub fn work_at(&mut self, index: usize) -> JsResult<()> {
+        const STRIDE: usize = 1 << 12;
+        if index.is_multiple_of(STRIDE) { self.work(STRIDE) } else { Ok(()) }
+    }
+
+    /// One round of a loop that keeps the small cells it makes, and has `scratch` bytes of its own.
+    #[inline(always)]
+    pub fn poll_allocating(&mut self, scratch: usize) -> JsResult<()> {
+        /// More than any request that is granted without a look at the limit.
+        const ROOM: usize = 64 << 10;
+        self.heap.reserve(scratch + ROOM)?;
+        self.poll()
+    }
+
+    /// One round of a loop that fills a new array with new cells.
+    #[inline(always)]
+    pub fn push_new(&mut self, array: Object, value: Value) -> JsResult<()> {
+        array.push_element(self, value)?;
+        self.poll_allocating(0)
+    }
+
+    /// Starts the countdown again, or terminates.
+    #[cold]
+    pub fn check_limits(&mut self) -> JsResult<()> {
+        self.expire_countdown();
+        if let Some(sample) = self.limits.sampler {
+            sample(self);
+        }
+        if self.limits.fuel_end.is_some_and(|end| self.limits.issued > end) {
+            return Err(self.terminate(Termination::Fuel));
+        }
+        // While a pause is due, a native's poll must leave the countdown for the driver loop to find expired.
+        // A nested run goes on at full speed instead, and expires it on its way out.
+        let slice_end = self.limits.slice_end.filter(|_| self.runs() <= 1);
+        let ends = [self.limits.fuel_end, slice_end].into_iter().flatten();
+        let left = ends.map(|end| end.saturating_sub(self.limits.issued));
+        let period = left.fold(self.limits.period as u64 - 1, u64::min);
+        (self.limits.issued, self.countdown) = (self.limits.issued + period, period as i32);
+        self.check_stop()
+    }
+
+    pub fn check_stop(&mut self) -> JsResult<()> {
+        match self.termination {
+            Some(termination) => Err(self.terminate(termination)),
+            None if !self.heap.stop.is_due() => Ok(()),
+            None if self.heap.stop.cancel.swap(false, Ordering::Relaxed) => {
+                Err(self.terminate(Termination::Cancelled))
+            }
+            None => Err(self.terminate(Termination::Timeout)),
+        }
+    }
+
+    /// Checks that a string of this length may be made, twice over: once to build it, and once as a cell.
+    #[inline]
+    pub fn check_string_length(&mut self, length: usize) -> JsResult<()> {
+        self.reserve_string(length, 2)
+    }
+
+    #[inline]
+    pub fn reserve_string(&mut self, length: usize, bytes_per_unit: usize) -> JsResult<()> {
+        if length > MAX_STRING_LENGTH {
+            return Err(self.range_error("Invalid string length"));
+        }
+        Ok(self.heap.reserve(length * bytes_per_unit)?)
+    }
+
+    /// Like [`Self::check_string_length`], for text whose width is known.
+    #[inline(always)]
+    pub(in crate::vm) fn check_text(&mut self, length: usize, is_wide: bool) -> JsResult<()> {
+        self.reserve_string(length, if is_wide { 4 } else { 2 })
+    }
+
+    /// Adds units whose number a script chooses.
+    #[inline(always)]
+    pub fn append(&mut self, text: &mut StringBuilder, units: Units<'_>) -> JsResult<()> {
+        self.check_text(text.len() + units.len(), text.is_wide())?;
+        self.heap.stop.pace(units.len(), |part| text.push(units.slice(part)))?;
+        self.work(units.len() + 64)
+    }
+
+    /// One round of a loop that adds to `text`.
+    #[inline]
+    pub fn check_growth(&mut self, text: &StringBuilder) -> JsResult<()> {
+        self.check_text(text.len(), text.is_wide())?;
+        self.poll()
+    }
+}

@@ -1,0 +1,12 @@
+//! What happens to a run from outside: limits, collection, pausing, traces, debugging and sampling.
+//!
+//! All of it rests on the frames being plain data. This room reads any frame, and may end or suspend a run, but it
+//! never changes what a script computes.
+#![forbid(unsafe_code)]
+
+mod awaiters;
+pub(super) mod backtrace;
+mod collect;
+mod debug;
+pub(super) mod limits;
+mod pause;

@@ -1,0 +1,122 @@
+//! `arguments` objects. While an argument is mapped, its dense element is a hole and its value is the parameter's.
+#![forbid(unsafe_code)]
+
+use super::frame::flag::ALIASED_ARGV;
+use crate::bytecode::Reg;
+use crate::heap::{Trace, Tracer, flag};
+use crate::object::{Attributes, Family, Instance, Object, Payload, Property, Scope, Shape};
+use crate::value::{Record, Value};
+use crate::vm::{JsResult, Vm};
+use std::cell::Cell;
+
+/// The `[[ParameterMap]]` slot.
+pub struct Arguments(Option<Record<ParameterMap>>);
+
+/// The scope slot and the attributes of an argument, while it is mapped.
+type Mapping = Option<(u32, Attributes)>;
+
+struct ParameterMap {
+    scope: Scope,
+    slots: Box<[Cell<Mapping>]>,
+}
+
+crate::heap::trace_fields!(ParameterMap: scope);
+
+impl Trace for Arguments {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.0.trace(tracer);
+    }
+}
+
+impl Payload for Arguments {
+    const CLASS: &'static str = "Arguments";
+}
+
+impl Vm {
+    /// The top frame's. A sloppy function's has its `callee`, and aliases the parameters that `scope` holds.
+    pub(in crate::vm) fn new_arguments(
+        &mut self,
+        sloppy: bool,
+        scope: Option<Scope>,
+    ) -> JsResult<Object> {
+        let (frame, code, library) = (*self.stack.frame(), self.code(), self.library);
+        let (start, count) = (frame.window() + 2, frame.argc as usize);
+        let parameters = if scope.is_some() { &code.unit().parameter_slots[..] } else { &[] };
+        let slots = &parameters[..count.min(parameters.len())];
+        let map = scope.filter(|_| !slots.is_empty()).map(|scope| {
+            let slots = slots
+                .iter()
+                .map(|slot| Cell::new(slot.map(|slot| (slot, Attributes::ALL))))
+                .collect();
+            Record::new(self, ParameterMap { scope, slots })
+        });
+        let family = if map.is_some() { Family::Indexed } else { Family::Plain };
+        let shape = Shape::root(self, code.realm.object_shape.prototype(), family);
+        let object = Instance::new(self, shape, Arguments(map)).object();
+        object.extend_elements(&mut self.space, &self.stack.values()[start..start + count])?;
+        if map.is_some() {
+            self.stack.frame_mut().resume.flags |= ALIASED_ARGV;
+            object.header.set(flag::ODD_ELEMENTS);
+            for index in (0..slots.len()).filter(|&index| slots[index].is_some()) {
+                object.set_element(self, index, Value::HOLE);
+            }
+        }
+        let callee = if sloppy {
+            Property::new(self.reg(Reg::CALLEE), Attributes::HIDDEN)
+        } else {
+            let thrower = self.intrinsic(library.throw_type_error).into();
+            Property::with_accessor(self, thrower, thrower, Attributes::NONE)
+        };
+        let cached = &code.realm.arguments_shapes[usize::from(sloppy) + usize::from(map.is_some())];
+        let shape = cached.get().unwrap_or_else(|| {
+            let shape = [
+                (self.names.length, Attributes::HIDDEN),
+                (self.names.callee, callee.attributes),
+                (self.symbols.iterator, Attributes::HIDDEN),
+            ]
+            .into_iter()
+            .fold(shape, |shape, (key, attributes)| shape.with_key(self, key, attributes));
+            cached.set(Some(shape));
+            self.barrier(code.realm.cell());
+            shape
+        });
+        let values = self.intrinsic(library.array_values).into();
+        object.fill_properties(self, shape, &[count.into(), callee.value, values], 0);
+        Ok(object)
+    }
+
+    fn mapping(
+        &self,
+        object: Object,
+        index: u32,
+    ) -> Option<(Record<ParameterMap>, u32, Attributes)> {
+        let map = object.downcast::<Arguments>()?.get(self).0?;
+        let (slot, attributes) = map.slots.get(index as usize)?.get()?;
+        Some((map, slot, attributes))
+    }
+
+    pub(in crate::vm) fn mapped_argument(&self, object: Object, index: u32) -> Option<Property> {
+        self.mapping(object, index)
+            .map(|(map, slot, attributes)| Property::new(map.scope.get(slot), attributes))
+    }
+
+    pub(in crate::vm) fn unmap_argument(&mut self, object: Object, index: u32) {
+        self.mapping(object, index).inspect(|(map, ..)| map.slots[index as usize].set(None));
+    }
+
+    /// Returns whether the argument was mapped and still is, so that nothing else need be stored.
+    pub(in crate::vm) fn redefine_mapped_argument(
+        &mut self,
+        object: Object,
+        index: u32,
+        property: Property,
+    ) -> bool {
+        let Some((map, slot, _)) = self.mapping(object, index) else { return false };
+        if property.accessor().is_none() {
+            map.scope.set(self, slot, property.value);
+        }
+        map.slots[index as usize]
+            .set(property.is_writable().then_some((slot, property.attributes)));
+        property.is_writable()
+    }
+}

@@ -1,0 +1,273 @@
+//! Generators and async functions: a frame and its registers, kept on the heap while it is suspended.
+#![forbid(unsafe_code)]
+
+use super::frame::{Frame, Mode, Resume, flag};
+use crate::bytecode::Reg;
+use crate::heap::trace_fields;
+use crate::object::{Family, Function, Instance, Payload, Scope, Shape};
+use crate::value::Value;
+use crate::vm::code::encoding::Pc;
+use crate::vm::{Call, JsResult, Vm};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CoroutineKind {
+    Generator,
+    AsyncFunction,
+    AsyncGenerator,
+}
+
+/// In the order that `Suspend` numbers them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Resumption {
+    Next,
+    Throw,
+    Return,
+}
+
+/// Running, finished, or suspended by the instruction of that name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::vm) enum Phase {
+    Running,
+    Finished,
+    Start,
+    Yield { dst: Reg },
+    Suspend { dst: Reg, how: Reg },
+    Await { dst: Reg },
+}
+
+/// The flags that a frame has again when it resumes.
+pub(in crate::vm) const KEPT_FLAGS: u8 = flag::STRICT | flag::ALIASED_ARGV | flag::COROUTINE;
+
+pub struct Coroutine {
+    pub kind: CoroutineKind,
+    /// An async function's promise, or an async generator's queue.
+    pub data: Value,
+    pub(in crate::vm) phase: Phase,
+    /// How it was resumed, if `pc` is `NONE`. A handler resumes only by `next`, and leaves both alone.
+    resumption: Resumption,
+    pub(in crate::vm) has_awaited: bool,
+    pub(in crate::vm) registers: Option<Scope>,
+    pub(in crate::vm) pc: Pc,
+    pub(in crate::vm) handler_depth: u32,
+    pub(in crate::vm) flags: u8,
+}
+
+trace_fields!(Coroutine: data, registers);
+
+impl Payload for Coroutine {
+    const CLASS: &'static str = "Generator";
+}
+
+impl Coroutine {
+    pub(in crate::vm) fn new(kind: CoroutineKind, data: Value) -> Coroutine {
+        Coroutine {
+            kind,
+            data,
+            phase: Phase::Running,
+            resumption: Resumption::Next,
+            has_awaited: false,
+            registers: None,
+            pc: Pc::NONE,
+            handler_depth: 0,
+            flags: 0,
+        }
+    }
+
+    pub(in crate::vm) fn finish(&mut self) {
+        (self.phase, self.registers) = (Phase::Finished, None);
+    }
+
+    /// The name of the method that has resumed a running generator.
+    pub(in crate::vm) fn resumer(&self) -> Option<&'static str> {
+        let name = match (self.resumption, self.pc) {
+            (Resumption::Throw, Pc::NONE) => "throw",
+            (Resumption::Return, Pc::NONE) => "return",
+            _ => "next",
+        };
+        (self.kind == CoroutineKind::Generator && self.registers.is_some()).then_some(name)
+    }
+
+    /// The callee, the receiver and the pc where it waits.
+    pub(in crate::vm) fn suspension(&self) -> Option<(Value, Value, Pc)> {
+        self.registers.map(|registers| (registers.get(0), registers.get(1), self.pc))
+    }
+}
+
+impl Vm {
+    #[inline]
+    pub(in crate::vm) fn coroutine_of(&self, frame: &Frame) -> Option<Instance<Coroutine>> {
+        let registers = &self.stack.values()
+            [frame.has(flag::COROUTINE).then_some(frame.sp_offset as usize)?..];
+        registers[usize::from(registers[0].as_function()?.code().coroutine.get().0)].downcast()
+    }
+
+    #[inline(always)]
+    pub(in crate::vm) fn running_coroutine(&self) -> Instance<Coroutine> {
+        self.reg(self.code().coroutine.get()).downcast().expect("a coroutine is running")
+    }
+
+    /// Gives the top frame its coroutine.
+    #[inline]
+    pub(in crate::vm) fn start_coroutine(&mut self) {
+        let function = self.function();
+        let code = function.code();
+        let kind = code.coroutine_kind.get();
+        let (shape, data) = match kind {
+            CoroutineKind::AsyncFunction => (code.realm.object_shape, self.new_promise().into()),
+            _ => (
+                function
+                    .instance_shape
+                    .get()
+                    .unwrap_or_else(|| self.generator_shape(function, kind)),
+                Value::UNDEFINED,
+            ),
+        };
+        let coroutine = Instance::new(self, shape, Coroutine::new(kind, data));
+        self.set_reg(code.coroutine.get(), coroutine);
+        self.stack.frame_mut().resume.flags |= flag::COROUTINE;
+    }
+
+    #[cold]
+    fn generator_shape(&mut self, function: Function, kind: CoroutineKind) -> Shape {
+        let fallback = match kind {
+            CoroutineKind::AsyncGenerator => self.library.async_generator_prototype,
+            _ => self.library.generator_prototype,
+        };
+        let own = self
+            .find_own(function.object(), self.names.prototype)
+            .and_then(|own| own.value.as_object());
+        let prototype = own.unwrap_or_else(|| self.intrinsic(fallback));
+        let shape = Shape::root(self, Some(prototype), Family::Plain);
+        function.instance_shape.set(own.map(|_| shape));
+        self.barrier(function.cell());
+        shape
+    }
+
+    /// Moves the top frame to its coroutine, and returns how its caller takes a result.
+    #[inline]
+    pub(in crate::vm) fn park(&mut self, coroutine: Instance<Coroutine>, phase: Phase) -> Resume {
+        let (pc, size) = (self.pc, self.code().frame_size.get());
+        let frame = self.pop_frame();
+        let (heap, values) = (
+            &mut self.space.heap,
+            &self.stack.values()[frame.sp_offset as usize..][..size as usize],
+        );
+        match coroutine.get(heap).registers {
+            Some(registers) => registers.store(heap, values),
+            None => {
+                let registers = Scope::from_values(heap, values);
+                coroutine.get_mut(heap).registers = Some(registers);
+            }
+        }
+        let saved = coroutine.get_mut_untraced(self);
+        (saved.phase, saved.pc, saved.handler_depth) = (phase, pc, frame.handler_depth);
+        saved.flags = frame.resume.flags & KEPT_FLAGS;
+        frame.resume
+    }
+
+    /// Pushes a suspended coroutine's frame at `sp`, and makes its instruction go on.
+    #[inline]
+    pub(in crate::vm) fn resume(
+        &mut self,
+        coroutine: Instance<Coroutine>,
+        how: Resumption,
+        value: Value,
+        sp: usize,
+        resume: Resume,
+    ) -> JsResult<()> {
+        let Coroutine { phase, registers, pc, handler_depth, flags, .. } = *coroutine.get(self);
+        let Some(registers) = registers.filter(|_| phase != Phase::Running).map(Scope::slots)
+        else {
+            return Err(self.type_error("Generator is already running"));
+        };
+        self.ensure_stack(sp + registers.len())?;
+        for (register, saved) in self.stack.values_mut()[sp..].iter_mut().zip(registers) {
+            *register = saved.get();
+        }
+        let resume = resume.only(0).with(flags);
+        self.stack.push(Frame {
+            caller_pc: self.pc,
+            sp_offset: sp as u32,
+            argc: 0,
+            resume,
+            handler_depth,
+        });
+        let state = coroutine.get_mut_untraced(self);
+        (state.phase, state.resumption, state.pc) = (Phase::Running, how, Pc::NONE);
+        self.pc = pc;
+        self.countdown -= 1;
+        match (phase, how) {
+            (Phase::Suspend { dst, how: register }, _) => {
+                self.set_reg(dst, value);
+                self.set_reg(register, how as u8);
+            }
+            (_, Resumption::Throw) => return Err(self.throw(value)),
+            (Phase::Yield { dst } | Phase::Await { dst }, _) => {
+                self.set_reg(dst, value);
+                if how == Resumption::Return {
+                    self.take_jump();
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Ends the running native by putting the coroutine's frame in place of its own.
+    pub fn switch_to(
+        &mut self,
+        call: Call,
+        coroutine: Instance<Coroutine>,
+        how: Resumption,
+        value: Value,
+    ) -> JsResult<Value> {
+        let frame = self.pop_frame();
+        self.resume(coroutine, how, value, call.sp(), frame.resume).map(|()| Value::SWITCHED)
+    }
+
+    /// A generator's `next`, `throw` or `return`.
+    #[inline]
+    pub fn resume_generator(&mut self, call: Call, how: Resumption) -> JsResult<Value> {
+        let generator = self
+            .this(call)
+            .downcast::<Coroutine>()
+            .filter(|it| it.get(self).kind == CoroutineKind::Generator);
+        let generator =
+            generator.ok_or_else(|| self.incompatible_receiver(call, Coroutine::CLASS))?;
+        let value = self.arg(call, 0);
+        if generator.get(self).phase == Phase::Start && how != Resumption::Next {
+            generator.get_mut_untraced(self).finish();
+        }
+        match (generator.get(self).phase, how) {
+            (Phase::Finished, Resumption::Next) => Ok(self.iterator_result(Value::UNDEFINED, true)),
+            (Phase::Finished, Resumption::Return) => Ok(self.iterator_result(value, true)),
+            (Phase::Finished, Resumption::Throw) => Err(self.throw(value)),
+            _ => self.switch_to(call, generator, how, value),
+        }
+    }
+
+    pub(in crate::vm) fn resume_from_host(
+        &mut self,
+        coroutine: Instance<Coroutine>,
+        how: Resumption,
+        value: Value,
+    ) -> JsResult<()> {
+        self.run(|vm| vm.resume(coroutine, how, value, vm.top(), Resume::ENTRY)).map(drop)
+    }
+
+    /// Hands a generator's value to its resumer. `for-of` needs no result object.
+    #[inline]
+    pub(in crate::vm) fn deliver_yielded(
+        &mut self,
+        resume: Resume,
+        value: Value,
+        done: bool,
+    ) -> JsResult<()> {
+        let result = match resume.mode {
+            Mode::IteratorValue if done => Value::HOLE,
+            Mode::IteratorValue => value,
+            _ => self.iterator_result(value, done),
+        };
+        self.deliver(resume, result)
+    }
+}

@@ -1,0 +1,316 @@
+//! Computed keys: dense elements, typed arrays, characters and names. Also the loops over arrays and keys.
+
+use super::arithmetic::to_int32;
+use super::*;
+use crate::bytecode::Store;
+use crate::heap::{Kind, flag};
+use crate::object::{Attributes, Family, Property, TypedArray};
+use crate::value::Key;
+use crate::vm::code::cache::shape_tells;
+use crate::vm::{Inline, Names};
+
+/// A negative integer, or a value that is no integer, becomes an index past any end.
+#[inline(always)]
+fn index_of(key: Value) -> usize {
+    key.bits() as usize
+}
+
+/// The key that a value is, if that takes no allocation.
+#[inline(always)]
+fn known_key(key: Value) -> Option<Key> {
+    match key.as_number() {
+        Some(number) => {
+            (number >= 0.0 && f64::from(number as i32) == number).then(|| Key::index(number as u32))
+        }
+        None => Key::known_name(key),
+    }
+}
+
+/// The key for a number, a symbol or a short string.
+#[inline(always)]
+fn key_of(vm: &mut Vm, key: Value) -> Option<Key> {
+    known_key(key).or_else(|| {
+        let text = match key.as_number() {
+            Some(number) => vm.number_to_string(number),
+            None => key.as_raw_string().filter(|text| text.len() <= 1 << 12)?.flatten(vm).ok()?,
+        };
+        vm.key_from_string(text).ok()
+    })
+}
+
+/// A plain own or inherited property, or a hole if there is none.
+#[inline(always)]
+fn lookup(names: &Names, mut object: Object, key: Key) -> Option<Value> {
+    // Longer chains are walked where the work is counted.
+    for _ in 0..16 {
+        let shape = object.shape();
+        let stored = match key.as_index() {
+            Some(index) => match object.element(index as usize) {
+                Some(value) => return Some(value),
+                None => object.header.has(flag::ODD_ELEMENTS),
+            },
+            None => true,
+        };
+        if stored {
+            if let Some((slot, attributes)) = shape.find(key) {
+                return attributes.is_plainly_readable().then(|| object.slots()[slot].get());
+            } else if shape.family() != Family::Plain && !shape_tells(shape, key, names) {
+                return None;
+            }
+        }
+        let Some(prototype) = shape.prototype() else { return Some(Value::HOLE) };
+        object = prototype;
+    }
+    None
+}
+
+/// `key in object`.
+#[inline(always)]
+pub(super) fn has(vm: &Vm, object: Value, key: Value) -> Option<bool> {
+    let object = object.as_object()?;
+    if object.element(index_of(key)).is_some() {
+        Some(true)
+    } else {
+        Some(!lookup(&vm.names, object, known_key(key)?)?.is_hole())
+    }
+}
+
+/// The address of an element of a typed array of this kind.
+#[inline(always)]
+fn address<E>(object: Value, key: Value, kind: Kind) -> Option<*mut E> {
+    let object = object.as_object().filter(|object| object.kind() == kind)?;
+    // SAFETY: just checked.
+    let array = unsafe { TypedArray::from_cell(object.cell()) };
+    (index_of(key) < array.fixed_length).then(|| (array.data as *mut E).wrapping_add(index_of(key)))
+}
+
+#[inline(always)]
+fn read<E>(
+    m: &mut Machine<'_, op::GetKeyed>,
+    op: &op::GetKeyed,
+    kind: Kind,
+    convert: impl FnOnce(E) -> Value,
+) -> Option<Next> {
+    // SAFETY: it is in bounds, and no buffer has been detached.
+    m.put(op.dst, convert(unsafe { address::<E>(m.get(op.object), m.get(op.key), kind)?.read() }))
+}
+
+#[inline(always)]
+fn write<E>(
+    m: &mut Machine<'_, op::SetKeyed>,
+    op: &op::SetKeyed,
+    kind: Kind,
+    element: E,
+) -> Option<Next> {
+    // SAFETY: as above.
+    unsafe { address::<E>(m.get(op.object), m.get(op.key), kind)?.write(element) };
+    m.next()
+}
+
+/// The forms for reading and writing a typed array.
+fn forms(kind: Kind) -> Option<(Op, Op)> {
+    Some(match kind {
+        Kind::Int8Array => (Op::GetInt8, Op::SetInt8),
+        Kind::Uint8Array => (Op::GetUint8, Op::SetUint8),
+        Kind::Int16Array => (Op::GetInt16, Op::SetInt16),
+        Kind::Uint16Array => (Op::GetUint16, Op::SetUint16),
+        Kind::Int32Array => (Op::GetInt32, Op::SetInt32),
+        Kind::Uint32Array => (Op::GetUint32, Op::SetUint32),
+        Kind::Float32Array => (Op::GetFloat32, Op::SetFloat32),
+        Kind::Float64Array => (Op::GetFloat64, Op::SetFloat64),
+        _ => return None,
+    })
+}
+
+/// Whether a new element needs only to be written.
+#[inline(always)]
+pub(super) fn takes_elements(vm: &Vm, object: Object) -> bool {
+    !object.header.has(flag::ODD_ELEMENTS | flag::NOT_EXTENSIBLE | flag::PROTOTYPE)
+        && !vm.indexed_prototypes
+}
+
+#[inline(never)]
+fn get_any(vm: &mut Vm, base: Value, key: Value) -> Option<Value> {
+    let Some(object) = base.as_object() else {
+        return Some(vm.unit_string(base.as_flat_string()?.unit(index_of(key))?).into());
+    };
+    let key = key_of(vm, key)?;
+    match object.as_typed_array() {
+        Some(array) => Some(array.get(vm, key.as_index()? as usize).unwrap_or_default()),
+        None => Some(lookup(&vm.names, object, key)?.present().unwrap_or_default()),
+    }
+}
+
+impl<T> Machine<'_, T> {
+    /// An array that may be iterated without an iterator.
+    #[inline(always)]
+    pub(super) fn iterable_array(&self, register: Reg) -> Option<Object> {
+        let (array, realm) = (self.get(register).as_object()?, self.code().realm);
+        (array.shape() == realm.array_shape && realm.array_iteration_epoch.get() == self.vm.epoch)
+            .then_some(array)
+    }
+}
+
+impl Machine<'_, op::SetKeyed> {
+    /// Sets or adds a plain property.
+    #[inline(always)]
+    fn store_by_name(&mut self, op: &op::SetKeyed, object: Object, key: Key) -> Option<Next> {
+        let (shape, value) = (object.shape(), self.get(op.value));
+        if let Some((slot, attributes)) = shape.find(key) {
+            let allowed = attributes == Attributes::ALL
+                || (attributes.is_plainly_writable() && op.store != Store::Define);
+            return allowed.then(|| self.store(&object.slots()[slot], object.cell(), value))?;
+        }
+        if object.kind() != Kind::Object
+            || !object.is_open()
+            || !shape
+                .prototype()
+                .map_or(Some(Value::HOLE), |parent| lookup(&self.vm.names, parent, key))?
+                .is_hole()
+        {
+            return None;
+        }
+        object.prepare_for_computed_key(self.vm, key);
+        self.vm.add_own(object, key, Property::new(value, Attributes::ALL)).ok()?;
+        self.next_or_collect()
+    }
+}
+
+handlers! {
+    GetKeyed(m, op: GetKeyed) else get_keyed_otherwise { m.put(op.dst, m.get(op.object).as_object()?.element(index_of(m.get(op.key)))?) }
+    GetIndex(m, op: GetIndex) else get_index_otherwise { m.put(op.dst, m.get(op.object).as_object()?.element(op.index.into())?) }
+    GetInt8(m, op: GetKeyed) else GetKeyed { read::<i8>(m, &op, Kind::Int8Array, Value::from) }
+    GetUint8(m, op: GetKeyed) else GetKeyed { read::<u8>(m, &op, Kind::Uint8Array, Value::from) }
+    GetInt16(m, op: GetKeyed) else GetKeyed { read::<i16>(m, &op, Kind::Int16Array, Value::from) }
+    GetUint16(m, op: GetKeyed) else GetKeyed { read::<u16>(m, &op, Kind::Uint16Array, Value::from) }
+    GetInt32(m, op: GetKeyed) else GetKeyed { read::<i32>(m, &op, Kind::Int32Array, Value::from) }
+    GetUint32(m, op: GetKeyed) else GetKeyed { read::<u32>(m, &op, Kind::Uint32Array, Value::from) }
+    GetFloat32(m, op: GetKeyed) else GetKeyed { read::<f32>(m, &op, Kind::Float32Array, |element| Value::double(element.into())) }
+    GetFloat64(m, op: GetKeyed) else GetKeyed { read::<f64>(m, &op, Kind::Float64Array, Value::double) }
+    GetByName(m, op: GetKeyed, guarded) else GetKeyed {
+        let found = lookup(&m.vm.names, m.get(op.object).as_object()?, Key::known_name(m.get(op.key))?)?;
+        m.put(op.dst, found.present().unwrap_or_default())
+    }
+    GetCharacter(m, op: GetKeyed) else GetKeyed {
+        let unit = m.get(op.object).as_flat_string()?.unit(index_of(m.get(op.key)))?;
+        m.put(op.dst, m.vm.strings.known_unit(unit)?)
+    }
+    GetSuper(m, op: GetSuper, guarded) { m.put(op.dst, lookup(&m.vm.names, m.get(op.base).as_object()?, Key::known_name(m.get(op.key))?)?.present()?) }
+
+    SetKeyed(m, op: SetKeyed) else set_keyed_otherwise {
+        let (object, index) = (m.get(op.object).as_object()?, index_of(m.get(op.key)));
+        let field = match object.dense_fields().get(index) {
+            Some(field) if !field.get().is_hole() && !object.header.has(flag::SEALED) => field,
+            _ if !takes_elements(m.vm, object) => return None,
+            Some(hole) => hole,
+            None if index == object.dense_length() && object.kind() <= Kind::Array => object.claim_element()?,
+            None => return None,
+        };
+        m.store(field, object.cell(), m.get(op.value))
+    }
+    SetByName(m, op: SetKeyed, guarded) else SetKeyed {
+        m.store_by_name(&op, m.get(op.object).as_object()?, Key::known_name(m.get(op.key))?)
+    }
+    SetInt8(m, op: SetKeyed) else SetKeyed { write(m, &op, Kind::Int8Array, to_int32(m.get(op.value))? as i8) }
+    SetUint8(m, op: SetKeyed) else SetKeyed { write(m, &op, Kind::Uint8Array, to_int32(m.get(op.value))? as u8) }
+    SetInt16(m, op: SetKeyed) else SetKeyed { write(m, &op, Kind::Int16Array, to_int32(m.get(op.value))? as i16) }
+    SetUint16(m, op: SetKeyed) else SetKeyed { write(m, &op, Kind::Uint16Array, to_int32(m.get(op.value))? as u16) }
+    SetInt32(m, op: SetKeyed) else SetKeyed { write(m, &op, Kind::Int32Array, to_int32(m.get(op.value))?) }
+    SetUint32(m, op: SetKeyed) else SetKeyed { write(m, &op, Kind::Uint32Array, to_int32(m.get(op.value))?) }
+    SetFloat32(m, op: SetKeyed) else SetKeyed { write(m, &op, Kind::Float32Array, m.get(op.value).as_number()? as f32) }
+    SetFloat64(m, op: SetKeyed) else SetKeyed { write(m, &op, Kind::Float64Array, m.get(op.value).as_number()?) }
+
+    Delete(m, op: Delete, guarded) {
+        let object = m.get(op.object).as_object().filter(|object| object.shape().family() == Family::Plain)?;
+        let key = key_of(m.vm, m.get(op.key))?;
+        let (slot, _) = object.shape().find(key).filter(|found| found.1.has(Attributes::CONFIGURABLE))?;
+        object.remove_property(m.vm, key, slot);
+        m.put_new(op.dst, true)
+    }
+
+    GetIterator(m, op: GetIterator) else get_own_iterator {
+        let array = m.iterable_array(op.value).filter(|_| !op.exposed)?;
+        m.set(op.record, array);
+        m.put(op.record.plus(1), 0)
+    }
+    IteratorNext(m, op: IteratorNext) else super::coroutines::next_otherwise {
+        let (array, next) = (m.object(op.record), m.get(op.record.plus(1)));
+        if let Some(field) = array.dense_fields().get(index_of(next)) {
+            let value = field.get().present()?;
+            m.set(op.record.plus(1), Value::int(next.bits() as i32 + 1));
+            return m.put(op.dst, value);
+        }
+        (next.is_hole() || (next.is_int() && array.kind() == Kind::Array)).then(|| m.set(op.record.plus(1), Value::HOLE))?;
+        m.jump(op.done)
+    }
+    IteratorClose(m, op: IteratorClose) {
+        let next = m.get(op.record.plus(1));
+        (next.is_hole() || (next.is_int() && m.code().realm.array_iteration_epoch.get() == m.vm.epoch)).then(|| m.next())?
+    }
+    ForInNext(m, op: ForInNext) else for_in_next_if_present {
+        let (keys, index) = (m.object(op.state.plus(1)), m.get(op.state.plus(2)));
+        let Some(&key) = keys.dense().get(index_of(index)) else { return m.jump(op.done) };
+        // While its shape has that list, the object has all those keys.
+        m.object(op.state).shape().key_cache().filter(|&list| list == keys)?;
+        m.set(op.state.plus(2), Value::int(index.bits() as i32 + 1));
+        m.put(op.dst, key)
+    }
+}
+
+fallbacks! {
+    /// A generator or a built-in iterator, which iterates itself.
+    get_own_iterator(m, op: GetIterator, guarded) {
+        let iterator = m.get(op.value).as_object()?;
+        super::natives::is_inline(m.vm.get_shared(iterator, m.vm.symbols.iterator)?, Inline::OwnIterator)?;
+        let next = m.vm.get_shared(iterator, m.vm.names.next)?.as_object()?;
+        m.set(op.record, iterator);
+        m.put(op.record.plus(1), next)
+    }
+    for_in_next_if_present(m, op: ForInNext, guarded) {
+        let index = m.get(op.state.plus(2));
+        let key = m.object(op.state.plus(1)).element(index_of(index))?;
+        let known = Key::known_name(key).or_else(|| key.as_flat_string()?.units().array_index().map(Key::index))?;
+        lookup(&m.vm.names, m.object(op.state), known)?.present()?;
+        m.set(op.state.plus(2), Value::int(index.bits() as i32 + 1));
+        m.put(op.dst, key)
+    }
+    get_keyed_otherwise(m, op: GetKeyed, guarded) {
+        let (base, key) = (m.get(op.object), m.get(op.key));
+        if let Some((form, _)) = base.as_typed_array().and_then(|array| forms(array.kind())) {
+            m.become_form(form);
+        } else if base.is_string() {
+            m.become_form(Op::GetCharacter);
+        } else if !key.is_number() {
+            m.become_form(Op::GetByName);
+        }
+        let value = get_any(m.vm, base, key)?;
+        m.put_new(op.dst, value)
+    }
+    get_index_otherwise(m, op: GetIndex, guarded) {
+        let base = m.get(op.object);
+        let value = get_any(m.vm, base, op.index.into())?;
+        m.put_new(op.dst, value)
+    }
+    set_keyed_otherwise(m, op: SetKeyed, guarded) {
+        let (object, key, value) = (m.get(op.object).as_object()?, m.get(op.key), m.get(op.value));
+        let key = key_of(m.vm, key)?;
+        let Some(index) = key.as_index().map(|index| index as usize) else {
+            m.become_form(Op::SetByName);
+            return m.store_by_name(&op, object, key);
+        };
+        if let Some(array) = object.as_typed_array().filter(|_| op.store != Store::Define) {
+            forms(array.kind()).inspect(|forms| m.become_form(forms.1));
+            array.set(m.vm, index, array.kind().encode(value)?);
+        } else if object.element(index).is_some() && !object.header.has(flag::SEALED) {
+            object.set_element(m.vm, index, value);
+        } else if index == object.dense_length() && object.kind() <= Kind::Array && takes_elements(m.vm, object) {
+            object.push_element(m.vm, value).ok()?;
+        } else {
+            let is_plain = object.kind() <= Kind::Array && matches!(object.shape().family(), Family::Plain | Family::Array);
+            let is_free = object.shape().find(key).is_none_or(|found| found.1 == Attributes::ALL);
+            (is_plain && is_free && object.is_extensible() && !m.vm.indexed_prototypes).then_some(())?;
+            return m.finish_slowly(|vm| vm.store_own(object, key, Property::new(value, Attributes::ALL)));
+        }
+        m.next_or_collect()
+    }
+}

@@ -1,0 +1,433 @@
+//! Handlers: the common case of each hot instruction, and the dispatch between them.
+//!
+//! A handler either finishes its instruction and goes on to the next, or changes nothing that matters and gives `None`.
+//! Then its `else` handler has a try, and last of all the instruction's whole meaning in `execute`, which returns to
+//! the driver loop. A handler should call nothing, and so save no registers: what needs a call has a fallback handler,
+//! which is [`guarded`].
+#![allow(non_snake_case, reason = "a handler is named after its opcode")]
+
+mod arithmetic;
+mod branches;
+mod calls;
+mod coroutines;
+mod elements;
+mod frames;
+mod literals;
+mod natives;
+mod properties;
+mod sequences;
+mod variables;
+
+use super::execute::Execute;
+use crate::bytecode::{Reg, for_each_instruction};
+use crate::heap::CellPtr;
+use crate::object::{Function, Memory, Object, copy_values};
+use crate::value::{Field, Record, Value, short_loop, stack_pointer};
+use crate::vm::code::encoding::{Displacement, FORM_COUNT, Op, Pc, op};
+use crate::vm::{Code, JsResult, Vm};
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+/// # Safety
+/// The `Pc` is at an instruction of the top frame with the handler's layout, and the `Base` is that frame's.
+type Handler = unsafe fn(&mut Vm, Pc, Base);
+pub(in crate::vm) type Table = [Handler; FORM_COUNT + sequences::SEQUENCES.len()];
+
+/// The address of a frame's first register. It is void once the value stack may have grown.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub(in crate::vm) struct Base(*mut Value);
+
+impl Base {
+    #[inline(always)]
+    fn at(self, register: Reg) -> Base {
+        Base(self.0.wrapping_add(register.0.into()))
+    }
+}
+
+/// Proof that a handler has passed control on.
+struct Next(());
+
+/// An instruction, whose operands are loaded only where they are used.
+struct Operands<T>(*const T);
+
+impl<T> std::ops::Deref for Operands<T> {
+    type Target = T;
+
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        // SAFETY: it is running, and instructions are aligned as their layouts ask.
+        unsafe { &*self.0 }
+    }
+}
+
+/// What a handler of the instruction `T` works with. The verifier has proved that its registers lie in the frame, and
+/// that its jumps land on instructions; the compiler keeps scopes and iterator records where it says.
+struct Machine<'a, T> {
+    vm: &'a mut Vm,
+    pc: Pc,
+    base: Base,
+    /// What runs the next instruction. It is a constant, and so is inlined.
+    then: Handler,
+    layout: PhantomData<T>,
+}
+
+/// Runs the instruction at `pc`: by a sibling call, or else from the driver loop.
+///
+/// # Safety
+/// As for a [`Handler`].
+#[inline(always)]
+unsafe fn dispatch(vm: &mut Vm, pc: Pc, base: Base) -> Option<Next> {
+    if cfg!(threaded) {
+        // SAFETY: the caller's promise.
+        unsafe { vm.handlers.get_unchecked(pc.read::<Op>().index())(vm, pc, base) }
+    } else {
+        vm.pc = pc;
+    }
+    Some(Next(()))
+}
+
+/// How much native stack lost sibling calls may take before a handler gives it back.
+const MAX_PILE: usize = 8 << 10;
+
+/// For a handler that calls other functions, and so may have a native frame that its last call does not reuse. If such
+/// frames have piled up, the handler must return: the driver loop then starts the instruction again.
+#[inline(always)]
+fn guarded(vm: &mut Vm, pc: Pc) -> bool {
+    // A nested run leaves its own mark behind, which at worst reads as a pile.
+    let has_piled_up = cfg!(threaded) && vm.native_mark.wrapping_sub(stack_pointer()) > MAX_PILE;
+    if has_piled_up {
+        std::hint::cold_path();
+        vm.pc = pc;
+    }
+    has_piled_up
+}
+
+/// What follows an instruction that is not inside a sequence.
+#[inline(always)]
+unsafe fn any_instruction(vm: &mut Vm, pc: Pc, base: Base) {
+    // SAFETY: as for a handler.
+    unsafe { dispatch(vm, pc, base) };
+}
+
+#[cold]
+#[inline(never)]
+unsafe fn remember_and_dispatch(vm: &mut Vm, pc: Pc, base: Base, field: &Field, owner: CellPtr) {
+    field.remember(vm, owner);
+    // SAFETY: as for a handler.
+    unsafe { dispatch(vm, pc, base) };
+}
+
+impl<T> Machine<'_, T> {
+    #[inline(always)]
+    fn get(&self, register: Reg) -> Value {
+        debug_assert!(
+            u32::from(register.0) < self.vm.code().frame_size.get()
+                && self.base.0 == self.vm.base().0
+        );
+        // SAFETY: see the type's invariant.
+        unsafe { self.base.at(register).0.read() }
+    }
+
+    #[inline(always)]
+    fn set(&mut self, register: Reg, value: impl Into<Value>) {
+        debug_assert!(
+            u32::from(register.0) < self.vm.code().frame_size.get()
+                && self.base.0 == self.vm.base().0
+        );
+        // SAFETY: see the type's invariant.
+        unsafe { self.base.at(register).0.write(value.into()) }
+    }
+
+    #[inline(always)]
+    fn values<'a>(&self, first: Reg, count: usize) -> &'a [Value] {
+        // SAFETY: see the type's invariant.
+        unsafe { std::slice::from_raw_parts(self.base.at(first).0, count) }
+    }
+
+    /// An object that the compiler put in a register.
+    #[inline(always)]
+    fn object(&self, register: Reg) -> Object {
+        debug_assert!(self.get(register).is_object());
+        // SAFETY: see the type's invariant.
+        unsafe { Object::from_cell(self.get(register).cell_unchecked()) }
+    }
+
+    #[inline(always)]
+    fn function(&self) -> Function {
+        // SAFETY: a frame keeps its callee.
+        unsafe { Function::from_cell(self.get(Reg::CALLEE).cell_unchecked()) }
+    }
+
+    #[inline(always)]
+    fn code(&self) -> Record<Code> {
+        self.function().code()
+    }
+
+    #[inline(always)]
+    fn end(&self) -> Pc {
+        self.pc.after::<T>()
+    }
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Next> {
+        // SAFETY: an instruction that can go on has another after it.
+        unsafe { (self.then)(self.vm, self.pc.after::<T>(), self.base) };
+        Some(Next(()))
+    }
+
+    #[inline(always)]
+    fn put(&mut self, dst: Reg, value: impl Into<Value>) -> Option<Next> {
+        self.set(dst, value);
+        self.next()
+    }
+
+    /// Like [`Self::put`], after an allocation that may have made a collection due.
+    #[inline(always)]
+    fn put_new(&mut self, dst: Reg, value: impl Into<Value>) -> Option<Next> {
+        self.set(dst, value);
+        self.next_or_collect()
+    }
+
+    #[inline(always)]
+    fn next_or_collect(&mut self) -> Option<Next> {
+        if self.vm.heap.wants_collection {
+            std::hint::cold_path();
+            return self.yield_at(self.end());
+        }
+        self.next()
+    }
+
+    /// Stores through the write barrier, and goes on.
+    #[inline(always)]
+    fn store(&mut self, field: &Field, owner: CellPtr, value: Value) -> Option<Next> {
+        if field.set_and_test(owner, value) {
+            // SAFETY: as in `next`.
+            unsafe {
+                remember_and_dispatch(self.vm, self.pc.after::<T>(), self.base, field, owner)
+            };
+            return Some(Next(()));
+        }
+        self.next()
+    }
+
+    /// Returns to the driver loop.
+    #[inline(always)]
+    fn yield_at(&mut self, pc: Pc) -> Option<Next> {
+        self.vm.pc = pc;
+        Some(Next(()))
+    }
+
+    /// Goes on at `pc` in the top frame, which is at `base`, through a safepoint.
+    #[inline(always)]
+    fn safepoint_at(&mut self, pc: Pc, base: Base) -> Option<Next> {
+        self.count_and_go(-1, pc, base)
+    }
+
+    #[inline(always)]
+    fn count_and_go(&mut self, count: i32, pc: Pc, base: Base) -> Option<Next> {
+        self.vm.countdown = self.vm.countdown.wrapping_add(count);
+        if self.vm.countdown < 0 {
+            std::hint::cold_path();
+            return self.yield_at(pc);
+        }
+        // SAFETY: it is a label, or a function's entry.
+        unsafe { dispatch(self.vm, pc, base) }
+    }
+
+    #[inline(always)]
+    fn jump(&mut self, by: Displacement) -> Option<Next> {
+        // Only a backward jump is a safepoint. Its sign counts it, with no branch.
+        self.count_and_go(by.0 >> 31, self.end().plus(by.0 as isize), self.base)
+    }
+
+    /// For an instruction that ends with its label.
+    #[inline(always)]
+    fn jump_if(&mut self, taken: bool) -> Option<Next> {
+        // SAFETY: only such instructions use this.
+        if taken {
+            self.jump(unsafe { self.end().before::<Displacement>().read() })
+        } else {
+            self.next()
+        }
+    }
+
+    /// Leaves the rest to `work`, which finds the VM as the code in `execute` does.
+    #[inline(always)]
+    fn finish_slowly(&mut self, work: impl FnOnce(&mut Vm) -> JsResult<()>) -> Option<Next> {
+        self.vm.pc = self.end();
+        self.vm.failure = work(self.vm).err();
+        Some(Next(()))
+    }
+
+    /// Gives the instruction another of its forms.
+    #[inline(always)]
+    fn become_form(&mut self, form: Op) {
+        // SAFETY: an instruction starts with its opcode.
+        unsafe {
+            if self.pc.read::<Op>().form() != form {
+                self.pc.write(form);
+            }
+        }
+    }
+}
+
+/// The last resort of every handler.
+#[cold]
+#[inline(never)]
+unsafe fn defer<T: Execute>(vm: &mut Vm, pc: Pc, _: Base) {
+    vm.pc = pc.after::<T>();
+    // SAFETY: as for a handler. Every layout starts with the opcode.
+    let instruction = unsafe {
+        let mut instruction = pc.read::<T>();
+        Pc((&raw mut instruction).cast()).write(pc.read::<Op>().form());
+        instruction
+    };
+    vm.failure = instruction.execute(vm).err();
+}
+
+/// Defines handlers that are only ever another's `else`.
+macro_rules! fallbacks {
+    (@else $layout:ident) => { defer::<op::$layout> };
+    (@else $layout:ident $fallback:path) => {{
+        /// Tells the optimiser which way each of the handler's tests goes.
+        #[cold]
+        #[inline(never)]
+        unsafe fn seldom(vm: &mut Vm, pc: Pc, base: Base) {
+            // SAFETY: as for a handler.
+            unsafe { $fallback(vm, pc, base) }
+        }
+        seldom
+    }};
+    ($($(#[$doc:meta])* $name:ident($m:ident, $op:tt: $layout:ident $(, $guard:ident)?) $(else $fallback:path)? $body:block)*) => {$(
+        $(#[$doc])*
+        #[inline(never)]
+        pub(in crate::vm) unsafe fn $name(vm: &mut Vm, pc: Pc, base: Base) {
+            // SAFETY: as for a handler.
+            unsafe { $name::run(vm, pc, base, any_instruction) }
+        }
+
+        #[allow(non_camel_case_types, reason = "it is named after its handler")]
+        pub(in crate::vm) enum $name {}
+
+        impl $name {
+            /// The handler's body, for a sequence to inline.
+            #[inline(always)]
+            pub(in crate::vm) unsafe fn run(vm: &mut Vm, pc: Pc, base: Base, then: Handler) {
+                #[inline(always)]
+                fn attempt($m: &mut Machine<'_, op::$layout>, $op: Operands<op::$layout>) -> Option<Next> $body
+
+                $(if $guard(vm, pc) {
+                    return;
+                })?
+                let mut machine = Machine { vm: &mut *vm, pc, base, then, layout: PhantomData };
+                if attempt(&mut machine, Operands(pc.0.cast())).is_none() {
+                    // SAFETY: it takes the same layout.
+                    unsafe { fallbacks!(@else $layout $($fallback)?)(vm, pc, base) }
+                }
+            }
+        }
+    )*};
+}
+use fallbacks;
+
+/// Defines the handlers of opcodes, and lists them in `HANDLERS`.
+macro_rules! handlers {
+    ($($(#[$doc:meta])* $name:ident($m:ident, $op:tt: $layout:ident $(, $guard:ident)?) $(else $fallback:path)? $body:block)*) => {
+        fallbacks! { $($(#[$doc])* $name($m, $op: $layout $(, $guard)?) $(else $fallback)? $body)* }
+        pub(in crate::vm) const HANDLERS: &[(Op, Handler)] = &[$((Op::$name, $name)),*];
+    };
+}
+use handlers;
+
+macro_rules! deferred_table {
+    ($($(#[$doc:meta])* $name:ident { $($field:ident: $type:ty),* } $(+ $cache:ty)? $([$($form:ident)*])?;)*) => {{
+        let mut table: Table = [defer::<op::Link>; _];
+        $(
+            let handler = defer::<op::$name>;
+            table[Op::$name.index()] = handler;
+            $($(table[Op::$form.index()] = handler;)*)?
+        )*
+        table
+    }};
+}
+
+/// With this table every instruction returns to the driver loop.
+const DEFERRED: Table = for_each_instruction!(deferred_table);
+
+pub(in crate::vm) const HANDLERS: Table = {
+    let mut table = DEFERRED;
+    let mut lists: &[&[(Op, Handler)]] = &[
+        arithmetic::HANDLERS,
+        branches::HANDLERS,
+        calls::HANDLERS,
+        coroutines::HANDLERS,
+        elements::HANDLERS,
+        frames::HANDLERS,
+        literals::HANDLERS,
+        natives::HANDLERS,
+        properties::HANDLERS,
+        variables::HANDLERS,
+    ];
+    while let [list, other_lists @ ..] = lists {
+        let mut list = *list;
+        while let [(opcode, handler), rest @ ..] = list {
+            table[opcode.index()] = *handler;
+            list = rest;
+        }
+        lists = other_lists;
+    }
+    let mut index = 0;
+    while index < sequences::SEQUENCES.len() {
+        table[FORM_COUNT + index] = sequences::SEQUENCES[index].handler;
+        index += 1;
+    }
+    table
+};
+
+impl Vm {
+    #[inline(always)]
+    fn base(&self) -> Base {
+        Base(self.stack.start.wrapping_add(self.stack.frame().sp_offset as usize))
+    }
+
+    /// Runs the top frame from `pc`, until a handler returns to the driver loop.
+    #[inline(always)]
+    pub(in crate::vm) fn run_handlers(&mut self) -> JsResult<()> {
+        let (pc, base) = (self.pc, self.base());
+        self.native_mark = stack_pointer();
+        // SAFETY: the top frame is a script function's, and `pc` is in its code.
+        unsafe { self.handlers[pc.read::<Op>().index()](self, pc, base) };
+        self.failure.take().map_or(Ok(()), Err)
+    }
+
+    pub(in crate::vm) fn run_one_instruction(&mut self) -> JsResult<()> {
+        let (pc, base) = (self.pc, self.base());
+        // SAFETY: as above.
+        unsafe { DEFERRED[pc.read::<Op>().form().index()](self, pc, base) };
+        self.failure.take().map_or(Ok(()), Err)
+    }
+
+    /// From now on an object may be falsy, or loosely equal to `null`.
+    pub(in crate::vm) fn expect_undetectables(&mut self) {
+        for form in
+            [Op::JumpIfTruthy, Op::JumpIfFalsy, Op::JumpIfLooselyNull, Op::JumpIfNotLooselyNull]
+        {
+            self.handlers[form.index()] = branches::JumpIf;
+        }
+        self.break_up_sequences();
+    }
+
+    /// DetachArrayBuffer. From now on, the handlers of typed arrays look at the buffer.
+    pub fn detach(
+        &mut self,
+        buffer: crate::object::Instance<crate::object::Buffer>,
+    ) -> Option<Arc<Memory>> {
+        self.handlers[Op::GetInt8.index()..=Op::GetFloat64.index()].fill(elements::GetKeyed);
+        self.handlers[Op::SetInt8.index()..=Op::SetFloat64.index()].fill(elements::SetKeyed);
+        self.handlers[Op::GetTypedLength.index()] = properties::GetArrayLength;
+        self.break_up_sequences();
+        // SAFETY: those were the only readers of `fixed_length`.
+        unsafe { buffer.get_mut_untraced(self).take_memory() }
+    }
+}

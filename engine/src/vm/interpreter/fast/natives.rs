@@ -1,0 +1,141 @@
+//! Call caches: a site that has called a native goes straight to its function, and runs the hottest inline.
+//!
+//! An inlined case can neither throw nor call, so no trace misses its frame.
+
+use super::calls::{TailCall, TailCallMethod};
+use super::*;
+use crate::heap::Kind;
+use crate::value::number;
+use crate::vm::interpreter::frame::{Resume, flag};
+use crate::vm::{Call, Inline, Native, Role};
+
+#[inline(always)]
+pub(super) fn is_inline(callee: Value, inline: Inline) -> Option<()> {
+    (callee.as_native()?.native().inline == inline).then_some(())
+}
+
+#[cold]
+#[inline(never)]
+fn finish_unusually(vm: &mut Vm, result: Value) {
+    vm.failure = vm.finish_native(result).err();
+}
+
+impl<T> Machine<'_, T> {
+    #[inline(always)]
+    fn call_native(
+        &mut self,
+        native: &Native,
+        window: Reg,
+        argc: u16,
+        dst: Reg,
+        flags: u8,
+    ) -> Option<Next> {
+        let window = self.base.at(window);
+        self.push_frame(window, argc.into(), Resume::to(dst).with(flag::NATIVE | flags));
+        let call = Call::new(self.offset(window), argc.into(), flags != 0);
+        match (native.function)(self.vm, call) {
+            Ok(result) if !result.is_signal() && !cfg!(feature = "gc-stress") => {
+                self.pop_frame();
+                return self.put_new(dst, result);
+            }
+            Ok(result) => finish_unusually(self.vm, result),
+            Err(thrown) => {
+                std::hint::cold_path();
+                self.vm.failure = Some(thrown);
+            }
+        }
+        Some(Next(()))
+    }
+}
+
+impl Machine<'_, op::CallMethod> {
+    /// The receiver and the first argument, if the callee is that built-in.
+    #[inline(always)]
+    fn inlined(&self, op: &op::CallMethod, inline: Inline) -> Option<(Value, Value)> {
+        is_inline(self.get(op.window), inline)
+            .map(|()| (self.get(op.window.plus(1)), self.get(op.window.plus(2))))
+    }
+
+    #[inline(always)]
+    fn two_ints(&self, op: &op::CallMethod, inline: Inline) -> Option<(i32, i32)> {
+        self.inlined(op, inline)?.1.both_ints(self.get(op.window.plus(3)))
+    }
+
+    #[inline(always)]
+    fn code_unit(&self, op: &op::CallMethod, inline: Inline) -> Option<u16> {
+        let (text, index) = self.inlined(op, inline)?;
+        text.as_flat_string()?.unit(index.bits() as usize)
+    }
+}
+
+#[inline(always)]
+pub(super) fn plain_array(vm: &Vm, value: Value) -> Option<Object> {
+    value
+        .as_object()
+        .filter(|&array| array.kind() == Kind::Array && super::elements::takes_elements(vm, array))
+}
+
+handlers! {
+    CallNative(m, op: Call, guarded) else TailCall {
+        let callee = m.get(op.callee);
+        let native = callee.as_native()?.native();
+        m.may_push(op.tail)?;
+        m.set(op.window, callee);
+        m.set(op.window.plus(1), Value::UNDEFINED);
+        m.call_native(native, op.window, op.argc, op.dst, 0)
+    }
+    CallNativeMethod(m, op: CallMethod, guarded) else TailCallMethod {
+        let native = m.get(op.window).as_native()?.native();
+        m.may_push(op.tail)?;
+        m.call_native(native, op.window, op.argc, op.dst, 0)
+    }
+    CallFloor(m, op: CallMethod) else CallNativeMethod {
+        let value = m.inlined(&op, Inline::Floor)?.1;
+        let floor = value.as_int().or_else(|| Some(number::truncate(value.as_double().filter(|&x| x > 0.0 && x < 2e9)?) as i32))?;
+        m.put(op.dst, floor)
+    }
+    CallAbs(m, op: CallMethod) else CallNativeMethod {
+        let value = m.inlined(&op, Inline::Abs)?.1;
+        match value.as_int() {
+            Some(int) => m.put(op.dst, int.checked_abs()?),
+            None => m.put(op.dst, Value::from_arithmetic(value.as_double()?.abs())),
+        }
+    }
+    CallSqrt(m, op: CallMethod) else CallNativeMethod { m.put(op.dst, Value::from_arithmetic(m.inlined(&op, Inline::Sqrt)?.1.as_number()?.sqrt())) }
+    CallMin(m, op: CallMethod) else CallNativeMethod { m.two_ints(&op, Inline::Min).and_then(|(a, b)| m.put(op.dst, a.min(b))) }
+    CallMax(m, op: CallMethod) else CallNativeMethod { m.two_ints(&op, Inline::Max).and_then(|(a, b)| m.put(op.dst, a.max(b))) }
+    CallImul(m, op: CallMethod) else CallNativeMethod { m.two_ints(&op, Inline::Imul).and_then(|(a, b)| m.put(op.dst, a.wrapping_mul(b))) }
+    CallCharCodeAt(m, op: CallMethod) else CallNativeMethod { m.put(op.dst, m.code_unit(&op, Inline::CharCodeAt)?) }
+    CallCharAt(m, op: CallMethod) else CallNativeMethod {
+        m.put(op.dst, m.vm.strings.known_unit(m.code_unit(&op, Inline::CharAt)?)?)
+    }
+    CallPush(m, op: CallMethod) else CallNativeMethod {
+        let (array, value) = m.inlined(&op, Inline::Push)?;
+        let array = plain_array(m.vm, array)?;
+        let field = array.claim_element()?;
+        m.set(op.dst, Value::int(array.dense_length() as i32));
+        m.store(field, array.cell(), value)
+    }
+    CallPop(m, op: CallMethod) else CallNativeMethod {
+        is_inline(m.get(op.window), Inline::Pop)?;
+        let array = plain_array(m.vm, m.get(op.window.plus(1)))?;
+        let last = (!array.has_spare_storage()).then(|| array.pop_element())??;
+        m.put(op.dst, last.present().unwrap_or_default())
+    }
+}
+
+fallbacks! {
+    call_native_by_call(m, op: CallMethod, guarded) else CallNativeMethod {
+        is_inline(m.get(op.window), Inline::Call)?;
+        let native = m.get(op.window.plus(1)).as_native()?.native();
+        m.may_push(op.tail)?;
+        m.call_native(native, op.window.plus(1), op.argc - 1, op.dst, 0)
+    }
+    construct_native(m, op: Construct, guarded) {
+        let (callee, new_target) = (m.get(op.callee), m.get(op.new_target));
+        let native = Some(callee.as_native()?.native()).filter(|native| native.role == Role::Constructor)?;
+        m.set(op.window, callee);
+        m.set(op.window.plus(1), new_target);
+        m.call_native(native, op.window, op.argc, op.dst, flag::CONSTRUCT)
+    }
+}

@@ -1,0 +1,316 @@
+//! Named properties, through the caches. An entry that applies proves that its slot exists.
+
+use super::*;
+use crate::heap::Kind;
+use crate::object::{Accessor, Shape};
+use crate::vm::Inline;
+use crate::vm::code::cache::{IS_ACCESSOR, POLYMORPHIC_ENTRIES, PropertyCache, primitive_identity};
+use crate::vm::interpreter::frame::Resume;
+
+#[inline(always)]
+fn shape_of(object: Object) -> usize {
+    object.shape().cell().address()
+}
+
+/// `value`, if it is an object with the cached shape.
+#[inline(always)]
+fn expected(value: Value, cache: &PropertyCache) -> Option<Object> {
+    value.as_object().filter(|&object| shape_of(object) == cache.shape)
+}
+
+#[inline(always)]
+fn field<'a>(object: Object, slot: u32) -> &'a Field {
+    // SAFETY: see the module's invariant.
+    unsafe { object.slot_unchecked(slot as usize) }
+}
+
+#[inline(always)]
+fn holder(cache: &PropertyCache) -> Object {
+    // SAFETY: within the epoch, the receiver keeps its prototypes alive.
+    unsafe { Object::from_cell(CellPtr::at(cache.other)) }
+}
+
+#[inline(always)]
+fn inherited(vm: &Vm, cache: &PropertyCache) -> Option<Value> {
+    (cache.epoch == vm.epoch).then(|| field(holder(cache), cache.slot).get())
+}
+
+/// What the slot of an entry that applies holds.
+#[inline(always)]
+fn content(receiver: Value, entry: &PropertyCache, slot: u32) -> Value {
+    // SAFETY: only an object has own properties.
+    let holder = if entry.other == 0 {
+        unsafe { Object::from_cell(receiver.cell_unchecked()) }
+    } else {
+        holder(entry)
+    };
+    field(holder, slot).get()
+}
+
+#[inline(always)]
+fn among<'a>(cache: &PropertyCache, shape: usize, epoch: u32) -> Option<&'a PropertyCache> {
+    // SAFETY: the entries live until the site is emptied.
+    let entries = unsafe { &*(cache.other as *const [PropertyCache; POLYMORPHIC_ENTRIES]) };
+    entries
+        .iter()
+        .find(|entry| entry.shape == shape)
+        .filter(|entry| entry.other == 0 || entry.epoch == epoch)
+}
+
+impl<T> Machine<'_, T> {
+    /// What the caches know a receiver by.
+    #[inline(always)]
+    fn identity(&self, receiver: Value) -> Option<usize> {
+        receiver.as_object().map(shape_of).or_else(|| {
+            std::hint::cold_path();
+            primitive_identity(receiver, self.code().realm)
+        })
+    }
+
+    #[inline(always)]
+    fn add_property(
+        &mut self,
+        object: Object,
+        entry: &PropertyCache,
+        value: Value,
+    ) -> Option<Next> {
+        if entry.slot as usize >= object.slot_capacity() {
+            return None;
+        }
+        // SAFETY: the entry has the transition from this object's shape, which it promoted.
+        unsafe { object.take_cached_shape(Shape::from_cell(CellPtr::at(entry.other))) };
+        self.store(field(object, entry.slot), object.cell(), value)
+    }
+
+    #[inline(always)]
+    fn store_by(&mut self, object: Object, entry: &PropertyCache, value: Value) -> Option<Next> {
+        if entry.other == 0 && entry.slot & IS_ACCESSOR == 0 {
+            self.store(field(object, entry.slot), object.cell(), value)
+        } else {
+            self.add_property(object, entry, value)
+        }
+    }
+
+    #[inline(always)]
+    fn call_setter(&mut self, object: Object, entry: &PropertyCache, value: Value) -> Option<Next> {
+        let setter =
+            Accessor::from_slot(content(object.into(), entry, entry.slot & !IS_ACCESSOR))?.setter;
+        self.call_above([setter, object.into(), value], Resume::DISCARD)
+    }
+
+    #[inline(always)]
+    fn put_method(&mut self, dst: Reg, method: Value, receiver: Value) -> Option<Next> {
+        // SAFETY: the instruction writes two registers.
+        unsafe { self.base.at(dst).0.cast::<[Value; 2]>().write([method, receiver]) };
+        self.next()
+    }
+}
+
+impl Machine<'_, op::GetProp> {
+    #[inline(always)]
+    fn load_by(
+        &mut self,
+        op: &op::GetProp,
+        entry: &PropertyCache,
+        receiver: Value,
+    ) -> Option<Next> {
+        (entry.slot & IS_ACCESSOR == 0)
+            .then(|| self.put(op.dst, content(receiver, entry, entry.slot)))?
+    }
+
+    #[inline(always)]
+    fn load_or_call(
+        &mut self,
+        op: &op::GetProp,
+        entry: &PropertyCache,
+        receiver: Value,
+    ) -> Option<Next> {
+        match entry.slot & IS_ACCESSOR {
+            0 => self.load_by(op, entry, receiver),
+            _ => self.call_getter(op, entry, receiver),
+        }
+    }
+
+    #[inline(always)]
+    fn call_getter(
+        &mut self,
+        op: &op::GetProp,
+        entry: &PropertyCache,
+        receiver: Value,
+    ) -> Option<Next> {
+        let getter =
+            Accessor::from_slot(content(receiver, entry, entry.slot & !IS_ACCESSOR))?.getter;
+        if let Some(array) = receiver.as_typed_array()
+            && getter
+                .as_native()
+                .is_some_and(|getter| getter.native().inline == Inline::TypedArrayLength)
+        {
+            return self.put(op.dst, array.length(self.vm).unwrap_or(0));
+        }
+        let resume = Resume::to(op.dst);
+        self.call_above([getter, receiver], resume).or_else(|| {
+            getter.as_native()?;
+            self.vm.pc = self.end();
+            call_native_getter(self.vm, getter, receiver, resume);
+            Some(Next(()))
+        })
+    }
+}
+
+/// Inlined, its locals would cost a handler its sibling calls.
+#[inline(never)]
+fn call_native_getter(vm: &mut Vm, getter: Value, receiver: Value, resume: Resume) {
+    vm.failure = vm.push_call(getter, receiver, &[], resume).err();
+}
+
+handlers! {
+    GetOwn(m, op: GetProp) { m.put(op.dst, field(expected(m.get(op.object), &op.cache)?, op.cache.slot).get()) }
+    GetInherited(m, op: GetProp) {
+        expected(m.get(op.object), &op.cache)?;
+        m.put(op.dst, inherited(m.vm, &op.cache)?)
+    }
+    GetAccessor(m, op: GetProp, guarded) {
+        let receiver = m.get(op.object);
+        op.cache.applies(shape_of(receiver.as_object()?), m.vm.epoch).then(|| m.call_getter(&op, &op.cache, receiver))?
+    }
+    GetOfPrimitive(m, op: GetProp, guarded) {
+        let receiver = m.get(op.object);
+        op.cache.applies(m.identity(receiver)?, m.vm.epoch).then(|| m.load_or_call(&op, &op.cache, receiver))?
+    }
+    GetPolymorphic(m, op: GetProp) else get_polymorphic_otherwise {
+        let receiver = m.get(op.object);
+        m.load_by(&op, among(&op.cache, shape_of(receiver.as_object()?), m.vm.epoch)?, receiver)
+    }
+    GetMegamorphic(m, op: GetProp) else get_megamorphic_otherwise {
+        let receiver = m.get(op.object);
+        let entry = *m.vm.caches.loads.find(shape_of(receiver.as_object()?), op.cache.other as u64, m.vm.epoch)?;
+        m.load_by(&op, &entry, receiver)
+    }
+    GetArrayLength(m, op: GetProp) else GetOtherLength {
+        let receiver = m.get(op.object);
+        let cell = receiver.as_object().filter(|object| object.kind() == Kind::Array).map(Object::cell);
+        m.put(op.dst, Value::int(cell.or_else(|| Some(receiver.as_raw_string()?.cell()))?.header().length.get() as i32))
+    }
+    GetTypedLength(m, op: GetProp) else GetArrayLength {
+        let array = expected(m.get(op.object), &op.cache).filter(|_| op.cache.epoch == m.vm.epoch)?.as_typed_array()?;
+        m.put(op.dst, Some(array.fixed_length).filter(|length| (1..1 << 31).contains(length))?)
+    }
+    GetOtherLength(m, op: GetProp, guarded) {
+        let receiver = m.get(op.object);
+        // A site that has not seen a typed array lately is about to learn of one.
+        if receiver.as_typed_array().is_some() && op.cache.epoch != m.vm.epoch {
+            return None;
+        }
+        let entry = *m.vm.caches.loads.find(shape_of(receiver.as_object()?), m.vm.names.length.bits(), m.vm.epoch)?;
+        m.load_or_call(&op, &entry, receiver)
+    }
+
+    MethodOwn(m, op: GetMethod) {
+        let receiver = m.get(op.object);
+        m.put_method(op.dst, field(expected(receiver, &op.cache)?, op.cache.slot).get(), receiver)
+    }
+    MethodInherited(m, op: GetMethod) {
+        let receiver = m.get(op.object);
+        expected(receiver, &op.cache)?;
+        m.put_method(op.dst, inherited(m.vm, &op.cache)?, receiver)
+    }
+    MethodOfString(m, op: GetMethod) {
+        let receiver = Some(m.get(op.object)).filter(|receiver| receiver.is_string())?;
+        m.put_method(op.dst, inherited(m.vm, &op.cache)?, receiver)
+    }
+    MethodOfPrimitive(m, op: GetMethod) {
+        let receiver = m.get(op.object);
+        m.identity(receiver).filter(|&identity| identity == op.cache.shape)?;
+        m.put_method(op.dst, inherited(m.vm, &op.cache)?, receiver)
+    }
+    MethodPolymorphic(m, op: GetMethod) {
+        let receiver = m.get(op.object);
+        let entry = among(&op.cache, m.identity(receiver)?, m.vm.epoch)?;
+        m.put_method(op.dst, content(receiver, entry, entry.slot), receiver)
+    }
+    MethodMegamorphic(m, op: GetMethod) {
+        let receiver = m.get(op.object);
+        let entry = m.vm.caches.loads.find(m.identity(receiver)?, op.cache.other as u64, m.vm.epoch)?;
+        let method = (entry.slot & IS_ACCESSOR == 0).then(|| content(receiver, entry, entry.slot))?;
+        m.put_method(op.dst, method, receiver)
+    }
+
+    SetOwn(m, op: SetProp) {
+        let object = expected(m.get(op.object), &op.cache)?;
+        m.store(field(object, op.cache.slot), object.cell(), m.get(op.value))
+    }
+    SetNew(m, op: SetProp) else store_otherwise {
+        let object = expected(m.get(op.object), &op.cache).filter(|_| op.cache.epoch == m.vm.epoch)?;
+        m.add_property(object, &op.cache, m.get(op.value))
+    }
+    SetArrayLength(m, op: SetProp, guarded) {
+        let (array, length) = (super::natives::plain_array(m.vm, m.get(op.object))?, m.get(op.value).bits() as usize);
+        (length <= array.dense_length()).then(|| array.resize_elements(m.vm, length).ok())??;
+        m.next_or_collect()
+    }
+    SetAccessor(m, op: SetProp) {
+        let object = m.get(op.object).as_object()?;
+        op.cache.applies(shape_of(object), m.vm.epoch).then(|| m.call_setter(object, &op.cache, m.get(op.value)))?
+    }
+    SetPolymorphic(m, op: SetProp) else store_otherwise {
+        let object = m.get(op.object).as_object()?;
+        m.store_by(object, among(&op.cache, shape_of(object), m.vm.epoch)?, m.get(op.value))
+    }
+    SetMegamorphic(m, op: SetProp) else store_otherwise {
+        let object = m.get(op.object).as_object()?;
+        let entry = *m.vm.caches.stores.find(shape_of(object), op.cache.other as u64, m.vm.epoch)?;
+        m.store_by(object, &entry, m.get(op.value))
+    }
+
+    GetPrivate(m, op: GetPrivate) else get_private_elsewhere {
+        let object = expected(m.get(op.object), &op.cache).filter(|_| m.get(op.name).bits() == op.cache.other as u64)?;
+        m.put(op.dst, field(object, op.cache.slot).get())
+    }
+    SetPrivate(m, op: SetPrivate) {
+        let object = expected(m.get(op.object), &op.cache).filter(|_| m.get(op.name).bits() == op.cache.other as u64)?;
+        m.store(field(object, op.cache.slot), object.cell(), m.get(op.value))
+    }
+    AddPrivate(m, op: SetPrivate) {
+        let object = expected(m.get(op.object), &op.cache)?;
+        // SAFETY: the entry has a shape there.
+        let added = unsafe { Shape::from_cell(CellPtr::at(op.cache.other)) }.last_key();
+        (added.bits() == m.get(op.name).bits()).then(|| m.add_property(object, &op.cache, m.get(op.value)))?
+    }
+
+    GetSuperBase(m, op: GetSuperBase) { m.put(op.dst, m.object(op.object).prototype()) }
+    PrepareKey(m, op: PrepareKey) {
+        let key = m.get(op.key);
+        (m.get(op.object).is_object() && (key.is_int() || key.is_string())).then(|| m.put(op.dst, key))?
+    }
+}
+
+fallbacks! {
+    get_polymorphic_otherwise(m, op: GetProp, guarded) {
+        let receiver = m.get(op.object);
+        m.load_or_call(&op, among(&op.cache, m.identity(receiver)?, m.vm.epoch)?, receiver)
+    }
+    get_megamorphic_otherwise(m, op: GetProp, guarded) {
+        let receiver = m.get(op.object);
+        let entry = *m.vm.caches.loads.find(m.identity(receiver)?, op.cache.other as u64, m.vm.epoch)?;
+        m.load_or_call(&op, &entry, receiver)
+    }
+    store_otherwise(m, op: SetProp, guarded) {
+        let object = m.get(op.object).as_object()?;
+        let (shape, epoch) = (shape_of(object), m.vm.epoch);
+        let entry = match op.opcode.form() {
+            Op::SetNew => Some(op.cache).filter(|cache| cache.applies(shape, epoch))?,
+            Op::SetPolymorphic => *among(&op.cache, shape, epoch)?,
+            _ => *m.vm.caches.stores.find(shape, op.cache.other as u64, epoch)?,
+        };
+        if entry.slot & IS_ACCESSOR != 0 {
+            return m.call_setter(object, &entry, m.get(op.value));
+        }
+        object.grow_slots(m.vm);
+        m.add_property(object, &entry, m.get(op.value))
+    }
+    /// A site that sees subclasses keeps the first shape.
+    get_private_elsewhere(m, op: GetPrivate, guarded) {
+        let object = m.get(op.object).as_object().filter(|_| op.cache.shape != 0)?;
+        m.put(op.dst, object.stored_property(m.get(op.name).as_symbol()?.into())?.value)
+    }
+}

@@ -1,0 +1,18 @@
+//! Runs linked code: the two stacks, calls, the driver loop, and each instruction's meaning.
+//!
+//! Only this room pushes or pops a frame, or writes a register. It asks `runtime` what an operation means, `code` for
+//! the instructions and their caches, and `control` whether to go on.
+//!
+//! Read `frame`, `stack`, `call` and `run` in that order. `execute` gives each instruction its whole meaning, and
+//! `fast` only adds speed.
+
+mod arguments;
+mod call;
+pub(super) mod coroutine;
+pub(super) mod execute;
+pub(super) mod fast;
+pub(super) mod frame;
+mod host;
+pub(super) mod native;
+mod run;
+pub(super) mod stack;

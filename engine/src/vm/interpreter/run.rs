@@ -1,0 +1,174 @@
+//! The driver loop, the ways into it, and unwinding.
+#![forbid(unsafe_code)]
+
+use super::frame::{Resume, flag};
+use crate::value::Value;
+use crate::vm::{JsResult, Thrown, Vm};
+
+/// What one nested run is charged for the native stack.
+const NESTED_RUN_BYTES: usize = if cfg!(threaded) { 4 << 10 } else { 16 << 10 };
+/// A run starts with this much native stack, which covers any built-in, and lost sibling calls.
+const RED_ZONE: usize = 160 << 10;
+const NEW_SEGMENT: usize = 4 << 20;
+
+impl Vm {
+    /// Call, for a native. Nothing that exists now is freed before it returns.
+    pub fn call(&mut self, callee: Value, this: Value, arguments: &[Value]) -> JsResult<Value> {
+        self.reenter(callee, this, arguments, Resume::ENTRY)
+    }
+
+    /// Construct, for a native.
+    pub fn construct(
+        &mut self,
+        callee: Value,
+        new_target: Value,
+        arguments: &[Value],
+    ) -> JsResult<Value> {
+        self.reenter(callee, new_target, arguments, Resume::ENTRY.with(flag::CONSTRUCT))
+    }
+
+    fn reenter(
+        &mut self,
+        callee: Value,
+        this: Value,
+        arguments: &[Value],
+        resume: Resume,
+    ) -> JsResult<Value> {
+        self.reentries += 1;
+        self.heap.begin_wait();
+        let result = self.run(|vm| vm.push_call(callee, this, arguments, resume));
+        self.heap.end_wait();
+        result
+    }
+
+    /// Call, for code that holds only roots.
+    pub fn call_from_host(
+        &mut self,
+        callee: Value,
+        this: Value,
+        arguments: &[Value],
+    ) -> JsResult<Value> {
+        self.run(|vm| vm.push_call(callee, this, arguments, Resume::ENTRY))
+    }
+
+    pub fn construct_from_host(
+        &mut self,
+        callee: Value,
+        new_target: Value,
+        arguments: &[Value],
+    ) -> JsResult<Value> {
+        self.run(|vm| {
+            vm.push_call(callee, new_target, arguments, Resume::ENTRY.with(flag::CONSTRUCT))
+        })
+    }
+
+    /// Runs the frame that `start` pushes until it returns.
+    #[inline]
+    pub(in crate::vm) fn run(
+        &mut self,
+        start: impl FnOnce(&mut Vm) -> JsResult<()>,
+    ) -> JsResult<Value> {
+        self.run_above(self.depth(), start)
+    }
+
+    #[inline]
+    pub(in crate::vm) fn run_above(
+        &mut self,
+        floor: usize,
+        start: impl FnOnce(&mut Vm) -> JsResult<()>,
+    ) -> JsResult<Value> {
+        if floor > 0 {
+            self.check_stack_budget(NESTED_RUN_BYTES)?;
+        }
+        self.stack.native_bytes += NESTED_RUN_BYTES;
+        let result = stacker::maybe_grow(RED_ZONE, NEW_SEGMENT, || {
+            let started = start(self);
+            self.drive(floor, started)
+        });
+        self.stack.native_bytes -= NESTED_RUN_BYTES;
+        if floor > 0 && self.limits.is_in_slice() {
+            self.expire_countdown();
+        }
+        result
+    }
+
+    fn drive(&mut self, floor: usize, mut outcome: JsResult<()>) -> JsResult<Value> {
+        loop {
+            if let Err(thrown) = outcome {
+                self.unwind(thrown, floor)?;
+            }
+            if self.depth() == floor {
+                return Ok(std::mem::take(&mut self.result));
+            }
+            outcome = if self.countdown < 0 || self.heap.wants_collection || self.limits.single_step
+            {
+                self.attend()
+            } else {
+                self.run_handlers()
+            };
+        }
+    }
+
+    /// The slow part of a safepoint.
+    #[cold]
+    fn attend(&mut self) -> JsResult<()> {
+        if self.countdown < 0 || self.limits.single_step {
+            self.stack.frame_mut().resume.flags |= flag::CHECKPOINT;
+            self.heap.wants_collection |= cfg!(feature = "gc-stress");
+            self.check_limits()?;
+            if self.is_pause_due() && self.can_pause() {
+                return self.pause_here();
+            }
+            self.sample();
+            self.limits.hook.map_or(Ok(()), |hook| hook(self))?;
+        }
+        self.safepoint(&[])?;
+        if self.limits.single_step { self.run_one_instruction() } else { self.run_handlers() }
+    }
+
+    /// How many runs are on the native stack.
+    pub(in crate::vm) fn runs(&self) -> usize {
+        self.stack.native_bytes / NESTED_RUN_BYTES
+    }
+
+    /// Finds a handler above `floor`, or pops every frame there.
+    pub(in crate::vm) fn unwind(&mut self, thrown: Thrown, floor: usize) -> JsResult<()> {
+        if self.is_pausing {
+            return Err(thrown);
+        }
+        let exception = self.catch(thrown).ok();
+        if let Some((hook, exception)) = self.limits.on_throw.zip(exception) {
+            hook(self, exception);
+        }
+        while self.depth() > floor {
+            let frame = *self.stack.frame();
+            if frame.handler_depth > 0
+                && exception.is_some_and(|exception| self.enter_handler(exception))
+            {
+                return Ok(());
+            }
+            self.coroutine_of(&frame)
+                .inspect(|coroutine| coroutine.get_mut_untraced(self).finish());
+            self.pop_frame();
+        }
+        if let Some(exception) = exception {
+            return Err(self.throw(exception));
+        }
+        self.states.values_mut().for_each(|state| state.terminated(floor));
+        Err(thrown)
+    }
+
+    fn enter_handler(&mut self, exception: Value) -> bool {
+        let code = self.code();
+        let (Some(linked), unit) = (code.linked.get(), code.unit()) else { return false };
+        let Some(index) = linked.instruction_before(self.pc) else { return false };
+        let Some(handler) = unit.handlers.iter().find(|handler| handler.range.contains(&index))
+        else {
+            return false;
+        };
+        self.set_reg(handler.exception, exception);
+        self.stack.frame_mut().handler_depth = handler.depth.into();
+        self.pc = linked.pc(handler.target.0);
+        true
+    }
+}

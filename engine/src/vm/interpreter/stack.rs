@@ -1,0 +1,266 @@
+//! The value stack and the frame stack.
+//!
+//! Every word of the value stack is a valid value, live or stale, and every frame fits within its length. A frame
+//! starts at least two values above the one before, so the frame stack always has room for as many as could fit, and a
+//! call checks one limit. Frame 0 stands for the host.
+
+use super::frame::{Frame, Resume, flag};
+use crate::bytecode::Reg;
+use crate::object::Function;
+use crate::value::{Record, Value};
+use crate::vm::code::encoding::Pc;
+use crate::vm::{Code, JsResult, Vm};
+use std::ops::Range;
+
+/// How many values the stack keeps above what it needs.
+const SLACK: usize = 128;
+/// How many values the stack may grow by before a stop is looked for.
+const GROWTH_STEP: usize = 1 << 21;
+/// How many frames may return before the watermark has to be lowered again.
+const WATERMARK_DISTANCE: usize = 64;
+
+#[repr(C)]
+pub(in crate::vm) struct Stack {
+    /// These three are derived from the vectors, again whenever they may have moved.
+    pub start: *mut Value,
+    pub end: *mut Value,
+    pub top_frame: *mut Frame,
+    value_stack: Vec<Value>,
+    /// Its length is kept by `top_frame`.
+    frame_stack: Vec<Frame>,
+    /// The frames below this one have not run since the last collection. Nothing writes to any frame but the top one.
+    watermark: usize,
+    /// The size of the largest frame of any linked code.
+    pub largest_frame: usize,
+    /// What nested runs are using of the native stack.
+    pub native_bytes: usize,
+}
+
+impl Stack {
+    pub fn new() -> Stack {
+        let resume = Resume::ENTRY.with(flag::NATIVE);
+        let mut frame_stack =
+            vec![Frame { caller_pc: Pc::NONE, sp_offset: 0, argc: 0, resume, handler_depth: 0 }];
+        let mut stack = Stack {
+            start: std::ptr::null_mut(),
+            end: std::ptr::null_mut(),
+            top_frame: frame_stack.as_mut_ptr(),
+            value_stack: vec![Value::UNDEFINED; 2],
+            frame_stack,
+            watermark: 0,
+            largest_frame: 0,
+            native_bytes: 0,
+        };
+        stack.resize(SLACK);
+        stack
+    }
+
+    #[inline(always)]
+    pub fn depth(&self) -> usize {
+        // SAFETY: both point into the frame stack.
+        unsafe { self.top_frame.offset_from_unsigned(self.frame_stack.as_ptr()) }
+    }
+
+    #[inline(always)]
+    pub fn frames(&self) -> &[Frame] {
+        // SAFETY: the frames up to the top one are initialised.
+        unsafe { std::slice::from_raw_parts(self.frame_stack.as_ptr(), self.depth() + 1) }
+    }
+
+    #[inline(always)]
+    pub fn frame(&self) -> &Frame {
+        // SAFETY: there is always a top frame.
+        unsafe { &*self.top_frame }
+    }
+
+    #[inline(always)]
+    pub fn frame_mut(&mut self) -> &mut Frame {
+        // SAFETY: there is always a top frame.
+        unsafe { &mut *self.top_frame }
+    }
+
+    #[inline(always)]
+    pub fn values(&self) -> &[Value] {
+        // SAFETY: these are the vector's own, reached as the handlers reach them.
+        unsafe { std::slice::from_raw_parts(self.start, self.value_stack.len()) }
+    }
+
+    #[inline(always)]
+    pub fn values_mut(&mut self) -> &mut [Value] {
+        // SAFETY: as above.
+        unsafe { std::slice::from_raw_parts_mut(self.start, self.value_stack.len()) }
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, frame: Frame) {
+        let sp = frame.sp_offset as usize;
+        assert!(sp >= self.frame().sp_offset as usize + 2 && sp < self.value_stack.len());
+        // SAFETY: see the module's invariant.
+        unsafe {
+            self.top_frame = self.top_frame.add(1);
+            self.top_frame.write(frame);
+        }
+    }
+
+    #[inline(always)]
+    pub fn pop(&mut self) -> Frame {
+        let (frame, depth) = (*self.frame(), self.depth());
+        assert!(depth > 0);
+        if depth <= self.watermark {
+            self.place_watermark();
+        }
+        // SAFETY: just checked.
+        self.top_frame = unsafe { self.top_frame.sub(1) };
+        frame
+    }
+
+    /// The registers below this offset are unchanged since the last collection.
+    pub fn unchanged(&self) -> usize {
+        self.frames()[self.watermark].window()
+    }
+
+    /// A native's frame is popped without a look at its flags, so it cannot carry the watermark.
+    #[inline(never)]
+    pub fn place_watermark(&mut self) {
+        let below = &self.frames()[..self.depth().saturating_sub(WATERMARK_DISTANCE)];
+        self.watermark = below.iter().rposition(|frame| !frame.has(flag::NATIVE)).unwrap_or(0);
+        // SAFETY: it is one of the frames.
+        unsafe {
+            (*self.frame_stack.as_mut_ptr().add(self.watermark)).resume.flags |= flag::CHECKPOINT
+        };
+    }
+
+    fn rearrange(&mut self, change: impl FnOnce(&mut Vec<Value>, &mut Vec<Frame>)) {
+        let depth = self.depth();
+        // SAFETY: the frames up to the top one are initialised.
+        unsafe { self.frame_stack.set_len(depth + 1) };
+        change(&mut self.value_stack, &mut self.frame_stack);
+        self.frame_stack.reserve((self.value_stack.len() / 2 + 1).saturating_sub(depth));
+        self.top_frame = self.frame_stack.as_mut_ptr().wrapping_add(depth);
+        self.start = self.value_stack.as_mut_ptr();
+        self.end = self.start.wrapping_add(self.value_stack.len());
+    }
+
+    fn resize(&mut self, length: usize) {
+        self.rearrange(|values, frames| {
+            values.resize(length, Value::ZERO);
+            if values.capacity() > 4 * length.max(1 << 12) {
+                values.shrink_to_fit();
+                frames.shrink_to(length / 2 + 2);
+            }
+        });
+    }
+
+    /// Forgets the stale values above `top`, and gives back memory that a deep stack has left.
+    pub fn clear_above(&mut self, top: usize) {
+        self.resize(self.value_stack.len().min(top + self.largest_frame + SLACK));
+        self.values_mut()[top..].fill(Value::ZERO);
+    }
+
+    /// Moves both stacks to new addresses.
+    #[cfg(test)]
+    pub fn relocate(&mut self) {
+        self.rearrange(|values, frames| (*values, *frames) = (values.clone(), frames.clone()));
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(self.values()) + size_of_val(self.frames()) + self.native_bytes
+    }
+}
+
+impl Vm {
+    /// How many frames there are.
+    #[inline]
+    pub fn depth(&self) -> usize {
+        self.stack.depth()
+    }
+
+    /// Makes the value stack at least `length` long.
+    #[inline(always)]
+    pub(in crate::vm) fn ensure_stack(&mut self, length: usize) -> JsResult<()> {
+        if length <= self.stack.values().len() { Ok(()) } else { self.grow_stack(length) }
+    }
+
+    #[cold]
+    fn grow_stack(&mut self, length: usize) -> JsResult<()> {
+        let length = length + (length / 16).max(SLACK);
+        self.check_stack_budget((length - self.stack.values().len()) * size_of::<Value>())?;
+        // Only a call with very many arguments takes more than one step.
+        for step in (self.stack.values().len()..length).step_by(GROWTH_STEP).skip(1) {
+            self.stack.resize(step);
+            self.heap.stack_bytes = self.stack.bytes();
+            self.heap.stop.check()?;
+        }
+        self.stack.resize(length);
+        self.heap.stack_bytes = self.stack.bytes();
+        if self.heap.is_over_limit() {
+            self.heap.request_major();
+        }
+        Ok(())
+    }
+
+    pub(in crate::vm) fn check_stack_budget(&mut self, more: usize) -> JsResult<()> {
+        // The second bound keeps offsets within 31 bits.
+        if (self.stack.bytes() + more) as u64 > (self.limits.stack_size as u64).min(1 << 34) {
+            self.heap.wants_collection = true;
+            return Err(self.range_error("Maximum call stack size exceeded"));
+        }
+        Ok(())
+    }
+
+    /// The first value that no frame uses.
+    #[inline]
+    pub(in crate::vm) fn top(&self) -> usize {
+        let frame = self.stack.frame();
+        let window_end = frame.window() + 2 + frame.argc as usize;
+        match frame.has(flag::NATIVE) {
+            true => window_end,
+            false => {
+                window_end.max(frame.sp_offset as usize + self.code().frame_size.get() as usize)
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(in crate::vm) fn offset_of(&self, register: Reg) -> usize {
+        self.stack.frame().sp_offset as usize + usize::from(register.0)
+    }
+
+    #[inline(always)]
+    pub(in crate::vm) fn reg(&self, register: Reg) -> Value {
+        self.stack.values()[self.offset_of(register)]
+    }
+
+    #[inline(always)]
+    pub(in crate::vm) fn set_reg(&mut self, register: Reg, value: impl Into<Value>) {
+        let offset = self.offset_of(register);
+        self.stack.values_mut()[offset] = value.into();
+    }
+
+    /// The function of the top frame, which is no native's.
+    #[inline(always)]
+    pub(in crate::vm) fn function(&self) -> Function {
+        self.reg(Reg::CALLEE).as_function().expect("a function is running")
+    }
+
+    #[inline(always)]
+    pub(in crate::vm) fn code(&self) -> Record<Code> {
+        self.function().code()
+    }
+
+    /// Writes a window at `sp`. The arguments lie outside the stack.
+    #[inline]
+    pub(in crate::vm) fn write_window(
+        &mut self,
+        sp: usize,
+        callee: Value,
+        this: Value,
+        arguments: &[Value],
+    ) -> JsResult<()> {
+        self.ensure_stack(sp + 2 + arguments.len())?;
+        let window = &mut self.stack.values_mut()[sp..sp + 2 + arguments.len()];
+        (window[0], window[1]) = (callee, this);
+        let copy = |part: Range<usize>| window[2..][part.clone()].copy_from_slice(&arguments[part]);
+        Ok(self.space.stop.pace(arguments.len(), copy)?)
+    }
+}

@@ -1,0 +1,259 @@
+//! How built-ins are declared: static tables, from which a realm makes each object when it is first touched.
+//!
+//! A key is spelled as the function's name is: `"map"`, or `"[Symbol.iterator]"`.
+
+use crate::object::{Attributes, Object, Shape};
+use crate::value::{Record, Str, Value};
+use crate::vm::{Backtrace, Inline, JsResult, Native, NativeFn, Program, Role, Vm};
+use std::sync::{Arc, OnceLock};
+
+/// What the interpreter needs from the built-ins.
+pub struct Library {
+    pub global: &'static Intrinsic,
+    /// The values that self-hosted code names with a `$`.
+    pub intrinsics: &'static [&'static [Member]],
+    /// Sorted by name.
+    pub hosted: &'static [Hosted],
+    pub object_prototype: &'static Intrinsic,
+    pub function_prototype: &'static Intrinsic,
+    pub array_prototype: &'static Intrinsic,
+    pub string_prototype: &'static Intrinsic,
+    pub number_prototype: &'static Intrinsic,
+    pub boolean_prototype: &'static Intrinsic,
+    pub symbol_prototype: &'static Intrinsic,
+    pub bigint_prototype: &'static Intrinsic,
+    pub promise_prototype: &'static Intrinsic,
+    pub generator_function_prototype: &'static Intrinsic,
+    pub async_function_prototype: &'static Intrinsic,
+    pub async_generator_function_prototype: &'static Intrinsic,
+    pub generator_prototype: &'static Intrinsic,
+    pub async_generator_prototype: &'static Intrinsic,
+    pub error: &'static Intrinsic,
+    /// In the order of `ErrorKind`.
+    pub error_prototypes: [&'static Intrinsic; 7],
+    pub eval: &'static Intrinsic,
+    pub throw_type_error: &'static Intrinsic,
+    /// `Array.prototype.values`.
+    pub array_values: &'static Intrinsic,
+    /// Called with the specifier, the options, and the importing `Script` as an internal value.
+    pub dynamic_import: &'static Intrinsic,
+    /// Called with the `Script` as an internal value.
+    pub import_meta: &'static Intrinsic,
+    /// Iterating an array with the realm's `array_shape` visits its elements, and closing the iterator does nothing.
+    pub plain_array_iteration: &'static Assumption,
+    /// `Promise.prototype` has its own `constructor` and `then`, and `Promise` its own species.
+    pub plain_promises: &'static Assumption,
+    /// Compiles a literal's pattern and flags. The result is kept, and given to `new_regexp` at each evaluation.
+    pub compile_regexp: fn(&mut Vm, Str, Str) -> JsResult<Value>,
+    pub new_regexp: fn(&mut Vm, Value) -> Object,
+    /// Makes the `stack` of an object, when it is first read.
+    pub format_stack: fn(&mut Vm, Object, Record<Backtrace>) -> JsResult<Value>,
+}
+
+/// One self-hosted function, which is compiled once per process.
+pub struct Hosted {
+    pub name: &'static str,
+    pub source: &'static str,
+    pub program: &'static OnceLock<Arc<Program>>,
+}
+
+pub(in crate::vm) enum Base {
+    Object,
+    Function(Native),
+    Hosted(HostedMethod),
+    Custom(fn(&mut Vm, Shape) -> Object),
+}
+
+#[derive(Clone, Copy)]
+pub(in crate::vm) struct HostedMethod {
+    pub name: &'static str,
+    pub length: u8,
+    pub function: &'static str,
+}
+
+pub(in crate::vm) enum Parent {
+    Null,
+    ObjectPrototype,
+    FunctionPrototype,
+    Other(&'static Intrinsic),
+}
+
+/// A built-in object, of which each realm has one. Declare it as a `static`: its address is its identity.
+pub struct Intrinsic {
+    pub(in crate::vm) base: Base,
+    pub(in crate::vm) parent: Parent,
+    /// A constructor's `prototype`.
+    pub(in crate::vm) prototype: Option<&'static Intrinsic>,
+    pub(in crate::vm) members: &'static [Member],
+    pub(in crate::vm) frozen: bool,
+}
+
+impl Intrinsic {
+    /// It inherits from `Object.prototype`.
+    pub const fn object(members: &'static [Member]) -> Intrinsic {
+        Intrinsic {
+            base: Base::Object,
+            parent: Parent::ObjectPrototype,
+            prototype: None,
+            members,
+            frozen: false,
+        }
+    }
+
+    /// An object that `make` gives internal slots. It must take the shape given, and add no property.
+    pub const fn custom(
+        make: fn(&mut Vm, Shape) -> Object,
+        members: &'static [Member],
+    ) -> Intrinsic {
+        Intrinsic { base: Base::Custom(make), ..Intrinsic::object(members) }
+    }
+
+    /// A function that is known by more than one key, or whose identity matters.
+    pub const fn function(native: Native) -> Intrinsic {
+        Intrinsic {
+            base: Base::Function(native),
+            parent: Parent::FunctionPrototype,
+            ..Intrinsic::object(&[])
+        }
+    }
+
+    /// The same, self-hosted as `function`.
+    pub const fn hosted(name: &'static str, length: u8, function: &'static str) -> Intrinsic {
+        let base = Base::Hosted(HostedMethod { name, length, function });
+        Intrinsic { base, parent: Parent::FunctionPrototype, ..Intrinsic::object(&[]) }
+    }
+
+    /// The prototype lists its own `constructor`, as an [`alias`].
+    pub const fn constructor(
+        name: &'static str,
+        length: u8,
+        function: NativeFn,
+        prototype: &'static Intrinsic,
+        members: &'static [Member],
+    ) -> Intrinsic {
+        let native = Native::new(name, length, function).with_role(Role::Constructor);
+        Intrinsic { prototype: Some(prototype), members, ..Intrinsic::function(native) }
+    }
+
+    pub const fn with_members(self, members: &'static [Member]) -> Intrinsic {
+        Intrinsic { members, ..self }
+    }
+
+    pub const fn inheriting(self, parent: &'static Intrinsic) -> Intrinsic {
+        Intrinsic { parent: Parent::Other(parent), ..self }
+    }
+
+    pub const fn without_prototype(self) -> Intrinsic {
+        Intrinsic { parent: Parent::Null, ..self }
+    }
+
+    pub const fn in_place_of_object_prototype(self) -> Intrinsic {
+        Intrinsic { parent: Parent::ObjectPrototype, ..self }
+    }
+
+    pub const fn frozen(self) -> Intrinsic {
+        Intrinsic { frozen: true, ..self }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(in crate::vm) enum Content {
+    Method(Native),
+    Hosted(HostedMethod),
+    Accessor(Native, Option<Native>),
+    Alias(&'static Intrinsic),
+    Number(f64),
+    Text(&'static str),
+    Computed(fn(&mut Vm) -> Value),
+}
+
+/// A property of a built-in.
+#[derive(Clone, Copy)]
+pub struct Member {
+    pub(in crate::vm) key: &'static str,
+    pub(in crate::vm) content: Content,
+    pub(in crate::vm) attributes: Attributes,
+}
+
+const fn member(key: &'static str, content: Content) -> Member {
+    Member { key, content, attributes: Attributes::HIDDEN }
+}
+
+pub const fn method(key: &'static str, length: u8, function: NativeFn) -> Member {
+    member(key, Content::Method(Native::new(key, length, function)))
+}
+
+/// A method that is the self-hosted `function`.
+pub const fn hosted(key: &'static str, length: u8, function: &'static str) -> Member {
+    member(key, Content::Hosted(HostedMethod { name: key, length, function }))
+}
+
+pub const fn getter(key: &'static str, get: NativeFn) -> Member {
+    member(key, Content::Accessor(Native::new(key, 0, get).with_role(Role::Getter), None))
+}
+
+pub const fn accessor(key: &'static str, get: NativeFn, set: NativeFn) -> Member {
+    let set = Native::new(key, 1, set).with_role(Role::Setter);
+    member(key, Content::Accessor(Native::new(key, 0, get).with_role(Role::Getter), Some(set)))
+}
+
+/// Another built-in object.
+pub const fn alias(key: &'static str, intrinsic: &'static Intrinsic) -> Member {
+    member(key, Content::Alias(intrinsic))
+}
+
+/// Read-only and permanent.
+pub const fn constant(key: &'static str, number: f64) -> Member {
+    member(key, Content::Number(number)).with_attributes(Attributes::NONE)
+}
+
+pub const fn text(key: &'static str, text: &'static str) -> Member {
+    member(key, Content::Text(text))
+}
+
+pub const fn computed(key: &'static str, make: fn(&mut Vm) -> Value) -> Member {
+    member(key, Content::Computed(make))
+}
+
+pub const fn tag(name: &'static str) -> Member {
+    text("[Symbol.toStringTag]", name).with_attributes(Attributes::CONFIGURABLE)
+}
+
+pub const SPECIES: Member = getter("[Symbol.species]", |vm, call| Ok(vm.this(call)));
+
+impl Member {
+    pub const fn with_attributes(self, attributes: Attributes) -> Member {
+        Member { attributes, ..self }
+    }
+
+    pub const fn inline(mut self, inline: Inline) -> Member {
+        match &mut self.content {
+            Content::Method(native) | Content::Accessor(native, _) => native.inline = inline,
+            _ => panic!("only a native can be inlined"),
+        }
+        self
+    }
+
+    /// See [`Native::step`].
+    pub const fn with_step(
+        mut self,
+        step: fn(&mut Vm, Value) -> JsResult<Option<Value>>,
+    ) -> Member {
+        match &mut self.content {
+            Content::Method(native) => native.step = Some(step),
+            _ => panic!("only a method can have a step"),
+        }
+        self
+    }
+}
+
+/// That built-ins are as they were made, which lets a fast path skip what no script could observe. Declare it as a
+/// `static`, and ask `Vm::holds`.
+pub struct Assumption(pub &'static [Fact]);
+
+pub enum Fact {
+    /// The object's own property has never been changed.
+    Original(&'static Intrinsic, &'static str),
+    /// The object neither has nor inherits the key.
+    Absent(&'static Intrinsic, &'static str),
+}

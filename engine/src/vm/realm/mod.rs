@@ -1,0 +1,361 @@
+//! Realms, and the making of their built-in objects and self-hosted helpers from the library's static tables.
+//!
+//! A built-in object starts out lazy: it is an empty object, and gets its members when something first looks at its
+//! properties. This room makes objects and functions, and never runs a script.
+#![forbid(unsafe_code)]
+
+pub(super) mod library;
+mod memo;
+
+use self::library::{Base, Content, HostedMethod, Parent};
+use self::memo::Memo;
+use crate::heap::{Trace, Tracer};
+use crate::object::{
+    Attributes, Family, Function, Integrity, NativeCell, Object, Property, Shape, traits,
+};
+use crate::value::{Key, Record, Value};
+use crate::vm::{Assumption, Code, Fact, Intrinsic, Member, Native, Role, Vm};
+use rustc_hash::FxHashMap;
+use std::cell::{Cell, RefCell};
+use std::ptr;
+
+pub struct Realm {
+    /// The roots for arrays, ordinary objects and ordinary functions.
+    pub array_shape: Shape,
+    pub object_shape: Shape,
+    pub function_shape: Shape,
+    /// That of `{ value, done }`.
+    pub result_shape: Shape,
+    /// The root for promises, once one has been made.
+    pub(in crate::vm) promise_shape: Cell<Option<Shape>>,
+    /// Of a strict, a sloppy and a mapped `arguments`.
+    pub(in crate::vm) arguments_shapes: [Cell<Option<Shape>>; 3],
+    /// The epoch at which `Library::plain_array_iteration` last held.
+    pub(in crate::vm) array_iteration_epoch: Cell<u32>,
+    pub global: Object,
+    /// Holds the `let`, `const` and `class` bindings of scripts.
+    pub lexicals: Object,
+    pub index: usize,
+    /// By the address of a static: an `Intrinsic`'s object, or whatever else `Vm::memoize` was given.
+    memos: Box<Memo<Value>>,
+    builtins: RefCell<FxHashMap<&'static str, Value>>,
+    /// By address: the epoch of the last check, and its answer.
+    assumptions: Box<Memo<(u32, bool)>>,
+}
+
+impl Trace for Realm {
+    fn trace(&self, tracer: &mut Tracer) {
+        [self.array_shape, self.object_shape, self.function_shape, self.result_shape].trace(tracer);
+        self.promise_shape.trace(tracer);
+        self.arguments_shapes.trace(tracer);
+        [self.global, self.lexicals].trace(tracer);
+        self.memos.for_each(|value| value.trace(tracer));
+        self.builtins.borrow().values().for_each(|value| value.trace(tracer));
+    }
+}
+
+impl Realm {
+    pub(in crate::vm) fn forget_epochs(&self) {
+        self.array_iteration_epoch.set(0);
+        self.assumptions.clear();
+    }
+}
+
+fn address<T>(of: &'static T) -> usize {
+    ptr::from_ref(of) as usize
+}
+
+impl Vm {
+    /// A realm lives as long as its engine.
+    pub fn new_realm(&mut self) -> Record<Realm> {
+        let (library, index) = (self.library, self.realms.len());
+        let object_prototype = self.new_shell(library.object_prototype, None, index);
+        let [function_prototype, array_prototype, global] =
+            [library.function_prototype, library.array_prototype, library.global]
+                .map(|intrinsic| self.new_shell(intrinsic, Some(object_prototype), index));
+        let lexicals = Shape::dictionary(self, None, Family::Plain);
+        let object_shape = Shape::root(self, Some(object_prototype), Family::Plain);
+        let result_shape = [self.names.value, self.names.done]
+            .into_iter()
+            .fold(object_shape, |shape, key| shape.with_key(self, key, Attributes::ALL));
+        let realm = Realm {
+            array_shape: Shape::root(self, Some(array_prototype), Family::Array),
+            object_shape,
+            result_shape,
+            promise_shape: None.into(),
+            arguments_shapes: Default::default(),
+            function_shape: Shape::root(self, Some(function_prototype), Family::LazyFunction),
+            array_iteration_epoch: 0.into(),
+            global,
+            lexicals: Object::new(self, lexicals, &[], 0),
+            index,
+            memos: Box::default(),
+            builtins: RefCell::default(),
+            assumptions: Box::default(),
+        };
+        let realm = Record::new(self, realm);
+        self.realms.push(realm);
+        self.adopt(realm, library.object_prototype, object_prototype);
+        self.adopt(realm, library.function_prototype, function_prototype);
+        self.adopt(realm, library.array_prototype, array_prototype);
+        self.adopt(realm, library.global, global);
+        realm
+    }
+
+    /// The realm of the running function.
+    #[inline(always)]
+    pub fn realm(&self) -> Record<Realm> {
+        match self.realms[..] {
+            [only] => only,
+            _ => self
+                .own_realm(self.reg(crate::bytecode::Reg::CALLEE))
+                .unwrap_or(self.realms[self.host_realm]),
+        }
+    }
+
+    /// The `[[Realm]]` of a function that has one.
+    pub fn own_realm(&self, function: Value) -> Option<Record<Realm>> {
+        let of_native = || function.as_native().map(|native| self.realms[native.realm]);
+        function.as_function().map(|function| function.code().realm).or_else(of_native)
+    }
+
+    #[inline]
+    pub fn intrinsic(&mut self, intrinsic: &'static Intrinsic) -> Object {
+        self.intrinsic_in(self.realm(), intrinsic)
+    }
+
+    #[inline]
+    pub fn intrinsic_in(&mut self, realm: Record<Realm>, intrinsic: &'static Intrinsic) -> Object {
+        let known = realm.memos.get(address(intrinsic)).and_then(|value| value.as_object());
+        known.unwrap_or_else(|| self.make_intrinsic(realm, intrinsic))
+    }
+
+    /// What `make` gave the first time that this realm asked with this static, which must not be of size zero.
+    #[inline]
+    pub fn memoize<T>(&mut self, key: &'static T, make: impl FnOnce(&mut Vm) -> Value) -> Value {
+        let realm = self.realm();
+        let known = realm.memos.get(address(key));
+        known.unwrap_or_else(|| {
+            let value = make(self);
+            realm.memos.insert(address(key), value);
+            self.barrier(realm.cell());
+            value
+        })
+    }
+
+    #[cold]
+    fn make_intrinsic(&mut self, realm: Record<Realm>, intrinsic: &'static Intrinsic) -> Object {
+        let parent = match intrinsic.parent {
+            Parent::Null => None,
+            Parent::ObjectPrototype => realm.object_shape.prototype(),
+            Parent::FunctionPrototype => realm.function_shape.prototype(),
+            Parent::Other(parent) => Some(self.intrinsic_in(realm, parent)),
+        };
+        let object = match intrinsic.base {
+            Base::Hosted(method) => self.hosted_method(realm, method).object(),
+            _ => self.new_shell(intrinsic, parent, realm.index),
+        };
+        self.adopt(realm, intrinsic, object);
+        if intrinsic.frozen {
+            self.materialize(object);
+            object.restrict(self, Integrity::Frozen);
+        }
+        object
+    }
+
+    fn new_shell(
+        &mut self,
+        intrinsic: &'static Intrinsic,
+        parent: Option<Object>,
+        realm: usize,
+    ) -> Object {
+        let shape = Shape::dictionary(self, parent, Family::LazyIntrinsic);
+        match &intrinsic.base {
+            Base::Function(native) => {
+                NativeCell::new(self, shape, address(native), Value::UNDEFINED, realm).object()
+            }
+            Base::Custom(make) => make(self, shape),
+            _ => Object::new(self, shape, &[], 0),
+        }
+    }
+
+    fn adopt(&mut self, realm: Record<Realm>, intrinsic: &'static Intrinsic, object: Object) {
+        realm.memos.insert(address(intrinsic), object.into());
+        self.barrier(realm.cell());
+        if object.shape().family() == Family::LazyIntrinsic {
+            self.shells.insert(object, (realm, intrinsic));
+        }
+    }
+
+    /// A function object for `native`, which finds `data` in its callee.
+    pub fn new_native(&mut self, native: &'static Native, data: Value) -> NativeCell {
+        self.new_native_in(self.realm(), native, data)
+    }
+
+    pub(in crate::vm) fn new_native_in(
+        &mut self,
+        realm: Record<Realm>,
+        native: &'static Native,
+        data: Value,
+    ) -> NativeCell {
+        NativeCell::new(self, realm.function_shape, address(native), data, realm.index)
+    }
+
+    /// Gives a lazy object its properties. Call it before using an object's shape or slots directly.
+    #[inline]
+    pub fn materialize(&mut self, object: Object) {
+        match object.shape().family() {
+            Family::LazyFunction => self.materialize_function(object),
+            Family::LazyIntrinsic => self.materialize_intrinsic(object),
+            _ => {}
+        }
+    }
+
+    #[cold]
+    fn materialize_intrinsic(&mut self, object: Object) {
+        let (realm, intrinsic) = self.shells.remove(&object).expect("a shell is listed");
+        object.set_family(self, if object.is_array() { Family::Array } else { Family::Plain });
+        object.reserve_properties(self, intrinsic.members.len() + 3);
+        if let Base::Function(native) = &intrinsic.base {
+            self.name_native(object, native);
+        }
+        if let Some(prototype) = intrinsic.prototype {
+            let (key, prototype) = (self.names.prototype, self.intrinsic_in(realm, prototype));
+            object.add_property(self, key, Property::new(prototype.into(), Attributes::NONE));
+        }
+        for member in intrinsic.members {
+            let (key, mut property) =
+                (self.member_key(member.key), self.make_member(realm, member));
+            property.attributes = property.attributes | Attributes::ORIGINAL;
+            object.add_property(self, key, property);
+        }
+    }
+
+    fn member_key(&mut self, key: &str) -> Key {
+        let symbol =
+            key.strip_prefix('[').and_then(|key| self.symbols.find(key.strip_suffix(']')?));
+        symbol.unwrap_or_else(|| self.key(key))
+    }
+
+    fn make_member(&mut self, realm: Record<Realm>, member: &'static Member) -> Property {
+        let mut function =
+            |native| Value::from(self.new_native_in(realm, native, Value::UNDEFINED));
+        let value = match &member.content {
+            Content::Method(native) => function(native),
+            Content::Accessor(get, set) => {
+                let (get, set) = (function(get), set.as_ref().map(function).unwrap_or_default());
+                return Property::with_accessor(self, get, set, member.attributes);
+            }
+            Content::Hosted(method) => self.hosted_method(realm, *method).into(),
+            Content::Alias(intrinsic) => self.intrinsic_in(realm, intrinsic).into(),
+            Content::Number(number) => Value::number(*number),
+            Content::Text(text) => self.key(text).value(),
+            Content::Computed(make) => {
+                return self.in_realm(realm, |vm| Property::new(make(vm), member.attributes));
+            }
+        };
+        Property::new(value, member.attributes)
+    }
+
+    /// Runs `work`, which calls no script, as though a function of `realm` were running.
+    fn in_realm<T>(&mut self, realm: Record<Realm>, work: impl FnOnce(&mut Vm) -> T) -> T {
+        let callee = self.stack.frame().sp_offset as usize;
+        let stand_in = realm.function_shape.prototype().into();
+        let running = std::mem::replace(&mut self.stack.values_mut()[callee], stand_in);
+        let result = work(self);
+        self.stack.values_mut()[callee] = running;
+        result
+    }
+
+    /// Each method is a function object of its own, even if it shares its source with another.
+    fn hosted_method(&mut self, realm: Record<Realm>, method: HostedMethod) -> Function {
+        let function =
+            self.new_hosted(realm, method.function).expect("the function is self-hosted");
+        function.code().public.set(Some((method.name, method.length, Role::Method)));
+        function
+    }
+
+    fn new_hosted(&mut self, realm: Record<Realm>, name: &str) -> Option<Function> {
+        let hosted = self.library.hosted;
+        let hosted = &hosted[hosted.binary_search_by_key(&name, |hosted| hosted.name).ok()?];
+        let code = Code::hosted(self, realm, hosted);
+        Some(Function::new(self, realm.function_shape, code.cell(), None))
+    }
+
+    /// The self-hosted function of this name.
+    #[inline]
+    pub fn hosted(&mut self, name: &'static str) -> Function {
+        // Two names may start at one address, if the linker has merged their text.
+        let (realm, key) = (self.realm(), (name.as_ptr() as usize) ^ (name.len().rotate_right(12)));
+        let function = realm.memos.get(key).unwrap_or_else(|| {
+            let function = self.builtin(name);
+            realm.memos.insert(key, function);
+            function
+        });
+        function.as_function().expect("the function is self-hosted")
+    }
+
+    /// What a free name means in self-hosted code: a self-hosted function, a `$` intrinsic, or an original global.
+    #[inline]
+    pub fn builtin(&mut self, name: &str) -> Value {
+        let realm = self.realm();
+        let known = realm.builtins.borrow().get(name).copied();
+        known
+            .or_else(|| self.make_builtin(realm, name))
+            .unwrap_or_else(|| panic!("no built-in is named {name}"))
+    }
+
+    #[cold]
+    pub fn make_builtin(&mut self, realm: Record<Realm>, name: &str) -> Option<Value> {
+        let library = self.library;
+        let (name, value) = match self.new_hosted(realm, name) {
+            Some(function) => (function.code().hosted_name()?, function.into()),
+            None => {
+                let mut members =
+                    library.intrinsics.iter().copied().flatten().chain(library.global.members);
+                let member = members.find(|member| member.key == name)?;
+                (member.key, self.make_member(realm, member).value)
+            }
+        };
+        realm.builtins.borrow_mut().insert(name, value);
+        self.barrier(realm.cell());
+        Some(value)
+    }
+
+    /// Whether the assumption holds in the running realm.
+    #[inline]
+    pub fn holds(&mut self, assumption: &'static Assumption) -> bool {
+        let realm = self.realm();
+        let known = realm.assumptions.get(address(assumption));
+        match known {
+            Some((epoch, holds)) if epoch == self.epoch => holds,
+            _ => self.check_assumption(realm, assumption),
+        }
+    }
+
+    #[cold]
+    fn check_assumption(&mut self, realm: Record<Realm>, assumption: &'static Assumption) -> bool {
+        let holds = assumption.0.iter().all(|fact| self.check_fact(fact));
+        realm.assumptions.insert(address(assumption), (self.epoch, holds));
+        holds
+    }
+
+    #[cold]
+    fn check_fact(&mut self, fact: &Fact) -> bool {
+        let (Fact::Original(intrinsic, key) | Fact::Absent(intrinsic, key)) = *fact;
+        let (object, key) = (self.intrinsic(intrinsic), self.member_key(key));
+        key.note_inherited();
+        let mut watch = |object: Object| {
+            self.materialize(object);
+            object.shape().note(traits::WATCHED);
+            object.stored_property(key)
+        };
+        match fact {
+            Fact::Original(..) => {
+                watch(object).is_some_and(|property| property.attributes.has(Attributes::ORIGINAL))
+            }
+            Fact::Absent(..) => std::iter::successors(Some(object), |object| object.prototype())
+                .all(|object| watch(object).is_none() && !object.is_proxy()),
+        }
+    }
+}

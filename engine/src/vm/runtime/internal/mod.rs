@@ -1,0 +1,90 @@
+//! The internal methods of objects, ordinary and exotic.
+//!
+//! One that may run a script has a form that answers with a [`Step`], for instructions, and a plain form that
+//! re-enters, for natives. A Proxy's traps are called by the self-hosted functions named `proxy…`.
+
+mod array;
+mod define;
+mod get;
+mod keys;
+mod prototype;
+mod proxy;
+mod set;
+
+pub use get::Lazy;
+
+pub(in crate::vm) use get::typed_index;
+
+use crate::object::{Object, Proxy};
+use crate::value::Value;
+use crate::vm::{JsResult, Vm};
+
+/// "Done", or "call this".
+#[derive(Clone, Copy)]
+pub enum Step {
+    Done(Value),
+    Call(Pending),
+}
+
+#[derive(Clone, Copy)]
+pub struct Pending {
+    pub callee: Value,
+    pub this: Value,
+    arguments: [Value; 5],
+    count: u8,
+    /// The method's answer is `true`, whatever the call returns.
+    pub is_setter: bool,
+}
+
+impl Pending {
+    pub fn arguments(&self) -> &[Value] {
+        &self.arguments[..self.count.into()]
+    }
+}
+
+impl Step {
+    const TRUE: Step = Step::Done(Value::TRUE);
+
+    #[inline]
+    pub fn call(callee: Value, this: Value, given: &[Value]) -> Step {
+        let mut arguments = [Value::UNDEFINED; 5];
+        arguments[..given.len()].copy_from_slice(given);
+        Step::Call(Pending { callee, this, arguments, count: given.len() as u8, is_setter: false })
+    }
+}
+
+/// What a store or a deletion does when it is refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OnFailure {
+    Throw,
+    ReturnFalse,
+}
+
+impl OnFailure {
+    pub fn throw_if(strict: bool) -> OnFailure {
+        if strict { OnFailure::Throw } else { OnFailure::ReturnFalse }
+    }
+
+    fn throws(self) -> Value {
+        (self == OnFailure::Throw).into()
+    }
+}
+
+impl Vm {
+    /// A call of a self-hosted function.
+    #[inline]
+    pub fn hosted_step(&mut self, name: &'static str, arguments: &[Value]) -> Step {
+        Step::call(self.hosted(name).into(), Value::UNDEFINED, arguments)
+    }
+
+    /// Re-enters with a call of a self-hosted function.
+    pub fn call_hosted(&mut self, name: &'static str, arguments: &[Value]) -> JsResult<Value> {
+        let function = self.hosted(name);
+        self.call(function.into(), Value::UNDEFINED, arguments)
+    }
+
+    /// Its target and handler.
+    pub fn proxy_parts(&mut self, proxy: Proxy) -> JsResult<[Object; 2]> {
+        proxy.parts.get().ok_or_else(|| self.type_error("Cannot use a proxy that has been revoked"))
+    }
+}

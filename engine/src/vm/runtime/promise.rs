@@ -1,0 +1,443 @@
+//! Promises as `await` needs them, and the job queue.
+
+use crate::heap::{Trace, Tracer, trace_fields};
+use crate::object::{Family, Instance, Payload, Shape};
+use crate::value::{Record, Value};
+use crate::vm::{Call, Coroutine, JsResult, Native, Resumption, Vm};
+use std::cell::Cell;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PromiseState {
+    Pending,
+    Fulfilled,
+    Rejected,
+}
+
+pub struct Promise {
+    pub state: PromiseState,
+    pub is_handled: bool,
+    pub result: Value,
+    /// The newest first.
+    reactions: Option<Record<Link>>,
+}
+
+trace_fields!(Promise: result, reactions);
+
+impl Payload for Promise {
+    const CLASS: &'static str = "Promise";
+}
+
+impl Promise {
+    pub const PENDING: Promise = Promise {
+        state: PromiseState::Pending,
+        is_handled: false,
+        result: Value::UNDEFINED,
+        reactions: None,
+    };
+
+    /// Its one reaction, if it has exactly one.
+    pub(in crate::vm) fn sole_reaction(&self) -> Option<Reaction> {
+        self.reactions.filter(|link| link.next.is_none()).map(|link| link.reaction)
+    }
+}
+
+/// What a reaction settles with its handler's outcome.
+#[derive(Clone, Copy)]
+pub enum Derived {
+    Nothing,
+    /// One whose resolving functions no script has.
+    Promise(Instance<Promise>),
+    Capability {
+        resolve: Value,
+        reject: Value,
+    },
+}
+
+#[derive(Clone, Copy)]
+pub enum Reaction {
+    Await(Instance<Coroutine>),
+    /// A handler that is not callable passes the outcome on.
+    Then {
+        on_fulfilled: Value,
+        on_rejected: Value,
+        derived: Derived,
+    },
+}
+
+impl Reaction {
+    fn values(self) -> [Value; 4] {
+        let none = Value::UNDEFINED;
+        match self {
+            Reaction::Await(coroutine) => [coroutine.into(), none, none, none],
+            Reaction::Then { on_fulfilled, on_rejected, derived } => match derived {
+                Derived::Nothing => [on_fulfilled, on_rejected, none, none],
+                Derived::Promise(promise) => [on_fulfilled, on_rejected, promise.into(), none],
+                Derived::Capability { resolve, reject } => {
+                    [on_fulfilled, on_rejected, resolve, reject]
+                }
+            },
+        }
+    }
+}
+
+impl Trace for Reaction {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.values().trace(tracer);
+    }
+}
+
+struct Link {
+    reaction: Reaction,
+    next: Option<Record<Link>>,
+}
+
+trace_fields!(Link: reaction, next);
+
+#[derive(Clone, Copy)]
+pub enum Job {
+    React {
+        reaction: Reaction,
+        value: Value,
+        rejected: bool,
+    },
+    FollowThenable {
+        promise: Instance<Promise>,
+        thenable: Value,
+        then: Value,
+    },
+    /// What it throws ends the run of the queue.
+    Call {
+        callee: Value,
+        argument: Value,
+    },
+}
+
+impl Trace for Job {
+    fn trace(&self, tracer: &mut Tracer) {
+        match *self {
+            Job::React { reaction, value, .. } => {
+                reaction.trace(tracer);
+                value.trace(tracer);
+            }
+            Job::FollowThenable { promise, thenable, then } => {
+                [promise.into(), thenable, then].trace(tracer)
+            }
+            Job::Call { callee, argument } => [callee, argument].trace(tracer),
+        }
+    }
+}
+
+/// What a job does with the outcome of its call.
+#[derive(Clone, Copy)]
+pub(in crate::vm) enum Sequel {
+    Settle(Derived),
+    /// Calls this function with what was thrown, if anything was.
+    RejectWith(Value),
+}
+
+impl Sequel {
+    const NOTHING: Sequel = Sequel::Settle(Derived::Nothing);
+}
+
+impl Trace for Sequel {
+    fn trace(&self, tracer: &mut Tracer) {
+        match *self {
+            Sequel::Settle(Derived::Nothing) => {}
+            Sequel::Settle(Derived::Promise(promise)) => promise.trace(tracer),
+            Sequel::Settle(Derived::Capability { resolve, reject }) => {
+                [resolve, reject].trace(tracer)
+            }
+            Sequel::RejectWith(reject) => reject.trace(tracer),
+        }
+    }
+}
+
+/// What a pair of resolving functions share: their promise, until one of them has been called.
+type Resolvers = Cell<Option<Instance<Promise>>>;
+
+fn take_promise(vm: &Vm, call: Call) -> Option<Instance<Promise>> {
+    Record::<Resolvers>::from_internal(vm.callee(call).data.get())?.take()
+}
+
+static RESOLVE: Native = Native::new("", 1, |vm, call| {
+    take_promise(vm, call)
+        .map_or(Ok(()), |promise| vm.resolve_promise(promise, vm.arg(call, 0)))?;
+    Ok(Value::UNDEFINED)
+});
+
+static REJECT: Native = Native::new("", 1, |vm, call| {
+    take_promise(vm, call).inspect(|&promise| vm.reject_promise(promise, vm.arg(call, 0)));
+    Ok(Value::UNDEFINED)
+});
+
+/// The promise of a resolving function that has not been called.
+pub(in crate::vm) fn promise_settled_by(function: Value) -> Option<Instance<Promise>> {
+    Cell::get(&*Record::<Resolvers>::from_internal(function.as_native()?.data.get())?)
+}
+
+impl Vm {
+    #[inline]
+    pub fn new_promise(&mut self) -> Instance<Promise> {
+        let shape = self.promise_shape();
+        Instance::new(self, shape, Promise::PENDING)
+    }
+
+    #[inline(always)]
+    fn promise_shape(&mut self) -> Shape {
+        self.realm().promise_shape.get().unwrap_or_else(|| self.make_promise_shape())
+    }
+
+    #[cold]
+    fn make_promise_shape(&mut self) -> Shape {
+        let (realm, prototype) = (self.realm(), self.intrinsic(self.library.promise_prototype));
+        let shape = Shape::root(self, Some(prototype), Family::Plain);
+        realm.promise_shape.set(Some(shape));
+        self.barrier(realm.cell());
+        shape
+    }
+
+    /// `value` as a promise of this realm whose `constructor`, `then` and species need not be looked up.
+    #[inline]
+    pub fn as_plain_promise(&mut self, value: Value) -> Option<Instance<Promise>> {
+        let promise = value.downcast::<Promise>()?;
+        let shape = self.promise_shape();
+        (promise.object().shape() == shape && self.holds(self.library.plain_promises))
+            .then_some(promise)
+    }
+
+    /// CreateResolvingFunctions: resolve, then reject.
+    pub fn resolving_functions(&mut self, promise: Instance<Promise>) -> [Value; 2] {
+        let shared = Record::<Resolvers>::new(self, Cell::new(Some(promise))).internal();
+        [&RESOLVE, &REJECT].map(|native| self.new_native(native, shared).into())
+    }
+
+    /// What a resolve function does the first time. It fails only by a termination.
+    pub fn resolve_promise(&mut self, promise: Instance<Promise>, value: Value) -> JsResult<()> {
+        let then = match value.as_object() {
+            Some(object) if object == promise.object() => {
+                Err(self.type_error("Chaining cycle detected for promise"))
+            }
+            Some(object) => self.get(object, self.names.then),
+            None => Ok(Value::UNDEFINED),
+        };
+        self.resolve_with_then(promise, value, then)
+    }
+
+    /// Whether resolving `promise` with `value` would re-enter.
+    #[inline]
+    pub fn then_runs_script(&mut self, promise: Instance<Promise>, value: Value) -> bool {
+        let (object, then) =
+            (value.as_object().filter(|&object| object != promise.object()), self.names.then);
+        object.is_some_and(|object| !self.lacks(object, then) && self.peek(object, then).is_none())
+    }
+
+    /// The same as [`Self::resolve_promise`], once `then` has been read.
+    pub fn resolve_with_then(
+        &mut self,
+        promise: Instance<Promise>,
+        value: Value,
+        then: JsResult<Value>,
+    ) -> JsResult<()> {
+        match then {
+            Ok(then) if then.is_callable() => {
+                self.enqueue(Job::FollowThenable { promise, thenable: value, then })
+            }
+            Ok(_) => self.settle(promise, value, PromiseState::Fulfilled),
+            Err(thrown) => {
+                let reason = self.catch(thrown)?;
+                self.reject_promise(promise, reason);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn reject_promise(&mut self, promise: Instance<Promise>, reason: Value) {
+        if !promise.get(self).is_handled {
+            if self.rejections.len() == self.rejections.capacity() {
+                let heap = &self.space.heap;
+                self.rejections.retain(|old| {
+                    old.downcast::<Promise>().is_some_and(|old| !old.get(heap).is_handled)
+                });
+                self.rejections.reserve(self.rejections.len());
+            }
+            self.rejections.push(promise.into());
+        }
+        self.settle(promise, reason, PromiseState::Rejected);
+    }
+
+    fn settle(&mut self, promise: Instance<Promise>, value: Value, state: PromiseState) {
+        let promise = promise.get_mut(self);
+        (promise.state, promise.result) = (state, value);
+        let (newest, first) = (promise.reactions.take(), self.jobs.len());
+        for link in std::iter::successors(newest, |link| link.next) {
+            self.enqueue(Job::React {
+                reaction: link.reaction,
+                value,
+                rejected: state == PromiseState::Rejected,
+            });
+        }
+        let last = self.jobs.len();
+        (0..(last - first) / 2).for_each(|index| self.jobs.swap(first + index, last - 1 - index));
+    }
+
+    /// PerformPromiseThen.
+    pub fn perform_then(
+        &mut self,
+        promise: Instance<Promise>,
+        on_fulfilled: Value,
+        on_rejected: Value,
+        derived: Derived,
+    ) {
+        self.subscribe(promise, Reaction::Then { on_fulfilled, on_rejected, derived });
+    }
+
+    pub(in crate::vm) fn subscribe(&mut self, promise: Instance<Promise>, reaction: Reaction) {
+        promise.get_mut_untraced(self).is_handled = true;
+        let Promise { state, result, reactions, .. } = *promise.get(self);
+        if state == PromiseState::Pending {
+            let link = Record::new(self, Link { reaction, next: reactions });
+            promise.get_mut(self).reactions = Some(link);
+        } else {
+            self.enqueue(Job::React {
+                reaction,
+                value: result,
+                rejected: state == PromiseState::Rejected,
+            });
+        }
+    }
+
+    #[inline]
+    pub fn enqueue(&mut self, job: Job) {
+        self.jobs.push_back(job);
+    }
+
+    pub fn has_jobs(&self) -> bool {
+        !self.jobs.is_empty()
+    }
+
+    pub fn clear_jobs(&mut self) {
+        self.jobs.clear();
+    }
+
+    /// Runs jobs until there are none. It collects: the caller holds only what is rooted.
+    pub fn run_jobs(&mut self) -> JsResult<()> {
+        while self.run_job()? {}
+        self.kept_objects.clear();
+        Ok(())
+    }
+
+    /// Returns false if there was no job.
+    pub fn run_job(&mut self) -> JsResult<bool> {
+        self.safepoint(&[])?;
+        self.before_job.map_or(Ok(()), |hook| hook(self))?;
+        if self.has_jobs() {
+            self.poll()?;
+        }
+        match self.jobs.pop_front() {
+            None => return Ok(false),
+            Some(Job::React { reaction, value, rejected }) => self.react(reaction, value, rejected),
+            Some(Job::FollowThenable { promise, thenable, then }) => {
+                self.follow_thenable(promise, thenable, then)
+            }
+            Some(Job::Call { callee, argument }) => self.call_last(callee, argument),
+        }
+        .map(|()| true)
+    }
+
+    pub fn has_paused_job(&self) -> bool {
+        self.job_sequel.is_some()
+    }
+
+    /// Like [`Self::resume_frames`], for those of a job.
+    pub fn resume_job(&mut self, outcome: Result<Value, Value>) -> JsResult<()> {
+        let sequel = self.job_sequel.expect("a job is paused");
+        self.run_then(sequel, |vm| vm.resume_frames(outcome))
+    }
+
+    /// Runs a job's call and, unless that pauses, its sequel.
+    #[inline]
+    fn run_then(
+        &mut self,
+        sequel: Sequel,
+        call: impl FnOnce(&mut Vm) -> JsResult<Value>,
+    ) -> JsResult<()> {
+        self.job_sequel = Some(sequel);
+        let outcome = call(self);
+        if self.is_pausing {
+            return outcome.map(drop);
+        }
+        self.job_sequel = None;
+        match (sequel, outcome) {
+            (Sequel::Settle(Derived::Nothing), outcome) => outcome.map(drop),
+            (Sequel::Settle(derived), Ok(value)) => self.settle_derived(derived, value, false),
+            (Sequel::Settle(derived), Err(thrown)) => {
+                self.catch(thrown).and_then(|reason| self.settle_derived(derived, reason, true))
+            }
+            (Sequel::RejectWith(_), Ok(_)) => Ok(()),
+            (Sequel::RejectWith(reject), Err(thrown)) => {
+                self.catch(thrown).and_then(|reason| self.call_last(reject, reason))
+            }
+        }
+    }
+
+    /// The call that ends a job.
+    #[inline(never)]
+    fn call_last(&mut self, callee: Value, argument: Value) -> JsResult<()> {
+        self.run_then(Sequel::NOTHING, |vm| {
+            vm.call_from_host(callee, Value::UNDEFINED, &[argument])
+        })
+    }
+
+    fn react(&mut self, reaction: Reaction, value: Value, rejected: bool) -> JsResult<()> {
+        match reaction {
+            Reaction::Await(coroutine) => self.run_then(Sequel::NOTHING, |vm| {
+                let how = if rejected { Resumption::Throw } else { Resumption::Next };
+                vm.resume_from_host(coroutine, how, value).map(|()| Value::UNDEFINED)
+            }),
+            Reaction::Then { on_fulfilled, on_rejected, derived } => {
+                let handler = if rejected { on_rejected } else { on_fulfilled };
+                if !handler.is_callable() {
+                    return self.settle_derived(derived, value, rejected);
+                }
+                self.run_then(Sequel::Settle(derived), |vm| {
+                    vm.call_from_host(handler, Value::UNDEFINED, &[value])
+                })
+            }
+        }
+    }
+
+    fn settle_derived(&mut self, derived: Derived, value: Value, rejected: bool) -> JsResult<()> {
+        match derived {
+            Derived::Nothing => {}
+            Derived::Promise(promise) if rejected => self.reject_promise(promise, value),
+            Derived::Promise(promise) => self.resolve_promise(promise, value)?,
+            Derived::Capability { resolve, reject } => {
+                self.call_last(if rejected { reject } else { resolve }, value)?
+            }
+        }
+        Ok(())
+    }
+
+    fn follow_thenable(
+        &mut self,
+        promise: Instance<Promise>,
+        thenable: Value,
+        then: Value,
+    ) -> JsResult<()> {
+        if let Some(leader) = self.as_plain_promise(thenable)
+            && self.peek(leader.object(), self.names.then) == Some(then)
+        {
+            self.perform_then(
+                leader,
+                Value::UNDEFINED,
+                Value::UNDEFINED,
+                Derived::Promise(promise),
+            );
+            return Ok(());
+        }
+        let functions = self.resolving_functions(promise);
+        self.run_then(Sequel::RejectWith(functions[1]), |vm| {
+            vm.call_from_host(then, thenable, &functions)
+        })
+    }
+}
