@@ -8,6 +8,7 @@ mod profiler;
 mod repl;
 mod scripts;
 mod terminal;
+mod zones;
 
 use std::fs;
 use std::io::Write;

@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use crate::builtins::date::{clock, zone};
-use temporal_rs::{TimeZone, UtcOffset};
+use temporal_rs::TimeZone;
 
 pub static NAMESPACE: Intrinsic = Intrinsic::object(&[
     method("instant", 0, |vm, _| instant(vm)?.output(vm)),
@@ -18,18 +18,9 @@ fn instant(vm: &mut Vm) -> JsResult<Instant> {
     Instant::try_new(clock::epoch_nanoseconds(vm)?).or_throw(vm)
 }
 
-/// A zone that the system describes by rules alone, without a name, is known by its present offset.
 fn local_zone(vm: &mut Vm) -> JsResult<TimeZone> {
-    if let Some(zone) =
-        zone::identifier(vm).and_then(|name| TimeZone::try_from_identifier_str(name).ok())
-    {
-        return zone.primary_identifier().or_throw(vm);
-    }
-    let now = instant(vm)?.epoch_milliseconds();
-    Ok(match zone::offset(vm, now) / 60_000 {
-        0 => TimeZone::utc(),
-        minutes => UtcOffset::from_minutes(minutes as i16).into(),
-    })
+    let zone = TimeZone::try_from_identifier_str(zone::identifier(vm));
+    zone.and_then(|zone| zone.primary_identifier()).or_throw(vm)
 }
 
 fn zoned(vm: &mut Vm, call: Call) -> JsResult<ZonedDateTime> {
