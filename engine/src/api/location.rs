@@ -66,13 +66,13 @@ pub struct CallSite {
 
 impl CallSite {
     pub(super) fn read(vm: &mut Vm, site: &raw::CallSite) -> CallSite {
-        let code = site.code().and_then(|code| Some((code.script()?.tree(), code.syntax()?)));
+        let code = site.code().and_then(|code| Some((code.script()?.tables(), code.info()?)));
         let name = site
             .callee
             .as_object()
             .and_then(|callee| vm.peek(callee, vm.names.name)?.as_flat_string());
         let inferred = || {
-            code.map(|(tree, function)| tree[function.inferred_name].to_string())
+            code.map(|(tables, function)| tables[function.inferred_name].to_string())
                 .unwrap_or_default()
         };
         CallSite {

@@ -23,12 +23,12 @@ pub struct Script(pub(super) Arc<Program>);
 impl Script {
     /// The name that it was compiled under.
     pub fn name(&self) -> &str {
-        &self.0.tree.source().name
+        &self.0.tables().source().name
     }
 
     /// Whether it was compiled as a module.
     pub fn is_module(&self) -> bool {
-        self.0.tree.module().is_some()
+        self.0.tables().module().is_some()
     }
 
     pub(super) fn module(&self, vm: &mut Vm) -> Record<Module> {

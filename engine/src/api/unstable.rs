@@ -13,18 +13,18 @@ use std::sync::Arc;
 
 /// The bytecode of each of a script's functions, as text.
 pub fn bytecode(script: &Script) -> String {
-    let tree = &script.0.tree;
+    let tables = script.0.tables();
     let listing = |index| match script.0.unit(FunctionId::from_index(index)) {
-        Ok(unit) => disassemble(tree, unit),
+        Ok(unit) => disassemble(tables, unit),
         Err(message) => format!("{message}\n"),
     };
-    let functions = tree.functions().iter().enumerate().map(|(index, function)| {
-        let name = if tree[function.name].is_empty() {
-            &tree[function.inferred_name]
+    let functions = tables.functions().iter().enumerate().map(|(index, function)| {
+        let name = if tables[function.name].is_empty() {
+            &tables[function.inferred_name]
         } else {
-            &tree[function.name]
+            &tables[function.name]
         };
-        let place = super::Location::new(tree.source().clone(), function.range.start);
+        let place = super::Location::new(tables.source().clone(), function.range.start);
         let name = if name.is_empty() { "<anonymous>".into() } else { name.to_string() };
         format!("function {name} ({place})\n{}", listing(index))
     });

@@ -2,7 +2,6 @@
 
 use super::LIBRARY;
 use crate::Engine;
-use crate::bytecode::FunctionId;
 
 #[test]
 fn every_self_hosted_function_compiles_and_names_only_what_exists() {
@@ -10,7 +9,7 @@ fn every_self_hosted_function_compiles_and_names_only_what_exists() {
     let vm = engine.vm();
     for hosted in LIBRARY.hosted {
         let (program, _) = hosted.parse(&Default::default());
-        for function in (1..program.tree.functions().len()).map(FunctionId::from_index) {
+        for function in program.tables().function_ids().skip(1) {
             for name in &program.unit(function).unwrap().builtins {
                 let realm = vm.realm();
                 let is_known = vm.make_builtin(realm, name).is_some();

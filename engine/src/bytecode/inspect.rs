@@ -1,48 +1,14 @@
 //! A uniform view of any instruction's operands, generated from the instruction list.
 
+use super::role::*;
 use super::*;
 use std::fmt::Debug;
 
-pub(super) enum Operand<'a> {
-    Reg(Reg),
-    Label(Label),
-    Name(Name),
-    Constant(Constant),
-    Flag(bool),
-    Other(&'a dyn Debug),
+pub(super) struct Operand<'a> {
+    pub name: &'static str,
+    pub role: Role,
+    pub stored: &'a dyn Debug,
 }
-
-trait Field: Debug + Sized {
-    fn operand(&self) -> Operand<'_> {
-        Operand::Other(self)
-    }
-
-    fn label_mut(&mut self) -> Option<&mut Label> {
-        None
-    }
-}
-
-impl Field for Label {
-    fn operand(&self) -> Operand<'_> {
-        Operand::Label(*self)
-    }
-
-    fn label_mut(&mut self) -> Option<&mut Label> {
-        Some(self)
-    }
-}
-
-macro_rules! fields {
-    ($($type:ty $(=> $variant:ident)?),*) => {$(
-        impl Field for $type {
-            $(fn operand(&self) -> Operand<'_> {
-                Operand::$variant(*self)
-            })?
-        }
-    )*};
-}
-fields!(Reg => Reg, Name => Name, Constant => Constant, bool => Flag, u16, u32, i32);
-fields!(BinaryOp, UnaryOp, Test, Store, Requirement, Fault, FunctionId, ScopeId, TemplateId);
 
 macro_rules! define_inspection {
     ($($(#[$doc:meta])* $name:ident { $($field:ident: $type:ty),* } $(+ $cache:ty)? $([$($form:ident)*])?;)*) => {
@@ -53,17 +19,20 @@ macro_rules! define_inspection {
                 }
             }
 
-            /// Each operand with its name.
-            pub(super) fn operands(&self) -> Vec<(&'static str, Operand<'_>)> {
+            pub(super) fn operands(&self) -> Vec<Operand<'_>> {
                 match self {
-                    $(Instr::$name { $($field),* } => vec![$((stringify!($field), Field::operand($field))),*],)*
+                    $(Instr::$name { $($field),* } => vec![$(Operand {
+                        name: stringify!($field),
+                        role: <$type>::role(*$field),
+                        stored: $field,
+                    }),*],)*
                 }
             }
 
             /// Where it may jump to.
             pub fn label_mut(&mut self) -> Option<&mut Label> {
                 match self {
-                    $(Instr::$name { $($field),* } => None$(.or(Field::label_mut($field)))*,)*
+                    $(Instr::$name { $($field),* } => None$(.or(<$type>::label_mut($field)))*,)*
                 }
             }
         }

@@ -1,9 +1,10 @@
 //! The one list of instructions. It generates [`Instr`](super::Instr), the disassembler, the verifier, and the
 //! interpreter's encoding and dispatch table.
 //!
-//! An entry reads `Name { operands } + Cache [forms];`. The cache and the forms concern only linked code: the cache
-//! is stored inside the instruction, and each form is another opcode for the same operands, which the linker or the
-//! instruction itself picks for speed.
+//! An entry reads `Name { operands } + Cache [forms];`. An operand's type says what the instruction does with it: see
+//! [`role`](super::role). The cache and the forms concern only linked code: the cache is stored inside the
+//! instruction, and each form is another opcode for the same operands, which the linker or the instruction itself
+//! picks for speed.
 //!
 //! An instruction reads all its operands before it writes `dst`, and writes nothing if it throws. One that runs user
 //! code (a getter, `valueOf`) pushes that frame above its own, so it disturbs no register. A call, though, may
@@ -12,39 +13,38 @@
 macro_rules! for_each_instruction {
     ($generate:ident) => {
         $generate! {
-            Move { dst: Reg, src: Reg };
-            Load { dst: Reg, value: Constant };
+            Move { dst: Out, src: Reg };
+            Load { dst: Out, value: Constant };
 
             // Operators. `op` may be any `BinaryOp`, and the three differ only in where the right operand is.
-            Binary { dst: Reg, left: Reg, right: Reg, op: BinaryOp }
+            Binary { dst: Out, left: Reg, right: Reg, op: BinaryOp }
                 [Add Sub Mul Div Rem BitAnd BitOr BitXor Shl Shr UShr StrictEq StrictNotEq Lt LtEq Gt GtEq In
                  InstanceOf AddDoubles SubDoubles MulDoubles AddStrings];
-            BinaryInt { dst: Reg, left: Reg, op: BinaryOp, right: i32 }
+            BinaryInt { dst: Out, left: Reg, op: BinaryOp, right: i32 }
                 [AddInt SubInt MulInt DivInt RemInt BitAndInt BitOrInt BitXorInt ShlInt ShrInt UShrInt];
-            BinaryConst { dst: Reg, left: Reg, op: BinaryOp, right: Constant }
+            BinaryConst { dst: Out, left: Reg, op: BinaryOp, right: Constant }
                 [AddConst SubConst MulConst DivConst SameConst NotSameConst];
-            Unary { dst: Reg, src: Reg, op: UnaryOp }
+            Unary { dst: Out, src: Reg, op: UnaryOp }
                 [Negate BitNot Not Increment Decrement ToNumber ToKey ToObject];
             /// Joins `count` registers, which hold strings.
-            Concat { dst: Reg, first: Reg, count: u16 };
+            Concat { dst: Out, first: Run, count: Count };
 
             // A conditional jump is taken when its answer equals `when`.
             Jump { target: Label } [Loop];
-            JumpIf { value: Reg, test: Test, when: bool, target: Label }
+            JumpIf { value: Reg, test: Test, when: When, target: Label }
                 [JumpIfTruthy JumpIfFalsy JumpIfNullish JumpIfNotNullish JumpIfLooselyNull JumpIfNotLooselyNull
                  JumpByString JumpByFunction];
-            /// `op` is `Eq`, `StrictEq`, `Lt`, `LtEq`, `Gt`, `GtEq`, `In` or `InstanceOf`, here and in the next two.
-            Compare { left: Reg, right: Reg, op: BinaryOp, when: bool, target: Label }
+            Compare { left: Reg, right: Reg, op: Comparison, when: When, target: Label }
                 [IfEq IfNotEq IfSame IfNotSame IfLt IfNotLt IfLtEq IfNotLtEq IfGt IfNotGt IfGtEq IfNotGtEq IfIn
                  IfInstanceOf];
-            CompareInt { left: Reg, op: BinaryOp, when: bool, right: i32, target: Label }
+            CompareInt { left: Reg, op: Comparison, when: When, right: i32, target: Label }
                 [IfEqInt IfNotEqInt IfLtInt IfNotLtInt IfLtEqInt IfNotLtEqInt IfGtInt IfNotGtInt IfGtEqInt
                  IfNotGtEqInt];
             /// With `StrictEq`, the constant may be `Hole`.
-            CompareConst { left: Reg, op: BinaryOp, when: bool, right: Constant, target: Label }
+            CompareConst { left: Reg, op: Comparison, when: When, right: Constant, target: Label }
                 [IfIdentical IfNotIdentical IfString IfNotString];
             /// `count` `Jump`s follow. Takes the one at `value - low` if there is one, and otherwise `default`.
-            Switch { value: Reg, low: i32, count: u32, default: Label };
+            Switch { value: Reg, low: i32, count: JumpCount, default: Label };
             /// Breaks up long straight-line code.
             Safepoint {};
             Debugger {};
@@ -52,28 +52,28 @@ macro_rules! for_each_instruction {
             /// Makes a heap scope whose slots are holes, inside the one in `parent`. A `parent` of `CALLEE` stands for
             /// the scope that the running function closed over, as does every other `scope` or `parent` operand,
             /// apart from those of `GetScoped` and `SetScoped`.
-            NewScope { dst: Reg, parent: Reg, slots: u32 };
+            NewScope { dst: Out, parent: Reg, slots: u32 };
             /// Replaces a heap scope by a copy, for the next round of a `for (let …;;)`.
-            CopyScope { scope: Reg };
+            CopyScope { scope: InOut };
             /// A hole throws the ReferenceError for `name`, unless `name` is empty: then it is loaded like any value.
-            GetScoped { dst: Reg, scope: Reg, slot: u32, name: Name };
+            GetScoped { dst: Out, scope: Reg, slot: u32, name: Name };
             SetScoped { scope: Reg, value: Reg, slot: u32 };
             /// Like `GetScoped`, `depth` links outward from the scope that the running function closed over.
-            GetOuter { dst: Reg, depth: u16, slot: u32, name: Name } [GetOuter0 GetOuter1 GetOuter2];
+            GetOuter { dst: Out, depth: u16, slot: u32, name: Name } [GetOuter0 GetOuter1 GetOuter2];
             SetOuter { value: Reg, depth: u16, slot: u32 } [SetOuter0 SetOuter1];
             /// Throws the ReferenceError for `name` if `value` is a hole.
             CheckInitialized { value: Reg, name: Name };
             /// Reads the exported variable that `link`, the content of an import's slot, leads to.
-            GetImport { dst: Reg, link: Reg, name: Name };
+            GetImport { dst: Out, link: Reg, name: Name };
 
             /// With `or_undefined`, for `typeof`, a missing name is no error.
-            GetGlobal { dst: Reg, or_undefined: bool, name: Name } + GlobalCache;
+            GetGlobal { dst: Out, or_undefined: bool, name: Name } + GlobalCache;
             SetGlobal { value: Reg, strict: bool, name: Name } + GlobalCache;
             /// Initialises a script's `let`, `const` or `class`.
             InitGlobal { value: Reg, name: Name };
-            HasGlobal { dst: Reg, name: Name };
-            DeleteGlobal { dst: Reg, name: Name };
-            /// Checks and creates all of the tree's `top_level()`. `object` holds its `var_object`, or `undefined`.
+            HasGlobal { dst: Out, name: Name };
+            DeleteGlobal { dst: Out, name: Name };
+            /// Checks and creates all of the tables' `top_level()`. `object` holds its `var_object`, or `undefined`.
             DeclareTopLevel { object: Reg };
             /// Sets one of its `functions`.
             InitTopLevelFunction { object: Reg, value: Reg, name: Name };
@@ -81,70 +81,70 @@ macro_rules! for_each_instruction {
             CopyTopLevelFunction { object: Reg, value: Reg, name: Name };
 
             /// `key` never spells an array index, here or in any other instruction with a `Name` for a key.
-            GetProp { dst: Reg, object: Reg, key: Name } + PropertyCache
+            GetProp { dst: Out, object: Reg, key: Name } + PropertyCache
                 [GetOwn GetInherited GetAccessor GetPolymorphic GetMegamorphic GetArrayLength GetOtherLength
                  GetTypedLength GetOfPrimitive];
             /// `GetProp` into `dst`, with `object` copied to the register after: the start of a call's window.
-            GetMethod { dst: Reg, object: Reg, key: Name } + PropertyCache
+            GetMethod { dst: Out<2>, object: Reg, key: Name } + PropertyCache
                 [MethodOwn MethodInherited MethodOfString MethodOfPrimitive MethodPolymorphic MethodMegamorphic];
             SetProp { object: Reg, value: Reg, store: Store, key: Name } + PropertyCache
                 [SetOwn SetNew SetAccessor SetPolymorphic SetMegamorphic SetArrayLength];
-            GetKeyed { dst: Reg, object: Reg, key: Reg }
+            GetKeyed { dst: Out, object: Reg, key: Reg }
                 [GetInt8 GetUint8 GetInt16 GetUint16 GetInt32 GetUint32 GetFloat32 GetFloat64 GetByName
                  GetCharacter];
-            GetIndex { dst: Reg, object: Reg, index: u16 };
+            GetIndex { dst: Out, object: Reg, index: u16 };
             SetKeyed { object: Reg, key: Reg, value: Reg, store: Store }
                 [SetInt8 SetUint8 SetInt16 SetUint16 SetInt32 SetUint32 SetFloat32 SetFloat64 SetByName];
-            Delete { dst: Reg, object: Reg, key: Reg, strict: bool };
+            Delete { dst: Out, object: Reg, key: Reg, strict: bool };
             /// ToPropertyKey, for a key that is both read and written, after a check that `object` is not nullish.
-            PrepareKey { dst: Reg, object: Reg, key: Reg };
+            PrepareKey { dst: Out, object: Reg, key: Reg };
             /// The prototype of an ordinary object or function: a home object, or the active constructor.
-            GetSuperBase { dst: Reg, object: Reg };
+            GetSuperBase { dst: Out, object: Reg };
             /// `base[key]` with another receiver. `base` may be `null`, which throws.
-            GetSuper { dst: Reg, base: Reg, key: Reg, receiver: Reg };
+            GetSuper { dst: Out, base: Reg, key: Reg, receiver: Reg };
             SetSuper { base: Reg, key: Reg, value: Reg, receiver: Reg, strict: bool };
-            NewPrivateName { dst: Reg, name: Name };
+            NewPrivateName { dst: Out, name: Name };
             /// Throws unless `object` has the private name. A private method's brand is a field without a value.
-            GetPrivate { dst: Reg, object: Reg, name: Reg } + PropertyCache;
+            GetPrivate { dst: Out, object: Reg, name: Reg } + PropertyCache;
             /// With `define`, adds the field, and throws if it is already there.
             SetPrivate { object: Reg, name: Reg, value: Reg, define: bool } + PropertyCache [AddPrivate];
-            HasPrivate { dst: Reg, object: Reg, name: Reg };
+            HasPrivate { dst: Out, object: Reg, name: Reg };
 
             /// Makes an object whose keys are `Unit::key_lists[keys]`, all distinct, and whose values start at
             /// `first`. `spare` is how many more properties the literal will define.
-            NewObject { dst: Reg, first: Reg, spare: u16, keys: u32 } + LiteralCache;
+            NewObject { dst: Out, first: Run, spare: u16, keys: KeyList } + LiteralCache;
             /// Its `count` elements, which may be holes, start at `first`.
-            NewArray { dst: Reg, first: Reg, count: u16 };
+            NewArray { dst: Out, first: Run, count: Count };
             /// Its elements are `Unit::constant_lists[elements]`.
-            NewConstantArray { dst: Reg, elements: u32 } + LiteralCache;
+            NewConstantArray { dst: Out, elements: ConstantList } + LiteralCache;
             /// Adds an element or a hole to an array that no script has seen yet.
             Append { array: Reg, value: Reg };
             /// Adds all that iterating `value` gives.
             AppendSpread { array: Reg, value: Reg };
-            NewRegExp { dst: Reg, pattern: Name, flags: Name } + LiteralCache;
-            GetTemplate { dst: Reg, template: TemplateId } + LiteralCache;
+            NewRegExp { dst: Out, pattern: Name, flags: Name } + LiteralCache;
+            GetTemplate { dst: Out, template: TemplateId } + LiteralCache;
             /// A class's constructor is made this way too, and has no `prototype` until the class gives it one.
-            NewClosure { dst: Reg, scope: Reg, function: FunctionId } + ClosureCache;
-            ImportMeta { dst: Reg };
-            Import { dst: Reg, specifier: Reg, options: Reg };
+            NewClosure { dst: Out, scope: Reg, function: FunctionId } + ClosureCache;
+            ImportMeta { dst: Out };
+            Import { dst: Out, specifier: Reg, options: Reg };
 
             /// A window is the callee, the receiver, then `argc` arguments. This copies `callee` to the window, and
             /// makes the receiver `undefined`. A `tail` call is followed by a `Return` of `dst`.
-            Call { dst: Reg, callee: Reg, window: Reg, argc: u16, tail: bool } [CallNative TailCall];
+            Call { dst: Out, callee: Reg, window: ArgumentsWindow, argc: Count, tail: Tail } [CallNative TailCall];
             /// The whole window is already filled.
-            CallMethod { dst: Reg, window: Reg, argc: u16, tail: bool }
+            CallMethod { dst: Out, window: FullWindow, argc: Count, tail: Tail }
                 [CallNativeMethod TailCallMethod CallCall CallApply CallNext CallFloor CallAbs CallSqrt CallMin CallMax
                  CallImul CallCharCodeAt CallCharAt CallPush CallPop];
             /// The window is the callee, the receiver and one array, which no script has seen, of the arguments.
-            CallSpread { dst: Reg, window: Reg, tail: bool };
+            CallSpread { dst: Out, window: SpreadWindow, tail: Tail };
             /// Copies `callee` and `new_target` to the window's first two registers.
-            Construct { dst: Reg, callee: Reg, new_target: Reg, window: Reg, argc: u16 };
+            Construct { dst: Out, callee: Reg, new_target: Reg, window: ArgumentsWindow, argc: Count };
             /// The window is the callee, the new target and an array of the arguments.
-            ConstructSpread { dst: Reg, window: Reg };
+            ConstructSpread { dst: Out, window: SpreadWindow };
             /// Comes before the `CallMethod` or `CallSpread` of `eval(…)`. If the window's callee is the realm's
-            /// `eval` and `source` is a string, replaces the callee by that code, compiled as a function in the syntax
-            /// tree's scope `syntax` and closed over the heap scope in `scope`. With `spread`, `source` is the array.
-            PrepareEval { window: Reg, source: Reg, scope: Reg, spread: bool, syntax: ScopeId };
+            /// `eval` and `source` is a string, replaces the callee by that code, compiled as a function in the
+            /// tables' scope `syntax` and closed over the heap scope in `scope`. With `spread`, `source` is the array.
+            PrepareEval { window: InOut<2>, source: Reg, scope: Reg, spread: bool, syntax: ScopeId };
             /// From a `new` of a function or base class, a value that is no object gives way to `THIS`.
             Return { value: Reg };
             ReturnConst { value: Constant };
@@ -155,23 +155,23 @@ macro_rules! for_each_instruction {
             /// Starts every function that `new` accepts. Under `new`, `THIS` arrives holding the new target: this
             /// moves it to `new_target` (pass `THIS` if it is unused), and makes the object or, in a derived
             /// constructor, leaves a hole. In a call it sets `new_target` to `undefined`, or throws for a class.
-            EnterConstructor { new_target: Reg };
+            EnterConstructor { new_target: Out };
             /// Makes `THIS` an object, in a sloppy function that uses it.
             CoerceThis {};
 
             /// An array of the arguments from position `skip` onward.
-            NewRest { dst: Reg, skip: u16 };
+            NewRest { dst: Out, skip: u16 };
             /// If `mapped`, the object aliases `Unit::parameter_slots` of the heap scope in `scope`.
-            NewArguments { dst: Reg, scope: Reg, mapped: bool };
+            NewArguments { dst: Out, scope: Reg, mapped: bool };
             /// `arguments.length`. In these three, `object` holds a hole until some odd use needs the real object. They
             /// cannot be used in a generator or async function, whose extra arguments are not saved.
-            ArgumentCount { dst: Reg, object: Reg };
+            ArgumentCount { dst: Out, object: InOut };
             /// `arguments[key]`.
-            GetArgument { dst: Reg, object: Reg, key: Reg };
-            /// `f.apply(x, arguments)`. The window holds `f.apply`, `f`, `x`, and a spare register.
-            ApplyArguments { dst: Reg, object: Reg, window: Reg };
+            GetArgument { dst: Out, object: InOut, key: Reg };
+            /// `f.apply(x, arguments)`.
+            ApplyArguments { dst: Out, object: InOut, window: ApplyWindow };
             /// What a derived constructor returns: `value` if it is an object, or `this` for `undefined`; else throws.
-            DerivedResult { dst: Reg, value: Reg, this: Reg };
+            DerivedResult { dst: Out, value: Reg, this: Reg };
 
             /// Sets the frame's `handler_depth`, which must not be 0 wherever a handler applies.
             SetHandlerDepth { depth: u16 };
@@ -181,15 +181,15 @@ macro_rules! for_each_instruction {
 
             /// Fills an iterator record: two registers, the iterator and its `next`. Unless `exposed`, they may hold
             /// a cheaper stand-in that only the next two instructions understand.
-            GetIterator { record: Reg, value: Reg, exposed: bool };
+            GetIterator { record: Out<2>, value: Reg, exposed: bool };
             /// The next value, or a jump when there is none. A record that has run out stays so, and needs no closing.
             /// With `skip`, for an elision, the result's `value` is not read.
-            IteratorNext { dst: Reg, record: Reg, skip: bool, done: Label } [NextOfGenerator NextOfNative];
+            IteratorNext { dst: Out, record: InOut<2>, skip: bool, done: Exit } [NextOfGenerator NextOfNative];
             /// IteratorClose. When `quiet`, for a throw in progress, its own errors are dropped.
-            IteratorClose { record: Reg, quiet: bool };
+            IteratorClose { record: InOut<2>, quiet: bool };
             /// Fills three registers from `state` onward. A nullish `object` has no keys.
-            ForInStart { state: Reg, object: Reg };
-            ForInNext { dst: Reg, state: Reg, done: Label };
+            ForInStart { state: Out<3>, object: Reg };
+            ForInNext { dst: Out, state: InOut<3>, done: Exit };
 
             /// Puts a new generator, async generator or async function's state in `Unit::coroutine`, by the kind of
             /// the running function. From here on, a throw that leaves the frame finishes the coroutine.
@@ -198,18 +198,18 @@ macro_rules! for_each_instruction {
             Start {};
             /// Suspends a generator with `{ value, done: false }`. `next` resumes with its argument in `dst`, `throw`
             /// throws here, and `return` jumps with its argument in `dst`.
-            Yield { dst: Reg, value: Reg, on_return: Label };
+            Yield { dst: Out, value: Reg, on_return: Label };
             /// Suspends, and hands `value` itself to the resumer. Resuming puts the value sent in `dst`, and in `how`
             /// 0 for `next`, 1 for `throw` or 2 for `return`.
-            Suspend { dst: Reg, how: Reg, value: Reg };
+            Suspend { dst: Out, how: Out, value: Reg };
             /// Finishes a generator with `{ value, done: true }`.
             Finish { value: Reg };
             /// PromiseResolve, for the `Await` that follows. It may leave a primitive as it is.
-            ToAwaitable { dst: Reg, value: Reg };
+            ToAwaitable { dst: Out, value: Reg };
             /// Suspends until `value` settles, then goes on with its result in `dst`, or throws here.
-            Await { dst: Reg, value: Reg };
+            Await { dst: Out, value: Reg };
             /// Resolves or rejects an async function's promise, which it puts in `dst` to be returned.
-            Settle { dst: Reg, value: Reg, reject: bool };
+            Settle { dst: Out, value: Reg, reject: bool };
         }
     };
 }

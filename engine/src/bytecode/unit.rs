@@ -1,7 +1,6 @@
 //! One compiled function, and all that describes its frame.
 
-use super::{Constant, Instr, Label, Name, Reg, ScopeId};
-use cairn_syntax::{BindingId, ExprId};
+use super::{Constant, Instr, Label, Name, Reg, ScopeId, Subject, Subjects};
 use std::ops::Range;
 
 /// On entry the registers are the callee, the receiver and `parameter_count` arguments. The rest hold stale values.
@@ -24,8 +23,8 @@ pub struct Unit {
     pub statements: Vec<Position>,
     /// Every scope that the code enters, outer ones first.
     pub scopes: Vec<ScopeExtent>,
-    /// The register of each binding that has one.
-    pub locals: Vec<(BindingId, Reg)>,
+    /// The subjects of `positions`.
+    pub subjects: Subjects,
     /// For a mapped `arguments`: each parameter's slot, or `None` where a later parameter has the same name.
     pub parameter_slots: Vec<Option<u32>>,
     pub key_lists: Vec<Box<[Name]>>,
@@ -49,7 +48,7 @@ pub struct Position {
     /// In the source, as a trace shows it.
     pub offset: u32,
     /// What an error here should name: the callee of a call, or the value being iterated or destructured.
-    pub subject: Option<ExprId>,
+    pub subject: Option<Subject>,
 }
 
 #[derive(Clone, Debug)]

@@ -2,19 +2,20 @@
 //! that no instruction reads a stale register.
 
 use super::Instr::*;
-use super::inspect::Operand;
-use super::{BinaryOp, Constant, Handler, Instr, Position, Reg, Unit};
+use super::role::{Access, Role};
+use super::{BinaryOp, Constant, Handler, Instr, Name, Position, Reg, Unit};
+use cairn_syntax::Tables;
 use std::ops::Range;
 
 /// The flow check takes a flag for each register at each instruction, so larger units go without.
 const MAX_FLOW_FLAGS: usize = 1 << 22;
 
 /// Says what is wrong with `unit`, if anything is.
-pub fn verify(unit: &Unit) -> Result<(), String> {
-    check_tables(unit)?;
+pub fn verify(tables: &Tables, unit: &Unit) -> Result<(), String> {
+    check_tables(tables, unit)?;
     let handlers = handlers_by_instruction(unit);
     for (index, &instr) in unit.instructions.iter().enumerate() {
-        check_instruction(unit, index, instr, handlers[index])
+        check_instruction(tables, unit, index, instr, handlers[index])
             .map_err(|fault| blame(unit, index, fault))?;
     }
     if unit.instructions.len() * usize::from(unit.frame_size) <= MAX_FLOW_FLAGS {
@@ -31,7 +32,7 @@ fn require(holds: bool, fault: &'static str) -> Result<(), &'static str> {
     if holds { Ok(()) } else { Err(fault) }
 }
 
-fn check_tables(unit: &Unit) -> Result<(), &'static str> {
+fn check_tables(tables: &Tables, unit: &Unit) -> Result<(), &'static str> {
     let length = unit.instructions.len() as u32;
     let in_frame = |register: Reg| register.0 < unit.frame_size;
     let in_code = |range: &Range<u32>| range.start <= range.end && range.end <= length;
@@ -47,11 +48,15 @@ fn check_tables(unit: &Unit) -> Result<(), &'static str> {
     require(unit.coroutine.is_none_or(in_frame), "the coroutine is outside the frame")?;
     require(unit.handlers.iter().all(handles), "a handler is out of bounds")?;
     require(in_order(&unit.positions) && in_order(&unit.statements), "positions are out of order")?;
-    require(unit.locals.iter().all(|local| in_frame(local.1)), "a variable is outside the frame")?;
+    let (keys, constants) = (unit.key_lists.iter().flatten(), unit.constant_lists.iter().flatten());
+    let mut listed = keys.map(|&key| Constant::String(key)).chain(constants.copied());
+    require(listed.all(|it| has_constant(tables, unit, it)), "a list has an unknown constant")?;
     require(
-        unit.scopes
-            .iter()
-            .all(|scope| in_code(&scope.range) && scope.register.is_none_or(in_frame)),
+        unit.scopes.iter().all(|scope| {
+            scope.scope.index() < tables.scopes().len()
+                && in_code(&scope.range)
+                && scope.register.is_none_or(in_frame)
+        }),
         "a scope is out of bounds",
     )
 }
@@ -60,26 +65,60 @@ fn entry_registers(unit: &Unit) -> usize {
     usize::from(Reg::FIRST_PARAMETER.0) + usize::from(unit.parameter_count)
 }
 
+fn has_name(tables: &Tables, name: Name) -> bool {
+    name.index() < tables.names().len()
+}
+
+fn has_constant(tables: &Tables, unit: &Unit, constant: Constant) -> bool {
+    match constant {
+        Constant::String(name) | Constant::BigInt(name) => has_name(tables, name),
+        Constant::Builtin(index) => (index as usize) < unit.builtins.len(),
+        _ => true,
+    }
+}
+
+fn roles(instr: Instr) -> Vec<Role> {
+    instr.operands().iter().map(|operand| operand.role).collect()
+}
+
+/// Checks what an operand's type says of it, apart from registers and labels.
+fn is_sound(tables: &Tables, unit: &Unit, index: usize, role: Role) -> bool {
+    use BinaryOp::*;
+    let after = &unit.instructions[index + 1..];
+    match role {
+        Role::Name(name) => has_name(tables, name),
+        Role::Constant(constant) => has_constant(tables, unit, constant),
+        Role::KeyList(list) => (list as usize) < unit.key_lists.len(),
+        Role::ConstantList(list) => (list as usize) < unit.constant_lists.len(),
+        Role::Function(function) => function.index() < tables.functions().len(),
+        Role::Scope(scope) => scope.index() < tables.scopes().len(),
+        Role::Template(template) => template.index() < tables.templates().len(),
+        Role::Comparison(op) => {
+            matches!(op, Eq | StrictEq | Lt | LtEq | Gt | GtEq | In | InstanceOf)
+        }
+        Role::JumpCount(count) => after
+            .get(..count as usize)
+            .is_some_and(|table| table.iter().all(|entry| matches!(entry, Jump { .. }))),
+        Role::Tail(true) => {
+            let Some(&Return { value }) = after.first() else { return false };
+            let results = Effects::of(unit, unit.instructions[index]).writes;
+            results.iter().any(|run| run.start == value.0.into())
+        }
+        Role::Registers(..) | Role::Label { .. } | Role::Count(_) => true,
+        Role::Tail(false) | Role::When(_) | Role::Flag(_) | Role::Plain => true,
+    }
+}
+
 fn check_instruction(
+    tables: &Tables,
     unit: &Unit,
     index: usize,
     instr: Instr,
     handler: Option<&Handler>,
 ) -> Result<(), &'static str> {
-    use BinaryOp::*;
-    let after = &unit.instructions[index + 1..];
-    let is_sound = match instr {
-        Switch { count, .. } => after
-            .get(..count as usize)
-            .is_some_and(|table| table.iter().all(|entry| matches!(entry, Jump { .. }))),
-        Compare { op, .. } | CompareInt { op, .. } | CompareConst { op, .. } => {
-            matches!(op, Eq | StrictEq | Lt | LtEq | Gt | GtEq | In | InstanceOf)
-        }
-        Call { dst, tail: true, .. }
-        | CallMethod { dst, tail: true, .. }
-        | CallSpread { dst, tail: true, .. } => after.first() == Some(&Return { value: dst }),
-        NewObject { keys, .. } => (keys as usize) < unit.key_lists.len(),
-        NewConstantArray { elements, .. } => (elements as usize) < unit.constant_lists.len(),
+    let mut roles = roles(instr).into_iter();
+    require(roles.all(|role| is_sound(tables, unit, index, role)), "an operand is unsound")?;
+    let is_in_place = match instr {
         NewRest { .. } | NewArguments { .. } | GetArgument { .. } | ApplyArguments { .. } => {
             unit.instructions[0] == EnterVariadic {}
         }
@@ -90,15 +129,10 @@ fn check_instruction(
         DerivedResult { .. } => handler.is_none(),
         _ => true,
     };
-    require(is_sound, "the instruction breaks its contract")?;
+    require(is_in_place, "the instruction is out of place")?;
     let length = unit.instructions.len();
     require(instr.successors(index).all(|next| next < length), "control leaves the code")?;
-    for (_, operand) in instr.operands() {
-        if let Operand::Constant(Constant::Builtin(builtin)) = operand {
-            require((builtin as usize) < unit.builtins.len(), "there is no such built-in")?;
-        }
-    }
-    let Effects { reads, writes, window } = Effects::of(unit, instr);
+    let Effects { reads, writes, window, .. } = Effects::of(unit, instr);
     let in_frame = |run: &Range<usize>| run.end <= unit.frame_size.into();
     require(
         reads.iter().chain(&writes).chain(&window).all(in_frame),
@@ -122,45 +156,49 @@ struct Effects {
     writes: Vec<Range<usize>>,
     /// A call leaves every register from its start upward stale.
     window: Option<Range<usize>>,
+    /// Where it may jump to without writing anything.
+    exit: Option<usize>,
 }
 
 impl Effects {
+    /// The instruction's key list, if it has one, exists.
     fn of(unit: &Unit, instr: Instr) -> Effects {
-        let mut effects = Effects::default();
-        for (field, operand) in instr.operands() {
-            let Operand::Reg(register) = operand else { continue };
-            let start = usize::from(register.0);
-            let run = |count: usize| start..start + count;
-            let (reads, writes) = (&mut effects.reads, &mut effects.writes);
-            match (field, instr) {
-                ("dst", GetMethod { .. }) | ("record", GetIterator { .. }) => writes.push(run(2)),
-                ("state", ForInStart { .. }) => writes.push(run(3)),
-                ("dst" | "how", _) | (_, EnterConstructor { .. }) => writes.push(run(1)),
-                ("first", Concat { count, .. } | NewArray { count, .. }) => {
-                    reads.push(run(count.into()))
+        let (mut effects, roles) = (Effects::default(), roles(instr));
+        let count = roles.iter().find_map(|role| match *role {
+            Role::Count(count) => Some(count.into()),
+            Role::KeyList(list) => Some(unit.key_lists[list as usize].len()),
+            _ => None,
+        });
+        for role in roles {
+            match role {
+                Role::Registers(first, access) => {
+                    effects.add(first.0.into(), access, count.unwrap_or(0))
                 }
-                ("first", NewObject { keys, .. }) => {
-                    reads.push(run(unit.key_lists[keys as usize].len()))
-                }
-                ("record", _) | ("window", PrepareEval { .. }) => reads.push(run(2)),
-                ("state", _) => reads.push(run(3)),
-                ("window", _) => {
-                    let (filled, size) = match instr {
-                        Call { argc, .. } | Construct { argc, .. } => (2..2 + usize::from(argc), 0),
-                        CallMethod { argc, .. } => (0..2 + usize::from(argc), 0),
-                        ApplyArguments { .. } => (0..3, 4),
-                        _ => (0..3, 0),
-                    };
-                    reads.push(start + filled.start..start + filled.end);
-                    effects.window = Some(run(filled.end.max(size)));
-                }
-                _ => reads.push(run(1)),
+                Role::Label { target, writes: false } => effects.exit = Some(target.0 as usize),
+                _ => {}
             }
         }
         if let (NewCoroutine {}, Some(Reg(register))) = (instr, unit.coroutine) {
             effects.writes.push(register.into()..usize::from(register) + 1);
         }
         effects
+    }
+
+    fn add(&mut self, first: usize, access: Access, count: usize) {
+        match access {
+            Access::Read(length) => self.reads.push(first..first + length),
+            Access::Write(length) => self.writes.push(first..first + length),
+            Access::Update(length) => {
+                self.reads.push(first..first + length);
+                self.writes.push(first..first + length);
+            }
+            Access::Run => self.reads.push(first..first + count),
+            Access::Window { fills, reads, spare } => {
+                let end = first + fills + reads + count;
+                self.reads.push(first + fills..end);
+                self.window = Some(first..end + spare);
+            }
+        }
     }
 }
 
@@ -194,7 +232,7 @@ fn check_flow(unit: &Unit, handlers: &[Option<&Handler>]) -> Result<(), String> 
     while let Some(index) = pending.pop_first() {
         let Some(mut facts) = known[index].clone() else { continue };
         let instr = unit.instructions[index];
-        let Effects { reads, writes, window } = Effects::of(unit, instr);
+        let Effects { reads, writes, window, exit } = Effects::of(unit, instr);
         if reads.into_iter().any(|run| facts.written[run].contains(&false)) {
             return Err(blame(unit, index, "a stale register is read"));
         }
@@ -211,9 +249,8 @@ fn check_flow(unit: &Unit, handlers: &[Option<&Handler>]) -> Result<(), String> 
             caught.written[exception] = true;
             pending.extend(merge(&mut known[target], &caught).then_some(target));
         }
-        if let IteratorNext { done, .. } | ForInNext { done, .. } = instr {
-            let done = done.0 as usize;
-            pending.extend(merge(&mut known[done], &facts).then_some(done));
+        if let Some(exit) = exit {
+            pending.extend(merge(&mut known[exit], &facts).then_some(exit));
         }
         for run in writes {
             facts.written[run].fill(true);

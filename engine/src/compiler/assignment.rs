@@ -210,7 +210,7 @@ impl Compiler<'_> {
         // A strict assignment to a missing global throws even if evaluating the value creates it.
         let may_appear = self.is_strict()
             && (binding, through) == (None, None)
-            && !self.tree.top_level().declares(name)
+            && !self.tree.tables().top_level().declares(name)
             && self.constant(value).is_none();
         let existed = may_appear.then(|| self.temporary());
         existed.inspect(|&dst| self.emit(HasGlobal { dst, name }));

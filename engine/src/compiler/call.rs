@@ -240,11 +240,11 @@ impl Compiler<'_> {
     pub(super) fn tagged_template(
         &mut self,
         expr: ExprId,
-        tag: ExprId,
+        operands: List<ExprId>,
         template: TemplateId,
         dst: Reg,
     ) {
-        let substitutions = &self.tree[self.tree[template].substitutions];
+        let (&tag, substitutions) = self.tree[operands].split_first().expect("it has a tag");
         let start = self.topmost(dst);
         let window = self.callee(tag, start, expr);
         let first = self.temporary();

@@ -34,7 +34,7 @@ pub(super) enum Item {
 pub(super) struct Line {
     pub instr: Instr,
     pub offset: u32,
-    pub subject: Option<ExprId>,
+    pub subject: Option<Subject>,
     /// The offset of the statement that starts here.
     pub statement: Option<u32>,
     /// An index into [`Code::catches`].
@@ -72,11 +72,12 @@ impl Compiler<'_> {
         if let Some(label) = instr.label() {
             self.note_jump(label);
         }
+        let subject = subject.and_then(|expr| self.subject(expr));
         let code = &mut self.code;
         let (offset, statement, catch) = (code.offset, code.statement.take(), code.guard.catch);
         code.items.push(Item::Line(Line { instr, offset, subject, statement, catch }));
         code.clock += 1;
-        let source = self.tree.source().text.len();
+        let source = self.tree.tables().source().text.len();
         if code.clock as usize > SPARE_INSTRUCTIONS + source * INSTRUCTIONS_PER_CODE_UNIT {
             self.pass_limit("The function needs too much code");
         }

@@ -149,8 +149,8 @@ impl Compiler<'_> {
             Expr::Eval { callee, arguments } => {
                 self.call(expr, callee, &tree[arguments], false, dst)
             }
-            Expr::TaggedTemplate { tag, template } => {
-                self.tagged_template(expr, tag, template, dst)
+            Expr::TaggedTemplate { operands, template } => {
+                self.tagged_template(expr, operands, template, dst)
             }
             Expr::New { callee, arguments } => self.construct(expr, callee, &tree[arguments], dst),
             Expr::SuperCall(call) => self.super_call(expr, tree[call], dst),

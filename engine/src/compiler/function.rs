@@ -7,13 +7,13 @@ use super::*;
 
 impl Compiler<'_> {
     pub(super) fn function(&mut self) {
-        let function = self.function;
-        self.temporaries(usize::from(Reg::FIRST_PARAMETER.0) + function.parameters.len());
+        let (function, definition) = (self.function, self.definition);
+        self.temporaries(usize::from(Reg::FIRST_PARAMETER.0) + definition.parameters.len());
         if self.error.is_some() {
             self.error = Some(CompileError::Limit("The function has too many parameters"));
             return;
         }
-        self.unit.parameter_count = function.parameters.len() as u16;
+        self.unit.parameter_count = definition.parameters.len() as u16;
         self.at_offset(function.range.start);
         self.emit(EnterVariadic {});
         self.enter();
@@ -24,7 +24,7 @@ impl Compiler<'_> {
         let outer = self.enter_scope(function.scope);
         self.bind_implicit();
         self.bind_parameters();
-        let inner = (function.body_scope != function.scope).then(|| self.enter_body_scope());
+        let inner = (definition.body_scope != function.scope).then(|| self.enter_body_scope());
         self.declare_top_level();
         if function.kind != FunctionKind::Module {
             self.hoist_functions();
@@ -47,9 +47,9 @@ impl Compiler<'_> {
     /// Emits the entry instructions, and leaves what the call supplies in the registers where it arrives.
     fn enter(&mut self) {
         use FunctionKind::*;
-        let (tree, function) = (self.tree, self.function);
+        let (tree, function, definition) = (self.tree, self.function, self.definition);
         let is_coroutine = function.is_async || function.is_generator;
-        let new_target = function.new_target.map(|binding| {
+        let new_target = definition.new_target.map(|binding| {
             let register = self.temporary();
             self.settle(binding, register);
             register
@@ -63,7 +63,8 @@ impl Compiler<'_> {
         } else if let Some(new_target) = new_target {
             self.load(new_target, Constant::Undefined);
         }
-        if function.this.is_some() && !function.strict && !matches!(function.kind, Script | Eval) {
+        if definition.this.is_some() && !function.strict && !matches!(function.kind, Script | Eval)
+        {
             self.emit(CoerceThis {});
         }
         self.unit.coroutine = is_coroutine.then(|| self.temporary());
@@ -78,7 +79,7 @@ impl Compiler<'_> {
                 _ => {}
             }
         }
-        for (index, parameter) in (0..).zip(&tree[function.parameters]) {
+        for (index, parameter) in (0..).zip(&tree[definition.parameters]) {
             self.adopt(parameter.target, Reg::FIRST_PARAMETER.plus(index));
         }
     }
@@ -86,7 +87,7 @@ impl Compiler<'_> {
     /// Sets the bindings that the call supplies, other than the parameters.
     fn bind_implicit(&mut self) {
         use BindingKind::*;
-        let (tree, function) = (self.tree, self.function);
+        let (tree, function, definition) = (self.tree, self.function, self.definition);
         for &binding in &tree[tree[function.scope].bindings] {
             if matches!(tree[binding].kind, This | NewTarget | FunctionName | ActiveFunction)
                 && let Some(register) = self.home_register(binding)
@@ -94,8 +95,8 @@ impl Compiler<'_> {
                 self.write(binding, register);
             }
         }
-        function.arguments.inspect(|&arguments| self.bind_arguments(arguments));
-        self.initialize_instance(function.initializer, Reg::THIS);
+        definition.arguments.inspect(|&arguments| self.bind_arguments(arguments));
+        self.initialize_instance(definition.initializer, Reg::THIS);
     }
 
     fn bind_arguments(&mut self, Arguments { binding, kind }: Arguments) {
@@ -123,14 +124,14 @@ impl Compiler<'_> {
             let Storage::Slot(slot) = tree[tree[reference].binding?].storage else { return None };
             seen.insert(slot).then_some(slot)
         };
-        let mut slots: Vec<_> = tree[self.function.parameters].iter().rev().map(slot).collect();
+        let mut slots: Vec<_> = tree[self.definition.parameters].iter().rev().map(slot).collect();
         slots.reverse();
         slots
     }
 
     fn bind_parameters(&mut self) {
-        let (tree, function) = (self.tree, self.function);
-        for (index, &Element { target, default }) in (0..).zip(&tree[function.parameters]) {
+        let (tree, definition) = (self.tree, self.definition);
+        for (index, &Element { target, default }) in (0..).zip(&tree[definition.parameters]) {
             let argument = Reg::FIRST_PARAMETER.plus(index);
             if let Some(default) = default {
                 let present = self.label();
@@ -145,7 +146,7 @@ impl Compiler<'_> {
                 self.destructure(target, argument, None, Mode::Initialize);
             }
         }
-        if let Some(target) = function.rest {
+        if let Some(target) = definition.rest {
             self.nested(|this| {
                 let direct =
                     this.direct_register(Element { target, default: None }, Mode::Initialize);
@@ -162,8 +163,8 @@ impl Compiler<'_> {
     }
 
     fn enter_body_scope(&mut self) -> scope::Entered {
-        let entered = self.enter_scope(self.function.body_scope);
-        for &CopiedParameter { parameter, var } in &self.tree[self.function.copied_parameters] {
+        let entered = self.enter_scope(self.definition.body_scope);
+        for &CopiedParameter { parameter, var } in &self.tree[self.definition.copied_parameters] {
             self.define(var, |this, dst| {
                 let value = this.read(parameter, dst);
                 this.copy(dst, value);
@@ -178,13 +179,13 @@ impl Compiler<'_> {
 
     fn declare_top_level(&mut self) {
         let tree = self.tree;
-        if !self.returns_completion() || tree.top_level().is_empty() {
+        if !self.returns_completion() || tree.tables().top_level().is_empty() {
             return;
         }
         self.nested(|this| {
             let (object, value) = (this.variable_object(), this.temporary());
             this.emit(DeclareTopLevel { object });
-            for &function in &tree.top_level().functions {
+            for &function in &tree.tables().top_level().functions {
                 this.closure(function, value);
                 this.emit(InitTopLevelFunction { object, value, name: tree[function].name });
             }
@@ -193,7 +194,7 @@ impl Compiler<'_> {
 
     /// The object that takes the top level's variables, or `undefined` for the global one.
     pub(super) fn variable_object(&mut self) -> Reg {
-        let Some(binding) = self.tree.top_level().var_object else {
+        let Some(binding) = self.tree.tables().top_level().var_object else {
             return self.loaded(Constant::Undefined);
         };
         let dst = self.temporary();
@@ -201,7 +202,7 @@ impl Compiler<'_> {
     }
 
     fn body(&mut self) {
-        let (tree, body) = (self.tree, &self.tree[self.function.body]);
+        let (tree, body) = (self.tree, &self.tree[self.definition.body]);
         let completion = self.returns_completion().then(|| self.loaded(Constant::Undefined));
         let first_to_count =
             body.iter().rposition(|&statement| self.has_value(statement)).unwrap_or(0);
@@ -298,10 +299,10 @@ impl Compiler<'_> {
 
     /// Ends the function with `value`, once everything on the way has been left.
     pub(super) fn finish(&mut self, value: Reg) {
-        match self.function {
-            Function { is_async: true, .. } => self.settle_result(value, false),
-            Function { is_generator: true, .. } => self.emit(Finish { value }),
-            &Function { kind: FunctionKind::DerivedConstructor, this: Some(binding), .. } => {
+        match (self.function, self.definition.this) {
+            (FunctionInfo { is_async: true, .. }, _) => self.settle_result(value, false),
+            (FunctionInfo { is_generator: true, .. }, _) => self.emit(Finish { value }),
+            (FunctionInfo { kind: FunctionKind::DerivedConstructor, .. }, Some(binding)) => {
                 let dst = self.temporary();
                 let this = self.read_place(binding, Name::EMPTY, dst);
                 self.emit(DerivedResult { dst, value, this });

@@ -190,7 +190,7 @@ impl Compiler<'_> {
         function: FunctionId,
         enumerable: bool,
     ) {
-        let Function { kind, named_by_key, ref range, .. } = self.tree[function];
+        let FunctionInfo { kind, named_by_key, ref range, .. } = self.tree[function];
         let key = self.property_key(key);
         let method = self.temporary();
         self.at_offset(range.start);

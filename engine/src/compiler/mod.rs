@@ -55,7 +55,6 @@ mod condition;
 mod constant;
 mod control;
 mod coroutine;
-mod describe;
 mod emit;
 mod expression;
 mod function;
@@ -64,24 +63,28 @@ mod literal;
 mod loops;
 mod operator;
 mod pattern;
+mod program;
 mod reference;
 mod registers;
 mod scope;
 mod special_form;
 mod statement;
+mod subject;
 #[cfg(test)]
 mod tests;
 mod unset;
 
-pub use describe::describe;
+pub use program::Program;
 
 use crate::bytecode::Instr::{self, *};
-use crate::bytecode::{Constant, Fault, Label, Reg, Requirement, Store, Test, UnaryOp, Unit};
+use crate::bytecode::{
+    Constant, Fault, Label, Reg, Requirement, Store, Subject, Test, UnaryOp, Unit,
+};
 use cairn_syntax::{UnaryOp as Prefix, *};
 use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum CompileError {
+enum CompileError {
     /// The function is past a limit of the bytecode.
     Limit(&'static str),
     Refused,
@@ -91,13 +94,13 @@ pub enum CompileError {
 pub type Permit<'a> = &'a dyn Fn(usize) -> bool;
 
 /// Compiles `function` without the functions inside it. In `self_hosted` code, free names are built-ins.
-pub fn compile(
+fn compile(
     tree: &Tree,
     function: FunctionId,
     self_hosted: bool,
     permit: Permit<'_>,
 ) -> Result<Unit, CompileError> {
-    let mut compiler = Compiler::new(tree, &tree[function], self_hosted, permit);
+    let mut compiler = Compiler::new(tree, function, self_hosted, permit);
     compiler.function();
     let Compiler { code, mut unit, error, .. } = compiler;
     error.map_or_else(|| layout::lay_out(code, &mut unit, permit), Err)?;
@@ -119,7 +122,8 @@ fn poll(permit: Permit<'_>, index: usize, bytes: usize) -> Result<(), CompileErr
 
 struct Compiler<'t> {
     tree: &'t Tree,
-    function: &'t Function,
+    function: &'t FunctionInfo,
+    definition: &'t Definition,
     self_hosted: bool,
     permit: Permit<'t>,
     unit: Unit,
@@ -158,15 +162,12 @@ struct Compiler<'t> {
 }
 
 impl<'t> Compiler<'t> {
-    fn new(
-        tree: &'t Tree,
-        function: &'t Function,
-        self_hosted: bool,
-        permit: Permit<'t>,
-    ) -> Compiler<'t> {
+    fn new(tree: &'t Tree, id: FunctionId, self_hosted: bool, permit: Permit<'t>) -> Compiler<'t> {
+        let function = &tree[id];
         Compiler {
             tree,
             function,
+            definition: &tree[id.definition()],
             self_hosted,
             permit,
             unit: Unit::default(),
@@ -193,7 +194,9 @@ impl<'t> Compiler<'t> {
 
     #[inline]
     fn poll(&mut self, index: usize) {
-        let bytes = self.code.clock as usize * BYTES_PER_INSTRUCTION + self.depth * BYTES_PER_LEVEL;
+        let bytes = self.code.clock as usize * BYTES_PER_INSTRUCTION
+            + self.depth * BYTES_PER_LEVEL
+            + 2 * self.unit.subjects.bytes();
         if let Err(refusal) = poll(self.permit, index, bytes) {
             self.error.get_or_insert(refusal);
         }

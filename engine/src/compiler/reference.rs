@@ -5,7 +5,7 @@ use super::*;
 
 impl Compiler<'_> {
     fn needs_check(&self, reference: Reference) -> bool {
-        reference.needs_check && !(self.this_is_bound && reference.binding == self.function.this)
+        reference.needs_check && !(self.this_is_bound && reference.binding == self.definition.this)
     }
 
     /// The register that holds the name's value, if reading it takes no code.

@@ -84,9 +84,6 @@ impl Compiler<'_> {
     pub(super) fn settle(&mut self, binding: BindingId, register: Reg) {
         *self.owner(register) = Some(binding);
         self.homes.insert(binding, Place::Register(register));
-        if self.tree[binding].storage == Storage::Local {
-            self.unit.locals.push((binding, register));
-        }
     }
 
     /// If `pattern` declares a lone name, lets that live in `register`, where its first value arrives. Comes before its

@@ -8,10 +8,10 @@ fn parsed(source: &str, strict: bool) -> Tree {
 }
 
 /// Every function but the top-level code, verified.
-fn units(tree: &Tree, self_hosted: bool) -> impl Iterator<Item = (&Function, Unit)> {
-    (1..tree.functions().len()).map(FunctionId::from_index).map(move |function| {
+fn units(tree: &Tree, self_hosted: bool) -> impl Iterator<Item = (&FunctionInfo, Unit)> {
+    tree.tables().function_ids().skip(1).map(move |function| {
         let unit = compile(tree, function, self_hosted, &|_| true).unwrap();
-        assert_eq!(verify(&unit), Ok(()), "{}", disassemble(tree, &unit));
+        assert_eq!(verify(tree.tables(), &unit), Ok(()), "{}", disassemble(tree.tables(), &unit));
         (&tree[function], unit)
     })
 }
@@ -25,7 +25,7 @@ fn listing(sources: &[&str], self_hosted: bool) -> String {
             text += &format!(
                 "{}({}\n",
                 tree[function.name],
-                disassemble(&tree, &unit).replacen('\n', ")\n", 1)
+                disassemble(tree.tables(), &unit).replacen('\n', ")\n", 1)
             );
         }
     }
@@ -99,7 +99,10 @@ fn last_subject(body: &str) -> (usize, String) {
     let (_, unit) = units(&tree, false).next().unwrap();
     let (offset, subject) =
         unit.positions.iter().rev().find_map(|at| Some((at.offset, at.subject?))).unwrap();
-    (tree.source().location(offset).column as usize, describe(&tree, subject))
+    (
+        tree.tables().source().location(offset).column as usize,
+        unit.subjects.text(subject, tree.tables()),
+    )
 }
 
 #[test]
@@ -115,8 +118,8 @@ fn errors_point_at_their_operation_and_name_its_subject() {
 fn more_variables_and_arguments_than_registers_fit() {
     let names: Vec<_> = (0..70_000).map(|index| format!("v{index}")).collect();
     let names = names.join(",");
-    let unit = first_function(&format!("function f() {{ let {names}; g({names}) }}"), false);
-    assert_eq!(verify(&unit.unwrap()), Ok(()));
+    let tree = parsed(&format!("function f() {{ let {names}; g({names}) }}"), false);
+    assert_eq!(units(&tree, false).count(), 1);
 }
 
 #[test]
@@ -145,7 +148,7 @@ fn the_verifier_refuses_unsound_code() {
     let fault = |instructions: &[Instr], handlers: &[Handler]| {
         let (instructions, handlers) = (instructions.to_vec(), handlers.to_vec());
         let unit = Unit { instructions, handlers, frame_size: 5, ..Unit::default() };
-        verify(&unit).unwrap_err().split(',').next().unwrap().to_owned()
+        verify(parsed("", false).tables(), &unit).unwrap_err().split(',').next().unwrap().to_owned()
     };
     let (window, value) = (Reg(2), Reg(4));
     let (load, exit) = (Load { dst: value, value: Constant::Null }, Return { value });
@@ -155,4 +158,28 @@ fn the_verifier_refuses_unsound_code() {
     assert_eq!(fault(&[Return { value: Reg(5) }], &[]), "a register is outside the frame");
     assert_eq!(fault(&[load, call, exit], &[]), "a stale register is read");
     assert_eq!(fault(&[load, exit], &[handler]), "a handler applies at depth 0");
+
+    let (object, key, target) = (Reg::THIS, Name::EMPTY, Label(1));
+    for too_wide in [
+        GetMethod { dst: value, object, key },
+        ForInStart { state: Reg(3), object },
+        NewArray { dst: value, first: Reg(0), count: 6 },
+        CallMethod { dst: value, window, argc: 2, tail: false },
+    ] {
+        assert_eq!(fault(&[too_wide, exit], &[]), "a register is outside the frame");
+    }
+    for unsound in [
+        GetProp { dst: value, object, key: Name::from_index(99) },
+        NewClosure { dst: value, scope: Reg::CALLEE, function: FunctionId::from_index(1) },
+        GetTemplate { dst: value, template: TemplateId::from_index(0) },
+        NewObject { dst: value, first: object, spare: 0, keys: 0 },
+        Compare { left: object, right: object, op: BinaryOp::Add, when: true, target },
+        Call { dst: window, callee: object, window, argc: 0, tail: true },
+    ] {
+        assert_eq!(fault(&[unsound, exit], &[]), "an operand is unsound");
+    }
+    let (record, done) = (window, Label(2));
+    let start = GetIterator { record, value: object, exposed: false };
+    let next = IteratorNext { dst: value, record, skip: false, done };
+    assert_eq!(fault(&[start, next, exit], &[]), "a stale register is read");
 }

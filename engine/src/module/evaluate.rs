@@ -96,7 +96,8 @@ impl Task {
             }
         };
         let script = module.and_then(|module| Some((module.script?, module.scope)));
-        Ok(script.map(|(script, scope)| vm.new_closure(script, script.tree().root(), scope).into()))
+        Ok(script
+            .map(|(script, scope)| vm.new_closure(script, script.tables().root(), scope).into()))
     }
 
     /// The body has returned `result`, which is a promise if it has a top-level `await`.

@@ -53,7 +53,7 @@ fn load(vm: &mut Vm, call: Call) -> JsResult<Value> {
         }
         None => Format::JavaScript,
     };
-    let module = Module::find(vm, &specifier, &script.tree().source().name, format)?;
+    let module = Module::find(vm, &specifier, &script.tables().source().name, format)?;
     module.link(vm)?;
     Ok(module.internal())
 }

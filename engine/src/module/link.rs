@@ -40,7 +40,7 @@ impl Record<Module> {
 
     /// <https://tc39.es/ecma262/#sec-source-text-module-record-initialize-environment>
     fn initialize_environment(self, vm: &mut Vm, script: Record<Script>) -> JsResult<()> {
-        let (tree, syntax) = (script.tree(), self.syntax().expect("it has code"));
+        let (tables, syntax) = (script.tables(), self.syntax().expect("it has code"));
         for entry in &syntax.indirect_exports {
             self.resolve_import(vm, script, entry.request, entry.import, entry.position)?;
         }
@@ -51,14 +51,14 @@ impl Record<Module> {
                 .link(vm)?;
             scope.set(vm, slot_of(script, entry.binding), link.internal());
         }
-        let declared = tree[tree[tree.root()].scope];
-        for &binding in tree[declared.bindings]
+        let declared = tables[tables[tables.root()].scope];
+        for &binding in tables[declared.bindings]
             .iter()
-            .filter(|&&binding| tree[binding].kind == BindingKind::Var)
+            .filter(|&&binding| tables[binding].kind == BindingKind::Var)
         {
             scope.set(vm, slot_of(script, binding), Value::UNDEFINED);
         }
-        for hoisted in &tree[declared.functions] {
+        for hoisted in &tables[declared.functions] {
             let function = vm.new_closure(script, hoisted.function, Some(scope));
             scope.set(vm, slot_of(script, hoisted.binding), function.into());
         }
@@ -82,9 +82,9 @@ impl Record<Module> {
             Resolution::Missing => "does not provide an export named",
             Resolution::Ambiguous => "contains conflicting star exports for name",
         };
-        let (tree, syntax) = (script.tree(), self.syntax().expect("it has code"));
-        let specifier = &tree[syntax.requests[request as usize].specifier];
-        let origin = Origin { source: tree.source().clone(), offset };
+        let (tables, syntax) = (script.tables(), self.syntax().expect("it has code"));
+        let specifier = &tables[syntax.requests[request as usize].specifier];
+        let origin = Origin { source: tables.source().clone(), offset };
         Err(origin
             .syntax_error(vm, format_args!("The requested module '{specifier}' {fault} '{key}'")))
     }

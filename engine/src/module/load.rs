@@ -121,7 +121,7 @@ impl Record<Module> {
         else {
             return Ok(self.dependency(index));
         };
-        let specifier = script.tree()[request.specifier].to_string();
+        let specifier = script.tables()[request.specifier].to_string();
         match format_of(vm, script, request)
             .and_then(|format| Module::find(vm, &specifier, &self.name, format))
         {
@@ -131,7 +131,7 @@ impl Record<Module> {
             Err(thrown) => {
                 let error = vm.catch(thrown)?;
                 let origin =
-                    Origin { source: script.tree().source().clone(), offset: request.position };
+                    Origin { source: script.tables().source().clone(), offset: request.position };
                 return Err(origin.throw(vm, error));
             }
         }
@@ -140,15 +140,15 @@ impl Record<Module> {
 }
 
 fn format_of(vm: &mut Vm, script: Record<Script>, request: &ModuleRequest) -> JsResult<Format> {
-    let tree = script.tree();
-    if let Some(&(key, _)) = request.attributes.iter().find(|&&(key, _)| tree[key] != *"type") {
+    let tables = script.tables();
+    if let Some(&(key, _)) = request.attributes.iter().find(|&&(key, _)| tables[key] != *"type") {
         return Err(vm.syntax_error(format_args!(
             "The import attribute \"{}\" is not supported",
-            tree[key]
+            tables[key]
         )));
     }
     request
         .attributes
         .first()
-        .map_or(Ok(Format::JavaScript), |&(_, name)| Format::from_type(vm, &tree[name]))
+        .map_or(Ok(Format::JavaScript), |&(_, name)| Format::from_type(vm, &tables[name]))
 }

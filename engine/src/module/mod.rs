@@ -93,8 +93,8 @@ impl Module {
         let (script, scope, exports) = match contents {
             Contents::Code(program) => {
                 let script = vm.new_script(program);
-                let tree = script.tree();
-                let slots = tree[tree[tree.root()].scope].slots;
+                let tables = script.tables();
+                let slots = tables[tables[tables.root()].scope].slots;
                 (
                     Some(script),
                     (slots > 0).then(|| Scope::new(vm, None, slots)),
@@ -137,7 +137,7 @@ impl Module {
     }
 
     fn syntax<'a>(&self) -> Option<&'a cairn_syntax::Module> {
-        self.script?.tree().module()
+        self.script?.tables().module()
     }
 
     fn dependency(&self, request: u32) -> Option<Record<Module>> {
@@ -158,14 +158,14 @@ impl Module {
 }
 
 fn slot_of(script: Record<Script>, binding: cairn_syntax::BindingId) -> u32 {
-    match script.tree()[binding].storage {
+    match script.tables()[binding].storage {
         Storage::Slot(slot) => slot,
         Storage::Local => unreachable!("a module's bindings are all captured"),
     }
 }
 
 fn declared_exports(vm: &mut Vm, script: Record<Script>) -> HashMap<Key, Export> {
-    let syntax = script.tree().module().expect("it was parsed as a module");
+    let syntax = script.tables().module().expect("it was parsed as a module");
     let mut exports =
         HashMap::with_capacity(syntax.local_exports.len() + syntax.indirect_exports.len());
     for entry in &syntax.local_exports {

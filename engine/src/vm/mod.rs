@@ -13,7 +13,8 @@ mod runtime;
 #[cfg(test)]
 mod tests;
 
-pub use code::program::{Code, ImportLink, Program, Script};
+pub use crate::compiler::Program;
+pub use code::script::{Code, ImportLink, Script};
 pub use control::backtrace::{Backtrace, CallSite, DEFAULT_TRACE_LIMIT};
 pub use control::limits::Limits;
 pub use interpreter::coroutine::{Coroutine, CoroutineKind, Resumption};

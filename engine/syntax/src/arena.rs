@@ -1,4 +1,4 @@
-//! Typed indices into a tree's arenas.
+//! Typed indices into the arenas of a tree and of its tables.
 
 use std::fmt;
 use std::marker::PhantomData;
@@ -37,6 +37,7 @@ ids! {
     StmtId,
     PatternId,
     FunctionId,
+    DefinitionId,
     ClassId,
     TemplateId,
     SuperCallId,
@@ -59,6 +60,16 @@ impl Name {
 
     pub(crate) const FIXED: [&str; 7] =
         ["", "prototype", "next", "done", "value", "return", "throw"];
+}
+
+impl FunctionId {
+    /// The function of a [`Goal::DynamicFunction`](crate::Goal::DynamicFunction).
+    pub const DYNAMIC: FunctionId = FunctionId::from_index(1);
+
+    /// Where the tree has its parameters and body.
+    pub const fn definition(self) -> DefinitionId {
+        DefinitionId(self.0)
+    }
 }
 
 /// A run of items in a tree; `tree[list]` is the slice.

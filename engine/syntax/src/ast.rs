@@ -23,7 +23,8 @@ pub enum Expr {
     Template(List<ExprId>),
     /// Positioned at the template's backtick.
     TaggedTemplate {
-        tag: ExprId,
+        /// The tag, then each substitution.
+        operands: List<ExprId>,
         template: TemplateId,
     },
     /// `undefined`, `NaN` and `Infinity` are identifiers too.
@@ -229,12 +230,11 @@ pub enum Property {
     Prototype(ExprId),
 }
 
-/// The template of a tagged template. Its id identifies the site within the tree.
+/// The template of a tagged template. Its id identifies the site within the program.
 #[derive(Clone, Copy, Debug)]
 pub struct Template {
     /// One more than there are substitutions.
     pub strings: List<TemplateString>,
-    pub substitutions: List<ExprId>,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -22,13 +22,9 @@ pub enum FunctionKind {
     Initializer,
 }
 
-/// A unit of compilation.
-///
-/// A call enters `scope`, sets those of its bindings that the call supplies (`this`, `new.target`, `arguments`, the
-/// function itself), binds the parameters in order, enters `body_scope` if that is another scope, and runs the body.
-/// The hoisted functions are always those of `body_scope`, and are made after the parameters are bound.
+/// What running a function needs to know of it, whether or not it has been compiled.
 #[derive(Clone, Debug)]
-pub struct Function {
+pub struct FunctionInfo {
     pub kind: FunctionKind,
     /// True too for a module with top-level `await`.
     pub is_async: bool,
@@ -44,14 +40,41 @@ pub struct Function {
     pub length: u32,
     /// The text for `toString`. For a constructor, that is the whole class.
     pub range: Range<u32>,
+    /// Its outermost scope.
+    pub scope: ScopeId,
+}
+
+impl FunctionInfo {
+    pub(crate) fn new(kind: FunctionKind, scope: ScopeId, strict: bool, range: Range<u32>) -> Self {
+        FunctionInfo {
+            kind,
+            is_async: false,
+            is_generator: false,
+            strict,
+            name: Name::EMPTY,
+            named_by_key: false,
+            inferred_name: Name::EMPTY,
+            length: 0,
+            range,
+            scope,
+        }
+    }
+}
+
+/// A function's parameters and body: a unit of compilation.
+///
+/// A call enters [`FunctionInfo::scope`], sets those of its bindings that the call supplies (`this`, `new.target`,
+/// `arguments`, the function itself), binds the parameters in order, enters `body_scope` if that is another scope, and
+/// runs the body. The hoisted functions are always those of `body_scope`, and are made after the parameters are bound.
+#[derive(Clone, Copy, Debug)]
+pub struct Definition {
     /// Sloppy duplicates share one binding, and the last wins.
     pub parameters: List<Element>,
     pub rest: Option<PatternId>,
     /// No defaults, patterns or rest.
     pub simple_parameters: bool,
     pub body: List<StmtId>,
-    pub scope: ScopeId,
-    /// Differs from `scope` only when the parameters contain expressions.
+    /// Differs from the outermost scope only when the parameters contain expressions.
     pub body_scope: ScopeId,
     /// The variables of a separate `body_scope` that start with the value of a parameter.
     pub copied_parameters: List<CopiedParameter>,
@@ -64,39 +87,21 @@ pub struct Function {
     pub arguments: Option<Arguments>,
     /// In a base constructor: the class's instance initialiser, to call on `this` before binding the parameters.
     pub initializer: Option<ReferenceId>,
-    /// The function's own code, apart from nested functions, has an [`Expr::Eval`](crate::Expr::Eval).
-    pub has_direct_eval: bool,
 }
 
-impl Function {
-    pub(crate) fn empty(
-        kind: FunctionKind,
-        scope: ScopeId,
-        strict: bool,
-        range: Range<u32>,
-    ) -> Function {
-        Function {
-            kind,
-            is_async: false,
-            is_generator: false,
-            strict,
-            name: Name::EMPTY,
-            named_by_key: false,
-            inferred_name: Name::EMPTY,
-            length: 0,
-            range,
+impl Definition {
+    pub(crate) fn empty(scope: ScopeId) -> Definition {
+        Definition {
             parameters: List::EMPTY,
             rest: None,
             simple_parameters: true,
             body: List::EMPTY,
-            scope,
             body_scope: scope,
             copied_parameters: List::EMPTY,
             this: None,
             new_target: None,
             arguments: None,
             initializer: None,
-            has_direct_eval: false,
         }
     }
 }

@@ -1,9 +1,11 @@
 //! The front end of the cairn JavaScript engine: source text in, a compact [`Tree`] with resolved scopes out.
 //!
-//! A tree holds flat arenas. Index it with any id or [`List`]: `tree[expr]`, `tree[function].body`, `&tree[list]`.
+//! A tree holds flat arenas. Index it with any id or [`List`]: `tree[expr]`, `tree[function].name`, `&tree[list]`.
 //! It is immutable and complete, so any one function can be compiled alone, at any later time. All early errors
 //! are raised by [`parse`]. Trees can be deep (a long `a + b + …` leans left, a long `else if` leans right), so
 //! whatever walks one recursively must grow its stack.
+//!
+//! The part of a tree that compiled code still needs is its [`Tables`], which can be kept alone.
 #![forbid(unsafe_code)]
 
 mod arena;
@@ -20,6 +22,8 @@ mod resolve;
 mod scan;
 mod scope;
 mod source;
+mod storage;
+mod tables;
 mod text;
 mod token;
 mod tree;
@@ -33,6 +37,7 @@ pub use options::*;
 pub use outline::Outlines;
 pub use scope::*;
 pub use source::{Location, Source};
+pub use tables::Tables;
 pub use text::Text;
 pub use tree::Tree;
 

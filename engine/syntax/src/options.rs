@@ -1,6 +1,6 @@
 //! What to parse a source as, and the limits on it.
 
-use crate::{Error, Fallible, Outlines, ScopeId, Text, Tree};
+use crate::{Error, Fallible, Outlines, ScopeId, Tables};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -55,7 +55,7 @@ pub enum Goal {
     DirectEval(OuterScopes),
     /// The source is `function anonymous(PARAMETERS\n) {\nBODY\n}`, or its `async` or generator form. Each of the two
     /// ranges must be valid on its own. The root is a script whose one statement is the function as an expression,
-    /// which [`Tree::sole_function`] gives. `anonymous` is its name, but is not bound.
+    /// which is [`FunctionId::DYNAMIC`](crate::FunctionId::DYNAMIC). `anonymous` is its name, but is not bound.
     DynamicFunction {
         parameters: Range<u32>,
         body: Range<u32>,
@@ -65,31 +65,25 @@ pub enum Goal {
 /// The scopes around a direct `eval`. Cheap to clone.
 #[derive(Clone)]
 pub struct OuterScopes {
-    pub(crate) tree: Arc<Tree>,
+    pub(crate) tables: Arc<Tables>,
     pub(crate) scope: ScopeId,
 }
 
 impl PartialEq for OuterScopes {
     fn eq(&self, other: &OuterScopes) -> bool {
-        Arc::ptr_eq(&self.tree, &other.tree) && self.scope == other.scope
+        Arc::ptr_eq(&self.tables, &other.tables) && self.scope == other.scope
     }
 }
 
 impl Eq for OuterScopes {}
 
 impl OuterScopes {
-    /// `scope` is the innermost scope around an [`Expr::Eval`](crate::Expr::Eval) of `tree`. The eval code must
+    /// `scope` is the innermost scope around an [`Expr::Eval`](crate::Expr::Eval) in `tables`. The eval code must
     /// run with the heap scope that was current at the call.
     ///
     /// For any other scope (a debugger's), only the bindings that happen to be captured are visible.
-    pub fn new(tree: Arc<Tree>, scope: ScopeId) -> OuterScopes {
-        OuterScopes { tree, scope }
-    }
-
-    /// One more heap scope inside `parent` (or the global scope), in which slot N is a mutable, TDZ-checked variable
-    /// called `names[N]`. The name `this` supplies `this`. With no names there is no heap scope.
-    pub fn from_names(names: &[Text], parent: Option<&OuterScopes>) -> OuterScopes {
-        crate::resolve::scopes_from_names(names, parent)
+    pub fn new(tables: Arc<Tables>, scope: ScopeId) -> OuterScopes {
+        OuterScopes { tables, scope }
     }
 }
 

@@ -13,7 +13,7 @@ pub struct Scope {
     pub kind: ScopeKind,
     /// `None` when only the global scope is further out.
     pub parent: Option<ScopeId>,
-    /// `None` for the scopes around a direct eval, which belong to another tree's code.
+    /// `None` for the scopes around a direct eval, which belong to another program's code.
     pub function: Option<FunctionId>,
     pub strict: bool,
     pub bindings: List<BindingId>,

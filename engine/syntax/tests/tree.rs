@@ -1,14 +1,13 @@
 //! What the tree says about a source: structure, values, names and scopes.
 
 use cairn_syntax::*;
-use std::sync::Arc;
 
 fn script(source: &str) -> Tree {
     parse(Source::new("test.js", source), Options::default()).expect(source)
 }
 
 fn first_expression(tree: &Tree) -> ExprId {
-    let Stmt::Expression(expr) = tree[tree[tree[tree.root()].body][0]] else {
+    let Stmt::Expression(expr) = tree[tree[tree[tree.tables().root().definition()].body][0]] else {
         panic!("no expression statement");
     };
     expr
@@ -48,7 +47,7 @@ fn assert_shapes(cases: &[(&str, &str)]) {
 /// The first function's binding of this name.
 fn binding(source: &str, name: &str) -> Binding {
     let tree = script(source);
-    let bindings = &tree[tree[tree.functions()[1].scope].bindings];
+    let bindings = &tree[tree[tree.tables().functions()[1].scope].bindings];
     bindings.iter().map(|&id| tree[id]).find(|binding| tree[binding.name] == *name).expect(name)
 }
 
@@ -113,7 +112,7 @@ fn functions_take_names_from_their_places() {
         ("var b, a = class {}", "a", ""),
     ] {
         let tree = script(source);
-        let function = &tree.functions()[1];
+        let function = &tree.tables().functions()[1];
         let names = [function.name, function.inferred_name].map(|name| tree[name].to_string());
         assert_eq!(names, [name, inferred], "{source}");
     }
@@ -146,7 +145,8 @@ fn only_what_inner_code_can_see_is_captured() {
 fn a_with_object_is_captured_when_an_inner_lookup_passes_it() {
     let captured = |source: &str| {
         let tree = script(source);
-        let scopes = std::iter::successors(Some(tree.functions()[1].scope), |&id| tree[id].parent);
+        let scopes =
+            std::iter::successors(Some(tree.tables().functions()[1].scope), |&id| tree[id].parent);
         let objects = scopes.filter_map(|scope| tree[scope].object);
         objects.map(|object| tree[object].storage != Storage::Local).collect::<Vec<_>>()
     };
@@ -179,13 +179,17 @@ fn arguments_is_mapped_only_if_that_could_show() {
         ("'use strict'; g(arguments)", Some(ArgumentsKind::Unmapped)),
     ] {
         let tree = script(&format!("function f(a) {{ {body} }}"));
-        assert_eq!(tree.functions()[1].arguments.map(|found| found.kind), expected, "{body}");
+        assert_eq!(
+            tree[FunctionId::from_index(1).definition()].arguments.map(|found| found.kind),
+            expected,
+            "{body}"
+        );
     }
 }
 
 #[test]
 fn direct_eval_code_sees_the_scopes_around_it() {
-    let outer = Arc::new(script("function f() { let a; eval('') }"));
+    let outer = script("function f() { let a; eval('') }").tables().clone();
     let scopes = OuterScopes::new(outer.clone(), outer.functions()[1].scope);
     let eval = |source| parse(Source::new("", source), Goal::DirectEval(scopes.clone()).into());
     let tree = eval("a; new.target").unwrap();

@@ -3,7 +3,7 @@
 use crate::api::raw::{self, ImportLink, Record};
 use crate::api::{CallSite, Context, Location, Result, Value};
 use crate::bytecode::ScopeId;
-use cairn_syntax::{BindingKind, Goal, OuterScopes, ScopeKind, Source, Storage, Tree};
+use cairn_syntax::{BindingKind, Goal, OuterScopes, ScopeKind, Source, Storage, Tables};
 use std::fmt;
 use std::sync::Arc;
 
@@ -34,7 +34,7 @@ pub struct Frame {
 
 #[derive(Clone)]
 pub(in crate::api) struct Scopes {
-    pub tree: Arc<Tree>,
+    pub tables: Arc<Tables>,
     pub id: ScopeId,
     heap: Value,
 }
@@ -71,11 +71,11 @@ impl Frame {
         let paused = script.zip(cx.vm().paused_offset(site));
         let ahead = ahead
             .or(paused
-                .map(|(script, offset)| Location::new(script.tree().source().clone(), offset)));
+                .map(|(script, offset)| Location::new(script.tables().source().clone(), offset)));
         let scope = cx.vm().scope_at(site, ahead.is_some());
-        let scopes = script.filter(|script| script.program.is_debuggable).zip(scope);
+        let scopes = script.filter(|script| script.program.is_debuggable()).zip(scope);
         let scopes = scopes.map(|(script, (id, heap))| Scopes {
-            tree: script.program.tree.clone(),
+            tables: script.program.tables().clone(),
             id,
             heap: heap.map_or(Value::UNDEFINED, |heap| cx.root(heap.internal())),
         });
@@ -119,15 +119,15 @@ impl Frame {
 
     /// From the innermost scope outward, without those that are shadowed, and without globals.
     pub fn variables(&self, cx: &mut Context) -> Result<Vec<Variable>> {
-        let Some(Scopes { tree, id, heap }) = &self.scopes else { return Ok(Vec::new()) };
+        let Some(Scopes { tables, id, heap }) = &self.scopes else { return Ok(Vec::new()) };
         let (mut heap, mut variables) =
             (raw::Scope::from_internal(cx.unroot(heap)?), Vec::<Variable>::new());
-        let scopes = std::iter::successors(Some(tree[*id]), |scope| Some(tree[scope.parent?]));
+        let scopes = std::iter::successors(Some(tables[*id]), |scope| Some(tables[scope.parent?]));
         for scope in scopes.filter(|scope| scope.slots > 0) {
             let Some(slots) = heap else { break };
             let is_top = matches!(scope.kind, ScopeKind::Script | ScopeKind::Module);
-            for binding in tree[scope.bindings].iter().map(|&binding| tree[binding]) {
-                let name = tree[binding.name].to_string();
+            for binding in tables[scope.bindings].iter().map(|&binding| tables[binding]) {
+                let name = tables[binding.name].to_string();
                 let is_named = match binding.kind {
                     BindingKind::This => !is_top,
                     kind => kind.is_variable() && kind != BindingKind::Arguments,
@@ -137,7 +137,7 @@ impl Frame {
                     && variables.iter().all(|variable| variable.name != name)
                 {
                     let (value, is_local) =
-                        (contents(cx, slots.get(slot)), scope.function == tree[*id].function);
+                        (contents(cx, slots.get(slot)), scope.function == tables[*id].function);
                     variables.push(Variable { name, value, is_local });
                 }
             }
@@ -151,7 +151,7 @@ impl Frame {
     pub fn evaluate(&self, cx: &mut Context, code: &str) -> Result<Value> {
         let (goal, heap) = match &self.scopes {
             Some(scopes) => (
-                Goal::DirectEval(OuterScopes::new(scopes.tree.clone(), scopes.id)),
+                Goal::DirectEval(OuterScopes::new(scopes.tables.clone(), scopes.id)),
                 cx.unroot(&scopes.heap)?,
             ),
             None => (Goal::IndirectEval, raw::Value::UNDEFINED),
@@ -162,7 +162,7 @@ impl Frame {
                 let program = vm.parse(Source::new("<debugger>", code), goal)?;
                 let script = vm.new_script(program);
                 let function =
-                    vm.new_closure(script, script.tree().root(), raw::Scope::from_internal(heap));
+                    vm.new_closure(script, script.tables().root(), raw::Scope::from_internal(heap));
                 let result = vm.call_from_host(function.into(), script.realm.global.into(), &[]);
                 result.map_err(|thrown| vm.soften_cancel(thrown))
             })?;

@@ -128,7 +128,7 @@ fn before_instruction(vm: &mut Vm) -> JsResult<()> {
     let (script, has_breakpoints) = (code.and_then(|code| code.script()), session.has_breakpoints);
     let location = script
         .zip(statement)
-        .map(|(script, offset)| Location::new(script.tree().source().clone(), offset));
+        .map(|(script, offset)| Location::new(script.tables().source().clone(), offset));
     let answers = Context::call_host(vm, |_| {
         let place = location.as_ref().filter(|_| has_breakpoints);
         Ok((
@@ -206,7 +206,7 @@ fn stop(vm: &mut Vm, reason: Reason, ahead: Option<Location>) -> JsResult<()> {
 fn is_throw_statement(site: &raw::CallSite) -> bool {
     let place = site.code().and_then(|code| code.script()).zip(site.source_offset());
     place.is_some_and(|(script, offset)| {
-        let unit = |at| script.tree().source().text.get(offset as usize + at);
+        let unit = |at| script.tables().source().text.get(offset as usize + at);
         (0..).zip(*b"throw").all(|(at, letter)| unit(at) == Some(letter.into()))
     })
 }

@@ -6,7 +6,6 @@ use crate::api::debug::Frame;
 use crate::api::debug::frame::Scopes;
 use crate::api::debug::session::{Session, note_throw};
 use crate::api::{Context, Location, Script, Value};
-use crate::bytecode::FunctionId;
 
 /// Has [`throw_location`] work.
 pub fn track_throws(cx: &mut Context) {
@@ -17,15 +16,15 @@ pub fn track_throws(cx: &mut Context) {
 pub fn throw_location(cx: &mut Context, value: &Value) -> Option<Location> {
     let value = cx.unroot(value).ok()?;
     let (_, site) = cx.vm().state::<Session>().last_throw.filter(|throw| throw.0 == value)?;
-    Some(Location::new(site.code()?.script()?.tree().source().clone(), site.source_offset()?))
+    Some(Location::new(site.code()?.script()?.tables().source().clone(), site.source_offset()?))
 }
 
 /// The lines on which a script has statements to stop at, in no order.
 pub fn statement_lines(script: &Script) -> impl Iterator<Item = u32> {
-    let functions = (0..script.0.tree.functions().len()).map(FunctionId::from_index);
+    let functions = script.0.tables().function_ids();
     let statements =
         functions.filter_map(|id| script.0.unit(id).ok()).flat_map(|unit| &unit.statements);
-    statements.map(|statement| script.0.tree.source().location(statement.offset).line)
+    statements.map(|statement| script.0.tables().source().location(statement.offset).line)
 }
 
 /// Another line of the source that `location` is in.
@@ -35,11 +34,11 @@ pub fn source_line(location: &Location, line: u32) -> Option<String> {
 
 /// A script's top-level code has the variables that it declares as globals. These are their names.
 pub fn global_names(frame: &Frame) -> Vec<String> {
-    let Some(Scopes { tree, id, .. }) = &frame.scopes else { return Vec::new() };
-    let top = tree.top_level();
+    let Some(Scopes { tables, id, .. }) = &frame.scopes else { return Vec::new() };
+    let top = tables.top_level();
     let names = top.lexicals.iter().map(|lexical| lexical.name).chain(top.vars.iter().copied());
     names
-        .filter(|_| tree[*id].function == Some(tree.root()))
-        .map(|name| tree[name].to_string())
+        .filter(|_| tables[*id].function == Some(tables.root()))
+        .map(|name| tables[name].to_string())
         .collect()
 }

@@ -63,12 +63,12 @@ pub fn kind(cx: &mut Context, object: &Object) -> Result<Kind> {
         Kind::TypedArray(array.length(vm).unwrap_or(0))
     } else if object.is_callable() {
         let code = object.as_function().map(|function| function.code());
-        let syntax = code.filter(|code| !code.is_hosted()).and_then(|code| code.syntax());
+        let info = code.filter(|code| !code.is_hosted()).and_then(|code| code.info());
         let constructors = [FunctionKind::BaseConstructor, FunctionKind::DerivedConstructor];
         Kind::Function {
-            is_class: syntax.is_some_and(|syntax| constructors.contains(&syntax.kind)),
-            is_async: syntax.is_some_and(|syntax| syntax.is_async),
-            is_generator: syntax.is_some_and(|syntax| syntax.is_generator),
+            is_class: info.is_some_and(|info| constructors.contains(&info.kind)),
+            is_async: info.is_some_and(|info| info.is_async),
+            is_generator: info.is_some_and(|info| info.is_generator),
         }
     } else if object.shape().family() == Family::Namespace {
         Kind::Namespace

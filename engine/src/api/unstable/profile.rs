@@ -190,7 +190,7 @@ fn add<T>(list: &mut Vec<T>, item: T) -> usize {
 
 fn describe(vm: &mut Vm, site: &raw::CallSite) -> Function {
     let start = site.code().and_then(|code| {
-        Some(Location::new(code.script()?.tree().source().clone(), code.syntax()?.range.start))
+        Some(Location::new(code.script()?.tables().source().clone(), code.info()?.range.start))
     });
     let builtin = site.builtin().map(|builtin| builtin.0).filter(|name| !name.is_empty());
     let name =

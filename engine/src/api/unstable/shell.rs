@@ -25,7 +25,7 @@ pub fn compile(cx: &mut Context, name: &str, text: &str, dialect: Dialect) -> Re
 
 /// Whether it awaits at its top level. Running it then gives a promise of its value.
 pub fn awaits(script: &Script) -> bool {
-    script.0.tree[script.0.tree.root()].is_async
+    script.0.tables()[script.0.tables().root()].is_async
 }
 
 /// Parses the body of a function. The script's value is the function, and positions in it are those in `body`.
@@ -78,10 +78,10 @@ pub fn check(text: &str, is_module: bool) -> Syntax {
 /// Removes those of a failed script's `let`, `const` and `class` names that it never initialised, so that they can be
 /// declared again.
 pub fn forget_uninitialized(cx: &mut Context, script: &Script) {
-    let (vm, tree) = (cx.vm(), &script.0.tree);
+    let (vm, tables) = (cx.vm(), script.0.tables());
     let lexicals = vm.realm().lexicals;
-    for lexical in &tree.top_level().lexicals {
-        let key = vm.key(&tree[lexical.name].to_string());
+    for lexical in &tables.top_level().lexicals {
+        let key = vm.key(&tables[lexical.name].to_string());
         let slot = lexicals.shape().find(key).map(|found| found.0);
         if let Some(slot) = slot.filter(|&slot| lexicals.slots()[slot].get().is_hole()) {
             lexicals.remove_property(vm, key, slot);

@@ -83,7 +83,7 @@ fn name(vm: &mut Vm, site: &CallSite, find: fn(&mut Vm, &CallSite) -> Option<Str
 
 /// Where the function begins.
 fn start(site: &CallSite) -> Option<Location> {
-    Some(script(site)?.tree().source().location(site.code()?.syntax()?.range.start))
+    Some(script(site)?.tables().source().location(site.code()?.info()?.range.start))
 }
 
 fn eval_origin(vm: &mut Vm, site: &CallSite) -> Value {
@@ -94,7 +94,7 @@ fn eval_origin(vm: &mut Vm, site: &CallSite) -> Value {
 fn file_name(vm: &mut Vm, site: &CallSite) -> Value {
     match script(site) {
         Some(script) if script.eval_origin.is_some() => Value::UNDEFINED,
-        script => or_null(script.map(|script| vm.string(&script.tree().source().name))),
+        script => or_null(script.map(|script| vm.string(&script.tables().source().name))),
     }
 }
 
@@ -105,7 +105,7 @@ fn open_site(vm: &mut Vm, call: Call) -> JsResult<Option<CallSite>> {
 
 /// Top-level code is not a function that a script may call.
 fn get_function(vm: &mut Vm, call: Call) -> JsResult<Value> {
-    let function = open_site(vm, call)?.and_then(|site| match site.code()?.syntax()?.kind {
+    let function = open_site(vm, call)?.and_then(|site| match site.code()?.info()?.kind {
         FunctionKind::Script | FunctionKind::Eval => None,
         _ => Some(site.callee),
     });

@@ -51,8 +51,8 @@ fn text_of(vm: &mut Vm, value: Value) -> Option<String> {
 
 /// The name that the source gives a function.
 fn declared_name(code: Record<Code>) -> Option<String> {
-    let (script, syntax) = (code.script()?, code.syntax()?);
-    let names = [syntax.name, syntax.inferred_name].map(|name| &script.tree()[name]);
+    let (script, info) = (code.script()?, code.info()?);
+    let names = [info.name, info.inferred_name].map(|name| &script.tables()[name]);
     let name = names
         .into_iter()
         .find(|name| !name.is_empty())
@@ -70,7 +70,7 @@ pub fn function_name(vm: &mut Vm, site: &CallSite) -> Option<String> {
             },
         );
     };
-    if code.syntax()?.kind == FunctionKind::Initializer {
+    if code.info()?.kind == FunctionKind::Initializer {
         let is_static = site.this.is_callable();
         return Some(
             if is_static { "<static_initializer>" } else { "<instance_members_initializer>" }
@@ -144,11 +144,11 @@ pub fn script(site: &CallSite) -> Option<Record<Script>> {
 }
 
 pub fn location(site: &CallSite) -> Option<Location> {
-    Some(script(site)?.tree().source().location(site.source_offset()?))
+    Some(script(site)?.tables().source().location(site.source_offset()?))
 }
 
 fn position(script: Record<Script>, offset: u32) -> String {
-    let source = script.tree().source();
+    let source = script.tables().source();
     let Location { line, column } = source.location(offset);
     let is_named = script.eval_origin.is_none() && !source.name.is_empty();
     format!("{}:{line}:{column}", if is_named { &source.name } else { "<anonymous>" })

@@ -2,7 +2,7 @@
 
 use super::object::finish_in;
 use super::prelude::*;
-use cairn_syntax::Goal;
+use cairn_syntax::{FunctionId, Goal};
 use std::borrow::Cow;
 
 pub static CONSTRUCTOR: Intrinsic = Intrinsic::constructor(
@@ -86,8 +86,7 @@ pub fn create_dynamic(
     let text = vm.built_units(&text)?;
     let script = vm.eval_script(text, Goal::DynamicFunction { parameters, body })?;
     let prototype = vm.prototype_for(vm.new_target(call), fallback)?;
-    let function = script.tree().sole_function().expect("it was parsed as one function");
-    let function = vm.new_closure(script, function, None).object();
+    let function = vm.new_closure(script, FunctionId::DYNAMIC, None).object();
     vm.set_prototype_of(function, Some(prototype))?;
     Ok(function.into())
 }
@@ -162,10 +161,10 @@ fn to_string(vm: &mut Vm, call: Call) -> JsResult<Value> {
     }
     let code = this.as_function().map(Function::code);
     if let Some(code) = code.filter(|code| !code.is_hosted())
-        && let (Some(script), Some(syntax)) = (code.script(), code.syntax())
+        && let (Some(script), Some(info)) = (code.script(), code.info())
     {
-        let source = Units::from(&script.tree().source().text);
-        let range = syntax.range.start as usize..syntax.range.end as usize;
+        let source = Units::from(&script.tables().source().text);
+        let range = info.range.start as usize..info.range.end as usize;
         return vm.new_string(source.slice(range)).map(Value::from);
     }
     let native = this.as_native().map(|cell| (cell.native().name, cell.native().role));

@@ -2,6 +2,7 @@
 
 use super::cache::{ClosureCache, GlobalCache, LiteralCache, PropertyCache};
 use super::link::Linker;
+use crate::bytecode::role::*;
 use crate::bytecode::*;
 use crate::value::Value;
 
@@ -139,7 +140,7 @@ macro_rules! define_encoding {
                 #[repr(C, packed(2))]
                 pub struct $name {
                     pub opcode: Op,
-                    $(pub $field: <$type as Operand>::Linked,)*
+                    $(pub $field: <Stored<$type> as Operand>::Linked,)*
                     $(pub cache: $cache,)?
                 }
             )*

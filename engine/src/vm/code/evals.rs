@@ -36,7 +36,7 @@ impl Vm {
         if may_keep
             && let Some((kept_goal, program)) = self.recent_programs.place(text)
             && *kept_goal == goal
-            && Units::from(&program.tree.source().text) == text
+            && Units::from(&program.tables().source().text) == text
         {
             let program = program.clone();
             return self.charge_parsing(text.len()).map(|()| program);

@@ -161,7 +161,7 @@ impl Linker<'_> {
                 *[Op::SetOuter0, Op::SetOuter1].get(usize::from(depth))?
             }
             Instr::GetProp { key, .. }
-                if crate::value::Units::from(&self.script.tree()[key]) == *"length" =>
+                if crate::value::Units::from(&self.script.tables()[key]) == *"length" =>
             {
                 Op::GetArrayLength
             }
@@ -187,7 +187,7 @@ impl Vm {
             Constant::Number(number) => number.into(),
             Constant::String(name) => script.atom(self, name).into(),
             Constant::BigInt(name) => {
-                let digits = crate::value::Units::from(&script.tree()[name]).to_string();
+                let digits = crate::value::Units::from(&script.tables()[name]).to_string();
                 let magnitude = num_bigint::BigUint::parse_bytes(digits.as_bytes(), 16);
                 crate::value::BigInt::from_biguint(
                     self,
@@ -257,7 +257,7 @@ impl Vm {
                 .set(linked.pc(if unit.instructions[1] == (Instr::CoerceThis {}) { 2 } else { 1 }));
         }
         code.coroutine.set(unit.coroutine.unwrap_or(Reg::CALLEE));
-        let syntax = &script.tree()[function];
+        let syntax = &script.tables()[function];
         code.coroutine_kind.set(match (syntax.is_generator, syntax.is_async) {
             (true, true) => CoroutineKind::AsyncGenerator,
             (true, false) => CoroutineKind::Generator,

@@ -7,4 +7,4 @@ pub(super) mod cache;
 pub(super) mod encoding;
 pub(super) mod evals;
 pub(super) mod link;
-pub(super) mod program;
+pub(super) mod script;

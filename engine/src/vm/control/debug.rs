@@ -77,7 +77,7 @@ impl Vm {
         let code = self.code();
         let is_before_first =
             |index| code.unit().statements.first().is_some_and(|first| index < first.instruction);
-        code.script().is_some_and(|script| script.program.is_debuggable)
+        code.script().is_some_and(|script| script.program.is_debuggable())
             && Vm::next_instruction(code, self.pc).is_none_or(is_before_first)
     }
 
@@ -87,7 +87,7 @@ impl Vm {
             self.stack.frames().get(site.depth + 1).filter(|frame| self.covers_pause(frame))?;
         let code = site.code()?;
         let Some(index) = Vm::next_instruction(code, cover.caller_pc) else {
-            return Some(code.syntax()?.range.start);
+            return Some(code.info()?.range.start);
         };
         let statements = &code.unit().statements;
         let begun = statements[..statements.partition_point(|it| it.instruction <= index)].last();

@@ -173,12 +173,9 @@ impl Vm {
     /// The source text of what the current instruction works on, or else the value.
     pub(in crate::vm) fn subject(&mut self, value: Value) -> String {
         let code = self.code();
-        let subject = code
-            .position(self.pc)
-            .and_then(|position| position.subject)
-            .filter(|_| !code.is_hosted());
+        let subject = code.position(self.pc).and_then(|position| position.subject);
         match subject.zip(code.script()) {
-            Some((subject, script)) => crate::compiler::describe(script.tree(), subject),
+            Some((subject, script)) => code.unit().subjects.text(subject, script.tables()),
             None => self.show(value),
         }
     }

@@ -329,19 +329,19 @@ impl Vm {
         let code = object.as_function().expect("a lazy function has code").code();
         let name = code.name(self);
         self.name_function(object, code.length().into(), name.into());
-        let (library, Some(syntax)) = (self.library, code.syntax().filter(|_| !code.is_hosted()))
+        let (library, Some(info)) = (self.library, code.info().filter(|_| !code.is_hosted()))
         else {
             return;
         };
-        let prototype = if syntax.is_generator {
-            let parent = if syntax.is_async {
+        let prototype = if info.is_generator {
+            let parent = if info.is_async {
                 library.async_generator_prototype
             } else {
                 library.generator_prototype
             };
             let parent = self.intrinsic_in(code.realm, parent);
             self.new_object_from(Some(parent))
-        } else if code.is_constructor && syntax.kind == cairn_syntax::FunctionKind::Normal {
+        } else if code.is_constructor && info.kind == cairn_syntax::FunctionKind::Normal {
             let key = self.names.constructor;
             let shape = code.realm.object_shape.with_key(self, key, Attributes::HIDDEN);
             Object::new(self, shape, &[object.into()], 3)

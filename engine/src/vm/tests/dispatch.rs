@@ -1,9 +1,9 @@
 //! A lost sibling call must cost only speed: no run of instructions may pile up on the native stack.
 
 use super::{engine, on_a_small_stack, run};
-use crate::bytecode::{FunctionId, for_each_instruction};
+use crate::bytecode::for_each_instruction;
 use crate::vm::Program;
-use cairn_syntax::{Goal, Options, Source, parse};
+use cairn_syntax::{Goal, Source};
 use std::collections::BTreeSet;
 
 macro_rules! names {
@@ -27,9 +27,8 @@ fn in_a_loop(statement: &str) -> String {
 }
 
 fn instructions_in(source: &str, goal: Goal) -> BTreeSet<String> {
-    let tree = parse(Source::new("test.js", source), Options { goal, ..Options::default() });
-    let program = Program::new(tree.unwrap(), false);
-    let functions = (0..program.tree.functions().len()).map(FunctionId::from_index);
+    let program = Program::parse(Source::new("test.js", source), goal.into()).unwrap();
+    let functions = program.tables().function_ids();
     let listed = functions.flat_map(|function| program.unit(function).unwrap().instructions.iter());
     listed.map(|instr| format!("{instr:?}").split(' ').next().unwrap().to_owned()).collect()
 }

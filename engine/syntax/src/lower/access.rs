@@ -201,7 +201,6 @@ impl Lowerer<'_> {
     fn note_eval(&mut self) {
         let context = self.context;
         self.scopes.note_eval(context.receiver, (!context.strict).then_some(context.var_scope));
-        self.scopes.arenas[context.function].has_direct_eval = true;
         self.uses_arguments = true;
     }
 
@@ -255,8 +254,8 @@ impl Lowerer<'_> {
         let tag = self.expression(node.tag())?;
         self.expose_object(tag);
         let position = self.position();
-        let template = self.tagged_template(node.exprs())?;
-        Ok(self.add_expr(Expr::TaggedTemplate { tag, template }, position))
+        let tagged = self.tagged_template(tag, node.exprs())?;
+        Ok(self.add_expr(tagged, position))
     }
 
     /// Gives the chain's last link.

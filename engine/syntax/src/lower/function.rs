@@ -163,8 +163,8 @@ impl Lowerer<'_> {
         let function = FunctionId::from_index(self.scopes.arenas.functions.len());
         let scope = self.scopes.enter(scope_kind, Some(function), strict);
         let Head { kind, is_async, is_generator, is_static, start, .. } = head;
-        let empty = Function::empty(kind, scope, strict, start..start);
-        self.scopes.arenas.add(Function { is_async, is_generator, ..empty });
+        let info = FunctionInfo::new(kind, scope, strict, start..start);
+        self.scopes.arenas.add_function(FunctionInfo { is_async, is_generator, ..info });
         self.set_name(function, head.key);
         let (outer, is_arrow) = (self.context, kind == FunctionKind::Arrow);
         self.context = Context {
@@ -187,7 +187,7 @@ impl Lowerer<'_> {
             self.scopes.arenas[this].checked = kind == DerivedConstructor;
         }
         if kind == BaseConstructor {
-            self.scopes.arenas[function].initializer = self.initializer_reference();
+            self.scopes.arenas[function.definition()].initializer = self.initializer_reference();
         }
         self.expect_debugger();
     }
@@ -198,8 +198,8 @@ impl Lowerer<'_> {
         let scope = self.scopes.arenas[id].scope;
         let this = self.scopes.find_synthetic(scope, Synthetic::This);
         let new_target = self.scopes.find_synthetic(scope, Synthetic::NewTarget);
-        let function = &mut self.scopes.arenas[id];
-        (function.body, function.this, function.new_target) = (body, this, new_target);
+        let definition = &mut self.scopes.arenas[id.definition()];
+        (definition.body, definition.this, definition.new_target) = (body, this, new_target);
     }
 
     /// Lowers a function from its parameters on.
@@ -237,7 +237,9 @@ impl Lowerer<'_> {
         self.context.reserves_yield |= is_arrow && outer.reserves_yield;
         self.parameters(parameters)?;
         self.context = inner;
-        if let Some(position) = directive.filter(|_| !self.scopes.arenas[id].simple_parameters) {
+        if let Some(position) =
+            directive.filter(|_| !self.scopes.arenas[id.definition()].simple_parameters)
+        {
             let message =
                 "Illegal 'use strict' directive in function with non-simple parameter list";
             return Err(Error::syntax(message, position));
@@ -246,14 +248,15 @@ impl Lowerer<'_> {
         let first_variable = self.scopes.arenas.bindings.len();
         if has_expressions {
             self.context.var_scope = self.enter(ScopeKind::Body);
-            self.scopes.arenas[id].body_scope = self.context.var_scope;
+            self.scopes.arenas[id.definition()].body_scope = self.context.var_scope;
         }
         let body = self.function_body(body, is_arrow)?;
         self.scopes.hoist_block_functions(!is_arrow);
         if !is_arrow && std::mem::replace(&mut self.uses_arguments, outer_uses_arguments) {
             let binding = self.scopes.declare_arguments(scope);
             let kind = ArgumentsKind::Unmapped;
-            self.scopes.arenas[id].arguments = binding.map(|binding| Arguments { binding, kind });
+            self.scopes.arenas[id.definition()].arguments =
+                binding.map(|binding| Arguments { binding, kind });
         }
         if has_expressions {
             self.copy_parameters(first_variable);
@@ -286,7 +289,7 @@ impl Lowerer<'_> {
         let simple = nodes
             .iter()
             .all(|node| node.is_identifier() && node.init().is_none() && !node.is_rest_param());
-        self.scopes.arenas[id].simple_parameters = simple;
+        self.scopes.arenas[id.definition()].simple_parameters = simple;
         let is_bracketed = self.eat(Kind::OpenParen);
         let (mut elements, mut rest) = (Vec::with_capacity(nodes.len()), None);
         for node in nodes {
@@ -317,15 +320,17 @@ impl Lowerer<'_> {
         }
         let length = elements.iter().take_while(|element| element.default.is_none()).count() as u32;
         let elements = self.list(elements);
-        let function = &mut self.scopes.arenas[id];
-        (function.parameters, function.rest, function.length) = (elements, rest, length);
+        self.scopes.arenas[id].length = length;
+        let definition = &mut self.scopes.arenas[id.definition()];
+        (definition.parameters, definition.rest) = (elements, rest);
         Ok(())
     }
 
     pub(super) fn declare_parameter(&mut self, name: Name, position: u32) -> Fallible<BindingId> {
         let (binding, is_new) = self.scopes.declare_once(name, BindingKind::Parameter);
-        let Function { kind, strict, simple_parameters, .. } =
-            self.scopes.arenas[self.context.function];
+        let function = self.context.function;
+        let FunctionInfo { kind, strict, .. } = self.scopes.arenas[function];
+        let simple_parameters = self.scopes.arenas[function.definition()].simple_parameters;
         if is_new || (kind == FunctionKind::Normal && simple_parameters && !strict) {
             return Ok(binding);
         }
@@ -358,7 +363,8 @@ impl Lowerer<'_> {
         };
         let copies: Vec<_> =
             scopes.bindings_since(first_variable).into_iter().filter_map(copy).collect();
-        self.scopes.arenas[self.context.function].copied_parameters = self.list(copies);
+        self.scopes.arenas[self.context.function.definition()].copied_parameters =
+            self.list(copies);
     }
 
     fn set_name(&mut self, function: FunctionId, key: PropertyKey) {
@@ -397,7 +403,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Sets [`Function::inferred_name`] from the path that `value` is assigned to. As in V8, `prototype` is left out.
+    /// Sets [`FunctionInfo::inferred_name`] from the path that `value` is assigned to. As in V8, `prototype` is left out.
     pub(super) fn infer_name(&mut self, value: ExprId, target: ExprId) {
         let Some(function) = self.anonymous_function(value) else { return };
         let (arenas, names) = (&self.scopes.arenas, &mut self.scopes.names);

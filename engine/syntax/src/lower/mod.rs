@@ -17,8 +17,8 @@ mod statement;
 use crate::names::Names;
 use crate::outline::{Outliner, Parsed, Refusal, Wrapper};
 use crate::resolve::{Receiver, Resolver};
+use crate::storage::Item;
 use crate::token::{Kind, Token};
-use crate::tree::Item;
 use crate::*;
 use std::borrow::Cow;
 use std::rc::Rc;
@@ -106,11 +106,11 @@ pub(crate) fn parse(source: &Arc<Source>, options: &Options<'_>) -> Fallible<Tre
     if let Goal::DirectEval(outer) = &options.goal {
         let may_nest = options.debuggable || scopes.names.find(&"eval".into()).is_some();
         receiver = scopes.enter_outer(outer, may_nest);
-        strict |= outer.tree[outer.scope].strict;
+        strict |= outer.tables[outer.scope].strict;
     }
     let function = FunctionId::from_index(0);
     let scope = scopes.enter(scope_kind, Some(function), strict);
-    scopes.arenas.add(Function::empty(kind, scope, strict, 0..text.len() as u32));
+    scopes.arenas.add_function(FunctionInfo::new(kind, scope, strict, 0..text.len() as u32));
     let mut lowerer = Lowerer {
         text,
         bytes: &bytes,
@@ -147,17 +147,29 @@ pub(crate) fn parse(source: &Arc<Source>, options: &Options<'_>) -> Fallible<Tre
     lowerer.root(&options.goal)?;
     let module = lowerer.finish_module()?;
 
-    let Lowerer {
-        mut scopes, mut expr_positions, stmt_positions, pattern_positions, outliner, ..
-    } = { lowerer };
+    let Lowerer { mut scopes, expr_positions, stmt_positions, pattern_positions, outliner, .. } =
+        { lowerer };
     if let Some(outlines) = options.outlines.filter(|_| !outliner.is_bloated()) {
         outlines.0.set(Some(outliner));
     }
     drop(tokens);
     scopes.finish(interrupt)?;
-    expr_positions.shrink_to_fit();
-    let tree = scopes.into_tree(source.clone());
-    Ok(Tree { expr_positions, stmt_positions, pattern_positions, module, ..tree })
+    scopes.arenas.names = scopes.names.texts;
+    let (table_arenas, arenas) = scopes.arenas.split();
+    let tables = Tables {
+        source: source.clone(),
+        arenas: table_arenas,
+        top_level: scopes.top_level,
+        module,
+        receivers: scopes.receivers,
+    };
+    Ok(Tree {
+        tables: Arc::new(tables),
+        arenas,
+        expr_positions: expr_positions.into(),
+        stmt_positions: stmt_positions.into(),
+        pattern_positions: pattern_positions.into(),
+    })
 }
 
 impl Lowerer<'_> {

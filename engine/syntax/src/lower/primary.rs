@@ -170,16 +170,17 @@ impl Lowerer<'_> {
         }
     }
 
-    pub(super) fn tagged_template(&mut self, shown: &[Expression]) -> Fallible<TemplateId> {
+    pub(super) fn tagged_template(&mut self, tag: ExprId, shown: &[Expression]) -> Fallible<Expr> {
         let (head, mut shown) = (self.take(), shown.iter());
-        let (mut strings, mut values) = (vec![self.template_string(head)?], Vec::new());
+        let (mut strings, mut operands) = (vec![self.template_string(head)?], vec![tag]);
         while let Some(value) = self.substitution(head, &mut shown)? {
-            values.push(value);
+            operands.push(value);
             let token = self.take();
             strings.push(self.template_string(token)?);
         }
-        let template = Template { strings: self.list(strings), substitutions: self.list(values) };
-        Ok(self.scopes.arenas.add(template))
+        let template = Template { strings: self.list(strings) };
+        let template = self.scopes.arenas.add(template);
+        Ok(Expr::TaggedTemplate { operands: self.list(operands), template })
     }
 
     pub(super) fn array(&mut self, items: &[Option<Expression>]) -> Fallible<Expr> {

@@ -1,7 +1,7 @@
 //! Ties references to bindings, decides what is captured and checked, and lays out the heap scopes.
 
 use super::{Access, Resolver};
-use crate::tree::Item;
+use crate::storage::Item;
 use crate::*;
 
 /// The chain of scopes around the reference being resolved. References come in source order, so each scope is entered
@@ -42,7 +42,7 @@ impl Resolver {
         Ok(())
     }
 
-    pub(super) fn list_bindings(&mut self) {
+    fn list_bindings(&mut self) {
         let bindings = self.arenas.bindings.iter().enumerate();
         let bindings =
             bindings.map(|(index, binding)| (binding.scope, BindingId::from_index(index)));
@@ -179,8 +179,9 @@ impl Resolver {
     }
 
     fn settle_arguments(&mut self, id: FunctionId, escapes: &[bool]) {
-        let Function { arguments, scope, strict, simple_parameters, parameters, .. } =
-            self.arenas[id];
+        let FunctionInfo { scope, strict, .. } = self.arenas[id];
+        let Definition { arguments, simple_parameters, parameters, .. } =
+            self.arenas[id.definition()];
         let Some(Arguments { binding, .. }) = arguments.filter(|_| simple_parameters) else {
             return;
         };
@@ -201,7 +202,7 @@ impl Resolver {
                 self.arenas[parameter].reassigned = true;
             }
         }
-        self.arenas[id].arguments = Some(Arguments { binding, kind });
+        self.arenas[id.definition()].arguments = Some(Arguments { binding, kind });
     }
 
     /// Numbers the scope's slots. Its parent has been laid out.

@@ -5,10 +5,8 @@ mod declare;
 mod finish;
 mod outer;
 
-pub(crate) use outer::scopes_from_names;
-
 use crate::names::Names;
-use crate::tree::Arenas;
+use crate::storage::Arenas;
 use crate::*;
 use rustc_hash::FxHashMap;
 use std::ops::Range;

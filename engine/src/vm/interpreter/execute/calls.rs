@@ -112,10 +112,10 @@ instructions! {
     PrepareEval(vm, op) {
         let source = if op.spread { vm.object_in(op.source).element(0).unwrap_or_default() } else { vm.reg(op.source) };
         if source.is_string() && vm.reg(op.window) == vm.intrinsic(vm.library.eval).into() {
-            let (text, tree) = (vm.to_string(source)?, vm.code().script().expect("it is linked").program.tree.clone());
-            let goal = Goal::DirectEval(OuterScopes::new(tree, op.syntax));
+            let (text, tables) = (vm.to_string(source)?, vm.code().script().expect("it is linked").program.tables().clone());
+            let goal = Goal::DirectEval(OuterScopes::new(tables, op.syntax));
             let (script, scope) = (vm.eval_script(text.units(), goal)?, vm.scope_in(op.scope));
-            let code = vm.new_closure(script, script.tree().root(), scope);
+            let code = vm.new_closure(script, script.tables().root(), scope);
             vm.set_reg(op.window, code);
         }
     }

@@ -33,16 +33,16 @@ impl Vm {
     fn variable_attributes(&self) -> Attributes {
         Attributes::ALL.with(
             Attributes::CONFIGURABLE,
-            self.code().syntax().is_some_and(|code| code.kind == FunctionKind::Eval),
+            self.code().info().is_some_and(|code| code.kind == FunctionKind::Eval),
         )
     }
 
     /// <https://tc39.es/ecma262/#sec-globaldeclarationinstantiation>, and its like for eval code.
     fn declare_top_level(&mut self, object: Option<Object>) -> JsResult<()> {
         let (realm, script) = (self.realm(), self.code().script().expect("it is linked"));
-        let (tree, holder) = (script.tree(), object.unwrap_or(realm.global));
-        let top = tree.top_level();
-        let functions = || top.functions.iter().map(|&function| tree[function].name);
+        let (tables, holder) = (script.tables(), object.unwrap_or(realm.global));
+        let top = tables.top_level();
+        let functions = || top.functions.iter().map(|&function| tables[function].name);
         for lexical in &top.lexicals {
             let key = script.key(self, lexical.name);
             if self.is_lexical(key)

@@ -30,7 +30,7 @@ impl Vm {
     /// <https://tc39.es/ecma262/#sec-gettemplateobject>
     fn template_object(&mut self, template: crate::bytecode::TemplateId) -> Value {
         let script = self.script();
-        let strings = &script.tree()[script.tree()[template].strings];
+        let strings = &script.tables()[script.tables()[template].strings];
         let mut text = |name: Option<Name>| {
             name.map_or(Value::UNDEFINED, |name| script.atom(self, name).into())
         };

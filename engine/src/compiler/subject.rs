@@ -1,55 +1,77 @@
-//! Expressions as error messages name them.
+//! Spells expressions as error messages name them: `user.save`, `a[0].b(...)`, or `(intermediate value)` for what has
+//! no short spelling.
 
 use super::*;
-use std::fmt::{self, Write};
+use crate::bytecode::Subjects;
 
 const UNNAMED: &str = "(intermediate value)";
 /// What lies deeper, or comes after this much text, goes unnamed.
 const MAX_DEPTH: u32 = 32;
 const MAX_LENGTH: usize = 400;
 
-/// `user.save`, `a[0].b(...)`, or `(intermediate value)` for what has no short spelling.
-pub fn describe(tree: &Tree, expr: ExprId) -> String {
-    let mut describer = Describer { tree, text: String::new(), depth: 0 };
-    describer.expr(expr).expect("writing to a string cannot fail");
-    describer.text
+impl Compiler<'_> {
+    /// `None` in self-hosted code, whose names would mean nothing to a script's author.
+    pub(super) fn subject(&mut self, expr: ExprId) -> Option<Subject> {
+        if self.self_hosted {
+            return None;
+        }
+        let (tree, subjects) = (self.tree, &mut self.unit.subjects);
+        subjects.add(|out| Speller { tree, out, length: 0, depth: 0 }.expr(expr))
+    }
 }
 
-struct Describer<'t> {
-    tree: &'t Tree,
-    text: String,
+struct Speller<'a> {
+    tree: &'a Tree,
+    out: &'a mut Subjects,
+    /// Of the text so far, with its names spelled out.
+    length: usize,
     depth: u32,
 }
 
-impl Describer<'_> {
-    fn expr(&mut self, expr: ExprId) -> fmt::Result {
-        if self.depth == MAX_DEPTH || self.text.len() > MAX_LENGTH {
-            return self.text.write_str(UNNAMED);
-        }
-        self.depth += 1;
-        self.node(expr)?;
-        self.depth -= 1;
-        Ok(())
+impl Speller<'_> {
+    #[inline]
+    fn text(&mut self, text: &str) {
+        self.length += text.len();
+        self.out.push_text(text);
     }
 
-    fn node(&mut self, expr: ExprId) -> fmt::Result {
+    #[inline]
+    fn name(&mut self, before: &str, name: Name) {
+        self.text(before);
+        self.length += self.tree[name].len();
+        self.out.push_name(name);
+    }
+
+    fn expr(&mut self, expr: ExprId) {
+        if self.depth == MAX_DEPTH || self.length > MAX_LENGTH {
+            return self.text(UNNAMED);
+        }
+        self.depth += 1;
+        self.node(expr);
+        self.depth -= 1;
+    }
+
+    fn node(&mut self, expr: ExprId) {
         let tree = self.tree;
         match tree[expr] {
-            Expr::Null => self.text.write_str("null"),
-            Expr::Boolean(value) => write!(self.text, "{value}"),
-            Expr::Number(value) => self.text.write_str(ryu_js::Buffer::new().format(value)),
-            Expr::String(text) => write!(self.text, "\"{}\"", tree[text]),
+            Expr::Null => self.text("null"),
+            Expr::Boolean(value) => self.text(if value { "true" } else { "false" }),
+            Expr::Number(value) => self.text(ryu_js::Buffer::new().format(value)),
+            Expr::String(text) => {
+                self.name("\"", text);
+                self.text("\"");
+            }
             Expr::RegExp { pattern, flags } => {
-                write!(self.text, "/{}/{}", tree[pattern], tree[flags])
+                self.name("/", pattern);
+                self.name("/", flags);
             }
             Expr::Identifier(name) | Expr::This(name) | Expr::NewTarget(name) => {
-                write!(self.text, "{}", tree[tree[name].name])
+                self.name("", tree[name].name)
             }
-            Expr::Hole => Ok(()),
+            Expr::Hole => {}
             Expr::Array(items) => self.list("[", &tree[items], ",", "]"),
-            Expr::Object { properties, .. } => {
-                write!(self.text, "{{{}}}", UNNAMED.repeat(properties.len().min(1)))
-            }
+            Expr::Object { properties, .. } if properties.is_empty() => self.text("{}"),
+            Expr::Object { .. } => self.text("{(intermediate value)}"),
             Expr::Spread(inner) => self.list("(...", &[inner], "", ")"),
             Expr::Member { object, name, optional } => self.member(object, name, optional),
             Expr::PrivateMember { object, name, optional } => {
@@ -62,12 +84,11 @@ impl Describer<'_> {
                 self.list("", &[object, key], if optional { "?.[" } else { "[" }, "]")
             }
             Expr::SuperMember { key, .. } if let Expr::String(name) = tree[key] => {
-                write!(self.text, "{UNNAMED}.{}", tree[name])
+                self.name("(intermediate value).", name)
             }
             Expr::OptionalChain(inner) => self.expr(inner),
-            Expr::Call { callee, .. }
-            | Expr::Eval { callee, .. }
-            | Expr::TaggedTemplate { tag: callee, .. } => self.list("", &[callee], "", "(...)"),
+            Expr::Call { callee, .. } | Expr::Eval { callee, .. } => self.call(callee),
+            Expr::TaggedTemplate { operands, .. } => self.call(tree[operands][0]),
             Expr::Unary { op, operand } => self.list(prefix_text(op), &[operand], "", ")"),
             Expr::Binary { op, left, right } => self.list("(", &[left, right], infix_text(op), ")"),
             Expr::Logical { op, left, right } => {
@@ -80,28 +101,36 @@ impl Describer<'_> {
             }
             Expr::Sequence(operands) => self.list("(", &tree[operands], " , ", ")"),
             Expr::Assign { target, .. } if let Pattern::Identifier(name) = tree[target] => {
-                write!(self.text, "{}", tree[tree[name].name])
+                self.name("", tree[name].name)
             }
-            _ => self.text.write_str(UNNAMED),
+            _ => self.text(UNNAMED),
         }
     }
 
-    fn member(&mut self, object: ExprId, name: Name, optional: bool) -> fmt::Result {
-        self.expr(object)?;
-        write!(self.text, "{}{}", if optional { "?." } else { "." }, self.tree[name])
+    fn member(&mut self, object: ExprId, name: Name, optional: bool) {
+        self.expr(object);
+        if optional {
+            self.text("?");
+        }
+        self.name(".", name);
     }
 
-    fn list(&mut self, open: &str, items: &[ExprId], between: &str, close: &str) -> fmt::Result {
-        self.text.write_str(open)?;
+    fn call(&mut self, callee: ExprId) {
+        self.expr(callee);
+        self.text("(...)");
+    }
+
+    fn list(&mut self, open: &str, items: &[ExprId], between: &str, close: &str) {
+        self.text(open);
         for (index, &item) in items.iter().enumerate() {
-            self.text.write_str(if index > 0 { between } else { "" })?;
-            if self.text.len() > MAX_LENGTH {
-                self.text.write_str("...")?;
+            self.text(if index > 0 { between } else { "" });
+            if self.length > MAX_LENGTH {
+                self.text("...");
                 break;
             }
-            self.expr(item)?;
+            self.expr(item);
         }
-        self.text.write_str(close)
+        self.text(close)
     }
 }
 

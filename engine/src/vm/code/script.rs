@@ -1,85 +1,27 @@
-//! Programs, which belong to no engine, and the records by which a realm runs them.
+//! The records by which a realm runs a program and its functions.
 
 use super::encoding::Pc;
 use super::link::Linked;
 use crate::bytecode::{FunctionId, Name, Position, Unit};
-use crate::compiler::{CompileError, Permit, compile};
+use crate::compiler::Program;
 use crate::heap::{Heap, Refused, Trace, Tracer, trace_fields};
 use crate::object::{Family, Function, Scope, Shape};
 use crate::value::{Key, Record, Str, Units, Value};
 use crate::vm::interpreter::frame::flag;
 use crate::vm::{CoroutineKind, Hosted, JsResult, Realm, Role, Vm};
-use cairn_syntax::{FunctionKind, Goal, Options, Outlines, Source, Tree};
+use cairn_syntax::{FunctionInfo, FunctionKind, Goal, Options, Outlines, Source, Tables};
 use std::cell::{Cell, OnceCell};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 /// What parsing takes at its peak, for each code unit of source.
 const PARSE_BYTES_PER_UNIT: usize = 40;
 
-type Compiled = Result<Box<Unit>, &'static str>;
-
-/// A parsed source, whose functions are compiled when first needed. Engines on any thread may share one.
-pub struct Program {
-    pub tree: Arc<Tree>,
-    units: Box<[OnceLock<Compiled>]>,
-    self_hosted: bool,
-    /// All its variables are in heap scopes.
-    pub is_debuggable: bool,
-}
-
-impl Program {
-    pub fn new(tree: Tree, is_debuggable: bool) -> Arc<Program> {
-        Arc::new(Program { is_debuggable, ..Program::with(tree, false) })
-    }
-
-    fn with(tree: Tree, self_hosted: bool) -> Program {
-        Program {
-            units: tree.functions().iter().map(|_| OnceLock::new()).collect(),
-            tree: Arc::new(tree),
-            self_hosted,
-            is_debuggable: false,
-        }
-    }
-
-    /// The error is the limit of the bytecode that it passes.
-    pub fn unit(&self, function: FunctionId) -> Result<&Unit, &'static str> {
-        self.unit_within(function, &|_| true).expect("nothing has refused it")
-    }
-
-    /// A refusal is not remembered.
-    fn unit_within(
-        &self,
-        function: FunctionId,
-        permit: Permit<'_>,
-    ) -> Result<Result<&Unit, &'static str>, Refused> {
-        let slot = &self.units[function.index()];
-        let compiled = match slot.get() {
-            Some(compiled) => compiled,
-            None => match compile(&self.tree, function, self.self_hosted, permit) {
-                Err(CompileError::Refused) => return Err(Refused),
-                Err(CompileError::Limit(message)) => slot.get_or_init(|| Err(message)),
-                Ok(unit) => {
-                    debug_assert_eq!(crate::bytecode::verify(&unit), Ok(()));
-                    slot.get_or_init(|| Ok(Box::new(unit)))
-                }
-            },
-        };
-        Ok(compiled.as_deref().map_err(|&message| message))
-    }
-}
-
 impl Hosted {
     /// Its program, and the function in it.
     pub fn parse(&self, outlines: &Outlines) -> (&'static Arc<Program>, FunctionId) {
-        let program = self.program.get_or_init(|| {
-            let options = Options { strict: true, outlines: Some(outlines), ..Options::default() };
-            let tree = cairn_syntax::parse(Source::new(self.name, self.source), options);
-            Arc::new(Program::with(
-                tree.unwrap_or_else(|error| panic!("{}: {}", self.name, error.message)),
-                true,
-            ))
-        });
-        (program, program.tree.top_level().functions[0])
+        let program =
+            self.program.get_or_init(|| Program::self_hosted(self.name, self.source, outlines));
+        (program, program.tables().top_level().functions[0])
     }
 }
 
@@ -108,25 +50,21 @@ impl Trace for Script {
     }
 
     fn outside_bytes(&self) -> usize {
-        /// What the system allocator adds to the many short lists of a small tree.
-        const OVERHEAD: usize = 1536;
-        let tree = &self.program.tree;
-        let tables = size_of_val(&*self.atoms) * 6 + size_of_val(&*self.codes) * 4;
-        size_of::<Tree>() + tree.heap_size() + tree.source().text.len() + tables + OVERHEAD
+        self.program.heap_size() + size_of_val(&*self.atoms) * 6 + size_of_val(&*self.codes) * 4
     }
 }
 
 impl Record<Script> {
     #[inline]
-    pub fn tree<'a>(self) -> &'a Tree {
-        &self.get().program.tree
+    pub fn tables<'a>(self) -> &'a Tables {
+        self.get().program.tables()
     }
 
     #[inline]
     pub fn atom(self, vm: &mut Vm, name: Name) -> Str {
         let slot = &self.atoms[name.index()];
         slot.get().unwrap_or_else(|| {
-            slot.set(Some(vm.intern(Units::from(&self.tree()[name]))));
+            slot.set(Some(vm.intern(Units::from(&self.tables()[name]))));
             self.atom(vm, name)
         })
     }
@@ -139,7 +77,7 @@ impl Record<Script> {
     pub fn code(self, heap: &mut Heap, function: FunctionId) -> Record<Code> {
         let slot = &self.codes[function.index()];
         slot.get().unwrap_or_else(|| {
-            let code = Code::new(heap, self.realm, Some(&self.tree()[function]), None);
+            let code = Code::new(heap, self.realm, Some(&self.tables()[function]), None);
             code.origin.set(Some((self, function)));
             slot.set(Some(code));
             code
@@ -198,19 +136,17 @@ impl Code {
     fn new(
         heap: &mut Heap,
         realm: Record<Realm>,
-        syntax: Option<&cairn_syntax::Function>,
+        info: Option<&FunctionInfo>,
         hosted: Option<&'static Hosted>,
     ) -> Record<Code> {
-        let kind = syntax
-            .filter(|syntax| !syntax.is_async && !syntax.is_generator)
-            .map(|syntax| syntax.kind);
+        let kind = info.filter(|info| !info.is_async && !info.is_generator).map(|info| info.kind);
         let is_derived = kind == Some(FunctionKind::DerivedConstructor);
         let is_class = is_derived || kind == Some(FunctionKind::BaseConstructor);
         let code = Code {
             entry: Pc::link_stub().into(),
             frame_size: 2.into(),
             parameter_count: 0.into(),
-            frame_flags: if syntax.is_none_or(|syntax| syntax.strict) { flag::STRICT } else { 0 },
+            frame_flags: if info.is_none_or(|info| info.strict) { flag::STRICT } else { 0 },
             is_constructor: is_class || kind == Some(FunctionKind::Normal),
             is_class,
             is_derived,
@@ -243,7 +179,7 @@ impl Code {
 
     /// Self-hosted, or inside a self-hosted function.
     pub fn is_hosted(&self) -> bool {
-        self.script().is_none_or(|script| script.program.self_hosted)
+        self.script().is_none_or(|script| script.program.is_self_hosted())
     }
 
     pub fn is_strict(&self) -> bool {
@@ -256,31 +192,29 @@ impl Code {
     }
 
     #[inline]
-    pub fn syntax<'a>(&self) -> Option<&'a cairn_syntax::Function> {
-        self.origin.get().map(|(script, function)| &script.tree()[function])
+    pub fn info<'a>(&self) -> Option<&'a FunctionInfo> {
+        self.origin.get().map(|(script, function)| &script.tables()[function])
     }
 
     /// Its `name` property at first.
     pub fn name(&self, vm: &mut Vm) -> Str {
         match (self.public.get(), self.origin.get()) {
             (Some((name, ..)), _) => vm.string(name),
-            (_, Some((script, function))) => script.atom(vm, script.tree()[function].name),
+            (_, Some((script, function))) => script.atom(vm, script.tables()[function].name),
             _ => vm.empty_string(),
         }
     }
 
     pub(in crate::vm) fn length(&self) -> u32 {
-        self.public.get().map_or_else(
-            || self.syntax().map_or(0, |syntax| syntax.length),
-            |public| public.1.into(),
-        )
+        self.public
+            .get()
+            .map_or_else(|| self.info().map_or(0, |info| info.length), |public| public.1.into())
     }
 
     /// It has been linked.
     pub fn unit<'a>(&self) -> &'a Unit {
         let (script, function) = self.origin.get().expect("it is linked");
-        let compiled = script.get().program.units[function.index()].get();
-        compiled.and_then(|compiled| compiled.as_deref().ok()).expect("it is linked")
+        script.get().program.compiled_unit(function).expect("it is linked")
     }
 
     /// The position of the instruction that ends at `pc`.
@@ -295,7 +229,7 @@ impl Code {
     /// The source offset of the instruction that ends at `pc`, or else of the function.
     pub(in crate::vm) fn source_offset(&self, pc: Pc) -> u32 {
         self.position(pc).map_or_else(
-            || self.syntax().map_or(0, |syntax| syntax.range.start),
+            || self.info().map_or(0, |info| info.range.start),
             |position| position.offset,
         )
     }
@@ -342,11 +276,11 @@ impl Vm {
         let memory = Some(self.heap.limit().saturating_sub(self.heap.used_bytes()));
         let options =
             Options { goal, strict, debuggable, interrupt: Some(&interrupt), memory, outlines };
-        let parsed = cairn_syntax::parse(source, options);
+        let parsed = Program::parse(source, options);
         self.check_stop()?;
         match parsed {
             Err(error) if error.kind == cairn_syntax::ErrorKind::OutOfMemory => Err(Refused.into()),
-            parsed => Ok(parsed.map(|tree| Program::new(tree, debuggable))),
+            parsed => Ok(parsed),
         }
     }
 
@@ -384,8 +318,8 @@ impl Vm {
         program: Arc<Program>,
         eval_origin: Option<(Record<Code>, u32)>,
     ) -> Record<Script> {
-        let atoms = vec![Cell::new(None); program.tree.names().len()].into();
-        let codes = vec![Cell::new(None); program.tree.functions().len()].into();
+        let atoms = vec![Cell::new(None); program.tables().names().len()].into();
+        let codes = vec![Cell::new(None); program.tables().functions().len()].into();
         Record::new(
             self,
             Script { program, realm, module: Value::UNDEFINED.into(), eval_origin, atoms, codes },
@@ -394,7 +328,7 @@ impl Vm {
 
     pub(in crate::vm) fn closure_shape(&mut self, code: Record<Code>) -> Shape {
         let library = self.library;
-        let prototype = match code.syntax().map(|syntax| (syntax.is_async, syntax.is_generator)) {
+        let prototype = match code.info().map(|info| (info.is_async, info.is_generator)) {
             Some((true, true)) => library.async_generator_function_prototype,
             Some((true, false)) => library.async_function_prototype,
             Some((false, true)) => library.generator_function_prototype,
@@ -417,6 +351,6 @@ impl Vm {
 
     /// A script's or an indirect eval's top-level code. Call it with the realm's global object.
     pub fn top_level_function(&mut self, script: Record<Script>) -> Function {
-        self.new_closure(script, script.tree().root(), None)
+        self.new_closure(script, script.tables().root(), None)
     }
 }

@@ -1,0 +1,118 @@
+//! A program: the portable code of one source.
+//!
+//! Portable code is the program's [`Tables`] and a [`Unit`] for each function. It refers to no syntax tree, engine or
+//! address. Functions are compiled when they are first needed, so a program also keeps its tree, which only this file
+//! can reach.
+
+use super::{CompileError, Permit, compile};
+use crate::bytecode::{FunctionId, Unit, verify};
+use crate::heap::Refused;
+use cairn_syntax::{Error, Options, Outlines, Source, Tables, Tree};
+use std::sync::{Arc, OnceLock};
+
+/// The error is the limit of the bytecode that the function passes.
+type Compiled = Result<Box<Unit>, &'static str>;
+
+/// A parsed source. Engines on any thread may share one.
+pub struct Program {
+    tables: Arc<Tables>,
+    /// By function.
+    units: Box<[OnceLock<Compiled>]>,
+    /// What the missing units are compiled from. A program that has all its units needs none.
+    tree: Option<Tree>,
+    is_self_hosted: bool,
+    is_debuggable: bool,
+}
+
+impl Program {
+    pub fn parse(source: Arc<Source>, options: Options<'_>) -> Result<Arc<Program>, Error> {
+        Program::new(source, options, false)
+    }
+
+    /// Parses one of the engine's own sources, in the dialect that the compiler's documentation describes.
+    pub fn self_hosted(name: &str, source: &str, outlines: &Outlines) -> Arc<Program> {
+        let options = Options { strict: true, outlines: Some(outlines), ..Options::default() };
+        let program = Program::new(Source::new(name, source), options, true);
+        program.unwrap_or_else(|error| panic!("{name}: {}", error.message))
+    }
+
+    fn new(
+        source: Arc<Source>,
+        options: Options<'_>,
+        is_self_hosted: bool,
+    ) -> Result<Arc<Program>, Error> {
+        let is_debuggable = options.debuggable;
+        let tree = cairn_syntax::parse(source, options)?;
+        let tables = tree.tables().clone();
+        let units = tables.functions().iter().map(|_| OnceLock::new()).collect();
+        let program = Program { tables, units, tree: Some(tree), is_self_hosted, is_debuggable };
+        #[cfg(test)]
+        let program = tests::drop_tree_if_asked(program);
+        Ok(Arc::new(program))
+    }
+
+    #[inline]
+    pub fn tables(&self) -> &Arc<Tables> {
+        &self.tables
+    }
+
+    pub fn is_self_hosted(&self) -> bool {
+        self.is_self_hosted
+    }
+
+    /// Whether all its variables are in heap scopes, where a debugger can find them.
+    pub fn is_debuggable(&self) -> bool {
+        self.is_debuggable
+    }
+
+    /// The function's unit, if it has been compiled.
+    #[inline]
+    pub fn compiled_unit(&self, function: FunctionId) -> Option<&Unit> {
+        self.units[function.index()].get()?.as_deref().ok()
+    }
+
+    /// Compiles the function if need be. The error is the limit of the bytecode that it passes.
+    pub fn unit(&self, function: FunctionId) -> Result<&Unit, &'static str> {
+        self.unit_within(function, &|_| true).expect("nothing has refused it")
+    }
+
+    /// Like [`Self::unit`], unless `permit` refuses. A refusal is not remembered.
+    pub fn unit_within(
+        &self,
+        function: FunctionId,
+        permit: Permit<'_>,
+    ) -> Result<Result<&Unit, &'static str>, Refused> {
+        let slot = &self.units[function.index()];
+        let compiled = match slot.get() {
+            Some(compiled) => compiled,
+            None => {
+                let compiled = self.compile(function, permit)?;
+                slot.get_or_init(|| compiled)
+            }
+        };
+        Ok(compiled.as_deref().map_err(|&message| message))
+    }
+
+    fn compile(&self, function: FunctionId, permit: Permit<'_>) -> Result<Compiled, Refused> {
+        let tree = self.tree.as_ref().expect("a program that lacks a unit has its tree");
+        match compile(tree, function, self.is_self_hosted, permit) {
+            Err(CompileError::Refused) => Err(Refused),
+            Err(CompileError::Limit(message)) => Ok(Err(message)),
+            Ok(unit) => {
+                debug_assert_eq!(verify(&self.tables, &unit), Ok(()));
+                Ok(Ok(Box::new(unit)))
+            }
+        }
+    }
+
+    /// Roughly the bytes that it keeps alive, apart from its units.
+    pub fn heap_size(&self) -> usize {
+        /// What the system allocator adds to the many short lists of a small program.
+        const OVERHEAD: usize = 1536;
+        let (source, tree) = (self.tables.source(), self.tree.as_ref().map_or(0, Tree::heap_size));
+        size_of::<Program>() + self.tables.heap_size() + source.text.len() + tree + OVERHEAD
+    }
+}
+
+#[cfg(test)]
+mod tests;
