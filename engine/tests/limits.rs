@@ -46,7 +46,9 @@ const GREEDY: &[&str] = &[
     "with ({}) with ({}) with ({}) with ({}) eval('a=b;'.repeat(2e4))",
     "for (let all = [], n = 0; ; ) all.push(Function('return ' + n++))",
     "for (const cells = new Int32Array(new SharedArrayBuffer(4)); ; ) Atomics.waitAsync(cells, 0, 0)",
-    "(function deeper() { deeper() })()",
+    "for (const all = []; ; ) all.push(new ArrayBuffer(1, { maxByteLength: 65536 }))",
+    "for (const done = Promise.resolve(); ; ) done.then()",
+    "for (const _ in 'ab'.repeat(3e5)) break",
 ];
 
 fn check_stops(mut engine: Engine, scripts: &[&str], is_the_limit: fn(&Error) -> bool) {
@@ -184,15 +186,15 @@ fn the_blocks_that_a_stopped_script_filled_leave_room_for_a_buffer() {
     assert_eq!(engine.eval::<i32>("new Uint8Array(2e6).length").unwrap(), 2_000_000);
 }
 
+/// No handle exists before `cancel()` is called, so the engine is not watching for a stop between steps. Only the
+/// checks within a step can notice it.
 fn engine_with_cancel() -> Engine {
     let mut engine = Engine::new();
-    let handle = engine.cancel_handle();
-    engine
-        .set_function("cancel", move |_, ()| {
-            handle.cancel();
-            Ok(())
-        })
-        .unwrap();
+    let cancel = |cx: &mut cairn::Context, ()| {
+        cx.cancel_handle().cancel();
+        Ok(())
+    };
+    engine.set_function("cancel", cancel).unwrap();
     engine
 }
 
@@ -318,4 +320,48 @@ fn parsing_is_stopped_too() {
     let mut engine = Engine::builder().time_limit(Duration::from_millis(1)).build();
     let outcome = engine.compile("big.js", &"f(a, [b]);".repeat(1_000_000));
     assert!(matches!(outcome, Err(Error::Timeout)));
+}
+
+#[test]
+fn no_slow_step_starts_once_a_stop_is_due() {
+    let mut engine = engine_with_cancel();
+    let _handle = engine.cancel_handle();
+    let setup = "var steps = 0, wrapped = [], sparse = [];
+        for (let n = 0; n < 99; n++) wrapped = new Proxy(wrapped, {}), sparse[n * 2000] = 1";
+    engine.eval::<()>(setup).unwrap();
+    engine.set_function("host", |_, ()| Ok(())).unwrap();
+    for step in ["host()", "Array.isArray(wrapped)", "sparse.length = 4e9 - steps"] {
+        let outcome = engine.eval::<()>(&format!(
+            "for (steps = 0; ; steps++) {{ {step}; if (steps === 9) cancel() }}"
+        ));
+        assert!(matches!(outcome, Err(Error::Cancelled)), "{step} gave {outcome:?}");
+        assert!(engine.global::<u32>("steps").unwrap() <= 10, "{step}");
+    }
+}
+
+#[test]
+fn a_deadline_is_read_after_each_host_call() {
+    let mut engine = Engine::new();
+    let nap = |_: &mut cairn::Context, ()| {
+        std::thread::sleep(Duration::from_millis(30));
+        Ok(())
+    };
+    engine.set_function("nap", nap).unwrap();
+    engine.eval::<()>("var naps = 0").unwrap();
+    engine.set_time_limit(Some(Duration::from_millis(100)));
+    assert!(matches!(engine.eval::<()>("for (;;) nap(), naps++"), Err(Error::Timeout)));
+    assert!(engine.global::<u32>("naps").unwrap() <= 4);
+}
+
+#[test]
+fn watching_for_a_stop_changes_no_fuel() {
+    let fuel_left = |builder: cairn::Builder| {
+        let mut engine = builder.fuel(1_000_000).build();
+        engine
+            .eval::<()>("for (let n = 0; n < 999; n++) JSON.stringify([n, 'x'.repeat(n)])")
+            .unwrap();
+        engine.fuel()
+    };
+    let watched = Engine::builder().time_limit(Duration::from_secs(3600));
+    assert_eq!(fuel_left(watched), fuel_left(Engine::builder()));
 }

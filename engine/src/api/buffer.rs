@@ -1,6 +1,6 @@
 //! The bytes behind typed arrays.
 
-use super::raw::{self, Family, Instance, Kind, Memory, Shape, TypedArray};
+use super::raw::{self, Instance, Memory};
 use super::value::handle;
 use super::{Context, Error, Object, Result};
 use crate::builtins::{array_buffer, typed_array};
@@ -32,12 +32,9 @@ impl Buffer {
         let length = bytes.len();
         cx.allocate(|vm| Ok(vm.reserve(length)?))?;
         let array = cx.attempt(|vm| {
-            let buffer = raw::Buffer::new(Arc::new(Memory::from_vec(bytes)?), false, false);
-            let buffer = vm.instantiate(&array_buffer::PROTOTYPE, buffer);
-            let constructor = vm.intrinsic(&typed_array::UINT8);
-            let prototype = vm.get(constructor, vm.names.prototype)?.as_object();
-            let shape = Shape::root(vm, prototype, Family::Indexed);
-            Ok(TypedArray::new(vm, shape, Kind::Uint8Array, buffer, 0, Some(length)))
+            let buffer =
+                array_buffer::from_memory(vm, Arc::new(Memory::from_vec(bytes)?), false, false);
+            typed_array::create::bytes_of(vm, buffer)
         })?;
         Ok(Buffer(Object(cx.root(array))))
     }

@@ -40,6 +40,8 @@ pub(super) struct Host {
     pub on_unhandled_rejection: Option<RejectionHook>,
     /// The bytes copied so far for the container that is being converted.
     pub copied: Option<usize>,
+    /// How many conversions of objects are under way, one inside another.
+    pub conversions: usize,
     pub run: Option<Box<Run>>,
     /// Those of the async host functions that are under way.
     pub futures: Option<Futures>,
@@ -51,6 +53,10 @@ impl Trace for Host {
     fn trace(&self, tracer: &mut Tracer) {
         self.roots.trace(tracer);
     }
+
+    fn outside_bytes(&self) -> usize {
+        self.roots.outside_bytes()
+    }
 }
 
 /// Ends the outermost operation, even if the host panics in it.
@@ -60,8 +66,9 @@ impl Drop for Entered<'_> {
     #[inline]
     fn drop(&mut self) {
         let host = self.0.host();
-        (host.is_entered, host.copied) = (false, None);
+        (host.is_entered, host.copied, host.conversions) = (false, None, 0);
         self.0.vm().stop.deadline = None;
+        self.0.vm().forget_nesting();
     }
 }
 
@@ -163,11 +170,11 @@ impl Context {
     ) -> Result<T> {
         let host = self.host();
         if std::mem::replace(&mut host.is_entered, true) {
-            return work(self, false);
+            // A module loader or a conversion may come back here without end, and with no script in between.
+            return self.attempt(|vm| vm.nest(|vm| work(Context::of(vm), false))).flatten();
         }
-        if let Some(limit) = host.time_limit {
-            self.vm().stop.deadline = Instant::now().checked_add(limit);
-        }
+        let deadline = host.time_limit.and_then(|limit| Instant::now().checked_add(limit));
+        self.vm().set_deadline(deadline);
         let entered = Entered(self);
         let result = work(entered.0, true);
         let vm = entered.0.vm();
@@ -188,7 +195,7 @@ impl Context {
             if is_outermost && (cx.vm().has_jobs() || !cx.vm().kept_objects.is_empty()) {
                 cx.run_own_jobs()?;
             }
-            T::from_js(value, cx)
+            if value.raw.is_object() { cx.convert_nested(value) } else { T::from_js(value, cx) }
         })
     }
 

@@ -1,8 +1,9 @@
 //! Conversions between Rust's standard types and values.
 
+use super::contents::{Contents, Pairs};
 use super::error::Segment;
 use super::raw::{self, Termination, Vm};
-use super::{Array, Context, JsString, Object, Result, Value};
+use super::{Array, Context, ConversionError, Error, JsString, Object, Result, Value};
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 use std::hash::BuildHasher;
@@ -29,7 +30,11 @@ pub trait IntoJs {
 ///
 /// Nothing is coerced: `"1"` is no number, and neither `1.5` nor `300` is a `u8`. `()` accepts anything, and an
 /// `Option` accepts `null` and `undefined`. A lone surrogate in a string becomes U+FFFD. The copy of a container may
-/// not be larger than the memory limit.
+/// not be larger than the memory limit, and data that nests more than 2,000 deep, as a cycle does, is refused.
+///
+/// A `Vec` takes an array or a Set. A `HashMap` or `BTreeMap` takes a Map, or an object's own enumerable properties
+/// without those that are `undefined`; it calls `toJSON` if there is one, and refuses an object whose contents are not
+/// its properties, such as a promise.
 pub trait FromJs: Sized {
     /// Reads the value. [`Context::mismatch`] makes the error for one that does not fit.
     fn from_js(value: Value, cx: &mut Context) -> Result<Self>;
@@ -239,7 +244,7 @@ impl<T: IntoJs + Clone> IntoJs for &[T] {
 
 impl<T: FromJs> FromJs for Vec<T> {
     fn from_js(value: Value, cx: &mut Context) -> Result<Vec<T>> {
-        let array = Array::from_js(value, cx)?;
+        let array = cx.set_members(&value)?.map_or_else(|| Array::from_js(value, cx), Ok)?;
         let length = array.len(cx)?;
         cx.copying(|cx| {
             cx.charge_copy(length.saturating_mul(size_of::<T>()))?;
@@ -264,9 +269,26 @@ fn object_of(
     let object = Object::new(cx);
     for (key, value) in entries {
         let (key, value) = (key.into_js(cx)?, value.into_js(cx)?);
-        object.define(cx, &key, &value, raw::Attributes::ALL)?;
+        object.add_entry(cx, &key, &value)?;
     }
     Ok(object.into())
+}
+
+impl Object {
+    /// Stores an entry of a Rust map, unless its key would not tell it from the others.
+    pub(super) fn add_entry(&self, cx: &mut Context, key: &Value, value: &Value) -> Result<()> {
+        if key.raw.is_object() {
+            return Err(cx.mismatch("a string or a number as a key", key));
+        }
+        let (object, raw) = (self.raw(cx)?, cx.unroot(key)?);
+        let is_taken = cx.attempt(|vm| {
+            vm.to_property_key(raw).and_then(|key| vm.has_own_property(object, key))
+        })?;
+        if is_taken {
+            return Err(cx.mismatch("keys that differ as strings", key));
+        }
+        self.define(cx, key, value, raw::Attributes::ALL)
+    }
 }
 
 fn entries_of<T: FromJs, Map: FromIterator<(String, T)>>(
@@ -274,14 +296,24 @@ fn entries_of<T: FromJs, Map: FromIterator<(String, T)>>(
     cx: &mut Context,
 ) -> Result<Map> {
     let object = Object::from_js(value, cx)?;
-    let keys = Vec::<Value>::from_js(object.key_array(cx)?, cx)?;
     cx.copying(|cx| {
-        cx.charge_copy(keys.len() * size_of::<(String, T)>())?;
-        let entry = |key: Value| {
-            let value = object.get(cx, &key)?;
-            Ok((String::from_js(key, cx)?, value))
+        let mut pairs = match cx.contents(&object)? {
+            Contents::Entries(list) => Pairs::of_entries(cx, list)?,
+            Contents::Properties(object) => Pairs::of_properties(cx, object)?,
+            // An array's indices are keys, but a Set has none.
+            Contents::Elements(list) if list.raw == object.raw => Pairs::of_properties(cx, list)?,
+            _ => return Err(cx.mismatch("a plain object or a Map", &object)),
         };
-        keys.into_iter().map(entry).collect()
+        cx.charge_copy(pairs.len() * size_of::<(String, T)>())?;
+        let mut entry = || {
+            let Some((key, value)) = pairs.next_defined(cx)? else { return Ok(None) };
+            let entry = match key.as_string() {
+                Some(name) => name.to(cx).and_then(|name| Ok((name, value.to(cx)?))),
+                None => Err(cx.mismatch("a string as the key", &key)),
+            };
+            entry.map(Some).map_err(|error| error.within(|| Segment::of(cx, &key)))
+        };
+        std::iter::from_fn(|| entry().transpose()).collect()
     })
 }
 
@@ -310,6 +342,22 @@ impl<T: FromJs> FromJs for BTreeMap<String, T> {
 }
 
 impl Context {
+    /// Converts an object, perhaps as a part of another. The depth is bounded since dropping the result recurses too,
+    /// on the host's own stack.
+    #[inline]
+    pub(super) fn convert_nested<T: FromJs>(&mut self, value: Value) -> Result<T> {
+        const MAX_DEPTH: usize = 2000;
+        let depth = self.host().conversions;
+        if depth > MAX_DEPTH {
+            let message = format!("the data nests more than {MAX_DEPTH} deep");
+            return Err(Error::Conversion(ConversionError::new(message)));
+        }
+        self.host().conversions = depth + 1;
+        let result = T::from_js(value, self);
+        self.host().conversions = depth;
+        result
+    }
+
     /// Converts a container. A sparse array, or one that holds the same thing many times, is far larger as a copy. So
     /// the copy may take as much as the memory limit, and no more.
     pub(super) fn copying<T>(&mut self, work: impl FnOnce(&mut Context) -> Result<T>) -> Result<T> {

@@ -58,7 +58,7 @@ impl Error {
 
     /// Any value, to throw as it is.
     pub fn thrown(cx: &mut Context, value: Value) -> Error {
-        Exception::read(cx, value).map_or_else(|error| error, Error::Exception)
+        cx.enter(|cx, _| Exception::read(cx, value)).map_or_else(|error| error, Error::Exception)
     }
 
     /// The exception, if it is one.
@@ -195,7 +195,13 @@ impl Context {
             Ok(value) if value.as_object().is_some_and(|object| object.is_array()) => {
                 "an array".into()
             }
-            Ok(value) if value.is_object() => "an object".into(),
+            Ok(value) if let Some(object) = value.as_object() => match object.class_name() {
+                // Several kinds of object share that class, and so does every class of the host's.
+                Some("Object") => self.vm().show(value),
+                Some(class) if class.starts_with(['A', 'E', 'I', 'O']) => format!("an {class}"),
+                Some(class) => format!("a {class}"),
+                None => "an object".into(),
+            },
             Ok(value) if value.is_bigint() => self.vm().show(value) + "n",
             Ok(value) => self.vm().show(value),
             Err(error) => return error,

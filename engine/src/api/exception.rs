@@ -1,6 +1,7 @@
 //! Thrown values, read into plain data as they leave the engine.
 
 use super::function::Owned;
+use super::preview::preview;
 use super::raw::{self, Attributes, ErrorKind, Property, Record, State, Thrown, Vm};
 use super::{CallSite, Context, Location, Result, Value};
 use crate::heap::trace_fields;
@@ -38,7 +39,7 @@ impl Exception {
         &self.0.name
     }
 
-    /// The error's `message`. For anything else that was thrown, a short description of it.
+    /// The error's `message`. For anything else that was thrown, a short description such as `{ code: 5 }`.
     pub fn message(&self) -> &str {
         &self.0.message
     }
@@ -87,21 +88,20 @@ impl Exception {
     }
 
     fn read_chain(cx: &mut Context, value: Value, seen: &mut Vec<raw::Value>) -> Result<Exception> {
-        let (thrown, vm) = (cx.unroot(&value)?, cx.vm());
+        let thrown = cx.unroot(&value)?;
         let Some(error) = thrown.as_object() else {
-            let message = text(vm, thrown).unwrap_or_else(|| vm.show(thrown));
+            let message = text(cx.vm(), thrown).unwrap_or_else(|| cx.vm().show(thrown));
             return Ok(Exception(Arc::new(Details::new(Ok(value), String::new(), message))));
         };
-        let [name, message] = [vm.names.name, vm.names.message]
-            .map(|key| vm.peek(error, key).and_then(|it| text(vm, it)));
-        let mut details = match message {
-            Some(message) => Details::new(
-                Ok(value),
-                name.or_else(|| vm.constructor_name(error)).unwrap_or_default(),
-                message,
-            ),
-            None => Details::new(Ok(value), String::new(), vm.show(thrown)),
+        let [name, message] = [cx.vm().names.name, cx.vm().names.message];
+        let mut details = match read_text(cx, error, message)? {
+            Some(message) => {
+                let name = read_text(cx, error, name)?.or_else(|| cx.vm().constructor_name(error));
+                Details::new(Ok(value), name.unwrap_or_default(), message)
+            }
+            None => Details::new(Ok(value), String::new(), preview(cx.vm(), thrown)),
         };
+        let vm = cx.vm();
         let sites = vm.backtrace_of(error).map_or(&[][..], |backtrace| &backtrace.get().sites);
         details.frames = sites.iter().map(|site| CallSite::read(vm, site)).collect();
         details.location =
@@ -110,18 +110,12 @@ impl Exception {
         details.host_error = host_error.and_then(|error| {
             Some(Record::<Owned<HostError>>::from_internal(error)?.get().get().clone())
         });
-        // `Error.prepareStackTrace` may throw.
-        details.stack = match (!error.is_proxy()).then(|| vm.own_property(error, vm.names.stack)) {
-            Some(Ok(stack)) => stack.and_then(|stack| text(vm, stack.value)),
-            Some(Err(thrown)) => {
-                vm.take_failure(thrown).map(|_| None).map_err(|limit| cx.stopped(limit))?
-            }
-            None => None,
-        };
+        let stack = vm.names.stack;
+        details.stack = read_text(cx, error, stack)?;
         seen.push(thrown);
         let key = cx.vm().key("cause");
-        if let Some(cause) =
-            cx.vm().peek(error, key).filter(|cause| !cause.is_undefined() && !seen.contains(cause))
+        if let Some(cause) = read_property(cx, error, key)?
+            .filter(|cause| !cause.is_undefined() && !seen.contains(cause))
             && seen.len() < MAX_CAUSES
         {
             let cause = cx.root(cause);
@@ -160,6 +154,24 @@ impl Details {
             host_error: None,
         }
     }
+}
+
+/// `None` if a getter, a trap or `Error.prepareStackTrace` throws. That must not replace the exception being read.
+fn read_property(
+    cx: &mut Context,
+    error: raw::Object,
+    key: raw::Key,
+) -> Result<Option<raw::Value>> {
+    let vm = cx.vm();
+    match vm.get(error, key).map_err(|thrown| vm.take_failure(thrown)) {
+        Ok(value) => Ok(Some(value)),
+        Err(Ok(_)) => Ok(None),
+        Err(Err(limit)) => Err(cx.stopped(limit)),
+    }
+}
+
+fn read_text(cx: &mut Context, error: raw::Object, key: raw::Key) -> Result<Option<String>> {
+    Ok(read_property(cx, error, key)?.and_then(|value| text(cx.vm(), value)))
 }
 
 fn text(vm: &mut Vm, value: raw::Value) -> Option<String> {

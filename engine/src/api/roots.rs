@@ -74,4 +74,10 @@ impl Trace for Roots {
         list[start..].iter().for_each(|entry| entry.1.trace(tracer));
         self.old.set(list.len());
     }
+
+    fn outside_bytes(&self) -> usize {
+        /// The smallest allocation, which holds a root and its counts.
+        const ROOT_BYTES: usize = 32;
+        self.list.borrow().len() * (size_of::<Entry>() + ROOT_BYTES)
+    }
 }

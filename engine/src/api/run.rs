@@ -211,7 +211,7 @@ impl Engine {
         let ending = Ending(self);
         let progress = ending.0.enter(|cx, _| {
             let deadline = time_left.and_then(|time| Instant::now().checked_add(time));
-            cx.vm().stop.deadline = deadline;
+            cx.vm().set_deadline(deadline);
             let progress = cx.advance(fuel, waker)?;
             cx.run_state().time_left =
                 deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));

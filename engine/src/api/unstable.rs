@@ -85,7 +85,7 @@ impl super::FromJs for SharedMemory {
 
 impl super::IntoJs for SharedMemory {
     fn into_js(self, cx: &mut Context) -> Result<Value> {
-        let buffer = raw::Buffer::new(self.memory, self.is_growable, true);
-        Ok(cx.create(|vm| vm.instantiate(&array_buffer::SHARED_PROTOTYPE, buffer).into()))
+        Ok(cx
+            .create(|vm| array_buffer::from_memory(vm, self.memory, self.is_growable, true).into()))
     }
 }

@@ -63,7 +63,10 @@ fn prototype(shared: bool) -> &'static Intrinsic {
 fn allocate(vm: &mut Vm, length: u64, maximum: Option<u64>) -> JsResult<Arc<Memory>> {
     let capacity = Some(maximum.unwrap_or(length)).filter(|&capacity| capacity <= MAX_BYTE_LENGTH);
     if let Some(capacity) = capacity.and_then(|capacity| usize::try_from(capacity).ok()) {
-        vm.reserve(length as usize)?;
+        // Without a limit, it is for the system to refuse, and that has a message of its own.
+        if vm.has_limit() {
+            vm.reserve(length as usize)?;
+        }
         vm.work(length as usize / 8)?;
         if let Ok(memory) = Memory::new(length as usize, capacity) {
             return Ok(Arc::new(memory));
@@ -72,10 +75,20 @@ fn allocate(vm: &mut Vm, length: u64, maximum: Option<u64>) -> JsResult<Arc<Memo
     Err(vm.range_error("Array buffer allocation failed"))
 }
 
+/// An `ArrayBuffer` or a `SharedArrayBuffer` of the running realm.
+pub fn from_memory(
+    vm: &mut Vm,
+    memory: Arc<Memory>,
+    resizable: bool,
+    shared: bool,
+) -> Instance<Buffer> {
+    vm.instantiate(prototype(shared), Buffer::new(memory, resizable, shared))
+}
+
 /// A zeroed `ArrayBuffer` of a fixed length.
 pub fn new(vm: &mut Vm, length: u64) -> JsResult<Instance<Buffer>> {
     let memory = allocate(vm, length, None)?;
-    Ok(vm.instantiate(&PROTOTYPE, Buffer::new(memory, false, false)))
+    Ok(from_memory(vm, memory, false, false))
 }
 
 /// <https://tc39.es/ecma262/#sec-arraybuffer-length>
@@ -143,7 +156,8 @@ fn resize<const SHARED: bool>(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let wanted = vm.to_index(vm.arg(call, 0), "array buffer length")?;
     let old = attached_length(vm, buffer)?;
     if buffer.get(vm).memory().is_some_and(|memory| wanted <= memory.capacity() as u64) {
-        let added = (wanted as usize).saturating_sub(buffer.get(vm).resident_bytes());
+        let added =
+            buffer.get(vm).resident_bytes_at(wanted as usize) - buffer.get(vm).resident_bytes();
         vm.reserve(added)?;
         vm.work(added / 8)?;
         // Shrinking clears what it cuts off.
@@ -178,7 +192,7 @@ fn transfer(vm: &mut Vm, call: Call, keep_resizable: bool) -> JsResult<Value> {
         Some(memory) if can_move => memory.clone(),
         _ => allocate(vm, length, maximum)?,
     };
-    let result = vm.instantiate(&PROTOTYPE, Buffer::new(memory, maximum.is_some(), false));
+    let result = from_memory(vm, memory, maximum.is_some(), false);
     if !can_move {
         copy_bytes(vm, buffer, 0..old_length.min(length as usize), result, 0)?;
     }
@@ -196,7 +210,7 @@ fn slice<const SHARED: bool>(vm: &mut Vm, call: Call) -> JsResult<Value> {
         Some(species) => vm.construct(species.into(), species.into(), &[range.len().into()])?,
         None => {
             let memory = allocate(vm, range.len() as u64, None)?;
-            Value::from(vm.instantiate(prototype(SHARED), Buffer::new(memory, false, SHARED)))
+            Value::from(from_memory(vm, memory, false, SHARED))
         }
     };
     let Some(result) =

@@ -174,19 +174,10 @@ impl Block {
 }
 
 /// Lets the system take back the pages of free blocks, which are in order. They are formatted before their next use.
-#[cfg_attr(not(unix), expect(unused_variables, reason = "only Unix can"))]
 pub fn decommit(blocks: &[Block]) {
-    #[cfg(unix)]
     for run in blocks.chunk_by(|block, next| block.0 + BLOCK_SIZE == next.0) {
-        // SAFETY: the whole pages within the run hold nothing that will be read.
-        unsafe {
-            let page = libc::sysconf(libc::_SC_PAGESIZE) as usize;
-            let (start, end) = (
-                run[0].0.next_multiple_of(page),
-                (run[0].0 + run.len() * BLOCK_SIZE) / page * page,
-            );
-            libc::madvise(start as *mut _, end.saturating_sub(start), libc::MADV_DONTNEED);
-        }
+        // SAFETY: the blocks are free, and are formatted before they are read.
+        unsafe { super::pages::decommit(run[0].0..run[0].0 + run.len() * BLOCK_SIZE) };
     }
 }
 

@@ -3,7 +3,7 @@
 use super::block::{BLOCK_SIZE, Block, Marks, decommit};
 use super::tracer::{is_marked, set_mark};
 use super::{CLASS_OF, CellPtr, Heap, Tracer, flag};
-use super::{FINALIZER_OVERHEAD, MAX_NURSERY, MIN_MAJOR_THRESHOLD, MIN_NURSERY};
+use super::{FINALIZER_OVERHEAD, MAX_NURSERY, MIN_MAJOR_THRESHOLD, MIN_NURSERY, SYSTEM_STEP};
 use std::mem::take;
 use std::ops::Range;
 
@@ -43,7 +43,7 @@ impl Heap {
     }
 
     /// The collection to run now, if any.
-    pub fn due_collection(&self) -> Option<Collection> {
+    pub fn due_collection(&mut self) -> Option<Collection> {
         if let Some(None) = self.pins.last() {
             let pressing = self.young_bytes > PATIENCE * self.nursery_budget
                 || self.wants_major
@@ -51,7 +51,7 @@ impl Heap {
                 || cfg!(feature = "gc-stress");
             return pressing.then_some(Collection::Pinning);
         }
-        let major = self.wants_major || self.old_bytes > self.major_threshold;
+        let major = self.wants_major || self.old_bytes() > self.major_threshold;
         Some(if major { Collection::Major } else { Collection::Minor })
     }
 
@@ -129,10 +129,12 @@ impl Heap {
         self.young_finalizable.shrink_to(1 << 14);
         self.remembered.shrink_to(1 << 14);
         self.sweep();
+        self.charged_at_collection = self.charged_bytes();
         match collection {
             Collection::Major => {
                 self.wants_major = false;
-                self.major_threshold = (self.old_bytes * 2).max(MIN_MAJOR_THRESHOLD);
+                self.major_threshold = (self.old_bytes() * 2).max(MIN_MAJOR_THRESHOLD);
+                self.granted_bytes = self.granted_bytes.min(self.old_bytes() + SYSTEM_STEP);
                 self.set_thresholds(self.nursery_budget);
                 self.release_blocks();
             }
@@ -151,17 +153,18 @@ impl Heap {
         (self.young_bytes, self.young_block_bytes) = (0, 0);
         // Old garbage that waited for the next collection could get a large request refused.
         self.wants_major |= collection == Collection::Minor
-            && self.limit != usize::MAX
-            && self.old_bytes > self.major_threshold;
+            && self.has_limit()
+            && self.old_bytes() > self.major_threshold;
         self.wants_collection = self.wants_major;
     }
 
     pub(super) fn set_thresholds(&mut self, nursery: usize) {
-        let room = self.limit.saturating_sub(self.old_bytes + self.stack_bytes + self.table_bytes);
+        let room =
+            self.limit.saturating_sub(self.old_bytes() + self.stack_bytes + self.table_bytes);
         // A nursery may overdraw the limit, so it shrinks as that comes near.
         let affordable = (room / 2).clamp(self.limit / 64, self.limit / 16).max(4 * BLOCK_SIZE);
         self.nursery_budget = nursery.clamp(MIN_NURSERY, MAX_NURSERY).min(affordable);
-        self.major_threshold = self.major_threshold.min(self.old_bytes + room / 8);
+        self.major_threshold = self.major_threshold.min(self.old_bytes() + room / 8);
     }
 
     fn finalize(&mut self) {
@@ -208,8 +211,8 @@ impl Heap {
     /// Gives back the free blocks beyond those that will soon be needed.
     fn release_blocks(&mut self) {
         self.free_blocks.append(&mut self.idle_blocks);
-        if self.limit == usize::MAX {
-            let growth = self.major_threshold.saturating_sub(self.old_bytes);
+        if !self.has_limit() {
+            let growth = self.major_threshold.saturating_sub(self.old_bytes());
             return self.release_chunks(self.nursery_budget + growth);
         }
         self.free_blocks.sort_unstable();

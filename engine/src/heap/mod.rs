@@ -6,19 +6,25 @@
 
 mod block;
 mod cell;
+mod charge;
 mod collect;
+mod pages;
 mod stop;
 mod tracer;
 
 pub(crate) use cell::handle;
 pub use cell::{CellPtr, Header, Kind, flag};
+pub use charge::{Charge, WorkingList};
 pub use collect::Collection;
+pub use pages::Pages;
 pub use stop::Stop;
 pub(crate) use tracer::trace_fields;
 pub use tracer::{Trace, Tracer};
 
 use block::{BLOCK_SIZE, Block, Chunk, HUGE_PAGE, Large};
 use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
 
 /// Up to this size, each multiple of 8 has a class, so that finding it takes no table.
 const MAX_EXACT_CELL: usize = 128;
@@ -52,6 +58,11 @@ const HUGE_HEAP: usize = 4 << 20;
 const MAX_CHUNK_UNDER_LIMIT: usize = 256 << 10;
 /// A cell's entry in the list for finalising, and what the system allocator adds to its outside memory.
 const FINALIZER_OVERHEAD: usize = 48;
+/// What the system must have beyond the heap's needs. Small allocations cannot fail, so this covers all that they take
+/// between two collections, and the collector's own lists.
+const SYSTEM_HEADROOM: usize = 24 << 20;
+/// The system is asked for its headroom each time the heap has grown by this much.
+const SYSTEM_STEP: usize = 8 << 20;
 
 /// The memory limit or the system refused an allocation, or a [`Stop`] cut its filling short.
 #[derive(Clone, Copy, Debug)]
@@ -114,7 +125,12 @@ pub struct Heap {
     pub stack_bytes: usize,
     /// The same for the engine's tables and queues, as of the last collection.
     pub table_bytes: usize,
+    /// The sum of all [`Charge`]s, and what that was after the last collection.
+    charged: Arc<AtomicUsize>,
+    charged_at_collection: usize,
     limit: usize,
+    /// The system is known to have room for the heap to reach this size.
+    granted_bytes: usize,
     pub stop: Stop,
     /// Code units that flattening has copied, for which no fuel has been charged yet.
     pub unpaid_work: usize,
@@ -149,7 +165,10 @@ impl Default for Heap {
             old_block_bytes: 0,
             stack_bytes: 0,
             table_bytes: 0,
+            charged: Arc::default(),
+            charged_at_collection: 0,
             limit: usize::MAX,
+            granted_bytes: SYSTEM_STEP,
             stop: Stop::default(),
             unpaid_work: 0,
         }
@@ -242,9 +261,7 @@ impl Heap {
     /// Under a limit, the gaps between the survivors of other sizes are used before the heap grows.
     fn borrow_block(&mut self, cell_size: usize) -> Option<Block> {
         const TRIES: usize = 4;
-        if !cfg!(feature = "gc-stress")
-            && (self.limit == usize::MAX || !self.free_blocks.is_empty())
-        {
+        if !cfg!(feature = "gc-stress") && (!self.has_limit() || !self.free_blocks.is_empty()) {
             return None;
         }
         let turn = self.nursery.len();
@@ -260,7 +277,7 @@ impl Heap {
     fn free_block(&mut self, cell_size: usize) -> Block {
         if self.free_blocks.is_empty() && self.idle_blocks.is_empty() {
             let size = match self.chunk_bytes {
-                held if self.limit != usize::MAX => (held / 2).min(MAX_CHUNK_UNDER_LIMIT),
+                held if self.has_limit() => (held / 2).min(MAX_CHUNK_UNDER_LIMIT),
                 held if held < HUGE_HEAP => held / 2,
                 _ => HUGE_PAGE,
             };
@@ -288,7 +305,7 @@ impl Heap {
     pub fn charge_to(&mut self, owner: CellPtr, bytes: usize) {
         if tracer::is_marked(owner) {
             self.old_bytes += bytes;
-            self.wants_collection |= self.old_bytes > self.major_threshold;
+            self.wants_collection |= self.old_bytes() > self.major_threshold;
         } else {
             self.charge(bytes);
         }
@@ -297,7 +314,8 @@ impl Heap {
     /// Whether `bytes` more may be allocated. Garbage not yet collected counts against it.
     #[inline]
     pub fn reserve(&mut self, bytes: usize) -> Result<(), Refused> {
-        if bytes <= MAX_SMALL_CELL || self.has_room_for(bytes) {
+        if bytes <= MAX_SMALL_CELL || (self.has_room_for(bytes) && self.system_has_room_for(bytes))
+        {
             return Ok(());
         }
         self.request_major();
@@ -313,13 +331,47 @@ impl Heap {
             <= self.limit.saturating_add(self.limit / 8)
     }
 
-    pub fn is_over_limit(&self) -> bool {
-        self.used_bytes() > self.limit || !self.has_room_for(0)
+    /// Whether the system would give `bytes` more. Asking before they are needed lets a run end in an error, where a
+    /// failed allocation would abort the process.
+    #[inline]
+    pub fn system_has_room_for(&mut self, bytes: usize) -> bool {
+        self.used_bytes().saturating_add(bytes) <= self.granted_bytes || self.ask_system(bytes)
+    }
+
+    #[cold]
+    fn ask_system(&mut self, bytes: usize) -> bool {
+        let used = self.used_bytes();
+        let headroom =
+            (SYSTEM_HEADROOM + used / 8).saturating_sub(self.free_blocks.len() * BLOCK_SIZE);
+        let has_room = pages::system_has(bytes.saturating_add(headroom + SYSTEM_STEP));
+        if has_room {
+            self.granted_bytes = used + bytes + SYSTEM_STEP;
+        }
+        has_room
+    }
+
+    /// Over the host's limit, or what the system allows.
+    pub fn is_over_limit(&mut self) -> bool {
+        self.used_bytes() > self.limit || !self.has_room_for(0) || !self.system_has_room_for(0)
     }
 
     /// Without the gaps in its blocks.
+    #[inline]
     pub fn used_bytes(&self) -> usize {
-        self.old_bytes + self.young_bytes + self.stack_bytes + self.table_bytes
+        self.old_bytes
+            + self.young_bytes
+            + self.stack_bytes
+            + self.table_bytes
+            + self.charged_bytes()
+    }
+
+    /// What survived the last collection: cells, the memory that they own, and charges.
+    pub fn old_bytes(&self) -> usize {
+        self.old_bytes + self.charged_at_collection
+    }
+
+    pub fn has_limit(&self) -> bool {
+        self.limit != usize::MAX
     }
 
     pub fn limit(&self) -> usize {

@@ -1,4 +1,6 @@
-//! What ends a run from outside, kept here so that filling one huge cell can look at it too.
+//! What ends a run from outside: a deadline, or a cancel from another thread.
+//!
+//! It belongs to the heap so that code which fills one huge cell can look at it too, with no `Vm` at hand.
 
 use super::Refused;
 use std::ops::Range;
@@ -11,15 +13,52 @@ pub struct Stop {
     pub deadline: Option<Instant>,
     /// Set from any thread. The termination clears it.
     pub cancel: Arc<AtomicBool>,
+    /// The tick of the coarse clock during which the deadline was last found to lie ahead.
+    checked_tick: Option<i64>,
+}
+
+/// A number that changes every few milliseconds, and costs a quarter as much to read as the time.
+#[cfg(target_os = "linux")]
+fn coarse_tick() -> Option<i64> {
+    let mut time = std::mem::MaybeUninit::<libc::timespec>::zeroed();
+    // SAFETY: it only writes to `time`, for which zeros are valid too.
+    let time = unsafe {
+        libc::clock_gettime(libc::CLOCK_MONOTONIC_COARSE, time.as_mut_ptr());
+        time.assume_init()
+    };
+    Some((time.tv_sec as i64) << 30 | time.tv_nsec as i64)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn coarse_tick() -> Option<i64> {
+    None
 }
 
 impl Stop {
-    /// Values or code units between two looks: about a millisecond's work in fresh pages.
+    /// How many values or code units may be handled between two checks: about a millisecond's work in fresh pages.
     pub const STRIDE: usize = 1 << 16;
+
+    /// Whether a stop could come at all: there is a deadline, or the host holds the means to cancel.
+    pub fn is_possible(&self) -> bool {
+        self.deadline.is_some() || Arc::strong_count(&self.cancel) > 1
+    }
 
     pub fn is_due(&self) -> bool {
         self.cancel.load(Ordering::Relaxed)
             || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    /// Like [`Self::is_due`], but cheap enough to ask around every call of a native. It may see a deadline a few
+    /// milliseconds late.
+    #[inline]
+    pub fn is_due_roughly(&mut self) -> bool {
+        let tick = self.deadline.and_then(|_| coarse_tick());
+        if tick.is_some() && tick == self.checked_tick {
+            return self.cancel.load(Ordering::Relaxed);
+        }
+        let is_due = self.is_due();
+        self.checked_tick = tick.filter(|_| !is_due);
+        is_due
     }
 
     /// A refusal while a stop is due becomes that termination.

@@ -1,7 +1,7 @@
 //! The bytes of an `ArrayBuffer` or `SharedArrayBuffer`.
 
 use super::{Instance, Payload};
-use crate::heap::{Heap, Refused, Trace};
+use crate::heap::{Heap, Pages, Refused, Trace};
 use std::alloc::{Layout, alloc_zeroed, dealloc};
 use std::ops::Range;
 use std::ptr::NonNull;
@@ -16,9 +16,18 @@ pub struct Memory {
     start: NonNull<u8>,
     capacity: usize,
     length: AtomicUsize,
-    /// What `start` was allocated with.
-    layout: Layout,
+    source: Source,
 }
+
+/// Where the bytes came from.
+enum Source {
+    Allocator(Layout),
+    /// The allocator may touch all that it zeroes, so room that a buffer may never grow into comes from the system.
+    System(#[expect(dead_code, reason = "dropping it frees the bytes")] Pages),
+}
+
+/// With less room to grow than this, whole pages would waste more than they save.
+const MIN_SPARE_FOR_PAGES: usize = 16 << 10;
 
 // SAFETY: it owns its bytes. Only a shared buffer reaches two threads, and the language lets those race.
 unsafe impl Send for Memory {}
@@ -28,10 +37,20 @@ unsafe impl Sync for Memory {}
 impl Memory {
     pub fn new(length: usize, capacity: usize) -> Result<Memory, Refused> {
         assert!(length <= capacity);
+        if cfg!(unix) && capacity - length >= MIN_SPARE_FOR_PAGES {
+            let pages = Pages::new(capacity).ok_or(Refused)?;
+            let start = pages.start();
+            return Ok(Memory {
+                start,
+                capacity,
+                length: length.into(),
+                source: Source::System(pages),
+            });
+        }
         let layout = Layout::from_size_align(capacity.max(1), ALIGNMENT).map_err(|_| Refused)?;
         // SAFETY: the layout's size is not zero.
         let start = NonNull::new(unsafe { alloc_zeroed(layout) }).ok_or(Refused)?;
-        Ok(Memory { start, capacity, length: length.into(), layout })
+        Ok(Memory { start, capacity, length: length.into(), source: Source::Allocator(layout) })
     }
 
     /// Takes over a vector's allocation. It copies the bytes only if the allocator has not aligned them.
@@ -46,7 +65,7 @@ impl Memory {
         }
         let bytes = Box::leak(bytes);
         Ok(Memory {
-            layout: Layout::for_value(bytes),
+            source: Source::Allocator(Layout::for_value(bytes)),
             start: NonNull::from(bytes).cast(),
             capacity: length,
             length: length.into(),
@@ -103,8 +122,10 @@ impl Memory {
 
 impl Drop for Memory {
     fn drop(&mut self) {
-        // SAFETY: it was allocated so.
-        unsafe { dealloc(self.start(), self.layout) };
+        if let Source::Allocator(layout) = self.source {
+            // SAFETY: it was allocated so.
+            unsafe { dealloc(self.start(), layout) };
+        }
     }
 }
 
@@ -165,7 +186,15 @@ impl Buffer {
     }
 
     pub fn resident_bytes(&self) -> usize {
-        self.memory().map_or(0, |memory| memory.len().max(self.peak))
+        self.resident_bytes_at(0)
+    }
+
+    /// What it would take, once it had grown to `length`.
+    pub fn resident_bytes_at(&self, length: usize) -> usize {
+        self.memory().map_or(0, |memory| match memory.source {
+            Source::Allocator(_) => memory.capacity,
+            Source::System(_) => Pages::resident_bytes(memory.len().max(self.peak).max(length)),
+        })
     }
 
     /// Returns false if it cannot take that length. A shared buffer never shrinks.
@@ -174,7 +203,7 @@ impl Buffer {
             return false;
         }
         let shared = self.shared;
-        self.peak = self.resident_bytes();
+        self.peak = self.peak.max(self.bytes().len());
         if let Some(cut) = self.bytes_mut().get_mut(length..).filter(|_| !shared) {
             cut.fill(0);
         }

@@ -1,7 +1,7 @@
 //! Typed arrays: their layout, their bounds, and reading and writing one element.
 
 use super::function::object_handle;
-use super::{Buffer, Instance, Object, ObjectLayout, Shape};
+use super::{Buffer, Family, Instance, Object, ObjectLayout, Shape, Space};
 use crate::heap::{Heap, Kind, flag};
 use crate::value::{BigInt, Value, number};
 
@@ -78,10 +78,10 @@ impl Kind {
 }
 
 impl TypedArray {
-    /// `shape` is a root of the typed array family. The view is aligned, and lies within the buffer.
+    /// The view must be aligned, and lie within the buffer.
     pub fn new(
-        heap: &mut Heap,
-        shape: Shape,
+        heap: &mut Space,
+        prototype: Object,
         kind: Kind,
         buffer: Instance<Buffer>,
         byte_offset: usize,
@@ -89,6 +89,7 @@ impl TypedArray {
     ) -> TypedArray {
         #[repr(C)]
         struct Rest(usize, usize, Instance<Buffer>, usize, Option<usize>);
+        let shape = Shape::root(heap, Some(prototype), Family::TypedArray);
         let (bytes, size) = (buffer.get(heap).bytes(), kind.element_size());
         assert!(
             (Kind::Int8Array..=Kind::BigUint64Array).contains(&kind)

@@ -34,6 +34,7 @@ use crate::heap::{Trace, Tracer};
 use crate::object::{Object, Space};
 use crate::value::{Record, Value};
 use code::{cache, encoding, evals};
+use control::{limits, recursion};
 use interpreter::{fast, stack};
 use runtime::{create, promise};
 use rustc_hash::FxHashMap;
@@ -50,7 +51,9 @@ pub struct Vm {
     pc: encoding::Pc,
     /// Safepoints left until the limits are next checked.
     countdown: i32,
-    /// The native stack pointer when the driver loop last ran a handler.
+    /// Whether a stop could come, and so is looked for between checks.
+    watch: limits::Watch,
+    /// The native stack pointer when the driver loop last ran a handler. See `fast::guarded`.
     native_mark: usize,
     pub space: Space,
     handlers: fast::Table,
@@ -78,6 +81,7 @@ pub struct Vm {
     /// What the last entry frame returned.
     result: Value,
     pub limits: Limits,
+    descent: recursion::Descent,
     jobs: VecDeque<Job>,
     /// Runs before each job, to queue those that other threads and the clock have made due.
     pub before_job: Option<fn(&mut Vm) -> JsResult<()>>,
@@ -113,6 +117,7 @@ impl Vm {
             stack: stack::Stack::new(),
             pc: encoding::Pc::NONE,
             countdown: 0,
+            watch: limits::Watch::OFF,
             native_mark: 0,
             handlers: fast::HANDLERS,
             caches: cache::Caches::new(&mut space),
@@ -133,6 +138,7 @@ impl Vm {
             job_sequel: None,
             result: Value::UNDEFINED,
             limits: Limits::default(),
+            descent: Default::default(),
             jobs: VecDeque::new(),
             before_job: None,
             held: Vec::new(),

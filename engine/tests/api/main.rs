@@ -1,17 +1,21 @@
 //! The embedding API, as a host uses it.
 
 mod bigints;
+mod charges;
 mod classes;
+mod containers;
 mod debugging;
 mod functions;
 mod futures;
 mod limits;
 mod modules;
 mod pausing;
+mod recursion;
 #[cfg(feature = "serde")]
 mod serde;
 #[cfg(feature = "temporal")]
 mod temporal;
+mod thrown;
 mod values;
 
 /// The text of an operation's error.

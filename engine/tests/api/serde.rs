@@ -40,3 +40,45 @@ fn bad_data_is_refused_with_its_path() {
     let shared = engine.eval::<Serde<Vec<Vec<f64>>>>("Array(5000).fill(Array(5000).fill(0))");
     assert!(matches!(shared, Err(Error::MemoryLimit)));
 }
+
+#[test]
+fn objects_with_an_obvious_form_are_converted_whole() {
+    use std::collections::{BTreeMap, BTreeSet};
+    #[derive(serde::Deserialize, Debug, PartialEq)]
+    #[serde(deny_unknown_fields)]
+    struct Order {
+        placed: String,
+        stock: BTreeMap<u8, bool>,
+        tags: BTreeSet<String>,
+        price: f64,
+        custom: Vec<i32>,
+    }
+    let source =
+        "({ placed: new Date(0), stock: new Map([[1, true], ['2', false]]), tags: new Set('ab'),
+        price: new Number(1.5), custom: { toJSON: () => [7] }, note: undefined })";
+    let Serde(order): Serde<Order> = Engine::new().eval(source).unwrap();
+    let expected = Order {
+        placed: "1970-01-01T00:00:00.000Z".into(),
+        stock: [(1, true), (2, false)].into(),
+        tags: ["a".into(), "b".into()].into(),
+        price: 1.5,
+        custom: vec![7],
+    };
+    assert_eq!(order, expected);
+}
+
+#[test]
+fn an_object_with_no_such_form_is_refused_with_its_path() {
+    use std::collections::BTreeMap;
+    type Nested = Serde<BTreeMap<String, Vec<BTreeMap<String, i32>>>>;
+    for (source, found) in [
+        ("new Error('lost')", "an Error"),
+        ("Promise.resolve(1)", "a Promise"),
+        ("/a/", "a RegExp"),
+        ("new WeakMap", "a WeakMap"),
+        ("new Proxy(new Map([['a', 1]]), {})", "an object"),
+    ] {
+        let outcome = Engine::new().eval::<Nested>(&format!("({{ items: [{source}] }})"));
+        assert_eq!(failure(outcome), format!("items[0]: expected a map, found {found}"));
+    }
+}

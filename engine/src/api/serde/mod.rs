@@ -13,6 +13,10 @@ use std::fmt::Display;
 /// 2<sup>53</sup> is a BigInt, and a number need not be finite. Data that nests more than 128 deep, as a cycle does,
 /// is refused.
 ///
+/// Reading follows `JSON.stringify`: `toJSON` is called, a wrapper gives its primitive, and a property that is
+/// `undefined` is left out. A Map is read as a map and a Set as a sequence. Any other object whose contents are not its
+/// properties, such as an error or a promise, is refused.
+///
 /// ```
 /// # use cairn::{Engine, Serde};
 /// #[derive(serde::Deserialize)]

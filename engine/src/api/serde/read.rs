@@ -1,5 +1,6 @@
 //! From a value to Rust.
 
+use crate::api::contents::{Contents, Pairs};
 use crate::api::error::Segment;
 use crate::api::raw::{Kind, Vm};
 use crate::api::{Array, Buffer, Context, Error, FromJs, Object, Result, Value};
@@ -22,27 +23,65 @@ impl<'a> Reader<'a> {
         Reader { cx, value, depth: 0, is_key: false }
     }
 
-    /// The properties with these keys, or else the elements.
-    fn members(self, keys: Option<Array>) -> Result<Members<'a>> {
-        if self.depth == MAX_DEPTH {
-            return Err(Error::custom(format_args!("the data nests more than {MAX_DEPTH} deep")));
-        }
-        let object = Object(self.value);
-        let length = keys.clone().unwrap_or(Array(object.clone())).len(self.cx)?;
-        self.cx.charge_copy(length.saturating_mul(size_of::<u64>()))?;
-        Ok(Members {
-            cx: self.cx,
-            object,
-            keys,
-            key: Value::UNDEFINED,
-            left: 0..length,
-            depth: self.depth + 1,
+    /// An object is replaced by the primitive that it stands for, or else its contents are given.
+    fn open(&mut self) -> Result<Option<Contents>> {
+        let Some(object) = self.value.as_object() else { return Ok(None) };
+        Ok(match self.cx.contents(&object)? {
+            Contents::Primitive(value) => {
+                self.value = value;
+                None
+            }
+            _ if self.depth == MAX_DEPTH => {
+                return Err(Error::custom(format_args!(
+                    "the data nests more than {MAX_DEPTH} deep"
+                )));
+            }
+            contents => Some(contents),
         })
     }
 
-    fn properties(self) -> Result<Members<'a>> {
-        let keys = Object(self.value.clone()).key_array(self.cx)?;
-        self.members(Some(Array(Object(keys))))
+    fn members(self, pairs: Pairs) -> Result<Members<'a>> {
+        self.cx.charge_copy(pairs.len().saturating_mul(size_of::<u64>()))?;
+        Ok(Members {
+            cx: self.cx,
+            pairs,
+            current: None,
+            depth: self.depth + 1,
+            keeps_undefined: false,
+        })
+    }
+
+    fn read_elements<'de, V: Visitor<'de>>(self, list: Object, visitor: V) -> Result<V::Value> {
+        let length = Array(list.clone()).len(self.cx)?;
+        self.cx.charge_copy(length.saturating_mul(size_of::<u64>()))?;
+        let mut elements = Elements { cx: self.cx, list, left: 0..length, depth: self.depth + 1 };
+        let result = visitor.visit_seq(&mut elements)?;
+        match elements.left {
+            left if left.is_empty() => Ok(result),
+            left => {
+                Err(Error::custom(format_args!("expected {} elements, found {length}", left.start)))
+            }
+        }
+    }
+
+    fn read_primitive<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        let raw = self.cx.unroot(&self.value)?;
+        if let Some(number) = raw.as_number() {
+            let is_integer = number.fract() == 0.0
+                && number.abs() <= 2f64.powi(53)
+                && number.to_bits() != (-0f64).to_bits();
+            if is_integer { self.read_integer(visitor) } else { visitor.visit_f64(number) }
+        } else if let Some(boolean) = raw.as_boolean() {
+            visitor.visit_bool(boolean)
+        } else if raw.is_nullish() {
+            visitor.visit_unit()
+        } else if raw.is_string() {
+            visitor.visit_string(String::from_js(self.value, self.cx)?)
+        } else if raw.is_bigint() {
+            self.read_integer(visitor)
+        } else {
+            Err(self.cx.mismatch(&visitor as &dyn de::Expected, &self.value))
+        }
     }
 
     fn read_integer<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
@@ -60,7 +99,8 @@ impl<'a> Reader<'a> {
 macro_rules! parsed_from_keys {
     ($($method:ident $visit:ident)*) => {$(
         fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-            let key = self.is_key.then(|| String::from_js(self.value.clone(), self.cx)).transpose()?;
+            let key = self.value.as_string().filter(|_| self.is_key);
+            let key = key.map(|key| key.to::<String>(self.cx)).transpose()?;
             match key.and_then(|key| key.parse().ok()) {
                 Some(parsed) => visitor.$visit(parsed),
                 None => self.deserialize_any(visitor),
@@ -72,36 +112,16 @@ macro_rules! parsed_from_keys {
 impl<'de> Deserializer<'de> for Reader<'_> {
     type Error = Error;
 
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        let raw = self.cx.unroot(&self.value)?;
-        if let Some(number) = raw.as_number() {
-            let is_integer = number.fract() == 0.0
-                && number.abs() <= 2f64.powi(53)
-                && number.to_bits() != (-0f64).to_bits();
-            if is_integer { self.read_integer(visitor) } else { visitor.visit_f64(number) }
-        } else if let Some(boolean) = raw.as_boolean() {
-            visitor.visit_bool(boolean)
-        } else if raw.is_nullish() {
-            visitor.visit_unit()
-        } else if raw.is_string() {
-            visitor.visit_string(String::from_js(self.value, self.cx)?)
-        } else if raw.is_bigint() {
-            self.read_integer(visitor)
-        } else if raw.is_symbol() || raw.is_callable() {
-            Err(self.cx.mismatch(&visitor as &dyn de::Expected, &self.value))
-        } else if raw.as_typed_array().is_some() || self.cx.attempt(|vm| vm.is_array(raw))? {
-            let mut elements = self.members(None)?;
-            let result = visitor.visit_seq(&mut elements)?;
-            match elements.left {
-                left if left.is_empty() => Ok(result),
-                left => Err(Error::custom(format_args!(
-                    "expected {} elements, found {}",
-                    left.start, left.end
-                ))),
+    fn deserialize_any<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value> {
+        let pairs = match self.open()? {
+            None | Some(Contents::Primitive(_) | Contents::Opaque) => {
+                return self.read_primitive(visitor);
             }
-        } else {
-            visitor.visit_map(self.properties()?)
-        }
+            Some(Contents::Elements(list)) => return self.read_elements(list, visitor),
+            Some(Contents::Entries(list)) => Pairs::of_entries(self.cx, list)?,
+            Some(Contents::Properties(object)) => Pairs::of_properties(self.cx, object)?,
+        };
+        visitor.visit_map(self.members(pairs)?)
     }
 
     fn deserialize_bytes<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
@@ -137,24 +157,25 @@ impl<'de> Deserializer<'de> for Reader<'_> {
     }
 
     fn deserialize_enum<V: Visitor<'de>>(
-        self,
+        mut self,
         _: &'static str,
         _: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value> {
-        if self.value.raw.is_string() {
-            return visitor.visit_enum(de::value::StringDeserializer::new(String::from_js(
-                self.value, self.cx,
-            )?));
-        } else if !self.value.raw.is_object() {
-            return Err(self.cx.mismatch(&visitor as &dyn de::Expected, &self.value));
-        }
-        match self.properties()? {
-            one if one.left.len() == 1 => {
-                visitor.visit_enum(de::value::MapAccessDeserializer::new(one))
+        let pairs = match self.open()? {
+            None if self.value.raw.is_string() => {
+                let name = String::from_js(self.value, self.cx)?;
+                return visitor.visit_enum(de::value::StringDeserializer::new(name));
             }
-            _ => Err(Error::custom("expected an object whose one key names a variant")),
+            Some(Contents::Entries(list)) => Pairs::of_entries(self.cx, list)?,
+            Some(Contents::Properties(object)) => Pairs::of_properties(self.cx, object)?,
+            _ => return Err(self.cx.mismatch(&visitor as &dyn de::Expected, &self.value)),
+        };
+        if pairs.len() != 1 {
+            return Err(Error::custom("expected an object whose one key names a variant"));
         }
+        let variant = Members { keeps_undefined: true, ..self.members(pairs)? };
+        visitor.visit_enum(de::value::MapAccessDeserializer::new(variant))
     }
 
     fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
@@ -171,41 +192,33 @@ impl<'de> Deserializer<'de> for Reader<'_> {
     forward_to_deserialize_any!(char str string unit unit_struct seq tuple tuple_struct map struct identifier);
 }
 
-struct Members<'a> {
+/// Reads what a container has under `key`, and adds that to the path of an error.
+fn read_member<'de, S: DeserializeSeed<'de>>(
+    reader: Reader<'_>,
+    key: &Value,
+    seed: S,
+) -> Result<S::Value> {
+    let result = seed.deserialize(Reader { cx: &mut *reader.cx, ..reader });
+    result.map_err(|error| error.within(|| Segment::of(reader.cx, key)))
+}
+
+struct Elements<'a> {
     cx: &'a mut Context,
-    object: Object,
-    keys: Option<Array>,
-    /// That of the member being read.
-    key: Value,
+    list: Object,
     left: std::ops::Range<usize>,
     depth: usize,
 }
 
-impl Members<'_> {
-    /// Moves to the next key. Returns false at the end.
-    fn advance(&mut self) -> Result<bool> {
-        let Some(index) = self.left.next() else { return Ok(false) };
-        self.cx.attempt(Vm::poll)?;
-        self.key = self
-            .keys
-            .as_ref()
-            .map_or(Ok((index as f64).into()), |keys| keys.get(self.cx, index))?;
-        Ok(true)
-    }
-
-    fn read<'de, S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
-        let value = self.object.get(self.cx, &self.key)?;
-        let result =
-            seed.deserialize(Reader { cx: self.cx, value, depth: self.depth, is_key: false });
-        result.map_err(|error| error.within(|| Segment::of(self.cx, &self.key)))
-    }
-}
-
-impl<'de> de::SeqAccess<'de> for Members<'_> {
+impl<'de> de::SeqAccess<'de> for Elements<'_> {
     type Error = Error;
 
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
-        self.advance()?.then(|| self.read(seed)).transpose()
+        let Some(index) = self.left.next() else { return Ok(None) };
+        self.cx.attempt(Vm::poll)?;
+        let key = Value::from(index as f64);
+        let value = self.list.get(self.cx, &key)?;
+        read_member(Reader { cx: self.cx, value, depth: self.depth, is_key: false }, &key, seed)
+            .map(Some)
     }
 
     fn size_hint(&self) -> Option<usize> {
@@ -213,16 +226,35 @@ impl<'de> de::SeqAccess<'de> for Members<'_> {
     }
 }
 
+struct Members<'a> {
+    cx: &'a mut Context,
+    pairs: Pairs,
+    /// The pair whose key has been read, and whose value has not.
+    current: Option<(Value, Value)>,
+    depth: usize,
+    /// Its one key names a variant, whatever the value is.
+    keeps_undefined: bool,
+}
+
 impl<'de> de::MapAccess<'de> for Members<'_> {
     type Error = Error;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
-        let has_key = self.advance()?;
-        let key = Reader { cx: self.cx, value: self.key.clone(), depth: self.depth, is_key: true };
-        has_key.then(|| seed.deserialize(key)).transpose()
+        self.current = if self.keeps_undefined {
+            self.pairs.next(self.cx)?
+        } else {
+            self.pairs.next_defined(self.cx)?
+        };
+        let Some((key, _)) = &self.current else { return Ok(None) };
+        let reader = Reader { cx: self.cx, value: key.clone(), depth: self.depth, is_key: true };
+        // The error for a field that is not known names it already.
+        if key.raw.is_string() { seed.deserialize(reader) } else { read_member(reader, key, seed) }
+            .map(Some)
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
-        self.read(seed)
+        let (key, value) =
+            self.current.take().ok_or_else(|| Error::custom("a value was read before its key"))?;
+        read_member(Reader { cx: self.cx, value, depth: self.depth, is_key: false }, &key, seed)
     }
 }

@@ -42,10 +42,13 @@ impl<'a> Writer<'a> {
 }
 
 impl Compound<'_> {
+    fn convert(&mut self, key: &Value, value: impl IntoJs) -> Result<Value> {
+        value.into_js(self.cx).map_err(|error| error.within(|| Segment::of(self.cx, key)))
+    }
+
     fn entry(&mut self, key: impl IntoJs, value: impl IntoJs) -> Result<()> {
         let key = key.into_js(self.cx)?;
-        let value =
-            value.into_js(self.cx).map_err(|error| error.within(|| Segment::of(self.cx, &key)))?;
+        let value = self.convert(&key, value)?;
         self.target.define(self.cx, &key, &value, Attributes::ALL)
     }
 
@@ -209,10 +212,11 @@ compound!(SerializeStructVariant by name);
 compound!(SerializeMap {
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<()> {
         self.key = Serde(key).into_js(self.cx)?;
-        if self.key.raw.is_object() { Err(self.cx.mismatch("a string or a number as a key", &self.key)) } else { Ok(()) }
+        Ok(())
     }
 
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
-        self.entry(self.key.clone(), Serde(value))
+        let value = self.convert(&self.key.clone(), Serde(value))?;
+        self.target.add_entry(self.cx, &self.key, &value)
     }
 });

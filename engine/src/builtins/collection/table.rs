@@ -257,6 +257,16 @@ impl<const WIDTH: usize> Instance<Table<WIDTH>> {
         Ok(entries.resize_elements(vm, 0)?)
     }
 
+    /// The values of all its entries, in order.
+    pub fn to_array(self, vm: &mut Vm) -> JsResult<Object> {
+        let (array, mut cursor) = (vm.new_array(&[]), Cursor::default());
+        while let Some((entry, next)) = self.get(vm).next(cursor) {
+            entry.into_iter().try_for_each(|value| vm.push_new(array, value))?;
+            cursor = next;
+        }
+        Ok(array)
+    }
+
     /// A table with the same entries.
     pub fn copy(self, vm: &mut Vm) -> JsResult<Table<WIDTH>> {
         let (entries, bytes) = (self.get(vm).entries, self.get(vm).outside_bytes());

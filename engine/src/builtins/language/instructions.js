@@ -74,23 +74,30 @@ function appendAll(list, iterable) {
   for (const value of iterable) $append(list, value);
 }
 
-// https://tc39.es/ecma262/#sec-enumerate-object-properties
-function forInKeys(object) {
-  const list = [];
-  const seen = $newBareObject();
-  // Proxies can make the chain endless.
-  for (let depth = 0; object !== null; object = $prototypeOf(object)) {
-    if (++depth > 1e6) throw new RangeError("Maximum call stack size exceeded");
-    const keys = $ownKeys(object);
-    for (let i = 0; i < keys.length; i++) {
-      const key = keys[i];
-      if (typeof key !== "string" || key in seen) continue;
-      const isEnumerable = $isEnumerable(object, key);
-      if (isEnumerable !== undefined) seen[key] = true;
-      if (isEnumerable) $append(list, key);
+// The state of a for-in whose chain has a Proxy, in the place of its list of keys.
+function forInStart(object) {
+  return [{ object, keys: undefined, index: 0, depth: 0, seen: $newBareObject() }];
+}
+
+// The next key, or a hole. Each key is looked at only when its turn comes, so one that has gone is skipped.
+// https://tc39.es/ecma262/#sec-%foriniteratorprototype%.next
+function forInNext(walk) {
+  while (walk.object !== null) {
+    walk.keys ??= $ownKeys(walk.object);
+    while (walk.index < walk.keys.length) {
+      const key = walk.keys[walk.index++];
+      if (typeof key !== "string" || key in walk.seen) continue;
+      const isEnumerable = $isEnumerable(walk.object, key);
+      if (isEnumerable !== undefined) walk.seen[key] = true;
+      if (isEnumerable) return key;
     }
+    // Proxies can make the chain endless.
+    if (++walk.depth > 1e6) throw new RangeError("Maximum call stack size exceeded");
+    walk.object = $prototypeOf(walk.object);
+    walk.keys = undefined;
+    walk.index = 0;
   }
-  return list;
+  return $hole;
 }
 
 // https://tc39.es/ecma262/#sec-copydataproperties

@@ -33,12 +33,12 @@ pub static NAMESPACE: Intrinsic = Intrinsic::object(&[
     unary!("clz32", leading_zeros),
     unary!("cos", libm::cos),
     unary!("cosh", libm::cosh),
-    unary!("exp", libm::exp),
+    unary!("exp", exp),
     unary!("expm1", libm::expm1),
     unary!("f16round", round_to_half),
     unary!("floor", f64::floor).inline(Inline::Floor),
     unary!("fround", round_to_single),
-    method("hypot", 2, |vm, call| fold(vm, call, 0.0, libm::hypot)),
+    method("hypot", 2, hypot),
     binary!("imul", multiply_int32).inline(Inline::Imul),
     unary!("log", libm::log),
     unary!("log10", libm::log10),
@@ -107,6 +107,29 @@ fn retry_with_numbers(vm: &mut Vm, call: Call, count: usize) -> JsResult<Value> 
     let arguments =
         [vm.callee(call).into(), vm.rest_array(call, 0)?.into(), count.min(call.argc()).into()];
     vm.continue_with(call, "mathRetryWithNumbers", vm.this(call), &arguments)
+}
+
+/// `libm` is right to within one place, and for 1 it errs by that one. Scripts compare the result with `Math.E`.
+fn exp(power: f64) -> f64 {
+    if power == 1.0 { consts::E } else { libm::exp(power) }
+}
+
+/// <https://tc39.es/ecma262/#sec-math.hypot>
+fn hypot(vm: &mut Vm, call: Call) -> JsResult<Value> {
+    let pairwise = fold(vm, call, 0.0, libm::hypot)?;
+    let Some(estimate) = pairwise.as_number().filter(|it| call.argc() > 2 && it.is_normal()) else {
+        return Ok(pairwise);
+    };
+    // Taking a root for each argument rounds each time, so the sum is made again. Scaling by a power of two is exact,
+    // and keeps the squares in range.
+    let exponent = libm::ilogb(estimate);
+    let mut sum = 0.0;
+    for index in 0..call.argc() {
+        let argument = vm.counted_arg(call, index)?;
+        let scaled = libm::scalbn(vm.to_number(argument)?, -exponent);
+        sum += scaled * scaled;
+    }
+    Ok(libm::scalbn(sum.sqrt(), exponent).into())
 }
 
 fn max(left: f64, right: f64) -> f64 {

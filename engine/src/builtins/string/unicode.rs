@@ -2,6 +2,7 @@
 
 use crate::builtins::array::find_in_steps;
 use crate::builtins::prelude::*;
+use icu_normalizer::properties::CanonicalCombiningClassMapBorrowed;
 use icu_normalizer::{ComposingNormalizerBorrowed, DecomposingNormalizerBorrowed};
 
 /// <https://tc39.es/ecma262/#sec-codepointat>
@@ -100,6 +101,39 @@ pub(super) fn convert<'a, Chars: Iterator<Item = char>>(
     }
 }
 
+/// Refuses a text with so many combining marks in a row that no limit could stop their sorting, which is one step
+/// inside the normalizer. Unicode's stream-safe text has at most 30.
+pub fn check_combining_runs(vm: &mut Vm, text: Units<'_>) -> JsResult<()> {
+    const MAX_MARKS: usize = 1 << 17;
+    if text.len() <= MAX_MARKS || matches!(text, Units::Latin1(_)) {
+        return Ok(());
+    }
+    let (classes, normalizer) =
+        (CanonicalCombiningClassMapBorrowed::new(), DecomposingNormalizerBorrowed::new_nfkd());
+    // A few characters are no marks themselves, but decompose to marks.
+    let is_mark = |c: char| {
+        normalizer.normalize_iter(std::iter::once(c)).all(|part| classes.get_u8(part) != 0)
+    };
+    let char_at = |index: usize| {
+        let is_trail = matches!(text.get(index), Some(0xDC00..0xE000)) && index > 0;
+        code_point_at(text, index - usize::from(is_trail)).and_then(char::from_u32)
+    };
+    // Each search goes backward from a point that lies a whole limit ahead, so ordinary text is hardly read at all.
+    let mut start = 0;
+    while start + MAX_MARKS < text.len() {
+        let other =
+            (start..=start + MAX_MARKS).rfind(|&index| !char_at(index).is_some_and(is_mark));
+        let Some(other) = other else {
+            return Err(vm.range_error(format_args!(
+                "The text has more than {MAX_MARKS} combining marks in a row"
+            )));
+        };
+        vm.work((start + MAX_MARKS - other) * 16)?;
+        start = other + 1;
+    }
+    Ok(())
+}
+
 /// <https://tc39.es/ecma262/#sec-string.prototype.normalize>
 pub(super) fn normalize(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let text = vm.this_string(call)?;
@@ -112,6 +146,7 @@ pub(super) fn normalize(vm: &mut Vm, call: Call) -> JsResult<Value> {
     if matches!(text.units(), Units::Latin1(units) if form == "NFC" || units.is_ascii()) {
         return Ok(text.into());
     }
+    check_combining_runs(vm, text.units())?;
     let compose = |vm: &mut Vm, normalizer: ComposingNormalizerBorrowed<'static>| {
         convert(vm, text.units(), |run| normalizer.normalize_iter(chars(run)))
     };

@@ -7,31 +7,25 @@ use crate::builtins::array_buffer::{
 };
 use crate::builtins::prelude::*;
 
-fn view(
-    vm: &mut Vm,
-    prototype: Object,
-    kind: Kind,
-    buffer: Instance<Buffer>,
-    offset: usize,
-    length: Option<usize>,
-) -> TypedArray {
-    let shape = Shape::root(vm, Some(prototype), Family::TypedArray);
-    TypedArray::new(vm, shape, kind, buffer, offset, length)
-}
-
 fn allocate(vm: &mut Vm, prototype: Object, kind: Kind, length: u64) -> JsResult<TypedArray> {
     let bytes = length.saturating_mul(kind.element_size() as u64);
     if bytes > array_buffer::MAX_BYTE_LENGTH {
         return Err(vm.range_error(format_args!("Invalid typed array length: {length}")));
     }
     let buffer = array_buffer::new(vm, bytes)?;
-    Ok(view(vm, prototype, kind, buffer, 0, Some(length as usize)))
+    Ok(TypedArray::new(vm, prototype, kind, buffer, 0, Some(length as usize)))
 }
 
 /// A typed array of zeros.
 pub fn new(vm: &mut Vm, kind: Kind, length: usize) -> JsResult<TypedArray> {
     let prototype = vm.intrinsic(class(kind).prototype);
     allocate(vm, prototype, kind, length as u64)
+}
+
+/// A `Uint8Array` of the whole of a buffer.
+pub fn bytes_of(vm: &mut Vm, buffer: Instance<Buffer>) -> JsResult<TypedArray> {
+    let prototype = vm.intrinsic(class(Kind::Uint8Array).prototype);
+    view_of_buffer(vm, prototype, Kind::Uint8Array, buffer, Value::UNDEFINED, Value::UNDEFINED)
 }
 
 pub fn copy_of(vm: &mut Vm, array: TypedArray, length: usize) -> JsResult<TypedArray> {
@@ -113,7 +107,7 @@ fn view_of_buffer(
             )));
         }
     };
-    Ok(view(vm, prototype, kind, buffer, offset as usize, length))
+    Ok(TypedArray::new(vm, prototype, kind, buffer, offset as usize, length))
 }
 
 pub fn require_same_content(vm: &mut Vm, one: TypedArray, other: TypedArray) -> JsResult<()> {

@@ -2,7 +2,7 @@
 //!
 //! Converting an argument may detach or resize the buffer, so a method looks at the length again afterwards.
 
-mod create;
+pub mod create;
 mod edit;
 mod encoding;
 mod search;

@@ -45,8 +45,10 @@ impl Vm {
         if cfg!(feature = "gc-stress") && self.is_turn_of(16) {
             self.heap.request_major();
         }
+        self.end_descent_if_shallow();
         while let Some(collection) = self.heap.due_collection() {
             self.run_collection(collection, held);
+            self.judge_descent(collection);
             if self.heap.is_over_limit() {
                 if collection == Collection::Major {
                     return Err(self.terminate(Termination::Memory));
@@ -97,10 +99,21 @@ impl Vm {
         }
     }
 
+    /// Queues and tables grow without allocating a cell, so no collection need come to count them.
+    pub(in crate::vm) fn count_tables_under_limit(&mut self) {
+        if self.heap.has_limit() {
+            self.heap.table_bytes = self.table_bytes();
+            self.heap.wants_collection |= self.heap.is_over_limit();
+        }
+    }
+
     fn table_bytes(&self) -> usize {
         let lists = [&self.kept_objects, &self.rejections].map(|list| size_of_val(&list[..]));
         let states = self.states.values().map(|state| state.outside_bytes());
-        self.space.table_bytes() + self.jobs.outside_bytes() + states.chain(lists).sum::<usize>()
+        self.space.table_bytes()
+            + self.jobs.outside_bytes()
+            + self.host.outside_bytes()
+            + states.chain(lists).sum::<usize>()
     }
 
     fn trace_roots(&self, tracer: &mut Tracer) {

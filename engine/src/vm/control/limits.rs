@@ -1,12 +1,34 @@
 //! The countdown, and the limits that are checked when it runs out.
+//!
+//! Fuel is what the countdown counts, so it is the same on every run. A deadline cannot rely on that count: one unit
+//! may be a slow host call, or a walk along a million prototypes. So while a stop is possible, the engine also looks for
+//! one wherever unbounded work can lie: before each native and each handler that calls other functions, after each
+//! instruction that the handlers decline, and within the loops of built-ins.
 
 use crate::object::Object;
 use crate::value::{MAX_STRING_LENGTH, StringBuilder, Units, Value};
 use crate::vm::{JsResult, Termination, Vm};
 use std::sync::atomic::Ordering;
+use std::time::Instant;
 
 /// Safepoints between checks. It also bounds the native stack, should sibling calls be lost.
 const PERIOD: i32 = if cfg!(feature = "gc-stress") { 1 } else { 1000 };
+
+/// A countdown below this number takes a slow path. So one comparison finds both an expired countdown and an engine
+/// that must look for a stop.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::vm) struct Watch(i32);
+
+impl Watch {
+    pub const OFF: Watch = Watch(0);
+    const ON: Watch = Watch(i32::MAX);
+
+    /// Only the top bit if it is on, and otherwise 0.
+    #[inline(always)]
+    pub fn top_bit(self) -> usize {
+        (self.0 as usize) << (usize::BITS - 1)
+    }
+}
 
 pub struct Limits {
     /// The budget for both stacks and for nested runs, in bytes.
@@ -35,7 +57,7 @@ pub struct Limits {
 impl Default for Limits {
     fn default() -> Limits {
         Limits {
-            stack_size: 256 << 20,
+            stack_size: super::recursion::DEFAULT_STACK_SIZE,
             hook: None,
             single_step: false,
             on_debugger: None,
@@ -90,18 +112,50 @@ impl Vm {
         (self.limits.issued, self.countdown) = (self.fuel_used().wrapping_sub(1), -1);
     }
 
+    pub fn set_deadline(&mut self, deadline: Option<Instant>) {
+        self.heap.stop.deadline = deadline;
+        self.update_watch();
+    }
+
+    #[inline]
+    fn update_watch(&mut self) {
+        self.watch = if self.heap.stop.is_possible() { Watch::ON } else { Watch::OFF };
+    }
+
+    /// The countdown has expired, or a stop has to be looked for.
+    #[inline(always)]
+    pub(in crate::vm) fn needs_check(&self) -> bool {
+        self.countdown < self.watch.0
+    }
+
+    #[cold]
+    fn check_in_round(&mut self) -> JsResult<()> {
+        /// A round may be no more than copying one character, which takes less time than reading the clock.
+        const ROUNDS: i32 = 4;
+        if self.countdown < 0 || self.countdown % ROUNDS == 0 {
+            self.check_after_work()
+        } else {
+            Ok(())
+        }
+    }
+
+    #[cold]
+    fn check_after_work(&mut self) -> JsResult<()> {
+        if self.countdown < 0 { self.check_limits() } else { self.check_stop_roughly() }
+    }
+
     /// One round of a native loop whose length a script chooses. It never collects.
     #[inline(always)]
     pub fn poll(&mut self) -> JsResult<()> {
         self.countdown -= 1;
-        if self.countdown < 0 { self.check_limits() } else { Ok(()) }
+        if self.needs_check() { self.check_in_round() } else { Ok(()) }
     }
 
     /// Accounts for a bulk operation on this many elements or code units. It never collects.
     #[inline(always)]
     pub fn work(&mut self, elements: usize) -> JsResult<()> {
         self.note_work(elements);
-        if self.countdown < 0 { self.check_limits() } else { Ok(()) }
+        if self.needs_check() { self.check_after_work() } else { Ok(()) }
     }
 
     /// Like [`Self::work`], for code that cannot fail. The next safepoint checks the limits.
@@ -138,6 +192,7 @@ impl Vm {
     #[cold]
     pub fn check_limits(&mut self) -> JsResult<()> {
         self.expire_countdown();
+        self.update_watch();
         if let Some(sample) = self.limits.sampler {
             sample(self);
         }
@@ -152,6 +207,15 @@ impl Vm {
         let period = left.fold(self.limits.period as u64 - 1, u64::min);
         (self.limits.issued, self.countdown) = (self.limits.issued + period, period as i32);
         self.check_stop()
+    }
+
+    #[inline]
+    pub fn check_stop_roughly(&mut self) -> JsResult<()> {
+        if self.termination.is_some() || self.heap.stop.is_due_roughly() {
+            self.check_stop()
+        } else {
+            Ok(())
+        }
     }
 
     pub fn check_stop(&mut self) -> JsResult<()> {

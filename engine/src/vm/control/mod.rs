@@ -10,3 +10,4 @@ mod collect;
 mod debug;
 pub(super) mod limits;
 mod pause;
+pub(super) mod recursion;

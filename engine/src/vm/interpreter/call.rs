@@ -236,7 +236,8 @@ impl Vm {
     #[inline]
     pub(in crate::vm) fn deliver(&mut self, resume: Resume, value: Value) -> JsResult<()> {
         match resume.mode {
-            Mode::Value => self.set_reg(resume.target, value),
+            Mode::ForInKey if value.is_hole() => self.take_jump(),
+            Mode::Value | Mode::ForInKey => self.set_reg(resume.target, value),
             Mode::Discard => {}
             Mode::Entry => self.result = value,
             Mode::JumpIfTruthy | Mode::JumpIfFalsy => {

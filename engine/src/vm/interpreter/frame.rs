@@ -42,6 +42,8 @@ pub enum Mode {
     IteratorResult,
     /// It is the value for the caller's `IteratorNext`, or a hole if there are no more.
     IteratorValue,
+    /// It is the key for the caller's `ForInNext`, or a hole if there are no more.
+    ForInKey,
 }
 
 /// One word, so that a call writes it at once and a return tests it at once.

@@ -2,11 +2,12 @@
 #![forbid(unsafe_code)]
 
 use super::frame::{Resume, flag};
+use super::stack::Nesting;
 use crate::value::Value;
 use crate::vm::{JsResult, Thrown, Vm};
 
-/// What one nested run is charged for the native stack.
-const NESTED_RUN_BYTES: usize = if cfg!(threaded) { 4 << 10 } else { 16 << 10 };
+/// What a level of nesting is charged when its true size is not known: it is the first on a new stack segment.
+const USUAL_NESTING_BYTES: usize = 4 << 10;
 /// A run starts with this much native stack, which covers any built-in, and lost sibling calls.
 const RED_ZONE: usize = 160 << 10;
 const NEW_SEGMENT: usize = 4 << 20;
@@ -77,19 +78,62 @@ impl Vm {
         floor: usize,
         start: impl FnOnce(&mut Vm) -> JsResult<()>,
     ) -> JsResult<Value> {
-        if floor > 0 {
-            self.check_stack_budget(NESTED_RUN_BYTES)?;
-        }
-        self.stack.native_bytes += NESTED_RUN_BYTES;
-        let result = stacker::maybe_grow(RED_ZONE, NEW_SEGMENT, || {
-            let started = start(self);
-            self.drive(floor, started)
+        self.stack.runs += 1;
+        let result = self.nest(|vm| {
+            let started = start(vm);
+            vm.drive(floor, started)
         });
-        self.stack.native_bytes -= NESTED_RUN_BYTES;
+        self.stack.runs -= 1;
+        let result = result.flatten();
         if floor > 0 && self.limits.is_in_slice() {
             self.expire_countdown();
         }
         result
+    }
+
+    /// Runs `work` with enough native stack, on a new segment if need be. Rust code that may come to call itself again
+    /// goes through here, and so overflows with a `RangeError`. If `work` unwinds, [`Self::forget_nesting`] must follow.
+    #[inline]
+    pub fn nest<T>(&mut self, work: impl FnOnce(&mut Vm) -> T) -> JsResult<T> {
+        let (left, outer) = (stacker::remaining_stack().unwrap_or(0), self.stack.nesting);
+        let used = match outer {
+            Some(outer) => {
+                outer.bytes + outer.left.checked_sub(left).unwrap_or(USUAL_NESTING_BYTES)
+            }
+            None => 0,
+        };
+        self.stack.nesting = Some(Nesting { bytes: used, left });
+        let result = if used <= RED_ZONE && left >= RED_ZONE {
+            Ok(work(self))
+        } else {
+            // Behind `dyn`, the rare path is compiled once and not for each caller.
+            let (mut work, mut result) = (Some(work), None);
+            self.nest_deeply(left, &mut |vm| result = work.take().map(|work| work(vm)))
+                .map(|()| result.expect("the work has run"))
+        };
+        self.stack.nesting = outer;
+        result
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn nest_deeply(&mut self, left: usize, work: &mut dyn FnMut(&mut Vm)) -> JsResult<()> {
+        self.check_stack_budget(0)?;
+        self.heap.stack_bytes = self.stack.bytes();
+        if left >= RED_ZONE {
+            work(self);
+        } else if self.stack.bytes() <= NEW_SEGMENT || self.system_allows_stack(NEW_SEGMENT) {
+            stacker::grow(NEW_SEGMENT, || work(self));
+        } else {
+            return Err(self.stack_overflow());
+        }
+        Ok(())
+    }
+
+    /// No Rust code of this engine is on the native stack any more.
+    #[inline]
+    pub fn forget_nesting(&mut self) {
+        self.stack.nesting = None;
     }
 
     fn drive(&mut self, floor: usize, mut outcome: JsResult<()>) -> JsResult<Value> {
@@ -100,7 +144,7 @@ impl Vm {
             if self.depth() == floor {
                 return Ok(std::mem::take(&mut self.result));
             }
-            outcome = if self.countdown < 0 || self.heap.wants_collection || self.limits.single_step
+            outcome = if self.needs_check() || self.heap.wants_collection || self.limits.single_step
             {
                 self.attend()
             } else {
@@ -120,7 +164,10 @@ impl Vm {
                 return self.pause_here();
             }
             self.sample();
+            self.count_tables_under_limit();
             self.limits.hook.map_or(Ok(()), |hook| hook(self))?;
+        } else {
+            self.check_stop_roughly()?;
         }
         self.safepoint(&[])?;
         if self.limits.single_step { self.run_one_instruction() } else { self.run_handlers() }
@@ -128,7 +175,7 @@ impl Vm {
 
     /// How many runs are on the native stack.
     pub(in crate::vm) fn runs(&self) -> usize {
-        self.stack.native_bytes / NESTED_RUN_BYTES
+        self.stack.runs
     }
 
     /// Finds a handler above `floor`, or pops every frame there.

@@ -16,6 +16,8 @@ use std::ops::Range;
 const SLACK: usize = 128;
 /// How many values the stack may grow by before a stop is looked for.
 const GROWTH_STEP: usize = 1 << 21;
+/// The system is asked beforehand whether it would allow an allocation of this many bytes.
+const LARGE_REQUEST: usize = 1 << 20;
 /// How many frames may return before the watermark has to be lowered again.
 const WATERMARK_DISTANCE: usize = 64;
 
@@ -32,8 +34,18 @@ pub(in crate::vm) struct Stack {
     watermark: usize,
     /// The size of the largest frame of any linked code.
     pub largest_frame: usize,
-    /// What nested runs are using of the native stack.
-    pub native_bytes: usize,
+    /// How many driver loops are on the native stack.
+    pub runs: usize,
+    pub nesting: Option<Nesting>,
+}
+
+/// The innermost call of `Vm::nest` that has not returned.
+#[derive(Clone, Copy)]
+pub(in crate::vm) struct Nesting {
+    /// The native stack used between the outermost call and this one.
+    pub bytes: usize,
+    /// What was left of the stack segment at this call.
+    pub left: usize,
 }
 
 impl Stack {
@@ -49,7 +61,8 @@ impl Stack {
             frame_stack,
             watermark: 0,
             largest_frame: 0,
-            native_bytes: 0,
+            runs: 0,
+            nesting: None,
         };
         stack.resize(SLACK);
         stack
@@ -164,7 +177,22 @@ impl Stack {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(self.values()) + size_of_val(self.frames()) + self.native_bytes
+        let native = self.nesting.map_or(0, |nesting| nesting.bytes);
+        size_of_val(self.values()) + size_of_val(self.frames()) + native
+    }
+
+    /// What the system would be asked for, if the value stack grew to `length`.
+    fn bytes_to_allocate(&self, length: usize) -> usize {
+        let doubled = |needed: usize, capacity: usize| {
+            if needed > capacity { needed.max(2 * capacity) } else { 0 }
+        };
+        doubled(length, self.value_stack.capacity()) * size_of::<Value>()
+            + doubled(length / 2 + 2, self.frame_stack.capacity()) * size_of::<Frame>()
+    }
+
+    /// The stack has been at least this deep ever since the last collection.
+    pub fn lowest_depth(&self) -> usize {
+        self.watermark
     }
 }
 
@@ -185,6 +213,10 @@ impl Vm {
     fn grow_stack(&mut self, length: usize) -> JsResult<()> {
         let length = length + (length / 16).max(SLACK);
         self.check_stack_budget((length - self.stack.values().len()) * size_of::<Value>())?;
+        let wanted = self.stack.bytes_to_allocate(length);
+        if wanted > LARGE_REQUEST && !self.system_allows_stack(wanted) {
+            return Err(self.stack_overflow());
+        }
         // Only a call with very many arguments takes more than one step.
         for step in (self.stack.values().len()..length).step_by(GROWTH_STEP).skip(1) {
             self.stack.resize(step);
@@ -195,15 +227,6 @@ impl Vm {
         self.heap.stack_bytes = self.stack.bytes();
         if self.heap.is_over_limit() {
             self.heap.request_major();
-        }
-        Ok(())
-    }
-
-    pub(in crate::vm) fn check_stack_budget(&mut self, more: usize) -> JsResult<()> {
-        // The second bound keeps offsets within 31 bits.
-        if (self.stack.bytes() + more) as u64 > (self.limits.stack_size as u64).min(1 << 34) {
-            self.heap.wants_collection = true;
-            return Err(self.range_error("Maximum call stack size exceeded"));
         }
         Ok(())
     }

@@ -268,6 +268,7 @@ impl Vm {
     /// <https://tc39.es/ecma262/#sec-getfunctionrealm>
     pub fn function_realm(&mut self, mut function: Object) -> JsResult<Record<Realm>> {
         loop {
+            self.poll()?;
             function = match (function.as_bound(), function.as_proxy()) {
                 (Some(bound), _) => bound.target,
                 (_, Some(proxy)) => self.proxy_parts(proxy)?[0],

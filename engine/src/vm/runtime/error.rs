@@ -72,7 +72,7 @@ impl Vm {
             None if self.is_pausing => Err(thrown),
             Some(exception) => Ok(exception),
             None if let Err(stopped) = self.check_stop() => Err(stopped),
-            None if self.heap.limit() != usize::MAX => Err(self.terminate(Termination::Memory)),
+            None if self.heap.has_limit() => Err(self.terminate(Termination::Memory)),
             None => Ok(self.new_error(ErrorKind::Range, "Out of memory").into()),
         }
     }

@@ -308,6 +308,10 @@ impl Vm {
 
     #[inline]
     pub fn enqueue(&mut self, job: Job) {
+        // Doubling the queue is like allocating that much.
+        if self.jobs.len() == self.jobs.capacity() {
+            self.space.heap.charge(self.jobs.len() * size_of::<Job>());
+        }
         self.jobs.push_back(job);
     }
 
@@ -316,7 +320,7 @@ impl Vm {
     }
 
     pub fn clear_jobs(&mut self) {
-        self.jobs.clear();
+        self.jobs = Default::default();
     }
 
     /// Runs jobs until there are none. It collects: the caller holds only what is rooted.

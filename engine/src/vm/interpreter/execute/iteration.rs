@@ -190,20 +190,25 @@ instructions! {
         vm.set_reg(op.state.plus(2), 0);
         match keys {
             Some(keys) => vm.set_reg(op.state.plus(1), keys),
-            None => vm.push_hosted("forInKeys", &[object.into()], Resume::to(op.state.plus(1)))?,
+            None => vm.push_hosted("forInStart", &[object.into()], Resume::to(op.state.plus(1)))?,
         }
     }
     ForInNext(vm, op) {
         let (object, keys) = (vm.object_in(op.state), vm.object_in(op.state.plus(1)));
         for index in vm.reg(op.state.plus(2)).as_int().unwrap_or(0) as usize..keys.dense_length() {
             let name = keys.dense()[index];
+            // With a Proxy in the chain there is no list of keys, but one object that tracks the walk.
+            if name.is_object() {
+                return vm.push_hosted("forInNext", &[name], Resume::by(Mode::ForInKey, op.dst));
+            }
             let key = vm.to_property_key(name)?;
-            // A key that has been deleted meanwhile is skipped. A Proxy is not asked again.
+            // A key that has been deleted meanwhile is skipped.
             if !vm.lacks(object, key) {
                 vm.set_reg(op.state.plus(2), index + 1);
                 vm.set_reg(op.dst, name);
                 return Ok(());
             }
+            vm.poll()?;
         }
         vm.jump(op.done);
     }

@@ -90,17 +90,29 @@ unsafe fn dispatch(vm: &mut Vm, pc: Pc, base: Base) -> Option<Next> {
 /// How much native stack lost sibling calls may take before a handler gives it back.
 const MAX_PILE: usize = 8 << 10;
 
-/// For a handler that calls other functions, and so may have a native frame that its last call does not reuse. If such
-/// frames have piled up, the handler must return: the driver loop then starts the instruction again.
+/// Comes first in a handler that calls other functions, and says whether it must return instead. The driver loop then
+/// starts the instruction again. There are two reasons to:
+///
+/// - such a handler may have a native frame that its last call does not reuse, and those frames have piled up;
+/// - it may take long, and a stop is due.
+///
+/// One test serves for both: while a stop is possible, `native_mark` has its top bit flipped, which looks like a huge
+/// pile until the slow path flips it back.
 #[inline(always)]
 fn guarded(vm: &mut Vm, pc: Pc) -> bool {
+    let pile = vm.native_mark.wrapping_sub(stack_pointer());
+    cfg!(threaded) && pile > MAX_PILE && must_return(vm, pc, pile)
+}
+
+#[cold]
+#[inline(never)]
+fn must_return(vm: &mut Vm, pc: Pc, pile: usize) -> bool {
     // A nested run leaves its own mark behind, which at worst reads as a pile.
-    let has_piled_up = cfg!(threaded) && vm.native_mark.wrapping_sub(stack_pointer()) > MAX_PILE;
-    if has_piled_up {
-        std::hint::cold_path();
+    let must = pile ^ vm.watch.top_bit() > MAX_PILE || vm.stop.is_due_roughly();
+    if must {
         vm.pc = pc;
     }
-    has_piled_up
+    must
 }
 
 /// What follows an instruction that is not inside a sequence.
@@ -395,7 +407,7 @@ impl Vm {
     #[inline(always)]
     pub(in crate::vm) fn run_handlers(&mut self) -> JsResult<()> {
         let (pc, base) = (self.pc, self.base());
-        self.native_mark = stack_pointer();
+        self.native_mark = stack_pointer() ^ self.watch.top_bit();
         // SAFETY: the top frame is a script function's, and `pc` is in its code.
         unsafe { self.handlers[pc.read::<Op>().index()](self, pc, base) };
         self.failure.take().map_or(Ok(()), Err)

@@ -1,6 +1,6 @@
 //! Where an element is kept, dense or by key, and an array's `length`.
 
-use crate::heap::{Kind, flag};
+use crate::heap::{Kind, WorkingList, flag};
 use crate::object::{Attributes, Descriptor, Family, Object, Property};
 use crate::value::{Key, Value};
 use crate::vm::{JsResult, Vm};
@@ -51,20 +51,25 @@ impl Vm {
     pub fn is_array(&mut self, value: Value) -> JsResult<bool> {
         let Some(mut object) = value.as_object() else { return Ok(false) };
         while let Some(proxy) = object.as_proxy() {
+            self.poll()?;
             object = self.proxy_parts(proxy)?[0];
         }
         Ok(object.is_array())
     }
 
     /// CreateListFromArrayLike.
-    pub fn list_from(&mut self, value: Value) -> JsResult<Vec<Value>> {
+    pub fn list_from(&mut self, value: Value) -> JsResult<WorkingList<Value>> {
         let object = self.require_object(value)?;
         let length = self.length_of(object)?;
         if length > (self.limits.stack_size / size_of::<Value>()) as u64 {
             return Err(self.range_error("Too many elements in a list of arguments"));
         }
-        self.heap.reserve(length as usize * size_of::<Value>())?;
-        (0..length).map(|index| self.poll().and_then(|()| self.get_index(object, index))).collect()
+        let mut list = self.heap.working_list(length as usize)?;
+        for index in 0..length {
+            self.poll()?;
+            list.push(self.get_index(object, index)?);
+        }
+        Ok(list)
     }
 
     fn length_property(&mut self, array: Object) -> Property {
@@ -269,6 +274,7 @@ impl Vm {
         }
         if wanted < old && array.header.has(flag::ODD_ELEMENTS) {
             let shape = array.shape();
+            self.work(shape.len().min((old - wanted) as usize) * 4)?;
             let doomed: Vec<(u32, Attributes)> = if ((old - wanted) as usize) < shape.len() {
                 (wanted..old)
                     .filter_map(|index| Some((index, shape.find(Key::index(index))?.1)))
@@ -277,6 +283,7 @@ impl Vm {
                 shape
                     .entries()
                     .filter_map(|(_, key, attributes)| Some((key.as_index()?, attributes)))
+                    .filter(|&(index, _)| index >= wanted)
                     .collect()
             };
             let permanent =

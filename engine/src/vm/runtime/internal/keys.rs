@@ -1,6 +1,6 @@
 //! `[[OwnPropertyKeys]]`, and the keys that enumeration visits.
 
-use crate::heap::{Refused, Stop, flag};
+use crate::heap::{Refused, Stop, WorkingList, flag};
 use crate::object::{Attributes, Family, Object};
 use crate::value::Key;
 use crate::vm::{JsResult, Vm, Wrapper};
@@ -22,14 +22,16 @@ fn sort_indices(keys: &mut [Key], stop: &Stop) -> Result<(), Refused> {
 
 impl Vm {
     /// `[[OwnPropertyKeys]]`.
-    pub fn own_keys(&mut self, object: Object) -> JsResult<Vec<Key>> {
+    pub fn own_keys(&mut self, object: Object) -> JsResult<WorkingList<Key>> {
         if object.is_proxy() {
             let list = self.call_hosted("proxyOwnKeys", &[object.into()])?;
-            return self
-                .list_from(list)?
-                .into_iter()
-                .map(|key| self.to_property_key(key))
-                .collect();
+            let names = self.list_from(list)?;
+            let mut keys = self.heap.working_list(names.len())?;
+            for name in names {
+                keys.push(self.to_property_key(name)?);
+                self.poll()?;
+            }
+            return Ok(keys);
         }
         self.materialize(object);
         let string =
@@ -38,9 +40,8 @@ impl Vm {
         let computed = string.map(|string| string.len()).or_else(typed).unwrap_or(0);
         let shape = object.shape();
         let count = computed + object.dense_length() + shape.len();
-        self.heap.reserve(count * size_of::<Key>())?;
+        let mut keys = self.heap.working_list(count + 1)?;
         self.work(count * 4)?;
-        let mut keys = Vec::with_capacity(count + 1);
         self.stop.pace(computed, |part| keys.extend(part.map(|index| Key::index(index as u32))))?;
         let present = |&index: &usize| {
             object.element(index).is_some() || self.mapped_argument(object, index as u32).is_some()
@@ -142,8 +143,8 @@ impl Vm {
                     let key = self.key_to_value(key);
                     list.push_element(self, key)?;
                 }
-                self.poll()?;
-                self.heap.reserve(list.dense_length())?;
+                // A set that grows holds its old and its new table at once.
+                self.poll_allocating(seen.capacity() * 3 * size_of::<Key>())?;
             }
         }
         Ok(Some(list))
