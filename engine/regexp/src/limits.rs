@@ -3,7 +3,7 @@
 use crate::SyntaxError;
 
 /// How deeply groups and classes may nest.
-pub const MAX_NESTING: usize = 1000;
+pub const MAX_NESTING: usize = 10_000;
 
 /// How many capturing groups a pattern may have.
 pub const MAX_GROUPS: u32 = 65_535;

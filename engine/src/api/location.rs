@@ -5,7 +5,8 @@ use cairn_syntax::Source;
 use std::fmt;
 use std::sync::Arc;
 
-/// A place in a script. It displays as `file:line:column`.
+/// A place in a script. It displays as `file:line:column`, where a `//# sourceURL=` comment in the script overrides
+/// the file.
 #[derive(Clone)]
 pub struct Location {
     source: Arc<Source>,
@@ -45,7 +46,7 @@ impl Location {
 
 impl fmt::Display for Location {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}:{}:{}", self.file(), self.line(), self.column())
+        write!(out, "{}:{}:{}", self.source.url_or_name(), self.line(), self.column())
     }
 }
 

@@ -34,12 +34,16 @@ pub struct FunctionInfo {
     pub name: Name,
     /// The name comes from a computed key instead, so whoever defines the property or field must set it.
     pub named_by_key: bool,
+    /// `Function` or one of its kin made it, so its name, `anonymous`, tells a trace nothing.
+    pub is_dynamic: bool,
     /// For traces, when `name` is empty: `a.b.c` for `a.b.c = function () {}`.
     pub inferred_name: Name,
     /// The `length` property.
     pub length: u32,
     /// The text for `toString`. For a constructor, that is the whole class.
     pub range: Range<u32>,
+    /// Where it is defined: the start of `range`, except for a constructor that the class spells out.
+    pub position: u32,
     /// Its outermost scope.
     pub scope: ScopeId,
 }
@@ -53,8 +57,10 @@ impl FunctionInfo {
             strict,
             name: Name::EMPTY,
             named_by_key: false,
+            is_dynamic: false,
             inferred_name: Name::EMPTY,
             length: 0,
+            position: range.start,
             range,
             scope,
         }

@@ -6,13 +6,16 @@ use std::sync::Arc;
 
 /// The longest source, in code units.
 pub const MAX_SOURCE_LENGTH: usize = 1 << 28;
-/// How deep brackets, template substitutions and arrow bodies may nest, and likewise statements.
-pub const MAX_NESTING: usize = 1_000;
-/// How deep operators may nest without brackets: `!!a`, `a = b = c`, `a ? b : c ? d : e`.
-pub const MAX_PREFIXES: usize = 10_000;
+/// How deep brackets, template substitutions and arrow bodies may nest. Each limit of nesting is well above what V8's
+/// default stack lets it parse, which is at most 2,900 here.
+pub const MAX_NESTING: usize = 5_000;
+/// How deep statements may nest without braces: `if (a) while (b) c`.
+pub const MAX_STATEMENT_NESTING: usize = 10_000;
+/// How deep operators may nest without brackets: `!!a`, `a = b = c`, `a ? b ? c : d : e`.
+pub const MAX_PREFIXES: usize = 20_000;
 /// The most calls and property accesses in one chain, `a.b().c`.
 pub const MAX_LINKS: usize = 10_000;
-/// The most binary operators in one expression, and the most branches in an `else if` chain.
+/// The most binary operators in one expression, and the most branches in a chain of `else if` or of `? :`.
 pub const MAX_CHAIN: usize = 150_000;
 /// The most parameters of one function. They are checked all at once, which cannot be interrupted.
 pub const MAX_PARAMETERS: usize = 65_535;

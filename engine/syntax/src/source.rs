@@ -6,9 +6,11 @@ use std::sync::{Arc, OnceLock};
 /// Source text. Every position in a tree is an offset into it, in UTF-16 code units.
 #[derive(Debug)]
 pub struct Source {
-    /// The file name or URL that traces show.
+    /// The file name or URL that the host has given it.
     pub name: String,
     pub text: Text,
+    /// Set by parsing, from a `//# sourceURL=` comment.
+    pub(crate) url: OnceLock<Box<str>>,
     /// The length of a wrapper that the host has put before the first line. No column counts it.
     preamble: u32,
     /// Built on first use: most sources never appear in a trace.
@@ -34,7 +36,23 @@ impl Source {
         preamble: u32,
     ) -> Arc<Source> {
         let (name, text) = (name.into(), text.into());
-        Arc::new(Source { name, text, preamble, line_starts: OnceLock::new() })
+        Arc::new(Source {
+            name,
+            text,
+            url: OnceLock::new(),
+            preamble,
+            line_starts: OnceLock::new(),
+        })
+    }
+
+    /// The name that the text gives itself in a `//# sourceURL=` comment, once it has been parsed.
+    pub fn url(&self) -> Option<&str> {
+        self.url.get().map(|url| &**url)
+    }
+
+    /// What traces call it.
+    pub fn url_or_name(&self) -> &str {
+        self.url().unwrap_or(&self.name)
     }
 
     pub fn location(&self, offset: u32) -> Location {

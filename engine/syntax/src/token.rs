@@ -1,11 +1,11 @@
-//! Tokens, and the stand-in that `boa_parser` is shown for each.
+//! Tokens, and the marks that the scanner leaves on them.
 
 use crate::Name;
 
 macro_rules! kinds {
     (
-        words { $($word:ident $spelling:literal => $word_stand_in:literal,)* }
-        others { $($(#[$doc:meta])* $other:ident => $stand_in:literal,)* }
+        words { $($word:ident $spelling:literal,)* }
+        others { $($(#[$doc:meta])* $other:ident,)* }
     ) => {
         /// A word has its own kind only where it acts as a keyword. Elsewhere it is a `Name` or a `Property`.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,145 +23,137 @@ macro_rules! kinds {
                     _ => Kind::Name,
                 }
             }
-
-            /// Text that plays the same part in the grammar. `_` is any primary expression.
-            pub fn stand_in(self) -> &'static [u8] {
-                const STAND_INS: &[&str] = &[$($word_stand_in,)* $($stand_in,)*];
-                STAND_INS[self as usize].as_bytes()
-            }
         }
     };
 }
 
 kinds! {
     words {
-        Break b"break" => "debugger",
-        Case b"case" => "case",
-        Catch b"catch" => "catch",
-        Class b"class" => "class",
-        Const b"const" => "const",
-        Continue b"continue" => "debugger",
-        Debugger b"debugger" => "debugger",
-        Default b"default" => "default",
-        Delete b"delete" => "!",
-        Do b"do" => "debugger",
-        Else b"else" => "else",
-        Enum b"enum" => "enum",
-        Export b"export" => "export",
-        Extends b"extends" => "extends",
-        False b"false" => "_",
-        Finally b"finally" => "finally",
-        For b"for" => "for",
-        Function b"function" => "function",
-        If b"if" => "if",
-        Import b"import" => "export",
-        In b"in" => "in",
-        InstanceOf b"instanceof" => "<",
-        New b"new" => "new",
-        Null b"null" => "_",
-        Return b"return" => "return",
-        Super b"super" => "_",
-        Switch b"switch" => "switch",
-        This b"this" => "_",
-        Throw b"throw" => "throw",
-        True b"true" => "_",
-        Try b"try" => "try",
-        TypeOf b"typeof" => "!",
-        Var b"var" => "var",
-        Void b"void" => "!",
-        While b"while" => "while",
-        With b"with" => "with",
+        Break b"break",
+        Case b"case",
+        Catch b"catch",
+        Class b"class",
+        Const b"const",
+        Continue b"continue",
+        Debugger b"debugger",
+        Default b"default",
+        Delete b"delete",
+        Do b"do",
+        Else b"else",
+        Enum b"enum",
+        Export b"export",
+        Extends b"extends",
+        False b"false",
+        Finally b"finally",
+        For b"for",
+        Function b"function",
+        If b"if",
+        Import b"import",
+        In b"in",
+        InstanceOf b"instanceof",
+        New b"new",
+        Null b"null",
+        Return b"return",
+        Super b"super",
+        Switch b"switch",
+        This b"this",
+        Throw b"throw",
+        True b"true",
+        Try b"try",
+        TypeOf b"typeof",
+        Var b"var",
+        Void b"void",
+        While b"while",
+        With b"with",
 
-        Arguments b"arguments" => "",
-        Async b"async" => "async",
-        Await b"await" => "!",
-        Eval b"eval" => "",
-        Get b"get" => "get",
-        Let b"let" => "let",
-        Of b"of" => "of",
-        Set b"set" => "set",
-        Static b"static" => "static",
-        Using b"using" => "const",
-        Yield b"yield" => "yield",
+        Arguments b"arguments",
+        Async b"async",
+        Await b"await",
+        Eval b"eval",
+        Get b"get",
+        Let b"let",
+        Of b"of",
+        Set b"set",
+        Static b"static",
+        Using b"using",
+        Yield b"yield",
     }
     others {
         /// No token's kind: the class of the words that only strict code reserves.
-        StrictReserved => "",
+        StrictReserved,
         /// The `await` of `for await` or `await using`.
-        AwaitModifier => "",
+        AwaitModifier,
         /// The `new` of `new.target`.
-        NewMeta => "_",
+        NewMeta,
         /// The `import` of `import(…)` or `import.meta`.
-        ImportMeta => "_",
+        ImportMeta,
         /// After `break` or `continue`.
-        Label => "",
+        Label,
         /// After `.` or `?.`.
-        Property => "_",
-        Name => "_",
+        Property,
+        Name,
 
-        PrivateName => "_",
-        Number => "_",
-        String => "_",
-        RegExp => "_",
-        Template => "``",
-        TemplateHead => "`${",
-        TemplateMiddle => "}${",
-        TemplateTail => "}`",
-        OpenParen => "(",
-        CloseParen => ")",
-        OpenBracket => "[",
-        CloseBracket => "]",
-        OpenBrace => "{",
-        CloseBrace => "}",
+        PrivateName,
+        Number,
+        String,
+        RegExp,
+        Template,
+        TemplateHead,
+        TemplateMiddle,
+        TemplateTail,
+        OpenParen,
+        CloseParen,
+        OpenBracket,
+        CloseBracket,
+        OpenBrace,
+        CloseBrace,
         /// A `{` around statements or `case` clauses.
-        OpenBlock => "{",
-        /// A `(` around a long expression, which gets an outline of its own: `boa_parser` copies whatever it finds
-        /// in parentheses, which is quadratic when they nest.
-        OpenGroup => "(_",
-        /// The `[` of a computed key, which is shown as a plain one: `boa_parser` refuses `({ [a]: b = 1 } = c)`.
-        OpenKey => "_",
-        Semicolon => ";",
-        Comma => ",",
-        Colon => ":",
-        Question => "?",
-        Dot => ".",
-        OptionalDot => "?.",
-        Ellipsis => "...",
-        Arrow => "=>",
-        Not => "!",
-        Tilde => "!",
-        Increment => "++",
-        Decrement => "++",
-        Assign => "=",
+        OpenBlock,
+        /// A `(` around a long expression, which gets an outline of its own.
+        OpenGroup,
+        /// The `[` of a computed key.
+        OpenKey,
+        Semicolon,
+        Comma,
+        Colon,
+        Question,
+        Dot,
+        OptionalDot,
+        Ellipsis,
+        Arrow,
+        Not,
+        Tilde,
+        Increment,
+        Decrement,
+        Assign,
         /// Such as `+=`. The token has the operator.
-        CompoundAssign => "+=",
-        Plus => "+",
-        Minus => "+",
-        Star => "*",
-        Slash => "%",
-        Percent => "%",
-        StarStar => "**",
-        Ampersand => "&",
-        Bar => "|",
-        Caret => "^",
-        Shl => "<<",
-        Shr => "<<",
-        UShr => "<<",
-        Eq => "==",
-        NotEq => "==",
-        StrictEq => "==",
-        StrictNotEq => "==",
-        Lt => "<",
-        LtEq => "<",
-        Gt => "<",
-        GtEq => "<",
-        And => "&&",
-        /// `boa_parser` recurses once for each `||`, but loops over `&&`s. The lowering restores the precedence.
-        Or => "&&",
-        Coalesce => "??",
+        CompoundAssign,
+        Plus,
+        Minus,
+        Star,
+        Slash,
+        Percent,
+        StarStar,
+        Ampersand,
+        Bar,
+        Caret,
+        Shl,
+        Shr,
+        UShr,
+        Eq,
+        NotEq,
+        StrictEq,
+        StrictNotEq,
+        Lt,
+        LtEq,
+        Gt,
+        GtEq,
+        And,
+        Or,
+        Coalesce,
         /// Where scanning failed. Only the closers of the open brackets follow.
-        Invalid => "@",
-        End => "",
+        Invalid,
+        End,
     }
 }
 
@@ -179,13 +171,36 @@ impl Kind {
         (Kind::Plus..=Kind::Coalesce).contains(&self) || matches!(self, Kind::In | Kind::InstanceOf)
     }
 
+    /// Whether it is a name, a literal or a keyword that is an operand by itself.
+    pub fn is_atom(self) -> bool {
+        use Kind::*;
+        matches!(self, False | Null | Super | This | True | NewMeta | ImportMeta)
+            || matches!(self, Property | Name | PrivateName | Number | String | RegExp)
+    }
+
+    /// Whether [`Token::partner`] is the index of what closes it.
+    pub fn is_opener(self) -> bool {
+        use Kind::*;
+        matches!(
+            self,
+            OpenParen | OpenBracket | OpenBrace | OpenBlock | OpenGroup | OpenKey | TemplateHead
+        )
+    }
+
+    pub fn is_closer(self) -> bool {
+        matches!(
+            self,
+            Kind::CloseParen | Kind::CloseBracket | Kind::CloseBrace | Kind::TemplateTail
+        )
+    }
+
     /// A `++` does only if it follows one.
     pub fn ends_operand(self, follows_operand: bool) -> bool {
         use Kind::*;
         match self {
             CloseParen | CloseBracket | CloseBrace | Template | TemplateTail => true,
             Increment | Decrement => follows_operand,
-            _ => self != OpenKey && self.stand_in() == b"_",
+            _ => self.is_atom(),
         }
     }
 
@@ -219,16 +234,14 @@ impl Token {
     /// On a block: it may have lexical declarations. On a class body: it has instance fields or private instance
     /// methods. On an object: it has methods.
     pub const DECLARES: u8 = 8;
-    /// A `)` that may end an assignment target. `boa_parser` refuses `f() = 1` and `[(a)] = b`, so it is shown
-    /// `f()._ = 1` and `[(a)._] = b`.
+    /// A `)` that may end an assignment target.
     pub const ENDS_TARGET: u8 = 16;
     /// A `(` or `[` that starts an operand, as opposed to arguments or an index.
     pub const STARTS_OPERAND: u8 = 32;
-    /// Left out of the outline, with the token after it, because it does not change the grammar: the `.b` and `.c`
-    /// of `a.b.c`.
+    /// Left out of the outline, with the token after it: each `.` of `a.b.c`.
     pub const OMITTED: u8 = 64;
-    /// It opens a class body, a template or a long list, which is shown empty. Each item gets an outline of its own. On an
-    /// operator, it does the same for the middle of a long chain.
+    /// What lies between it and its partner is left out of the outline, and each item there gets an outline of its
+    /// own. It is on the bracket of a list, or on an operator near the start of a long chain.
     pub const SPLIT: u8 = 128;
 
     pub fn has(self, flag: u8) -> bool {

@@ -303,10 +303,59 @@ fn errors_name_the_fault_and_its_place() {
     }
 }
 
+/// The file has each of V8's messages, then the sources that get it, with a `^` before the place of the error.
+#[test]
+fn common_mistakes_are_named() {
+    let mut message = "";
+    for line in include_str!("mistakes.txt").lines().filter(|line| !line.is_empty()) {
+        let Some(marked) = line.strip_prefix("    ") else {
+            message = line;
+            continue;
+        };
+        for marked in spellings(&marked.replace('↵', "\n")) {
+            let error = check(&marked.replace('^', ""), &Goal::Script).unwrap_err();
+            assert_eq!(
+                (&*error.message, Some(error.offset as usize)),
+                (message, marked.find('^')),
+                "{marked}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_comment_may_name_the_source() {
+    for (text, url) in [
+        ("a //# sourceURL=one.js", Some("one.js")),
+        ("//@\tsourceURL= é名 \r\na", Some("é名")),
+        ("//# sourceURL=one\n//# sourceURL=two", Some("two")),
+        ("//# sourceURL=one\n//# sourceURL=two words", None),
+        ("//#sourceURL=one", None),
+        ("/*# sourceURL=one */", None),
+        ("`\n//# sourceURL=one\n`", None),
+    ] {
+        let source = Source::new("", text);
+        parse(source.clone(), Options::default()).unwrap();
+        assert_eq!(source.url(), url, "{text}");
+    }
+}
+
 #[test]
 fn input_that_ends_early_is_incomplete() {
     let is_incomplete = |source: &str| check(source, &Goal::Script).unwrap_err().incomplete;
-    for source in ["f(@,", "[@", "a,", "if (a) {", "do a;", "class A { b", "({ [a", "`a${", "/*"] {
+    for source in [
+        "f(@,",
+        "[@",
+        "a,",
+        "if (a) {",
+        "do a;",
+        "class A { b",
+        "({ [a",
+        "`a${",
+        "/*",
+        "f(@",
+        "try {}",
+    ] {
         assert!(spellings(source).iter().all(|source| is_incomplete(source)), "{source}");
     }
     for source in ["a b {", "'a", "f(]"] {

@@ -31,15 +31,17 @@ fn brackets_and_statements_nest_to_the_limit() {
         ("a => ", "b", ""),
         ("{ let a; ", "", "}"),
         ("function f() {", "", "}"),
-        ("a = function (b = ", "c", ") {}"),
         ("try {", "", "} finally {}"),
         ("switch (a) { case b: ", "", "}"),
+    ];
+    assert_nests(MAX_NESTING - 1, MAX_NESTING, &forms);
+    let forms = [
         ("if (a) ", ";", ""),
         ("with (a) ", "b", ""),
         ("for (let a of b) ", ";", ""),
         ("do ", ";", " while (a);"),
     ];
-    assert_nests(MAX_NESTING - 1, MAX_NESTING, &forms);
+    assert_nests(MAX_STATEMENT_NESTING - 1, MAX_STATEMENT_NESTING, &forms);
 }
 
 #[test]
@@ -49,7 +51,8 @@ fn patterns_and_classes_nest() {
     assert_eq!(outcome(format!("{}a{} = b", "[".repeat(depth), "]".repeat(depth))), Ok(()));
     let classes = [("a = class { b = ", "c", "}"), ("class A { static {", "", "} }")];
     assert_nests(depth, MAX_NESTING, &classes);
-    assert_nests(MAX_NESTING, MAX_PREFIXES, &[("new class extends ", "a", " {}")]);
+    let heads = [("new class extends ", "a", " {}"), ("a = function (b = ", "c", ") {}")];
+    assert_nests(3_000, MAX_NESTING, &heads);
 }
 
 #[test]
@@ -59,7 +62,6 @@ fn operators_nest_without_brackets() {
         ("new ", "a", ""),
         ("a = ", "b", ""),
         ("a ** ", "b", ""),
-        ("a ? b : ", "c", ""),
         ("a ? ", "b", " : c"),
     ];
     assert_nests(MAX_PREFIXES / 2, MAX_PREFIXES, &forms);
@@ -76,7 +78,7 @@ fn generated_chains_are_admitted() {
     assert_nests(
         50_000,
         MAX_CHAIN,
-        &[("'a' + ", "b", ""), ("a || ", "b", ""), ("a++ + ", "b", "")],
+        &[("'a' + ", "b", ""), ("a || ", "b", ""), ("a++ + ", "b", ""), ("a ? b : ", "c", "")],
     );
     assert_nests(5_000, MAX_CHAIN, &[("if (a) {} else ", ";", "")]);
     assert_eq!(outcome(format!("do {}; while (b)", "if (a) {} else ".repeat(20_000))), Ok(()));

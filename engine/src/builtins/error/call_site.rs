@@ -24,6 +24,7 @@ macro_rules! query {
             let $vm = vm;
             Ok($answer.into())
         })
+        .with_attributes(Attributes::NONE)
     };
 }
 
@@ -42,14 +43,15 @@ static PROTOTYPE: Intrinsic = Intrinsic::object(&[
     query!("getEnclosingLineNumber", |_, site| or_null(start(site).map(|at| at.line))),
     query!("getEvalOrigin", |vm, site| eval_origin(vm, site)),
     query!("getFileName", |vm, site| file_name(vm, site)),
-    method("getFunction", 0, get_function),
+    method("getFunction", 0, get_function).with_attributes(Attributes::NONE),
     query!("getFunctionName", |vm, site| name(vm, site, trace_line::function_name)),
     query!("getLineNumber", |_, site| or_null(location(site).map(|at| at.line))),
     query!("getMethodName", |vm, site| name(vm, site, trace_line::method_name)),
     query!("getPosition", |_, site| site.source_offset().unwrap_or(0)),
     query!("getPromiseIndex", |_, site| or_null(site.promise_index)),
-    query!("getScriptNameOrSourceURL", |vm, site| file_name(vm, site)),
-    method("getThis", 0, get_this),
+    query!("getScriptNameOrSourceURL", |vm, site| url_or_file_name(vm, site)),
+    query!("getScriptHash", |vm, site| script_hash(vm, site)?),
+    method("getThis", 0, get_this).with_attributes(Attributes::NONE),
     query!("getTypeName", |vm, site| name(vm, site, trace_line::type_name)),
     query!("isAsync", |_, site| site.is_async),
     query!("isConstructor", |_, site| site.is_constructor),
@@ -83,7 +85,7 @@ fn name(vm: &mut Vm, site: &CallSite, find: fn(&mut Vm, &CallSite) -> Option<Str
 
 /// Where the function begins.
 fn start(site: &CallSite) -> Option<Location> {
-    Some(script(site)?.tables().source().location(site.code()?.info()?.range.start))
+    Some(script(site)?.tables().source().location(site.code()?.info()?.position))
 }
 
 fn eval_origin(vm: &mut Vm, site: &CallSite) -> Value {
@@ -96,6 +98,26 @@ fn file_name(vm: &mut Vm, site: &CallSite) -> Value {
         Some(script) if script.eval_origin.is_some() => Value::UNDEFINED,
         script => or_null(script.map(|script| vm.string(&script.tables().source().name))),
     }
+}
+
+fn url_or_file_name(vm: &mut Vm, site: &CallSite) -> Value {
+    let url = script(site).and_then(|script| Some(vm.string(script.tables().source().url()?)));
+    url.map_or_else(|| file_name(vm, site), Value::from)
+}
+
+/// The SHA-256 of the source's UTF-8, in hexadecimal.
+fn script_hash(vm: &mut Vm, site: &CallSite) -> JsResult<Value> {
+    /// Characters between two looks at the limits.
+    const STRIDE: usize = 4096;
+    let Some(script) = script(site) else { return Ok(vm.empty_string().into()) };
+    let mut hash = hmac_sha256::Hash::new();
+    for (index, char) in char::decode_utf16(script.tables().source().text.units()).enumerate() {
+        if index % STRIDE == 0 {
+            vm.work(STRIDE)?;
+        }
+        hash.update(char.unwrap_or(char::REPLACEMENT_CHARACTER).encode_utf8(&mut [0; 4]));
+    }
+    Ok(vm.string(&hash.finalize().map(|byte| format!("{byte:02x}")).concat()).into())
 }
 
 fn open_site(vm: &mut Vm, call: Call) -> JsResult<Option<CallSite>> {
@@ -113,9 +135,10 @@ fn get_function(vm: &mut Vm, call: Call) -> JsResult<Value> {
 }
 
 fn get_this(vm: &mut Vm, call: Call) -> JsResult<Value> {
-    let this = open_site(vm, call)?.and_then(|site| match site.this.is_nullish() {
-        true => Some(site.code()?.realm.global.into()),
-        false => Some(site.this),
-    });
-    Ok(this.unwrap_or_default())
+    let Some(site) = open_site(vm, call)? else { return Ok(Value::UNDEFINED) };
+    match site.code() {
+        Some(code) if site.this.is_nullish() => Ok(code.realm.global.into()),
+        // A function that never mentions `this` has not made it an object.
+        _ => vm.to_object(site.this).map(Value::from),
+    }
 }

@@ -1,7 +1,7 @@
 //! What a trace says of one call site. No script runs.
 
 use crate::builtins::prelude::*;
-use cairn_syntax::{FunctionKind, Location};
+use cairn_syntax::{FunctionKind, Location, Source};
 use std::fmt::Write;
 
 /// How many prototypes, and how many properties of each, are searched for a name.
@@ -41,7 +41,8 @@ fn qualified_name(vm: &mut Vm, site: &CallSite, name: Option<String>) -> String 
 /// Whether it was called without a receiver.
 pub fn is_top_level(vm: &Vm, site: &CallSite) -> bool {
     let global = vm.own_realm(site.callee).map(|realm| realm.global);
-    site.this.is_nullish() || site.this.as_object() == global
+    let is_new_builtin = site.is_constructor && site.code().is_none();
+    site.this.is_nullish() || site.this.as_object() == global || is_new_builtin
 }
 
 fn text_of(vm: &mut Vm, value: Value) -> Option<String> {
@@ -55,7 +56,7 @@ fn declared_name(code: Record<Code>) -> Option<String> {
     let names = [info.name, info.inferred_name].map(|name| &script.tables()[name]);
     let name = names
         .into_iter()
-        .find(|name| !name.is_empty())
+        .find(|name| !name.is_empty() && !info.is_dynamic)
         .map(|name| Units::from(name).abridged().to_string());
     name.or_else(|| script.eval_origin.map(|_| "eval".into()))
 }
@@ -78,7 +79,9 @@ pub fn function_name(vm: &mut Vm, site: &CallSite) -> Option<String> {
         );
     }
     let property = site.callee.as_object()?.stored_property(vm.names.name);
-    property.and_then(|name| text_of(vm, name.value)).or_else(|| declared_name(code))
+    let is_dynamic = code.info()?.is_dynamic;
+    let name = property.and_then(|name| text_of(vm, name.value));
+    name.filter(|name| !is_dynamic || name != "anonymous").or_else(|| declared_name(code))
 }
 
 /// The receiver or its prototype, and the prototypes after that.
@@ -89,9 +92,7 @@ fn holders(vm: &mut Vm, site: &CallSite) -> impl Iterator<Item = Object> + use<>
 
 /// What kind of thing the receiver is.
 pub fn type_name(vm: &mut Vm, site: &CallSite) -> Option<String> {
-    if site.is_constructor {
-        return function_name(vm, site);
-    } else if is_top_level(vm, site) {
+    if site.is_constructor || is_top_level(vm, site) {
         return None;
     } else if site.this.as_proxy().is_some() {
         return Some("Proxy".into());
@@ -114,7 +115,7 @@ pub fn type_name(vm: &mut Vm, site: &CallSite) -> Option<String> {
     Some(name.unwrap_or_else(|| "Object".into()))
 }
 
-/// The key under which the receiver has the function: its own name, or else the only one.
+/// The key under which the receiver has the function: its own name, or else the only enumerable one.
 pub fn method_name(vm: &mut Vm, site: &CallSite) -> Option<String> {
     if let Some(name) = site.method {
         return Some(name.into());
@@ -131,8 +132,11 @@ pub fn method_name(vm: &mut Vm, site: &CallSite) -> Option<String> {
             return Some(name.into());
         }
         let entries = holder.shape().entries().take(SEARCH_LIMIT);
-        let found = entries
-            .filter(|&(slot, key, _)| !key.is_symbol() && is_callee(holder.slots()[slot].get()));
+        let found = entries.filter(|&(slot, key, attributes)| {
+            attributes.has(Attributes::ENUMERABLE)
+                && !key.is_symbol()
+                && is_callee(holder.slots()[slot].get())
+        });
         keys.extend(found.map(|(_, key, _)| key));
     }
     keys.dedup();
@@ -147,30 +151,40 @@ pub fn location(site: &CallSite) -> Option<Location> {
     Some(script(site)?.tables().source().location(site.source_offset()?))
 }
 
-fn position(script: Record<Script>, offset: u32) -> String {
-    let source = script.tables().source();
+/// `name` may be empty.
+fn position(name: &str, source: &Source, offset: u32) -> String {
     let Location { line, column } = source.location(offset);
-    let is_named = script.eval_origin.is_none() && !source.name.is_empty();
-    format!("{}:{line}:{column}", if is_named { &source.name } else { "<anonymous>" })
+    format!("{}:{line}:{column}", if name.is_empty() { "<anonymous>" } else { name })
 }
 
 fn place(site: &CallSite) -> String {
     let Some((script, offset)) = script(site).zip(site.source_offset()) else {
         return "<anonymous>".into();
     };
-    eval_origin(script).map_or_else(String::new, |origin| origin + ", ") + &position(script, offset)
+    let source = script.tables().source();
+    match eval_origin(script).filter(|_| source.url().is_none()) {
+        Some(origin) => format!("{origin}, {}", position("", source, offset)),
+        None => position(source.url_or_name(), source, offset),
+    }
 }
 
-/// As in `eval at inner (eval at outer (main.js:1:1))`.
+/// As in `eval at inner (eval at outer (main.js:1:1))`. Evaluated code that has a `sourceURL` is known by that alone.
 pub fn eval_origin(mut script: Record<Script>) -> Option<String> {
     let (mut text, mut depth, mut offset) = (String::new(), 0, None);
-    while let Some((code, at)) = script.eval_origin {
-        if depth < SEARCH_LIMIT {
-            let name = declared_name(code).filter(|name| name != "eval");
-            let _ = write!(text, "eval at {} (", name.as_deref().unwrap_or("<anonymous>"));
-            depth += 1;
+    let outermost = loop {
+        let source = script.tables().source();
+        match (script.eval_origin, source.url()) {
+            (None, _) => break position(&source.name, source, offset?),
+            (_, Some(url)) => break url.into(),
+            (Some((code, at)), None) => {
+                if depth < SEARCH_LIMIT {
+                    let name = declared_name(code).filter(|name| name != "eval");
+                    let _ = write!(text, "eval at {} (", name.as_deref().unwrap_or("<anonymous>"));
+                    depth += 1;
+                }
+                (script, offset) = (code.script()?, Some(at));
+            }
         }
-        (script, offset) = (code.script()?, Some(at));
-    }
-    Some(text + &position(script, offset?) + &")".repeat(depth))
+    };
+    Some(text + &outermost + &")".repeat(depth))
 }

@@ -70,6 +70,8 @@ pub fn create_dynamic(
         let part = vm.to_string(part)?;
         vm.append(text, part.units())
     };
+    // V8 has a parenthesis here, which the positions in its traces count.
+    text.push_str(" ");
     text.push_str(keywords);
     text.push_str(" anonymous(");
     let (start, last) = (text.len() as u32, call.argc().saturating_sub(1));

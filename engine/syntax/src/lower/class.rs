@@ -126,16 +126,17 @@ impl Lowerer<'_> {
         std::mem::replace(&mut self.context, outer).function
     }
 
-    /// Runs `lower` inside one of the class's initialisers.
+    /// Runs `lower` inside one of the class's initialisers, for the member at `start`.
     fn in_initializer(
         &mut self,
         body: &mut ClassBody,
         is_static: bool,
+        start: u32,
         lower: impl FnOnce(&mut Self, &mut Initializer) -> Fallible<()>,
     ) -> Fallible<()> {
         let outer = (self.context, self.scopes.scope, self.uses_arguments);
         let initializer = body.initializers[usize::from(is_static)].get_or_insert_with(|| {
-            let head = Head { is_static, ..Head::new(FunctionKind::Initializer, self.position()) };
+            let head = Head { is_static, ..Head::new(FunctionKind::Initializer, start) };
             self.begin_function(head, ScopeKind::Function, true);
             Initializer { context: self.context, private_methods: Vec::new(), fields: Vec::new() }
         });
@@ -201,7 +202,7 @@ impl Lowerer<'_> {
         if let Some(name) =
             self.declare_private(token, Private { kind, is_static: head.is_static })?
         {
-            self.in_initializer(body, head.is_static, |this, initializer| {
+            self.in_initializer(body, head.is_static, head.start, |this, initializer| {
                 let add = Stmt::AddPrivateMethod(this.scopes.reference_to(name));
                 initializer.private_methods.push(this.add_stmt(add, token.start));
                 Ok(())
@@ -243,7 +244,7 @@ impl Lowerer<'_> {
     }
 
     fn class_field(&mut self, node: &ClassFieldDefinition, body: &mut ClassBody) -> Fallible<()> {
-        let is_static = self.eat(Kind::Static);
+        let (start, is_static) = (self.position(), self.eat(Kind::Static));
         let token = self.peek();
         let (key, mut holder) = if self.eat(Kind::PrivateName) {
             let binding =
@@ -265,7 +266,7 @@ impl Lowerer<'_> {
             body.members.push(ClassMember::FieldKey { key, binding });
             holder = Some(binding);
         }
-        self.in_initializer(body, is_static, |this, initializer| {
+        self.in_initializer(body, is_static, start, |this, initializer| {
             let field = match (key, holder.map(|binding| this.scopes.reference_to(binding))) {
                 (PropertyKey::Named(name), None) => FieldKey::Named(name),
                 (PropertyKey::Named(_), Some(name)) => FieldKey::Private(name),
@@ -285,7 +286,7 @@ impl Lowerer<'_> {
 
     fn static_block(&mut self, body: &mut ClassBody) -> Fallible<()> {
         let start = self.expect(Kind::Static)?;
-        self.in_initializer(body, true, |this, initializer| {
+        self.in_initializer(body, true, start, |this, initializer| {
             let scope = this.enter(ScopeKind::StaticBlock);
             this.context.var_scope = scope;
             this.context.reserves_await = true;

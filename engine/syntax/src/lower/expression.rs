@@ -1,5 +1,6 @@
 //! Operators, and the dispatch over all expressions.
 
+use super::pattern::TargetUse;
 use super::{Lowerer, with_stack};
 use crate::token::{Kind, Token};
 use crate::*;
@@ -8,7 +9,7 @@ use boa_ast::expression::literal::TemplateElement;
 use boa_ast::expression::operator::assign::{AssignOp, AssignTarget};
 use boa_ast::expression::operator::binary::BinaryOp as BoaOp;
 use boa_ast::expression::operator::update::{UpdateOp, UpdateTarget};
-use boa_ast::expression::operator::{Assign, Binary, Update};
+use boa_ast::expression::operator::{Assign, Binary, Conditional, Update};
 
 enum Operator {
     Binary(BinaryOp),
@@ -79,8 +80,9 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn bracketed(&mut self, node: &Expression) -> Fallible<ExprId> {
+        let is_shown = !self.peek().has(Token::SPLIT);
         self.expect(Kind::OpenBracket)?;
-        let expr = self.expression(node)?;
+        let expr = if is_shown { self.expression(node)? } else { self.next_expression()? };
         self.expect(Kind::CloseBracket)?;
         Ok(expr)
     }
@@ -110,17 +112,7 @@ impl Lowerer<'_> {
                 self.expect(Kind::Ellipsis)?;
                 Expr::Spread(self.expression(spread.target())?)
             }
-            Expression::Conditional(conditional) => {
-                let test = self.expression(conditional.condition())?;
-                self.expect(Kind::Question)?;
-                let consequent = self.expression(conditional.if_true())?;
-                self.expect(Kind::Colon)?;
-                Expr::Conditional {
-                    test,
-                    consequent,
-                    alternate: self.expression(conditional.if_false())?,
-                }
-            }
+            Expression::Conditional(conditional) => self.conditional(conditional)?,
             Expression::Yield(node) => {
                 self.check_not_in_parameters("Yield")?;
                 self.expect(Kind::Yield)?;
@@ -140,6 +132,26 @@ impl Lowerer<'_> {
         Ok(self.add_expr(expr, start))
     }
 
+    fn conditional(&mut self, node: &Conditional) -> Fallible<Expr> {
+        let test = self.expression(node.condition())?;
+        self.expect(Kind::Question)?;
+        let consequent = self.expression(node.if_true())?;
+        let last_colon = self.operator_before_shown_operand();
+        self.expect(Kind::Colon)?;
+        let mut hidden = Vec::new();
+        while self.at < last_colon {
+            let (start, test) = (self.position(), self.next_operand()?);
+            self.expect(Kind::Question)?;
+            hidden.push((start, test, self.next_operand()?));
+            self.expect(Kind::Colon)?;
+        }
+        let mut alternate = self.expression(node.if_false())?;
+        for (start, test, consequent) in hidden.into_iter().rev() {
+            alternate = self.add_expr(Expr::Conditional { test, consequent, alternate }, start);
+        }
+        Ok(Expr::Conditional { test, consequent, alternate })
+    }
+
     fn check_not_in_parameters(&self, operator: &str) -> Fallible<()> {
         if self.context.in_parameters {
             let message = format!("{operator} expression not allowed in formal parameter");
@@ -153,7 +165,7 @@ impl Lowerer<'_> {
         self.check_not_in_parameters("Await")?;
         let position = self.take().start;
         if !self.context.is_async {
-            return Err(Error::syntax(super::MISPLACED_AWAIT, position));
+            return Err(Error::syntax(super::explain::MISPLACED_AWAIT, position));
         }
         // This is how a module learns of a top-level `await`.
         self.scopes.arenas[self.context.function].is_async = true;
@@ -304,9 +316,10 @@ impl Lowerer<'_> {
     fn update(&mut self, node: &Update) -> Fallible<Expr> {
         let prefix = matches!(node.op(), UpdateOp::IncrementPre | UpdateOp::DecrementPre);
         let before = prefix.then(|| self.take());
+        let usage = if prefix { TargetUse::Prefix } else { TargetUse::Postfix };
         let target = match node.target() {
-            UpdateTarget::Identifier(_) => self.simple_target(None, true)?,
-            UpdateTarget::PropertyAccess(access) => self.simple_target(Some(access), true)?,
+            UpdateTarget::Identifier(_) => self.simple_target(None, usage)?,
+            UpdateTarget::PropertyAccess(access) => self.simple_target(Some(access), usage)?,
         };
         let increment = before.unwrap_or_else(|| self.take()).kind == Kind::Increment;
         Ok(if self.is_call(target) {
@@ -328,7 +341,7 @@ impl Lowerer<'_> {
                 return Ok(self.add_expr(Expr::Assign { target, value }, position));
             }
         };
-        let target = self.simple_target(access, true)?;
+        let target = self.simple_target(access, TargetUse::Assignment)?;
         let is_plain = node.op() == AssignOp::Assign;
         let operator = operator(self.peek().operator);
         let position = self.expect(if is_plain { Kind::Assign } else { Kind::CompoundAssign })?;
@@ -343,7 +356,7 @@ impl Lowerer<'_> {
         }
         let expr = match operator {
             Some(Operator::Logical(_)) if self.is_call(target) => {
-                return Err(super::pattern::invalid_target(first.start));
+                return Err(Error::syntax(TargetUse::Assignment.message(), first.start));
             }
             _ if self.is_call(target) => Expr::AssignToCall(target),
             Some(Operator::Binary(op)) => Expr::CompoundAssign { op, target, value },

@@ -1,6 +1,7 @@
 //! Functions of every kind, and their names.
 
 use super::{Context, Lowerer};
+use crate::outline::rules::wrappers::OPERAND;
 use crate::resolve::{Receiver, Synthetic};
 use crate::token::{Kind, Token};
 use crate::*;
@@ -147,12 +148,13 @@ impl Lowerer<'_> {
             let closer =
                 token.map(Token::partner).ok_or_else(|| Error::syntax("Invalid parameters", 0))?;
             if self.tokens[closer].start != part.end + 1 && self.scan_error.is_none() {
-                return Err(self.refuse(closer, None));
+                return Err(self.refuse(closer));
             }
             opener = Some(closer + 1);
         }
-        let parsed = self.outline(super::list::OPERAND)?;
+        let parsed = self.outline(OPERAND)?;
         let function = self.function_expression(self.wrapped_expression(&parsed)?, false)?;
+        self.scopes.arenas[function].is_dynamic = true;
         let expr = self.add_expr(Expr::Function(function), 0);
         let statement = self.add_stmt(Stmt::Expression(expr), 0);
         Ok(self.list([statement]))

@@ -1,7 +1,8 @@
 //! Lists whose items get an outline each, so that `boa_parser`'s tree stays small however long the list is.
 
 use super::Lowerer;
-use crate::outline::{Parsed, Wrapper};
+use crate::outline::Parsed;
+use crate::outline::rules::wrappers::*;
 use crate::token::{Kind, Token};
 use crate::*;
 use boa_ast::declaration::{Binding as BoaBinding, Variable};
@@ -17,13 +18,10 @@ pub(super) struct Form<S> {
     items: fn(&Statement) -> Option<&[S]>,
 }
 
-/// Wraps an AssignmentExpression. Parentheses would do, but `boa_parser` copies what is in them.
-pub(super) const OPERAND: Wrapper = ("_=", "");
-
-pub(super) const DECLARATORS: Form<Variable> = Form { wrapper: ("var ", ""), items: variables };
+pub(super) const DECLARATORS: Form<Variable> = Form { wrapper: DECLARATOR, items: variables };
 
 pub(super) const ARGUMENTS: Form<Expression> = Form {
-    wrapper: ("_(", ")"),
+    wrapper: ARGUMENT,
     items: |statement| match statement {
         Statement::Expression(Expression::Call(call)) => Some(call.args()),
         _ => None,
@@ -31,7 +29,7 @@ pub(super) const ARGUMENTS: Form<Expression> = Form {
 };
 
 pub(super) const ARRAY_ITEMS: Form<Option<Expression>> = Form {
-    wrapper: ("[", "]"),
+    wrapper: ARRAY_ITEM,
     items: |statement| match statement {
         Statement::Expression(Expression::ArrayLiteral(array)) => Some(array.as_ref()),
         _ => None,
@@ -39,7 +37,7 @@ pub(super) const ARRAY_ITEMS: Form<Option<Expression>> = Form {
 };
 
 pub(super) const PROPERTIES: Form<PropertyDefinition> = Form {
-    wrapper: ("_={", "}"),
+    wrapper: PROPERTY,
     items: |statement| match assigned_value(statement)? {
         Expression::ObjectLiteral(object) => Some(object.properties()),
         _ => None,
@@ -47,7 +45,7 @@ pub(super) const PROPERTIES: Form<PropertyDefinition> = Form {
 };
 
 pub(super) const CLASS_MEMBERS: Form<ClassElement> = Form {
-    wrapper: ("_=class{", "}"),
+    wrapper: CLASS_MEMBER,
     items: |statement| match assigned_value(statement)? {
         Expression::ClassExpression(class) => Some(class.elements()),
         _ => None,
@@ -56,7 +54,7 @@ pub(super) const CLASS_MEMBERS: Form<ClassElement> = Form {
 
 pub(super) fn array_pattern_items(declares: bool) -> Form<ArrayPatternElement> {
     Form {
-        wrapper: (if declares { "var[" } else { "[" }, "]=_"),
+        wrapper: if declares { DECLARED_ITEM } else { ASSIGNED_ITEM },
         items: |statement| match pattern(statement)? {
             BoaPattern::Array(array) => Some(array.bindings()),
             BoaPattern::Object(_) => None,
@@ -66,7 +64,7 @@ pub(super) fn array_pattern_items(declares: bool) -> Form<ArrayPatternElement> {
 
 pub(super) fn object_pattern_items(declares: bool) -> Form<ObjectPatternElement> {
     Form {
-        wrapper: (if declares { "var{" } else { "_={" }, "}=_"),
+        wrapper: if declares { DECLARED_PROPERTY } else { ASSIGNED_PROPERTY },
         items: |statement| match pattern(statement)? {
             BoaPattern::Object(object) => Some(object.bindings()),
             BoaPattern::Array(_) => None,

@@ -6,6 +6,7 @@
 
 mod access;
 mod class;
+mod explain;
 mod expression;
 mod function;
 mod list;
@@ -15,16 +16,15 @@ mod primary;
 mod statement;
 
 use crate::names::Names;
-use crate::outline::{Outliner, Parsed, Refusal, Wrapper};
+use crate::outline::rules::wrappers::Wrapper;
+use crate::outline::{Outliner, Parsed};
 use crate::resolve::{Receiver, Resolver};
 use crate::storage::Item;
 use crate::token::{Kind, Token};
 use crate::*;
 use std::borrow::Cow;
+use std::cell::Cell;
 use std::rc::Rc;
-
-const MISPLACED_AWAIT: &str =
-    "await is only valid in async functions and the top level bodies of modules";
 
 /// Runs `work` with room for several levels of the lowering, and for `boa_parser` on an ordinary statement.
 #[inline]
@@ -59,6 +59,8 @@ struct Lowerer<'a> {
     at: usize,
     /// What an `Invalid` token stands for.
     scan_error: Option<Box<Error>>,
+    /// The offset of the latest error that no context could excuse.
+    grammar_fault: Cell<Option<u32>>,
     interrupt: Interrupt<'a>,
     outliner: Box<Outliner>,
     scopes: Resolver,
@@ -97,7 +99,7 @@ pub(crate) fn parse(source: &Arc<Source>, options: &Options<'_>) -> Fallible<Tre
     let interrupt = Interrupt { stop: options.interrupt, memory: options.memory };
     let mut names = Names::new();
     let (tokens, scan_error) =
-        scan::scan(text, &bytes, is_module, is_async, &mut names, interrupt)?;
+        scan::scan(source, &bytes, is_module, is_async, &mut names, interrupt)?;
 
     let mut scopes = Resolver::new(names);
     scopes.debuggable = options.debuggable;
@@ -117,6 +119,7 @@ pub(crate) fn parse(source: &Arc<Source>, options: &Options<'_>) -> Fallible<Tre
         tokens: &tokens,
         at: 0,
         scan_error,
+        grammar_fault: Cell::new(None),
         interrupt,
         outliner: options.outlines.and_then(|outlines| outlines.0.take()).unwrap_or_default(),
         scopes,
@@ -246,33 +249,6 @@ impl Lowerer<'_> {
         if self.sees(kind) { Ok(self.take().start) } else { Err(self.unexpected()) }
     }
 
-    #[cold]
-    fn unexpected(&self) -> Box<Error> {
-        self.refuse(self.at, None)
-    }
-
-    #[cold]
-    fn refuse(&self, index: usize, reason: Option<String>) -> Box<Error> {
-        let token = self.tokens[index];
-        match (&self.scan_error, reason) {
-            (Some(error), _) if token.start >= error.offset => error.clone(),
-            (_, Some(reason)) if token.kind != Kind::End => Error::syntax(reason, token.start),
-            _ => match self.tokens[..index].last() {
-                Some(&word) if self.is_misplaced_await(word, token) => {
-                    Error::syntax(MISPLACED_AWAIT, word.start)
-                }
-                _ => Error::unexpected(token, self.text),
-            },
-        }
-    }
-
-    /// Whether `word` is an `await` that was read as a name, though an operand follows it.
-    fn is_misplaced_await(&self, word: Token, next: Token) -> bool {
-        word.kind == Kind::Name
-            && self.spells(word, "await")
-            && (next.kind.is_word() || matches!(next.kind, Kind::Number | Kind::String))
-    }
-
     /// Whether the token is this word, written without escapes.
     fn spells(&self, token: Token, word: &str) -> bool {
         self.bytes[token.start as usize..token.end as usize] == *word.as_bytes()
@@ -294,10 +270,7 @@ impl Lowerer<'_> {
             return Err(self.unexpected());
         }
         let parsed = self.outliner.parse(self.tokens, self.at, wrapper, self.interrupt);
-        parsed.map_err(|refusal| match refusal {
-            Refusal::At(index, reason) => self.refuse(index, reason),
-            Refusal::Other(error) => error,
-        })
+        parsed.map_err(|refusal| self.explain(refusal, wrapper))
     }
 
     fn add_expr(&mut self, expr: Expr, position: u32) -> ExprId {

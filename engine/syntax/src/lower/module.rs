@@ -2,7 +2,7 @@
 //! only as part of a whole module, and then run its quadratic scope analysis.
 
 use super::Lowerer;
-use crate::outline::BARE;
+use crate::outline::rules::wrappers::{OPERAND, STATEMENT};
 use crate::token::{Kind, Token};
 use crate::*;
 use boa_ast::Expression;
@@ -238,7 +238,7 @@ impl Lowerer<'_> {
                 self.check_identifier(token)?;
                 self.export_local(export, name, token.start)?;
             } else {
-                return Err(self.refuse(first, None));
+                return Err(self.refuse(first));
             }
         }
         Ok(())
@@ -246,7 +246,7 @@ impl Lowerer<'_> {
 
     fn export_declaration(&mut self) -> Fallible<StmtId> {
         let first = self.at;
-        let parsed = self.outline(BARE)?;
+        let parsed = self.outline(STATEMENT)?;
         let item = parsed.statements().first().ok_or_else(|| self.unexpected())?;
         let statement = self.item(item)?;
         match self.scopes.arenas[statement] {
@@ -262,7 +262,7 @@ impl Lowerer<'_> {
             Stmt::Empty if let Some(name) = self.declared_name(first) => {
                 self.export_local(name.name(), name.name(), name.start)?;
             }
-            _ => return Err(self.refuse(first, None)),
+            _ => return Err(self.refuse(first)),
         }
         Ok(statement)
     }
@@ -288,7 +288,7 @@ impl Lowerer<'_> {
         let local = own_name.map_or_else(|| self.default_binding_name(), Token::name);
         self.export_local(keyword.name(), local, keyword.start)?;
         if is_declaration {
-            let parsed = self.outline(super::list::OPERAND)?;
+            let parsed = self.outline(OPERAND)?;
             return match self.wrapped_expression(&parsed)? {
                 Expression::ClassExpression(class) => self.class_declaration(class.super_ref()),
                 function => {

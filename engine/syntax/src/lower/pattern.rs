@@ -29,8 +29,27 @@ impl<'a> From<&'a BoaBinding> for Target<'a> {
 /// What a pattern declares its names as. `None` in an assignment.
 type Declares = Option<BindingKind>;
 
-pub(super) fn invalid_target(position: u32) -> Box<Error> {
-    Error::syntax("Invalid left-hand side in assignment", position)
+/// What stores to a target.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum TargetUse {
+    Assignment,
+    Prefix,
+    Postfix,
+    Loop,
+    Pattern,
+}
+
+impl TargetUse {
+    /// What to say of something that it cannot store to.
+    pub fn message(self) -> &'static str {
+        match self {
+            TargetUse::Assignment => "Invalid left-hand side in assignment",
+            TargetUse::Prefix => "Invalid left-hand side expression in prefix operation",
+            TargetUse::Postfix => "Invalid left-hand side expression in postfix operation",
+            TargetUse::Loop => "Invalid left-hand side in for-loop",
+            TargetUse::Pattern => "Invalid destructuring assignment target",
+        }
+    }
 }
 
 impl Lowerer<'_> {
@@ -38,11 +57,11 @@ impl Lowerer<'_> {
         matches!(self.scopes.arenas[expr], Expr::Call { .. } | Expr::Eval { .. })
     }
 
-    /// An identifier or a member or, if `may_call` and the code is sloppy, a call.
+    /// An identifier or a member or, in sloppy code and outside a pattern, a call.
     pub(super) fn simple_target(
         &mut self,
         access: Option<&PropertyAccess>,
-        may_call: bool,
+        usage: TargetUse,
     ) -> Fallible<ExprId> {
         let position = self.position();
         let target = match access {
@@ -56,8 +75,8 @@ impl Lowerer<'_> {
             }
             Expr::Member { .. } | Expr::Index { .. } => self.expose_object(target),
             Expr::PrivateMember { .. } | Expr::SuperMember { .. } => {}
-            _ if may_call && !self.context.strict && self.is_call(target) => {}
-            _ => return Err(invalid_target(position)),
+            _ if usage != TargetUse::Pattern && !self.context.strict && self.is_call(target) => {}
+            _ => return Err(Error::syntax(usage.message(), position)),
         }
         Ok(target)
     }
@@ -81,12 +100,12 @@ impl Lowerer<'_> {
                 return self.declare(token.name(), kind, position);
             }
             (Target::Access(_), Some(_)) => {
-                return Err(Error::syntax("Invalid destructuring assignment target", position));
+                return Err(Error::syntax(TargetUse::Pattern.message(), position));
             }
             (Target::Identifier, None) => None,
             (Target::Access(access), None) => Some(access),
         };
-        let target = self.simple_target(access, false)?;
+        let target = self.simple_target(access, TargetUse::Pattern)?;
         Ok(self.target_pattern(target, position))
     }
 

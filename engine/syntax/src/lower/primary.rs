@@ -1,5 +1,6 @@
 //! Literals, identifiers and the other primary expressions.
 
+use super::explain::SHORTHAND_INITIALIZER;
 use super::function::Head;
 use super::{Lowerer, list};
 use crate::literal::{self, Number};
@@ -26,7 +27,7 @@ impl Lowerer<'_> {
             Kind::Super => {
                 return Err(Error::syntax("'super' keyword unexpected here", token.start));
             }
-            _ => return Err(self.refuse(self.at - 1, None)),
+            _ => return Err(self.refuse(self.at - 1)),
         };
         let atom = self.add_expr(expr, token.start);
         self.further_members(atom)
@@ -113,10 +114,10 @@ impl Lowerer<'_> {
         let delimiter = match token.kind {
             Kind::Template | Kind::TemplateTail => "`",
             Kind::TemplateHead | Kind::TemplateMiddle => "${",
-            _ => return Err(self.refuse(self.at - 1, None)),
+            _ => return Err(self.refuse(self.at - 1)),
         };
         if token.start == token.end {
-            return Err(self.refuse(self.at - 1, None));
+            return Err(self.refuse(self.at - 1));
         }
         let (start, end) = (token.start + 1, token.end - delimiter.len() as u32);
         let names = &mut self.scopes.names;
@@ -262,7 +263,7 @@ impl Lowerer<'_> {
                 Ok(Property::Spread(self.expression(source)?))
             }
             PropertyDefinition::CoverInitializedName(..) => {
-                Err(self.refuse(self.at + 1, Some("Invalid shorthand property initializer".into())))
+                Err(Error::syntax(SHORTHAND_INITIALIZER, self.tokens[self.at + 1].start))
             }
             PropertyDefinition::IdentifierReference(_) => {
                 self.property_key()?;

@@ -1,8 +1,10 @@
 //! Statements and declarations. Each list of statements is parsed as the lowering reaches it.
 
-use super::pattern::Target;
+use super::explain::{STRICT_LOOSE_FUNCTION, missing_initializer};
+use super::pattern::{Target, TargetUse};
 use super::{Lowerer, with_stack};
-use crate::outline::{BARE, Parsed};
+use crate::outline::Parsed;
+use crate::outline::rules::wrappers::*;
 use crate::resolve::{Access, Synthetic};
 use crate::token::{Kind, Token};
 use crate::*;
@@ -46,7 +48,7 @@ impl Lowerer<'_> {
                 self.position(),
             ));
         }
-        let parsed = self.outline(BARE)?;
+        let parsed = self.outline(STATEMENT)?;
         if parsed.statements().is_empty() {
             return Err(self.unexpected());
         }
@@ -157,7 +159,7 @@ impl Lowerer<'_> {
         if !self.sees(Kind::While) {
             return Err(self.unexpected());
         }
-        let parsed = self.outline(("do;", ""))?;
+        let parsed = self.outline(DO_TEST)?;
         let Statement::DoWhileLoop(node) = self.wrapped(&parsed)? else {
             return Err(self.unexpected());
         };
@@ -187,9 +189,7 @@ impl Lowerer<'_> {
     }
 
     fn check_loose_function(&self) -> Fallible<()> {
-        let message =
-            "In strict mode code, functions can only be declared at top level or inside a block";
-        self.sloppy_only(message, self.position())
+        self.sloppy_only(STRICT_LOOSE_FUNCTION, self.position())
     }
 
     /// Takes the keywords that start a declaration.
@@ -231,10 +231,11 @@ impl Lowerer<'_> {
     }
 
     fn declaration(&mut self, variables: &[Variable]) -> Fallible<StmtId> {
-        let start = self.position();
+        let Token { start, kind: keyword, .. } = self.peek();
         let kind = self.declaration_kind()?;
         let mut declarators = Vec::with_capacity(variables.len());
         let mut lower = |this: &mut Self, variable: &Variable| {
+            let first = this.peek();
             let declarator = this.declarator(kind, variable.binding(), variable.init())?;
             match this.scopes.arenas[declarator.target] {
                 _ if declarator.value.is_some() => {}
@@ -242,7 +243,10 @@ impl Lowerer<'_> {
                     this.scopes.set_access(name, Access::Peek);
                 }
                 Pattern::Identifier(_) if kind == DeclarationKind::Let => {}
-                _ => return Err(Error::syntax("Missing initializer in declaration", this.end())),
+                _ => {
+                    let message = missing_initializer(keyword, first.kind != Kind::Name);
+                    return Err(Error::syntax(message, first.start));
+                }
             }
             declarators.push(declarator);
             Ok(())
@@ -288,12 +292,12 @@ impl Lowerer<'_> {
         match self.peek().kind {
             Kind::OpenBlock => with_stack(|| self.block_statement()),
             Kind::If => {
-                let parsed = self.outline(BARE)?;
+                let parsed = self.outline(STATEMENT)?;
                 self.statement(self.wrapped(&parsed)?)
             }
             _ => {
                 let follows_else = self.tokens[self.at - 1].kind == Kind::Else;
-                let parsed = self.outline((if follows_else { "if(_)" } else { "while(_)" }, ""))?;
+                let parsed = self.outline(if follows_else { ELSE_BODY } else { DO_BODY })?;
                 match self.wrapped(&parsed)? {
                     Statement::If(node) => self.statement(node.body()),
                     Statement::WhileLoop(node) => self.statement(node.body()),
@@ -317,8 +321,8 @@ impl Lowerer<'_> {
 
     /// Bounds the depth of the statements that can have a scope without having braces.
     fn in_body(&mut self, lower: impl FnOnce(&mut Self) -> Fallible<StmtId>) -> Fallible<StmtId> {
-        if self.body_depth == MAX_NESTING {
-            return Err(Error::too_deep("Statements nest", MAX_NESTING, self.position()));
+        if self.body_depth == MAX_STATEMENT_NESTING {
+            return Err(Error::too_deep("Statements nest", MAX_STATEMENT_NESTING, self.position()));
         }
         self.body_depth += 1;
         let body = lower(self)?;
@@ -381,8 +385,13 @@ impl Lowerer<'_> {
             Kind::In if !awaits && declaration.map(binding_kind) != Some(BindingKind::Using) => {
                 ForEachKind::In
             }
-            Kind::Of if initial.is_some() || self.spells(first, "let") && declaration.is_none() => {
-                return Err(super::pattern::invalid_target(first.start));
+            Kind::Of if initial.is_some() => {
+                let message = "for-of loop variable declaration may not have an initializer";
+                return Err(Error::syntax(message, first.start));
+            }
+            Kind::Of if self.spells(first, "let") && declaration.is_none() => {
+                let message = "The left-hand side of a for-of loop may not start with 'let'";
+                return Err(Error::syntax(message, first.start));
             }
             Kind::Of if awaits => ForEachKind::AwaitOf,
             Kind::Of if !is_bare_async => ForEachKind::Of,
@@ -423,7 +432,7 @@ impl Lowerer<'_> {
                     _ => {
                         let access =
                             if let Head::Access(access) = head { Some(access) } else { None };
-                        let target = self.simple_target(access, true)?;
+                        let target = self.simple_target(access, TargetUse::Loop)?;
                         self.target_pattern(target, start)
                     }
                 };
@@ -472,7 +481,7 @@ impl Lowerer<'_> {
     }
 
     fn case_label(&mut self) -> Fallible<Option<ExprId>> {
-        let parsed = self.outline(("switch(_){", "}"))?;
+        let parsed = self.outline(CASE_LABEL)?;
         let Statement::Switch(switch) = self.wrapped(&parsed)? else {
             return Err(self.unexpected());
         };

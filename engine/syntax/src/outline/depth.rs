@@ -1,10 +1,11 @@
 //! `boa_parser` recurses without a guard, so an outline's depth is measured before it is parsed.
 
-use super::indices;
+use super::rules::shown_tokens;
 use crate::token::Kind::*;
 use crate::token::Token;
 use crate::{
-    Error, ErrorKind, Fallible, MAX_CHAIN, MAX_LINKS, MAX_NESTING, MAX_PARAMETERS, MAX_PREFIXES,
+    Error, ErrorKind, Fallible, MAX_CHAIN, MAX_LINKS, MAX_PARAMETERS, MAX_PREFIXES,
+    MAX_STATEMENT_NESTING,
 };
 
 // Native stack that `boa_parser` may use, with a margin over what an unoptimised build needs.
@@ -12,6 +13,9 @@ const STACK_BASE: usize = 256 << 10;
 const STACK_PER_BRACKET: usize = 240 << 10;
 const STACK_PER_PREFIX: usize = 48 << 10;
 const STACK_PER_OPERATOR: usize = 2 << 10;
+/// The most address space to ask the system for. Only parameter lists within parameter lists, or several kinds of
+/// nesting together, come to more within the other limits.
+const MAX_STACK: usize = 1 << 30;
 
 /// What has piled up within one bracket.
 #[derive(Default)]
@@ -39,7 +43,7 @@ struct Level {
 pub(super) fn stack_needed(tokens: &[Token], start: usize) -> Fallible<usize> {
     let (mut level, mut outer) = (Level::default(), Vec::new());
     let (mut deepest, mut statements, mut follows_operand) = (0, 0, false);
-    for index in indices(tokens, start) {
+    for index in shown_tokens(tokens, start) {
         let token @ Token { kind, start: offset, .. } = tokens[index];
         if matches!(kind, Comma | Semicolon | TemplateMiddle) {
             (level.prefixes, level.unary, level.links) = (0, 0, 0);
@@ -90,13 +94,17 @@ pub(super) fn stack_needed(tokens: &[Token], start: usize) -> Fallible<usize> {
         level.chain = level.chain.max(level.operators + level.links);
         for (what, count, limit) in [
             ("Operators nest", prefixes, MAX_PREFIXES),
-            ("Statements nest", statements, MAX_NESTING),
+            ("Statements nest", statements, MAX_STATEMENT_NESTING),
             ("Calls and property accesses chain", level.links, MAX_LINKS),
             ("Operators chain", level.operators, MAX_CHAIN),
         ] {
             if count > limit {
                 return Err(Error::too_deep(what, limit, offset));
             }
+        }
+        if deepest > MAX_STACK {
+            let message = "The statement nests too deeply";
+            return Err(Box::new(Error::new(ErrorKind::TooDeep, message, offset)));
         }
         match kind {
             OpenParen | OpenBracket | OpenBrace | OpenBlock | OpenGroup | TemplateHead => {

@@ -17,6 +17,8 @@ pub(super) struct Lexer<'a> {
     pub interrupt: Interrupt<'a>,
     /// Counts comments, escapes and the like, of which one token can have any number.
     pub details: usize,
+    /// Where the rest of the latest `//# sourceURL=` comment starts and ends.
+    pub url: (u32, u32),
 }
 
 const ASCII_WORD_BYTES: [bool; 256] = {
@@ -98,6 +100,27 @@ impl Lexer<'_> {
         self.resume_at(self.line_end(self.at, self.bytes.len())?.unwrap_or(self.bytes.len()))
     }
 
+    fn skip_line_comment(&mut self) -> Fallible<()> {
+        const KEY: &[u8] = b"sourceURL=";
+        let start = self.at;
+        self.skip_line()?;
+        if let [_, _, b'#' | b'@', space, rest @ ..] = &self.bytes[start..self.at]
+            && rest.starts_with(KEY)
+            && (matches!(space, b' ' | b'\t') || self.is_wide_space(start + 3))
+        {
+            self.url = ((self.at - rest.len() + KEY.len()) as u32, self.at as u32);
+        }
+        Ok(())
+    }
+
+    /// The one word after the last `//# sourceURL=`. As in V8, a comment with none or several undoes earlier ones.
+    pub fn source_url(&self) -> Option<Box<str>> {
+        let (start, end) = Some(self.url).filter(|(start, end)| start < end)?;
+        let rest = self.text.slice(start..end).to_string();
+        let mut words = rest.split_whitespace();
+        words.next().filter(|_| words.next().is_none()).map(Box::from)
+    }
+
     pub fn skip_hashbang(&mut self) -> Fallible<()> {
         if self.sees(b"#!") { self.skip_line() } else { Ok(()) }
     }
@@ -119,7 +142,7 @@ impl Lexer<'_> {
                     self.at += 1;
                     self.skip_while(|byte| byte == b' ')?;
                 }
-                b'/' if self.sees(b"//") => self.skip_line()?,
+                b'/' if self.sees(b"//") => self.skip_line_comment()?,
                 b'/' if self.sees(b"/*") => {
                     let inside = self.at + 2;
                     let length = memchr::memmem::find(&self.bytes[inside..], b"*/");

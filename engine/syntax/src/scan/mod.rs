@@ -10,9 +10,11 @@ mod words;
 pub(crate) use lexer::invalid_token;
 
 use crate::names::Names;
-use crate::outline::{SHOWN_OPERATORS, split_chains};
+use crate::outline::rules::chains::{SHOWN_OPERATORS, split_chains};
+use crate::outline::rules::omissions;
+use crate::outline::rules::stand_ins::{self, Surroundings};
 use crate::token::{Kind, Token};
-use crate::{Error, Fallible, Interrupt, MAX_NESTING, Text};
+use crate::{Error, Fallible, Interrupt, MAX_NESTING, Source};
 use lexer::Lexer;
 
 /// What the previous token leaves room for.
@@ -33,16 +35,13 @@ enum Place {
     /// After something that no operator can extend, such as an arrow's `}`.
     Complete,
     Property,
-    /// After the `.` of `a.` or `a.b.`.
+    /// After a `.` that follows an operand.
     PlainProperty,
     Key,
     AfterKey,
     FunctionName,
     FunctionBody,
 }
-
-/// Lists and groups with this many tokens or more are left out of the outline around them: short outlines recur.
-const LONG: usize = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Content {
@@ -126,16 +125,24 @@ struct Scanner<'a> {
 /// The tokens, whose brackets always pair up, and the error that their [`Kind::Invalid`] stands for. That error waits
 /// its turn, because there may be an earlier one.
 pub(crate) fn scan(
-    text: &Text,
+    source: &Source,
     bytes: &[u8],
     is_module: bool,
     is_async: bool,
     names: &mut Names,
     interrupt: Interrupt<'_>,
 ) -> Fallible<(Vec<Token>, Option<Box<Error>>)> {
-    let mode = Mode { is_async, is_generator: false };
+    let (text, mode) = (&source.text, Mode { is_async, is_generator: false });
     let mut scanner = Scanner {
-        lexer: Lexer { text, bytes, at: 0, html_comments: !is_module, interrupt, details: 0 },
+        lexer: Lexer {
+            text,
+            bytes,
+            at: 0,
+            html_comments: !is_module,
+            interrupt,
+            details: 0,
+            url: (0, 0),
+        },
         names,
         tokens: Vec::with_capacity(bytes.len().min(1 << 16) / 3 + 2),
         place: Place::Statement,
@@ -147,6 +154,9 @@ pub(crate) fn scan(
     scanner.lexer.skip_hashbang()?;
     match scanner.run(interrupt) {
         Ok(()) => {
+            if let Some(url) = scanner.lexer.source_url() {
+                source.url.get_or_init(|| url);
+            }
             for start in scanner.long_chains {
                 split_chains(&mut scanner.tokens, start, interrupt)?;
             }
@@ -166,8 +176,7 @@ impl Scanner<'_> {
             let mut token = self.lexer.next(self.names)?;
             interrupt.poll_every_so_often(self.tokens.len(), token.start)?;
             if self.place == Place::Operator && self.previous(1) == Kind::CloseParen {
-                self.mark_target(token.kind);
-                self.mark_group(token.kind);
+                self.mark_parentheses(token.kind);
             } else if self.place == Place::AfterKey {
                 self.mark_member(token.kind);
             }
@@ -285,40 +294,25 @@ impl Scanner<'_> {
         matches!(self.previous(1), Static | Async | Get | Set | Star)
     }
 
-    /// Sets [`Token::ENDS_TARGET`] on the last token, a `)`, if need be.
-    fn mark_target(&mut self, next: Kind) {
-        use Kind::*;
+    /// Applies the outline's rules to the parentheses that the last token closed, now that `next` is known.
+    fn mark_parentheses(&mut self, next: Kind) {
         let last = self.tokens.len() - 1;
         let opener = self.tokens[last].partner();
-        let before = opener.checked_sub(1).map_or(End, |index| self.tokens[index].kind);
-        let may_be_target = match next {
-            Assign | CompoundAssign | Increment | Decrement => true,
-            In | Of if self.frame.content == Content::ForHead => true,
-            Arrow => false,
-            _ if self.frame.after_prefix_update => !next.is_link(),
-            Comma | CloseBracket | CloseBrace => {
-                matches!(self.frame.content, Content::Array | Content::Object)
-                    && matches!(before, OpenBracket | Comma | Colon | Ellipsis)
-            }
-            _ => false,
+        let around = Surroundings {
+            before: opener.checked_sub(1).map_or(Kind::End, |index| self.tokens[index].kind),
+            next,
+            in_for_head: self.frame.content == Content::ForHead,
+            in_literal: matches!(self.frame.content, Content::Array | Content::Object),
+            after_prefix_update: self.frame.after_prefix_update,
         };
-        if may_be_target {
-            self.tokens[last].flags |= Token::ENDS_TARGET;
-        }
+        stand_ins::mark_target(&mut self.tokens[last], around);
+        omissions::mark_parentheses(&mut self.tokens[opener], last - opener - 1, next);
     }
 
-    /// Leaves what is in the parentheses that just closed out of the outline, if it is long and no parameter list.
-    fn mark_group(&mut self, next: Kind) {
-        let last = self.tokens.len() - 1;
-        let index = self.tokens[last].partner();
-        let opener = &mut self.tokens[index];
-        if last - index <= LONG || next == Kind::Arrow {
-            return;
-        }
-        if opener.has(Token::STARTS_OPERAND) {
-            opener.kind = Kind::OpenGroup;
-        } else {
-            opener.flags |= Token::SPLIT;
+    fn count_operator(&mut self) {
+        self.frame.operators += 1;
+        if self.frame.operators == SHOWN_OPERATORS {
+            self.long_chains.push(self.tokens.len());
         }
     }
 
@@ -365,11 +359,8 @@ impl Scanner<'_> {
 
     fn close(&mut self, token: &mut Token) -> Place {
         let Frame { content, opener, after, .. } = self.frame;
-        let is_list = matches!(content, Content::Object | Content::Template)
-            || (content == Content::Array && self.tokens[opener].has(Token::STARTS_OPERAND));
-        if content == Content::Class || (is_list && self.tokens.len() - opener > LONG) {
-            self.tokens[opener].flags |= Token::SPLIT;
-        }
+        let length = self.tokens.len() - opener - 1;
+        omissions::mark_list(&mut self.tokens[opener], length, content == Content::Class);
         token.data = opener as u32;
         self.tokens[opener].data = self.tokens.len() as u32;
         self.leave();
@@ -418,14 +409,11 @@ impl Scanner<'_> {
             }
             Question => {
                 self.frame.conditionals += 1;
+                self.count_operator();
                 Place::Operand
             }
             Colon => self.colon(),
-            Dot if place == Place::Operator
-                && matches!(self.previous(1), Name | This | Property) =>
-            {
-                Place::PlainProperty
-            }
+            Dot if place == Place::Operator => Place::PlainProperty,
             Dot | OptionalDot => Place::Property,
             Arrow => self.arrow()?,
             Star if matches!(place, Place::Key | Place::FunctionName) => {
@@ -442,10 +430,7 @@ impl Scanner<'_> {
                 Place::Operand
             }
             _ => {
-                self.frame.operators += 1;
-                if self.frame.operators == SHOWN_OPERATORS {
-                    self.long_chains.push(self.tokens.len());
-                }
+                self.count_operator();
                 Place::Operand
             }
         })

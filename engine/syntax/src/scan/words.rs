@@ -1,6 +1,7 @@
 //! Decides whether a word is a keyword or a name where it stands.
 
 use super::{Content, Mode, Place, Scanner};
+use crate::outline::rules::omissions;
 use crate::token::Kind::{self, *};
 use crate::token::Token;
 
@@ -25,8 +26,8 @@ impl Scanner<'_> {
         let (kind, place) = match self.place {
             Place::Property => (Property, Place::Operator),
             Place::PlainProperty => {
-                if let Some(dot) = self.tokens.last_mut() {
-                    dot.flags |= Token::OMITTED;
+                if let [.., object, dot] = &mut self.tokens[..] {
+                    omissions::mark_member(dot, object.kind);
                 }
                 (Property, Place::Operator)
             }

@@ -38,3 +38,16 @@ for (const middle of ["+ * 2", "+ 2 3", "+ a = 1", "+ () => 1", "+ -2 ** 2", "+ 
   assert.throws(SyntaxError, () => Function(`0 ${ones} ${middle} ${ones}`));
 }
 assert.throws(SyntaxError, () => Function(`${"a ?? ".repeat(100)} b && ${"a ?? ".repeat(100)} c`));
+
+// A long chain of conditionals, whose tests and branches are of every kind, is the same with and without parentheses.
+{
+  const tests = ["x == N", "x == N || x == -1", "N in { [x]: 0 }", "y = x == N", "(x ?? 0) - N == 0", "!(x != N)"];
+  const values = ["N", "y = N", "x ? N : -1", "() => N", `0${" + N".repeat(40)}`, `${"x < 0 ? 0 : ".repeat(20)}N`];
+  for (const period of [1, 2, 7, 13]) {
+    const pick = (list, index) => list[Math.floor(index / period) % list.length].replaceAll("N", index);
+    const links = Array.from({ length: 80 }, (_, index) => `${pick(tests, index)} ? ${pick(values, index + 3)} :`);
+    const plain = Function("x", `var y; return [${links.join(" ")} -2, y]`);
+    const grouped = Function("x", `var y; return [${links.join(" (")} -2${")".repeat(79)}, y]`);
+    for (let x = 0; x <= 80; x++) assert.equal(String(plain(x)), String(grouped(x)));
+  }
+}

@@ -2,7 +2,7 @@
 //!
 //! `… + b + c + … + z` is shown as `…+B+C`: the second operator is marked [`Token::SPLIT`], with the start of the
 //! last operand as its partner. The operators after it are boundaries, so each operand between them gets an outline of
-//! its own.
+//! its own. In `… ? a : b ? c : … : z`, the first `:` is marked so, and the later `?`s and `:`s are boundaries.
 
 use crate::token::{Kind, Token};
 use crate::{Error, Fallible, Interrupt, MAX_CHAIN};
@@ -46,6 +46,39 @@ fn is_within_operand(kind: Kind) -> bool {
         )
 }
 
+/// The chains of conditionals around a token, each as the indices of its `?`s and `:`s.
+#[derive(Default)]
+struct Conditionals {
+    /// Those that await a `:`, outermost first.
+    open: Vec<Vec<usize>>,
+    /// The one whose last `:` has been followed only by what could be the test of a further `?`.
+    extensible: Vec<usize>,
+}
+
+impl Conditionals {
+    fn advance(&mut self, tokens: &mut [Token], index: usize, is_end: bool) -> Fallible<()> {
+        let kind = tokens[index].kind;
+        if !is_end && (precedence(kind).is_some() || is_within_operand(kind)) {
+            return Ok(());
+        }
+        let mut chain = std::mem::take(&mut self.extensible);
+        if !is_end && kind == Kind::Question {
+            chain.push(index);
+            self.open.push(chain);
+            return Ok(());
+        }
+        if let Some(outer) = self.open.pop_if(|_| kind == Kind::Colon) {
+            self.extensible = outer;
+            self.extensible.push(index);
+        }
+        if let Some(&excess) = chain.get(2 * MAX_CHAIN) {
+            return Err(Error::too_deep("Conditionals chain", MAX_CHAIN, tokens[excess].start));
+        }
+        hide_middle(tokens, &chain);
+        Ok(())
+    }
+}
+
 /// Splits those from `start` to the end of its statement or list item, but none in brackets.
 #[cold]
 pub(crate) fn split_chains(
@@ -55,6 +88,7 @@ pub(crate) fn split_chains(
 ) -> Fallible<()> {
     use Kind::*;
     let mut open: Vec<Chain> = Vec::new();
+    let mut conditionals = Conditionals::default();
     let (mut index, mut follows_operand) = (start + 1, false);
     for count in 0.. {
         let token @ Token { kind, .. } = tokens[index];
@@ -72,23 +106,12 @@ pub(crate) fn split_chains(
         }) {
             split(tokens, &chain.operators)?;
         }
+        conditionals.advance(tokens, index, is_end)?;
         match (operator, open.last_mut()) {
             _ if is_end => break,
             (Some(own), Some(chain)) if own == chain.precedence => chain.operators.push(index),
             (Some(precedence), _) => open.push(Chain { precedence, operators: vec![index] }),
-            _ if matches!(
-                kind,
-                OpenParen
-                    | OpenBracket
-                    | OpenBrace
-                    | OpenBlock
-                    | OpenGroup
-                    | OpenKey
-                    | TemplateHead
-            ) =>
-            {
-                index = token.partner();
-            }
+            _ if kind.is_opener() => index = token.partner(),
             _ => {}
         }
         follows_operand = tokens[index].kind.ends_operand(follows_operand);
@@ -102,6 +125,11 @@ fn split(tokens: &mut [Token], operators: &[usize]) -> Fallible<()> {
     if let Some(&excess) = operators.get(MAX_CHAIN - SHOWN_OPERATORS as usize) {
         return Err(Error::too_deep("Operators chain", MAX_CHAIN, tokens[excess].start));
     }
+    hide_middle(tokens, operators);
+    Ok(())
+}
+
+fn hide_middle(tokens: &mut [Token], operators: &[usize]) {
     if let [_, second, rest @ ..] = operators
         && let Some(&last) = rest.last().filter(|_| operators.len() >= LONG_CHAIN)
     {
@@ -109,5 +137,4 @@ fn split(tokens: &mut [Token], operators: &[usize]) -> Fallible<()> {
         tokens[*second].data = last as u32 + 1;
         rest.iter().for_each(|&index| tokens[index].flags |= Token::BOUNDARY);
     }
-    Ok(())
 }
