@@ -71,7 +71,7 @@ impl Conditionals {
             self.extensible = outer;
             self.extensible.push(index);
         }
-        if let Some(&excess) = chain.get(2 * MAX_CHAIN) {
+        if let Some(&excess) = chain.get(2 * (MAX_CHAIN - SHOWN_OPERATORS as usize)) {
             return Err(Error::too_deep("Conditionals chain", MAX_CHAIN, tokens[excess].start));
         }
         hide_middle(tokens, &chain);
