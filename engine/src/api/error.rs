@@ -56,6 +56,25 @@ impl Error {
         Error::Exception(Exception::unthrown(ErrorKind::Range, message.into(), None))
     }
 
+    /// A `ReferenceError` to throw.
+    pub fn reference_error(message: impl Into<String>) -> Error {
+        Error::Exception(Exception::unthrown(ErrorKind::Reference, message.into(), None))
+    }
+
+    /// A `SyntaxError` to throw.
+    pub fn syntax_error(message: impl Into<String>) -> Error {
+        Error::Exception(Exception::unthrown(ErrorKind::Syntax, message.into(), None))
+    }
+
+    /// Gives an error that the host has just made the property `code`, by which scripts tell failures apart.
+    #[must_use]
+    pub fn with_code(mut self, code: &'static str) -> Error {
+        if let Error::Exception(exception) = &mut self {
+            exception.set_code(code);
+        }
+        self
+    }
+
     /// Any value, to throw as it is.
     pub fn thrown(cx: &mut Context, value: Value) -> Error {
         cx.enter(|cx, _| Exception::read(cx, value)).map_or_else(|error| error, Error::Exception)

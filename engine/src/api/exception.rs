@@ -31,6 +31,8 @@ struct Details {
     location: Option<Location>,
     cause: Option<Exception>,
     host_error: Option<HostError>,
+    /// The `code` of the error to make.
+    code: Option<&'static str>,
 }
 
 impl Exception {
@@ -71,6 +73,12 @@ impl Exception {
 
     pub(super) fn host_error(&self) -> Option<&(dyn StdError + Send + Sync + 'static)> {
         self.0.host_error.as_deref()
+    }
+
+    pub(super) fn set_code(&mut self, code: &'static str) {
+        if let Some(details) = Arc::get_mut(&mut self.0) {
+            details.code = Some(code);
+        }
     }
 
     pub(super) fn unthrown(
@@ -133,6 +141,10 @@ impl Exception {
         };
         let vm = cx.vm();
         let error = vm.new_error(kind, self.message());
+        if let Some(code) = self.0.code {
+            let (key, code) = (vm.key("code"), vm.string(code));
+            error.add_property(vm, key, Property::new(code.into(), Attributes::ALL));
+        }
         if let Some(host_error) = self.0.host_error.clone() {
             let (key, record) = (host_error_key(vm), Record::new(vm, Owned::new(host_error)));
             error.add_property(vm, key, Property::new(record.internal(), Attributes::NONE));
@@ -152,6 +164,7 @@ impl Details {
             location: None,
             cause: None,
             host_error: None,
+            code: None,
         }
     }
 }

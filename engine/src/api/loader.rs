@@ -1,11 +1,8 @@
 //! Where modules come from.
 
 use super::raw::{JsResult, Vm};
-use super::{Context, Error, JsString, Object, Result, Script, Value};
+use super::{Context, Error, Function, JsString, Object, Result, Script, Value};
 use crate::module::{self, Contents, Format, Module};
-use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
-use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 /// Finds the modules that scripts import. See [`Builder::module_loader`](super::Builder::module_loader).
 ///
@@ -20,6 +17,15 @@ pub trait ModuleLoader: Send + 'static {
 
     /// The module of a name that [`resolve`](Self::resolve) gave.
     fn load(&self, cx: &mut Context, name: &str) -> Result<ModuleSource>;
+
+    /// The same, for an import `with { type }`. `kind` is `json`, `json5`, `text` or `bytes`. By default, JSON comes from
+    /// [`load`](Self::load) and the others are refused.
+    fn load_as(&self, cx: &mut Context, name: &str, kind: &str) -> Result<ModuleSource> {
+        match kind {
+            "json" => self.load(cx, name),
+            _ => Err(Error::type_error(format!("Modules of type \"{kind}\" are not supported"))),
+        }
+    }
 
     /// Fills in a module's `import.meta`, when that is first used. By default, `url` is its name.
     fn describe(&self, cx: &mut Context, name: &str, meta: &Object) -> Result<()> {
@@ -39,6 +45,16 @@ pub enum ModuleSource {
     Compiled(Script),
     /// The exports are this object's own properties with string keys, as they are now.
     Exports(Object),
+    /// Its default export is this value, however it is imported.
+    Value(Value),
+    /// A module that the host runs in its turn among the imports, such as a CommonJS file.
+    Deferred {
+        /// What its namespace has.
+        names: Vec<String>,
+        /// Takes an array of names, and returns an array of their values. It is called once more for each importer
+        /// that asks for a name beyond `names`, and should throw if there is no such export.
+        run: Function,
+    },
 }
 
 impl ModuleSource {
@@ -51,7 +67,18 @@ impl ModuleSource {
             (ModuleSource::Compiled(script), Format::JavaScript) if script.is_module() => {
                 return Ok(Contents::Code(script.0));
             }
-            (ModuleSource::Text(text) | ModuleSource::Json(text), _) => {
+            (ModuleSource::Deferred { mut names, run }, Format::JavaScript) => {
+                names.sort_unstable();
+                names.dedup();
+                let run = cx.unroot(&run)?;
+                let keys = names.iter().map(|name| cx.vm().key(name)).collect();
+                return Ok(Contents::Deferred(keys, run));
+            }
+            (ModuleSource::Value(value), _) => {
+                cx.unroot(&value)?;
+                exports.push((JsString::new(cx, "default")?, value));
+            }
+            (ModuleSource::Text(text), Format::Json) | (ModuleSource::Json(text), _) => {
                 exports.push((JsString::new(cx, "default")?, parse_json(cx, name, &text)?));
             }
             (ModuleSource::Exports(object), Format::JavaScript) => {
@@ -64,6 +91,10 @@ impl ModuleSource {
             }
             (_, Format::Json) => {
                 return Err(Error::type_error(format!("The module '{name}' is not JSON")));
+            }
+            (_, format) => {
+                let kind = format.type_name().unwrap_or_default();
+                return Err(Error::type_error(format!("The module '{name}' is not {kind}")));
             }
         }
         let export = |(key, value): &(JsString, Value)| {
@@ -141,7 +172,13 @@ pub(super) static HOST: module::Host = module::Host {
         with_loader(vm, |_, loader| loader.resolve(specifier, referrer))
     },
     load: |vm, name, format| {
-        with_loader(vm, |cx, loader| loader.load(cx, name)?.contents(cx, name, format))
+        with_loader(vm, |cx, loader| {
+            let source = match format.type_name() {
+                Some(kind) => loader.load_as(cx, name, kind),
+                None => loader.load(cx, name),
+            };
+            source?.contents(cx, name, format)
+        })
     },
     describe: |vm, name, meta| {
         with_loader(vm, |cx, loader| {
@@ -150,68 +187,3 @@ pub(super) static HOST: module::Host = module::Host {
         })
     },
 };
-
-/// Loads modules from UTF-8 files.
-///
-/// A specifier is a path, relative to the importing file, or to the current directory for [`Context::import`]. A module's
-/// name is its file's canonical path. A file whose name ends in `.json` is JSON. `import.meta` has `url`, `filename` and
-/// `dirname`.
-#[derive(Clone, Debug, Default)]
-pub struct FileLoader {
-    folder: Option<PathBuf>,
-}
-
-impl FileLoader {
-    /// A loader that reads any file that the process can.
-    pub fn new() -> FileLoader {
-        FileLoader::default()
-    }
-
-    /// A loader that reads only inside `folder`, whatever links lead out of it. [`Context::import`] starts there.
-    pub fn within(folder: impl AsRef<Path>) -> io::Result<FileLoader> {
-        Ok(FileLoader { folder: Some(fs::canonicalize(folder)?) })
-    }
-}
-
-impl ModuleLoader for FileLoader {
-    fn resolve(&self, specifier: &str, referrer: &str) -> Result<String> {
-        let base = Path::new(referrer).parent().unwrap_or(Path::new(""));
-        let path = self.folder.clone().unwrap_or_default().join(base).join(specifier);
-        // What lies outside is not told apart from what does not exist.
-        let is_allowed =
-            |path: &PathBuf| self.folder.as_ref().is_none_or(|folder| path.starts_with(folder));
-        let name = fs::canonicalize(path)
-            .ok()
-            .filter(is_allowed)
-            .and_then(|path| path.into_os_string().into_string().ok());
-        name.ok_or_else(|| {
-            let importer = if referrer.is_empty() {
-                String::new()
-            } else {
-                format!(" imported from {referrer}")
-            };
-            Error::host(io::Error::new(
-                io::ErrorKind::NotFound,
-                format!("Cannot find module '{specifier}'{importer}"),
-            ))
-        })
-    }
-
-    fn load(&self, _: &mut Context, name: &str) -> Result<ModuleSource> {
-        let text = fs::read_to_string(name).map_err(|error| {
-            io::Error::new(error.kind(), format!("Cannot read {name}: {error}"))
-        })?;
-        Ok(if name.ends_with(".json") {
-            ModuleSource::Json(text)
-        } else {
-            ModuleSource::Text(text)
-        })
-    }
-
-    fn describe(&self, cx: &mut Context, name: &str, meta: &Object) -> Result<()> {
-        meta.set(cx, "dirname", Path::new(name).parent().and_then(Path::to_str))?;
-        meta.set(cx, "filename", name)?;
-        const ESCAPED: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'#').add(b'%').add(b'?');
-        meta.set(cx, "url", format!("file://{}", utf8_percent_encode(name, ESCAPED)))
-    }
-}

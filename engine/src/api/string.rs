@@ -4,6 +4,7 @@ use super::raw;
 use super::value::handle;
 use super::{Context, Result, Value};
 use crate::value::Units;
+use std::ops::Range;
 
 /// A JavaScript string, left where it is. Unlike a `String` it is not copied, and it may hold lone surrogates.
 #[derive(Clone, Debug)]
@@ -23,6 +24,18 @@ impl JsString {
     /// Copies UTF-16 code units into the engine.
     pub fn from_utf16(cx: &mut Context, units: &[u16]) -> Result<JsString> {
         JsString::from_units(cx, Units::Utf16(units))
+    }
+
+    /// Its `length`, in UTF-16 code units.
+    pub fn len(&self, cx: &mut Context) -> Result<usize> {
+        Ok(self.flatten(cx)?.len())
+    }
+
+    /// These of its code units, or as many of them as it has. A long string can so be read in parts.
+    pub fn slice(&self, cx: &mut Context, range: Range<usize>) -> Result<JsString> {
+        let string = self.flatten(cx)?;
+        let end = range.end.min(string.len());
+        Ok(JsString(cx.create(|vm| string.slice(vm, range.start.min(end)..end).into())))
     }
 
     /// Its UTF-16 code units.

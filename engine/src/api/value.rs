@@ -67,6 +67,15 @@ impl Value {
 
     /// What `String(value)` gives. That may call an object's `toString`.
     pub fn to_text(&self, cx: &mut Context) -> Result<String> {
+        self.stringify(cx)
+    }
+
+    /// Like [`to_text`](Self::to_text), but the string stays in the engine.
+    pub fn to_js_string(&self, cx: &mut Context) -> Result<JsString> {
+        self.stringify(cx)
+    }
+
+    fn stringify<T: FromJs>(&self, cx: &mut Context) -> Result<T> {
         cx.operate(|cx| {
             let value = cx.unroot(self)?;
             let text = match value.as_symbol() {

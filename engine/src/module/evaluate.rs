@@ -2,7 +2,7 @@
 //!
 //! The specification's recursion is a `Task` here. It hands out one body at a time, and is told how that ended.
 
-use super::{Module, Registry, Status};
+use super::{Export, Module, Registry, Status};
 use crate::heap::{Trace, Tracer, trace_fields};
 use crate::object::Instance;
 use crate::value::{Record, Value};
@@ -95,6 +95,9 @@ impl Task {
                 *running
             }
         };
+        if let Some(module) = module.filter(|module| module.deferred.is_some()) {
+            return Ok(Some(vm.new_native(&RUN_DEFERRED, module.internal()).into()));
+        }
         let script = module.and_then(|module| Some((module.script?, module.scope)));
         Ok(script
             .map(|(script, scope)| vm.new_closure(script, script.tables().root(), scope).into()))
@@ -171,7 +174,7 @@ impl Walk {
                     if must_wait || module.has_await() {
                         progress.async_order.set(Some(vm.state::<Registry>().tick()));
                     }
-                    if !must_wait && module.script.is_some() {
+                    if !must_wait && (module.script.is_some() || module.deferred.is_some()) {
                         return Ok(Some(module));
                     }
                     self.leave();
@@ -317,6 +320,24 @@ impl Record<Module> {
 fn module_of_callee(vm: &Vm, call: Call) -> ModuleRef {
     Record::from_internal(vm.callee(call).data.get()).expect("it was made for a module")
 }
+
+/// The body of a module whose exports the host computes.
+static RUN_DEFERRED: Native = Native::new("$moduleRunDeferred", 0, |vm, call| {
+    let module = module_of_callee(vm, call);
+    let (run, scope) = module.deferred.zip(module.scope).expect("the module is deferred");
+    let mut names = vec![Value::UNDEFINED; module.exports.len()];
+    for (&name, &export) in &module.exports {
+        if let Export::Local(slot) = export {
+            names[slot as usize] = vm.key_to_value(name);
+        }
+    }
+    let array = vm.new_array(&names);
+    let values = vm.call(run, Value::UNDEFINED, &[array.into()])?;
+    for (slot, value) in (0..names.len() as u32).zip(vm.list_from(values)?) {
+        scope.set(vm, slot, value);
+    }
+    Ok(Value::UNDEFINED)
+});
 
 static FULFILLED: Native = Native::new("$moduleFulfilled", 0, |vm, call| {
     let module = module_of_callee(vm, call).internal();

@@ -4,7 +4,8 @@ use super::{Module, Origin, Registry, Status};
 use crate::object::Object;
 use crate::value::{Key, Record, Value};
 use crate::vm::{JsResult, Program, Script, Vm};
-use cairn_syntax::{ModuleRequest, Text};
+use cairn_syntax::{ImportName, ModuleRequest, Text};
+use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
 /// What an import's `type` attribute asks for.
@@ -12,14 +13,31 @@ use std::sync::Arc;
 pub enum Format {
     JavaScript,
     Json,
+    Json5,
+    Text,
+    Bytes,
 }
 
 impl Format {
+    const TYPES: [(&str, Format); 4] = [
+        ("json", Format::Json),
+        ("json5", Format::Json5),
+        ("text", Format::Text),
+        ("bytes", Format::Bytes),
+    ];
+
     pub(super) fn from_type(vm: &mut Vm, name: &Text) -> JsResult<Format> {
-        if *name == *"json" {
-            return Ok(Format::Json);
+        match Format::TYPES.iter().find(|known| *name == *known.0) {
+            Some(known) => Ok(known.1),
+            None => {
+                Err(vm.type_error(format_args!("Modules of type \"{name}\" are not supported")))
+            }
         }
-        Err(vm.type_error(format_args!("Modules of type \"{name}\" are not supported")))
+    }
+
+    /// The value of the attribute. JavaScript is imported without one.
+    pub fn type_name(self) -> Option<&'static str> {
+        Format::TYPES.iter().find(|known| known.1 == self).map(|known| known.0)
     }
 }
 
@@ -27,6 +45,9 @@ pub enum Contents {
     Code(Arc<Program>),
     /// Exports, with their names.
     Values(Vec<(Key, Value)>),
+    /// The names of exports, no two alike, and a function that is called in the module's turn. It takes an array of
+    /// the names, and returns an array of the values.
+    Deferred(Vec<Key>, Value),
 }
 
 /// What the specification leaves to the host. Each of these may run scripts and collect.
@@ -127,7 +148,10 @@ impl Record<Module> {
         {
             // A loader may have loaded this very request meanwhile.
             Ok(_) if self.dependency(index).is_some() => {}
-            Ok(module) => self.dependencies.borrow_mut().push(module),
+            Ok(module) => {
+                let module = self.widen(vm, script, index, module);
+                self.dependencies.borrow_mut().push(module);
+            }
             Err(thrown) => {
                 let error = vm.catch(thrown)?;
                 let origin =
@@ -136,6 +160,26 @@ impl Record<Module> {
             }
         }
         Ok(self.dependency(index))
+    }
+
+    /// A deferred module may turn out to have more exports than it has declared. If this request names such a one, it
+    /// gets a module of its own, with the same function and all the names.
+    fn widen(self, vm: &mut Vm, script: Record<Script>, request: u32, dependency: Self) -> Self {
+        let (Some(run), Some(syntax)) = (dependency.deferred, self.syntax()) else {
+            return dependency;
+        };
+        let imported = syntax.imports.iter().map(|entry| (entry.request, entry.import));
+        let forwarded = syntax.indirect_exports.iter().map(|entry| (entry.request, entry.import));
+        let mut names: FxHashSet<Key> = dependency.exports.keys().copied().collect();
+        for (from, import) in imported.chain(forwarded) {
+            if let (true, ImportName::Named(name)) = (from == request, import) {
+                names.insert(script.key(vm, name));
+            }
+        }
+        if names.len() == dependency.exports.len() {
+            return dependency;
+        }
+        Module::new(vm, &dependency.name, Contents::Deferred(Vec::from_iter(names), run))
     }
 }
 

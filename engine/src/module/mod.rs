@@ -49,6 +49,8 @@ pub struct Module {
     is_named: Cell<bool>,
     /// `None` for a module of values that the host has made.
     script: Option<Record<Script>>,
+    /// The host's function that gives the exports their values, if it is [`Contents::Deferred`].
+    deferred: Option<Value>,
     scope: Option<Scope>,
     exports: HashMap<Key, Export>,
     /// The module for each request, as far as they have been loaded.
@@ -70,6 +72,7 @@ pub struct Module {
 impl Trace for Module {
     fn trace(&self, tracer: &mut Tracer) {
         self.script.trace(tracer);
+        self.deferred.trace(tracer);
         self.scope.trace(tracer);
         self.namespace.trace(tracer);
         self.meta.trace(tracer);
@@ -90,6 +93,7 @@ impl Trace for Module {
 
 impl Module {
     fn new(vm: &mut Vm, name: &str, contents: Contents) -> Record<Module> {
+        let deferred = if let Contents::Deferred(_, run) = contents { Some(run) } else { None };
         let (script, scope, exports) = match contents {
             Contents::Code(program) => {
                 let script = vm.new_script(program);
@@ -101,20 +105,16 @@ impl Module {
                     declared_exports(vm, script),
                 )
             }
-            Contents::Values(values) => {
-                let scope = Scope::new(vm, None, values.len() as u32);
-                (0..).zip(&values).for_each(|(slot, &(_, value))| scope.set(vm, slot, value));
-                (
-                    None,
-                    Some(scope),
-                    (0..).zip(values).map(|(slot, (key, _))| (key, Export::Local(slot))).collect(),
-                )
+            Contents::Values(values) => host_exports(vm, values),
+            Contents::Deferred(names, _) => {
+                host_exports(vm, names.into_iter().map(|name| (name, Value::UNDEFINED)).collect())
             }
         };
         let module = Module {
             name: name.into(),
             is_named: false.into(),
             script,
+            deferred,
             scope,
             exports,
             dependencies: RefCell::default(),
@@ -155,6 +155,17 @@ impl Module {
             .flat_map(|syntax| &syntax.star_exports)
             .map(|&request| self.requested(request))
     }
+}
+
+/// The script, scope and exports of a module that has no code.
+fn host_exports(
+    vm: &mut Vm,
+    values: Vec<(Key, Value)>,
+) -> (Option<Record<Script>>, Option<Scope>, HashMap<Key, Export>) {
+    let scope = Scope::new(vm, None, values.len() as u32);
+    (0..).zip(&values).for_each(|(slot, &(_, value))| scope.set(vm, slot, value));
+    let exports = (0..).zip(values).map(|(slot, (key, _))| (key, Export::Local(slot)));
+    (None, Some(scope), exports.collect())
 }
 
 fn slot_of(script: Record<Script>, binding: cairn_syntax::BindingId) -> u32 {

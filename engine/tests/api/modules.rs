@@ -82,3 +82,65 @@ fn a_module_that_was_stopped_stays_failed() -> Result<()> {
     );
     Ok(())
 }
+
+#[test]
+fn a_deferred_module_runs_in_its_turn() -> Result<()> {
+    let mut engine = Engine::new();
+    let run = engine.eval(
+        "var log = [];
+        names => names.map(name => (log.push(name), name === 'absent' ? null.x : name + '!'))",
+    )?;
+    let names = vec!["a".into(), "a".into()];
+    engine.define_module("host", ModuleSource::Deferred { names, run })?;
+    engine.define_module("first", ModuleSource::Text("log.push('first')".into()))?;
+    engine.eval_module(
+        "main",
+        "import 'first'; import * as all from 'host'; log.push(Object.entries(all))",
+    )?;
+    assert_eq!(engine.eval::<String>("log.join(' ')")?, "first a a,a!");
+    let wider = engine.eval_module("wider", "export { b } from 'host'")?;
+    assert_eq!(wider.get::<String>(&mut engine, "b")?, "b!");
+    assert!(engine.eval_module("wrong", "import { absent } from 'host'").is_err());
+    Ok(())
+}
+
+#[test]
+fn a_loader_chooses_which_types_it_has_and_its_errors_may_have_codes() -> Result<()> {
+    struct Typed;
+    impl cairn::ModuleLoader for Typed {
+        fn load(&self, _: &mut cairn::Context, name: &str) -> Result<ModuleSource> {
+            Err(cairn::Error::reference_error(name).with_code("MISSING"))
+        }
+
+        fn load_as(&self, cx: &mut cairn::Context, name: &str, kind: &str) -> Result<ModuleSource> {
+            cairn::IntoJs::into_js(format!("{name} as {kind}"), cx).map(ModuleSource::Value)
+        }
+    }
+    let mut engine = Engine::builder().module_loader(Typed).build();
+    let source = "export { default } from 'a' with { type: 'text' };
+        export const fault = await import('b').catch(error => `${error} ${error.code}`)";
+    let main = engine.eval_module("main", source)?;
+    assert_eq!(main.get::<String>(&mut engine, "default")?, "a as text");
+    assert_eq!(main.get::<String>(&mut engine, "fault")?, "ReferenceError: b MISSING");
+    Ok(())
+}
+
+#[test]
+#[cfg(unix)]
+fn a_confined_loader_reveals_nothing_outside_and_reads_any_bytes() -> Result<()> {
+    let top = std::env::temp_dir().join(format!("cairn-confined-{}", std::process::id()));
+    let inside = top.join("inside");
+    fs::create_dir_all(&inside)?;
+    fs::create_dir_all(top.join("present"))?;
+    fs::write(inside.join("a.JSON"), b"\"\xE9\"")?;
+    std::os::unix::fs::symlink("..", inside.join("out"))?;
+    std::os::unix::fs::symlink("loop", inside.join("loop"))?;
+    let loader = FileLoader::within(&inside)?;
+    for path in ["out/present/../inside/a.JSON", "../present/../inside/a.JSON", "out", "loop"] {
+        assert_eq!(loader.real_path(path).unwrap_err().kind(), std::io::ErrorKind::NotFound);
+    }
+    let mut engine = Engine::builder().module_loader(loader).build();
+    let text: String = engine.import("out/inside/a.JSON")?.get(&mut engine, "default")?;
+    assert_eq!(text, "\u{FFFD}");
+    Ok(fs::remove_dir_all(top)?)
+}

@@ -106,3 +106,14 @@ fn realms_have_their_own_globals_and_share_values() -> Result<()> {
     assert_eq!(engine.eval::<[bool; 3]>(facts)?, [true, false, false]);
     Ok(())
 }
+
+#[test]
+fn a_string_can_be_read_in_parts() -> Result<()> {
+    let mut engine = Engine::new();
+    let value: cairn::Value = engine.eval("({ toString: () => 'a😀'.repeat(20) + 'z' })")?;
+    let string = value.to_js_string(&mut engine)?;
+    assert_eq!(string.len(&mut engine)?, 61);
+    assert_eq!(string.slice(&mut engine, 58..99)?.to_text(&mut engine)?, "😀z");
+    assert_eq!(string.slice(&mut engine, 70..99)?.len(&mut engine)?, 0);
+    Ok(())
+}
