@@ -1,19 +1,19 @@
 //! Timers, descriptors and signals, and waiting for them. The engine runs its promise jobs after each callback.
 
+use crate::budget::{HANDLE_BYTES, Meter};
+use crate::qjs::streams;
 use crate::shared::Shared;
 use crate::sys::{self, Descriptor, signal};
-use crate::{output, profiler};
+use crate::{deadline, profiler};
 use cairn::unstable::{self, profile, shell};
 use cairn::{Context, Error, Function, Rest, Result, Value};
 use std::collections::BTreeMap;
 use std::ffi::c_short;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 /// When the process started.
 pub static ORIGIN: LazyLock<Instant> = LazyLock::new(Instant::now);
-/// When `--timeout` ends the program.
-pub static DEADLINE: OnceLock<Instant> = OnceLock::new();
 
 /// How often a waiting loop looks whether an `Atomics.waitAsync` is over.
 const ATOMICS_PERIOD: Duration = Duration::from_millis(1);
@@ -24,6 +24,18 @@ pub struct Timer {
     pub arguments: Vec<Value>,
     pub delay: Duration,
     pub repeats: bool,
+}
+
+/// What a timer or a watcher takes, with its handler, in maps whose nodes may be half empty.
+const ENTRY_BYTES: usize = 256 + HANDLE_BYTES;
+
+/// Charged for the timers and the watchers.
+static METER: Shared<Meter> = Shared::new(Meter::new());
+
+impl Timer {
+    fn bytes(&self) -> usize {
+        ENTRY_BYTES + self.arguments.len() * HANDLE_BYTES
+    }
 }
 
 struct State {
@@ -69,32 +81,40 @@ pub fn now() -> f64 {
     ORIGIN.elapsed().as_nanos() as f64 / 1e6
 }
 
-/// What is not a positive number of milliseconds is none. As in browsers, neither is one too large for 31 bits.
+/// What is not a positive and finite number of milliseconds is none.
 pub fn delay(milliseconds: f64) -> Duration {
-    let is_usable = milliseconds > 0.0 && milliseconds <= f64::from(i32::MAX);
-    Duration::from_secs_f64(if is_usable { milliseconds / 1000.0 } else { 0.0 })
+    /// No clock overflows within this many seconds, and no program lives to tell the difference.
+    const CENTURY: f64 = 3.2e9;
+    let is_usable = milliseconds > 0.0 && milliseconds.is_finite();
+    Duration::from_secs_f64(if is_usable { CENTURY.min(milliseconds / 1000.0) } else { 0.0 })
 }
 
-pub fn start_timer(timer: Timer) -> u64 {
+pub fn start_timer(cx: &mut Context, timer: Timer) -> Result<u64> {
+    METER.lock().add(cx, timer.bytes())?;
     let mut state = STATE.lock();
     state.last_id += 1;
     let id = state.last_id;
     state.schedule(id, timer);
-    id
+    Ok(id)
 }
 
 /// Anything but a running timer's id is ignored.
 pub fn clear_timer(cx: &mut Context, id: Value) -> Result<()> {
     let id = shell::to_number(cx, &id)? as u64;
     let mut state = STATE.lock();
-    if let Some(due) = state.due_times.remove(&id) {
-        state.timers.remove(&(due, id));
-    }
-    Ok(())
+    let timer = state.due_times.remove(&id).and_then(|due| state.timers.remove(&(due, id)));
+    METER.lock().subtract(cx, timer.map_or(0, |timer| timer.bytes()))
 }
 
-pub fn watch(descriptor: Descriptor, event: c_short, handler: Option<Function>) {
-    set(&mut STATE.lock().watchers, (descriptor, event), handler);
+pub fn watch(
+    cx: &mut Context,
+    descriptor: Descriptor,
+    event: c_short,
+    handler: Option<Function>,
+) -> Result<()> {
+    METER.lock().add(cx, handler.as_ref().map_or(0, |_| ENTRY_BYTES))?;
+    let replaced = set(&mut STATE.lock().watchers, (descriptor, event), handler);
+    METER.lock().subtract(cx, replaced.map_or(0, |_| ENTRY_BYTES))
 }
 
 /// A handler does not keep the program running.
@@ -102,28 +122,23 @@ pub fn handle_signal(signal: i32, handler: Option<Function>) {
     set(&mut STATE.lock().signal_handlers, signal, handler);
 }
 
-fn set<K: Ord>(handlers: &mut BTreeMap<K, Function>, key: K, handler: Option<Function>) {
+/// Gives the handler that there was.
+fn set<K: Ord>(
+    handlers: &mut BTreeMap<K, Function>,
+    key: K,
+    handler: Option<Function>,
+) -> Option<Function> {
     match handler {
         Some(handler) => handlers.insert(key, handler),
         None => handlers.remove(&key),
-    };
-}
-
-/// Gives the next operation what is left of `--timeout`, and returns that.
-pub fn limit_time(cx: &mut Context) -> Result<Option<Duration>> {
-    let left = DEADLINE.get().map(|deadline| deadline.saturating_duration_since(Instant::now()));
-    if left == Some(Duration::ZERO) {
-        return Err(Error::Timeout);
     }
-    cx.set_time_limit(left);
-    Ok(left)
 }
 
 /// Runs the next callbacks, waiting for them if need be. Returns false if nothing is left to wait for.
 ///
 /// With `waits_for_bell`, there is always something: [`signal::wake`] ends the turn.
 pub fn turn(cx: &mut Context, waits_for_bell: bool) -> Result<bool> {
-    let time_left = limit_time(cx)?;
+    let time_left = deadline::apply(cx)?;
     let has_waiters = shell::settle_async_waiters(cx)?;
     if run_signal_handlers(cx)? {
         return Ok(true);
@@ -139,24 +154,25 @@ pub fn turn(cx: &mut Context, waits_for_bell: bool) -> Result<bool> {
     }
     let timeouts = [next_timer, time_left, has_waiters.then_some(ATOMICS_PERIOD)];
     let timeout = timeouts.into_iter().flatten().min();
-    for key in profile::aside(cx, profiler::IDLE, |_| wait(watched, timeout)) {
+    for key in profile::aside(cx, profiler::IDLE, |cx| wait(cx, watched, timeout))? {
         let handler = STATE.lock().watchers.get(&key).cloned();
         handler.map_or(Ok(()), |handler| call(cx, &handler, Vec::new()))?;
     }
-    let timer = STATE.lock().take_due(Instant::now());
-    timer.map_or(Ok(()), |timer| call(cx, &timer.callback, timer.arguments))?;
-    Ok(true)
+    let Some(timer) = STATE.lock().take_due(Instant::now()) else { return Ok(true) };
+    METER.lock().subtract(cx, if timer.repeats { 0 } else { timer.bytes() })?;
+    call(cx, &timer.callback, timer.arguments).map(|()| true)
 }
 
 /// Gives those that are ready.
 fn wait(
+    cx: &mut Context,
     watched: Vec<(Descriptor, c_short)>,
     timeout: Option<Duration>,
-) -> Vec<(Descriptor, c_short)> {
+) -> Result<Vec<(Descriptor, c_short)>> {
     if watched.is_empty() && timeout == Some(Duration::ZERO) {
-        return watched;
+        return Ok(watched);
     }
-    output::flush();
+    streams::flush_everything();
     let all = watched.iter().copied().chain(signal::bell().map(|bell| (bell, libc::POLLIN)));
     let mut all: Vec<_> = all.map(|(fd, events)| libc::pollfd { fd, events, revents: 0 }).collect();
     sys::poll(&mut all, timeout);
@@ -165,12 +181,12 @@ fn wait(
     for (key, polled) in watched.into_iter().zip(all) {
         if polled.revents & libc::POLLNVAL != 0 {
             // It has been closed, and would be reported for ever.
-            watch(key.0, key.1, None);
+            watch(cx, key.0, key.1, None)?;
         } else if polled.revents != 0 {
             ready.push(key);
         }
     }
-    ready
+    Ok(ready)
 }
 
 /// Returns whether any signal had come.
@@ -190,6 +206,6 @@ fn run_signal_handlers(cx: &mut Context) -> Result<bool> {
 }
 
 fn call(cx: &mut Context, callback: &Function, arguments: Vec<Value>) -> Result<()> {
-    limit_time(cx)?;
+    deadline::apply(cx)?;
     callback.call(cx, Rest(arguments))
 }

@@ -1,36 +1,52 @@
 //! What the command line adds to the global object. All but the plainest are made when first used.
 
 use crate::event_loop::{self, Timer};
-use crate::{console, web};
+use crate::options::Options;
+use crate::output::Channel;
+use crate::{console, qjs, web};
 use cairn::unstable::shell::{self, define_lazy};
 use cairn::{Context, Function, Object, Rest, Result, Value};
 use std::time::{Duration, SystemTime};
 
-pub fn install(cx: &mut Context, arguments: &[String]) -> Result<()> {
+pub fn install(cx: &mut Context, options: &Options) -> Result<()> {
     let global = cx.globals();
+    let arguments: Vec<_> = options.arguments.iter().map(|word| word.to_string_lossy()).collect();
     global.set(cx, "scriptArgs", arguments)?;
+    if !options.sandbox {
+        global.set_function(cx, "__loadScript", qjs::load_script)?;
+    }
     define_lazy(cx, &global, "console", console::new)?;
     define_lazy(cx, &global, "performance", performance)?;
     global.set_function(cx, "print", console::print)?;
     global.set_function(cx, "queueMicrotask", |cx, job| shell::enqueue(cx, &job))?;
     for (name, repeats) in [("setTimeout", false), ("setInterval", true)] {
         global.set_function(cx, name, move |cx, (callback, delay, Rest(arguments))| {
-            let delay = event_loop::delay(shell::to_number(cx, &delay)?);
-            Ok(event_loop::start_timer(Timer { callback, arguments, delay, repeats }))
+            let delay = web_delay(shell::to_number(cx, &delay)?);
+            event_loop::start_timer(cx, Timer { callback, arguments, delay, repeats })
         })?;
     }
     global.set_function(
         cx,
         "setImmediate",
-        |_, (callback, Rest(arguments)): (Function, Rest<Value>)| {
+        |cx, (callback, Rest(arguments)): (Function, Rest<Value>)| {
             let timer = Timer { callback, arguments, delay: Duration::ZERO, repeats: false };
-            Ok(event_loop::start_timer(timer))
+            event_loop::start_timer(cx, timer)
         },
     )?;
     for name in ["clearTimeout", "clearInterval", "clearImmediate"] {
         global.set_function(cx, name, event_loop::clear_timer)?;
     }
     web::install(cx, &global)
+}
+
+/// The standard makes a delay that is too large for 31 bits none at all. node warns of that, and so does this.
+fn web_delay(milliseconds: f64) -> Duration {
+    if milliseconds > f64::from(i32::MAX) {
+        let warning = "Warning: a timer's delay is over 2147483647 ms, so it does not wait\n";
+        Channel::Error.write(warning);
+        return Duration::ZERO;
+    }
+    event_loop::delay(milliseconds)
 }
 
 /// `std` and `os`.

@@ -1,8 +1,13 @@
 //! The `cairn` command. What few runs need is kept out of line, so that a start touches few pages of code and stack.
 #![deny(unsafe_code)]
+// The entry point is in `sys/entry.rs`.
+#![no_main]
 
+mod budget;
 mod console;
+mod deadline;
 mod debugger;
+mod ending;
 mod event_loop;
 mod globals;
 mod inspect;
@@ -15,94 +20,105 @@ mod qjs;
 mod repl;
 mod report;
 mod shared;
+mod source;
 mod source_map;
 mod style;
 mod sys;
+mod tokens;
 mod web;
 
+use budget::Text;
 use cairn::unstable::{self, shell};
-use cairn::{Context, Engine};
-use clap::Parser;
+use cairn::{Context, Engine, Error};
 use inspect::Settings;
-use options::Options;
+use options::{Options, Request};
 use output::Channel;
-use program::{Format, Source};
+use program::Source;
 use report::Failure;
+use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::path::Path;
-use std::sync::OnceLock;
+use std::sync::LazyLock;
 use std::time::Duration;
 
-static MEMORY_LIMIT: OnceLock<usize> = OnceLock::new();
+const WRONG_FLAG: i32 = 2;
+/// The REPL tells of this many unhandled rejections at a time. A program ends at the first.
+const MAX_REJECTIONS: usize = 100;
 
-fn main() {
-    let started = *event_loop::ORIGIN;
-    let options = Options::parse();
-    if let Some(deadline) = options.timeout.and_then(|timeout| started.checked_add(timeout)) {
-        event_loop::DEADLINE.get_or_init(|| deadline);
+fn start(words: Vec<OsString>) -> ! {
+    LazyLock::force(&event_loop::ORIGIN);
+    match options::parse(words) {
+        Ok(Request::Run(options)) => run_and_report(&options),
+        Ok(Request::Show(text)) => {
+            output::write(text);
+            ending::exit(0)
+        }
+        Err(error) => {
+            Channel::Error.write(format!("cairn: {error}\nTry cairn --help.\n"));
+            ending::exit(WRONG_FLAG)
+        }
     }
-    let mut engine = new_engine(&options);
-    let outcome = run(&mut engine, &options);
-    if let Err(failure) = &outcome {
-        shell::discard_jobs(&mut engine);
-        // An error's own way of showing itself gets no longer than this.
-        engine.set_time_limit(Some(Duration::from_secs(1)));
-        failure.report(&mut engine, "");
-        if options.debug {
-            debugger::examine(&mut engine, failure);
+}
+
+fn run_and_report(options: &Options) -> ! {
+    let mut engine = new_engine(options);
+    let outcome = run(&mut engine, options);
+    match &outcome {
+        Ok(()) => {}
+        Err(Failure::Engine(Error::Timeout)) => ending::time_out(),
+        Err(failure) => {
+            shell::discard_jobs(&mut engine);
+            // An error's own way of showing itself gets no longer than this.
+            let patience = Duration::from_secs(1);
+            let left = deadline::time_left().unwrap_or(Some(Duration::ZERO));
+            engine.set_time_limit(Some(left.map_or(patience, |left| left.min(patience))));
+            failure.report(&mut engine, "");
+            if options.debug {
+                debugger::examine(&mut engine, failure);
+            }
         }
     }
     if options.dump {
         dump_memory(&mut engine);
     }
-    exit(outcome.is_err().into());
-}
-
-/// The one way out. Ending the process frees the heap sooner than dropping the engine would.
-fn exit(status: i32) -> ! {
-    output::flush();
-    sys::terminal::restore();
-    std::process::exit(if profiler::finish() { status } else { 1 })
-}
-
-/// More bytes than this cannot fit within the memory limit.
-fn memory_room() -> usize {
-    MEMORY_LIMIT.get().copied().unwrap_or(isize::MAX as usize)
-}
-
-/// Holds the command line's own text and buffers to the memory limit too.
-fn check_room(bytes: usize) -> cairn::Result<()> {
-    if bytes > memory_room() { Err(cairn::Error::MemoryLimit) } else { Ok(()) }
+    ending::exit(outcome.is_err().into())
 }
 
 #[inline(never)]
 fn new_engine(options: &Options) -> Engine {
-    let main = options.file().map(program::module_name);
-    let mut builder = Engine::builder().module_loader(modules::Loader { main });
+    let names = |path: &Path| (path.to_string_lossy().into(), modules::name::of_file(path));
+    let loader = modules::Loader { main: options.file().map(names) };
+    let mut builder = Engine::builder().module_loader(loader);
     if let Some(bytes) = options.memory_limit {
-        builder =
-            builder.memory_limit(*MEMORY_LIMIT.get_or_init(|| bytes.min(isize::MAX as usize)));
+        sys::keep_small_pages();
+        builder = builder.memory_limit(bytes);
     }
     if let Some(bytes) = options.stack_size {
         builder = builder.stack_size(bytes);
     }
     if !options.no_unhandled_rejection {
-        builder =
-            builder.on_unhandled_rejection(|_, reason| program::REJECTIONS.lock().push(reason));
+        let may_be_interactive =
+            options.interactive || options.code.is_none() && options.arguments.is_empty();
+        let most = if may_be_interactive { MAX_REJECTIONS } else { 1 };
+        builder = builder.on_unhandled_rejection(move |_, reason| {
+            let mut reasons = program::REJECTIONS.lock();
+            if reasons.len() < most {
+                reasons.push(reason);
+            }
+        });
     }
     let mut engine = builder.build();
     unstable::debug::track_throws(&mut engine);
-    unstable::set_can_block(&mut engine, true);
-    unstable::set_caches(&mut engine, !options.no_property_caches, !options.no_call_caches);
     engine
 }
 
 fn run(cx: &mut Context, options: &Options) -> Result<(), Failure> {
-    globals::install(cx, &options.arguments)?;
+    options.timeout.map_or(Ok(()), deadline::set).map_err(Error::from)?;
+    globals::install(cx, options)?;
     if options.quit {
         return Ok(());
     }
-    let source = main_source(options)?;
+    let source = main_source(cx, options)?;
     let is_interactive = options.interactive || source.is_none();
     if options.sandbox {
         enter_sandbox(options.file())?;
@@ -116,50 +132,58 @@ fn run(cx: &mut Context, options: &Options) -> Result<(), Failure> {
         debugger::attach(cx)?;
     }
     for path in &options.include {
-        Source::read(path)?.compile(cx, None, options)?.run(cx)?;
+        Source::read(cx, path)?.compile_included(cx, options)?.run(cx)?;
     }
-    let outcome = source.map_or(Ok(()), |source| run_main(cx, &source, options));
+    let outcome = source.map_or(Ok(()), |source| run_main(cx, source, options));
     if !is_interactive {
         return outcome.and_then(|()| program::finish(cx));
     }
-    outcome.unwrap_or_else(|failure| failure.report(cx, ""));
+    match outcome {
+        Ok(()) => {}
+        Err(Failure::Engine(Error::Timeout)) => return outcome,
+        Err(failure) => failure.report(cx, ""),
+    }
     repl::run(cx, options)
 }
 
 /// `None` if there is only the REPL.
-fn main_source(options: &Options) -> Result<Option<Source>, Failure> {
-    match (options.code(), options.arguments.first()) {
-        (Some(code), _) => Ok(Some(Source { name: "<cmdline>".into(), text: code.into() })),
-        (_, Some(path)) => Source::read(path).map(Some),
+fn main_source(cx: &mut Context, options: &Options) -> Result<Option<Source>, Failure> {
+    match (&options.code, options.arguments.first()) {
+        (Some(code), _) => {
+            let mut text = Text::default();
+            text.push(cx, code)?;
+            Ok(Some(Source::new("<cmdline>", text)))
+        }
+        (_, Some(path)) => Source::read(cx, path.as_ref()).map(Some),
         _ if options.interactive || io::stdin().is_terminal() => Ok(None),
-        _ => Source::read("-").map(Some),
+        _ => Source::read(cx, "-".as_ref()).map(Some),
     }
 }
 
-fn run_main(cx: &mut Context, source: &Source, options: &Options) -> Result<(), Failure> {
-    let format =
-        options.module.then_some(Format::Module).or(options.script.then_some(Format::Script));
-    let program = source.compile(cx, format, options)?;
+fn run_main(cx: &mut Context, source: Source, options: &Options) -> Result<(), Failure> {
+    let program = source.compile_main(cx, options)?;
+    drop(source);
     if options.dump_bytecode {
         output::write(unstable::bytecode(&program.script));
         return Ok(());
     }
     let value = program.run(cx)?;
-    if options.print.is_some() {
-        Channel::Output
-            .write(Settings::new(Channel::Output.palette()).show_bare(cx, &value)? + "\n");
+    if options.prints {
+        let mut text = Text::default();
+        Settings::new(Channel::Output.palette()).add_bare(cx, &mut text, &value)?;
+        text.push(cx, "\n")?;
+        Channel::Output.write(&*text);
     }
     Ok(())
 }
 
 /// Confines imports to the folder of the script, or else the current one.
 #[inline(never)]
-fn enter_sandbox(script: Option<&str>) -> Result<(), Failure> {
-    let path = script.unwrap_or(".");
-    let real = std::fs::canonicalize(path).map_err(|error| Failure::unreadable(path, error))?;
-    let folder = script.and(real.parent()).unwrap_or(Path::new(&real));
-    modules::SANDBOX.get_or_init(|| folder.into());
-    Ok(())
+fn enter_sandbox(script: Option<&Path>) -> Result<(), Failure> {
+    let path = script.unwrap_or(Path::new("."));
+    let confined = std::fs::canonicalize(path)
+        .and_then(|real| modules::files::confine(script.and(real.parent()).unwrap_or(&real)));
+    confined.map_err(|error| Failure::unreadable(path, error))
 }
 
 #[inline(never)]

@@ -1,118 +1,190 @@
 //! The flags.
 
-use clap::{ArgGroup, Parser};
+use crate::profiler;
+use lexopt::Arg::{Long, Short, Value};
+use lexopt::{Error, Parser, ValueExt};
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-/// Runs JavaScript: a file, standard input, or a REPL.
-#[derive(Parser)]
-#[command(name = "cairn", version, args_override_self = true)]
-#[command(group = ArgGroup::new("program").args(["eval", "print", "arguments"]).multiple(true))]
+/// Programs that drive `qjs`, such as yt-dlp, look in its help for a line that starts `QuickJS version`.
+const HELP: &str = "\
+Runs JavaScript: a file, standard input, or a REPL.
+QuickJS version 2025-09-13 is the command line that cairn follows.
+
+Usage: cairn [FLAGS] [FILE [ARGS]]
+
+FILE is - for standard input. It and what follows it are in scriptArgs.
+
+  -e, --eval CODE               Run CODE instead of a file
+  -p, --print CODE              Run CODE, and print its value
+  -i, --interactive             Start the REPL afterwards, or read piped input as the REPL does
+  -I, --include FILE            Run FILE first
+  -m, --module                  Run it as a module, whatever its name, package and syntax
+  -C, --script                  Run it as a script
+      --strict                  Run scripts in strict mode
+      --std                     Make the modules std and os global
+      --sandbox                 Withhold std and os, and confine imports to the script's folder
+      --no-unhandled-rejection  Do not fail on a promise rejection that nothing handles
+      --memory-limit SIZE       Stop when the program needs more than SIZE, such as 64M. 0 is no limit
+      --stack-size SIZE         Throw a RangeError when recursion needs more than SIZE. 0 is no limit
+      --timeout SECONDS         Stop after this much wall time
+      --cpu-prof [PROFILE]      Sample the stack, write a .cpuprofile, and list the hottest functions
+      --debug                   Stop before the first statement, and take the debugger's commands
+  -d, --dump                    Print how much memory was used, at the end
+      --dump-bytecode           Print the bytecode instead of running it
+  -q, --quit                    Make an engine and quit
+  -s, --strip-source, -T, --trace, -D, --dump-flags
+                                Accepted for qjs's sake, and ignored
+  -h, --help                    Print this
+  -v, -V, --version             Print the version
+";
+
+/// The size that stands for no limit.
+pub const UNLIMITED: usize = isize::MAX as usize;
+
+#[derive(Default)]
 pub struct Options {
-    /// Run CODE instead of a file
-    #[arg(short, long, value_name = "CODE", allow_hyphen_values = true)]
-    pub eval: Option<String>,
-
-    /// Run CODE, and print its value
-    #[arg(short, long, value_name = "CODE", allow_hyphen_values = true, conflicts_with = "eval")]
-    pub print: Option<String>,
-
-    /// Start the REPL afterwards, or read piped input as the REPL does
-    #[arg(short, long)]
+    /// The program, if it is on the command line.
+    pub code: Option<String>,
+    pub prints: bool,
     pub interactive: bool,
-
-    /// Run FILE first
-    #[arg(short = 'I', long, value_name = "FILE")]
-    pub include: Vec<String>,
-
-    /// Run it as a module. By default it is one if its name ends in .mjs, or if it parses only as one
-    #[arg(short, long, overrides_with = "script")]
-    pub module: bool,
-
-    /// Run it as a script
-    #[arg(long, overrides_with = "module")]
-    pub script: bool,
-
-    /// Run scripts in strict mode
-    #[arg(long)]
+    pub include: Vec<PathBuf>,
+    /// Whether the program is a module, if a flag decides that.
+    pub is_module: Option<bool>,
     pub strict: bool,
-
-    /// Make the modules std and os global
-    #[arg(long)]
     pub std: bool,
-
-    /// Withhold std and os, and confine imports to the script's folder
-    #[arg(long, conflicts_with = "std")]
     pub sandbox: bool,
-
-    /// Do not fail on a promise rejection that nothing handles
-    #[arg(long)]
     pub no_unhandled_rejection: bool,
-
-    /// Sample the stack every millisecond, write a .cpuprofile to FILE, and list the hottest functions
-    #[arg(long, value_name = "FILE")]
-    pub cpu_prof: Option<String>,
-
-    /// Stop before the first statement, and take the debugger's commands
-    #[arg(long, conflicts_with_all = ["cpu_prof", "interactive", "timeout"], requires = "program")]
+    pub cpu_prof: Option<PathBuf>,
     pub debug: bool,
-
-    /// Print how much memory was used, at the end
-    #[arg(short, long)]
     pub dump: bool,
-
-    /// Make an engine and quit
-    #[arg(short, long)]
     pub quit: bool,
-
-    /// Print the bytecode instead of running it
-    #[arg(long)]
     pub dump_bytecode: bool,
-
-    /// Throw a RangeError when recursion needs more than SIZE, such as 512K [default: 256M]
-    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     pub stack_size: Option<usize>,
-
-    /// Stop when the program needs more than SIZE, such as 64M
-    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     pub memory_limit: Option<usize>,
-
-    /// Stop after this much wall time
-    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     pub timeout: Option<Duration>,
+    /// What follows the flags.
+    pub arguments: Vec<OsString>,
+}
 
-    /// For measuring what the caches gain.
-    #[arg(long, hide = true)]
-    pub no_property_caches: bool,
+pub enum Request {
+    Run(Options),
+    /// Print this, and run nothing.
+    Show(&'static str),
+}
 
-    #[arg(long, hide = true)]
-    pub no_call_caches: bool,
-
-    /// The file to run (- for standard input), then what it finds in scriptArgs
-    #[arg(value_name = "FILE [ARGS]", trailing_var_arg = true)]
-    pub arguments: Vec<String>,
+/// `words` starts with the command's own name.
+pub fn parse(words: Vec<OsString>) -> Result<Request, Error> {
+    let (mut parser, mut options) = (Parser::from_iter(words), Options::default());
+    while let Some(word) = parser.next()? {
+        match word {
+            Short('e') | Long("eval") => options.set_code(parser.value()?, false)?,
+            Short('p') | Long("print") => options.set_code(parser.value()?, true)?,
+            Short('i') | Long("interactive") => options.interactive = true,
+            Short('I') | Long("include") => options.include.push(parser.value()?.into()),
+            Short('m') | Long("module") => options.is_module = Some(true),
+            Short('C') | Long("script") => options.is_module = Some(false),
+            Long("strict") => options.strict = true,
+            Long("std") => options.std = true,
+            Long("sandbox") => options.sandbox = true,
+            Long("no-unhandled-rejection") => options.no_unhandled_rejection = true,
+            Long("memory-limit") => {
+                let bytes = parser.value()?.parse_with(parse_size)?;
+                options.memory_limit = Some(bytes).filter(|&bytes| bytes < UNLIMITED);
+            }
+            Long("stack-size") => {
+                options.stack_size = Some(parser.value()?.parse_with(parse_size)?)
+            }
+            Long("timeout") => options.timeout = Some(parser.value()?.parse_with(parse_seconds)?),
+            Long("cpu-prof") => options.cpu_prof = Some(profile_path(&mut parser)),
+            Long("debug") => options.debug = true,
+            Short('d') | Long("dump") => options.dump = true,
+            Long("dump-bytecode") => options.dump_bytecode = true,
+            Short('q') | Long("quit") => options.quit = true,
+            // These work on the inside of QuickJS.
+            Short('s' | 'T') | Long("strip-source" | "trace") => {}
+            Short('D') | Long("dump-flags") => drop(parser.optional_value()),
+            Short('h' | '?') | Long("help") => return Ok(Request::Show(HELP)),
+            Short('v' | 'V') | Long("version") => {
+                return Ok(Request::Show(concat!("cairn ", env!("CARGO_PKG_VERSION"), "\n")));
+            }
+            Value(first) => {
+                options.arguments.push(first);
+                options.arguments.extend(parser.raw_args()?);
+            }
+            _ => return Err(word.unexpected()),
+        }
+    }
+    options.check().map(|()| Request::Run(options))
 }
 
 impl Options {
-    /// The program, if it is on the command line.
-    pub fn code(&self) -> Option<&str> {
-        self.eval.as_deref().or(self.print.as_deref())
+    /// The program's path, if it is in a file.
+    pub fn file(&self) -> Option<&Path> {
+        let first = self.arguments.first();
+        first.filter(|&path| path != "-" && self.code.is_none()).map(Path::new)
     }
 
-    /// The program's path, if it is in a file.
-    pub fn file(&self) -> Option<&str> {
-        let first = self.arguments.first().map(String::as_str);
-        first.filter(|&path| path != "-" && self.code().is_none())
+    fn set_code(&mut self, code: OsString, prints: bool) -> Result<(), Error> {
+        if self.code.is_some() && self.prints != prints {
+            return Err("--eval cannot go with --print".into());
+        }
+        (self.code, self.prints) = (Some(code.to_string_lossy().into()), prints);
+        Ok(())
+    }
+
+    fn check(&self) -> Result<(), Error> {
+        if self.sandbox && self.std {
+            Err("--sandbox cannot go with --std".into())
+        } else if !self.debug {
+            Ok(())
+        } else if self.cpu_prof.is_some() || self.interactive || self.timeout.is_some() {
+            Err("--debug cannot go with --cpu-prof, --interactive or --timeout".into())
+        } else if self.code.is_none() && self.arguments.is_empty() {
+            Err("--debug needs a program".into())
+        } else {
+            Ok(())
+        }
     }
 }
 
+/// node's `--cpu-prof` takes no value, so the word after it may as well be the script.
+fn profile_path(parser: &mut Parser) -> PathBuf {
+    let given = parser.optional_value().or_else(|| {
+        let mut rest = parser.try_raw_args()?;
+        let is_last = rest.as_slice().len() == 1;
+        rest.next_if(|word| names_a_profile(word, is_last))
+    });
+    given.map_or_else(profiler::default_path, PathBuf::from)
+}
+
+fn names_a_profile(word: &OsStr, is_last: bool) -> bool {
+    let extension = Path::new(word).extension().map(OsStr::to_ascii_lowercase);
+    let is_source = |it: &OsString| ["js", "mjs", "cjs", "ts"].iter().any(|known| it == known);
+    if word.as_encoded_bytes().starts_with(b"-") || extension.as_ref().is_some_and(is_source) {
+        return false;
+    }
+    // Some other file in the place of `PROFILE` in `PROFILE SCRIPT` is refused later, by name.
+    profiler::may_replace(word.as_ref()) || (extension.is_some() && !is_last)
+}
+
 fn parse_size(text: &str) -> Result<usize, &'static str> {
-    let (number, suffix) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let shift = ["", "k", "m", "g"].iter().position(|unit| suffix.eq_ignore_ascii_case(unit));
-    match (number.parse::<f64>(), shift) {
-        (Ok(number), Some(shift)) if number > 0.0 => {
-            Ok((number * f64::from(1 << (10 * shift))) as usize)
+    let text = text.to_ascii_lowercase();
+    let bytes = match text.strip_prefix("0x") {
+        Some(digits) => u64::from_str_radix(digits, 16).ok().map(|bytes| bytes as f64),
+        None => {
+            let text = text.strip_suffix('b').unwrap_or(&text);
+            let mut units = [("k", 1 << 10), ("m", 1 << 20), ("g", 1 << 30), ("", 1)].into_iter();
+            units.find_map(|(suffix, unit)| {
+                Some(text.strip_suffix(suffix)?.parse::<f64>().ok()? * f64::from(unit))
+            })
         }
-        _ => Err("expected a positive number of bytes, with K, M or G after it if you like"),
+    };
+    match bytes {
+        Some(0.0 | -1.0) => Ok(UNLIMITED),
+        Some(bytes) if bytes > 0.0 => Ok((bytes as usize).min(UNLIMITED)),
+        _ => Err("expected a number of bytes, with K, M or G after it if you like"),
     }
 }
 

@@ -1,5 +1,7 @@
-//! Standard output and standard error. They are the C library's streams, which `std.out` and `std.err` are too.
+//! Standard output and standard error. The first is a stream of the C library, which `std.out` is too.
 
+use crate::ending;
+use crate::qjs::streams;
 use crate::shared::Shared;
 use crate::style::Palette;
 use crate::sys::Stream;
@@ -7,11 +9,24 @@ use std::io::{self, ErrorKind, Write};
 use std::sync::LazyLock;
 use std::sync::mpsc::Sender;
 
-pub static OUTPUT: LazyLock<Shared<Option<Stream>>> =
-    LazyLock::new(|| Shared::new(Stream::from_descriptor(1, "w").ok()));
+/// Standard output is flushed before it holds this much, which is before the C library would do that by itself.
+const BLOCK: usize = 4096;
+
+static OUTPUT: LazyLock<Shared<Output>> = LazyLock::new(|| {
+    Shared::new(Output { stream: Stream::from_descriptor(1, "w").ok(), pending: 0, failure: None })
+});
 
 /// While a line is being edited, what is printed goes here, to be shown above it.
 static EDITOR: Shared<Option<Sender<String>>> = Shared::new(None);
+
+struct Output {
+    /// `None` once it is closed.
+    stream: Option<Stream>,
+    /// The bytes written since the last flush.
+    pending: usize,
+    /// What has ended the program.
+    failure: Option<io::Error>,
+}
 
 #[derive(Clone, Copy)]
 pub enum Channel {
@@ -37,6 +52,7 @@ impl Channel {
         }
         flush();
         if matches!(self, Channel::Error) && !is_diverted(text) {
+            streams::flush_all();
             // There is nowhere left to report a failure.
             let _ = io::stderr().write_all(text);
         }
@@ -47,13 +63,23 @@ impl Channel {
 pub fn write(text: impl AsRef<[u8]>) {
     let text = text.as_ref();
     if !is_diverted(text) {
-        attempt(|output| output.write_all(text));
+        attempt(|output| output.write(text));
     }
 }
 
-/// Comes before the process waits, starts another or ends.
 pub fn flush() {
-    attempt(Stream::flush);
+    attempt(Output::flush);
+}
+
+/// The last flush. It also gives an earlier failure.
+pub fn finish() -> io::Result<()> {
+    let mut output = OUTPUT.lock();
+    output.failure.take().map_or_else(|| output.flush(), Err)
+}
+
+/// Lends the stream of standard output.
+pub fn with_stream<T>(work: impl FnOnce(&mut Option<Stream>) -> T) -> T {
+    work(&mut OUTPUT.lock().stream)
 }
 
 pub fn divert(editor: Option<Sender<String>>) {
@@ -67,12 +93,39 @@ fn is_diverted(text: &[u8]) -> bool {
         .is_some_and(|editor| editor.send(String::from_utf8_lossy(text).into()).is_ok())
 }
 
-/// A reader that has gone away ends the program quietly.
-fn attempt(action: impl FnOnce(&mut Stream) -> io::Result<()>) {
-    let Some(Err(error)) = OUTPUT.lock().as_mut().map(action) else { return };
-    if error.kind() != ErrorKind::BrokenPipe {
-        let _ = writeln!(io::stderr(), "cairn: cannot write the output: {error}");
+/// Output that cannot be written ends the program.
+fn attempt(action: impl FnOnce(&mut Output) -> io::Result<()>) {
+    let mut output = OUTPUT.lock();
+    if let Err(error) = action(&mut output) {
+        (output.failure, output.pending) = (Some(error), 0);
+        drop(output);
+        ending::exit(1);
     }
-    *OUTPUT.lock() = None;
-    crate::exit((error.kind() != ErrorKind::BrokenPipe).into());
+}
+
+impl Output {
+    fn write(&mut self, text: &[u8]) -> io::Result<()> {
+        self.pending += text.len();
+        if self.pending < BLOCK {
+            self.stream.as_mut().map_or(Ok(()), |stream| stream.write_all(text))
+        } else {
+            self.send(text)
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        if self.pending == 0 { Ok(()) } else { self.send(&[]) }
+    }
+
+    /// Sends what is pending, and then `text`. If the reader has gone away, SIGPIPE ends the process on the spot, so
+    /// the script's files are flushed first. The process gets past that only if it was told to ignore the signal.
+    fn send(&mut self, text: &[u8]) -> io::Result<()> {
+        self.pending = 0;
+        streams::flush_all();
+        let Some(stream) = &mut self.stream else { return Ok(()) };
+        match stream.write_all(text).and_then(|()| stream.flush()) {
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+            outcome => outcome,
+        }
+    }
 }

@@ -1,6 +1,7 @@
 //! `--cpu-prof`: <https://chromedevtools.github.io/devtools-protocol/tot/Profiler/#type-Profile>
 
 use crate::inspect::count;
+use crate::modules::name;
 use crate::output::Channel;
 use crate::report::Failure;
 use crate::shared::Shared;
@@ -10,7 +11,8 @@ use serde_json::json;
 use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
-use std::time::Duration;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
 const INTERVAL: Duration = Duration::from_millis(1);
 /// How many functions the summary lists.
@@ -19,17 +21,33 @@ const HOTTEST: usize = 15;
 pub const IDLE: &str = "(idle)";
 pub const PARSING: &str = "(parsing)";
 
+/// How a profile starts, whichever program wrote it, once its spaces are taken out.
+const START: &[u8] = br#"{"nodes":[{"id":1,"callFrame":"#;
+
 static SESSION: Shared<Option<(Recording, File, String)>> = Shared::new(None);
 
-/// The file is made now, so that a bad path is known before the program runs.
+pub fn default_path() -> PathBuf {
+    let seconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+    format!("CPU.{seconds}.{}.cpuprofile", std::process::id()).into()
+}
+
+/// Whether writing a profile there would lose nothing but an older profile.
+pub fn may_replace(path: &Path) -> bool {
+    crate::source::file_start(path).is_none_or(|mut start| {
+        start.retain(|byte| !byte.is_ascii_whitespace());
+        start.starts_with(START)
+    })
+}
+
+/// The file is opened now, so that a bad path is known before the program runs.
 #[inline(never)]
-pub fn start(cx: &mut Context, path: &str) -> Result<(), Failure> {
-    let file = File::create(path).map_err(|error| Failure::File {
-        action: "write",
-        path: path.into(),
-        error,
-    })?;
-    *SESSION.lock() = Some((profile::start(cx, INTERVAL), file, path.into()));
+pub fn start(cx: &mut Context, path: &Path) -> Result<(), Failure> {
+    let file = match may_replace(path) {
+        true => File::options().write(true).create(true).truncate(false).open(path),
+        false => Err(io::Error::other("it exists, and is not a profile")),
+    };
+    let file = file.map_err(|error| Failure::File { action: "write", path: path.into(), error })?;
+    *SESSION.lock() = Some((profile::start(cx, INTERVAL), file, path.display().to_string()));
     Ok(())
 }
 
@@ -41,6 +59,8 @@ pub fn finish() -> bool {
 #[inline(never)]
 fn write((recording, file, path): (Recording, File, String)) -> bool {
     let profile = recording.profile();
+    // A pipe or a terminal has no length to set.
+    drop(file.set_len(0));
     let written = write_json(&profile, BufWriter::with_capacity(1 << 16, file));
     Channel::Error.write(match &written {
         Ok(()) => summary(&profile, &path),
@@ -95,8 +115,7 @@ fn call_frames(functions: &[Function]) -> Vec<String> {
 }
 
 fn url_of(file: &str) -> String {
-    let url = std::fs::canonicalize(file).ok().and_then(|path| url::Url::from_file_path(path).ok());
-    url.map_or(file.into(), String::from)
+    name::url(&name::of_file(file.as_ref()))
 }
 
 fn title(function: &Function) -> String {

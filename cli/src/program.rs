@@ -1,25 +1,30 @@
 //! Compiling a program as what it is, and running it with the event loop.
 
-use crate::event_loop;
-use crate::modules::{commonjs, first_that_parses};
+use crate::budget::Text;
+use crate::modules::format::{self, Format, first_that_parses};
+use crate::modules::{commonjs, name};
 use crate::options::Options;
 use crate::report::Failure;
 use crate::shared::Shared;
+use crate::{deadline, event_loop, source};
 use cairn::unstable::profile;
 use cairn::unstable::shell::{self, Dialect};
 use cairn::{Context, Error, Exception, Promise, Result, Script, Value};
-use std::{fs, io};
+use std::path::Path;
 
 /// The reasons of the rejections that nothing has handled, and that have not been reported.
 pub static REJECTIONS: Shared<Vec<Exception>> = Shared::new(Vec::new());
 
 pub struct Source {
+    /// Its name as a script.
     pub name: String,
-    pub text: String,
+    /// Its name as a module.
+    pub module_name: String,
+    pub text: Text,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Format {
+enum Goal {
     Script,
     Module,
     CommonJs,
@@ -27,69 +32,89 @@ pub enum Format {
 
 pub struct Program {
     pub script: Script,
-    format: Format,
-}
-
-/// The name by which the loader knows a file, should something import it.
-pub fn module_name(name: &str) -> String {
-    fs::canonicalize(name).map_or(name.into(), |path| path.display().to_string())
+    goal: Goal,
 }
 
 impl Source {
-    /// `-` is standard input.
-    pub fn read(path: &str) -> Result<Source, Failure> {
-        let (name, text) = match path {
-            "-" => ("<stdin>", io::read_to_string(io::stdin())),
-            _ => (path, fs::read_to_string(path)),
-        };
-        Ok(Source {
-            name: name.into(),
-            text: text.map_err(|error| Failure::unreadable(name, error))?,
-        })
+    /// One that is in no file.
+    pub fn new(name: &str, text: Text) -> Source {
+        Source { name: name.into(), module_name: name.into(), text }
     }
 
-    /// Without a `format`, its name decides, or else it is a script unless it parses only as a module.
-    pub fn compile(
+    /// `-` is standard input.
+    pub fn read(cx: &mut Context, path: &Path) -> Result<Source, Failure> {
+        if path == "-" {
+            let text = source::read_input(cx)?;
+            return Ok(Source::new(
+                "<stdin>",
+                text.map_err(|it| Failure::unreadable("<stdin>", it))?,
+            ));
+        }
+        let text = source::read(cx, path)?.map_err(|error| Failure::unreadable(path, error))?;
+        Ok(Source { name: path.to_string_lossy().into(), module_name: name::of_file(path), text })
+    }
+
+    /// A flag decides what the main program is, or else its name, or else its package. Failing those it is a script,
+    /// unless it parses only as a module.
+    pub fn compile_main(&self, cx: &mut Context, options: &Options) -> Result<Program> {
+        if let Some(is_module) = options.is_module {
+            return self.compile_as(
+                cx,
+                if is_module { Goal::Module } else { Goal::Script },
+                options,
+            );
+        }
+        let path = name::path(&self.module_name);
+        // A manifest that cannot be read need not concern a program that imports nothing.
+        let of_package = || path.is_absolute().then(|| format::of(&path).ok())?;
+        self.compile_by(cx, format::of_extension(self.name.as_ref()).or_else(of_package), options)
+    }
+
+    /// A file that is included is there to define globals, so its package has no say.
+    pub fn compile_included(&self, cx: &mut Context, options: &Options) -> Result<Program> {
+        self.compile_by(cx, format::of_extension(self.name.as_ref()), options)
+    }
+
+    fn compile_by(
         &self,
         cx: &mut Context,
         format: Option<Format>,
         options: &Options,
     ) -> Result<Program> {
-        let Source { name, text } = self;
-        let compile = |cx: &mut Context, format| {
-            profile::aside(cx, crate::profiler::PARSING, |cx| {
-                event_loop::limit_time(cx)?;
-                let dialect =
-                    Dialect { is_strict: options.strict, may_await: options.print.is_some() };
-                let script = match format {
-                    Format::Script => shell::compile(cx, name, text, dialect),
-                    Format::Module => cx.compile_module(&module_name(name), text),
-                    Format::CommonJs => commonjs::compile(cx, &module_name(name), text),
-                };
-                Ok(Program { script: script?, format })
-            })
-        };
-        match (format, name.rsplit_once('.').map(|parts| parts.1)) {
-            (Some(format), _) => compile(cx, format),
-            (_, Some("mjs")) => compile(cx, Format::Module),
-            (_, Some("cjs")) => compile(cx, Format::CommonJs),
-            _ => first_that_parses(
-                cx,
-                |cx| compile(cx, Format::Script),
-                |cx| compile(cx, Format::Module),
-            ),
+        let to = |goal| move |cx: &mut Context| self.compile_as(cx, goal, options);
+        match format {
+            Some(Format::Module) => to(Goal::Module)(cx),
+            Some(Format::CommonJs) => to(Goal::CommonJs)(cx),
+            Some(Format::UsuallyCommonJs) => {
+                first_that_parses(cx, to(Goal::CommonJs), to(Goal::Module))
+            }
+            _ => first_that_parses(cx, to(Goal::Script), to(Goal::Module)),
         }
+    }
+
+    fn compile_as(&self, cx: &mut Context, goal: Goal, options: &Options) -> Result<Program> {
+        let Source { name, module_name, text } = self;
+        profile::aside(cx, crate::profiler::PARSING, |cx| {
+            deadline::apply(cx)?;
+            let dialect = Dialect { is_strict: options.strict, may_await: options.prints };
+            let script = match goal {
+                Goal::Script => shell::compile(cx, name, text, dialect),
+                Goal::Module => cx.compile_module(module_name, text),
+                Goal::CommonJs => commonjs::compile(cx, module_name, text),
+            };
+            Ok(Program { script: script?, goal })
+        })
     }
 }
 
 impl Program {
     /// Runs it to the end of its top level, and gives its value.
     pub fn run(self, cx: &mut Context) -> Result<Value, Failure> {
-        event_loop::limit_time(cx)?;
-        if self.format == Format::CommonJs {
+        deadline::apply(cx)?;
+        if self.goal == Goal::CommonJs {
             commonjs::run_main(cx, self.script)?;
             Ok(Value::UNDEFINED)
-        } else if self.format == Format::Module || shell::awaits(&self.script) {
+        } else if self.goal == Goal::Module || shell::awaits(&self.script) {
             let evaluation = cx.run(&self.script)?;
             settle(cx, &evaluation)
         } else {

@@ -1,20 +1,21 @@
 //! What standard error says when a program fails.
 
-use crate::inspect::{Settings, count};
+use crate::inspect::{Settings, copy_text, count};
 use crate::output::Channel;
 use crate::source_map::{Place, SourceMaps};
-use crate::style::Style;
+use crate::style::{Palette, Style};
 use crate::{repl, web};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use cairn::unstable::debug;
-use cairn::{Context, Error, Exception, Location, Result};
+use cairn::{Context, Error, Exception, Location, Object, Result, Value};
 use std::io;
+use std::path::PathBuf;
 
 /// The longest cycle of calls that is recognised as repeating.
 const MAX_PERIOD: usize = 16;
 
 pub enum Failure {
-    File { action: &'static str, path: String, error: io::Error },
+    File { action: &'static str, path: PathBuf, error: io::Error },
     Engine(Error),
     UnhandledRejection(Exception),
 }
@@ -26,7 +27,7 @@ impl From<Error> for Failure {
 }
 
 impl Failure {
-    pub fn unreadable(path: &str, error: io::Error) -> Failure {
+    pub fn unreadable(path: impl Into<PathBuf>, error: io::Error) -> Failure {
         Failure::File { action: "read", path: path.into(), error }
     }
 
@@ -34,7 +35,7 @@ impl Failure {
     pub fn report(&self, cx: &mut Context, prefix: &str) {
         let text = match self {
             Failure::File { action, path, error } => {
-                format!("cairn: cannot {action} {path}: {error}\n")
+                format!("cairn: cannot {action} {}: {error}\n", path.display())
             }
             Failure::Engine(Error::Exception(exception)) => describe(
                 cx,
@@ -57,7 +58,7 @@ fn describe(cx: &mut Context, prefix: &str, exception: &Exception) -> String {
     for exception in std::iter::successors(Some(exception), |exception| exception.cause()) {
         // Showing a value can itself fail, by a limit or by a script's own way of showing it.
         let (heading, details) =
-            inspect(cx, exception).unwrap_or((exception.to_string(), String::new()));
+            inspect(cx, exception).unwrap_or_else(|_| (plain_heading(exception), String::new()));
         text += &format!("{prefix}{}\n", Channel::Error.palette().paint(Style::Bold, heading));
         let location = culprit(cx, exception);
         text.extend(location.and_then(|location| excerpt(&place_of(&mut maps, &location))));
@@ -74,13 +75,39 @@ fn describe(cx: &mut Context, prefix: &str, exception: &Exception) -> String {
 fn inspect(cx: &mut Context, exception: &Exception) -> Result<(String, String)> {
     let settings = Settings::new(Channel::Error.palette());
     Ok(match exception.value().map(|value| (value, value.as_object())) {
-        Some((_, Some(error))) if exception.stack().is_some() => (
-            Settings::show_heading(cx, &error, exception.to_string())?,
-            settings.show_details(cx, &error)?,
-        ),
+        Some((_, Some(error))) if exception.stack().is_some() => {
+            let heading = heading(cx, &error)?;
+            (Settings::show_heading(cx, &error, heading)?, settings.show_details(cx, &error)?)
+        }
         Some((value, _)) => (settings.show(cx, value)?, String::new()),
-        None => (exception.to_string(), String::new()),
+        None => (plain_heading(exception), String::new()),
     })
+}
+
+/// Its name and message, read as a script would read them: either may be a getter.
+fn heading(cx: &mut Context, error: &Object) -> Result<String> {
+    let mut read = |key| match error.get::<Value>(cx, key) {
+        Ok(value) if value.is_undefined() => Ok(None),
+        Ok(value) if value.as_string().is_some() => copy_text(cx, &value).map(Some),
+        Ok(value) => Settings::new(Palette(false)).show(cx, &value).map(Some),
+        Err(Error::Exception(_)) => Ok(Some(format!("<its {key} getter throws>"))),
+        Err(limit) => Err(limit),
+    };
+    let name = read("name")?.unwrap_or_else(|| "Error".into());
+    Ok(join_heading(&name, &read("message")?.unwrap_or_default()))
+}
+
+/// For when there is no time or memory to ask the value itself.
+fn plain_heading(exception: &Exception) -> String {
+    const MAX_LENGTH: usize = 64 << 10;
+    let [name, message] = [exception.name(), exception.message()]
+        .map(|text| &text[..text.floor_char_boundary(MAX_LENGTH)]);
+    join_heading(name, message) + if message.len() < exception.message().len() { "..." } else { "" }
+}
+
+fn join_heading(name: &str, message: &str) -> String {
+    let separator = if name.is_empty() || message.is_empty() { "" } else { ": " };
+    format!("{name}{separator}{message}")
 }
 
 /// The innermost place in the user's own code. What has just been typed is not shown again, but for its syntax.
@@ -119,7 +146,9 @@ fn excerpt(place: &Place) -> Option<String> {
 /// The lines of its stack that are calls, at their original places.
 fn calls(exception: &Exception, maps: &mut SourceMaps) -> Vec<String> {
     let stack = exception.stack().unwrap_or_default();
-    let stack = stack.strip_prefix(&exception.to_string()).unwrap_or(stack);
+    // The message may have lines that look like calls.
+    let message = stack.strip_prefix(exception.name()).map(|rest| rest.trim_start_matches(": "));
+    let stack = message.and_then(|rest| rest.strip_prefix(exception.message())).unwrap_or(stack);
     let calls = stack.lines().filter_map(|line| line.strip_prefix("    at "));
     let calls = calls.filter(|&call| !call.starts_with(repl::NAME) && call != "<anonymous>");
     calls.map(|call| format!("at {}", follow_map(call, maps).unwrap_or(call.into()))).collect()

@@ -1,11 +1,11 @@
 //! Following a file's source map, for error reports: <https://tc39.es/ecma426/>
 
-use crate::modules::readable;
+use crate::modules::files::readable;
+use crate::modules::name;
 use base64::Engine;
 use oxc_sourcemap::SourceMap;
 use std::collections::HashMap;
 use std::fs;
-use std::path::Path;
 use url::Url;
 
 /// A line and a column are counted from 1.
@@ -46,11 +46,12 @@ impl SourceMaps {
 /// Only a local file is ever read.
 fn read(url: &Url) -> Option<String> {
     let path = url.to_file_path().ok().filter(|_| url.scheme() == "file")?;
-    Some(fs::read_to_string(readable(&path)?).ok()?.trim_start_matches('\u{FEFF}').into())
+    let bytes = fs::read(readable(&path)?).ok()?;
+    Some(String::from_utf8_lossy(&bytes).trim_start_matches('\u{FEFF}').into())
 }
 
 fn load(file: &str) -> Option<(SourceMap<'static>, Url)> {
-    let url = Url::from_file_path(readable(Path::new(file))?).ok()?;
+    let url = Url::from_file_path(readable(&name::path(file))?).ok()?;
     let code = read(&url)?;
     let mut comments = code.lines().rev().map(str::trim).filter(|line| !line.is_empty());
     let link =
@@ -59,7 +60,7 @@ fn load(file: &str) -> Option<(SourceMap<'static>, Url)> {
         Some(data) => {
             let bytes =
                 base64::engine::general_purpose::STANDARD.decode(data.split_once("base64,")?.1);
-            (String::from_utf8(bytes.ok()?).ok()?, url)
+            (String::from_utf8_lossy(&bytes.ok()?).into(), url)
         }
         None => url.join(link).ok().and_then(|url| Some((read(&url)?, url)))?,
     };

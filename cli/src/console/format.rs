@@ -1,73 +1,86 @@
 //! The console's arguments as one text: <https://console.spec.whatwg.org/#formatter>
 
+use crate::budget::Text;
 use crate::inspect::Settings;
 use crate::style::Palette;
 use cairn::unstable::inspect::{self, Kind};
 use cairn::unstable::shell;
 use cairn::{Context, Error, Function, IntoJs, Object, Result, Value};
 
-pub fn format(cx: &mut Context, palette: Palette, arguments: &[Value]) -> Result<String> {
-    let (settings, mut rest) = (Settings::new(palette), arguments.iter());
-    let mut head = None;
-    if let [first, _, ..] = arguments
-        && first.as_string().is_some()
-    {
-        let template = rest.next().unwrap_or(first).to_text(cx)?;
-        let (mut text, mut letters) = (String::new(), template.chars().peekable());
-        while let Some(letter) = letters.next() {
-            let takes =
-                |next: &char| *next == '%' || (rest.len() > 0 && "sdifjoOc".contains(*next));
-            match letters.next_if(|next| letter == '%' && takes(next)) {
-                None | Some('%') => text.push(letter),
-                Some(specifier) => {
-                    text += &substitute(cx, settings, specifier, rest.next().unwrap_or(first))?;
-                    crate::check_room(text.len())?;
-                }
+pub fn format(cx: &mut Context, palette: Palette, arguments: &[Value]) -> Result<Text> {
+    let (settings, mut text) = (Settings::new(palette), Text::default());
+    match arguments {
+        [template, values @ ..] if template.as_string().is_some() && !values.is_empty() => {
+            for value in fill_in(cx, settings, &mut text, template, values)? {
+                text.push(cx, " ")?;
+                settings.add_bare(cx, &mut text, value)?;
             }
+            Ok(text)
         }
-        head = Some(text);
+        _ => join(cx, settings, arguments),
     }
-    join(cx, settings, head, rest.as_slice())
 }
 
-/// `head` and the values, with spaces between.
-pub fn join(
+/// Gives the values that the template has not used.
+fn fill_in<'a>(
     cx: &mut Context,
     settings: Settings,
-    mut head: Option<String>,
-    values: &[Value],
-) -> Result<String> {
-    for value in values {
-        let word = settings.show_bare(cx, value)?;
-        let text = head.map(|text| text + " " + &word).unwrap_or(word);
-        crate::check_room(text.len())?;
-        head = Some(text);
+    text: &mut Text,
+    template: &Value,
+    mut values: &'a [Value],
+) -> Result<&'a [Value]> {
+    let template = Text::of(cx, template)?;
+    let mut rest = &*template;
+    while let Some((plain, after)) = rest.split_once('%') {
+        text.push(cx, plain)?;
+        rest = match (after.chars().next(), values) {
+            (Some(specifier), [value, others @ ..]) if "sdifjoOc".contains(specifier) => {
+                substitute(cx, settings, text, specifier, value)?;
+                values = others;
+                &after[1..]
+            }
+            _ => {
+                text.push(cx, "%")?;
+                after.strip_prefix('%').unwrap_or(after)
+            }
+        };
     }
-    Ok(head.unwrap_or_default())
+    text.push(cx, rest).map(|()| values)
+}
+
+/// The values, with spaces between.
+pub fn join(cx: &mut Context, settings: Settings, values: &[Value]) -> Result<Text> {
+    let mut text = Text::default();
+    for (index, value) in values.iter().enumerate() {
+        text.push(cx, if index == 0 { "" } else { " " })?;
+        settings.add_bare(cx, &mut text, value)?;
+    }
+    Ok(text)
 }
 
 fn substitute(
     cx: &mut Context,
     settings: Settings,
+    text: &mut Text,
     specifier: char,
     value: &Value,
-) -> Result<String> {
+) -> Result<()> {
     let plain = Settings { palette: Palette(false), ..settings };
-    let number = match (specifier, value.type_of(cx)?) {
-        ('c', _) => return Ok(String::new()),
-        ('O', _) | ('d' | 'i', "bigint") => return settings.show(cx, value),
-        ('o', _) => return settings.with_depth(4).show(cx, value),
-        ('j', _) => return json(cx, value),
-        ('s', _) if has_own_conversion(cx, value)? => return value.to_text(cx),
-        ('s', _) => return plain.with_depth(0).show_bare(cx, value),
-        (_, "symbol") => f64::NAN,
-        ('d', _) => shell::to_number(cx, value)?,
+    let (settings, shown) = match (specifier, value.type_of(cx)?) {
+        ('c', _) => return Ok(()),
+        ('O', _) | ('d' | 'i', "bigint") => (settings, value.clone()),
+        ('o', _) => (settings.with_depth(4), value.clone()),
+        ('j', _) => return json(cx, value).and_then(|json| text.push_value(cx, &json)),
+        ('s', _) if has_own_conversion(cx, value)? => return text.push_value(cx, value),
+        ('s', _) => return plain.with_depth(0).add_bare(cx, text, value),
+        (_, "symbol") => (settings, f64::NAN.into()),
+        ('d', _) => (settings, shell::to_number(cx, value)?.into()),
         _ => {
             let name = if specifier == 'i' { "parseInt" } else { "parseFloat" };
-            cx.global::<Function>(name)?.call(cx, value)?
+            (settings, cx.global::<Function>(name)?.call(cx, value)?)
         }
     };
-    settings.show(cx, &number.into())
+    settings.show(cx, &shown).and_then(|shown| text.push(cx, &shown))
 }
 
 /// Whether it is a function, or has a `toString` that a script wrote.
@@ -78,14 +91,14 @@ fn has_own_conversion(cx: &mut Context, value: &Value) -> Result<bool> {
     }
     let key = "toString".into_js(cx)?;
     let Some(method) = inspect::peek(cx, &object, &key)? else { return Ok(false) };
-    Ok(!method.to_text(cx)?.ends_with("{ [native code] }"))
+    Ok(!Text::of(cx, &method)?.ends_with("{ [native code] }"))
 }
 
-fn json(cx: &mut Context, value: &Value) -> Result<String> {
+fn json(cx: &mut Context, value: &Value) -> Result<Value> {
     match cx.global::<Object>("JSON")?.call_method::<Value>(cx, "stringify", value) {
         Err(Error::Exception(error)) if error.message().contains("circular") => {
-            Ok("[Circular]".into())
+            "[Circular]".into_js(cx)
         }
-        text => text?.to_text(cx),
+        text => text,
     }
 }

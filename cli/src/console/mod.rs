@@ -3,23 +3,56 @@
 mod format;
 mod table;
 
+use crate::budget::{Meter, Text};
 use crate::inspect::Settings;
 use crate::output::{self, Channel};
 use crate::shared::Shared;
-use cairn::{Context, Error, Function, IntoJs, Object, Rest, Result, Value};
+use cairn::{Array, Context, Error, Function, IntoJs, Object, Rest, Result, Value};
 use format::format;
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-struct State {
-    /// How many groups are open.
-    depth: usize,
-    counts: BTreeMap<String, u64>,
-    timers: BTreeMap<String, Instant>,
-}
+/// How many groups are open.
+static DEPTH: AtomicUsize = AtomicUsize::new(0);
+static COUNTS: Labelled<u64> = Labelled::new();
+static TIMERS: Labelled<Instant> = Labelled::new();
 
-static STATE: Shared<State> =
-    Shared::new(State { depth: 0, counts: BTreeMap::new(), timers: BTreeMap::new() });
+/// Something for each label that a script has chosen.
+struct Labelled<T>(Shared<(BTreeMap<String, T>, Meter)>);
+
+impl<T: Copy> Labelled<T> {
+    /// What an entry takes besides its label, in a map whose nodes may be half empty.
+    const ENTRY_BYTES: usize = 112;
+
+    const fn new() -> Labelled<T> {
+        Labelled(Shared::new((BTreeMap::new(), Meter::new())))
+    }
+
+    fn get(&self, label: &str) -> Option<T> {
+        self.0.lock().0.get(label).copied()
+    }
+
+    fn set(&self, cx: &mut Context, label: &str, value: T) -> Result<()> {
+        let (entries, meter) = &mut *self.0.lock();
+        if let Some(known) = entries.get_mut(label) {
+            *known = value;
+            return Ok(());
+        }
+        meter.add(cx, label.len() + Self::ENTRY_BYTES)?;
+        entries.insert(label.into(), value);
+        Ok(())
+    }
+
+    /// Returns whether it was there.
+    fn remove(&self, cx: &mut Context, label: &str) -> Result<bool> {
+        let (entries, meter) = &mut *self.0.lock();
+        if entries.remove(label).is_none() {
+            return Ok(false);
+        }
+        meter.subtract(cx, label.len() + Self::ENTRY_BYTES).map(|()| true)
+    }
+}
 
 type Method = fn(&mut Context, &[Value]) -> Result<()>;
 
@@ -57,20 +90,35 @@ pub fn new(cx: &mut Context) -> Result<Object> {
 /// As in QuickJS, it has no format strings, and does not flush.
 pub fn print(cx: &mut Context, arguments: Rest<Value>) -> Result<()> {
     let settings = Settings::new(Channel::Output.palette());
-    output::write(format::join(cx, settings, None, &arguments)? + "\n");
+    let mut text = format::join(cx, settings, &arguments)?;
+    text.push(cx, "\n")?;
+    output::write(&*text);
     Ok(())
 }
 
-fn emit(channel: Channel, text: &str) {
-    let text = match STATE.lock().depth {
-        0 => format!("{text}\n"),
-        depth => text.split('\n').map(|line| "  ".repeat(depth) + line + "\n").collect(),
-    };
-    channel.write(&text);
+fn emit(cx: &mut Context, channel: Channel, mut text: Text) -> Result<()> {
+    text.push(cx, "\n")?;
+    let depth = DEPTH.load(Ordering::Relaxed);
+    if depth > 0 {
+        let mut indented = Text::default();
+        for line in text.split_inclusive('\n') {
+            (0..depth).try_for_each(|_| indented.push(cx, "  "))?;
+            indented.push(cx, line)?;
+        }
+        text = indented;
+    }
+    channel.write(&*text);
+    Ok(())
+}
+
+fn emit_parts(cx: &mut Context, channel: Channel, parts: &[&str]) -> Result<()> {
+    let mut text = Text::default();
+    parts.iter().try_for_each(|part| text.push(cx, part))?;
+    emit(cx, channel, text)
 }
 
 fn emit_formatted(cx: &mut Context, channel: Channel, arguments: &[Value]) -> Result<()> {
-    format(cx, channel.palette(), arguments).map(|text| emit(channel, &text))
+    format(cx, channel.palette(), arguments).and_then(|text| emit(cx, channel, text))
 }
 
 fn log(cx: &mut Context, arguments: &[Value]) -> Result<()> {
@@ -94,104 +142,100 @@ fn dir(cx: &mut Context, arguments: &[Value]) -> Result<()> {
             options.get::<Value>(cx, "colors")?.as_bool().unwrap_or(settings.palette.0);
     }
     let text = settings.show(cx, arguments.first().unwrap_or(&Value::UNDEFINED))?;
-    emit(Channel::Output, &text);
-    Ok(())
+    emit_parts(cx, Channel::Output, &[&text])
 }
 
 fn table(cx: &mut Context, arguments: &[Value]) -> Result<()> {
     let Some(data) = arguments.first().and_then(Value::as_object) else {
         return log(cx, arguments);
     };
-    let wanted: Option<Vec<Value>> = arguments.get(1).unwrap_or(&Value::UNDEFINED).to(cx)?;
-    let wanted = wanted.map(|keys| keys.iter().map(|key| key.to_text(cx)).collect()).transpose()?;
-    table::table(cx, Channel::Output.palette(), &data, wanted)
-        .map(|text| emit(Channel::Output, &text))
+    let wanted: Option<Array> = arguments.get(1).unwrap_or(&Value::UNDEFINED).to(cx)?;
+    let text = table::table(cx, Channel::Output.palette(), &data, wanted)?;
+    emit(cx, Channel::Output, text)
 }
 
 fn assert(cx: &mut Context, arguments: &[Value]) -> Result<()> {
-    if !arguments.first().map_or(Ok(false), |condition| condition.is_truthy(cx))? {
-        let message = arguments.get(1..).unwrap_or_default();
-        emit(Channel::Error, &headed(cx, "Assertion failed", message)?);
+    if arguments.first().map_or(Ok(false), |condition| condition.is_truthy(cx))? {
+        return Ok(());
     }
-    Ok(())
+    complain(cx, "Assertion failed", arguments.get(1..).unwrap_or_default(), "")
 }
 
-fn headed(cx: &mut Context, heading: &str, message: &[Value]) -> Result<String> {
+fn complain(cx: &mut Context, heading: &str, message: &[Value], ending: &str) -> Result<()> {
     let separator = if message.is_empty() { "" } else { ": " };
-    Ok(format!("{heading}{separator}{}", format(cx, Channel::Error.palette(), message)?))
+    let message = format(cx, Channel::Error.palette(), message)?;
+    emit_parts(cx, Channel::Error, &[heading, separator, &message, ending])
 }
 
 fn trace(cx: &mut Context, arguments: &[Value]) -> Result<()> {
     let error: Object = cx.global::<Function>("Error")?.construct(cx, ())?;
-    let stack = error.get::<Value>(cx, "stack")?.to_text(cx)?;
+    let stack: Text = error.get(cx, "stack")?;
     // The first two lines are the error's name and this method.
-    let calls = stack.lines().skip(2).flat_map(|line| ["\n", line]).collect::<String>();
-    emit(Channel::Error, &(headed(cx, "Trace", arguments)? + &calls));
-    Ok(())
+    let calls = stack.match_indices('\n').nth(1).map_or("", |(at, _)| &stack[at..]);
+    complain(cx, "Trace", arguments, calls)
 }
 
 fn group(cx: &mut Context, arguments: &[Value]) -> Result<()> {
     if !arguments.is_empty() {
         log(cx, arguments)?;
     }
-    STATE.lock().depth += 1;
+    DEPTH.fetch_add(1, Ordering::Relaxed);
     Ok(())
 }
 
 fn group_end(_: &mut Context, _: &[Value]) -> Result<()> {
-    let mut state = STATE.lock();
-    state.depth = state.depth.saturating_sub(1);
+    DEPTH.store(DEPTH.load(Ordering::Relaxed).saturating_sub(1), Ordering::Relaxed);
     Ok(())
 }
 
-fn label(cx: &mut Context, arguments: &[Value]) -> Result<String> {
-    let label = arguments.first().filter(|label| !label.is_undefined());
-    label.map_or(Ok("default".into()), |label| label.to_text(cx))
+fn label(cx: &mut Context, arguments: &[Value]) -> Result<Text> {
+    let label = arguments.first().filter(|label| !label.is_undefined()).cloned();
+    label.map_or_else(|| "default".into_js(cx), Ok)?.to(cx)
 }
 
 fn count(cx: &mut Context, arguments: &[Value]) -> Result<()> {
     let label = label(cx, arguments)?;
-    let count = *STATE.lock().counts.entry(label.clone()).and_modify(|it| *it += 1).or_insert(1);
-    emit(Channel::Output, &format!("{label}: {count}"));
-    Ok(())
+    let count = COUNTS.get(&label).unwrap_or(0) + 1;
+    COUNTS.set(cx, &label, count)?;
+    emit_parts(cx, Channel::Output, &[&label, ": ", &count.to_string()])
 }
 
 fn count_reset(cx: &mut Context, arguments: &[Value]) -> Result<()> {
     let label = label(cx, arguments)?;
-    if STATE.lock().counts.remove(&label).is_none() {
-        emit(Channel::Error, &format!("Warning: Count for '{label}' does not exist"));
+    if COUNTS.remove(cx, &label)? {
+        return Ok(());
     }
-    Ok(())
+    emit_parts(cx, Channel::Error, &["Warning: Count for '", &label, "' does not exist"])
 }
 
 fn time(cx: &mut Context, arguments: &[Value]) -> Result<()> {
-    let (label, now) = (label(cx, arguments)?, Instant::now());
-    if *STATE.lock().timers.entry(label.clone()).or_insert(now) != now {
-        emit(
-            Channel::Error,
-            &format!("Warning: Label '{label}' already exists for console.time()"),
-        );
+    let label = label(cx, arguments)?;
+    if TIMERS.get(&label).is_none() {
+        return TIMERS.set(cx, &label, Instant::now());
     }
-    Ok(())
+    let warning = ["Warning: Label '", &label, "' already exists for console.time()"];
+    emit_parts(cx, Channel::Error, &warning)
 }
 
 fn time_log(cx: &mut Context, arguments: &[Value]) -> Result<()> {
     let label = label(cx, arguments)?;
-    let Some(started) = STATE.lock().timers.get(&label).copied() else {
-        emit(Channel::Error, &format!("Warning: No such label '{label}' for console.time()"));
-        return Ok(());
-    };
-    let heading = format!("{label}: {}", duration(started.elapsed()));
-    let mut words = vec!["%s".into_js(cx)?, heading.into_js(cx)?];
-    words.extend(arguments.iter().skip(1).cloned());
-    log(cx, &words)
+    log_time(cx, &label, arguments.get(1..).unwrap_or_default())
 }
 
 fn time_end(cx: &mut Context, arguments: &[Value]) -> Result<()> {
-    time_log(cx, &arguments[..arguments.len().min(1)])?;
     let label = label(cx, arguments)?;
-    STATE.lock().timers.remove(&label);
-    Ok(())
+    log_time(cx, &label, &[])?;
+    TIMERS.remove(cx, &label).map(drop)
+}
+
+fn log_time(cx: &mut Context, label: &str, values: &[Value]) -> Result<()> {
+    let Some(elapsed) = TIMERS.get(label).map(|started| started.elapsed()) else {
+        let warning = ["Warning: No such label '", label, "' for console.time()"];
+        return emit_parts(cx, Channel::Error, &warning);
+    };
+    let rest = format::join(cx, Settings::new(Channel::Output.palette()), values)?;
+    let space = if values.is_empty() { "" } else { " " };
+    emit_parts(cx, Channel::Output, &[label, ": ", &duration(elapsed), space, &rest])
 }
 
 fn duration(elapsed: Duration) -> String {

@@ -1,12 +1,11 @@
 //! The lines to stop at.
 
-use crate::modules::{commonjs, first_that_parses};
-use crate::program::module_name;
+use crate::modules::format::first_that_parses;
+use crate::modules::{commonjs, name};
 use cairn::unstable::debug;
 use cairn::{Context, Location};
 use std::collections::{BTreeMap, HashMap};
 use std::fmt;
-use std::fs;
 use std::path::Path;
 
 pub struct Breakpoint {
@@ -40,7 +39,7 @@ impl Breakpoints {
             line.parse().ok().filter(|&line| line > 0).ok_or("Expected FILE:LINE or LINE")?;
         let beside = Path::new(current).with_file_name(file);
         let path = [Path::new(file), &beside].into_iter().find(|path| path.is_file());
-        let (breakpoint, note) = match path.map(|path| module_name(&path.to_string_lossy())) {
+        let (breakpoint, note) = match path.map(|path| name::of_file(path)) {
             Some(file) => (Breakpoint { line: first_statement(cx, &file, line)?, file }, ""),
             None if file == current => (Breakpoint { file: file.into(), line }, ""),
             None => {
@@ -63,8 +62,10 @@ impl Breakpoints {
         let mut on_line =
             self.all.iter().filter(|(_, breakpoint)| breakpoint.line == line).peekable();
         on_line.peek()?;
-        let path =
-            self.paths.entry(location.file().into()).or_insert_with_key(|name| module_name(name));
+        let path = self
+            .paths
+            .entry(location.file().into())
+            .or_insert_with_key(|file| name::of_file(&name::path(file)));
         on_line
             .find(|(_, breakpoint)| Path::new(path).ends_with(&breakpoint.file))
             .map(|found| *found.0)
@@ -73,7 +74,8 @@ impl Breakpoints {
 
 /// The first line from `line` on that has a statement.
 fn first_statement(cx: &mut Context, path: &str, line: u32) -> Result<u32, String> {
-    let text = fs::read_to_string(path).map_err(|error| format!("Cannot read {path}: {error}"))?;
+    let text = crate::source::read(cx, &name::path(path)).map_err(|limit| limit.to_string())?;
+    let text = text.map_err(|error| format!("Cannot read {path}: {error}"))?;
     let script = first_that_parses(
         cx,
         |cx| commonjs::compile(cx, path, &text),

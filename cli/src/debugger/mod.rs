@@ -221,7 +221,7 @@ impl Session {
             }
             ("list" | "l", _) => view::source(frame, 10),
             ("help" | "h", _) => HELP.into(),
-            ("quit" | "q", _) => crate::exit(self.has_failed.into()),
+            ("quit" | "q", _) => crate::ending::exit(self.has_failed.into()),
             _ => format!("There is no command {command}. Try help\n"),
         })
     }

@@ -2,7 +2,7 @@
 
 use crate::inspect::Settings;
 use crate::output::Channel;
-use crate::repl::tokens::highlight;
+use crate::tokens::highlight;
 use cairn::debug::{Frame, Variable};
 use cairn::unstable::debug;
 use cairn::unstable::inspect::Contents;

@@ -1,8 +1,8 @@
 //! Errors, which are shown by their stacks.
 
-use super::Inspector;
 use super::layout::Block;
 use super::names::{Names, text_field};
+use super::{Inspector, copy_text};
 use crate::style::Style;
 use cairn::unstable::inspect;
 use cairn::{Context, Object, Result, Value};
@@ -50,7 +50,7 @@ impl Inspector<'_> {
             }
             None => format!("[{stack}]"),
         };
-        Ok(self.indented(&text))
+        self.indented(&text)
     }
 
     pub(super) fn details(&mut self, error: &Object) -> Result<String> {
@@ -72,7 +72,7 @@ impl Inspector<'_> {
     ) -> Result<Vec<(Value, bool)>> {
         let mut keys = Vec::new();
         for (key, is_enumerable) in inspect::named_keys(self.cx, error)? {
-            let name = key.to_text(self.cx)?;
+            let name = copy_text(self.cx, &key)?;
             let is_link = matches!(&*name, "cause" | "errors" | "error" | "suppressed");
             if (is_enumerable || is_link) && !is_told(&name) {
                 keys.push((key, is_enumerable));

@@ -10,6 +10,7 @@ mod text;
 
 pub use text::{count, quote};
 
+use crate::budget::{HANDLE_BYTES, Meter, Text};
 use crate::style::{Palette, Style};
 use cairn::unstable::inspect::Contents;
 use cairn::{Context, JsString, Object, Result, Value};
@@ -20,7 +21,9 @@ const MAX_DEPTH: i32 = 1000;
 /// Past this much text no more objects are opened. Shared objects can make it grow exponentially.
 const MAX_LENGTH: usize = 1 << 26;
 /// The text exists this many times over as it is put together.
-const COPIES: usize = 3;
+const COPIES: usize = 4;
+/// What an entry of an object takes besides its text, until the object is laid out.
+const ENTRY_BYTES: usize = 64;
 const MAX_STRING_LENGTH: usize = 10_000;
 
 #[derive(Clone, Copy)]
@@ -46,9 +49,12 @@ impl Settings {
         self.inspector(cx).value(value)
     }
 
-    /// Like [`show`](Self::show), but a string is itself.
-    pub fn show_bare(self, cx: &mut Context, value: &Value) -> Result<String> {
-        if value.as_string().is_some() { value.to_text(cx) } else { self.show(cx, value) }
+    /// Adds what [`show`](Self::show) gives, but a string as it is.
+    pub fn add_bare(self, cx: &mut Context, text: &mut Text, value: &Value) -> Result<()> {
+        if value.as_string().is_some() {
+            return text.push_value(cx, value);
+        }
+        self.show(cx, value).and_then(|shown| text.push(cx, &shown))
     }
 
     pub fn show_contents(self, cx: &mut Context, contents: &Contents) -> Result<String> {
@@ -74,6 +80,7 @@ impl Settings {
             cycles: Vec::new(),
             last_depth: 0,
             length: 0,
+            meter: Meter::new(),
         }
     }
 }
@@ -89,6 +96,8 @@ struct Inspector<'a> {
     last_depth: usize,
     /// How much text there is so far.
     length: usize,
+    /// Charged for that text.
+    meter: Meter,
 }
 
 impl Inspector<'_> {
@@ -101,6 +110,7 @@ impl Inspector<'_> {
     }
 
     fn value(&mut self, value: &Value) -> Result<String> {
+        self.cx.check_limits()?;
         let before = self.length;
         let text = if let Some(object) = value.as_object() {
             stacker::maybe_grow(128 << 10, 1 << 20, || self.object(object))?
@@ -110,7 +120,18 @@ impl Inspector<'_> {
             primitive(self.cx, value).map(|(style, text)| self.paint(style, text))?
         };
         self.length = before + text.len();
-        crate::check_room(self.length * COPIES).map(|()| text)
+        self.meter.set(self.cx, self.length * COPIES).map(|()| text)
+    }
+
+    /// Counts text that is no value's, such as a key.
+    fn count_entry(&mut self, text: &str) -> Result<()> {
+        self.length += text.len() + self.indent();
+        self.meter.set(self.cx, self.length * COPIES)
+    }
+
+    /// Makes room for the keys or the entries of one object.
+    fn room_for(&mut self, count: usize) -> Result<Meter> {
+        Meter::of(self.cx, count.saturating_mul(2 * HANDLE_BYTES + ENTRY_BYTES))
     }
 
     fn contents(&mut self, contents: &Contents) -> Result<String> {
@@ -127,8 +148,8 @@ impl Inspector<'_> {
 
     /// A long one is broken after each of its lines.
     fn string(&mut self, string: &JsString) -> Result<String> {
-        let units = string.to_utf16(self.cx)?;
-        let (units, rest) = units.split_at(units.len().min(MAX_STRING_LENGTH));
+        let units = &*string.slice(self.cx, 0..MAX_STRING_LENGTH)?.to_utf16(self.cx)?;
+        let rest = string.len(self.cx)? - units.len();
         let is_long = units.len() > 16 && units.len() + self.indent() + 4 > LINE_WIDTH;
         let quoted = |units| self.paint(Style::String, quote(units));
         let mut text = if is_long && !self.settings.is_one_line {
@@ -137,23 +158,37 @@ impl Inspector<'_> {
         } else {
             quoted(units)
         };
-        if !rest.is_empty() {
-            text += &format!("... {}", count(rest.len(), "more character"));
+        if rest > 0 {
+            text += &format!("... {}", count(rest, "more character"));
         }
         Ok(text)
     }
 
     /// Text of several lines that stands where a value does.
-    fn indented(&self, text: &str) -> String {
-        text.replace('\n', &format!("\n{:1$}", "", self.indent()))
+    fn indented(&mut self, text: &str) -> Result<String> {
+        let added = text.matches('\n').count() * self.indent();
+        self.meter.set(self.cx, (self.length + text.len() + added) * COPIES)?;
+        Ok(text.replace('\n', &format!("\n{:1$}", "", self.indent())))
     }
+}
+
+/// What `String(value)` gives, once it is certain that there is room to work on that.
+pub fn copy_text(cx: &mut Context, value: &Value) -> Result<String> {
+    let text = Text::of(cx, value)?;
+    Meter::of(cx, text.len() * COPIES).map(|_| text.into_string())
+}
+
+/// The same for a string that is to be quoted, which may make six letters of one.
+fn copy_units(cx: &mut Context, string: &JsString) -> Result<Vec<u16>> {
+    let length = string.len(cx)?;
+    Meter::of(cx, length * (size_of::<u16>() + 6 * COPIES)).and_then(|_| string.to_utf16(cx))
 }
 
 fn primitive(cx: &mut Context, value: &Value) -> Result<(Style, String)> {
     if let Some(string) = value.as_string() {
-        return Ok((Style::String, quote(&string.to_utf16(cx)?)));
+        return Ok((Style::String, quote(&copy_units(cx, &string)?)));
     }
-    let text = value.to_text(cx)?;
+    let text = copy_text(cx, value)?;
     Ok(match value.type_of(cx)? {
         "number" if text == "0" && value.as_number().is_some_and(f64::is_sign_negative) => {
             (Style::Number, "-0".into())

@@ -1,8 +1,8 @@
 //! What an object is called.
 
-use super::position;
+use super::{copy_text, position};
 use cairn::unstable::inspect::{self, Contents, Kind};
-use cairn::{Context, Error, IntoJs, Object, Result, Value};
+use cairn::{Context, Error, IntoJs, JsString, Object, Result, Value};
 
 /// How many prototypes are searched for a constructor.
 const MAX_CHAIN: usize = 64;
@@ -31,8 +31,8 @@ impl Names {
         let key = inspect::to_string_tag(cx);
         let is_listed = inspect::own_property(cx, object, &key)?.is_some_and(|own| own.1);
         if !is_listed && !passes_proxy {
-            names.tag = match object.get::<String>(cx, key) {
-                Ok(tag) => Some(tag).filter(|tag| !tag.is_empty()),
+            names.tag = match object.get::<JsString>(cx, key) {
+                Ok(tag) => Some(copy_text(cx, &tag)?).filter(|tag| !tag.is_empty()),
                 Err(Error::Exception(_) | Error::Conversion(_)) => None,
                 Err(limit) => return Err(limit),
             };
@@ -81,5 +81,5 @@ pub fn field(cx: &mut Context, object: &Object, name: &str) -> Result<Option<Val
 
 pub fn text_field(cx: &mut Context, object: &Object, name: &str) -> Result<Option<String>> {
     let text = field(cx, object, name)?.and_then(|value| value.as_string());
-    text.map(|text| text.to_text(cx)).transpose()
+    text.map(|text| copy_text(cx, &text)).transpose()
 }

@@ -2,10 +2,10 @@
 
 use super::layout::Block;
 use super::names::{Names, text_field};
-use super::{Inspector, count, position, primitive, text};
+use super::{Inspector, copy_text, copy_units, count, position, primitive, text};
 use crate::style::{Palette, Style};
 use cairn::unstable::inspect::{self, Contents, Kind};
-use cairn::{Context, Function, Object, Result, Value};
+use cairn::{Context, Function, IntoJs, Object, Result, Value};
 use std::sync::OnceLock;
 
 /// An object goes on one line only if it has fewer levels than this inside it.
@@ -19,6 +19,7 @@ impl Inspector<'_> {
             let Some(inner) = inner else {
                 return Ok(self.paint(Style::Special, "<Revoked Proxy>"));
             };
+            self.cx.check_limits()?;
             (kind, target) = (inspect::kind(self.cx, &inner)?, inner);
         }
         if let Some(text) = self.custom(&object, &target)? {
@@ -41,8 +42,8 @@ impl Inspector<'_> {
             return Ok(None);
         };
         // A class's prototype has the method, but is no instance.
-        let keys = inspect::named_keys(self.cx, target)?;
-        if keys.iter().any(|key| key.0.to_text(self.cx).is_ok_and(|key| key == "constructor")) {
+        let constructor = "constructor".into_js(self.cx)?;
+        if inspect::own_property(self.cx, target, &constructor)?.is_some() {
             return Ok(None);
         }
         let settings = self.settings.with_depth(self.settings.depth - self.path.len() as i32);
@@ -58,13 +59,14 @@ impl Inspector<'_> {
                 let kind = inspect::kind(self.cx, &result)?;
                 Some(self.open(&result, &kind)?)
             }
-            None => Some(result.to_text(self.cx).map(|text| self.indented(&text))?),
+            None => Some(copy_text(self.cx, &result).and_then(|text| self.indented(&text))?),
         })
     }
 
     fn open(&mut self, object: &Object, kind: &Kind) -> Result<String> {
         let names = Names::of(self.cx, object)?;
         let mut keys = self.listed_keys(object, kind)?;
+        let _room = self.room_for(keys.len() + item_count(kind).min(self.settings.max_items))?;
         let mut block = self.heading(object, kind, &names, &mut keys)?;
         let depth = self.path.len();
         if keys.is_empty() && !has_contents(kind) {
@@ -258,6 +260,7 @@ impl Inspector<'_> {
             match inspect::own_property(self.cx, object, key)? {
                 Some((contents, is_enumerable)) if is_enumerable || !is_listed => {
                     let name = key_label(self.cx, key, is_enumerable, self.settings.palette)?;
+                    self.count_entry(&name)?;
                     entries.push(format!("{name}: {}", self.contents(&contents)?));
                 }
                 _ => {}
@@ -274,12 +277,12 @@ fn key_label(
     palette: Palette,
 ) -> Result<String> {
     Ok(match key.as_string() {
-        Some(name) if is_enumerable => text::key(&name.to_utf16(cx)?, palette),
-        Some(_) => format!("[{}]", key.to_text(cx)?),
+        Some(name) if is_enumerable => text::key(&copy_units(cx, &name)?, palette),
+        Some(_) => format!("[{}]", copy_text(cx, key)?),
         None if key.as_number().is_some() => {
             palette.paint(Style::String, format_args!("'{}'", key.to_text(cx)?))
         }
-        None => format!("[{}]", palette.paint(Style::String, key.to_text(cx)?)),
+        None => format!("[{}]", palette.paint(Style::String, copy_text(cx, key)?)),
     })
 }
 
@@ -316,10 +319,16 @@ fn builtin_name(kind: &Kind) -> &'static str {
 
 fn has_contents(kind: &Kind) -> bool {
     match *kind {
-        Kind::Array(size) | Kind::TypedArray(size) | Kind::Map(size) | Kind::Set(size) => size > 0,
         Kind::Iterator { .. } | Kind::Promise(_) | Kind::WeakRef(_) | Kind::Buffer(_) => true,
         Kind::Other(class) => matches!(class, "DataView" | "WeakMap" | "WeakSet"),
-        _ => false,
+        _ => item_count(kind) > 0,
+    }
+}
+
+fn item_count(kind: &Kind) -> usize {
+    match *kind {
+        Kind::Array(size) | Kind::TypedArray(size) | Kind::Map(size) | Kind::Set(size) => size,
+        _ => 0,
     }
 }
 

@@ -1,57 +1,57 @@
 //! The `FILE` class.
 
-use super::{Int, Long, Span, bigint, bytes_of, or_negated, printf};
-use crate::output::{self, Channel, OUTPUT};
+use super::streams::{self, Id};
+use super::{Int, Long, Span, bigint, or_negated, printf};
+use crate::budget::{Bytes, Text};
+use crate::output::{self, Channel};
 use crate::sys::Stream;
-use cairn::{Class, Context, Error, Rest, Result, Value};
-use std::cell::{Cell, RefCell};
+use cairn::{Buffer, Class, Context, Error, Rest, Result, Value};
+use std::cell::Cell;
 use std::io;
-use std::os::unix::process::ExitStatusExt;
-use std::process::Child;
 
-/// Converting an argument may run a script that uses the same file, so no method borrows it as a whole.
-pub struct File {
-    /// `None` once it is closed, and for standard output, whose stream the console shares.
-    stream: RefCell<Option<Stream>>,
-    channel: Option<Channel>,
-    /// The process at the other end, which closing waits for.
-    child: Cell<Option<Child>>,
+/// Text of unknown length is read in blocks of this many bytes, with a look at the limits after each.
+const BLOCK: usize = 16 << 10;
+
+pub enum File {
+    /// Its stream is the console's too.
+    Output,
+    /// It writes by way of the console's channel, to stay in order with standard output.
+    Error(Id),
+    Other {
+        id: Id,
+        /// The script has closed it, and not just its descriptor.
+        is_closed: Cell<bool>,
+    },
+}
+
+impl Drop for File {
+    fn drop(&mut self) {
+        if let File::Other { id, .. } = *self {
+            streams::abandon(id);
+        }
+    }
+}
+
+fn invalid() -> Error {
+    Error::type_error("invalid file handle")
 }
 
 impl File {
-    pub fn new(stream: Stream, child: Option<Child>) -> File {
-        File { stream: Some(stream).into(), channel: None, child: child.into() }
-    }
-
-    pub fn input() -> File {
-        File {
-            stream: Stream::from_descriptor(0, "r").ok().into(),
-            channel: None,
-            child: None.into(),
-        }
-    }
-
-    pub fn of(channel: Channel) -> File {
-        let stream =
-            matches!(channel, Channel::Error).then(|| Stream::from_descriptor(2, "w").ok());
-        File { stream: stream.flatten().into(), channel: Some(channel), child: None.into() }
-    }
-
-    fn with_slot<T>(&self, work: impl FnOnce(&mut Option<Stream>) -> Option<T>) -> Result<T> {
-        let result = match self.channel {
-            Some(Channel::Output) => work(&mut OUTPUT.lock()),
-            _ => work(&mut self.stream.borrow_mut()),
-        };
-        result.ok_or_else(|| Error::type_error("invalid file handle"))
+    pub fn new(id: Id) -> File {
+        File::Other { id, is_closed: false.into() }
     }
 
     fn with<T>(&self, work: impl FnOnce(&mut Stream) -> T) -> Result<T> {
-        self.with_slot(|slot| slot.as_mut().map(work))
+        let result = match *self {
+            File::Output => output::with_stream(|stream| stream.as_mut().map(work)),
+            File::Error(id) | File::Other { id, .. } => streams::with(id, false, work),
+        };
+        result.ok_or_else(invalid)
     }
 
     /// A prompt is shown before its answer is awaited.
     fn reading<T>(&self, work: impl FnOnce(&mut Stream) -> T) -> Result<T> {
-        if self.with(|stream| stream.descriptor())? == 0 {
+        if matches!(self, File::Other { id, .. } if id.descriptor == 0) {
             output::flush();
         }
         self.with(work)
@@ -59,30 +59,81 @@ impl File {
 
     /// Gives how many bytes it has taken.
     fn write(&self, bytes: &[u8]) -> Result<usize> {
-        let Some(channel) = self.channel else { return self.with(|stream| stream.write(bytes)) };
-        self.with(|_| ())?;
-        match channel {
-            Channel::Output => output::write(bytes),
-            Channel::Error => channel.write(bytes),
+        match *self {
+            File::Output => self.with(|_| ()).map(|()| output::write(bytes))?,
+            File::Error(_) => self.with(|_| ()).map(|()| Channel::Error.write(bytes))?,
+            File::Other { id, .. } => {
+                return streams::with(id, true, |stream| stream.write(bytes)).ok_or_else(invalid);
+            }
         }
         Ok(bytes.len())
     }
 
+    /// Writes part of a buffer, or of a string's UTF-8.
+    fn write_part(&self, cx: &mut Context, data: &Value, span: Span) -> Result<usize> {
+        if data.as_string().is_some() {
+            let text = Text::of(cx, data)?;
+            return self.write(&text.as_bytes()[span.within(text.len())?]);
+        }
+        self.write(span.of(data.to::<Buffer>(cx)?.bytes_mut(cx)?)?)
+    }
+
     pub fn puts(&self, cx: &mut Context, values: &[Value]) -> Result<()> {
-        values.iter().try_for_each(|value| self.write(value.to_text(cx)?.as_bytes()).map(drop))
+        values.iter().try_for_each(|value| self.write(Text::of(cx, value)?.as_bytes()).map(drop))
     }
 
     pub fn printf(&self, cx: &mut Context, arguments: &[Value]) -> Result<usize> {
         self.write(printf::format(cx, arguments)?.as_bytes())
     }
 
-    /// For a pipe, it gives the status of the process as `waitpid` has it.
+    fn flush(&self) -> Result<()> {
+        if let File::Output = self {
+            output::flush();
+        }
+        self.with(|stream| drop::<io::Result<()>>(stream.flush()))
+    }
+
     fn close(&self) -> Result<i64> {
-        let closed = self.with_slot(Option::take)?.close();
-        or_negated(match self.child.take() {
-            Some(mut child) => child.wait().map(ExitStatusExt::into_raw),
-            None => closed,
-        })
+        output::flush();
+        let closed = match self {
+            File::Output => output::with_stream(Option::take).map(Stream::close),
+            File::Error(id) => streams::close(*id),
+            File::Other { is_closed, .. } if is_closed.replace(true) => None,
+            File::Other { id, .. } => {
+                streams::close(*id).or(Some(Err(io::Error::from_raw_os_error(libc::EBADF))))
+            }
+        };
+        or_negated(closed.ok_or_else(invalid)?)
+    }
+
+    /// `None` at the end of the file.
+    fn read_line(&self, cx: &mut Context) -> Result<Option<Text>> {
+        let (mut line, mut block) = (Bytes::default(), Vec::new());
+        loop {
+            block.clear();
+            self.reading(|stream| stream.read_line(&mut block, BLOCK))?;
+            if block.is_empty() && line.is_empty() {
+                return Ok(None);
+            }
+            let has_ended = block.pop_if(|last| *last == b'\n').is_some() || block.len() < BLOCK;
+            line.push(cx, &block)?;
+            if has_ended {
+                return line.decode(cx).map(Some);
+            }
+        }
+    }
+
+    fn read_up_to(&self, cx: &mut Context, limit: Option<Long>) -> Result<Bytes> {
+        let limit = limit.map_or(usize::MAX, |limit| limit.0 as usize);
+        let (mut bytes, mut block) = (Bytes::default(), vec![0; BLOCK.min(limit)]);
+        loop {
+            let wanted = BLOCK.min(limit - bytes.len());
+            let count = self.reading(|stream| stream.read(&mut block[..wanted]))?;
+            bytes.push(cx, &block[..count])?;
+            if count < BLOCK {
+                return Ok(bytes);
+            }
+        }
     }
 }
 
@@ -92,7 +143,7 @@ pub fn declare(cx: &mut Context) -> Result<()> {
         .method("close", |_, file, ()| file.close())
         .method("puts", |cx, file, Rest(values)| file.puts(cx, &values))
         .method("printf", |cx, file, Rest(arguments)| file.printf(cx, &arguments))
-        .method("flush", |_, file, ()| file.with(|stream| drop::<io::Result<()>>(stream.flush())))
+        .method("flush", |_, file, ()| file.flush())
         .method("tell", |_, file, ()| file.with(|stream| stream.position()))
         .method("tello", |cx, file, ()| bigint(cx, file.with(|stream| stream.position())?))
         .method("seek", |_, file, (Long(offset), Int(whence))| {
@@ -102,19 +153,18 @@ pub fn declare(cx: &mut Context) -> Result<()> {
         .method("fileno", |_, file, ()| file.with(|stream| stream.descriptor()))
         .method("error", |_, file, ()| file.with(|stream| stream.has_failed()))
         .method("clearerr", |_, file, ()| file.with(Stream::clear_failure))
-        .method("read", |cx, file, span: Span| {
-            bytes_of(cx, &span).and_then(|bytes| file.reading(|stream| stream.read(bytes)))
+        .method("read", |cx, file, (buffer, start, length): (Buffer, _, _)| {
+            let bytes = Span(start, length).of(buffer.bytes_mut(cx)?)?;
+            file.reading(|stream| stream.read(bytes))
         })
-        .method("write", |cx, file, span: Span| file.write(bytes_of(cx, &span)?))
-        .method("getline", |_, file, ()| {
-            let room = crate::memory_room();
-            let line = file.reading(|stream| read_line(stream, room))?;
-            line.map(decode).transpose()
+        .method("write", |cx, file, (data, start, length)| {
+            file.write_part(cx, &data, Span(start, length))
         })
-        .method("readAsString", |_, file, limit: Option<Long>| {
-            let (limit, room) =
-                (limit.map_or(usize::MAX, |it| it.0 as usize), crate::memory_room());
-            decode(file.reading(|stream| read_up_to(stream, limit.min(room + 1)))?)
+        .method("getline", |cx, file, ()| file.read_line(cx))
+        .method("readAsString", |cx, file, limit| file.read_up_to(cx, limit)?.decode(cx))
+        .method("readAsArrayBuffer", |cx, file, limit| {
+            let bytes = file.read_up_to(cx, limit)?.into_vec();
+            Buffer::new(cx, bytes)?.get::<Value>(cx, "buffer")
         })
         .method("getByte", |_, file, ()| {
             file.reading(|stream| stream.next_byte().map_or(-1, i32::from))
@@ -124,29 +174,4 @@ pub fn declare(cx: &mut Context) -> Result<()> {
         })
         .build(cx)
         .map(drop)
-}
-
-/// `None` at the end of the file. It stops one byte past `room`.
-fn read_line(stream: &mut Stream, room: usize) -> Option<Vec<u8>> {
-    let first = stream.next_byte()?;
-    let bytes = std::iter::once(first).chain(std::iter::from_fn(|| stream.next_byte()));
-    Some(bytes.take_while(|&byte| byte != b'\n').take(room + 1).collect())
-}
-
-pub fn read_up_to(stream: &mut Stream, limit: usize) -> Vec<u8> {
-    let (mut bytes, mut block) = (Vec::new(), [0; 1 << 14]);
-    loop {
-        let wanted = block.len().min(limit - bytes.len());
-        let count = stream.read(&mut block[..wanted]);
-        bytes.extend_from_slice(&block[..count]);
-        if count < block.len() {
-            return bytes;
-        }
-    }
-}
-
-pub fn decode(bytes: Vec<u8>) -> Result<String> {
-    crate::check_room(bytes.len())?;
-    Ok(String::from_utf8(bytes)
-        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into()))
 }

@@ -1,14 +1,19 @@
 //! QuickJS's `std` and `os` modules. As there, arguments are coerced, and a failure is an error number.
 
+pub mod children;
 mod file;
 mod os;
 mod printf;
 mod process;
 mod stdlib;
+pub mod streams;
+
+pub use stdlib::{load_script, parse_extended_json};
 
 use cairn::unstable::shell;
-use cairn::{Buffer, Context, Error, FromJs, IntoJs, Object, Result, Value};
+use cairn::{Context, Error, FromJs, IntoJs, Object, Result, Value};
 use std::io;
+use std::ops::Range;
 
 /// The name of the module that a specifier means, if it is one of these.
 pub fn resolve(specifier: &str) -> Option<&'static str> {
@@ -30,13 +35,28 @@ macro_rules! constants {
 }
 use constants;
 
-/// Any value, as `String` converts it.
-struct Text(String);
+/// The most code units in a [`Word`]. Linux takes no longer argument or variable, and far shorter paths.
+const MAX_WORD: usize = 128 << 10;
 
-impl FromJs for Text {
-    fn from_js(value: Value, cx: &mut Context) -> Result<Text> {
-        value.to_text(cx).map(Text)
+/// A path, a command or a name, from any value as `String` converts it.
+pub struct Word(String);
+
+impl FromJs for Word {
+    fn from_js(value: Value, cx: &mut Context) -> Result<Word> {
+        let string = value.to_js_string(cx)?;
+        if string.len(cx)? > MAX_WORD {
+            return Err(Error::range_error(format!("a name or path is longer than {MAX_WORD}")));
+        }
+        string.to_text(cx).map(Word)
     }
+}
+
+fn option<T: FromJs>(cx: &mut Context, options: &Option<Object>, name: &str) -> Result<Option<T>> {
+    options.as_ref().map_or(Ok(None), |options| options.get(cx, name))
+}
+
+fn is_on(cx: &mut Context, options: &Option<Object>, name: &str, default: bool) -> Result<bool> {
+    option::<Value>(cx, options, name)?.map_or(Ok(default), |flag| flag.is_truthy(cx))
 }
 
 /// A number or a BigInt, wrapped to 64 bits.
@@ -87,11 +107,19 @@ fn with_error<T: IntoJs>(cx: &mut Context, outcome: io::Result<T>, empty: T) -> 
     Ok([outcome.unwrap_or(empty).into_js(cx)?, number.into()])
 }
 
-/// A buffer, a position in it and a length.
-type Span = (Buffer, Long, Long);
+/// A position in a buffer, by default its start, and a length, by default all the rest.
+#[derive(Clone, Copy)]
+struct Span(Option<Long>, Option<Long>);
 
-fn bytes_of<'a>(cx: &'a mut Context, (buffer, start, length): &Span) -> Result<&'a mut [u8]> {
-    let bytes = buffer.bytes_mut(cx)?.get_mut(start.0 as usize..);
-    let bytes = bytes.and_then(|bytes| bytes.get_mut(..length.0 as usize));
-    bytes.ok_or_else(|| Error::range_error("read/write array buffer overflow"))
+impl Span {
+    fn within(self, size: usize) -> Result<Range<usize>> {
+        let start = self.0.map_or(0, |start| start.0 as usize);
+        let end = self.1.map_or(Some(size), |length| start.checked_add(length.0 as usize));
+        let end = end.filter(|&end| start <= end && end <= size);
+        Ok(start..end.ok_or_else(|| Error::range_error("read/write array buffer overflow"))?)
+    }
+
+    fn of(self, bytes: &mut [u8]) -> Result<&mut [u8]> {
+        self.within(bytes.len()).map(|range| &mut bytes[range])
+    }
 }

@@ -1,20 +1,21 @@
 //! Child processes, pipes and signals.
 
-use super::file::File;
-use super::{Int, Text, constants, error_number, or_negated};
+use super::{Int, Word, children, constants, error_number, is_on, option, or_negated, streams};
+use crate::budget::Meter;
+use crate::event_loop;
 use crate::sys::signal::{self, Action};
-use crate::sys::{self, Stream};
-use crate::{event_loop, output};
-use cairn::{Context, Error, FromJs, Function, Object, Result, Value};
-use std::collections::BTreeMap;
+use crate::sys::{self, ChildSetup, Pid, Stream};
+use cairn::{Context, Error, Function, Object, Result, Value};
 use std::io;
 use std::os::fd::{IntoRawFd, OwnedFd};
-use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
 /// What a shell's status is for a program that cannot be run.
 const CANNOT_RUN: i64 = 127;
+/// As in QuickJS.
+const MAX_ARGUMENTS: i32 = 65_535;
 
 pub fn add(cx: &mut Context, os: &Object) -> Result<()> {
     constants!(cx, os, WNOHANG SIGINT SIGABRT SIGFPE SIGILL SIGSEGV SIGTERM SIGQUIT SIGPIPE SIGALRM);
@@ -23,16 +24,14 @@ pub fn add(cx: &mut Context, os: &Object) -> Result<()> {
     os.set_function(cx, "getpid", |_, ()| Ok(std::process::id()))?;
     os.set_function(cx, "signal", set_signal_handler)?;
     os.set_function(cx, "kill", |_, (Int(process), Int(signal))| {
-        output::flush();
+        streams::flush_everything();
         or_negated(sys::kill(process, signal))
     })?;
     os.set_function(cx, "waitpid", |_, (Int(process), Int(options))| {
-        output::flush();
-        Ok(sys::wait_for(process, options).unwrap_or_else(|error| [-error_number(&error), 0]))
+        streams::flush_everything();
+        Ok(children::wait(process, options).unwrap_or_else(|error| [-error_number(&error), 0]))
     })?;
-    os.set_function(cx, "pipe", |_, ()| {
-        Ok(io::pipe().ok().map(|(reader, writer)| [reader.into_raw_fd(), writer.into_raw_fd()]))
-    })
+    os.set_function(cx, "pipe", |cx, ()| Ok(streams::opening(cx, sys::pipe)?.ok()))
 }
 
 fn set_signal_handler(cx: &mut Context, (Int(number), handler): (Int, Value)) -> Result<()> {
@@ -49,53 +48,73 @@ fn set_signal_handler(cx: &mut Context, (Int(number), handler): (Int, Value)) ->
     Ok(signal::set_action(number, action)?)
 }
 
-fn option<T: FromJs>(cx: &mut Context, options: &Option<Object>, name: &str) -> Result<Option<T>> {
-    options.as_ref().map_or(Ok(None), |options| options.get(cx, name))
+fn exec(cx: &mut Context, (arguments, options): (Object, Option<Object>)) -> Result<i64> {
+    let mut meter = Meter::new();
+    let mut command = command(cx, &arguments, &options, &mut meter)?;
+    let blocks = is_on(cx, &options, "block", true)?;
+    let child = match streams::opening(cx, || children::spawn(&mut command))? {
+        Ok(child) => child,
+        Err(_) if blocks => return Ok(CANNOT_RUN),
+        // The caller is owed a process to wait for.
+        Err(_) => children::spawn(&mut shell(&format!("exit {CANNOT_RUN}")))?,
+    };
+    if !blocks {
+        return Ok(child.id().into());
+    }
+    let [_, status] = children::wait(child.id() as Pid, 0)?;
+    let has_exited = libc::WIFEXITED(status);
+    Ok(if has_exited { libc::WEXITSTATUS(status) } else { -libc::WTERMSIG(status) }.into())
 }
 
-fn is_on(cx: &mut Context, options: &Option<Object>, name: &str) -> Result<bool> {
-    option::<Value>(cx, options, name)?.map_or(Ok(true), |flag| flag.is_truthy(cx))
-}
-
-fn exec(cx: &mut Context, (arguments, options): (Vec<Text>, Option<Object>)) -> Result<i64> {
-    let Some((Text(name), arguments)) = arguments.split_first() else {
+/// `meter` is charged for its arguments and its environment.
+fn command(
+    cx: &mut Context,
+    arguments: &Object,
+    options: &Option<Object>,
+    meter: &mut Meter,
+) -> Result<Command> {
+    /// A word is held as it was given, and again as the system wants it.
+    const COPIES: usize = 2;
+    const WORD_OVERHEAD: usize = 64;
+    let mut word = |cx: &mut Context, holder: &Object, key: Value| {
+        let Word(word) = holder.get(cx, key)?;
+        meter.add(cx, COPIES * (word.len() + WORD_OVERHEAD)).map(|()| word)
+    };
+    let Int(count @ 1..=MAX_ARGUMENTS) = arguments.get(cx, "length")? else {
         return Err(Error::type_error("invalid number of arguments"));
     };
-    let file = option::<Text>(cx, &options, "file")?.map_or(name.clone(), |file| file.0);
-    let folder = if is_on(cx, &options, "usePath")? { "" } else { "." };
+    let name = word(cx, arguments, 0.into())?;
+    let file = option::<Word>(cx, options, "file")?.map_or(name.clone(), |file| file.0);
+    let folder = if is_on(cx, options, "usePath", true)? { "" } else { "." };
     let mut command = Command::new(find_program(&Path::new(folder).join(file)));
-    command.arg0(name).args(arguments.iter().map(|argument| &argument.0));
-    if let Some(Text(folder)) = option(cx, &options, "cwd")? {
+    command.arg0(name);
+    for index in 1..count {
+        command.arg(word(cx, arguments, index.into())?);
+    }
+    if let Some(Word(folder)) = option(cx, options, "cwd")? {
         command.current_dir(folder);
     }
-    if let Some(variables) = option::<BTreeMap<String, Text>>(cx, &options, "env")? {
-        command.env_clear().envs(variables.into_iter().map(|(name, value)| (name, value.0)));
-    }
-    if let Some(Int(user)) = option(cx, &options, "uid")? {
-        command.uid(user as u32);
-    }
-    if let Some(Int(group)) = option(cx, &options, "gid")? {
-        command.gid(group as u32);
+    if let Some(variables) = option::<Object>(cx, options, "env")? {
+        command.env_clear();
+        for name in variables.keys(cx)? {
+            let key = cairn::IntoJs::into_js(&name, cx)?;
+            command.env(name, word(cx, &variables, key)?);
+        }
     }
     let mut descriptors = [0, 1, 2];
     for (descriptor, name) in descriptors.iter_mut().zip(["stdin", "stdout", "stderr"]) {
-        *descriptor = option::<Int>(cx, &options, name)?.map_or(*descriptor, |given| given.0);
+        *descriptor = option::<Int>(cx, options, name)?.map_or(*descriptor, |given| given.0);
     }
-    if descriptors != [0, 1, 2] {
-        sys::redirect(&mut command, descriptors);
-    }
-    let blocks = is_on(cx, &options, "block")?;
-    output::flush();
-    Ok(match command.spawn() {
-        Ok(mut child) if blocks => {
-            let status = child.wait()?;
-            status.code().unwrap_or_else(|| -status.signal().unwrap_or(0)).into()
-        }
-        Ok(child) => child.id().into(),
-        Err(_) if blocks => CANNOT_RUN,
-        // The caller is owed a process to wait for.
-        Err(_) => shell(&format!("exit {CANNOT_RUN}")).spawn()?.id().into(),
-    })
+    let id = |Int(id)| id as u32;
+    let setup = ChildSetup {
+        descriptors,
+        user: option(cx, options, "uid")?.map(id),
+        group: option(cx, options, "gid")?.map(id),
+        groups: option::<Vec<Int>>(cx, options, "groups")?
+            .map(|groups| groups.into_iter().map(id).collect()),
+    };
+    setup.apply_to(&mut command);
+    Ok(command)
 }
 
 /// Searches this process's `PATH`. `Command` would search the one that the child is given.
@@ -112,14 +131,13 @@ fn shell(script: &str) -> Command {
 }
 
 /// `popen`.
-pub fn open_pipe(script: &str, mode: &str) -> io::Result<File> {
-    output::flush();
+pub fn open_pipe(script: &str, mode: &str) -> io::Result<(Stream, Option<Pid>)> {
     let mut child = match mode {
-        "r" => shell(script).stdout(Stdio::piped()).spawn()?,
-        "w" => shell(script).stdin(Stdio::piped()).spawn()?,
+        "r" => children::spawn(shell(script).stdout(Stdio::piped()))?,
+        "w" => children::spawn(shell(script).stdin(Stdio::piped()))?,
         _ => return Err(io::ErrorKind::InvalidInput.into()),
     };
     let end = child.stdout.take().map(OwnedFd::from).or(child.stdin.take().map(OwnedFd::from));
     let stream = Stream::from_descriptor(end.map_or(-1, IntoRawFd::into_raw_fd), mode)?;
-    Ok(File::new(stream, Some(child)))
+    Ok((stream, Some(child.id() as Pid)))
 }

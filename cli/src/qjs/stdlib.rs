@@ -1,12 +1,19 @@
 //! The `std` module.
 
 use super::file::{self, File};
-use super::{Int, Text, constants, error_number, printf, process};
-use crate::output::Channel;
-use crate::sys::{self, Stream};
+use super::{Int, Word, constants, error_number, is_on, printf, process, streams};
+use crate::budget::{Meter, Text};
+use crate::inspect::Settings;
+use crate::output::{self, Channel};
+use crate::shared::Shared;
+use crate::sys::{self, Pid, Stream};
+use crate::{ending, source, web};
 use cairn::unstable::shell::{self, Dialect};
-use cairn::{Context, Error, Function, Instance, Object, Rest, Result, Value};
-use std::collections::BTreeMap;
+use cairn::{Buffer, Context, Error, Function, Instance, IntoJs, Object, Rest, Result, Value};
+use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::Write;
+use std::sync::OnceLock;
 use std::{env, fs, io};
 
 pub fn exports(cx: &mut Context) -> Result<Object> {
@@ -18,25 +25,49 @@ pub fn exports(cx: &mut Context) -> Result<Object> {
         let text = io::Error::from_raw_os_error(number).to_string();
         Ok(text.split(" (os error").next().map(String::from))
     })?;
-    std.set_function(cx, "exit", |_, Int(status)| -> Result<()> { crate::exit(status) })?;
-    std.set_function(cx, "gc", |cx, ()| cx.collect_garbage())?;
+    std.set_function(cx, "exit", |_, Int(status)| -> Result<()> {
+        streams::detach_readers();
+        ending::exit(status)
+    })?;
+    std.set_function(cx, "gc", |cx, ()| streams::collect(cx))?;
     std.set_function(cx, "evalScript", eval_script)?;
-    std.set_function(cx, "loadScript", |cx, Text(path)| {
-        let text = fs::read_to_string(&path);
-        let text =
-            text.map_err(|error| Error::host(format!("could not load '{path}': {error}")))?;
-        cx.compile(&path, &text).and_then(|script| cx.run::<Value>(&script))
+    std.set_function(cx, "loadScript", load_script)?;
+    std.set_function(cx, "parseExtJSON", |cx, text: Value| {
+        text.to_js_string(cx).and_then(|text| parse_extended_json(cx, &text))
+    })?;
+    std.set_function(cx, "__printObject", |cx, value: Value| {
+        Settings::new(Channel::Output.palette()).show(cx, &value).map(output::write)
     })?;
     add_environment(cx, &std)?;
     add_files(cx, &std)?;
     Ok(std)
 }
 
-fn eval_script(cx: &mut Context, (Text(text), options): (Text, Option<Object>)) -> Result<Value> {
-    let flag = options.map(|options| options.get::<Value>(cx, "async")).transpose()?;
-    let may_await = flag.unwrap_or_default().is_truthy(cx)?;
+pub fn load_script(cx: &mut Context, Word(path): Word) -> Result<Value> {
+    let text = source::read(cx, path.as_ref())?;
+    let text =
+        text.map_err(|error| Error::reference_error(format!("could not load '{path}': {error}")))?;
+    let script = cx.compile(&path, &text)?;
+    drop(text);
+    cx.run(&script)
+}
+
+pub fn parse_extended_json(cx: &mut Context, text: &Value) -> Result<Value> {
+    static PARSE: OnceLock<Function> = OnceLock::new();
+    if let Some(parse) = PARSE.get() {
+        return parse.call(cx, text);
+    }
+    let name = format!("{}ext_json", web::SCHEME);
+    let script = shell::compile_function(cx, &name, "text", include_str!("ext_json.js"))?;
+    let parse = cx.run(&script)?;
+    PARSE.get_or_init(|| parse).call(cx, text)
+}
+
+fn eval_script(cx: &mut Context, (text, options): (Text, Option<Object>)) -> Result<Value> {
+    let may_await = is_on(cx, &options, "async", false)?;
     let script =
         shell::compile(cx, "<evalScript>", &text, Dialect { may_await, is_strict: false })?;
+    drop(text);
     if !may_await {
         return cx.run(&script);
     }
@@ -49,74 +80,107 @@ fn eval_script(cx: &mut Context, (Text(text), options): (Text, Option<Object>)) 
 
 fn add_environment(cx: &mut Context, std: &Object) -> Result<()> {
     let text = |text: std::ffi::OsString| text.to_string_lossy().into_owned();
-    std.set_function(cx, "getenv", move |cx, Text(name)| {
-        env::var_os(name)
-            .map_or(Ok(Value::UNDEFINED), |value| cairn::IntoJs::into_js(text(value), cx))
+    std.set_function(cx, "getenv", move |cx, Word(name)| {
+        env::var_os(name).map_or(Ok(Value::UNDEFINED), |value| text(value).into_js(cx))
     })?;
-    std.set_function(cx, "getenviron", move |_, ()| {
-        Ok(env::vars_os()
-            .map(|(name, value)| (text(name), text(value)))
-            .collect::<BTreeMap<_, _>>())
+    std.set_function(cx, "getenviron", move |cx, ()| {
+        let variables = env::vars_os().map(|(name, value)| (text(name), text(value)));
+        let variables: BTreeMap<_, _> = variables.collect();
+        let _copy = Meter::of(cx, variables.iter().map(|it| it.0.len() + it.1.len()).sum())?;
+        variables.into_js(cx)
     })?;
-    std.set_function(cx, "setenv", |_, (Text(name), Text(value))| {
-        sys::set_environment(&name, Some(&value));
-        Ok(())
-    })?;
-    std.set_function(cx, "unsetenv", |_, Text(name)| {
+    std.set_function(cx, "setenv", set_variable)?;
+    std.set_function(cx, "unsetenv", |_, Word(name)| {
         sys::set_environment(&name, None);
         Ok(())
     })
 }
 
+/// The C library keeps each different setting for good, so each is charged for good.
+fn set_variable(cx: &mut Context, (Word(name), Word(value)): (Word, Word)) -> Result<()> {
+    /// The C library's record of a setting, and the one here.
+    const RECORD_BYTES: usize = 96;
+    static KEPT: Shared<(BTreeSet<u64>, Meter)> = Shared::new((BTreeSet::new(), Meter::new()));
+    let (mut hasher, (known, meter)) = (DefaultHasher::new(), &mut *KEPT.lock());
+    (&name, &value).hash(&mut hasher);
+    if known.insert(hasher.finish()) {
+        meter.add(cx, name.len() + value.len() + RECORD_BYTES)?;
+    }
+    sys::set_environment(&name, Some(&value));
+    Ok(())
+}
+
 fn add_files(cx: &mut Context, std: &Object) -> Result<()> {
     file::declare(cx)?;
-    for (name, file) in [
-        ("in", File::input()),
-        ("out", File::of(Channel::Output)),
-        ("err", File::of(Channel::Error)),
-    ] {
+    let input = streams::add(cx, Stream::from_descriptor(0, "r")?, None)?;
+    let error = streams::add(cx, Stream::from_descriptor(2, "w")?, None)?;
+    for (name, file) in
+        [("in", File::new(input)), ("out", File::Output), ("err", File::Error(error))]
+    {
         Instance::new(cx, file).and_then(|file| std.set(cx, name, file))?;
     }
-    std.set_function(cx, "puts", |cx, Rest(values)| File::of(Channel::Output).puts(cx, &values))?;
-    std.set_function(cx, "printf", |cx, Rest(values)| {
-        File::of(Channel::Output).printf(cx, &values)
-    })?;
+    std.set_function(cx, "puts", |cx, Rest(values)| File::Output.puts(cx, &values))?;
+    std.set_function(cx, "printf", |cx, Rest(values)| File::Output.printf(cx, &values))?;
     std.set_function(cx, "sprintf", |cx, Rest(values)| printf::format(cx, &values))?;
-    std.set_function(cx, "loadFile", |_, Text(path)| {
-        let (Ok(mut stream), room) = (Stream::open(&path, "r"), crate::memory_room()) else {
-            return Ok(None);
-        };
-        let bytes = file::read_up_to(&mut stream, room + 1);
-        (!stream.has_failed()).then(|| file::decode(bytes)).transpose()
+    std.set_function(cx, "loadFile", load_file)?;
+    std.set_function(cx, "writeFile", write_file)?;
+    let plain = |stream| (stream, None);
+    std.set_function(cx, "open", move |cx, (Word(path), Word(mode), errors)| {
+        check_mode(&mode, "rwa+bx")?;
+        open(cx, errors, || Stream::open(&path, &mode).map(plain))
     })?;
-    let plain = |stream| File::new(stream, None);
-    std.set_function(cx, "open", move |cx, (Text(path), Text(mode), errors)| {
-        opened(cx, Stream::open(&path, checked(&mode, "rwa+b")?).map(plain), errors)
-    })?;
-    std.set_function(cx, "fdopen", move |cx, (Int(descriptor), Text(mode), errors)| {
-        opened(cx, Stream::from_descriptor(descriptor, checked(&mode, "rwa+")?).map(plain), errors)
+    std.set_function(cx, "fdopen", move |cx, (Int(descriptor), Word(mode), errors)| {
+        check_mode(&mode, "rwa+")?;
+        open(cx, errors, || Stream::from_descriptor(descriptor, &mode).map(plain))
     })?;
     std.set_function(cx, "tmpfile", move |cx, errors| {
-        opened(cx, Stream::temporary().map(plain), errors)
+        open(cx, errors, || Stream::temporary().map(plain))
     })?;
-    std.set_function(cx, "popen", |cx, (Text(command), Text(mode), errors)| {
-        opened(cx, process::open_pipe(&command, checked(&mode, "rw")?), errors)
+    std.set_function(cx, "popen", |cx, (Word(command), Word(mode), errors)| {
+        check_mode(&mode, "rw")?;
+        open(cx, errors, || process::open_pipe(&command, &mode))
     })
 }
 
-fn checked<'a>(mode: &'a str, letters: &str) -> Result<&'a str> {
+fn load_file(cx: &mut Context, (Word(path), options): (Word, Option<Object>)) -> Result<Value> {
+    let is_binary = is_on(cx, &options, "binary", false)?;
+    match source::read_bytes(cx, path.as_ref())? {
+        Ok(bytes) if is_binary => Buffer::new(cx, bytes.into_vec()).map(Value::from),
+        Ok(bytes) => bytes.decode(cx)?.into_js(cx),
+        Err(_) => Ok(Value::NULL),
+    }
+}
+
+/// The data is converted first, so that a failure to convert it leaves the file as it was.
+fn write_file(cx: &mut Context, (Word(path), data): (Word, Value)) -> Result<()> {
+    let buffer = data.to::<Buffer>(cx).ok();
+    let text = match &buffer {
+        Some(buffer) => buffer.bytes(cx).map(|_| Text::default())?,
+        None if data.is_undefined() => Text::default(),
+        None => Text::of(cx, &data)?,
+    };
+    let file = streams::opening(cx, || fs::File::create(&path))?;
+    let mut file =
+        file.map_err(|error| Error::host(format!("error opening {path} for writing: {error}")))?;
+    let bytes = buffer.map_or(Ok(text.as_bytes()), |buffer| buffer.bytes(cx))?;
+    file.write_all(bytes).map_err(|error| Error::host(format!("error writing to {path}: {error}")))
+}
+
+fn check_mode(mode: &str, letters: &str) -> Result<()> {
     let is_valid = mode.chars().all(|letter| letters.contains(letter));
-    is_valid.then_some(mode).ok_or_else(|| Error::type_error("invalid file mode"))
+    is_valid.then_some(()).ok_or_else(|| Error::type_error("invalid file mode"))
 }
 
 /// The file or `null`. `errors` gets the error number, or 0.
-fn opened(
+fn open(
     cx: &mut Context,
-    file: io::Result<File>,
     errors: Option<Object>,
+    open: impl FnMut() -> io::Result<(Stream, Option<Pid>)>,
 ) -> Result<Option<Instance<File>>> {
-    if let Some(errors) = errors {
-        errors.set(cx, "errno", file.as_ref().map_or_else(error_number, |_| 0))?;
-    }
-    file.ok().map(|file| Instance::new(cx, file)).transpose()
+    let opened = streams::opening(cx, open)?;
+    let number = opened.as_ref().map_or_else(error_number, |_| 0);
+    let id = opened.ok().map(|(stream, child)| streams::add(cx, stream, child)).transpose()?;
+    let file = id.map(|id| Instance::new(cx, File::new(id))).transpose()?;
+    errors.map_or(Ok(()), |errors| errors.set(cx, "errno", number))?;
+    Ok(file)
 }

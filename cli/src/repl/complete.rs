@@ -1,13 +1,13 @@
 //! Completion of names and properties. No script runs.
 
-use super::tokens::{self, Kind, Token};
+use crate::tokens::{self, Kind, Token};
 use cairn::unstable::inspect;
 use cairn::{Array, Context, IntoJs, Object, Result, Value};
 
 /// Where the word before the cursor starts, and what it could be.
 pub fn complete(cx: &mut Context, line: &str) -> Result<(usize, Vec<String>)> {
     let start = line.trim_end_matches(tokens::is_name_part).len();
-    let last = tokens::split(line).last().map(|token| token.kind);
+    let last = tokens::split(line).all().last().map(|token| token.kind);
     let mut names = Vec::new();
     match &tokens::significant(&line[..start])[..] {
         _ if matches!(last, Some(Kind::String | Kind::Comment | Kind::RegExp)) => {}

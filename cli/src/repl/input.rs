@@ -1,6 +1,6 @@
 //! What one entry means: a script that may await, with any `import` declarations taken out to run as a module.
 
-use super::tokens::{self, Kind, Token};
+use crate::tokens::{self, Kind, Token};
 use cairn::unstable::shell::{self, Syntax};
 
 pub struct Input {

@@ -3,9 +3,7 @@
 mod complete;
 mod input;
 mod reader;
-pub mod tokens;
 
-use crate::event_loop;
 use crate::inspect::Settings;
 use crate::modules::commonjs;
 use crate::options::Options;
@@ -13,6 +11,7 @@ use crate::output::Channel;
 use crate::program::{REJECTIONS, Source};
 use crate::report::Failure;
 use crate::sys::signal::{self, Action};
+use crate::{deadline, ending, event_loop};
 use cairn::unstable::inspect;
 use cairn::unstable::shell::{self, Dialect};
 use cairn::{Context, Error, IntoJs, Promise, Result, Value};
@@ -50,7 +49,7 @@ struct Repl<'a> {
 #[inline(never)]
 pub fn run(cx: &mut Context, options: &Options) -> Result<(), Failure> {
     signal::set_action(libc::SIGINT, Action::Cancel(cx.cancel_handle())).map_err(Error::from)?;
-    let (global, require) = (cx.globals(), commonjs::new_require(cx, "")?);
+    let (global, require) = (cx.globals(), commonjs::new_require(cx, "", Value::UNDEFINED)?);
     if !global.has(cx, "require")? {
         global.define_hidden(cx, "require", require)?;
     }
@@ -69,7 +68,7 @@ pub fn run(cx: &mut Context, options: &Options) -> Result<(), Failure> {
         match events.try_recv() {
             Ok(Event::Entry { text, .. }) if command(&text).is_some_and(|it| it.0 == ".exit") => {
                 // The reader must not start on another line.
-                crate::exit(0)
+                ending::exit(0)
             }
             Ok(Event::Entry { text, done }) => {
                 let outcome = repl.enter(&text);
@@ -126,32 +125,32 @@ impl Repl<'_> {
                 Channel::Output.write(lines.concat() + "\n" + KEYS);
             }
             Some((".load", "")) => Channel::Error.write(".load needs the name of a file\n"),
-            Some((".load", path)) => self.print(&Source::read(path.trim())?)?,
+            Some((".load", path)) => {
+                let Source { name, text, .. } = Source::read(self.cx, path.trim().as_ref())?;
+                self.print(&name, &text)?;
+            }
             Some((name, _)) => {
                 Channel::Error.write(format!("There is no command {name}. Try .help\n"))
             }
             None if text.trim().is_empty() => {}
             None => {
                 self.entries += 1;
-                self.print(&Source {
-                    name: format!("{NAME}{}>", self.entries),
-                    text: text.trim_end().into(),
-                })?;
+                self.print(&format!("{NAME}{}>", self.entries), text.trim_end())?;
             }
         }
         Ok(())
     }
 
-    fn print(&mut self, source: &Source) -> Result<()> {
-        event_loop::limit_time(self.cx)?;
-        let value = self.evaluate(source)?;
+    fn print(&mut self, name: &str, text: &str) -> Result<()> {
+        deadline::apply(self.cx)?;
+        let value = self.evaluate(name, text)?;
         self.set_result(value.clone())?;
         let text = Settings::new(Channel::Output.palette()).show(self.cx, &value)?;
         Channel::Output.write(text + "\n");
         Ok(())
     }
 
-    fn evaluate(&mut self, Source { name, text }: &Source) -> Result<Value> {
+    fn evaluate(&mut self, name: &str, text: &str) -> Result<Value> {
         let input = Input::new(text.trim_start_matches('\u{FEFF}'));
         let script = shell::compile(self.cx, name, &input.script, self.dialect)?;
         if let Some(imports) = input.imports {

@@ -1,9 +1,9 @@
 //! Reading entries on a thread of their own, so that the engine's can run timers meanwhile.
 
 use super::input::Input;
-use super::tokens;
 use crate::output::{self, Channel};
 use crate::sys::{signal, terminal};
+use crate::tokens;
 use cairn::CancelHandle;
 use rustyline::error::ReadlineError;
 use rustyline::highlight::{CmdKind, Highlighter};
@@ -82,8 +82,9 @@ fn is_unfinished(text: &str) -> bool {
 
 fn read_piped(engine: &Engine) -> rustyline::Result<()> {
     let mut text = String::new();
-    for line in io::stdin().lock().lines() {
+    for line in io::stdin().lock().split(b'\n') {
         let line = line?;
+        let line = String::from_utf8_lossy(line.strip_suffix(b"\r").unwrap_or(&line));
         text.extend([&line, "\n"]);
         // Parsing a long entry again after each of its lines would take quadratic time.
         let goes_on =
@@ -96,11 +97,16 @@ fn read_piped(engine: &Engine) -> rustyline::Result<()> {
     Ok(())
 }
 
+/// `None` also for a file that holds something else, which the editor would rewrite.
 fn history_path() -> Option<PathBuf> {
-    match env::var_os("CAIRN_HISTORY") {
+    const HEADER: &[u8] = b"#V2\n";
+    let path = match env::var_os("CAIRN_HISTORY") {
         Some(path) => (!path.is_empty()).then(|| path.into()),
         None => env::home_dir().map(|home| home.join(".cairn_history")),
-    }
+    };
+    path.filter(|path| {
+        crate::source::file_start(path).is_none_or(|start| start.starts_with(HEADER))
+    })
 }
 
 fn edit(engine: &Engine, cancel: &CancelHandle) -> rustyline::Result<()> {

@@ -4,23 +4,25 @@
 //! the wrong file, and never a fault in memory.
 #![allow(unsafe_code)]
 
-#[cfg(target_os = "linux")]
 mod allocator;
-#[cfg(wraps_stack_query)]
-mod main_stack;
+mod child;
+mod entry;
 pub mod signal;
 mod stream;
 pub mod terminal;
 
+pub use allocator::keep_small_pages;
+pub use child::ChildSetup;
 pub use stream::Stream;
 
 use std::ffi::{CStr, CString, c_int};
 use std::io;
-use std::os::unix::process::CommandExt;
-use std::process::Command;
 use std::time::Duration;
 
 pub type Descriptor = c_int;
+pub type Pid = libc::pid_t;
+/// A device and an inode.
+pub type FileId = (libc::dev_t, libc::ino_t);
 
 fn check<T: PartialOrd + Default>(result: T) -> io::Result<T> {
     if result < T::default() { Err(io::Error::last_os_error()) } else { Ok(result) }
@@ -66,11 +68,52 @@ pub fn dup2(from: Descriptor, to: Descriptor) -> io::Result<Descriptor> {
     check(unsafe { libc::dup2(from, to) })
 }
 
-/// Has the child take these as its standard input, output and error, in that order.
-pub fn redirect(command: &mut Command, descriptors: [Descriptor; 3]) {
-    let moves = move || (0..).zip(descriptors).try_for_each(|(to, from)| dup2(from, to).map(drop));
-    // SAFETY: `dup2` may be called between a fork and an exec, and nothing here allocates.
-    unsafe { command.pre_exec(moves) };
+/// The end to read, and the end to write.
+pub fn pipe() -> io::Result<[Descriptor; 2]> {
+    let mut ends = [0; 2];
+    // SAFETY: it writes two descriptors.
+    check(unsafe { libc::pipe(ends.as_mut_ptr()) }).map(|_| ends)
+}
+
+pub fn file_id(descriptor: Descriptor) -> Option<FileId> {
+    // SAFETY: the record is plain numbers, and the pointer is a local's.
+    unsafe {
+        let mut file: libc::stat = std::mem::zeroed();
+        (libc::fstat(descriptor, &raw mut file) == 0).then_some((file.st_dev, file.st_ino))
+    }
+}
+
+/// Descriptors are numbered below this.
+pub fn descriptor_limit() -> Descriptor {
+    // SAFETY: it takes no pointer.
+    let limit = unsafe { libc::sysconf(libc::_SC_OPEN_MAX) };
+    limit.try_into().ok().filter(|&limit| limit > 0).unwrap_or(Descriptor::MAX)
+}
+
+/// `mkdtemp` or `mkstemp`. Gives the path, and the file's descriptor or else 0.
+pub fn make_temporary(pattern: &str, is_folder: bool) -> io::Result<(String, Descriptor)> {
+    let mut path = c_string(pattern)?.into_bytes_with_nul();
+    // SAFETY: each changes the last letters of a C string in place.
+    let made = check(unsafe {
+        match is_folder {
+            true => -c_int::from(libc::mkdtemp(path.as_mut_ptr().cast()).is_null()),
+            false => libc::mkstemp(path.as_mut_ptr().cast()),
+        }
+    })?;
+    Ok((String::from_utf8_lossy(&path[..pattern.len()]).into(), made))
+}
+
+/// Flushes nothing, and so waits for no lock that another thread may hold.
+pub fn exit_at_once(status: c_int) -> ! {
+    // SAFETY: it takes no pointer.
+    unsafe { libc::_exit(status) }
+}
+
+/// A signal cuts it short.
+pub fn sleep(time: Duration) -> io::Result<c_int> {
+    let time = libc::timespec { tv_sec: time.as_secs() as _, tv_nsec: time.subsec_nanos() as _ };
+    // SAFETY: it reads the record, and is given none to write.
+    check(unsafe { libc::nanosleep(&raw const time, std::ptr::null_mut()) })
 }
 
 pub fn kill(process: c_int, signal: c_int) -> io::Result<c_int> {
@@ -119,15 +162,30 @@ pub fn poll(watched: &mut [libc::pollfd], timeout: Option<Duration>) {
     unsafe { libc::poll(watched.as_mut_ptr(), count, timeout) };
 }
 
-/// The most memory that has been resident, in bytes.
-pub fn peak_memory() -> usize {
+fn usage() -> libc::rusage {
     // SAFETY: the record is plain numbers, and the pointer is a local's.
-    let usage = unsafe {
+    unsafe {
         let mut usage: libc::rusage = std::mem::zeroed();
         libc::getrusage(libc::RUSAGE_SELF, &raw mut usage);
         usage
-    };
-    usage.ru_maxrss as usize * if cfg!(target_vendor = "apple") { 1 } else { 1024 }
+    }
+}
+
+/// The most memory that has been resident, in bytes.
+pub fn peak_memory() -> usize {
+    if cfg!(target_os = "linux") {
+        // There the figure of `getrusage` starts at that of the parent.
+        let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+        let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
+        return line.and_then(|kilobytes| kilobytes.trim().parse().ok()).unwrap_or(0) << 10;
+    }
+    usage().ru_maxrss as usize * if cfg!(target_vendor = "apple") { 1 } else { 1024 }
+}
+
+/// The processor time that has been used outside the kernel.
+pub fn user_time() -> Duration {
+    let time = usage().ru_utime;
+    Duration::from_secs(time.tv_sec as u64) + Duration::from_micros(time.tv_usec as u64)
 }
 
 #[derive(Clone, Copy)]

@@ -86,3 +86,29 @@ pub fn bell() -> Option<Descriptor> {
 pub fn silence_bell() {
     bell().inspect(|&bell| drop(super::read(bell, &mut [0; 256])));
 }
+
+/// Makes one thread's blocking system calls fail with `EINTR`.
+pub struct Interrupter(usize);
+
+impl Interrupter {
+    /// By default it is ignored, and `os` has no name for it.
+    const SIGNAL: c_int = libc::SIGURG;
+
+    /// The thread must last as long as the process.
+    pub fn of_this_thread() -> Interrupter {
+        // SAFETY: it takes nothing.
+        Interrupter(unsafe { libc::pthread_self() } as usize)
+    }
+
+    pub fn interrupt(&self) {
+        extern "C" fn do_nothing(_: c_int) {}
+        // SAFETY: the record is plain numbers, the handler does nothing, and the thread is alive.
+        unsafe {
+            // Without `SA_RESTART`, which `signal` would set.
+            let mut action: libc::sigaction = std::mem::zeroed();
+            action.sa_sigaction = do_nothing as *const () as _;
+            libc::sigaction(Self::SIGNAL, &raw const action, std::ptr::null_mut());
+            libc::pthread_kill(self.0 as _, Self::SIGNAL);
+        }
+    }
+}

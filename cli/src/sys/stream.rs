@@ -6,7 +6,7 @@ use std::io;
 use std::mem::ManuallyDrop;
 use std::ptr::NonNull;
 
-/// An open `FILE`. The process flushes it at exit.
+/// An open `FILE`.
 ///
 /// Every `unsafe` block here relies on the pointer being open, which it is until `close` or `drop` consumes it.
 pub struct Stream(NonNull<libc::FILE>);
@@ -60,6 +60,16 @@ impl Stream {
     pub fn next_byte(&mut self) -> Option<u8> {
         // SAFETY: it is open.
         u8::try_from(unsafe { libc::fgetc(self.0.as_ptr()) }).ok()
+    }
+
+    /// Adds bytes up to and including a line feed, but at most `limit` of them.
+    pub fn read_line(&mut self, line: &mut Vec<u8>, limit: usize) {
+        for byte in std::iter::from_fn(|| self.next_byte()).take(limit) {
+            line.push(byte);
+            if byte == b'\n' {
+                break;
+            }
+        }
     }
 
     pub fn flush(&mut self) -> io::Result<()> {

@@ -1,18 +1,32 @@
 // https://html.spec.whatwg.org/multipage/webappapis.html#atob
 "use strict";
 
-function convert(convertText, given, fault) {
+// Whole groups of three bytes, and of four letters.
+const PART = 12 * 4096;
+
+function argument(given) {
   if (given.length === 0) throw new TypeError("1 argument is required");
-  const result = convertText(`${given[0]}`);
-  if (result === null) throw new (load("DOMException"))(fault, "InvalidCharacterError");
+  return `${given[0]}`;
+}
+
+function convert(convertPart, text, fault) {
+  let result = "";
+  for (let start = 0; start < text.length; start += PART) {
+    const part = convertPart(text.slice(start, start + PART));
+    if (part === null) throw new (load("DOMException"))(fault, "InvalidCharacterError");
+    result += part;
+  }
   return result;
 }
 
 return {
+  // https://infra.spec.whatwg.org/#forgiving-base64-decode
   atob(text) {
-    return convert(host.decodeBase64, arguments, "The string to be decoded is not correctly encoded.");
+    text = argument(arguments).replace(/[\t\n\f\r ]+/g, "");
+    if (text.length % 4 === 0 && text.endsWith("=")) text = text.slice(0, text.endsWith("==") ? -2 : -1);
+    return convert(host.decodeBase64, text, "The string to be decoded is not correctly encoded.");
   },
   btoa(text) {
-    return convert(host.encodeBase64, arguments, "Invalid character");
+    return convert(host.encodeBase64, argument(arguments), "Invalid character");
   },
 };

@@ -2,6 +2,8 @@
 "use strict";
 
 const NO_BYTES = new Uint8Array(0);
+// The most bytes that the host decodes at once.
+const PART = 65536;
 
 // What windows-1252 has where Latin-1 has control codes.
 const FROM_0X80 = "€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ";
@@ -25,7 +27,18 @@ const utf8 = {
     }
     return 0;
   },
-  decode: host.decodeUtf8,
+  decode(bytes, isFatal) {
+    let text = "";
+    while (bytes.length > PART) {
+      const end = PART - this.unfinished(bytes.subarray(0, PART));
+      const part = host.decodeUtf8(bytes.subarray(0, end), isFatal);
+      if (part === null) return null;
+      text += part;
+      bytes = bytes.subarray(end);
+    }
+    const rest = host.decodeUtf8(bytes, isFatal);
+    return rest === null ? null : text + rest;
+  },
 };
 
 const utf16 = (name, high) => ({
@@ -127,7 +140,7 @@ class TextEncoder {
     let bytes = host.encodeUtf8(`${text}`.slice(0, target.length + 1)).subarray(0, target.length);
     bytes = bytes.subarray(0, bytes.length - utf8.unfinished(bytes));
     target.set(bytes);
-    return { read: host.decodeUtf8(bytes, false).length, written: bytes.length };
+    return { read: utf8.decode(bytes, false).length, written: bytes.length };
   }
 
   get [Symbol.toStringTag]() { return "TextEncoder"; }

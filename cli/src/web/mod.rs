@@ -1,12 +1,16 @@
 //! The globals that browsers and servers share. Each script here is the body of a function that takes `host` and
 //! `load`, and returns the globals that it defines. It is parsed when one of them is first used.
+//!
+//! The engine's limits see all that the scripts do. So they hand long text to `host` in parts where they can, and a
+//! function of `host` that needs the whole charges for it.
 
+use crate::budget::{Meter, Text};
 use crate::shared::Shared;
 use base64::Engine;
-use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+use base64::engine::GeneralPurpose;
 use cairn::unstable::inspect::{self, Kind};
 use cairn::unstable::shell;
-use cairn::{Buffer, Context, Error, Function, JsString, Object, Result, Value};
+use cairn::{Array, Buffer, Context, Error, Function, JsString, Object, Result, Value};
 use url::{Url, form_urlencoded, quirks};
 
 /// What the names of these scripts start with in a trace.
@@ -67,22 +71,19 @@ fn host(cx: &mut Context) -> Result<Object> {
     host.set_function(cx, "decodeBase64", decode_base64)?;
     host.set_function(cx, "encodeBase64", encode_base64)?;
     host.set_function(cx, "decodeUtf8", decode_utf8)?;
-    host.set_function(cx, "encodeUtf8", |cx, text: String| Buffer::new(cx, text.into_bytes()))?;
+    host.set_function(cx, "encodeUtf8", |cx, text: Text| {
+        Buffer::new(cx, text.into_string().into_bytes())
+    })?;
     host.set_function(cx, "fillRandomly", |cx, buffer: Buffer| {
         getrandom::fill(buffer.bytes_mut(cx)?).map_err(|error| Error::host(error.to_string()))
     })?;
-    host.set_function(cx, "parseUrl", |_, (text, base): (String, Option<String>)| {
-        let url = base.map_or_else(|| Url::parse(&text), |base| Url::parse(&base)?.join(&text));
-        Ok(url.ok().as_ref().map(url_parts))
-    })?;
+    host.set_function(cx, "parseUrl", parse_url)?;
     host.set_function(cx, "changeUrl", change_url)?;
-    host.set_function(cx, "parseQuery", |_, query: String| {
-        let pairs = form_urlencoded::parse(query.as_bytes()).into_owned();
-        Ok(pairs.map(<[String; 2]>::from).collect::<Vec<_>>())
-    })?;
-    host.set_function(cx, "formatQuery", |_, pairs: Vec<[String; 2]>| {
-        let pairs = pairs.iter().map(|[name, value]| (name, value));
-        Ok(form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish())
+    host.set_function(cx, "parseQuery", parse_query)?;
+    host.set_function(cx, "encodeQueryPart", |cx, part: Text| {
+        let mut text = Text::default();
+        form_urlencoded::byte_serialize(part.as_bytes()).try_for_each(|it| text.push(cx, it))?;
+        Ok(text)
     })?;
     Ok(host)
 }
@@ -103,15 +104,10 @@ fn class_of(cx: &mut Context, object: Object) -> Result<&'static str> {
     })
 }
 
-/// <https://infra.spec.whatwg.org/#forgiving-base64-decode>
-fn decode_base64(cx: &mut Context, mut text: String) -> Result<Option<JsString>> {
-    let padding = DecodePaddingMode::Indifferent;
-    let config = GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true);
-    let engine =
-        GeneralPurpose::new(&base64::alphabet::STANDARD, config.with_decode_padding_mode(padding));
-    text.retain(|letter| !letter.is_ascii_whitespace());
-    let is_half_padded = text.ends_with('=') && !text.len().is_multiple_of(4);
-    let bytes = engine.decode(text).ok().filter(|_| !is_half_padded);
+/// `None` if it is not base64. It has no spaces and no padding.
+fn decode_base64(cx: &mut Context, text: String) -> Result<Option<JsString>> {
+    let config = base64::engine::general_purpose::NO_PAD.with_decode_allow_trailing_bits(true);
+    let bytes = GeneralPurpose::new(&base64::alphabet::STANDARD, config).decode(text).ok();
     let units = bytes.map(|bytes| bytes.into_iter().map(u16::from).collect::<Vec<_>>());
     units.map(|units| JsString::from_utf16(cx, &units)).transpose()
 }
@@ -129,18 +125,52 @@ fn decode_utf8(cx: &mut Context, (buffer, is_strict): (Buffer, bool)) -> Result<
     Ok((!is_strict || !is_mended).then(|| text.into_owned()))
 }
 
+/// Makes room for the URL that these texts make, and for the copies that are made of it on the way.
+fn room_for_url(cx: &mut Context, texts: &[&str]) -> Result<Meter> {
+    const COPIES: usize = 3;
+    /// An escape has three letters. In a host's name, one character may turn into eighteen.
+    fn weight(byte: u8) -> usize {
+        match byte {
+            0x80.. => 8,
+            _ if byte.is_ascii_alphanumeric() => 1,
+            _ => 3,
+        }
+    }
+    Meter::of(cx, COPIES * texts.iter().flat_map(|text| text.bytes()).map(weight).sum::<usize>())
+}
+
+fn parse_url(cx: &mut Context, (text, base): (Text, Option<Text>)) -> Result<Option<Array>> {
+    let _room = room_for_url(cx, &[&text, base.as_deref().unwrap_or_default()])?;
+    let url = base.map_or_else(|| Url::parse(&text), |base| Url::parse(&base)?.join(&text));
+    url.ok().map(|url| url_parts(cx, &url)).transpose()
+}
+
+/// An array of the names and the values, in turn.
+fn parse_query(cx: &mut Context, query: Text) -> Result<Array> {
+    /// A part is held with its spaces put back, then without its escapes, and then as UTF-16.
+    const COPIES: usize = 4;
+    let (parts, _room) = (Array::new(cx), Meter::of(cx, COPIES * query.len())?);
+    for pair in form_urlencoded::parse(query.as_bytes()) {
+        <[_; 2]>::from(pair).into_iter().try_for_each(|part| parts.push(cx, part))?;
+        cx.check_limits()?;
+    }
+    Ok(parts)
+}
+
 /// In the order that `url.js` lists them.
-fn url_parts(url: &Url) -> Vec<String> {
+fn url_parts(cx: &mut Context, url: &Url) -> Result<Array> {
     use quirks::*;
+    let (array, origin) = (Array::new(cx), origin(url));
     let parts = [protocol, username, password, host, hostname, port, pathname, search, hash];
-    [href(url).into(), origin(url)].into_iter().chain(parts.map(|part| part(url).into())).collect()
+    for part in [href(url), &origin].into_iter().chain(parts.map(|part| part(url))) {
+        array.push(cx, part)?;
+    }
+    Ok(array)
 }
 
 /// A value that does not fit its part changes nothing.
-fn change_url(
-    _: &mut Context,
-    (href, part, value): (String, String, String),
-) -> Result<Vec<String>> {
+fn change_url(cx: &mut Context, (href, part, value): (Text, String, Text)) -> Result<Array> {
+    let _room = room_for_url(cx, &[&href, &value])?;
     let mut url = Url::parse(&href).map_err(Error::host)?;
     match &*part {
         "protocol" => quirks::set_protocol(&mut url, &value).unwrap_or_default(),
@@ -153,5 +183,5 @@ fn change_url(
         "search" => quirks::set_search(&mut url, &value),
         _ => quirks::set_hash(&mut url, &value),
     }
-    Ok(url_parts(&url))
+    url_parts(cx, &url)
 }

@@ -7,8 +7,14 @@ const SEARCH = PARTS.indexOf("search");
 const INSPECT = Symbol.for("nodejs.util.inspect.custom");
 
 const text = (value) => `${value}`.toWellFormed();
-const parseQuery = (query) => host.parseQuery(query[0] === "?" ? query.slice(1) : query);
 const parse = (url, base) => host.parseUrl(`${url}`, base === undefined ? null : `${base}`);
+
+function parseQuery(query) {
+  const parts = host.parseQuery(query[0] === "?" ? query.slice(1) : query);
+  const pairs = [];
+  for (let index = 0; index < parts.length; index += 2) pairs.push([parts[index], parts[index + 1]]);
+  return pairs;
+}
 
 function parseOrThrow(url, base) {
   const parts = parse(url, base);
@@ -91,7 +97,7 @@ class URLSearchParams {
   keys() { return this.entries().map((pair) => pair[0]); }
   values() { return this.entries().map((pair) => pair[1]); }
   [Symbol.iterator]() { return this.entries(); }
-  toString() { return host.formatQuery(this.#pairs); }
+  toString() { return this.#pairs.map((pair) => pair.map(host.encodeQueryPart).join("=")).join("&"); }
   get [Symbol.toStringTag]() { return "URLSearchParams"; }
 
   [INSPECT](depth, options, inspect) {

@@ -39,6 +39,24 @@ fn any_value_can_be_thrown() {
 }
 
 #[test]
+fn a_name_or_message_may_be_a_getter() {
+    let class =
+        "class Issues extends Error { get name() { return 'Invalid' } get message() { return";
+    run(&["-e", &format!("{class} 'too short' }} }} throw new Issues")])
+        .fails_with("Invalid: too short\n --> ");
+    run(&[
+        "-e",
+        &format!("{class} [1] }} }} Promise.reject(new Error('m', {{ cause: new Issues }}))"),
+    ])
+    .fails_with("Caused by: Invalid: [ 1 ]\n");
+    run(&["-e", &format!("{class} null.x }} }} throw new Issues")])
+        .fails_with("Invalid: <its message getter throws>\n");
+    run(&["-e", "throw { code: 5 }"]).fails_with("Uncaught { code: 5 }\n");
+    run(&["-e", "throw new Error('m', { cause: { code: 5 } })"])
+        .fails_with("Caused by: { code: 5 }\n");
+}
+
+#[test]
 fn a_subclass_is_named() {
     run(&["-e", "class ParseError extends Error {}; throw new ParseError('m')"])
         .fails_with("ParseError: m\n");

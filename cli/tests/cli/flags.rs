@@ -1,8 +1,10 @@
 //! The ways to give a program, and the flags.
 
 use crate::{Folder, run};
-use std::io::Read;
-use std::process::Stdio;
+use std::ffi::OsStr;
+use std::fs;
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
 
 #[test]
 fn code_comes_from_a_flag_a_file_or_standard_input() {
@@ -98,15 +100,62 @@ fn deep_values_can_be_shown_and_cloned() {
 }
 
 #[test]
-fn a_closed_pipe_ends_the_program_quietly() {
-    for write in ["console.log(1)", "print(1)", "std.puts('1')"] {
-        let folder = Folder::with(&[]);
-        let mut command = folder.command(&["--std", "-e", &format!("for (;;) {write}")]);
-        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        child.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
-        let ended = child.wait_with_output().unwrap();
-        assert!(ended.status.success() && ended.stderr.is_empty(), "{ended:?}");
+fn the_flags_and_sizes_of_qjs_are_taken() {
+    let flags = ["-s", "--strip-source", "-T", "--trace", "-D1", "-C", "-e1", "-eprint(2)"];
+    run(&flags).prints("2\n");
+    for size in ["1e8", "0", "-1", "0x1000000", "16384k", "16.5M", "16MB", "1g", "16000000b"] {
+        run(&["--memory-limit", size, "--stack-size", size, "-p", "'x'.repeat(2e6).search('y')"])
+            .prints("-1\n");
     }
+    run(&["--memory-limit=1e6", "-e", "new ArrayBuffer(2e6)"]).fails_with("memory limit");
+    let help = run(&["--help"]).output;
+    assert!(help.lines().any(|line| line.starts_with("QuickJS version 2025-09-13 ")));
+}
+
+#[test]
+fn wrong_flags_are_named() {
+    for (flags, fault) in [
+        (&["--colour"][..], "invalid option '--colour'"),
+        (&["-e"], "missing argument for option '-e'"),
+        (&["--std=yes"], "unexpected argument for option '--std'"),
+        (&["--timeout", "0"], "a positive number of seconds"),
+        (&["--sandbox", "--std"], "--sandbox cannot go with --std"),
+        (&["--debug"], "--debug needs a program"),
+    ] {
+        let outcome = run(flags);
+        assert!(outcome.status == Some(2) && outcome.errors.contains(fault), "{outcome:?}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn sources_names_and_arguments_need_not_be_utf8() {
+    let (folder, inner) = (Folder::with(&[]), Path::new(OsStr::from_bytes(b"caf\xE9")));
+    fs::create_dir(folder.path().join(inner)).unwrap();
+    for (name, text) in [
+        ("main.js", &b"import a from './a.mjs'; import b from './b.cjs'; print(a, b, scriptArgs[1]) // \xA9"[..]),
+        ("a.mjs", b"export default '\xE9'"),
+        ("b.cjs", b"module.exports = require('./c.json') // \xA9"),
+        ("c.json", b"\"\xE9\""),
+    ] {
+        fs::write(folder.path().join(inner).join(name), text).unwrap();
+    }
+    let ended = folder.command(&[]).arg(inner.join("main.js")).arg(inner).output().unwrap();
+    folder.outcome(ended).prints("\u{FFFD} \u{FFFD} caf\u{FFFD}\n");
+    for flags in ["-", "-i"] {
+        let setup = r"printf '// \251\nthrow 5' > input && exec < input";
+        assert!(folder.run_after(setup, &[flags]).errors.starts_with("Uncaught 5"));
+    }
+}
+
+#[test]
+fn long_text_is_converted_whole() {
+    let code = "const text = 'a' + '😀é'.repeat(3e4), bytes = new TextEncoder().encode(text);
+        const binary = '\\xff\\0'.repeat(5e4) + 'a';
+        print(bytes.length, new TextDecoder().decode(bytes) === text, std.sprintf('%s', text) === text);
+        std.writeFile('a', text + '\\nb');
+        print(std.open('a', 'r').getline() === text, atob(btoa(binary)) === binary)";
+    run(&["--std", "-e", code]).prints("180001 true true\ntrue true\n");
 }
 
 #[test]

@@ -2,7 +2,9 @@
 
 mod debugger;
 mod errors;
+mod files;
 mod flags;
+mod limits;
 mod modules;
 mod profiler;
 mod repl;
@@ -13,7 +15,7 @@ mod zones;
 use std::fs;
 use std::io::Write;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 use tempfile::TempDir;
 
 /// A temporary folder to run in.
@@ -41,6 +43,10 @@ impl Folder {
         self.0.path()
     }
 
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path().join(name)).unwrap()
+    }
+
     fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_cairn"));
         command.args(arguments).current_dir(self.path());
@@ -49,15 +55,28 @@ impl Folder {
         command
     }
 
-    /// In what it prints, the folder's own path is left out.
     fn feed(&self, arguments: &[&str], input: &str) -> Outcome {
         let mut command = self.command(arguments);
         let command = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.spawn().unwrap();
-        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-        let ended = child.wait_with_output().unwrap();
+        let mut pipe = child.stdin.take().unwrap();
+        std::thread::scope(|scope| {
+            scope.spawn(move || pipe.write_all(input.as_bytes()));
+            self.outcome(child.wait_with_output().unwrap())
+        })
+    }
+
+    /// Runs it from a shell that has run `setup`.
+    fn run_after(&self, setup: &str, arguments: &[&str]) -> Outcome {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!("{setup} && exec \"$@\""), "sh", env!("CARGO_BIN_EXE_cairn")]);
+        self.outcome(shell.args(arguments).current_dir(self.path()).output().unwrap())
+    }
+
+    /// In what it has printed, the folder's own path is left out.
+    fn outcome(&self, ended: Output) -> Outcome {
         let prefix = format!("{}/", self.path().canonicalize().unwrap().display());
-        let text = |bytes| String::from_utf8(bytes).unwrap().replace(&prefix, "");
+        let text = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).replace(&prefix, "");
         Outcome {
             output: text(ended.stdout),
             errors: text(ended.stderr),

@@ -49,3 +49,37 @@ fn a_bad_path_is_refused_before_the_program_runs() {
     let outcome = crate::run(&["--cpu-prof", "missing/a.cpuprofile", "-p", "1"]);
     assert_eq!(outcome.fails_with("cannot write missing/a.cpuprofile").output, "");
 }
+
+#[test]
+fn without_a_name_the_profile_gets_one_and_the_script_runs() {
+    const SCRIPT: &str = "print(scriptArgs.length)";
+    for (arguments, printed) in [
+        (&["app.js"][..], "1\n"),
+        (&["app.js", "tool"], "2\n"),
+        (&["tool", "app.js"], "2\n"),
+        (&["--std", "app.js"], "1\n"),
+    ] {
+        let folder = Folder::with(&[("app.js", SCRIPT), ("tool", SCRIPT)]);
+        let outcome = folder.run(&[&["--cpu-prof"], arguments].concat());
+        assert_eq!((&*outcome.output, outcome.status), (printed, Some(0)));
+        assert_eq!([folder.read("app.js"), folder.read("tool")], [SCRIPT; 2]);
+        let name = outcome.errors.split("written to ").nth(1).unwrap().lines().next().unwrap();
+        assert!(name.ends_with(".cpuprofile") && folder.read(name).contains("callFrame"));
+    }
+}
+
+#[test]
+fn only_a_profile_is_replaced() {
+    const GRAPH: &str = r#"{"nodes":[{"id":1}]}"#;
+    let folder = Folder::with(&[("graph.json", GRAPH), ("a.js", BUSY), ("empty", "")]);
+    for flag in [&["--cpu-prof", "graph.json"][..], &["--cpu-prof=graph.json"]] {
+        folder.run(&[flag, &["a.js"]].concat()).fails_with("it exists, and is not a profile");
+    }
+    folder.run(&["--cpu-prof", "missing.js", "a.js"]).fails_with("cannot read missing.js");
+    assert_eq!(folder.read("graph.json"), GRAPH);
+    for program in [&["--std", "a.js"][..], &["-e", "1"]] {
+        assert_eq!(folder.run(&[&["--cpu-prof", "empty"], program].concat()).status, Some(0));
+        let profile: Value = serde_json::from_str(&folder.read("empty")).unwrap();
+        assert_eq!(profile.to_string().contains("spin"), program[1] == "a.js");
+    }
+}

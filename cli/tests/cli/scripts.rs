@@ -29,5 +29,5 @@ macro_rules! scripts {
 
 scripts! {
     node: console layout timers values web;
-    qjs: events files paths printf processes;
+    qjs: events files json paths printf processes waits;
 }

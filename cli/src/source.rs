@@ -1,0 +1,48 @@
+//! Reading source text. It is UTF-8, and a byte that is not becomes U+FFFD, as in node and QuickJS.
+
+use crate::budget::{Bytes, Text};
+use crate::qjs::streams;
+use cairn::{Context, Result};
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+/// The outer error is a limit.
+pub fn read(cx: &mut Context, path: &Path) -> Result<io::Result<Text>> {
+    decoded(read_bytes(cx, path)?, cx)
+}
+
+pub fn read_input(cx: &mut Context) -> Result<io::Result<Text>> {
+    decoded(read_all(cx, io::stdin())?, cx)
+}
+
+pub fn read_bytes(cx: &mut Context, path: &Path) -> Result<io::Result<Bytes>> {
+    match streams::opening(cx, || File::open(path))? {
+        Ok(file) => read_all(cx, file),
+        Err(error) => Ok(Err(error)),
+    }
+}
+
+fn decoded(bytes: io::Result<Bytes>, cx: &mut Context) -> Result<io::Result<Text>> {
+    bytes.map_or_else(|error| Ok(Err(error)), |bytes| bytes.decode(cx).map(Ok))
+}
+
+fn read_all(cx: &mut Context, mut file: impl Read) -> Result<io::Result<Bytes>> {
+    let (mut bytes, mut block) = (Bytes::default(), [0; 16 << 10]);
+    loop {
+        match file.read(&mut block) {
+            Ok(0) => return Ok(Ok(bytes)),
+            Ok(count) => bytes.push(cx, &block[..count])?,
+            Err(error) => return crate::deadline::time_left().map(|_| Err(error)),
+        }
+    }
+}
+
+/// The first bytes of a regular file that is not empty. They tell whether it may be overwritten.
+pub fn file_start(path: &Path) -> Option<Vec<u8>> {
+    path.metadata().ok().filter(|file| file.is_file() && file.len() > 0)?;
+    let mut start = Vec::new();
+    // One that cannot be read starts like nothing that is known.
+    drop(File::open(path).and_then(|file| file.take(1024).read_to_end(&mut start)));
+    Some(start)
+}
