@@ -1,6 +1,7 @@
 //! What managed frames promise, tested where a script alone cannot see it.
 
 mod dispatch;
+mod forms;
 mod frames;
 mod safepoints;
 

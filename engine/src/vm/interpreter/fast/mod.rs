@@ -10,6 +10,8 @@ mod arithmetic;
 mod branches;
 mod calls;
 mod coroutines;
+#[cfg(test)]
+pub(in crate::vm) mod coverage;
 mod elements;
 mod frames;
 mod literals;
@@ -72,6 +74,19 @@ struct Machine<'a, T> {
     layout: PhantomData<T>,
 }
 
+/// The opcode whose handler is about to run.
+///
+/// # Safety
+/// An instruction starts at `pc`.
+#[inline(always)]
+unsafe fn opcode_at(pc: Pc) -> Op {
+    // SAFETY: an instruction starts with its opcode.
+    let opcode = unsafe { pc.read() };
+    #[cfg(test)]
+    coverage::note_dispatch(opcode);
+    opcode
+}
+
 /// Runs the instruction at `pc`: by a sibling call, or else from the driver loop.
 ///
 /// # Safety
@@ -80,7 +95,7 @@ struct Machine<'a, T> {
 unsafe fn dispatch(vm: &mut Vm, pc: Pc, base: Base) -> Option<Next> {
     if cfg!(threaded) {
         // SAFETY: the caller's promise.
-        unsafe { vm.handlers.get_unchecked(pc.read::<Op>().index())(vm, pc, base) }
+        unsafe { vm.handlers.get_unchecked(opcode_at(pc).index())(vm, pc, base) }
     } else {
         vm.pc = pc;
     }
@@ -315,6 +330,8 @@ macro_rules! fallbacks {
         $(#[$doc])*
         #[inline(never)]
         pub(in crate::vm) unsafe fn $name(vm: &mut Vm, pc: Pc, base: Base) {
+            #[cfg(test)]
+            coverage::note_handler(stringify!($name));
             // SAFETY: as for a handler.
             unsafe { $name::run(vm, pc, base, any_instruction) }
         }
@@ -409,7 +426,7 @@ impl Vm {
         let (pc, base) = (self.pc, self.base());
         self.native_mark = stack_pointer() ^ self.watch.top_bit();
         // SAFETY: the top frame is a script function's, and `pc` is in its code.
-        unsafe { self.handlers[pc.read::<Op>().index()](self, pc, base) };
+        unsafe { self.handlers[opcode_at(pc).index()](self, pc, base) };
         self.failure.take().map_or(Ok(()), Err)
     }
 

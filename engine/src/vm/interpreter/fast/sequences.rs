@@ -15,7 +15,7 @@ use super::variables::*;
 use super::*;
 
 pub(super) struct Sequence {
-    forms: &'static [Op],
+    pub forms: &'static [Op],
     pub handler: Handler,
 }
 
@@ -27,6 +27,8 @@ macro_rules! sequences {
             // SAFETY: as for a handler.
             unsafe {
                 if pc.read::<Op>() == Op::$next {
+                    #[cfg(test)]
+                    coverage::note_step();
                     $next::run(vm, pc, base, sequences!(@then $($rest)*))
                 } else {
                     std::hint::cold_path();

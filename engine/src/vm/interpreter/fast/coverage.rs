@@ -1,0 +1,53 @@
+//! Records which forms and sequences this thread has run. Only the engine's own unit tests have it.
+
+use super::sequences::SEQUENCES;
+use crate::bytecode::for_each_instruction;
+use crate::vm::code::encoding::{FORM_COUNT, Op};
+use rustc_hash::FxHashSet;
+use std::cell::{Cell, RefCell};
+
+const OPCODES: usize = FORM_COUNT + SEQUENCES.len();
+
+macro_rules! form_names {
+    ($($(#[$doc:meta])* $name:ident { $($field:ident: $type:ty),* } $(+ $cache:ty)? $([$($form:ident)*])?;)*) => {
+        ["Link", $(stringify!($name), $($(stringify!($form),)*)?)*]
+    };
+}
+const FORM_NAMES: [&str; FORM_COUNT] = for_each_instruction!(form_names);
+
+thread_local! {
+    /// The latest opcode to be dispatched, and how many of its instructions have begun since.
+    static RUNNING: Cell<(usize, usize)> = const { Cell::new((0, 0)) };
+    /// By opcode: the most of its instructions that one dispatch has begun.
+    static FURTHEST: [Cell<usize>; OPCODES] = const { [const { Cell::new(0) }; OPCODES] };
+    /// The handlers that have been entered. Some forms are never an opcode, but only the `else` of others.
+    static HANDLERS: RefCell<FxHashSet<&'static str>> = RefCell::default();
+}
+
+pub(super) fn note_handler(name: &'static str) {
+    HANDLERS.with_borrow_mut(|handlers| handlers.insert(name));
+}
+
+pub(super) fn note_dispatch(opcode: Op) {
+    RUNNING.set((opcode.index(), 0));
+    note_step();
+}
+
+/// A sequence goes on to its next instruction.
+pub(super) fn note_step() {
+    let (opcode, begun) = RUNNING.get();
+    RUNNING.set((opcode, begun + 1));
+    FURTHEST.with(|furthest| furthest[opcode].update(|most| most.max(begun + 1)));
+}
+
+/// Names each form that has not run on its own, and each sequence that has not run as far as its last form.
+pub(in crate::vm) fn never_run() -> Vec<String> {
+    let alone = (0..FORM_COUNT).map(|form| vec![FORM_NAMES[form]]);
+    let sequences =
+        SEQUENCES.iter().map(|it| it.forms.iter().map(|form| FORM_NAMES[form.index()]).collect());
+    let furthest = FURTHEST.with(|furthest| furthest.each_ref().map(Cell::get));
+    let unfinished =
+        alone.chain(sequences).zip(furthest).filter(|(forms, most)| *most < forms.len());
+    let names = unfinished.map(|(forms, _)| forms.join(" "));
+    HANDLERS.with_borrow(|handlers| names.filter(|name| !handlers.contains(&**name)).collect())
+}

@@ -1,0 +1,54 @@
+//! Every form and sequence is run, and gives what the instructions' whole meanings give without any handler.
+
+use super::{engine, run};
+use crate::Engine;
+use crate::vm::interpreter::fast::coverage;
+
+/// What each line of `instructions.js` and `forms.js` gives, round by round.
+fn outcomes(mut engine: Engine) -> Vec<(&'static str, String)> {
+    engine
+        .set_function("expireCountdown", |cx, ()| {
+            cx.vm().expire_countdown();
+            Ok(())
+        })
+        .unwrap();
+    let mut lines = Vec::new();
+    for file in [include_str!("instructions.js"), include_str!("forms.js")] {
+        let (prelude, statements) = file.split_once("// Statements\n").unwrap();
+        run(&mut engine, prelude);
+        lines.extend(statements.lines().filter(|line| !line.is_empty() && !line.starts_with("//")));
+    }
+    lines.push(format!("{} debugger;", "x = i + i;".repeat(300)).leak());
+    engine.eval_module("exporter", "export let imported = 1").unwrap();
+    let uses = "import { imported } from 'exporter'; assert.equal(imported, 1); import.meta; import('exporter')";
+    engine.eval_module("importer", uses).unwrap();
+
+    let outcome = |line| {
+        let source =
+            format!("exercise(function (round, i, j, d, s, o, a, f, x) {{ {line}\n return x }})");
+        (line, engine.eval(&source).unwrap_or_else(|error| panic!("{line}: {error:#}")))
+    };
+    lines.into_iter().map(outcome).collect()
+}
+
+#[test]
+fn every_form_and_sequence_runs_and_agrees_with_the_whole_meaning() {
+    let (mut fast, mut plain) = (engine(), engine());
+    // Once the countdown has run out it does at every safepoint, so a few calls make a function hot.
+    fast.vm().limits.hook = Some(|vm| {
+        vm.expire_countdown();
+        Ok(())
+    });
+    let found = outcomes(fast);
+    let missing = coverage::never_run();
+    assert!(
+        missing.is_empty(),
+        "forms.js needs a statement for each of these:\n{}",
+        missing.join("\n")
+    );
+
+    plain.vm().limits.single_step = true;
+    for ((line, found), (_, expected)) in found.into_iter().zip(outcomes(plain)) {
+        assert_eq!(found, expected, "{line}");
+    }
+}
