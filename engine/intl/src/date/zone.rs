@@ -1,0 +1,120 @@
+//! The names of time zones: <https://unicode.org/reports/tr35/tr35-dates.html#Time_Zone_Names>.
+
+use super::{Moment, ZoneStyle};
+use crate::data::{Data, Topic, around, fields};
+use crate::number::{Numerals, Symbols, default_system};
+use icu_time::TimeZone;
+use icu_time::provider::{Baked, MetazoneMembershipKind, TimezonePeriodsV1};
+use icu_time::zone::{IanaParser, ZoneNameTimestamp};
+use icu_provider::prelude::*;
+
+pub struct ZoneNames {
+    data: Data,
+    zone: TimeZone,
+    periods: DataPayload<TimezonePeriodsV1>,
+    numerals: Numerals,
+    minus: &'static str,
+    plus: &'static str,
+}
+
+impl ZoneNames {
+    /// A zone that has no IANA name is called by its offset.
+    pub fn new(locale: &str, numbering_system: Option<&str>, zone: &str) -> ZoneNames {
+        let system = numbering_system.unwrap_or_else(|| default_system(locale));
+        let symbols = Symbols::new(&Data::new(Topic::Number, locale), system);
+        ZoneNames {
+            data: Data::new(Topic::Zone, locale),
+            zone: IanaParser::new().parse(zone),
+            periods: Baked.load(Default::default()).expect("they are compiled in").payload,
+            numerals: symbols.numerals,
+            minus: symbols.minus[0].trim_matches(crate::parts::is_blank),
+            plus: symbols.plus[0].trim_matches(crate::parts::is_blank),
+        }
+    }
+
+    pub fn write(&self, text: &mut String, moment: Moment, style: ZoneStyle) {
+        let is_long = matches!(style, ZoneStyle::Long | ZoneStyle::LongOffset | ZoneStyle::LongGeneric);
+        let name = match style {
+            ZoneStyle::Short | ZoneStyle::Long => self.specific(moment, is_long).map(String::from),
+            ZoneStyle::ShortGeneric | ZoneStyle::LongGeneric => self.generic(moment, is_long),
+            ZoneStyle::ShortOffset | ZoneStyle::LongOffset => None,
+        };
+        match name {
+            Some(name) => text.push_str(&name),
+            None => self.write_offset(text, moment.offset / 1000, is_long),
+        }
+    }
+
+    /// The first of these kinds of name that the zone or the metazone has.
+    fn find(&self, owner: impl std::fmt::Display, kinds: &str) -> Option<&'static str> {
+        kinds.chars().find_map(|kind| self.data.get(&format!("{owner}/{kind}")))
+    }
+
+    fn period(&self, moment: Moment) -> Option<Period> {
+        let timestamp = ZoneNameTimestamp::from_epoch_seconds(moment.time.div_euclid(1000));
+        let (offsets, metazone) = self.periods.get().get(self.zone, timestamp)?;
+        let is_now = |offset: icu_time::zone::UtcOffset| {
+            i64::from(offset.to_seconds()) * 1000 == moment.offset
+        };
+        let is_daylight = offsets.daylight.is_some_and(is_now);
+        (is_daylight || is_now(offsets.standard)).then_some(Period {
+            is_daylight,
+            has_daylight: offsets.daylight.is_some(),
+            metazone,
+        })
+    }
+
+    /// Such as "Pacific Standard Time".
+    fn specific(&self, moment: Moment, is_long: bool) -> Option<&'static str> {
+        let period = self.period(moment)?;
+        let kinds = match (period.is_daylight, is_long) {
+            (true, true) => "D",
+            (true, false) => "d",
+            (false, true) => "SN",
+            (false, false) => "s",
+        };
+        self.find(self.zone.as_str(), kinds).or_else(|| self.find(period.metazone?.id, kinds))
+    }
+
+    /// Such as "Pacific Time", or else "France Time".
+    fn generic(&self, moment: Moment, is_long: bool) -> Option<String> {
+        let location = self.find(self.zone.as_str(), "Ll");
+        let by_metazone = self.period(moment).and_then(|period| {
+            let kinds = if is_long { "GN" } else { "g" };
+            if let Some(own) = self.find(self.zone.as_str(), kinds) {
+                return Some(own.into());
+            }
+            // A zone that keeps standard time all year goes by that.
+            let standard = (!period.has_daylight).then(|| self.specific(moment, is_long)).flatten();
+            let metazone = period.metazone?;
+            let name = self.find(metazone.id, kinds)?;
+            Some(match (standard, metazone.kind) {
+                (Some(standard), _) => standard.into(),
+                (None, MetazoneMembershipKind::BehavesLikeGolden) => name.into(),
+                _ => self.data.get("partial-location")?.replace("{0}", location?).replace("{1}", name),
+            })
+        });
+        by_metazone.or_else(|| Some(self.data.get("location")?.replace("{0}", location?)))
+    }
+
+    fn write_offset(&self, text: &mut String, seconds: i64, is_long: bool) {
+        let [pattern, separator] = fields(self.data.get("offset").unwrap_or_default());
+        let (before, after) = around(pattern).unwrap_or_default();
+        let size = seconds.unsigned_abs() as u32;
+        text.extend([before, if seconds < 0 { self.minus } else { self.plus }]);
+        self.numerals.write(text, size / 3600, if is_long { 2 } else { 1 });
+        let rest = [(size / 60 % 60, is_long || size % 3600 > 0), (size % 60, size % 60 > 0)];
+        for (number, _) in rest.into_iter().filter(|&(_, is_shown)| is_shown) {
+            text.push_str(separator);
+            self.numerals.write(text, number, 2);
+        }
+        text.push_str(after);
+    }
+}
+
+/// A zone's rules at some time.
+struct Period {
+    is_daylight: bool,
+    has_daylight: bool,
+    metazone: Option<icu_time::provider::MetazoneInfo>,
+}

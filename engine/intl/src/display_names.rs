@@ -1,0 +1,147 @@
+//! `Intl.DisplayNames`.
+
+use crate::data::{Data, Topic, fields};
+use crate::locale::{Subtag, Tag, is_keyword_value};
+use crate::number::unit;
+use crate::{Service, Width};
+use icu_locale::subtags::{Region, Script};
+
+crate::words! {
+    pub enum Type {
+        Language = "language",
+        Region = "region",
+        Script = "script",
+        Currency = "currency",
+        Calendar = "calendar",
+        DateTimeField = "dateTimeField",
+    }
+
+    pub enum Fallback {
+        Code = "code",
+        None = "none",
+    }
+
+    pub enum LanguageDisplay {
+        Dialect = "dialect",
+        Standard = "standard",
+    }
+}
+
+/// <https://tc39.es/ecma402/#table-validcodefordatetimefield>
+const FIELDS: &str =
+    "era year quarter month weekOfYear weekday day dayPeriod hour minute second timeZoneName";
+
+#[derive(Clone, PartialEq, Eq)]
+pub struct Options {
+    pub locale: String,
+    pub style: Width,
+    pub kind: Type,
+    pub fallback: Fallback,
+    pub language_display: LanguageDisplay,
+}
+
+pub struct DisplayNames {
+    options: Options,
+    data: Data,
+}
+
+impl Service for DisplayNames {
+    type Options = Options;
+
+    fn new(options: &Options) -> DisplayNames {
+        let topic = match options.kind {
+            Type::Currency => Topic::Currency,
+            Type::DateTimeField => Topic::Unit,
+            _ => Topic::Name,
+        };
+        DisplayNames { options: options.clone(), data: Data::new(topic, &options.locale) }
+    }
+}
+
+/// <https://tc39.es/ecma402/#sec-iswellformedcurrencycode>
+pub fn is_currency_code(code: &str) -> bool {
+    code.len() == 3 && code.bytes().all(|byte| byte.is_ascii_alphabetic())
+}
+
+impl DisplayNames {
+    /// <https://tc39.es/ecma402/#sec-canonicalcodefordisplaynames>
+    pub fn canonical_code(&self, code: &str) -> Option<String> {
+        match self.options.kind {
+            Type::Language => {
+                let has_extension = code.split('-').any(|subtag| subtag.len() == 1);
+                Tag::parse(code).filter(|_| !has_extension).map(|tag| tag.to_string())
+            }
+            Type::Region => Some(code.parse::<Region>().ok()?.to_string()),
+            Type::Script => Some(code.parse::<Script>().ok()?.to_string()),
+            Type::Currency => is_currency_code(code).then(|| code.to_ascii_uppercase()),
+            Type::Calendar => is_keyword_value(code).then(|| code.to_ascii_lowercase()),
+            Type::DateTimeField => FIELDS.split(' ').any(|it| it == code).then(|| code.into()),
+        }
+    }
+
+    /// Takes a canonical code.
+    pub fn of(&self, code: &str) -> Option<String> {
+        let Options { locale, style, .. } = &self.options;
+        let name = match self.options.kind {
+            Type::Language => self.language(&Tag::parse(code)?),
+            Type::Region => self.name('r', code).map(String::from),
+            Type::Script => self.name('s', code).map(String::from),
+            Type::Currency => {
+                let symbol =
+                    |width| Data::new(Topic::Number, locale).get(&format!("symbol/{width}/{code}"));
+                self.data.get(code).map(|name| match style {
+                    Width::Long => name.into(),
+                    Width::Short => symbol('s').unwrap_or(code).into(),
+                    Width::Narrow => symbol('n').or_else(|| symbol('s')).unwrap_or(code).into(),
+                })
+            }
+            // ICU4X has no names for calendars or fields, but most fields are units of time.
+            Type::Calendar => None,
+            Type::DateTimeField => {
+                let unit = code.trim_end_matches("OfYear");
+                let key = format!("{}-{unit}", if *style == Width::Long { "long" } else { "short" });
+                self.data.get(&key).map(unit::singular)
+            }
+        };
+        name.or_else(|| (self.options.fallback == Fallback::Code).then(|| code.into()))
+    }
+
+    fn name(&self, kind: char, code: &str) -> Option<&'static str> {
+        let short = || self.data.get(&format!("short/{kind}{code}"));
+        let short = (self.options.style != Width::Long).then(short).flatten();
+        short.or_else(|| self.data.get(&format!("{kind}{code}")))
+    }
+
+    /// <https://unicode.org/reports/tr35/tr35-general.html#locale_display_name_algorithm>
+    fn language(&self, tag: &Tag) -> Option<String> {
+        let language = tag.subtag(Subtag::Language)?;
+        let mut details: Vec<_> = [('s', Subtag::Script), ('r', Subtag::Region)]
+            .into_iter()
+            .filter_map(|(kind, subtag)| Some((kind, tag.subtag(subtag)?)))
+            .collect();
+        // A dialect's own name stands for the subtags that it covers.
+        let mut dialects = [0..2, 0..1, 1..2].into_iter().filter_map(|covered| {
+            let subtags = details.get(covered.clone())?.iter();
+            let code = subtags.fold(language.clone(), |code, (_, subtag)| code + "-" + subtag);
+            Some((self.name('l', &code)?, covered))
+        });
+        let dialect = dialects.find(|_| self.options.language_display == LanguageDisplay::Dialect);
+        let (name, covered) = dialect.or_else(|| Some((self.name('l', &language)?, 0..0)))?;
+        details.drain(covered);
+        let variants = tag.subtag(Subtag::Variants).unwrap_or_default();
+        details.extend(variants.split_terminator('-').map(|variant| ('v', variant.into())));
+
+        let [pattern, separator] = fields(self.data.get("patterns")?);
+        let fill = |pattern: &str, first: &str, second: &str| {
+            pattern.replace("{0}", first).replace("{1}", second)
+        };
+        let may_show_codes = self.options.fallback == Fallback::Code;
+        let names = details.iter().map(|(kind, code)| {
+            let name = self.name(*kind, code).or(may_show_codes.then_some(code))?;
+            Some(name.replace('(', "[").replace(')', "]").replace('（', "［").replace('）', "］"))
+        });
+        let names = names.collect::<Option<Vec<_>>>()?.into_iter();
+        let details = names.reduce(|all, next| fill(separator, &all, &next));
+        Some(details.map_or(name.into(), |details| fill(pattern, name, &details)))
+    }
+}

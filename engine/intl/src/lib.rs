@@ -1,0 +1,82 @@
+//! The part of ECMA-402 that needs no JavaScript values: resolved options go in, and text and its parts come out.
+//!
+//! All locale data is ICU4X's. Collation, segmentation, plural rules, lists, calendars and language tags use its code
+//! too. Numbers and dates are formatted here, since ECMA-402 asks more of them than ICU4X's formatters offer.
+#![forbid(unsafe_code)]
+
+pub mod case;
+pub mod collator;
+mod data;
+pub mod date;
+pub mod display_names;
+pub mod duration;
+pub mod list;
+pub mod locale;
+pub mod number;
+mod parts;
+pub mod plural;
+pub mod relative_time;
+pub mod segmenter;
+
+pub use parts::{Kind, Part, Parts, Source};
+
+/// Something that is made from resolved options, and can be made from them again at any time.
+pub trait Service: 'static {
+    type Options: Clone + PartialEq;
+
+    fn new(options: &Self::Options) -> Self;
+}
+
+/// A JavaScript string's code units.
+#[derive(Clone, Copy)]
+pub enum Text<'a> {
+    Latin1(&'a [u8]),
+    Utf16(&'a [u16]),
+}
+
+/// An option whose value is one of some words.
+pub trait Word: Copy {
+    /// All of them, for an error message.
+    const WORDS: &'static str;
+
+    fn from_word(word: &str) -> Option<Self>;
+
+    fn word(self) -> &'static str;
+}
+
+/// Declares enums that are [`Word`]s.
+#[macro_export]
+macro_rules! words {
+    ($($(#[$doc:meta])* $visibility:vis enum $name:ident { $($variant:ident = $word:literal,)* })*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        $visibility enum $name {
+            $($variant,)*
+        }
+
+        impl $crate::Word for $name {
+            const WORDS: &'static str = concat!($(", ", $word),*).split_at(2).1;
+
+            fn from_word(word: &str) -> Option<Self> {
+                match word {
+                    $($word => Some($name::$variant),)*
+                    _ => None,
+                }
+            }
+
+            fn word(self) -> &'static str {
+                match self {
+                    $($name::$variant => $word,)*
+                }
+            }
+        }
+    )*};
+}
+
+words! {
+    pub enum Width {
+        Long = "long",
+        Short = "short",
+        Narrow = "narrow",
+    }
+}

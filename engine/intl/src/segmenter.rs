@@ -1,0 +1,95 @@
+//! `Intl.Segmenter`.
+
+use crate::locale::parse_resolved;
+use crate::{Service, Text};
+use icu_segmenter::options::{SentenceBreakOptions, WordBreakOptions};
+use icu_segmenter::{GraphemeClusterSegmenter, SentenceSegmenter, WordSegmenter};
+use std::ops::Range;
+
+crate::words! {
+    pub enum Granularity {
+        Grapheme = "grapheme",
+        Word = "word",
+        Sentence = "sentence",
+    }
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub struct Options {
+    pub locale: String,
+    pub granularity: Granularity,
+}
+
+pub enum Segmenter {
+    Grapheme,
+    Word(Box<WordSegmenter>),
+    Sentence(Box<SentenceSegmenter>),
+}
+
+/// The end of a segment.
+#[derive(Clone, Copy)]
+pub struct Boundary {
+    pub position: u32,
+    pub ends_word: bool,
+}
+
+impl Service for Segmenter {
+    type Options = Options;
+
+    fn new(Options { locale, granularity }: &Options) -> Segmenter {
+        const COMPILED: &str = "the rules are compiled in";
+        let language = parse_resolved(locale).id;
+        match granularity {
+            Granularity::Grapheme => Segmenter::Grapheme,
+            Granularity::Word => {
+                let mut options = WordBreakOptions::default();
+                options.content_locale = Some(&language);
+                Segmenter::Word(Box::new(WordSegmenter::try_new_auto(options).expect(COMPILED)))
+            }
+            Granularity::Sentence => {
+                let mut options = SentenceBreakOptions::default();
+                options.content_locale = Some(&language);
+                Segmenter::Sentence(Box::new(SentenceSegmenter::try_new(options).expect(COMPILED)))
+            }
+        }
+    }
+}
+
+impl Segmenter {
+    /// The first `most` boundaries in a window of the text, which starts at one. Those near the window's end are left
+    /// out if more text follows, since that may move them.
+    pub fn boundaries(&self, text: Text<'_>, window: Range<usize>, most: usize) -> Vec<Boundary> {
+        const UNSETTLED: usize = 3;
+        let start = window.start;
+        let boundary = |(end, ends_word)| Boundary { position: (start + end) as u32, ends_word };
+        let take = |ends: &mut dyn Iterator<Item = (usize, bool)>| -> Vec<Boundary> {
+            ends.skip(1).take(most + UNSETTLED).map(boundary).collect()
+        };
+        macro_rules! segment {
+            ($method:ident, $units:ident) => {{
+                let (units, plain) = (&$units[window], |end| (end, false));
+                let found = match self {
+                    Segmenter::Grapheme => {
+                        take(&mut GraphemeClusterSegmenter::new().$method(units).map(plain))
+                    }
+                    Segmenter::Sentence(rules) => {
+                        take(&mut rules.as_borrowed().$method(units).map(plain))
+                    }
+                    Segmenter::Word(rules) => {
+                        let ends = rules.as_borrowed().$method(units).iter_with_word_type();
+                        take(&mut ends.map(|(end, kind)| (end, kind.is_word_like())))
+                    }
+                };
+                (found, $units.len())
+            }};
+        }
+        let (mut found, length) = match text {
+            Text::Latin1(units) => segment!(segment_latin1, units),
+            Text::Utf16(units) => segment!(segment_utf16, units),
+        };
+        if found.last().is_some_and(|last| last.position as usize != length) {
+            found.truncate(found.len().saturating_sub(UNSETTLED));
+        }
+        found
+    }
+}
