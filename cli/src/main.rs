@@ -11,6 +11,8 @@ mod ending;
 mod event_loop;
 mod globals;
 mod inspect;
+#[cfg(feature = "intl")]
+mod locale;
 mod modules;
 mod options;
 mod output;
@@ -89,6 +91,10 @@ fn new_engine(options: &Options) -> Engine {
     let names = |path: &Path| (path.to_string_lossy().into(), modules::name::of_file(path));
     let loader = modules::Loader { main: options.file().map(names) };
     let mut builder = Engine::builder().module_loader(loader);
+    #[cfg(feature = "intl")]
+    if let Some(tag) = locale::of_environment() {
+        builder = builder.locale(tag);
+    }
     if let Some(bytes) = options.memory_limit {
         sys::keep_small_pages();
         builder = builder.memory_limit(bytes);

@@ -89,13 +89,11 @@ fn main() -> Result<ExitCode> {
     Ok(if as_expected { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-/// Their paths under `test/`, in order. Intl is not implemented, and `staging` is not yet part of the standard.
+/// Their paths under `test/`, in order. `staging` is not yet part of the standard.
 fn find_tests(suite: &Path, filters: &[String]) -> Result<Vec<String>> {
     let root = suite.join("test");
     ensure!(root.is_dir(), "{} is no checkout of test262: it has no test folder", suite.display());
-    let is_standard = |entry: &walkdir::DirEntry| {
-        entry.file_name() != "intl402" && entry.file_name() != "staging"
-    };
+    let is_standard = |entry: &walkdir::DirEntry| entry.file_name() != "staging";
     let mut tests = Vec::new();
     for entry in WalkDir::new(&root).into_iter().filter_entry(is_standard) {
         let entry = entry?;

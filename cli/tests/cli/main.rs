@@ -5,6 +5,7 @@ mod errors;
 mod files;
 mod flags;
 mod limits;
+mod locale;
 mod modules;
 mod profiler;
 mod repl;
@@ -51,6 +52,7 @@ impl Folder {
         let mut command = Command::new(env!("CARGO_BIN_EXE_cairn"));
         command.args(arguments).current_dir(self.path());
         command.env("HOME", self.path()).env("TZ", "UTC").env("TERM", "xterm");
+        command.env_remove("LC_ALL").env_remove("LC_MESSAGES").env_remove("LANG");
         command.env_remove("NO_COLOR").env_remove("CAIRN_HISTORY");
         command
     }

@@ -68,12 +68,12 @@ pub fn other_calendars(tables: &mut Tables) {
 fn months(names: &MonthNames) -> String {
     match names {
         MonthNames::Linear(names) => list(names.iter()),
-        MonthNames::LeapPattern(names) => list(names.iter().enumerate().map(|(index, name)| {
-            match index + 2 < names.len() {
+        MonthNames::LeapPattern(names) => {
+            list(names.iter().enumerate().map(|(index, name)| match index + 2 < names.len() {
                 true => name.to_owned(),
                 false => single(SinglePlaceholderPattern::from_ref_store(name).expect("a pattern")),
-            }
-        })),
+            }))
+        }
         MonthNames::LeapNumeric(leap) => list([&single(leap), "{0}"]),
         MonthNames::LeapNumericWithBase(both) => list(both.iter().map(|it| single(&it.variable))),
         MonthNames::Numeric => String::new(),

@@ -6,7 +6,6 @@ use icu_datetime::provider::time_zones::*;
 use icu_experimental::displaynames::provider::*;
 use icu_time::provider::TimeZoneVariant;
 
-
 /// A key is a code, after a letter for its kind: language, region, script or variant.
 pub fn display_names(tables: &mut Tables) {
     tables.add::<icu_locale::provider::names::LocaleNamesEssentialsV1>("patterns", |it| {
@@ -28,7 +27,8 @@ pub fn display_names(tables: &mut Tables) {
     tables.add_maps::<LocaleDisplayNamesV1>(|it, entries| {
         for (prefix, names) in [("l", &it.names), ("short/l", &it.short_names)] {
             for (tag, name) in names.iter() {
-                entries.insert(format!("{prefix}{}", tag.try_as_str().expect("a tag")), name.into());
+                entries
+                    .insert(format!("{prefix}{}", tag.try_as_str().expect("a tag")), name.into());
             }
         }
     });
@@ -56,7 +56,8 @@ pub fn zones(tables: &mut Tables) {
     tables.add_maps::<TimezoneNamesGenericShortV1>(|it, entries| generic(it, entries, 'g'));
     tables.add_maps::<TimezoneNamesStandardLongV1>(|it, entries| generic(it, entries, 'N'));
     tables.add_maps::<TimezoneNamesSpecificLongV1>(|it, entries| specific(it, entries, ['S', 'D']));
-    tables.add_maps::<TimezoneNamesSpecificShortV1>(|it, entries| specific(it, entries, ['s', 'd']));
+    tables
+        .add_maps::<TimezoneNamesSpecificShortV1>(|it, entries| specific(it, entries, ['s', 'd']));
     tables.add_maps::<TimezoneNamesLocationsRootV1>(|it, entries| locations(it, entries, 'l'));
     tables.add_maps::<TimezoneNamesLocationsOverrideV1>(|it, entries| {
         locations(it, entries, 'L');

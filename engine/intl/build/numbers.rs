@@ -52,7 +52,10 @@ pub fn symbols(tables: &mut Tables) {
             Some(at.accounting_alpha_next_to_number_positive),
             at.accounting_alpha_next_to_number_negative,
         ];
-        list(indices.map(|index| index.map_or(String::new(), |it_| double(&it.patterns[it_.into()]))))
+        list(
+            indices
+                .map(|index| index.map_or(String::new(), |it_| double(&it.patterns[it_.into()]))),
+        )
     });
     tables.add::<CurrencyPatternsDataV1>("named-currency", |it| plural(&it.elements, double));
     tables.add::<CurrencySymbolsV1>("symbol/", |it| it.as_str().into());

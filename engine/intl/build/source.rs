@@ -127,6 +127,7 @@ pub fn plural<V: VarULE + ?Sized>(
     if std::ptr::eq(found[5], found[1]) {
         found[5] = other;
     }
-    let rest = found.map(|form| if std::ptr::eq(form, other) { String::new() } else { spell(form) });
+    let rest =
+        found.map(|form| if std::ptr::eq(form, other) { String::new() } else { spell(form) });
     list([spell(other)].into_iter().chain(rest)).trim_end_matches('\x1F').into()
 }

@@ -43,7 +43,7 @@ pub struct Options {
 
 /// The collations that some locale has.
 pub fn collations() -> impl Iterator<Item = &'static str> {
-    "compat dict emoji eor phonebk phonetic pinyin stroke trad unihan zhuyin".split(' ')
+    "compat dict emoji eor phonebk pinyin stroke trad unihan zhuyin".split(' ')
 }
 
 pub fn collations_of(locale: &str) -> impl Iterator<Item = &'static str> {

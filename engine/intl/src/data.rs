@@ -37,7 +37,8 @@ fn table(position: usize) -> Table {
     let mut inflated = INFLATED.lock().unwrap_or_else(PoisonError::into_inner);
     inflated.entry(position).or_insert_with(|| {
         let (_, start, end) = INDEX[position];
-        let bytes = miniz_oxide::inflate::decompress_to_vec(&DEFLATED[start as usize..end as usize]);
+        let bytes =
+            miniz_oxide::inflate::decompress_to_vec(&DEFLATED[start as usize..end as usize]);
         let text = String::from_utf8(bytes.expect("it was deflated")).expect("it was text");
         let lines = Box::leak(text.into_boxed_str()).lines();
         Box::leak(lines.filter_map(|line| line.split_once('\t')).collect())
@@ -49,7 +50,9 @@ fn lineage(locale: DataLocale) -> impl Iterator<Item = DataLocale> {
     let fallbacker = LocaleFallbacker::new().for_config(LocaleFallbackConfig::default());
     let mut chain = fallbacker.fallback_for(locale);
     let first = *chain.get();
-    std::iter::successors(Some(first), move |last| (!last.is_unknown()).then(|| *chain.step().get()))
+    std::iter::successors(Some(first), move |last| {
+        (!last.is_unknown()).then(|| *chain.step().get())
+    })
 }
 
 /// Whether the locale has anything of its own to say about dates or numbers.

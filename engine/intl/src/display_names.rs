@@ -99,7 +99,8 @@ impl DisplayNames {
             Type::Calendar => None,
             Type::DateTimeField => {
                 let unit = code.trim_end_matches("OfYear");
-                let key = format!("{}-{unit}", if *style == Width::Long { "long" } else { "short" });
+                let key =
+                    format!("{}-{unit}", if *style == Width::Long { "long" } else { "short" });
                 self.data.get(&key).map(unit::singular)
             }
         };

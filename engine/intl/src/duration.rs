@@ -114,7 +114,9 @@ impl DurationFormat {
                 UnitStyle::Short => options.style = named(Width::Short),
                 UnitStyle::Narrow => options.style = named(Width::Narrow),
                 UnitStyle::Numeric => options.grouping = None,
-                UnitStyle::TwoDigit => (options.grouping, options.digits.minimum_integer) = (None, 2),
+                UnitStyle::TwoDigit => {
+                    (options.grouping, options.digits.minimum_integer) = (None, 2)
+                }
             }
             if self.has_fraction(unit) {
                 options.digits.fraction = Some(fractional_digits.map_or((0, 9), |it| (it, it)));

@@ -73,9 +73,9 @@ impl Parts {
 
     pub fn iter(&self) -> impl Iterator<Item = (Part, &str)> {
         let mut start = 0;
-        self.parts.iter().map(move |&part| {
-            (part, &self.text[std::mem::replace(&mut start, part.end)..part.end])
-        })
+        self.parts
+            .iter()
+            .map(move |&part| (part, &self.text[std::mem::replace(&mut start, part.end)..part.end]))
     }
 
     /// Adds the part that `write` appends to the text. Literals that meet become one.

@@ -64,7 +64,9 @@ impl RelativeTimeFormat {
         let rounded = self.numbers.round(value.abs().into());
         let forms = group(usize::from(value.is_sign_positive()));
         let pattern = self.numbers.category(&rounded).form(forms);
-        let Some((before, after)) = around(pattern) else { return out.push(Kind::Literal, pattern) };
+        let Some((before, after)) = around(pattern) else {
+            return out.push(Kind::Literal, pattern);
+        };
         out.push(Kind::Literal, before);
         out.unit = Some(unit.word());
         self.numbers.write(&rounded, out);

@@ -55,6 +55,21 @@ impl Service for Segmenter {
     }
 }
 
+/// Where a window should end next, when it has no boundary yet: it doubles. But a neural network reads
+/// each run of Thai, Lao, Burmese or Khmer at one go, and slowly, so little of those is added at a time.
+pub fn widen(text: Text<'_>, window: Range<usize>) -> usize {
+    const STEP: usize = 512;
+    let added = window.end..window.end + window.len().max(STEP);
+    match text {
+        Text::Latin1(units) => added.end.min(units.len()),
+        Text::Utf16(units) => {
+            let is_slow = |unit: &u16| matches!(unit, 0xE00..=0x109F | 0x1780..=0x17FF);
+            let slow = units[added.start..added.end.min(units.len())].iter().position(is_slow);
+            slow.map_or(added.end, |offset| added.start + offset + STEP).min(units.len())
+        }
+    }
+}
+
 impl Segmenter {
     /// The first `most` boundaries in a window of the text, which starts at one. Those near the window's end are left
     /// out if more text follows, since that may move them.

@@ -27,6 +27,8 @@ pub struct Builder {
     on_unhandled_rejection: Option<RejectionHook>,
     clock: Option<Box<dyn Fn() -> SystemTime + Send>>,
     random_seed: Option<u64>,
+    #[cfg(feature = "intl")]
+    locale: Option<String>,
 }
 
 impl Builder {
@@ -75,6 +77,13 @@ impl Builder {
         Builder { random_seed: Some(seed), ..self }
     }
 
+    /// The locale of `Intl` and the `toLocale…` methods when a script names none, as a language tag such as `de-CH`. It is
+    /// `en-US` if this is not called, or if the tag is malformed or names a language that has no data.
+    #[cfg(feature = "intl")]
+    pub fn locale(self, tag: impl Into<String>) -> Builder {
+        Builder { locale: Some(tag.into()), ..self }
+    }
+
     /// Makes the engine.
     pub fn build(self) -> Engine {
         let mut engine = Engine(Vm::new(&crate::builtins::LIBRARY, Box::<Host>::default()));
@@ -90,6 +99,10 @@ impl Builder {
         }
         if let Some(seed) = self.random_seed {
             math::random::set_seed(vm, seed);
+        }
+        #[cfg(feature = "intl")]
+        if let Some(tag) = self.locale {
+            crate::builtins::intl::set_default_locale(vm, tag);
         }
         let host = engine.host();
         host.time_limit = self.time_limit;

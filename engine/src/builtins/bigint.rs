@@ -1,6 +1,6 @@
 //! `BigInt`.
 
-use super::number::{self, format::group_thousands};
+use super::number;
 use super::prelude::*;
 use super::wrapper::this_primitive;
 use crate::value::BigInt;
@@ -59,7 +59,5 @@ fn to_string(vm: &mut Vm, call: Call) -> JsResult<Value> {
 /// As en-US writes it.
 fn to_locale_string(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let bigint = this_bigint(vm, call)?;
-    let digits = vm.bigint_to_string(bigint, 10)?;
-    vm.check_string_length(digits.len() * 4 / 3)?;
-    vm.new_string(Units::Latin1(group_thousands(&digits.to_string()).as_bytes())).map(Value::from)
+    super::intl::number_to_locale_string(vm, call, bigint.into())
 }

@@ -19,6 +19,8 @@ pub mod finalization_registry;
 pub mod function;
 pub mod generator;
 pub mod global;
+#[cfg_attr(not(feature = "intl"), path = "intl/absent.rs")]
+pub mod intl;
 pub mod iterator;
 pub mod json;
 mod language;

@@ -1,9 +1,9 @@
 //! Calendars, and a moment's fields in one.
 
 use crate::locale::parse_resolved;
+use icu_calendar::preferences::CalendarPreferences;
 use icu_calendar::types::{LeapStatus, RataDie, YearInfo};
 use icu_calendar::{AnyCalendar, AnyCalendarKind, Date};
-use icu_calendar::preferences::CalendarPreferences;
 
 crate::words! {
     pub enum Calendar {
@@ -29,9 +29,9 @@ crate::words! {
 impl Calendar {
     pub fn of_locale(locale: &str) -> Calendar {
         let preferences = CalendarPreferences::from(&parse_resolved(locale).id);
-        match AnyCalendarKind::new(preferences) {
-            AnyCalendarKind::Buddhist => Calendar::Buddhist,
-            AnyCalendarKind::Persian => Calendar::Persian,
+        match AnyCalendarKind::try_new(preferences) {
+            Ok(AnyCalendarKind::Buddhist) => Calendar::Buddhist,
+            Ok(AnyCalendarKind::Persian) => Calendar::Persian,
             _ => Calendar::Gregory,
         }
     }

@@ -3,7 +3,9 @@
 //! ICU4X has a pattern for each usual set of fields, in three lengths. The nearest is taken, and its widths adjusted.
 
 use super::calendar::Calendar;
-use super::options::{Components, Fields, HourCycle, MonthStyle, Options, Padding, Style, ZoneStyle};
+use super::options::{
+    Components, Fields, HourCycle, MonthStyle, Options, Padding, Style, ZoneStyle,
+};
 use super::pattern::{Field, Item, Pattern, width_of_name};
 use crate::data::{Data, Topic, items};
 use crate::{Kind, Width};
@@ -60,7 +62,8 @@ pub struct Matcher {
 impl Matcher {
     pub fn new(options: &Options, decimal: &'static str) -> Matcher {
         let Options { locale, calendar, hour12, .. } = options;
-        let hour_cycle = options.hour_cycle.unwrap_or_else(|| HourCycle::of_locale(locale, *hour12));
+        let hour_cycle =
+            options.hour_cycle.unwrap_or_else(|| HourCycle::of_locale(locale, *hour12));
         let is_own = hour_cycle.is_12() == HourCycle::of_locale(locale, None).is_12();
         Matcher {
             common: Data::new(Topic::Date, locale),
@@ -92,8 +95,12 @@ impl Matcher {
 
     /// The name of the least stored set that has the date's fields, and which variant of it is wanted.
     fn set(asked: &Components) -> Option<(&'static str, usize)> {
-        let fields =
-            (asked.year.is_some(), asked.month.is_some(), asked.day.is_some(), asked.weekday.is_some());
+        let fields = (
+            asked.year.is_some(),
+            asked.month.is_some(),
+            asked.day.is_some(),
+            asked.weekday.is_some(),
+        );
         let set = match fields {
             (true, _, true, true) => "ym0de",
             (true, _, true, false) => "ym0d",
@@ -218,7 +225,10 @@ impl Matcher {
         };
         let mut layout = self.layout(date, time, asked.time_zone_name, length, *asked);
         let weekday = Components { weekday: asked.weekday, ..Components::default() };
-        if asked.weekday.is_some() && asked.minute.is_some() && asked.within(Fields::Date) == weekday {
+        if asked.weekday.is_some()
+            && asked.minute.is_some()
+            && asked.within(Fields::Date) == weekday
+        {
             let time = self.with_zone(self.time(asked), asked.time_zone_name);
             layout.whole = self.weekday_and_time(asked, time);
         }
@@ -238,7 +248,8 @@ impl Matcher {
             Fields::MonthDay => Some("m0d"),
             _ => Some(if style == Style::Full { "ym0de" } else { "ym0d" }),
         });
-        let date = set.map_or_else(Pattern::default, |set| self.stored_date(set, length, USUAL_YEAR));
+        let date =
+            set.map_or_else(Pattern::default, |set| self.stored_date(set, length, USUAL_YEAR));
         let clock = Components {
             hour: time.map(|_| Padding::Numeric),
             minute: time.map(|_| Padding::Numeric),
@@ -280,8 +291,13 @@ impl Matcher {
             Some(MonthStyle::Numeric | MonthStyle::TwoDigit) => Length::Short,
             _ => self.length(asked, set),
         };
-        let stored = crate::data::groups(self.date_cell("range", set, length, variant)).nth(difference);
+        let stored =
+            crate::data::groups(self.date_cell("range", set, length, variant)).nth(difference);
         let mut pattern = Pattern::parse(stored.filter(|it| !it.is_empty())?);
+        // These calendars' years have no numbers of their own.
+        if matches!(self.calendar, "chinese" | "dangi") {
+            pattern.change(Kind::Year, |field| field.letter = b'r');
+        }
         pattern.adjust(asked);
         Some(pattern)
     }
@@ -289,7 +305,8 @@ impl Matcher {
     /// The same for two times, without their zone: minute, hour, flexible period or half of the day.
     pub fn time_range(&self, asked: &Components, difference: usize) -> Option<Pattern> {
         let variant = if asked.minute.is_some() { MINUTES } else { HOURS };
-        let stored = cell(&self.common, &format!("time-range/{}", self.clock), Length::Short, variant);
+        let stored =
+            cell(&self.common, &format!("time-range/{}", self.clock), Length::Short, variant);
         let stored = crate::data::groups(stored?).nth(difference);
         let mut pattern = Pattern::parse(stored.filter(|it| !it.is_empty())?);
         self.adjust_time(&mut pattern, &Components { hour: None, ..*asked });

@@ -58,7 +58,9 @@ impl Service for DateTimeFormat {
 impl DateTimeFormat {
     fn layout(&self, subject: Subject) -> Option<&Layout> {
         let make = || match (self.options.date_style, self.options.time_style) {
-            (None, None) => Some(self.matcher.for_components(&self.options.components_for(subject)?)),
+            (None, None) => {
+                Some(self.matcher.for_components(&self.options.components_for(subject)?))
+            }
             (date, time) => Some(self.matcher.for_styles(date, time, subject.fields()))
                 .filter(|layout| !layout.whole.0.is_empty()),
         };
@@ -85,7 +87,8 @@ impl DateTimeFormat {
 
     pub fn format_range(&self, subject: Subject, ends: [Moment; 2], out: &mut Parts) -> Option<()> {
         let [start, end] = ends.map(|moment| Reading::new(moment, &self.calendar));
-        let Some(range) = RangePattern::new(&self.matcher, self.layout(subject)?, &start, &end) else {
+        let Some(range) = RangePattern::new(&self.matcher, self.layout(subject)?, &start, &end)
+        else {
             return self.format(subject, start.moment, out);
         };
         for (index, &item) in range.pattern.0.iter().enumerate() {

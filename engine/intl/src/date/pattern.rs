@@ -123,7 +123,8 @@ impl Pattern {
     /// Whether it is only numbers and punctuation, as far as the month goes.
     pub fn is_numeric(&self) -> bool {
         let is_letter = |item: &Item| matches!(item, Item::Literal(c) if c.is_alphabetic());
-        let is_ideograph = |item: &Item| is_letter(item) && !matches!(item, Item::Literal(..'\u{1100}'));
+        let is_ideograph =
+            |item: &Item| is_letter(item) && !matches!(item, Item::Literal(..'\u{1100}'));
         self.find(Kind::Month).is_some_and(|(index, month)| {
             !month.is_text() && !self.0.get(index + 1).is_some_and(is_ideograph)
         })
@@ -179,7 +180,9 @@ impl Pattern {
         for (_, field) in self.fields() {
             match field.kind() {
                 Kind::Era => shown.era = Some(field.name_width()),
-                Kind::Year | Kind::RelatedYear | Kind::YearName => shown.year = Some(field.padding()),
+                Kind::Year | Kind::RelatedYear | Kind::YearName => {
+                    shown.year = Some(field.padding())
+                }
                 Kind::Month => {
                     shown.month = Some(match field.width {
                         1 => MonthStyle::Numeric,

@@ -85,7 +85,8 @@ impl RangePattern {
     pub fn source(&self, index: usize) -> Source {
         let is_start = index < self.split;
         let (own, other) = (self.side(is_start), self.side(!is_start));
-        let mut repeated = own.filter(|(_, own)| other.clone().any(|(_, it)| it.kind() == own.kind()));
+        let mut repeated =
+            own.filter(|(_, own)| other.clone().any(|(_, it)| it.kind() == own.kind()));
         let first = repeated.next().map_or(usize::MAX, |(index, _)| index);
         match (first..=repeated.last().map_or(first, |(index, _)| index)).contains(&index) {
             true if is_start => Source::Start,

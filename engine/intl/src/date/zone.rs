@@ -3,10 +3,10 @@
 use super::{Moment, ZoneStyle};
 use crate::data::{Data, Topic, around, fields};
 use crate::number::{Numerals, Symbols, default_system};
+use icu_provider::prelude::*;
 use icu_time::TimeZone;
 use icu_time::provider::{Baked, MetazoneMembershipKind, TimezonePeriodsV1};
 use icu_time::zone::{IanaParser, ZoneNameTimestamp};
-use icu_provider::prelude::*;
 
 pub struct ZoneNames {
     data: Data,
@@ -33,7 +33,8 @@ impl ZoneNames {
     }
 
     pub fn write(&self, text: &mut String, moment: Moment, style: ZoneStyle) {
-        let is_long = matches!(style, ZoneStyle::Long | ZoneStyle::LongOffset | ZoneStyle::LongGeneric);
+        let is_long =
+            matches!(style, ZoneStyle::Long | ZoneStyle::LongOffset | ZoneStyle::LongGeneric);
         let name = match style {
             ZoneStyle::Short | ZoneStyle::Long => self.specific(moment, is_long).map(String::from),
             ZoneStyle::ShortGeneric | ZoneStyle::LongGeneric => self.generic(moment, is_long),
@@ -41,6 +42,9 @@ impl ZoneNames {
         };
         match name {
             Some(name) => text.push_str(&name),
+            None if moment.offset == 0 && matches!(style, ZoneStyle::Short | ZoneStyle::Long) => {
+                text.push_str(self.offset_format()[0].replace("{0}", "").trim());
+            }
             None => self.write_offset(text, moment.offset / 1000, is_long),
         }
     }
@@ -91,14 +95,23 @@ impl ZoneNames {
             Some(match (standard, metazone.kind) {
                 (Some(standard), _) => standard.into(),
                 (None, MetazoneMembershipKind::BehavesLikeGolden) => name.into(),
-                _ => self.data.get("partial-location")?.replace("{0}", location?).replace("{1}", name),
+                _ => self
+                    .data
+                    .get("partial-location")?
+                    .replace("{0}", location?)
+                    .replace("{1}", name),
             })
         });
         by_metazone.or_else(|| Some(self.data.get("location")?.replace("{0}", location?)))
     }
 
+    /// The pattern, and what separates hours from minutes.
+    fn offset_format(&self) -> [&'static str; 2] {
+        fields(self.data.get("offset").unwrap_or_default())
+    }
+
     fn write_offset(&self, text: &mut String, seconds: i64, is_long: bool) {
-        let [pattern, separator] = fields(self.data.get("offset").unwrap_or_default());
+        let [pattern, separator] = self.offset_format();
         let (before, after) = around(pattern).unwrap_or_default();
         let size = seconds.unsigned_abs() as u32;
         text.extend([before, if seconds < 0 { self.minus } else { self.plus }]);

@@ -4,8 +4,8 @@ use super::{Subtag, Tag};
 use crate::date::{Calendar, HourCycle};
 use crate::{Word, collator, number};
 use icu_calendar::week::WeekInformation;
-use icu_locale::subtags::Region;
-use icu_locale::{Direction, LanguageIdentifier, LocaleDirectionality};
+use icu_locale::subtags::{Language, Region};
+use icu_locale::{Direction, LanguageIdentifier, LocaleDirectionality, LocaleExpander};
 
 /// Monday is 1.
 pub struct Week {
@@ -45,7 +45,15 @@ impl Tag {
     }
 
     pub fn hour_cycles(&self) -> Vec<String> {
-        let preferred = || HourCycle::of_locale(&self.in_preferred_region().to_string(), None);
+        let preferred = || {
+            // A language that has no data for the region keeps the clock of the region's main language.
+            let mut id = self.in_preferred_region();
+            if !crate::data::has_tables(&(&id).into()) {
+                (id.language, id.script) = (Language::UNKNOWN, None);
+                LocaleExpander::new_common().maximize(&mut id);
+            }
+            HourCycle::of_locale(&id.to_string(), None)
+        };
         vec![self.keyword("hc").unwrap_or_else(|| preferred().word().into())]
     }
 

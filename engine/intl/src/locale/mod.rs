@@ -4,7 +4,7 @@ mod info;
 mod resolve;
 
 pub use info::{Week, time_zones};
-pub use resolve::{Resolver, is_supported};
+pub use resolve::Resolver;
 
 use icu_locale::extensions::unicode::{Key, Value};
 use icu_locale::subtags::{Language, Variant, Variants};
@@ -34,15 +34,13 @@ pub enum Subtag {
 impl Tag {
     /// <https://tc39.es/ecma402/#sec-isstructurallyvalidlanguagetag>
     pub fn parse(text: &str) -> Option<Tag> {
-        let mut tag = Tag::parse_as_written(text)?;
+        let mut tag = Tag::parse_canonical(text).filter(|_| text.len() <= LONGEST_TAG)?;
         tag.canonicalize();
         Some(tag)
     }
 
-    fn parse_as_written(text: &str) -> Option<Tag> {
-        if text.len() > LONGEST_TAG {
-            return None;
-        }
+    /// For text that a `Tag` has written.
+    pub fn parse_canonical(text: &str) -> Option<Tag> {
         let (language, rest) = text.split_at(text.find('-').unwrap_or(text.len()));
         Some(match is_long_language(language) {
             true => Tag {
@@ -92,6 +90,7 @@ impl Tag {
             Subtag::Script => id.script = Some(text.parse().ok()?),
             Subtag::Region => id.region = Some(text.parse().ok()?),
             Subtag::Variants => {
+                (text.len() <= LONGEST_TAG).then_some(())?;
                 let variants = text.split('-').map(|variant| variant.parse().ok());
                 let mut variants: Vec<Variant> = variants.collect::<Option<_>>()?;
                 variants.sort_unstable();
@@ -120,8 +119,8 @@ impl Tag {
         if tag.long_language.is_none() {
             let (expander, id) = (LocaleExpander::new_extended(), &mut tag.locale.id);
             expander.maximize(id);
-            // ICU4X leaves this one case of UTS 35's table to its caller.
-            if id.language.is_unknown() && id.script.is_none() && id.region.is_none() {
+            // ICU4X leaves the last resort of UTS 35's table to its caller.
+            if id.language.is_unknown() && id.script.is_none() {
                 id.language = icu_locale::subtags::language!("en");
                 expander.maximize(id);
             }

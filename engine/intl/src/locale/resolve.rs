@@ -37,10 +37,6 @@ fn lookup(tag: &Tag) -> Option<LanguageIdentifier> {
     Some(id)
 }
 
-pub fn is_supported(tag: &Tag) -> bool {
-    lookup(tag).is_some()
-}
-
 /// <https://tc39.es/ecma402/#sec-resolvelocale>, one key at a time.
 #[derive(Clone)]
 pub struct Resolver {

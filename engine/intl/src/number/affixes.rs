@@ -68,7 +68,8 @@ impl Affixes {
         let spell = |mut pattern: &str| {
             let mut out = Parts::default();
             while let Some(first) = pattern.chars().next() {
-                let (item, rest) = pattern.split_at(if first == '{' { 3 } else { first.len_utf8() });
+                let (item, rest) =
+                    pattern.split_at(if first == '{' { 3 } else { first.len_utf8() });
                 match item {
                     SIGN => {
                         if is_approximate {

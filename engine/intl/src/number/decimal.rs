@@ -135,7 +135,8 @@ impl Decimal {
             return;
         }
         let tenths = remainder * 10 + u64::from(self.digit(position - 1));
-        let half = tenths.cmp(&(increment * 5)).then((position - 1).cmp(&last).max(Ordering::Equal));
+        let half =
+            tenths.cmp(&(increment * 5)).then((position - 1).cmp(&last).max(Ordering::Equal));
         let expands = match mode {
             RoundingMode::Ceil => !self.is_negative,
             RoundingMode::Floor => self.is_negative,
@@ -170,7 +171,8 @@ impl Decimal {
         const MOST: i64 = 17;
         let shown = (self.fraction_length - exponent).clamp(0, MOST);
         let needed = (-self.last_position() - exponent).clamp(0, shown);
-        let overflow = if self.magnitude + exponent > MOST { 10u64.pow(MOST as u32 + 1) } else { 0 };
+        let overflow =
+            if self.magnitude + exponent > MOST { 10u64.pow(MOST as u32 + 1) } else { 0 };
         PluralOperands::from(RawPluralOperands {
             i: overflow + self.slice(self.magnitude.min(MOST - exponent), -exponent),
             v: shown as usize,

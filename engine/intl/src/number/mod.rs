@@ -129,7 +129,9 @@ impl Service for NumberFormat {
         let data = Data::new(Topic::Number, locale);
         let symbols = Symbols::new(&data, &options.numbering_system);
         let name = match style {
-            Style::Unit { unit, display } => Some((unit::forms(locale, unit, *display), Kind::Unit)),
+            Style::Unit { unit, display } => {
+                Some((unit::forms(locale, unit, *display), Kind::Unit))
+            }
             Style::Currency { code, display: CurrencyDisplay::Name, .. } => {
                 Some((named_currency(locale, &data, code), Kind::Currency))
             }
@@ -143,7 +145,12 @@ impl Service for NumberFormat {
                 Grouping::Auto => symbols.minimum_grouping,
                 Grouping::Always => 1,
             }),
-            rounder: Rounder::new(locale, options.notation, options.compact_display, options.digits),
+            rounder: Rounder::new(
+                locale,
+                options.notation,
+                options.compact_display,
+                options.digits,
+            ),
             affixes: Default::default(),
             plurals: Plurals::cardinal(locale),
             data,
@@ -253,7 +260,8 @@ impl NumberFormat {
                 };
                 let operands = decimal.operands(0);
                 let for_one = items(step.forms).nth(6).filter(|_| operands == 1u8.into());
-                let form = for_one.unwrap_or_else(|| self.plurals.category(operands).form(step.forms));
+                let form =
+                    for_one.unwrap_or_else(|| self.plurals.category(operands).form(step.forms));
                 enclose(out, form, Kind::Compact, digits);
             }
             Notation::Scientific | Notation::Engineering => {
@@ -297,7 +305,10 @@ impl NumberFormat {
             out.source = Some(Source::Start);
             self.write_between(own(start), start, out);
             out.source = None;
-            out.push(Kind::Literal, if has_suffix || own(start).length() > 0 { " – " } else { "–" });
+            out.push(
+                Kind::Literal,
+                if has_suffix || own(start).length() > 0 { " – " } else { "–" },
+            );
             out.source = Some(Source::End);
             self.write_between(own(end), end, out);
             out.source = None;

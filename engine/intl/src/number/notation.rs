@@ -32,9 +32,15 @@ pub struct Rounder {
 }
 
 impl Rounder {
-    pub fn new(locale: &str, notation: Notation, display: CompactDisplay, digits: Digits) -> Rounder {
+    pub fn new(
+        locale: &str,
+        notation: Notation,
+        display: CompactDisplay,
+        digits: Digits,
+    ) -> Rounder {
         let key = || format!("compact/{}/", display.word());
-        let steps = (notation == Notation::Compact).then(|| Data::new(Topic::Number, locale).get(&key()));
+        let steps =
+            (notation == Notation::Compact).then(|| Data::new(Topic::Number, locale).get(&key()));
         let steps = groups(steps.flatten().unwrap_or_default()).filter_map(|step| {
             let mut items = step.splitn(3, '\x1F');
             let (magnitude, exponent) = (items.next()?.parse().ok()?, items.next()?.parse().ok()?);

@@ -86,7 +86,9 @@ impl Symbols {
             Some(fields)
         };
         let other = || {
-            Symbols::fields(data, system).or_else(borrowed).or_else(|| Symbols::fields(data, "latn"))
+            Symbols::fields(data, system)
+                .or_else(borrowed)
+                .or_else(|| Symbols::fields(data, "latn"))
         };
         let chosen = (own[0] != system).then(other).flatten().unwrap_or(own);
         let number = |index: usize| chosen[index].parse().unwrap_or(0);
@@ -117,7 +119,8 @@ impl Symbols {
         minimum_grouping: Option<i64>,
     ) {
         let digits = |out: &mut Parts, kind, positions: std::ops::Range<i64>| {
-            let digits = positions.rev().map(|position| self.numerals.digit(number.digit(position)));
+            let digits =
+                positions.rev().map(|position| self.numerals.digit(number.digit(position)));
             out.write(kind, |text| digits.for_each(|digit| text.push(digit)));
         };
         let mut length = (number.magnitude() + 1).max(minimum_integer.into());

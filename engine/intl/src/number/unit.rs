@@ -34,7 +34,8 @@ pub fn forms(locale: &str, unit: &str, width: Width) -> String {
     let per = data.get(&format!("per/{}", width.word())).unwrap_or("{0}/{1}");
     let per = per.replace("{1}", &singular(&denominator));
     let numerator = single(numerator, width);
-    let compound = |form: &str| if form.is_empty() { String::new() } else { per.replace("{0}", form) };
+    let compound =
+        |form: &str| if form.is_empty() { String::new() } else { per.replace("{0}", form) };
     items(&numerator).map(compound).collect::<Vec<_>>().join("\x1F")
 }
 
@@ -69,7 +70,8 @@ fn unnamed(locale: &str, unit: &str, width: Width) -> String {
         "degree" => "{0}°".into(),
         "bit" | "byte" => format!("{{0}}{space}{unit}"),
         _ => {
-            let prefix = if unit.starts_with("kilo") { "k".into() } else { unit[..1].to_uppercase() };
+            let prefix =
+                if unit.starts_with("kilo") { "k".into() } else { unit[..1].to_uppercase() };
             format!("{{0}}{space}{prefix}{}", if unit.ends_with("bit") { 'b' } else { 'B' })
         }
     }

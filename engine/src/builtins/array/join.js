@@ -6,12 +6,12 @@ function arrayJoin(separator) {
   return arrayJoinElements(object, length, separator === undefined ? "," : $toString(separator), false);
 }
 
-function arrayToLocaleString() {
+function arrayToLocaleString(locales, options) {
   const object = $toObject(this);
-  return arrayJoinElements(object, $toLength(object.length), ",", true);
+  return arrayJoinElements(object, $toLength(object.length), ",", true, locales, options);
 }
 
-function arrayJoinElements(object, length, separator, isLocalized) {
+function arrayJoinElements(object, length, separator, isLocalized, locales, options) {
   if ((length - 1) * separator.length > $longestJoin) throw new RangeError("Invalid string length");
   if (!$enterJoin(object)) return "";
   try {
@@ -20,7 +20,7 @@ function arrayJoinElements(object, length, separator, isLocalized) {
       if (index > 0) text += separator;
       const value = object[index];
       if (value === undefined || value === null) continue;
-      text += $toString(isLocalized ? value.toLocaleString() : value);
+      text += $toString(isLocalized ? value.toLocaleString(locales, options) : value);
     }
     return text;
   } finally {

@@ -28,6 +28,6 @@ pub fn epoch_nanoseconds(vm: &mut Vm) -> JsResult<i128> {
     })
 }
 
-pub(super) fn now(vm: &mut Vm) -> JsResult<i64> {
+pub fn now(vm: &mut Vm) -> JsResult<i64> {
     Ok(epoch_nanoseconds(vm)?.div_euclid(1_000_000) as i64)
 }

@@ -1,7 +1,8 @@
-//! Dates as text. The locale is always en-US.
+//! Dates as text, in the forms that do not depend on a locale.
 
 use super::calendar::{MINUTE, MONTHS, fields, weekday};
 use super::zone;
+use crate::builtins::intl;
 use crate::builtins::prelude::*;
 
 const WEEKDAYS: [&str; 7] = ["Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat"];
@@ -31,7 +32,7 @@ pub fn date(vm: &mut Vm, instant: i64) -> String {
 
 /// <https://tc39.es/ecma262/#sec-date.prototype.totimestring>
 pub fn time(vm: &mut Vm, instant: i64) -> String {
-    let (offset, name) = (zone::offset(vm, instant), zone::name(vm, instant));
+    let (offset, name) = (zone::offset(vm, instant), intl::local_zone_name(vm, instant));
     let [.., hour, minute, second, _] = fields(instant + offset);
     let (sign, minutes) = (if offset < 0 { '-' } else { '+' }, offset.abs() / MINUTE);
     format!(
@@ -55,22 +56,4 @@ pub fn iso(instant: i64) -> String {
     let year =
         if (0..=9999).contains(&year) { format!("{year:04}") } else { format!("{year:+07}") };
     format!("{year}-{:02}-{day:02}T{hour:02}:{minute:02}:{second:02}.{millisecond:03}Z", month + 1)
-}
-
-pub fn locale_full(vm: &mut Vm, instant: i64) -> String {
-    locale_date(vm, instant) + ", " + &locale_time(vm, instant)
-}
-
-pub fn locale_date(vm: &mut Vm, instant: i64) -> String {
-    let [year, month, day, ..] = fields(instant + zone::offset(vm, instant));
-    format!("{}/{day}/{}", month + 1, if year > 0 { year } else { 1 - year })
-}
-
-pub fn locale_time(vm: &mut Vm, instant: i64) -> String {
-    let [.., hour, minute, second, _] = fields(instant + zone::offset(vm, instant));
-    format!(
-        "{}:{minute:02}:{second:02} {}",
-        (hour + 11) % 12 + 1,
-        if hour < 12 { "AM" } else { "PM" }
-    )
 }

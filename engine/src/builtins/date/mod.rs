@@ -66,9 +66,9 @@ pub static PROTOTYPE: Intrinsic = Intrinsic::object(&[
     alias("toGMTString", &TO_UTC_STRING),
     method("toISOString", 0, to_iso_string),
     hosted("toJSON", 1, "dateToJson"),
-    method("toLocaleDateString", 0, |vm, call| show(vm, call, format::locale_date)),
-    method("toLocaleString", 0, |vm, call| show(vm, call, format::locale_full)),
-    method("toLocaleTimeString", 0, |vm, call| show(vm, call, format::locale_time)),
+    method("toLocaleDateString", 0, |vm, call| show_in_locale(vm, call, Halves::Date)),
+    method("toLocaleString", 0, |vm, call| show_in_locale(vm, call, Halves::Both)),
+    method("toLocaleTimeString", 0, |vm, call| show_in_locale(vm, call, Halves::Time)),
     method("toString", 0, |vm, call| show(vm, call, format::full)),
     #[cfg(feature = "temporal")]
     method("toTemporalInstant", 0, super::temporal::from_date),
@@ -212,6 +212,21 @@ fn store(vm: &mut Vm, call: Call, time: f64) -> JsResult<Value> {
 fn show(vm: &mut Vm, call: Call, format: format::Format) -> JsResult<Value> {
     let text = this_time(vm, call)?.map(|time| format(vm, time));
     Ok(vm.string(text.as_deref().unwrap_or("Invalid Date")).into())
+}
+
+/// What a `toLocale…String` method shows unless it is asked for something else.
+#[derive(Clone, Copy)]
+pub enum Halves {
+    Date,
+    Time,
+    Both,
+}
+
+fn show_in_locale(vm: &mut Vm, call: Call, halves: Halves) -> JsResult<Value> {
+    match this_time(vm, call)? {
+        Some(time) => super::intl::date_to_locale_string(vm, call, time, halves),
+        None => Ok(vm.string("Invalid Date").into()),
+    }
 }
 
 /// <https://tc39.es/ecma262/#sec-date.prototype.toisostring>

@@ -26,6 +26,11 @@ impl Zone {
         TimeZone::tzif(name, rules).ok().map(Zone)
     }
 
+    #[cfg(feature = "intl")]
+    pub fn fixed(minutes: i16) -> Option<Zone> {
+        Offset::from_seconds(i32::from(minutes) * 60).ok().map(|it| Zone(TimeZone::fixed(it)))
+    }
+
     fn of_system() -> Option<Zone> {
         let Some(setting) = std::env::var_os("TZ") else {
             return Zone::of_file(Path::new("/etc/localtime"))
@@ -148,7 +153,8 @@ pub fn offset(vm: &mut Vm, time: i64) -> i64 {
     local(vm).offset(time)
 }
 
-pub fn name(vm: &mut Vm, time: i64) -> String {
+#[cfg(not(feature = "intl"))]
+pub fn abbreviation(vm: &mut Vm, time: i64) -> String {
     match local(vm).0.to_offset_info(timestamp(time)).abbreviation() {
         "UTC" => "Coordinated Universal Time".into(),
         abbreviation => abbreviation.into(),

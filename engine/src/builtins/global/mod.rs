@@ -45,6 +45,8 @@ pub static GLOBAL: Intrinsic = Intrinsic::object(&[
     alias("Int16Array", &typed_array::INT16),
     alias("Int32Array", &typed_array::INT32),
     alias("Int8Array", &typed_array::INT8),
+    #[cfg(feature = "intl")]
+    alias("Intl", &intl::NAMESPACE),
     alias("Iterator", &iterator::CONSTRUCTOR),
     alias("JSON", &json::NAMESPACE),
     alias("Map", &map::CONSTRUCTOR),

@@ -105,33 +105,6 @@ pub fn with_precision(number: f64, precision: usize) -> String {
     join(number < 0.0, &whole, &fraction)
 }
 
-/// As en-US writes it: with commas, and at most three decimals.
-pub fn for_locale(number: f64) -> String {
-    if number.is_nan() {
-        return "NaN".into();
-    } else if number.is_infinite() {
-        return join(number < 0.0, "∞", "");
-    }
-    let decimal = Decimal::shortest(number);
-    let (whole, fraction) = match usize::try_from(decimal.exponent + 4) {
-        Ok(count) => decimal.round(count).positional(),
-        Err(_) => ("0".into(), String::new()),
-    };
-    join(number.is_sign_negative(), &group_thousands(&whole), fraction.trim_end_matches('0'))
-}
-
-/// `whole` is digits, after an optional sign.
-pub fn group_thousands(whole: &str) -> String {
-    let mut text = String::with_capacity(whole.len() * 4 / 3);
-    for (index, character) in whole.char_indices() {
-        if (whole.len() - index).is_multiple_of(3) && !matches!(&*text, "" | "-") {
-            text.push(',');
-        }
-        text.push(character);
-    }
-    text
-}
-
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 
 pub fn whole_in_radix(mut rest: u32, radix: u32, buffer: &mut [u8; 32]) -> &[u8] {

@@ -129,5 +129,5 @@ fn to_string(vm: &mut Vm, call: Call) -> JsResult<Value> {
 
 fn to_locale_string(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let number = this_number(vm, call)?;
-    Ok(vm.string(&format::for_locale(number)).into())
+    super::intl::number_to_locale_string(vm, call, Value::number(number))
 }

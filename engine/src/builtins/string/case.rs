@@ -51,7 +51,11 @@ fn convert_each<Chars: Iterator<Item = char>>(
 
 /// <https://tc39.es/ecma262/#sec-string.prototype.touppercase>
 pub fn to_upper_case(vm: &mut Vm, call: Call) -> JsResult<Value> {
-    let text = vm.this_string(call)?;
+    vm.this_string(call).and_then(|text| upper_case(vm, text))
+}
+
+#[inline]
+pub fn upper_case(vm: &mut Vm, text: Str) -> JsResult<Value> {
     convert_ascii(vm, text, u8::to_ascii_uppercase).unwrap_or_else(|| {
         convert_each(vm, text.units(), u8::to_ascii_uppercase, char::to_uppercase)
     })
@@ -59,7 +63,11 @@ pub fn to_upper_case(vm: &mut Vm, call: Call) -> JsResult<Value> {
 
 /// <https://tc39.es/ecma262/#sec-string.prototype.tolowercase>
 pub fn to_lower_case(vm: &mut Vm, call: Call) -> JsResult<Value> {
-    let text = vm.this_string(call)?;
+    vm.this_string(call).and_then(|text| lower_case(vm, text))
+}
+
+#[inline]
+pub fn lower_case(vm: &mut Vm, text: Str) -> JsResult<Value> {
     convert_ascii(vm, text, u8::to_ascii_lowercase).unwrap_or_else(|| {
         let has_sigma =
             matches!(text.units(), Units::Utf16(units) if units.contains(&('Σ' as u16)));

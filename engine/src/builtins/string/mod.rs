@@ -1,7 +1,6 @@
 //! `String`: its tables, and the methods that read or cut a string by position.
 
-mod case;
-mod collate;
+pub(super) mod case;
 mod html;
 mod iterator;
 mod pattern;
@@ -56,7 +55,7 @@ pub static PROTOTYPE: Intrinsic = Intrinsic::custom(
         method("indexOf", 1, search::index_of),
         method("isWellFormed", 0, unicode::is_well_formed),
         method("lastIndexOf", 1, search::last_index_of),
-        method("localeCompare", 1, collate::locale_compare),
+        method("localeCompare", 1, super::intl::locale_compare),
         method("match", 1, pattern::match_),
         method("matchAll", 1, pattern::match_all),
         method("normalize", 0, unicode::normalize),
@@ -71,8 +70,8 @@ pub static PROTOTYPE: Intrinsic = Intrinsic::custom(
         method("startsWith", 1, search::starts_with),
         method("substr", 2, substr),
         method("substring", 2, substring),
-        method("toLocaleLowerCase", 0, case::to_lower_case),
-        method("toLocaleUpperCase", 0, case::to_upper_case),
+        method("toLocaleLowerCase", 0, super::intl::to_locale_lower_case),
+        method("toLocaleUpperCase", 0, super::intl::to_locale_upper_case),
         method("toLowerCase", 0, case::to_lower_case),
         method("toString", 0, value_of),
         method("toUpperCase", 0, case::to_upper_case),

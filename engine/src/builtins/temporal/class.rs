@@ -276,6 +276,17 @@ pub fn difference<T: Class>(
     operation(&this, &other, settings).output(vm)
 }
 
+/// Without the feature `intl`, it gives `plain_text`.
+pub fn to_locale_string<T: Class, R: Output>(
+    vm: &mut Vm,
+    call: Call,
+    plain_text: fn(&T) -> R,
+) -> JsResult<Value> {
+    let this = this::<T>(vm, call)?;
+    let localized = crate::builtins::intl::temporal_to_locale_string(vm, call)?;
+    localized.map_or_else(|| plain_text(&this).output(vm), Ok)
+}
+
 pub const VALUE_OF: Member = method("valueOf", 0, |vm, _| {
     Err(vm
         .type_error("A Temporal value cannot be converted to a number: use compare() or equals()"))

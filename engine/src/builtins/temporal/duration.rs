@@ -36,7 +36,7 @@ static PROTOTYPE: Intrinsic = Intrinsic::object(&[
     method("with", 1, with),
     method("toString", 0, to_string),
     reader!("toJSON", plain_text),
-    reader!("toLocaleString", plain_text),
+    method("toLocaleString", 0, |vm, call| to_locale_string(vm, call, plain_text)),
     VALUE_OF,
     tag(This::NAME),
 ]);

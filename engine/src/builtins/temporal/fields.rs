@@ -21,7 +21,19 @@ fn own_calendar(vm: &Vm, item: Value) -> Option<Calendar> {
 
 /// <https://tc39.es/proposal-temporal/#sec-temporal-totemporalcalendaridentifier>
 pub fn to_calendar(vm: &mut Vm, item: Value) -> JsResult<Calendar> {
-    own_calendar(vm, item).map_or_else(|| parse(vm, item, "calendar", str::parse), Ok)
+    own_calendar(vm, item).map_or_else(|| parse_calendar(vm, item, str::parse), Ok)
+}
+
+/// `temporal_rs` guesses which Islamic calendar `islamic` means, which only `Intl` may do.
+fn parse_calendar(
+    vm: &mut Vm,
+    name: Value,
+    parser: fn(&str) -> TemporalResult<Calendar>,
+) -> JsResult<Calendar> {
+    parse(vm, name, "calendar", |name| match name.eq_ignore_ascii_case("islamic") {
+        true => Err(temporal_rs::TemporalError::range().with_message("there are several")),
+        false => parser(name),
+    })
 }
 
 /// <https://tc39.es/proposal-temporal/#sec-temporal-gettemporalcalendarslotvaluewithisodefault>
@@ -35,7 +47,7 @@ pub fn calendar_of(vm: &mut Vm, item: Value) -> JsResult<Calendar> {
 /// A constructor takes only an identifier.
 pub fn calendar_argument(vm: &mut Vm, call: Call, index: usize) -> JsResult<Calendar> {
     let Some(name) = vm.arg(call, index).defined() else { return Ok(Calendar::ISO) };
-    parse(vm, name, "calendar", |name| Calendar::try_from_utf8(name.as_bytes()))
+    parse_calendar(vm, name, |name| Calendar::try_from_utf8(name.as_bytes()))
 }
 
 /// <https://tc39.es/proposal-temporal/#sec-temporal-totemporaltimezoneidentifier>

@@ -17,6 +17,12 @@ mod plain_year_month;
 mod zoned_date_time;
 
 pub use instant::from_date;
+#[cfg(feature = "intl")]
+pub use {
+    class::{Class, slots},
+    duration::amounts,
+    now::local_zone,
+};
 
 use super::prelude::*;
 

@@ -18,7 +18,7 @@ fn instant(vm: &mut Vm) -> JsResult<Instant> {
     Instant::try_new(clock::epoch_nanoseconds(vm)?).or_throw(vm)
 }
 
-fn local_zone(vm: &mut Vm) -> JsResult<TimeZone> {
+pub fn local_zone(vm: &mut Vm) -> JsResult<TimeZone> {
     let zone = TimeZone::try_from_identifier_str(zone::identifier(vm));
     zone.and_then(|zone| zone.primary_identifier()).or_throw(vm)
 }

@@ -23,7 +23,7 @@ static PROTOTYPE: Intrinsic = Intrinsic::object(&[
     method("toPlainDate", 1, to_plain_date),
     method("toString", 0, to_string),
     reader!("toJSON", plain_text),
-    reader!("toLocaleString", plain_text),
+    method("toLocaleString", 0, |vm, call| to_locale_string(vm, call, plain_text)),
     VALUE_OF,
     tag(This::NAME),
 ]);

@@ -105,6 +105,6 @@ function typedArraySortedList(array, compare) {
   return arraySortList(list, compare);
 }
 
-function typedArrayToLocaleString() {
-  return arrayJoinElements(this, $typedArrayLength(this), ",", true);
+function typedArrayToLocaleString(locales, options) {
+  return arrayJoinElements(this, $typedArrayLength(this), ",", true, locales, options);
 }
