@@ -102,11 +102,11 @@ where
 }
 
 pub fn single(pattern: &SinglePlaceholderPattern) -> String {
-    pattern.interpolate_to_string(["{0}"]).into()
+    pattern.interpolate_to_string(["{0}"])
 }
 
 pub fn double(pattern: &DoublePlaceholderPattern) -> String {
-    pattern.interpolate_to_string(["{0}", "{1}"]).into()
+    pattern.interpolate_to_string(["{0}", "{1}"])
 }
 
 /// The forms for `other`, `zero`, `one`, `two`, `few`, `many` and exactly 1. One that is like `other` is left empty.

@@ -116,7 +116,10 @@ impl ZoneNames {
         let size = seconds.unsigned_abs() as u32;
         text.extend([before, if seconds < 0 { self.minus } else { self.plus }]);
         self.numerals.write(text, size / 3600, if is_long { 2 } else { 1 });
-        let rest = [(size / 60 % 60, is_long || size % 3600 > 0), (size % 60, size % 60 > 0)];
+        let rest = [
+            (size / 60 % 60, is_long || !size.is_multiple_of(3600)),
+            (size % 60, !size.is_multiple_of(60)),
+        ];
         for (number, _) in rest.into_iter().filter(|&(_, is_shown)| is_shown) {
             text.push_str(separator);
             self.numerals.write(text, number, 2);
