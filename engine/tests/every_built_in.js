@@ -59,6 +59,8 @@ const builtIns = [];
     }
     visit(Object.getPrototypeOf(object), `${path}.__proto__`);
   };
+  for (const name of ["Object", "Function"]) builtIns.push({ name, member: globalThis[name], make: () => globalThis });
+  for (const name of ["Object", "Function"]) visit(globalThis[name], name);
   visit(globalThis, "globalThis");
   makers.forEach((make, index) => visit(Object.getPrototypeOf(make()), `makers[${index}]`));
 }
@@ -71,7 +73,7 @@ const positions = [
   (f) => f.call(input, "", "$`"),
   (f, own) => f.call(own(), input),
   (f, own) => f.call(own(), input, input),
-  (f, own) => f.call(own(), own(), input),
+  (f, own) => f.call(own(), "a", input),
   (f, own) => f.call(own(), {}, input, input),
   (f) => new f(input, input),
 ];

@@ -10,6 +10,9 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+const MEMORY_LIMIT: usize = 4 << 20;
+const TIME_LIMIT: Duration = Duration::from_millis(4);
+
 /// Each makes `input` from `size`, and comes with a test of whether a built-in has changed it since.
 const INPUTS: &[(&str, &str)] = &[
     ("'ab'.repeat(size * 4)", "false"),
@@ -23,15 +26,15 @@ const INPUTS: &[(&str, &str)] = &[
     ("new Uint8Array(size * 8)", "false"),
     ("Object.assign([], { 0: 1, 4e9: 1 })", "input.length !== 4e9 + 1"),
     ("({ length: 2 ** 53 - 1, raw: { length: 2 ** 53 - 1 } })", "input.length < 2 ** 52"),
-    ("Object.fromEntries(Array.from({ length: size / 8 }, (_, n) => ['key' + n, {}]))", "false"),
-    ("new Set(Array(size / 4).keys())", "input.size < size / 4"),
+    ("Object.fromEntries(Array.from({ length: size / 32 }, (_, n) => ['key' + n, {}]))", "false"),
+    ("new Set(Array(size / 8).keys())", "input.size < size / 8"),
     (
-        "chain((inner) => Object.create(inner), { length: 2 ** 40 }, 1 / 16)",
+        "chain((inner) => Object.create(inner), { length: 2 ** 40 }, 1 / 32)",
         "input.length < 2 ** 39",
     ),
-    ("chain((inner) => new Proxy(inner, {}), [], 1 / 8)", "false"),
-    ("chain((inner) => inner.bind(), Object, 1 / 32)", "false"),
-    ("chain((inner) => [inner, inner], [], 1 / 8)", "input.length !== 2"),
+    ("chain((inner) => new Proxy(inner, {}), [], 1 / 16)", "false"),
+    ("chain((inner) => inner.bind(), Object, 1 / 64)", "false"),
+    ("chain((inner) => [inner, inner], [], 1 / 16)", "input.length !== 2"),
 ];
 
 struct Counting;
@@ -86,64 +89,85 @@ fn watchdog() -> mpsc::Sender<String> {
     sender
 }
 
-#[test]
-fn every_built_in_keeps_to_both_limits() {
-    let scale: usize = std::env::var("CAIRN_SCALE").map_or(1, |scale| scale.parse().unwrap());
-    let (limit, time) = (scale * (4 << 20), Duration::from_millis(4 * scale as u64));
-    let (watchdog, mut greedy, mut slow, mut stops) = (watchdog(), Vec::new(), Vec::new(), [0, 0]);
-    for (make, is_changed) in INPUTS {
-        let mut engine = Engine::builder().memory_limit(limit).build();
+/// An engine with one of the inputs.
+struct Subject {
+    engine: Engine,
+    /// Makes the input again, if it has been changed.
+    restore: Function,
+    attempt: Function,
+}
+
+impl Subject {
+    fn new((make, is_changed): (&str, &str), scale: usize) -> Subject {
+        // Most of a deep frame stack is never touched, but the allocator would count it all.
+        let limit = scale * MEMORY_LIMIT;
+        let mut engine = Engine::builder().memory_limit(limit).stack_size(limit / 16).build();
         engine.eval::<()>(include_str!("every_built_in.js")).unwrap();
         let restore = format!(
             "const size = {scale} << 17, chain = (wrap, inner, share) => {{
                 for (let n = 0; n < size * share; n++) inner = wrap(inner);
                 return inner;
             }};
+            input = {make};
             () => {{
                 const isFixed = Object(input) === input && !Object.isExtensible(input);
-                if (input === undefined || isFixed || {is_changed}) input = undefined, input = {make};
+                if (isFixed || {is_changed}) input = undefined, input = {make};
             }}"
         );
-        let restore: Function = engine.eval(&restore).unwrap();
-        let attempt: Function = engine.eval("attempt").unwrap();
-        let names: Vec<String> = engine.eval("builtIns.map((it) => it.name)").unwrap();
+        let (restore, attempt) = (engine.eval(&restore).unwrap(), engine.eval("attempt").unwrap());
+        Subject { engine, restore, attempt }
+    }
+
+    /// Gives the outcome, the most memory that was in use meanwhile, and the time taken.
+    fn call(
+        &mut self,
+        which: (usize, usize),
+        time: Duration,
+    ) -> (cairn::Result<()>, usize, Duration) {
+        self.engine.set_time_limit(Some(time));
+        let (used, allocated) = (self.engine.memory_used(), ALLOCATED.load(Relaxed));
+        PEAK.store(allocated, Relaxed);
+        let start = Instant::now();
+        let outcome = self.attempt.call(&mut self.engine, which);
+        self.engine.set_time_limit(None);
+        (outcome, used + PEAK.load(Relaxed) - allocated, start.elapsed())
+    }
+}
+
+#[test]
+fn every_built_in_keeps_to_both_limits() {
+    let scale: usize = std::env::var("CAIRN_SCALE").map_or(1, |scale| scale.parse().unwrap());
+    let (limit, time) = (scale * MEMORY_LIMIT, TIME_LIMIT * scale as u32);
+    let (watchdog, mut greedy, mut stops) = (watchdog(), Vec::new(), [0, 0]);
+    for &input in INPUTS {
+        let mut subject = Subject::new(input, scale);
+        let names: Vec<String> =
+            subject.engine.eval("builtIns.map((it) => it.name)").expect(input.0);
         assert!(names.len() > 500, "only {} built-ins were found", names.len());
-        let positions: usize = engine.eval("positions.length").unwrap();
-        for (index, position) in
-            (0..names.len()).flat_map(|index| (0..positions).map(move |it| (index, it)))
-        {
-            let call = format!("{} in position {position}, on {make}", names[index]);
+        let positions: usize = subject.engine.eval("positions.length").unwrap();
+        for which in (0..names.len() * positions).map(|n| (n / positions, n % positions)) {
+            let call = format!("{} in position {}, on {}", names[which.0], which.1, input.0);
             watchdog.send(call.clone()).unwrap();
-            engine.set_time_limit(None);
-            restore
-                .call::<()>(&mut engine, ())
-                .unwrap_or_else(|error| panic!("before {call}: {error}"));
-            engine.set_time_limit(Some(time));
-            let (used, allocated, start) =
-                (engine.memory_used(), ALLOCATED.load(Relaxed), Instant::now());
-            PEAK.store(allocated, Relaxed);
-            match attempt.call::<()>(&mut engine, (index, position)) {
+            // The last call may have left so much behind that there is no room for the input.
+            if subject.restore.call::<()>(&mut subject.engine, ()).is_err() {
+                subject = Subject::new(input, scale);
+            }
+            let (outcome, peak, elapsed) = subject.call(which, time);
+            match outcome {
                 Ok(()) => {}
                 Err(Error::Timeout) => stops[0] += 1,
                 Err(Error::MemoryLimit) => stops[1] += 1,
                 Err(error) => panic!("{call}: {error}"),
             }
-            let (peak, elapsed) = (used + PEAK.load(Relaxed) - allocated, start.elapsed());
             // A vector's spare capacity is counted here, though it is not resident.
             if peak > limit * 3 / 2 {
                 greedy.push(format!("{call}: {peak} bytes"));
             }
             if scale > 1 && elapsed > time + Duration::from_millis(50) {
-                slow.push(format!("{elapsed:.0?}: {call}"));
-            }
-            if elapsed > time || peak > limit / 2 + used / 2 {
-                engine
-                    .collect_garbage()
-                    .unwrap_or_else(|_| engine.eval("input = undefined").unwrap_or(()));
+                println!("{elapsed:.0?}: {call}");
             }
         }
     }
-    println!("{}", slow.join("\n"));
     assert!(stops[0] > 0 && stops[1] > 0, "the inputs are too small to meet the limits");
     assert!(greedy.is_empty(), "these passed the limit of {limit}:\n{}", greedy.join("\n"));
 }

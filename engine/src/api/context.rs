@@ -278,6 +278,10 @@ impl Context {
         if let Some(run) = &mut self.host().run {
             run.stage = Stage::Stopped(limit.clone());
         }
+        // The next operation may start with a nested run, which would have to keep all the garbage that is there now.
+        if self.vm().has_limit() {
+            self.vm().request_major();
+        }
         let panic = self.host().panic.take();
         self.forget_work();
         panic.map_or(limit, |panic| resume_unwind(panic))

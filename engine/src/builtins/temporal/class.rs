@@ -110,8 +110,7 @@ pub fn parse<T>(
         return Err(vm.type_error(format_args!("Invalid {what} {text}: it must be a string")));
     }
     let string = vm.to_string(text)?;
-    vm.work(string.len())?;
-    parser(&string.to_string()).map_err(|error| {
+    parser(&vm.short_text(string)?).map_err(|error| {
         let context = format!("Invalid {what} {}", vm.show(text));
         throw(vm, error, &context)
     })

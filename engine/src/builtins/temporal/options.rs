@@ -50,7 +50,7 @@ impl Options {
     pub fn word<T: FromStr>(self, vm: &mut Vm, key: &str) -> JsResult<Option<T>> {
         let Some(value) = self.get(vm, key)?.defined() else { return Ok(None) };
         let word = vm.to_string(value)?;
-        word.to_string().parse().map(Some).map_err(|_| invalid(vm, key, word.into()))
+        vm.short_text(word)?.parse().map(Some).map_err(|_| invalid(vm, key, word.into()))
     }
 
     pub fn word_or_default<T: FromStr + Default>(self, vm: &mut Vm, key: &str) -> JsResult<T> {
@@ -103,7 +103,7 @@ impl Options {
         let value = self.get(vm, KEY)?;
         match value.as_number() {
             Some(digits) if (0.0..10.0).contains(&digits) => Ok(Precision::Digit(digits as u8)),
-            None if value.is_undefined() || vm.to_string(value)?.to_string() == "auto" => {
+            None if value.is_undefined() || vm.to_string(value)?.units() == *"auto" => {
                 Ok(Precision::Auto)
             }
             _ => Err(invalid(vm, KEY, value)),

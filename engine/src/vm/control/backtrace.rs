@@ -92,36 +92,33 @@ trace_fields!(Backtrace: sites);
 impl Vm {
     /// The frames that a script may know of, the innermost first.
     pub fn call_sites(&self) -> impl Iterator<Item = CallSite> {
+        (1..=self.depth()).rev().map(|depth| self.call_site(depth)).filter(CallSite::is_visible)
+    }
+
+    #[inline(always)]
+    fn call_site(&self, depth: usize) -> CallSite {
         let (frames, values) = (self.stack.frames(), self.stack.values());
-        let sites = (1..frames.len()).rev().map(move |depth| {
-            let frame = &frames[depth];
-            let this = values[frame.sp_offset as usize + 1];
-            let callee = values[frame.sp_offset as usize];
-            let site = CallSite {
-                callee,
-                this: this.present().unwrap_or_default(),
-                pc: frames.get(depth + 1).map_or(self.pc, |above| above.caller_pc),
-                is_constructor: frame.has(flag::CONSTRUCT),
-                is_async: false,
-                follows_tail_calls: frame.has(flag::TAIL_CALLED),
-                depth,
-                method: None,
-                promise_index: None,
-            };
-            let stands_in_for_new = || {
-                site.builtin().is_some_and(|builtin| builtin.1 == Role::Constructor)
-                    && this.as_object().is_some_and(|this| {
-                        // It is the new target, or else the new object.
-                        this.is_constructor() || this.kind() > Kind::SparseArray
-                    })
-            };
-            CallSite {
-                is_constructor: site.is_constructor
-                    || (!frame.has(flag::NATIVE) && stands_in_for_new()),
-                ..site
-            }
-        });
-        sites.filter(CallSite::is_visible)
+        let frame = &frames[depth];
+        let (callee, this) =
+            (values[frame.sp_offset as usize], values[frame.sp_offset as usize + 1]);
+        // A native constructor may have handed its work to a self-hosted function, which is called without `new`.
+        let continues_new = || {
+            let public = callee.as_function().and_then(|function| function.code().public.get());
+            public.is_some_and(|(_, _, role)| role == Role::Constructor)
+                // The receiver is then the new target, or else the new object.
+                && this.as_object().is_some_and(|this| this.is_constructor() || this.kind() > Kind::SparseArray)
+        };
+        CallSite {
+            callee,
+            this: this.present().unwrap_or_default(),
+            pc: frames.get(depth + 1).map_or(self.pc, |above| above.caller_pc),
+            is_constructor: frame.has(flag::CONSTRUCT) || continues_new(),
+            is_async: false,
+            follows_tail_calls: frame.has(flag::TAIL_CALLED),
+            depth,
+            method: None,
+            promise_index: None,
+        }
     }
 
     /// The call of `next`, or its kin, under a generator's frame.
@@ -148,21 +145,45 @@ impl Vm {
             || (self.has_room_for(2 * count * size_of::<CallSite>()) && !self.stop.is_due())
     }
 
+    /// At most `limit` calls, the innermost first. `None` if `until` is given and is not on the stack.
+    fn collect_sites(&self, limit: usize, mut until: Option<Value>) -> Option<Vec<CallSite>> {
+        let mut sites = Vec::with_capacity(limit.min(DEFAULT_TRACE_LIMIT).min(self.depth()));
+        let has_room =
+            |sites: &Vec<CallSite>| sites.len() < limit && self.may_capture(sites.len() + 1);
+        for depth in (1..=self.depth()).rev() {
+            let site = self.call_site(depth);
+            if !site.is_visible() {
+                continue;
+            } else if until.is_some() {
+                until.take_if(|until| site.callee == *until);
+            } else if has_room(&sites) {
+                sites.push(site);
+            } else {
+                return Some(sites);
+            }
+            if until.is_none()
+                && self.stack.frames()[depth].has(flag::COROUTINE)
+                && has_room(&sites)
+            {
+                sites.extend(self.resumer_of(site));
+            }
+        }
+        let mut awaiting = self.awaiting_sites();
+        while has_room(&sites)
+            && let Some(site) = awaiting.next()
+        {
+            sites.push(site);
+        }
+        until.is_none().then_some(sites)
+    }
+
     /// Gives `object`, which is extensible and no Proxy, a `stack`. With `until`, it leaves out the innermost call of
     /// that function and all above it.
     pub fn capture_stack(&mut self, object: Object, until: Option<Value>) {
         let value = self.trace_limit().map_or(Value::UNDEFINED, |limit| {
-            let mut sites = self
-                .call_sites()
-                .flat_map(|site| std::iter::once(site).chain(self.resumer_of(site)));
-            let found = until.is_none_or(|until| sites.any(|site| site.callee == until));
-            let sites = sites.chain(self.awaiting_sites()).take(if found { limit } else { 0 });
-            let sites: Vec<_> = (1..)
-                .zip(sites)
-                .map_while(|(count, site)| self.may_capture(count).then_some(site))
-                .collect();
-            self.note_work(if found { sites.len() } else { self.depth() } * 8);
-            Record::new(self, Backtrace { sites }).internal()
+            let sites = self.collect_sites(limit, until);
+            self.note_work(sites.as_ref().map_or(self.depth(), Vec::len) * 8);
+            Record::new(self, Backtrace { sites: sites.unwrap_or_default() }).internal()
         });
         if let Some(error) = object.downcast::<ErrorData>() {
             error.get_mut(self).backtrace = Record::from_internal(value);

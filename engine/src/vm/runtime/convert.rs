@@ -41,6 +41,20 @@ impl Value {
 }
 
 impl Vm {
+    /// A name, an option or a date, in UTF-8 for a library to parse. The library cannot be stopped, and its copies are
+    /// not counted, so a text far longer than any of those is a `RangeError`.
+    pub fn short_text(&mut self, text: Str) -> JsResult<String> {
+        const MAX_UNITS: usize = 1 << 16;
+        if text.len() > MAX_UNITS {
+            let shown = self.show(text.into());
+            return Err(
+                self.range_error(format_args!("{shown} is longer than {MAX_UNITS} code units"))
+            );
+        }
+        self.work(text.len())?;
+        Ok(text.to_string())
+    }
+
     /// <https://tc39.es/ecma262/#sec-toprimitive>
     pub fn to_primitive(&mut self, value: Value, hint: Hint) -> JsResult<Value> {
         let Some(object) = value.as_object() else { return Ok(value) };
