@@ -5,7 +5,6 @@ use crate::qjs::streams;
 use crate::shared::Shared;
 use crate::sys::{self, Descriptor, signal};
 use crate::{deadline, profiler};
-use cairn::unstable::{self, profile, shell};
 use cairn::{Context, Error, Function, Rest, Result, Value};
 use std::collections::BTreeMap;
 use std::ffi::c_short;
@@ -14,9 +13,6 @@ use std::time::{Duration, Instant};
 
 /// When the process started.
 pub static ORIGIN: LazyLock<Instant> = LazyLock::new(Instant::now);
-
-/// How often a waiting loop looks whether an `Atomics.waitAsync` is over.
-const ATOMICS_PERIOD: Duration = Duration::from_millis(1);
 
 #[derive(Clone)]
 pub struct Timer {
@@ -100,7 +96,7 @@ pub fn start_timer(cx: &mut Context, timer: Timer) -> Result<u64> {
 
 /// Anything but a running timer's id is ignored.
 pub fn clear_timer(cx: &mut Context, id: Value) -> Result<()> {
-    let id = shell::to_number(cx, &id)? as u64;
+    let id = id.to_number(cx)? as u64;
     let mut state = STATE.lock();
     let timer = state.due_times.remove(&id).and_then(|due| state.timers.remove(&(due, id)));
     METER.lock().subtract(cx, timer.map_or(0, |timer| timer.bytes()))
@@ -139,7 +135,7 @@ fn set<K: Ord>(
 /// With `waits_for_bell`, there is always something: [`signal::wake`] ends the turn.
 pub fn turn(cx: &mut Context, waits_for_bell: bool) -> Result<bool> {
     let time_left = deadline::apply(cx)?;
-    let has_waiters = shell::settle_async_waiters(cx)?;
+    let next_atomics = cx.poll_atomic_waits()?;
     if run_signal_handlers(cx)? {
         return Ok(true);
     }
@@ -149,12 +145,12 @@ pub fn turn(cx: &mut Context, waits_for_bell: bool) -> Result<bool> {
             state.timers.keys().next().map(|key| key.0.saturating_duration_since(Instant::now()));
         (next, state.watchers.keys().copied().collect::<Vec<_>>())
     };
-    if next_timer.is_none() && watched.is_empty() && !waits_for_bell {
-        return if has_waiters { unstable::wait_for_async_waiter(cx) } else { Ok(false) };
+    if next_timer.or(next_atomics).is_none() && watched.is_empty() && !waits_for_bell {
+        return Ok(false);
     }
-    let timeouts = [next_timer, time_left, has_waiters.then_some(ATOMICS_PERIOD)];
+    let timeouts = [next_timer, time_left, next_atomics];
     let timeout = timeouts.into_iter().flatten().min();
-    for key in profile::aside(cx, profiler::IDLE, |cx| wait(cx, watched, timeout))? {
+    for key in profiler::aside(cx, profiler::IDLE, |cx| wait(cx, watched, timeout))? {
         let handler = STATE.lock().watchers.get(&key).cloned();
         handler.map_or(Ok(()), |handler| call(cx, &handler, Vec::new()))?;
     }

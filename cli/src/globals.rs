@@ -4,7 +4,6 @@ use crate::event_loop::{self, Timer};
 use crate::options::Options;
 use crate::output::Channel;
 use crate::{console, qjs, web};
-use cairn::unstable::shell::{self, define_lazy};
 use cairn::{Context, Function, Object, Rest, Result, Value};
 use std::time::{Duration, SystemTime};
 
@@ -15,15 +14,19 @@ pub fn install(cx: &mut Context, options: &Options) -> Result<()> {
     if !options.sandbox {
         global.set_function(cx, "__loadScript", qjs::load_script)?;
     }
-    define_lazy(cx, &global, "console", console::new)?;
-    define_lazy(cx, &global, "performance", performance)?;
+    global.define_lazy(cx, "console", console::new)?;
+    global.define_lazy(cx, "performance", performance)?;
     global.set_function(cx, "print", console::print)?;
-    global.set_function(cx, "queueMicrotask", |cx, job| shell::enqueue(cx, &job))?;
+    global.set_function(cx, "queueMicrotask", |cx, job| cx.queue_job(&job))?;
     for (name, repeats) in [("setTimeout", false), ("setInterval", true)] {
-        global.set_function(cx, name, move |cx, (callback, delay, Rest(arguments))| {
-            let delay = web_delay(shell::to_number(cx, &delay)?);
-            event_loop::start_timer(cx, Timer { callback, arguments, delay, repeats })
-        })?;
+        global.set_function(
+            cx,
+            name,
+            move |cx, (callback, delay, Rest(arguments)): (_, Value, _)| {
+                let delay = web_delay(delay.to_number(cx)?);
+                event_loop::start_timer(cx, Timer { callback, arguments, delay, repeats })
+            },
+        )?;
     }
     global.set_function(
         cx,
@@ -53,7 +56,7 @@ fn web_delay(milliseconds: f64) -> Duration {
 pub fn install_std(cx: &mut Context) -> Result<()> {
     let global = cx.globals();
     for name in ["std", "os"] {
-        define_lazy(cx, &global, name, move |cx| cx.import(name))?;
+        global.define_lazy(cx, name, move |cx| cx.import(name))?;
     }
     Ok(())
 }

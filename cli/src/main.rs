@@ -30,7 +30,6 @@ mod tokens;
 mod web;
 
 use budget::Text;
-use cairn::unstable::{self, shell};
 use cairn::{Context, Engine, Error};
 use inspect::Settings;
 use options::{Options, Request};
@@ -69,7 +68,7 @@ fn run_and_report(options: &Options) -> ! {
         Ok(()) => {}
         Err(Failure::Engine(Error::Timeout)) => ending::time_out(),
         Err(failure) => {
-            shell::discard_jobs(&mut engine);
+            engine.discard_jobs();
             // An error's own way of showing itself gets no longer than this.
             let patience = Duration::from_secs(1);
             let left = deadline::time_left().unwrap_or(Some(Duration::ZERO));
@@ -114,7 +113,7 @@ fn new_engine(options: &Options) -> Engine {
         });
     }
     let mut engine = builder.build();
-    unstable::debug::track_throws(&mut engine);
+    cairn::debug::track_throws(&mut engine);
     engine
 }
 
@@ -170,7 +169,7 @@ fn run_main(cx: &mut Context, source: Source, options: &Options) -> Result<(), F
     let program = source.compile_main(cx, options)?;
     drop(source);
     if options.dump_bytecode {
-        output::write(unstable::bytecode(&program.script));
+        output::write(cairn::debug::bytecode(&program.script));
         return Ok(());
     }
     let value = program.run(cx)?;
@@ -194,7 +193,7 @@ fn enter_sandbox(script: Option<&Path>) -> Result<(), Failure> {
 
 #[inline(never)]
 fn dump_memory(cx: &mut Context) {
-    let (at_exit, collections) = (cx.memory_used(), shell::collections(cx));
+    let (at_exit, collections) = (cx.memory_used(), cx.collection_count());
     let live = cx.collect_garbage().map_or(at_exit, |()| cx.memory_used());
     output::write(format!(
         "cairn memory usage\n\

@@ -7,9 +7,7 @@ use crate::options::Options;
 use crate::report::Failure;
 use crate::shared::Shared;
 use crate::{deadline, event_loop, source};
-use cairn::unstable::profile;
-use cairn::unstable::shell::{self, Dialect};
-use cairn::{Context, Error, Exception, Promise, Result, Script, Value};
+use cairn::{CompileOptions, Context, Error, Exception, Promise, Result, Script, Value};
 use std::path::Path;
 
 /// The reasons of the rejections that nothing has handled, and that have not been reported.
@@ -94,11 +92,12 @@ impl Source {
 
     fn compile_as(&self, cx: &mut Context, goal: Goal, options: &Options) -> Result<Program> {
         let Source { name, module_name, text } = self;
-        profile::aside(cx, crate::profiler::PARSING, |cx| {
+        crate::profiler::aside(cx, crate::profiler::PARSING, |cx| {
             deadline::apply(cx)?;
-            let dialect = Dialect { is_strict: options.strict, may_await: options.prints };
+            let dialect =
+                CompileOptions::script().strict(options.strict).top_level_await(options.prints);
             let script = match goal {
-                Goal::Script => shell::compile(cx, name, text, dialect),
+                Goal::Script => cx.compile_with(name, text, &dialect),
                 Goal::Module => cx.compile_module(module_name, text),
                 Goal::CommonJs => commonjs::compile(cx, module_name, text),
             };
@@ -114,7 +113,7 @@ impl Program {
         if self.goal == Goal::CommonJs {
             commonjs::run_main(cx, self.script)?;
             Ok(Value::UNDEFINED)
-        } else if self.goal == Goal::Module || shell::awaits(&self.script) {
+        } else if self.goal == Goal::Module || self.script.awaits() {
             let evaluation = cx.run(&self.script)?;
             settle(cx, &evaluation)
         } else {

@@ -6,7 +6,6 @@ use crate::source_map::{Place, SourceMaps};
 use crate::style::{Palette, Style};
 use crate::{repl, web};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use cairn::unstable::debug;
 use cairn::{Context, Error, Exception, Location, Object, Result, Value};
 use std::io;
 use std::path::PathBuf;
@@ -60,7 +59,7 @@ fn describe(cx: &mut Context, prefix: &str, exception: &Exception) -> String {
         let (heading, details) =
             inspect(cx, exception).unwrap_or_else(|_| (plain_heading(exception), String::new()));
         text += &format!("{prefix}{}\n", Channel::Error.palette().paint(Style::Bold, heading));
-        let location = culprit(cx, exception);
+        let location = culprit(exception);
         text.extend(location.and_then(|location| excerpt(&place_of(&mut maps, &location))));
         for line in collapse(&calls(exception, &mut maps)) {
             text += &format!("    {line}\n");
@@ -111,12 +110,11 @@ fn join_heading(name: &str, message: &str) -> String {
 }
 
 /// The innermost place in the user's own code. What has just been typed is not shown again, but for its syntax.
-fn culprit(cx: &mut Context, exception: &Exception) -> Option<Location> {
+fn culprit(exception: &Exception) -> Option<Location> {
     let frames = exception.frames().iter().filter_map(|frame| frame.location());
-    let thrown = exception.value().and_then(|value| debug::throw_location(cx, value));
     // What a CommonJS file throws as it is imported has the import for its location, which tells less than its frames.
     let syntax = exception.location().filter(|_| exception.name() == "SyntaxError");
-    let mut places = syntax.into_iter().chain(frames).chain(exception.location()).chain(&thrown);
+    let mut places = syntax.into_iter().chain(frames).chain(exception.location());
     let place = places.find(|place| !place.file().starts_with(web::SCHEME))?;
     (!place.file().starts_with(repl::NAME) || syntax.is_some()).then(|| place.clone())
 }

@@ -84,7 +84,7 @@ impl Test {
         let mut evaluation = None;
         if self.has(Flag::Module) {
             let module = cx.compile_module(&self.path, &source).map_err(during(Phase::Parse))?;
-            unstable::link(cx, &module).map_err(during(Phase::Resolution))?;
+            cx.namespace(&module).map_err(during(Phase::Resolution))?;
             evaluation = Some(cx.run::<Promise>(&module).map_err(during(Phase::Runtime))?);
         } else {
             let script = cx.compile(&self.path, &source).map_err(during(Phase::Parse))?;

@@ -1,11 +1,9 @@
 //! The console's arguments as one text: <https://console.spec.whatwg.org/#formatter>
 
 use crate::budget::Text;
-use crate::inspect::Settings;
+use crate::inspect::{Settings, quiet};
 use crate::style::Palette;
-use cairn::unstable::inspect::{self, Kind};
-use cairn::unstable::shell;
-use cairn::{Context, Error, Function, IntoJs, Object, Result, Value};
+use cairn::{Context, Error, Function, IntoJs, Object, ObjectKind as Kind, Result, Value};
 
 pub fn format(cx: &mut Context, palette: Palette, arguments: &[Value]) -> Result<Text> {
     let (settings, mut text) = (Settings::new(palette), Text::default());
@@ -74,7 +72,7 @@ fn substitute(
         ('s', _) if has_own_conversion(cx, value)? => return text.push_value(cx, value),
         ('s', _) => return plain.with_depth(0).add_bare(cx, text, value),
         (_, "symbol") => (settings, f64::NAN.into()),
-        ('d', _) => (settings, shell::to_number(cx, value)?.into()),
+        ('d', _) => (settings, value.to_number(cx)?.into()),
         _ => {
             let name = if specifier == 'i' { "parseInt" } else { "parseFloat" };
             (settings, cx.global::<Function>(name)?.call(cx, value)?)
@@ -86,11 +84,10 @@ fn substitute(
 /// Whether it is a function, or has a `toString` that a script wrote.
 fn has_own_conversion(cx: &mut Context, value: &Value) -> Result<bool> {
     let Some(object) = value.as_object() else { return Ok(false) };
-    if let Kind::Function { .. } = inspect::kind(cx, &object)? {
+    if let Kind::Function { .. } = object.kind(cx)? {
         return Ok(true);
     }
-    let key = "toString".into_js(cx)?;
-    let Some(method) = inspect::peek(cx, &object, &key)? else { return Ok(false) };
+    let Some(method) = quiet::peek(cx, &object, "toString")? else { return Ok(false) };
     Ok(!Text::of(cx, &method)?.ends_with("{ [native code] }"))
 }
 

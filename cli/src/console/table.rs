@@ -3,8 +3,7 @@
 use crate::budget::{HANDLE_BYTES, Meter, Text};
 use crate::inspect::{Settings, copy_text};
 use crate::style::{Palette, width};
-use cairn::unstable::inspect::{self, Kind};
-use cairn::{Array, Context, Object, Result, Value};
+use cairn::{Array, Context, Object, ObjectKind as Kind, Result, Value};
 use std::collections::HashMap;
 
 /// What a cell takes besides its text: its place in a column that may be half empty, and its key or value.
@@ -26,11 +25,12 @@ pub fn table(
     data: &Object,
     wanted: Option<Array>,
 ) -> Result<Text> {
-    let kind = inspect::kind(cx, data)?;
+    let kind = data.kind(cx)?;
     let mut builder = Builder { cx, palette, meter: Meter::new() };
     let columns = match kind {
-        Kind::Map(_) | Kind::Set(_) | Kind::Iterator { .. } => {
-            let has_keys = matches!(kind, Kind::Map(_) | Kind::Iterator { has_pairs: true });
+        Kind::Map(_) | Kind::Set(_) | Kind::CollectionIterator { .. } => {
+            let has_keys =
+                matches!(kind, Kind::Map(_) | Kind::CollectionIterator { has_pairs: true, .. });
             builder.collection_columns(data, has_keys)?
         }
         _ => builder.property_columns(data, wanted)?,
@@ -49,7 +49,7 @@ impl Builder<'_> {
 
     fn put_value(&mut self, column: &mut Column, row: usize, value: &Value) -> Result<()> {
         let is_wide = match value.as_object() {
-            Some(object) if !matches!(inspect::kind(self.cx, &object)?, Kind::Array(_)) => {
+            Some(object) if !matches!(object.kind(self.cx)?, Kind::Array(_)) => {
                 object.keys(self.cx)?.len() > 2
             }
             _ => false,
@@ -62,7 +62,8 @@ impl Builder<'_> {
     fn collection_columns(&mut self, data: &Object, has_keys: bool) -> Result<Vec<Column>> {
         let [mut indices, mut keys, mut values] =
             ["(iteration index)", "Key", "Values"].map(|heading| vec![heading.to_owned()]);
-        for (index, [key, value]) in inspect::entries(self.cx, data, usize::MAX)?.iter().enumerate()
+        for (index, [key, value]) in
+            data.collection_entries(self.cx, usize::MAX)?.iter().enumerate()
         {
             self.put(&mut indices, index + 1, index.to_string())?;
             self.put_value(&mut keys, index + 1, key)?;

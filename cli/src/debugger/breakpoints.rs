@@ -2,8 +2,7 @@
 
 use crate::modules::format::first_that_parses;
 use crate::modules::{commonjs, name};
-use cairn::unstable::debug;
-use cairn::{Context, Location};
+use cairn::{Context, Location, debug};
 use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 use std::path::Path;
@@ -81,9 +80,7 @@ fn first_statement(cx: &mut Context, path: &str, line: u32) -> Result<u32, Strin
         |cx| commonjs::compile(cx, path, &text),
         |cx| cx.compile_module(path, &text),
     );
-    let lines =
-        script.map(|script| debug::statement_lines(&script).filter(|&found| found >= line).min());
-    lines
-        .map_err(|error| error.to_string())?
-        .ok_or_else(|| format!("There is no statement from line {line} on"))
+    let statements = debug::statements(&script.map_err(|error| error.to_string())?);
+    let found = statements.iter().map(Location::line).find(|&found| found >= line);
+    found.ok_or_else(|| format!("There is no statement from line {line} on"))
 }

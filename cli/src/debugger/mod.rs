@@ -233,6 +233,6 @@ fn evaluate(cx: &mut Context, frame: &Frame, code: &str) -> Result<Value> {
     let value = frame.evaluate(cx, code);
     signal::set_action(libc::SIGINT, Action::Note)?;
     signal::take(libc::SIGINT);
-    cairn::unstable::shell::withdraw_cancel(cx);
+    cx.cancel_handle().withdraw();
     value
 }

@@ -1,11 +1,10 @@
 //! Frames, source and variables as text.
 
 use crate::inspect::Settings;
+use crate::inspect::quiet::Held;
 use crate::output::Channel;
 use crate::tokens::highlight;
-use cairn::debug::{Frame, Variable};
-use cairn::unstable::debug;
-use cairn::unstable::inspect::Contents;
+use cairn::debug::{self, Frame, Variable};
 use cairn::{Context, Error, Result};
 use std::env;
 use std::path::Path;
@@ -38,7 +37,7 @@ pub fn source(frame: &Frame, reach: u32) -> String {
     let (current, mut text) = (place.line(), String::new());
     let width = (current + reach).to_string().len();
     for number in current.saturating_sub(reach).max(1)..=current + reach {
-        let Some(line) = debug::source_line(place, number) else { break };
+        let Some(line) = place.text_of_line(number) else { break };
         let column = if number == current { place.column() as usize } else { 0 };
         let skipped = if column > MAX_LINE_LENGTH { column - 1 } else { 0 };
         let line: String = line.chars().skip(skipped).take(MAX_LINE_LENGTH).collect();
@@ -64,13 +63,12 @@ pub fn backtrace(frames: &[Frame], selected: usize) -> String {
 pub fn variables(cx: &mut Context, frame: &Frame, is_local: bool) -> Result<String> {
     let variables =
         frame.variables(cx)?.into_iter().filter(|variable| variable.is_local() == is_local);
-    let contents =
-        |it: &Variable| it.value().cloned().map_or(Contents::Uninitialized, Contents::Value);
+    let contents = |it: &Variable| it.value().cloned().map_or(Held::Uninitialized, Held::Value);
     let mut variables: Vec<_> = variables.map(|it| (it.name().to_owned(), contents(&it))).collect();
-    for name in debug::global_names(frame).into_iter().filter(|_| is_local) {
+    for name in frame.declared_globals().into_iter().filter(|_| is_local) {
         let contents = match frame.evaluate(cx, &name) {
-            Err(Error::Exception(_)) => Contents::Uninitialized,
-            value => Contents::Value(value?),
+            Err(Error::Exception(_)) => Held::Uninitialized,
+            value => Held::Value(value?),
         };
         variables.push((name, contents));
     }
@@ -79,7 +77,7 @@ pub fn variables(cx: &mut Context, frame: &Frame, is_local: bool) -> Result<Stri
     let (global, mut text) = (cx.globals(), String::new());
     for (name, contents) in variables {
         // A plain call's receiver tells nothing.
-        if let ("this", Contents::Value(this)) = (&*name, &contents)
+        if let ("this", Held::Value(this)) = (&*name, &contents)
             && (this.is_undefined() || this.is_same(cx, &global)?)
         {
             continue;

@@ -2,9 +2,8 @@
 
 use super::layout::Block;
 use super::names::{Names, text_field};
-use super::{Inspector, copy_text};
+use super::{Inspector, copy_text, quiet};
 use crate::style::Style;
-use cairn::unstable::inspect;
 use cairn::{Context, Object, Result, Value};
 
 const FRAME: &str = "\n    at ";
@@ -71,7 +70,7 @@ impl Inspector<'_> {
         is_told: impl Fn(&str) -> bool,
     ) -> Result<Vec<(Value, bool)>> {
         let mut keys = Vec::new();
-        for (key, is_enumerable) in inspect::named_keys(self.cx, error)? {
+        for (key, is_enumerable) in quiet::named_keys(self.cx, error)? {
             let name = copy_text(self.cx, &key)?;
             let is_link = matches!(&*name, "cause" | "errors" | "error" | "suppressed");
             if (is_enumerable || is_link) && !is_told(&name) {

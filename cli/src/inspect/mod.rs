@@ -6,15 +6,16 @@ mod error;
 mod layout;
 mod names;
 mod object;
+pub mod quiet;
 mod text;
 
 pub use text::{count, quote};
 
 use crate::budget::{HANDLE_BYTES, Meter, Text};
 use crate::style::{Palette, Style};
-use cairn::unstable::inspect::Contents;
 use cairn::{Context, JsString, Object, Result, Value};
 use layout::LINE_WIDTH;
+use quiet::Held;
 
 /// Indentation makes the text grow as the square of the depth.
 const MAX_DEPTH: i32 = 1000;
@@ -57,7 +58,7 @@ impl Settings {
         self.show(cx, value).and_then(|shown| text.push(cx, &shown))
     }
 
-    pub fn show_contents(self, cx: &mut Context, contents: &Contents) -> Result<String> {
+    pub fn show_contents(self, cx: &mut Context, contents: &Held) -> Result<String> {
         self.inspector(cx).contents(contents)
     }
 
@@ -134,14 +135,14 @@ impl Inspector<'_> {
         Meter::of(self.cx, count.saturating_mul(2 * HANDLE_BYTES + ENTRY_BYTES))
     }
 
-    fn contents(&mut self, contents: &Contents) -> Result<String> {
+    fn contents(&mut self, contents: &Held) -> Result<String> {
         let text = match contents {
-            Contents::Value(value) => return self.value(value),
-            Contents::Accessor { has_getter: true, has_setter: true } => "[Getter/Setter]",
-            Contents::Accessor { has_getter: true, .. } => "[Getter]",
-            Contents::Accessor { has_setter: true, .. } => "[Setter]",
-            Contents::Accessor { .. } => return self.value(&Value::UNDEFINED),
-            Contents::Uninitialized => "<uninitialized>",
+            Held::Value(value) => return self.value(value),
+            Held::Accessor { has_getter: true, has_setter: true } => "[Getter/Setter]",
+            Held::Accessor { has_getter: true, .. } => "[Getter]",
+            Held::Accessor { has_setter: true, .. } => "[Setter]",
+            Held::Accessor { .. } => return self.value(&Value::UNDEFINED),
+            Held::Uninitialized => "<uninitialized>",
         };
         Ok(self.paint(Style::Special, text))
     }

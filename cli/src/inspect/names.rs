@@ -1,8 +1,8 @@
 //! What an object is called.
 
+use super::quiet::{self, Held};
 use super::{copy_text, position};
-use cairn::unstable::inspect::{self, Contents, Kind};
-use cairn::{Context, Error, IntoJs, JsString, Object, Result, Value};
+use cairn::{Context, Error, JsString, Object, ObjectKind as Kind, Result, Symbol};
 
 /// How many prototypes are searched for a constructor.
 const MAX_CHAIN: usize = 64;
@@ -19,17 +19,17 @@ pub struct Names {
 impl Names {
     pub fn of(cx: &mut Context, object: &Object) -> Result<Names> {
         let mut names = Names { class: None, tag: None, inherits_error: false };
-        let (mut next, mut passes_proxy) = (inspect::prototype(cx, object)?, false);
+        let (mut next, mut passes_proxy) = (quiet::prototype(cx, object)?, false);
         for _ in 0..MAX_CHAIN {
             let Some(prototype) = next else { break };
             let class = class_of(cx, &prototype)?;
             names.inherits_error |= class.as_deref() == Some("Error");
             names.class = names.class.or(class);
-            passes_proxy |= matches!(inspect::kind(cx, &prototype)?, Kind::Proxy(_));
-            next = inspect::prototype(cx, &prototype)?;
+            passes_proxy |= matches!(prototype.kind(cx)?, Kind::Proxy(_));
+            next = quiet::prototype(cx, &prototype)?;
         }
-        let key = inspect::to_string_tag(cx);
-        let is_listed = inspect::own_property(cx, object, &key)?.is_some_and(|own| own.1);
+        let key = Symbol::well_known(cx, "toStringTag")?;
+        let is_listed = quiet::own_property(cx, object, &key)?.is_some_and(|own| own.1);
         if !is_listed && !passes_proxy {
             names.tag = match object.get::<JsString>(cx, key) {
                 Ok(tag) => Some(copy_text(cx, &tag)?).filter(|tag| !tag.is_empty()),
@@ -61,25 +61,19 @@ impl Names {
 
 /// The name of the constructor whose `prototype` this is.
 fn class_of(cx: &mut Context, prototype: &Object) -> Result<Option<String>> {
-    let key = "constructor".into_js(cx)?;
-    let Some((Contents::Value(constructor), _)) = inspect::own_property(cx, prototype, &key)?
+    let Some((Held::Value(constructor), _)) = quiet::own_property(cx, prototype, "constructor")?
     else {
         return Ok(None);
     };
     let Some(constructor) = constructor.as_object() else { return Ok(None) };
-    let back = field(cx, &constructor, "prototype")?.and_then(|value| value.as_object());
+    let back = quiet::peek(cx, &constructor, "prototype")?.and_then(|value| value.as_object());
     if position(cx, back.as_slice(), prototype).is_none() {
         return Ok(None);
     }
     Ok(text_field(cx, &constructor, "name")?.filter(|name| !name.is_empty()))
 }
 
-pub fn field(cx: &mut Context, object: &Object, name: &str) -> Result<Option<Value>> {
-    let key = name.into_js(cx)?;
-    inspect::peek(cx, object, &key)
-}
-
 pub fn text_field(cx: &mut Context, object: &Object, name: &str) -> Result<Option<String>> {
-    let text = field(cx, object, name)?.and_then(|value| value.as_string());
+    let text = quiet::peek(cx, object, name)?.and_then(|value| value.as_string());
     text.map(|text| copy_text(cx, &text)).transpose()
 }

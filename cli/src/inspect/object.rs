@@ -2,11 +2,10 @@
 
 use super::layout::Block;
 use super::names::{Names, text_field};
+use super::quiet::{self, Held};
 use super::{Inspector, copy_text, copy_units, count, position, primitive, text};
 use crate::style::{Palette, Style};
-use cairn::unstable::inspect::{self, Contents, Kind};
-use cairn::{Context, Function, IntoJs, Object, Result, Value};
-use std::sync::OnceLock;
+use cairn::{Buffer, Context, Function, Object, ObjectKind as Kind, Result, Symbol, Value};
 
 /// An object goes on one line only if it has fewer levels than this inside it.
 const MAX_LEVELS_IN_A_LINE: usize = 3;
@@ -14,13 +13,13 @@ const MAX_BYTES: usize = 100;
 
 impl Inspector<'_> {
     pub(super) fn object(&mut self, object: Object) -> Result<String> {
-        let (mut target, mut kind) = (object.clone(), inspect::kind(self.cx, &object)?);
+        let (mut target, mut kind) = (object.clone(), object.kind(self.cx)?);
         while let Kind::Proxy(inner) = kind {
             let Some(inner) = inner else {
                 return Ok(self.paint(Style::Special, "<Revoked Proxy>"));
             };
             self.cx.check_limits()?;
-            (kind, target) = (inspect::kind(self.cx, &inner)?, inner);
+            (kind, target) = (inner.kind(self.cx)?, inner);
         }
         if let Some(text) = self.custom(&object, &target)? {
             return Ok(text);
@@ -36,14 +35,13 @@ impl Inspector<'_> {
 
     /// What its `Symbol.for("nodejs.util.inspect.custom")` method makes of it.
     fn custom(&mut self, object: &Object, target: &Object) -> Result<Option<String>> {
-        let Some(key) = custom_key(self.cx) else { return Ok(None) };
-        let method = inspect::peek(self.cx, target, key)?;
+        let key = Symbol::registered(self.cx, "nodejs.util.inspect.custom")?;
+        let method = quiet::peek(self.cx, target, key)?;
         let Some(method) = method.and_then(|method| method.to::<Function>(self.cx).ok()) else {
             return Ok(None);
         };
         // A class's prototype has the method, but is no instance.
-        let constructor = "constructor".into_js(self.cx)?;
-        if inspect::own_property(self.cx, target, &constructor)?.is_some() {
+        if quiet::own_property(self.cx, target, "constructor")?.is_some() {
             return Ok(None);
         }
         let settings = self.settings.with_depth(self.settings.depth - self.path.len() as i32);
@@ -56,7 +54,7 @@ impl Inspector<'_> {
         Ok(match result.as_object() {
             Some(result) if result.is_same(self.cx, object)? => None,
             Some(result) => {
-                let kind = inspect::kind(self.cx, &result)?;
+                let kind = result.kind(self.cx)?;
                 Some(self.open(&result, &kind)?)
             }
             None => Some(copy_text(self.cx, &result).and_then(|text| self.indented(&text))?),
@@ -97,10 +95,11 @@ impl Inspector<'_> {
     fn listed_keys(&mut self, object: &Object, kind: &Kind) -> Result<Vec<(Value, bool)>> {
         let mut keys = Vec::new();
         if !matches!(kind, Kind::Array(_) | Kind::TypedArray(_)) {
-            let indices = inspect::indices(self.cx, object, usize::MAX)?;
+            let indices = object.indices(self.cx, usize::MAX)?;
+            self.room_for(indices.len())?;
             keys.extend(indices.into_iter().map(|index| (index.into(), true)));
         }
-        keys.extend(inspect::named_keys(self.cx, object)?.into_iter().filter(|key| key.1));
+        keys.extend(quiet::named_keys(self.cx, object)?.into_iter().filter(|key| key.1));
         Ok(keys)
     }
 
@@ -123,7 +122,7 @@ impl Inspector<'_> {
                 Block { open, is_numeric: Some(true), ..Block::default() }
             }
             Kind::Map(size) | Kind::Set(size) => titled(names.title(builtin, &format!("({size})"))),
-            Kind::Iterator { has_pairs } => {
+            Kind::CollectionIterator { has_pairs, .. } => {
                 let tag = names.tag.as_deref().unwrap_or(builtin);
                 titled(format!(
                     "[{}]",
@@ -139,11 +138,14 @@ impl Inspector<'_> {
                 let class = class[..1].to_uppercase() + &class[1..].replace("int", "Int");
                 labelled(self.paint(style, format_args!("[{class}: {text}]")))
             }
-            Kind::Date(text) => {
-                let text = names.prefix(builtin) + text.as_deref().unwrap_or("Invalid Date");
+            Kind::Date { iso, .. } => {
+                let text = names.prefix(builtin) + iso.as_deref().unwrap_or("Invalid Date");
                 labelled(self.paint(Style::Date, text))
             }
-            Kind::RegExp(text) => labelled(self.paint(Style::RegExp, names.prefix(builtin) + text)),
+            Kind::RegExp { source, flags, .. } => {
+                let (prefix, source) = (names.prefix(builtin), copy_text(self.cx, source)?);
+                labelled(self.paint(Style::RegExp, format_args!("{prefix}/{source}/{flags}")))
+            }
             Kind::Namespace => titled("[Module: null prototype]".into()),
             Kind::Other("Arguments") => titled("[Arguments]".into()),
             Kind::Other(class) if *class == "Error" || names.inherits_error => {
@@ -164,11 +166,11 @@ impl Inspector<'_> {
             Kind::Array(length) | Kind::TypedArray(length) => {
                 self.elements(object, *length, block)?
             }
-            Kind::Map(_) | Kind::Set(_) | Kind::Iterator { .. } => {
-                for [key, value] in inspect::entries(self.cx, object, self.settings.max_items)? {
+            Kind::Map(_) | Kind::Set(_) | Kind::CollectionIterator { .. } => {
+                for [key, value] in object.collection_entries(self.cx, self.settings.max_items)? {
                     entries.push(match kind {
                         Kind::Map(_) => format!("{} => {}", self.value(&key)?, self.value(&value)?),
-                        Kind::Iterator { has_pairs: true } => {
+                        Kind::CollectionIterator { has_pairs: true, .. } => {
                             let entries = vec![self.value(&key)?, self.value(&value)?];
                             let pair = Block {
                                 open: "[".into(),
@@ -196,7 +198,9 @@ impl Inspector<'_> {
                 entries.push(format!("{mark} {}", self.value(reason)?));
             }
             Kind::Buffer(length) => {
-                let bytes = inspect::bytes(self.cx, object, MAX_BYTES)?;
+                // A shared buffer shows none.
+                let bytes = object.to::<Buffer>(self.cx)?.bytes(self.cx).unwrap_or_default();
+                let bytes = bytes[..bytes.len().min(MAX_BYTES)].to_vec();
                 let mut words: Vec<_> = bytes.iter().map(|byte| format!("{byte:02x}")).collect();
                 if let Some(rest) = length.map(|all| all - bytes.len()).filter(|&rest| rest > 0) {
                     words.push(format!("... {}", count(rest, "more byte")));
@@ -225,7 +229,7 @@ impl Inspector<'_> {
 
     fn elements(&mut self, array: &Object, length: usize, block: &mut Block) -> Result<()> {
         let limit = self.settings.max_items;
-        let mut indices = inspect::indices(self.cx, array, limit)?.into_iter().peekable();
+        let mut indices = array.indices(self.cx, limit)?.into_iter().peekable();
         let (mut next, mut is_numeric) = (0, true);
         while next < length && block.entries.len() < limit {
             let present = indices.peek().map_or(length, |&index| index as usize);
@@ -236,9 +240,9 @@ impl Inspector<'_> {
                 continue;
             }
             let key = indices.next().map_or(Value::UNDEFINED, Value::from);
-            let own = inspect::own_property(self.cx, array, &key)?;
-            let contents = own.map_or(Contents::Value(Value::UNDEFINED), |own| own.0);
-            is_numeric &= matches!(&contents, Contents::Value(value) if matches!(value.type_of(self.cx)?, "number" | "bigint"));
+            let own = quiet::own_property(self.cx, array, &key)?;
+            let contents = own.map_or(Held::Value(Value::UNDEFINED), |own| own.0);
+            is_numeric &= matches!(&contents, Held::Value(value) if matches!(value.type_of(self.cx)?, "number" | "bigint"));
             block.entries.push(self.contents(&contents)?);
             next += 1;
         }
@@ -257,7 +261,7 @@ impl Inspector<'_> {
     ) -> Result<Vec<String>> {
         let mut entries = Vec::new();
         for (key, is_listed) in keys {
-            match inspect::own_property(self.cx, object, key)? {
+            match quiet::own_property(self.cx, object, key)? {
                 Some((contents, is_enumerable)) if is_enumerable || !is_listed => {
                     let name = key_label(self.cx, key, is_enumerable, self.settings.palette)?;
                     self.count_entry(&name)?;
@@ -292,7 +296,7 @@ fn function_label(cx: &mut Context, function: &Object, kind: &Kind) -> Result<St
     };
     let name = name_of(cx, function)?;
     if let Kind::Function { is_class: true, .. } = kind {
-        let parent = inspect::prototype(cx, function)?.map(|parent| name_of(cx, &parent));
+        let parent = quiet::prototype(cx, function)?.map(|parent| name_of(cx, &parent));
         let heritage = parent.transpose()?.flatten().map(|parent| format!(" extends {parent}"));
         let name = name.as_deref().unwrap_or("(anonymous)");
         return Ok(format!("[class {name}{}]", heritage.unwrap_or_default()));
@@ -311,15 +315,17 @@ fn builtin_name(kind: &Kind) -> &'static str {
         Kind::Function { .. } => "Function",
         Kind::Map(_) => "Map",
         Kind::Set(_) => "Set",
-        Kind::Date(_) => "Date",
-        Kind::RegExp(_) => "RegExp",
+        Kind::Date { .. } => "Date",
+        Kind::RegExp { .. } => "RegExp",
         _ => "Object",
     }
 }
 
 fn has_contents(kind: &Kind) -> bool {
     match *kind {
-        Kind::Iterator { .. } | Kind::Promise(_) | Kind::WeakRef(_) | Kind::Buffer(_) => true,
+        Kind::CollectionIterator { .. } | Kind::Promise(_) | Kind::WeakRef(_) | Kind::Buffer(_) => {
+            true
+        }
         Kind::Other(class) => matches!(class, "DataView" | "WeakMap" | "WeakSet"),
         _ => item_count(kind) > 0,
     }
@@ -330,13 +336,4 @@ fn item_count(kind: &Kind) -> usize {
         Kind::Array(size) | Kind::TypedArray(size) | Kind::Map(size) | Kind::Set(size) => size,
         _ => 0,
     }
-}
-
-fn custom_key(cx: &mut Context) -> Option<&'static Value> {
-    static KEY: OnceLock<Value> = OnceLock::new();
-    KEY.get().or_else(|| {
-        let symbol: Object = cx.global("Symbol").ok()?;
-        let key = symbol.call_method(cx, "for", "nodejs.util.inspect.custom").ok()?;
-        Some(KEY.get_or_init(|| key))
-    })
 }

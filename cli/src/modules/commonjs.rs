@@ -6,8 +6,9 @@ use super::resolve::{By, resolve};
 use super::{name, read_text};
 use crate::budget::Text;
 use crate::profiler;
-use cairn::unstable::{profile, shell};
-use cairn::{Array, Context, Error, Function, ModuleSource, Object, Result, Script, Value};
+use cairn::{
+    Array, CompileOptions, Context, Error, Function, ModuleSource, Object, Result, Script, Value,
+};
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::OnceLock;
@@ -33,7 +34,11 @@ fn cache(cx: &mut Context) -> &'static Object {
 }
 
 pub fn compile(cx: &mut Context, name: &str, text: &str) -> Result<Script> {
-    shell::compile_function(cx, name, "exports, require, module, __filename, __dirname", text)
+    cx.compile_with(
+        name,
+        text,
+        &CompileOptions::function("exports, require, module, __filename, __dirname"),
+    )
 }
 
 /// `script` is what [`compile`] gave.
@@ -132,7 +137,7 @@ fn read(cx: &mut Context, name: &str) -> Result<File> {
     if format == Format::Module {
         return Ok(File::Module);
     }
-    profile::aside(cx, profiler::PARSING, |cx| {
+    profiler::aside(cx, profiler::PARSING, |cx| {
         let text = read_text(cx, name)?;
         let as_commonjs = |cx: &mut Context| compile(cx, name, &text).map(File::CommonJs);
         match format {

@@ -9,7 +9,6 @@ mod resolve;
 
 use crate::budget::{Bytes, Meter, Text};
 use crate::{profiler, qjs, source};
-use cairn::unstable::profile;
 use cairn::{Buffer, Context, Error, IntoJs, ModuleLoader, ModuleSource, Object, Result};
 use data_url::DataUrl;
 use format::{Format, first_that_parses};
@@ -32,7 +31,7 @@ impl ModuleLoader for Loader {
         if name.starts_with("qjs:") {
             return qjs::exports(cx, name).map(ModuleSource::Exports);
         }
-        profile::aside(cx, profiler::PARSING, |cx| compile(cx, name))
+        profiler::aside(cx, profiler::PARSING, |cx| compile(cx, name))
     }
 
     fn load_as(&self, cx: &mut Context, name: &str, kind: &str) -> Result<ModuleSource> {

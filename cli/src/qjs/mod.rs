@@ -10,7 +10,6 @@ pub mod streams;
 
 pub use stdlib::{load_script, parse_extended_json};
 
-use cairn::unstable::shell;
 use cairn::{Context, Error, FromJs, IntoJs, Object, Result, Value};
 use std::io;
 use std::ops::Range;
@@ -69,7 +68,7 @@ impl FromJs for Long {
             let bigint: Object = cx.global("BigInt")?;
             return bigint.call_method(cx, "asIntN", (64, value)).map(Long);
         }
-        Ok(Long((shell::to_number(cx, &value)? % 2f64.powi(64)) as i128 as i64))
+        Ok(Long((value.to_number(cx)? % 2f64.powi(64)) as i128 as i64))
     }
 }
 

@@ -7,7 +7,6 @@ use super::{
 use crate::deadline;
 use crate::event_loop::{self, Timer};
 use crate::sys::{self, terminal};
-use cairn::unstable::shell;
 use cairn::{
     Array, Buffer, Context, FromArgs, FromJs, Function, IntoJs, Object, Promise, Result, Value,
 };
@@ -213,6 +212,6 @@ struct Delay(Duration);
 
 impl FromJs for Delay {
     fn from_js(value: Value, cx: &mut Context) -> Result<Delay> {
-        shell::to_number(cx, &value).map(event_loop::delay).map(Delay)
+        value.to_number(cx).map(event_loop::delay).map(Delay)
     }
 }

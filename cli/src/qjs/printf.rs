@@ -3,7 +3,6 @@
 use super::{Int, Long};
 use crate::budget::Text;
 use crate::sys::{self, Number};
-use cairn::unstable::shell;
 use cairn::{Context, Error, Result, Value};
 
 /// The most that a width or a precision may be.
@@ -101,7 +100,7 @@ impl<'a> Formatter<'a> {
                 })
             }
             'e' | 'E' | 'f' | 'F' | 'g' | 'G' | 'a' | 'A' => {
-                Number::Float(shell::to_number(cx, self.argument()?)?)
+                Number::Float(self.argument()?.to_number(cx)?)
             }
             _ => return Err(invalid()),
         };

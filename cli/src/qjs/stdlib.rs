@@ -8,8 +8,9 @@ use crate::output::{self, Channel};
 use crate::shared::Shared;
 use crate::sys::{self, Pid, Stream};
 use crate::{ending, source, web};
-use cairn::unstable::shell::{self, Dialect};
-use cairn::{Buffer, Context, Error, Function, Instance, IntoJs, Object, Rest, Result, Value};
+use cairn::{
+    Buffer, CompileOptions, Context, Error, Function, Instance, IntoJs, Object, Rest, Result, Value,
+};
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Write;
@@ -58,20 +59,21 @@ pub fn parse_extended_json(cx: &mut Context, text: &Value) -> Result<Value> {
         return parse.call(cx, text);
     }
     let name = format!("{}ext_json", web::SCHEME);
-    let script = shell::compile_function(cx, &name, "text", include_str!("ext_json.js"))?;
+    let script =
+        cx.compile_with(&name, include_str!("ext_json.js"), &CompileOptions::function("text"))?;
     let parse = cx.run(&script)?;
     PARSE.get_or_init(|| parse).call(cx, text)
 }
 
 fn eval_script(cx: &mut Context, (text, options): (Text, Option<Object>)) -> Result<Value> {
     let may_await = is_on(cx, &options, "async", false)?;
-    let script =
-        shell::compile(cx, "<evalScript>", &text, Dialect { may_await, is_strict: false })?;
+    let options = CompileOptions::script().top_level_await(may_await);
+    let script = cx.compile_with("<evalScript>", &text, &options)?;
     drop(text);
     if !may_await {
         return cx.run(&script);
     }
-    let awaits = shell::awaits(&script);
+    let awaits = script.awaits();
     let run = Function::new(cx, "", move |cx, ()| cx.run::<Value>(&script));
     let wrap: Function =
         cx.eval("async (run, awaits) => ({ value: awaits ? await run() : run() })")?;

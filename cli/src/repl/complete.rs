@@ -1,8 +1,8 @@
 //! Completion of names and properties. No script runs.
 
+use crate::inspect::quiet;
 use crate::tokens::{self, Kind, Token};
-use cairn::unstable::inspect;
-use cairn::{Array, Context, IntoJs, Object, Result, Value};
+use cairn::{Array, Context, IntoJs, Object, ObjectKind, Result, Value, debug};
 
 /// Where the word before the cursor starts, and what it could be.
 pub fn complete(cx: &mut Context, line: &str) -> Result<(usize, Vec<String>)> {
@@ -31,8 +31,9 @@ pub fn complete(cx: &mut Context, line: &str) -> Result<(usize, Vec<String>)> {
 
 fn add_globals(cx: &mut Context, names: &mut Vec<String>) -> Result<()> {
     names.extend(tokens::keywords().map(String::from));
-    let scopes = [inspect::global_lexicals(cx), cx.globals()];
-    scopes.into_iter().try_for_each(|scope| add_properties(cx, Some(scope), names))
+    names.extend(debug::global_variables(cx).iter().map(|variable| variable.name().to_owned()));
+    let global = cx.globals();
+    add_properties(cx, Some(global), names)
 }
 
 fn add_properties(
@@ -41,19 +42,19 @@ fn add_properties(
     names: &mut Vec<String>,
 ) -> Result<()> {
     while let Some(object) = holder {
-        for (key, _) in inspect::named_keys(cx, &object)? {
+        for key in object.named_keys(cx)? {
             names.push(key.to_text(cx)?);
         }
-        holder = inspect::prototype(cx, &object)?;
+        holder = quiet::prototype(cx, &object)?;
     }
     Ok(())
 }
 
 /// The first object in which a value's properties are looked for.
 fn holder_of(cx: &mut Context, value: Value) -> Result<Option<Object>> {
-    let Some(object) = value.as_object() else { return inspect::primitive_prototype(cx, &value) };
-    Ok(match inspect::kind(cx, &object)? {
-        inspect::Kind::Proxy(target) => target,
+    let Ok(object) = value.to_object(cx) else { return Ok(None) };
+    Ok(match object.kind(cx)? {
+        ObjectKind::Proxy(target) => target,
         _ => Some(object),
     })
 }
@@ -79,14 +80,14 @@ fn evaluate(cx: &mut Context, tokens: &[Token]) -> Result<Option<Value>> {
         [.., close] if close.text == "]" => return Ok(Some(Array::new(cx).into())),
         [.., this] if this.text == "this" => return Ok(Some(cx.globals().into())),
         [.., name] if name.kind == Kind::Name => {
-            let (key, lexicals, global) =
-                (name.text.into_js(cx)?, inspect::global_lexicals(cx), cx.globals());
-            let lexical = inspect::peek(cx, &lexicals, &key)?;
-            return if lexical.is_some() { Ok(lexical) } else { inspect::peek(cx, &global, &key) };
+            let (variables, global) = (debug::global_variables(cx), cx.globals());
+            return match variables.iter().find(|variable| variable.name() == name.text) {
+                Some(variable) => Ok(variable.value().cloned()),
+                None => quiet::peek(cx, &global, name.text),
+            };
         }
         _ => return Ok(None),
     };
     let holder = evaluate(cx, path)?.map(|value| holder_of(cx, value)).transpose()?.flatten();
-    let key = key.into_js(cx)?;
-    holder.map_or(Ok(None), |holder| inspect::peek(cx, &holder, &key))
+    holder.map_or(Ok(None), |holder| quiet::peek(cx, &holder, key))
 }

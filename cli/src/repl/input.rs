@@ -1,7 +1,7 @@
 //! What one entry means: a script that may await, with any `import` declarations taken out to run as a module.
 
 use crate::tokens::{self, Kind, Token};
-use cairn::unstable::shell::{self, Syntax};
+use cairn::{CompileOptions, Syntax};
 
 pub struct Input {
     /// A module that exports what the entry imports.
@@ -29,9 +29,8 @@ impl Input {
         let is_braced = tokens.first().is_some_and(|first| first.text == "{")
             && tokens.last().is_some_and(|last| last.text != ";");
         let as_object = is_braced.then(|| format!("({script}\n)"));
-        let as_object = as_object.filter(|object| shell::check(object, false) == Syntax::Valid);
-        let is_unfinished =
-            |text: &str, is_module| shell::check(text, is_module) == Syntax::Unfinished;
+        let as_object = as_object.filter(|object| check(object, false) == Syntax::Valid);
+        let is_unfinished = |text: &str, is_module| check(text, is_module) == Syntax::Unfinished;
         Input {
             is_unfinished: as_object.is_none()
                 && (is_unfinished(&script, false)
@@ -43,6 +42,11 @@ impl Input {
             script: as_object.unwrap_or(script),
         }
     }
+}
+
+fn check(text: &str, is_module: bool) -> Syntax {
+    let script = || CompileOptions::script().top_level_await(true);
+    if is_module { CompileOptions::module() } else { script() }.check(text)
 }
 
 fn blank(text: &str) -> String {

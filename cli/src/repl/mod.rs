@@ -5,6 +5,7 @@ mod input;
 mod reader;
 
 use crate::inspect::Settings;
+use crate::inspect::quiet::{self, Held};
 use crate::modules::commonjs;
 use crate::options::Options;
 use crate::output::Channel;
@@ -12,9 +13,7 @@ use crate::program::{REJECTIONS, Source};
 use crate::report::Failure;
 use crate::sys::signal::{self, Action};
 use crate::{deadline, ending, event_loop};
-use cairn::unstable::inspect;
-use cairn::unstable::shell::{self, Dialect};
-use cairn::{Context, Error, IntoJs, Promise, Result, Value};
+use cairn::{CompileOptions, Context, Error, IntoJs, Promise, Result, Value};
 use input::Input;
 use reader::Event;
 
@@ -40,7 +39,7 @@ fn command(text: &str) -> Option<(&str, &str)> {
 
 struct Repl<'a> {
     cx: &'a mut Context,
-    dialect: Dialect,
+    dialect: CompileOptions,
     entries: u32,
     /// What `_` was last set to. If it is anything else, the user has taken the name.
     last_result: Value,
@@ -61,7 +60,7 @@ pub fn run(cx: &mut Context, options: &Options) -> Result<(), Failure> {
         ));
     }
     let events = reader::start(cx.cancel_handle()).map_err(Error::from)?;
-    let dialect = Dialect { is_strict: options.strict, may_await: true };
+    let dialect = CompileOptions::script().strict(options.strict).top_level_await(true);
     let mut repl = Repl { cx, dialect, entries: 0, last_result: Value::UNDEFINED };
     repl.set_result(Value::UNDEFINED)?;
     loop {
@@ -79,14 +78,14 @@ pub fn run(cx: &mut Context, options: &Options) -> Result<(), Failure> {
                 drop(reply.send(complete::complete(repl.cx, &line).unwrap_or_default()));
             }
             Ok(Event::Interrupt { done }) => {
-                shell::withdraw_cancel(repl.cx);
+                repl.cx.cancel_handle().withdraw();
                 drop(done);
             }
             Ok(Event::End) => break,
             Err(_) => drop(repl.turn(true)?),
         }
     }
-    shell::withdraw_cancel(repl.cx);
+    repl.cx.cancel_handle().withdraw();
     while !reader::is_terminal() && repl.turn(false)? {}
     Ok(())
 }
@@ -107,7 +106,7 @@ impl Repl<'_> {
                 Failure::Engine(Error::Cancelled) => drop(signal::take(libc::SIGINT)),
                 _ => {}
             }
-            shell::withdraw_cancel(self.cx);
+            self.cx.cancel_handle().withdraw();
             failure.report(self.cx, "Uncaught ");
             outcome = self.cx.run_jobs().map_err(Failure::from);
         }
@@ -152,15 +151,15 @@ impl Repl<'_> {
 
     fn evaluate(&mut self, name: &str, text: &str) -> Result<Value> {
         let input = Input::new(text.trim_start_matches('\u{FEFF}'));
-        let script = shell::compile(self.cx, name, &input.script, self.dialect)?;
+        let script = self.cx.compile_with(name, &input.script, &self.dialect)?;
         if let Some(imports) = input.imports {
             self.import(name, &imports)?;
         }
-        let outcome = match shell::awaits(&script) {
+        let outcome = match script.awaits() {
             true => self.cx.run(&script).and_then(|promise| self.settle(&promise)),
             false => self.cx.run(&script),
         };
-        outcome.inspect_err(|_| shell::forget_uninitialized(self.cx, &script))
+        outcome.inspect_err(|_| self.cx.forget_uninitialized(&script))
     }
 
     /// Makes what the module exports global.
@@ -170,7 +169,7 @@ impl Repl<'_> {
         let module = self.cx.compile_module(&name, text)?;
         let evaluation = self.cx.run(&module)?;
         self.settle(&evaluation)?;
-        let (global, namespace) = (self.cx.globals(), shell::namespace(self.cx, &module)?);
+        let (global, namespace) = (self.cx.globals(), self.cx.namespace(&module)?);
         for name in namespace.keys(self.cx)? {
             let value: Value = namespace.get(self.cx, &name)?;
             global.set(self.cx, name, value)?;
@@ -195,8 +194,8 @@ impl Repl<'_> {
 
     fn set_result(&mut self, value: Value) -> Result<()> {
         let (global, key) = (self.cx.globals(), "_".into_js(self.cx)?);
-        let is_ours = match inspect::own_property(self.cx, &global, &key)? {
-            Some((inspect::Contents::Value(now), _)) => now.is_same(self.cx, &self.last_result)?,
+        let is_ours = match quiet::own_property(self.cx, &global, &key)? {
+            Some((Held::Value(now), _)) => now.is_same(self.cx, &self.last_result)?,
             other => other.is_none(),
         };
         if is_ours && global.set(self.cx, key, &value).is_ok() {

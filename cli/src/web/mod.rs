@@ -8,9 +8,10 @@ use crate::budget::{Meter, Text};
 use crate::shared::Shared;
 use base64::Engine;
 use base64::engine::GeneralPurpose;
-use cairn::unstable::inspect::{self, Kind};
-use cairn::unstable::shell;
-use cairn::{Array, Buffer, Context, Error, Function, JsString, Object, Result, Value};
+use cairn::{
+    Array, Buffer, CompileOptions, Context, Error, Function, JsString, Object, ObjectKind as Kind,
+    Result, Value,
+};
 use url::{Url, form_urlencoded, quirks};
 
 /// What the names of these scripts start with in a trace.
@@ -45,7 +46,7 @@ static PARTS: [Part; 6] = [
 
 pub fn install(cx: &mut Context, global: &Object) -> Result<()> {
     for &name in PARTS.iter().flat_map(|part| part.globals) {
-        shell::define_lazy(cx, global, name, move |cx| load(cx, name.into()))?;
+        global.define_lazy(cx, name, move |cx| load(cx, name.into()))?;
     }
     Ok(())
 }
@@ -56,7 +57,8 @@ fn load(cx: &mut Context, name: String) -> Result<Value> {
     let part = part.ok_or_else(|| Error::type_error(format!("{name} is not a web global")))?;
     if part.exports.lock().is_none() {
         let name = format!("{SCHEME}{}", part.name);
-        let script = shell::compile_function(cx, &name, "host, load", part.source)?;
+        let script =
+            cx.compile_with(&name, part.source, &CompileOptions::function("host, load"))?;
         let arguments = (host(cx)?, Function::new(cx, "load", load));
         let exports = cx.run::<Function>(&script)?.call(cx, arguments)?;
         *part.exports.lock() = Some(exports);
@@ -90,14 +92,14 @@ fn host(cx: &mut Context) -> Result<Object> {
 
 /// What an object's internal slots make it, whatever it inherits from.
 fn class_of(cx: &mut Context, object: Object) -> Result<&'static str> {
-    Ok(match inspect::kind(cx, &object)? {
+    Ok(match object.kind(cx)? {
         Kind::Array(_) => "Array",
         Kind::TypedArray(_) => "TypedArray",
         Kind::Boxed(_) => "Boxed",
         Kind::Map(_) => "Map",
         Kind::Set(_) => "Set",
-        Kind::Date(_) => "Date",
-        Kind::RegExp(_) => "RegExp",
+        Kind::Date { .. } => "Date",
+        Kind::RegExp { .. } => "RegExp",
         Kind::Buffer(_) => "Buffer",
         Kind::Other(class) => class,
         _ => "",

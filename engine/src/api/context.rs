@@ -105,6 +105,11 @@ impl Context {
         self.0[0].used_bytes()
     }
 
+    /// How many collections there have been.
+    pub fn collection_count(&self) -> u64 {
+        self.0[0].collections
+    }
+
     /// The fuel that is left, or `None` if it is not limited.
     pub fn fuel(&self) -> Option<u64> {
         self.0[0].fuel()

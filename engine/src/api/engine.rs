@@ -80,4 +80,9 @@ impl CancelHandle {
         self.flag.store(true, Ordering::Relaxed);
         self.waker.wake();
     }
+
+    /// Takes back a cancel that has found no script to end, as a REPL must after Ctrl-C at its prompt.
+    pub fn withdraw(&self) {
+        self.flag.store(false, Ordering::Relaxed);
+    }
 }

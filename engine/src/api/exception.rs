@@ -1,5 +1,6 @@
 //! Thrown values, read into plain data as they leave the engine.
 
+use super::debug::session::throw_location;
 use super::function::Owned;
 use super::preview::preview;
 use super::raw::{self, Attributes, ErrorKind, Property, Record, State, Thrown, Vm};
@@ -99,7 +100,9 @@ impl Exception {
         let thrown = cx.unroot(&value)?;
         let Some(error) = thrown.as_object() else {
             let message = text(cx.vm(), thrown).unwrap_or_else(|| cx.vm().show(thrown));
-            return Ok(Exception(Arc::new(Details::new(Ok(value), String::new(), message))));
+            let location = throw_location(cx.vm(), thrown);
+            let details = Details { location, ..Details::new(Ok(value), String::new(), message) };
+            return Ok(Exception(Arc::new(details)));
         };
         let [name, message] = [cx.vm().names.name, cx.vm().names.message];
         let mut details = match read_text(cx, error, message)? {
@@ -114,6 +117,9 @@ impl Exception {
         details.frames = sites.iter().map(|site| CallSite::read(vm, site)).collect();
         details.location =
             Origin::of(vm, error).map(|origin| Location::new(origin.source, origin.offset));
+        if details.frames.is_empty() && details.location.is_none() {
+            details.location = throw_location(vm, thrown);
+        }
         let host_error = error.stored_property(host_error_key(vm)).map(|property| property.value);
         details.host_error = host_error.and_then(|error| {
             Some(Record::<Owned<HostError>>::from_internal(error)?.get().get().clone())

@@ -3,6 +3,7 @@
 use super::raw::{self, Vm};
 use cairn_syntax::Source;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 /// A place in a script. It displays as `file:line:column`, where a `//# sourceURL=` comment in the script overrides
@@ -16,11 +17,6 @@ pub struct Location {
 impl Location {
     pub(super) fn new(source: Arc<Source>, offset: u32) -> Location {
         Location { source, offset }
-    }
-
-    #[cfg(feature = "unstable")]
-    pub(super) fn source(&self) -> &Source {
-        &self.source
     }
 
     /// The name of the script or module.
@@ -40,7 +36,27 @@ impl Location {
 
     /// The text of its line.
     pub fn source_line(&self) -> String {
-        self.source.line_text(self.line()).unwrap_or_default().to_string()
+        self.text_of_line(self.line()).unwrap_or_default()
+    }
+
+    /// The text of any line of its script, counted from 1. `None` past the last.
+    pub fn text_of_line(&self, line: u32) -> Option<String> {
+        self.source.line_text(line).map(|text| text.to_string())
+    }
+}
+
+/// Two are equal if they are the same place in the same compiled script.
+impl PartialEq for Location {
+    fn eq(&self, other: &Location) -> bool {
+        Arc::ptr_eq(&self.source, &other.source) && self.offset == other.offset
+    }
+}
+
+impl Eq for Location {}
+
+impl Hash for Location {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (Arc::as_ptr(&self.source), self.offset).hash(hasher);
     }
 }
 
@@ -61,6 +77,7 @@ impl fmt::Debug for Location {
 pub struct CallSite {
     function_name: String,
     location: Option<Location>,
+    function_location: Option<Location>,
     is_constructor: bool,
     is_async: bool,
 }
@@ -74,6 +91,8 @@ impl CallSite {
             .and_then(|callee| vm.peek(callee, vm.names.name)?.as_flat_string());
         let inferred = || {
             code.map(|(tables, function)| tables[function.inferred_name].to_string())
+                .filter(|name| !name.is_empty())
+                .or_else(|| site.builtin().map(|builtin| builtin.0.into()))
                 .unwrap_or_default()
         };
         CallSite {
@@ -83,6 +102,9 @@ impl CallSite {
             location: code
                 .zip(site.source_offset())
                 .map(|(code, offset)| Location::new(code.0.source().clone(), offset)),
+            function_location: code.map(|(tables, function)| {
+                Location::new(tables.source().clone(), function.range.start)
+            }),
             is_constructor: site.is_constructor,
             is_async: site.is_async,
         }
@@ -96,6 +118,11 @@ impl CallSite {
     /// `None` for a built-in or a host function.
     pub fn location(&self) -> Option<&Location> {
         self.location.as_ref()
+    }
+
+    /// Where the function itself starts, which tells two of one name apart. `None` for a built-in or a host function.
+    pub fn function_location(&self) -> Option<&Location> {
+        self.function_location.as_ref()
     }
 
     /// Whether it was called with `new`.

@@ -1,9 +1,8 @@
 //! Compiling and running scripts and modules.
 
 use super::raw::{self, JsResult, Program, Record, Vm};
-use super::{Context, FromJs, Object, Promise, Result, Value};
-use crate::module::{Contents, Format, Module, Origin};
-use cairn_syntax::{Goal, Source};
+use super::{CompileOptions, Context, FromJs, Object, Promise, Result, Value};
+use crate::module::{Contents, Format, Module};
 use std::fmt;
 use std::sync::Arc;
 
@@ -86,12 +85,12 @@ impl Context {
 
     /// Parses a global script, within this engine's limits. Traces show `name`, and imports are relative to it.
     pub fn compile(&mut self, name: &str, source: &str) -> Result<Script> {
-        self.parse(name, source, Goal::Script)
+        self.compile_with(name, source, &CompileOptions::script())
     }
 
     /// Like [`compile`](Self::compile), for a module.
     pub fn compile_module(&mut self, name: &str, source: &str) -> Result<Script> {
-        self.parse(name, source, Goal::Module)
+        self.compile_with(name, source, &CompileOptions::module())
     }
 
     /// Runs a script, and converts the value of its last statement. A module runs once in a realm, and its value is a
@@ -121,17 +120,5 @@ impl Context {
         promise.result::<()>(self)?;
         let namespace = self.attempt(|vm| module.namespace(vm))?;
         Ok(Object(self.root(namespace)))
-    }
-
-    fn parse(&mut self, name: &str, text: &str, goal: Goal) -> Result<Script> {
-        let source = Source::new(name, text.strip_prefix('\u{FEFF}').unwrap_or(text));
-        self.enter(|cx, _| {
-            let parsed = cx.allocate(|vm| vm.try_parse(source.clone(), goal.clone(), false))?;
-            parsed.map(Script).map_err(|error| {
-                let thrown =
-                    Origin { source, offset: error.offset }.syntax_error(cx.vm(), error.message);
-                cx.failure(thrown)
-            })
-        })
     }
 }

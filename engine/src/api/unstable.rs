@@ -1,50 +1,14 @@
-//! Hooks for the command line and the conformance runner. They may change in any release.
-
-pub mod debug;
-pub mod inspect;
-pub mod profile;
-pub mod shell;
+//! Hooks for the conformance runner and the benchmark. They may change in any release.
 
 use super::raw::{self, Native};
-use super::{Context, Object, Result, Script, Value};
+use super::{Context, Object, Result, Value};
 use crate::builtins::{array_buffer, atomics};
-use crate::bytecode::{FunctionId, disassemble};
 use std::sync::Arc;
-
-/// The bytecode of each of a script's functions, as text.
-pub fn bytecode(script: &Script) -> String {
-    let tables = script.0.tables();
-    let listing = |index| match script.0.unit(FunctionId::from_index(index)) {
-        Ok(unit) => disassemble(tables, unit),
-        Err(message) => format!("{message}\n"),
-    };
-    let functions = tables.functions().iter().enumerate().map(|(index, function)| {
-        let name = if tables[function.name].is_empty() {
-            &tables[function.inferred_name]
-        } else {
-            &tables[function.name]
-        };
-        let place = super::Location::new(tables.source().clone(), function.range.start);
-        let name = if name.is_empty() { "<anonymous>".into() } else { name.to_string() };
-        format!("function {name} ({place})\n{}", listing(index))
-    });
-    functions.collect::<Vec<_>>().join("\n")
-}
 
 /// Turns the property caches and the call caches on or off, to measure what they gain. Call it before any script runs.
 pub fn set_caches(cx: &mut Context, properties: bool, calls: bool) {
     let caches = &mut cx.vm().caches;
     (caches.properties, caches.calls) = (properties, calls);
-}
-
-/// How often a built-in has called a script on the native stack.
-pub fn reentries(cx: &mut Context) -> u64 {
-    cx.vm().reentries
-}
-
-/// Loads and links a module without running it.
-pub fn link(cx: &mut Context, module: &Script) -> Result<()> {
-    cx.enter(|cx, _| cx.attempt(|vm| module.module(vm).link(vm)))
 }
 
 /// A function with the `[[IsHTMLDDA]]` slot, which returns `null`.

@@ -86,6 +86,21 @@ impl Value {
         })
     }
 
+    /// What `+value` gives. That may call an object's `valueOf`, and is a `TypeError` for a BigInt or a symbol.
+    pub fn to_number(&self, cx: &mut Context) -> Result<f64> {
+        cx.operate(|cx| {
+            let value = cx.unroot(self)?;
+            cx.attempt(|vm| vm.to_number(value)).map(Value::from)
+        })
+    }
+
+    /// The object itself, or a primitive's wrapper. It is a `TypeError` for `null` and `undefined`.
+    pub fn to_object(&self, cx: &mut Context) -> Result<Object> {
+        let value = cx.unroot(self)?;
+        let object = cx.allocate(|vm| vm.to_object(value))?;
+        Ok(Object(cx.root(object)))
+    }
+
     /// What `typeof value` gives.
     pub fn type_of(&self, cx: &mut Context) -> Result<&'static str> {
         Ok(if cx.unroot(self)?.is_callable() { "function" } else { self.outward_type() })

@@ -75,6 +75,11 @@ fn construct(vm: &mut Vm, call: Call) -> JsResult<Value> {
 /// <https://tc39.es/ecma262/#sec-symbol.for>
 fn registered(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let text = vm.to_string(vm.arg(call, 0))?;
+    register(vm, text)
+}
+
+/// The one symbol for this key.
+pub fn register(vm: &mut Vm, text: Str) -> JsResult<Value> {
     let key = vm.key_from_string(text)?;
     if let Some(&symbol) = vm.state::<Registry>().0.get(&key) {
         return Ok(symbol.into());

@@ -154,3 +154,65 @@ fn sampling_sees_the_running_calls_until_it_is_stopped() -> Result<()> {
     assert!(samples.iter().filter(|calls| calls[0].function_name() == "busy").count() >= 4);
     Ok(())
 }
+
+#[test]
+fn a_sample_tells_functions_apart_and_skips_what_is_set_aside() -> Result<()> {
+    let (mut engine, (sender, samples)) = (Engine::new(), mpsc::channel());
+    let source = "function busy() { for (let n = 0; n < 5000; n++); }\nfunction aside() { busy() }";
+    engine.compile("a.js", source).and_then(|script| engine.run::<()>(&script))?;
+    debug::start_sampling(&mut engine, Duration::ZERO, move |calls| sender.send(calls).unwrap());
+    debug::without_sampling(&mut engine, |cx| cx.eval::<()>("aside()"))?;
+    assert!(samples.try_recv().is_err());
+    engine.eval::<()>("busy()")?;
+    let calls: Vec<_> = samples.try_iter().filter(|calls| calls.len() == 2).collect();
+    let start = calls[0][0].function_location().unwrap();
+    assert_eq!((start.to_string(), start.text_of_line(3)), ("a.js:1:1".into(), None));
+    assert_eq!(start.text_of_line(2).unwrap(), "function aside() { busy() }");
+    assert_eq!(Some(start), calls[1][0].function_location());
+    assert_ne!(Some(start), calls[1][1].function_location());
+    Ok(())
+}
+
+#[test]
+fn sampling_changes_no_fuel() -> Result<()> {
+    let used = |interval: Option<Duration>| -> Result<_> {
+        let mut engine = Engine::builder().fuel(1 << 30).build();
+        interval.inspect(|&interval| debug::start_sampling(&mut engine, interval, drop));
+        engine.eval::<()>("for (let n = 0; n < 3000; n++) [n].map(String)").map(|()| engine.fuel())
+    };
+    assert_eq!(used(Some(Duration::from_micros(20)))?, used(None)?);
+    Ok(())
+}
+
+#[test]
+fn a_scripts_statements_globals_and_bytecode_can_be_listed() -> Result<()> {
+    let mut engine = Engine::new();
+    debug::keep_variables(&mut engine);
+    engine.set_function("declared", |cx, ()| Ok(debug::frames(cx)[1].declared_globals()))?;
+    let source = "let a = 1;\nfunction inner() {\n  return declared();\n}\nvar b = [declared(), inner()];\nconst c = null.x;";
+    let script = engine.compile("a.js", source)?;
+    assert_eq!(Vec::from_iter(debug::statements(&script).iter().map(|it| it.line())), [1, 3, 5, 6]);
+    assert!(debug::bytecode(&script).contains("function inner (a.js:2:1)\n"));
+    assert!(engine.run::<()>(&script).is_err());
+    let [mut outer, inner] = engine.global::<[Vec<String>; 2]>("b")?;
+    outer.retain(|name| name != "inner");
+    assert_eq!((outer.join(" "), inner.len()), ("a c b".into(), 0));
+    let variables = debug::global_variables(&mut engine);
+    let held =
+        variables.iter().map(|it| (it.name(), it.value().and_then(|value| value.as_number())));
+    assert_eq!(Vec::from_iter(held), [("a", Some(1.0)), ("c", None)]);
+    Ok(())
+}
+
+#[test]
+fn any_thrown_value_has_a_location_once_throws_are_tracked() {
+    let mut engine = Engine::new();
+    let place = |engine: &mut Engine, source| {
+        let error = engine.eval::<()>(source).unwrap_err();
+        error.as_exception().unwrap().location().map(|place| place.to_string())
+    };
+    assert_eq!(place(&mut engine, "1; throw 5"), None);
+    debug::track_throws(&mut engine);
+    assert_eq!(place(&mut engine, "1; throw 5").unwrap(), "<eval>:1:4");
+    assert_eq!(place(&mut engine, "\nthrow {}").unwrap(), "<eval>:2:1");
+}

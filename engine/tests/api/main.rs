@@ -3,14 +3,17 @@
 mod bigints;
 mod charges;
 mod classes;
+mod compiling;
 mod containers;
 mod debugging;
 mod functions;
 mod futures;
+mod jobs;
 mod limits;
 mod modules;
 mod pausing;
 mod recursion;
+mod reflection;
 #[cfg(feature = "serde")]
 mod serde;
 #[cfg(feature = "temporal")]

@@ -15,6 +15,22 @@ pub fn frames(cx: &mut Context) -> Vec<Frame> {
     frames_from(cx, None)
 }
 
+/// The global `let`, `const` and `class` variables of all scripts, which are no properties of the global object.
+pub fn global_variables(cx: &mut Context) -> Vec<Variable> {
+    let lexicals = cx.vm().realm().lexicals;
+    let slots: Vec<_> = lexicals
+        .shape()
+        .entries()
+        .map(|(slot, key, _)| (key, lexicals.slots()[slot].get()))
+        .collect();
+    let variable = |(key, slot): (raw::Key, raw::Value)| Variable {
+        name: key.to_string(),
+        value: contents(cx, slot),
+        is_local: false,
+    };
+    slots.into_iter().map(variable).collect()
+}
+
 /// `ahead` is the statement that the top frame is about to begin.
 pub(super) fn frames_from(cx: &mut Context, mut ahead: Option<Location>) -> Vec<Frame> {
     let sites: Vec<_> = cx.vm().call_sites().take(MAX_FRAMES).collect();
@@ -29,13 +45,13 @@ pub struct Frame {
     depth: usize,
     this: Value,
     arguments: Vec<Value>,
-    pub(in crate::api) scopes: Option<Scopes>,
+    scopes: Option<Scopes>,
 }
 
 #[derive(Clone)]
-pub(in crate::api) struct Scopes {
-    pub tables: Arc<Tables>,
-    pub id: ScopeId,
+struct Scopes {
+    tables: Arc<Tables>,
+    id: ScopeId,
     heap: Value,
 }
 
@@ -144,6 +160,18 @@ impl Frame {
             heap = slots.parent;
         }
         Ok(variables)
+    }
+
+    /// If it is a script's top-level code, the names of the globals that the script declares. They stand where a
+    /// function has its own [`variables`](Self::variables).
+    pub fn declared_globals(&self) -> Vec<String> {
+        let is_top = |it: &&Scopes| it.tables[it.id].function == Some(it.tables.root());
+        let Some(Scopes { tables, .. }) = self.scopes.as_ref().filter(is_top) else {
+            return Vec::new();
+        };
+        let top = tables.top_level();
+        let names = top.lexicals.iter().map(|lexical| lexical.name).chain(top.vars.iter().copied());
+        names.map(|name| tables[name].to_string()).collect()
     }
 
     /// Runs `code` as a direct `eval` there would. In a frame without variables it sees only globals. A cancel ends this alone,

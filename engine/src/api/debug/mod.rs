@@ -18,10 +18,12 @@
 //! # Ok::<(), cairn::Error>(())
 //! ```
 
-pub(super) mod frame;
+mod code;
+mod frame;
 mod sample;
 pub(super) mod session;
 
-pub use frame::{Frame, Variable, frames};
-pub use sample::{start_sampling, stop_sampling};
-pub use session::{Debugger, Reason, Step, attach, detach, keep_variables};
+pub use code::{bytecode, statements};
+pub use frame::{Frame, MAX_FRAMES, Variable, frames, global_variables};
+pub use sample::{start_sampling, stop_sampling, without_sampling};
+pub use session::{Debugger, Reason, Step, attach, detach, keep_variables, track_throws};

@@ -63,7 +63,7 @@ pub enum Step {
 }
 
 #[derive(Default)]
-pub(in crate::api) struct Session {
+struct Session {
     /// `None` while it runs.
     debugger: Option<Box<dyn Debugger>>,
     step: Option<Step>,
@@ -73,7 +73,7 @@ pub(in crate::api) struct Session {
     /// It has just stopped before a `debugger` statement, which is not to stop it again.
     has_stopped_here: bool,
     /// What was thrown last, and from where. Without a debugger, only what is no error is noted.
-    pub last_throw: Option<(raw::Value, raw::CallSite)>,
+    last_throw: Option<(raw::Value, raw::CallSite)>,
 }
 
 impl Trace for Session {
@@ -89,6 +89,19 @@ impl State for Session {}
 /// Compiles all later code so that its variables can be seen.
 pub fn keep_variables(cx: &mut Context) {
     cx.vm().limits.on_debugger = Some(at_debugger_statement);
+}
+
+/// Gives an [`Exception::location`](crate::Exception::location) also to what is thrown and is no error, such as a string.
+/// The last such value is then kept alive.
+pub fn track_throws(cx: &mut Context) {
+    cx.vm().limits.on_throw = Some(note_throw);
+}
+
+/// Where `value` was thrown, if it is no error and was the last such value.
+pub(in crate::api) fn throw_location(vm: &mut Vm, value: raw::Value) -> Option<Location> {
+    vm.limits.on_throw.filter(|_| value.downcast::<raw::ErrorData>().is_none())?;
+    let (_, site) = vm.state::<Session>().last_throw.filter(|throw| throw.0 == value)?;
+    Some(Location::new(site.code()?.script()?.tables().source().clone(), site.source_offset()?))
 }
 
 /// Debugs what is compiled from now on. With [`Step::Into`] as its `first` step, it stops before the first statement.
@@ -211,7 +224,7 @@ fn is_throw_statement(site: &raw::CallSite) -> bool {
     })
 }
 
-pub(in crate::api) fn note_throw(vm: &mut Vm, value: raw::Value) {
+fn note_throw(vm: &mut Vm, value: raw::Value) {
     if vm.limits.on_debugger.is_none() && value.downcast::<raw::ErrorData>().is_some() {
         return;
     }

@@ -3,7 +3,7 @@
 mod wait;
 
 pub use wait::{
-    forget_async_waiters, has_async_waiters, set_can_block, settle_async_waiters,
+    can_end, forget_async_waiters, has_async_waiters, set_can_block, settle_async_waiters,
     wait_for_async_waiter,
 };
 

@@ -295,7 +295,8 @@ pub fn wait_for_async_waiter(vm: &mut Vm) -> JsResult<bool> {
     }
 }
 
-fn can_end(vm: &mut Vm) -> bool {
+/// Whether some `Atomics.waitAsync` has a timeout, or is on memory that another engine holds too.
+pub fn can_end(vm: &mut Vm) -> bool {
     let agent = vm.state::<Agent>();
     if !agent.deadlines.is_empty() {
         return true;

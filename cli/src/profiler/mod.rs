@@ -1,18 +1,20 @@
 //! `--cpu-prof`: <https://chromedevtools.github.io/devtools-protocol/tot/Profiler/#type-Profile>
 
+mod tree;
+
 use crate::inspect::count;
 use crate::modules::name;
 use crate::output::Channel;
 use crate::report::Failure;
 use crate::shared::Shared;
-use cairn::Context;
-use cairn::unstable::profile::{self, Function, Profile, Recording};
+use cairn::{Context, debug};
 use serde_json::json;
 use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
+use tree::{Function, Profile};
 
 const INTERVAL: Duration = Duration::from_millis(1);
 /// How many functions the summary lists.
@@ -24,7 +26,7 @@ pub const PARSING: &str = "(parsing)";
 /// How a profile starts, whichever program wrote it, once its spaces are taken out.
 const START: &[u8] = br#"{"nodes":[{"id":1,"callFrame":"#;
 
-static SESSION: Shared<Option<(Recording, File, String)>> = Shared::new(None);
+static SESSION: Shared<Option<(Profile, File, String)>> = Shared::new(None);
 
 pub fn default_path() -> PathBuf {
     let seconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
@@ -47,8 +49,23 @@ pub fn start(cx: &mut Context, path: &Path) -> Result<(), Failure> {
         false => Err(io::Error::other("it exists, and is not a profile")),
     };
     let file = file.map_err(|error| Failure::File { action: "write", path: path.into(), error })?;
-    *SESSION.lock() = Some((profile::start(cx, INTERVAL), file, path.display().to_string()));
+    *SESSION.lock() = Some((Profile::new(), file, path.display().to_string()));
+    debug::start_sampling(cx, INTERVAL, |calls| record(|profile| profile.add_sample(&calls)));
     Ok(())
+}
+
+fn record(change: impl FnOnce(&mut Profile)) {
+    if let Some((profile, ..)) = &mut *SESSION.lock() {
+        change(profile);
+    }
+}
+
+/// Runs `work`, which runs no script, and books its time under `label`.
+pub fn aside<T>(cx: &mut Context, label: &str, work: impl FnOnce(&mut Context) -> T) -> T {
+    let started = Instant::now();
+    let result = debug::without_sampling(cx, work);
+    record(|profile| profile.add_aside(label, started.elapsed()));
+    result
 }
 
 /// Writes the profile, if one is being recorded. Returns false if that fails.
@@ -57,8 +74,7 @@ pub fn finish() -> bool {
 }
 
 #[inline(never)]
-fn write((recording, file, path): (Recording, File, String)) -> bool {
-    let profile = recording.profile();
+fn write((profile, file, path): (Profile, File, String)) -> bool {
     // A pipe or a terminal has no length to set.
     drop(file.set_len(0));
     let written = write_json(&profile, BufWriter::with_capacity(1 << 16, file));
@@ -71,7 +87,7 @@ fn write((recording, file, path): (Recording, File, String)) -> bool {
 
 /// A node's id is its index plus one. There are many more nodes than functions, so they are written by hand.
 fn write_json(profile: &Profile, mut out: impl Write) -> io::Result<()> {
-    let Profile { functions, nodes, samples } = profile;
+    let Profile { functions, nodes, samples, .. } = profile;
     let (mut children, mut hits) = (vec![Vec::new(); nodes.len()], vec![0; nodes.len()]);
     (1..nodes.len()).for_each(|index| children[nodes[index].parent].push(index + 1));
     samples.iter().for_each(|sample| hits[sample.0] += 1);
@@ -124,7 +140,7 @@ fn title(function: &Function) -> String {
 }
 
 /// The functions with the most time of their own. Time spent waiting is left out.
-fn summary(Profile { functions, nodes, samples }: &Profile, path: &str) -> String {
+fn summary(Profile { functions, nodes, samples, .. }: &Profile, path: &str) -> String {
     let is_busy = |sample: &&(usize, Duration)| functions[nodes[sample.0].function].name != IDLE;
     let samples: Vec<_> = samples.iter().filter(is_busy).collect();
     let mut own_times = vec![Duration::ZERO; functions.len()];

@@ -1,0 +1,168 @@
+//! An object's own properties and its prototype, as they are stored.
+
+use super::raw::{self, Attributes, Family, Key, Lazy, Record};
+use super::{Context, Function, IntoJs, Object, Result, Value};
+
+/// More than a handle takes, with its root and its place in a list.
+const HANDLE_BYTES: usize = 80;
+
+/// An own property, as `Object.getOwnPropertyDescriptor` describes it.
+#[derive(Clone, Debug)]
+pub struct Property {
+    /// What it holds.
+    pub holds: PropertyValue,
+    /// Whether `Object.keys` and `for`-`in` list it.
+    pub is_enumerable: bool,
+    /// Whether it can be deleted or redefined.
+    pub is_configurable: bool,
+}
+
+/// What a [`Property`] holds.
+#[derive(Clone, Debug)]
+pub enum PropertyValue {
+    /// A value.
+    Data {
+        /// The value.
+        value: Value,
+        /// Whether it can be assigned.
+        is_writable: bool,
+    },
+    /// A getter, a setter or both.
+    Accessor {
+        /// What reading it calls.
+        getter: Option<Function>,
+        /// What assigning it calls.
+        setter: Option<Function>,
+    },
+}
+
+impl Object {
+    /// `Object.getPrototypeOf(object)`. Only a Proxy runs a script for it.
+    pub fn prototype(&self, cx: &mut Context) -> Result<Option<Object>> {
+        let object = self.raw(cx)?;
+        let prototype = cx.enter(|cx, _| cx.attempt(|vm| vm.get_prototype_of(object)))?;
+        Ok(prototype.map(|prototype| Object(cx.root(prototype))))
+    }
+
+    /// `Object.getOwnPropertyDescriptor(object, key)`. No getter runs, though a Proxy's trap does.
+    ///
+    /// ```
+    /// # use cairn::{PropertyValue, Engine, Object};
+    /// # let mut engine = Engine::new();
+    /// let object: Object = engine.eval("({ get trap() { throw 1 } })")?;
+    /// let property = object.own_property(&mut engine, "trap")?.unwrap();
+    /// assert!(matches!(property.holds, PropertyValue::Accessor { getter: Some(_), setter: None }));
+    /// # Ok::<(), cairn::Error>(())
+    /// ```
+    pub fn own_property(&self, cx: &mut Context, key: impl IntoJs) -> Result<Option<Property>> {
+        let key = key.into_js(cx)?;
+        let (object, raw_key) = (self.raw(cx)?, cx.unroot(&key)?);
+        cx.enter(|cx, _| {
+            let found = cx.attempt(|vm| {
+                vm.to_property_key(raw_key).and_then(|key| vm.get_own_property(object, key))
+            })?;
+            Ok(found.map(|property| Property::read(cx, property)))
+        })
+    }
+
+    /// Its own keys that are not array indices, enumerable or not: the strings and then the symbols, each in the order
+    /// in which they were added. No script runs, so a Proxy has none.
+    pub fn named_keys(&self, cx: &mut Context) -> Result<Vec<Value>> {
+        let object = self.raw(cx)?;
+        cx.vm().materialize(object);
+        cx.make_room_for_handles(object.shape().len())?;
+        let length = object.is_array().then(|| cx.vm().names.length);
+        let stored = object.shape().entries().map(|entry| entry.1);
+        let stored =
+            stored.filter(|&key| !key.is_index() && !key.is_private() && Some(key) != length);
+        let mut keys: Vec<Key> = length.into_iter().chain(stored).collect();
+        keys.sort_by_key(|key| key.is_symbol());
+        Ok(keys.into_iter().map(|key| cx.root(key.value())).collect())
+    }
+
+    /// The lowest `limit` of the array indices at which it has an element, in order. No script runs, so a Proxy has none.
+    pub fn indices(&self, cx: &mut Context, limit: usize) -> Result<Vec<u32>> {
+        let object = self.raw(cx)?;
+        let typed = object.as_typed_array().and_then(|array| array.length(cx.vm()));
+        let length = typed.unwrap_or(object.dense_length());
+        cx.allocate(|vm| {
+            vm.reserve((length.min(limit) + object.shape().len()) * size_of::<u32>())?;
+            let mut indices = Vec::new();
+            for index in 0..length.min(u32::MAX as usize) {
+                vm.work_at(index)?;
+                if indices.len() == limit {
+                    break;
+                } else if vm.find_own(object, Key::index(index as u32)).is_some() {
+                    indices.push(index as u32);
+                }
+            }
+            vm.work(object.shape().len())?;
+            indices.extend(object.shape().entries().filter_map(|entry| entry.1.as_index()));
+            indices.sort_unstable();
+            indices.dedup();
+            indices.truncate(limit);
+            Ok(indices)
+        })
+    }
+
+    /// Like [`define_hidden`](Self::define_hidden), but the value is made when something first looks at it. No script can
+    /// tell, so a host can offer many globals and pay only for those that are used.
+    ///
+    /// It is made at once if the property exists already or is an element, or if the object is not an ordinary one that
+    /// can be extended.
+    pub fn define_lazy<R: IntoJs>(
+        &self,
+        cx: &mut Context,
+        name: &str,
+        make: impl Fn(&mut Context) -> Result<R> + Send + 'static,
+    ) -> Result<()> {
+        let (object, vm) = (self.raw(cx)?, cx.vm());
+        let key = vm.key(name);
+        let is_exotic = object.is_proxy()
+            || object.as_typed_array().is_some()
+            || object.shape().family() == Family::Namespace;
+        if is_exotic
+            || key.is_index()
+            || !object.is_extensible()
+            || vm.find_own(object, key).is_some()
+        {
+            return make(cx).and_then(|value| self.define_hidden(cx, name, value));
+        }
+        let make = Function::new(cx, "", move |cx, ()| make(cx));
+        let (make, vm) = (cx.unroot(&make)?, cx.vm());
+        let lazy = Record::new(vm, Lazy(make)).internal();
+        let property = raw::Property::new(lazy, Attributes::HIDDEN | Attributes::DEFERRED);
+        cx.attempt(|vm| {
+            vm.materialize(object);
+            vm.store_own(object, key, property)
+        })
+    }
+}
+
+impl Property {
+    fn read(cx: &mut Context, property: raw::Property) -> Property {
+        let mut function = |value: raw::Value| Some(Function(Object(cx.root(value.defined()?))));
+        let holds = match property.accessor() {
+            Some(pair) => PropertyValue::Accessor {
+                getter: function(pair.getter),
+                setter: function(pair.setter),
+            },
+            None => PropertyValue::Data {
+                value: cx.root(property.value),
+                is_writable: property.attributes.has(Attributes::WRITABLE),
+            },
+        };
+        let is_configurable = property.attributes.has(Attributes::CONFIGURABLE);
+        Property { holds, is_enumerable: property.is_enumerable(), is_configurable }
+    }
+}
+
+impl Context {
+    /// Fails unless this many handles fit within the memory limit. It may collect.
+    pub(super) fn make_room_for_handles(&mut self, count: usize) -> Result<()> {
+        self.allocate(|vm| {
+            vm.reserve(count.saturating_mul(HANDLE_BYTES))?;
+            vm.work(count)
+        })
+    }
+}
