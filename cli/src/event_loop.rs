@@ -168,7 +168,7 @@ fn wait(
     if watched.is_empty() && timeout == Some(Duration::ZERO) {
         return Ok(watched);
     }
-    streams::flush_everything();
+    streams::settle(cx)?;
     let all = watched.iter().copied().chain(signal::bell().map(|bell| (bell, libc::POLLIN)));
     let mut all: Vec<_> = all.map(|(fd, events)| libc::pollfd { fd, events, revents: 0 }).collect();
     sys::poll(&mut all, timeout);

@@ -7,10 +7,10 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-/// Programs that drive `qjs`, such as yt-dlp, look in its help for a line that starts `QuickJS version`.
+/// Programs that drive `qjs`, such as yt-dlp, want its help to start with `QuickJS version`.
 const HELP: &str = "\
-Runs JavaScript: a file, standard input, or a REPL.
 QuickJS version 2025-09-13 is the command line that cairn follows.
+It runs JavaScript: a file, standard input, or a REPL.
 
 Usage: cairn [FLAGS] [FILE [ARGS]]
 

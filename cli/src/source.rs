@@ -27,7 +27,7 @@ fn decoded(bytes: io::Result<Bytes>, cx: &mut Context) -> Result<io::Result<Text
     bytes.map_or_else(|error| Ok(Err(error)), |bytes| bytes.decode(cx).map(Ok))
 }
 
-fn read_all(cx: &mut Context, mut file: impl Read) -> Result<io::Result<Bytes>> {
+pub fn read_all(cx: &mut Context, mut file: impl Read) -> Result<io::Result<Bytes>> {
     let (mut bytes, mut block) = (Bytes::default(), [0; 16 << 10]);
     loop {
         match file.read(&mut block) {

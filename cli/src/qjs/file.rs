@@ -108,6 +108,7 @@ impl File {
 
     /// `None` at the end of the file.
     fn read_line(&self, cx: &mut Context) -> Result<Option<Text>> {
+        streams::close_new_pipe(cx)?;
         let (mut line, mut block) = (Bytes::default(), Vec::new());
         loop {
             block.clear();
@@ -124,6 +125,7 @@ impl File {
     }
 
     fn read_up_to(&self, cx: &mut Context, limit: Option<Long>) -> Result<Bytes> {
+        streams::close_new_pipe(cx)?;
         let limit = limit.map_or(usize::MAX, |limit| limit.0 as usize);
         let (mut bytes, mut block) = (Bytes::default(), vec![0; BLOCK.min(limit)]);
         loop {
@@ -154,6 +156,7 @@ pub fn declare(cx: &mut Context) -> Result<()> {
         .method("error", |_, file, ()| file.with(|stream| stream.has_failed()))
         .method("clearerr", |_, file, ()| file.with(Stream::clear_failure))
         .method("read", |cx, file, (buffer, start, length): (Buffer, _, _)| {
+            streams::close_new_pipe(cx)?;
             let bytes = Span(start, length).of(buffer.bytes_mut(cx)?)?;
             file.reading(|stream| stream.read(bytes))
         })
@@ -166,7 +169,8 @@ pub fn declare(cx: &mut Context) -> Result<()> {
             let bytes = file.read_up_to(cx, limit)?.into_vec();
             Buffer::new(cx, bytes)?.get::<Value>(cx, "buffer")
         })
-        .method("getByte", |_, file, ()| {
+        .method("getByte", |cx, file, ()| {
+            streams::close_new_pipe(cx)?;
             file.reading(|stream| stream.next_byte().map_or(-1, i32::from))
         })
         .method("putByte", |_, file, Int(byte)| {

@@ -1,6 +1,7 @@
 //! QuickJS's `std` and `os` modules. As there, arguments are coerced, and a failure is an error number.
 
 pub mod children;
+mod download;
 mod file;
 mod os;
 mod printf;

@@ -49,7 +49,7 @@ fn add_descriptors(cx: &mut Context, os: &Object) -> Result<()> {
         cx,
         "read",
         |cx, (Int(descriptor), buffer, start, length): (_, Buffer, _, _)| {
-            streams::flush_everything();
+            streams::settle(cx)?;
             or_negated(sys::read(descriptor, Span(start, length).of(buffer.bytes_mut(cx)?)?))
         },
     )?;
@@ -191,8 +191,8 @@ fn add_events(cx: &mut Context, os: &Object) -> Result<()> {
     }
     os.set_function(cx, "clearTimeout", event_loop::clear_timer)?;
     os.set_function(cx, "clearInterval", event_loop::clear_timer)?;
-    os.set_function(cx, "sleep", |_, Delay(delay)| {
-        streams::flush_everything();
+    os.set_function(cx, "sleep", |cx, Delay(delay)| {
+        streams::settle(cx)?;
         let slept = sys::sleep(deadline::time_left()?.map_or(delay, |left| left.min(delay)));
         deadline::time_left().and_then(|_| or_negated(slept))
     })?;

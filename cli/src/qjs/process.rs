@@ -27,8 +27,12 @@ pub fn add(cx: &mut Context, os: &Object) -> Result<()> {
         streams::flush_everything();
         or_negated(sys::kill(process, signal))
     })?;
-    os.set_function(cx, "waitpid", |_, (Int(process), Int(options))| {
-        streams::flush_everything();
+    os.set_function(cx, "waitpid", |cx, (Int(process), Int(options))| {
+        if options & libc::WNOHANG == 0 {
+            streams::close_dropped_pipes(cx)
+        } else {
+            streams::settle(cx)
+        }?;
         Ok(children::wait(process, options).unwrap_or_else(|error| [-error_number(&error), 0]))
     })?;
     os.set_function(cx, "pipe", |cx, ()| Ok(streams::opening(cx, sys::pipe)?.ok()))

@@ -1,7 +1,7 @@
 //! The `std` module.
 
 use super::file::{self, File};
-use super::{Int, Word, constants, error_number, is_on, printf, process, streams};
+use super::{Int, Word, constants, download, error_number, is_on, printf, process, streams};
 use crate::budget::{Meter, Text};
 use crate::inspect::Settings;
 use crate::output::{self, Channel};
@@ -126,6 +126,7 @@ fn add_files(cx: &mut Context, std: &Object) -> Result<()> {
     std.set_function(cx, "sprintf", |cx, Rest(values)| printf::format(cx, &values))?;
     std.set_function(cx, "loadFile", load_file)?;
     std.set_function(cx, "writeFile", write_file)?;
+    std.set_function(cx, "urlGet", download::url_get)?;
     let plain = |stream| (stream, None);
     std.set_function(cx, "open", move |cx, (Word(path), Word(mode), errors)| {
         check_mode(&mode, "rwa+bx")?;

@@ -58,6 +58,11 @@ struct Entry {
 }
 
 impl Entry {
+    /// Something else waits for its end.
+    fn is_pipe(&self) -> bool {
+        self.file.is_some_and(|file| matches!(file.kind, libc::S_IFIFO | libc::S_IFSOCK))
+    }
+
     fn close(self) -> io::Result<i32> {
         let closed = self.stream.close();
         self.failure.map_or(closed, Err)
@@ -131,14 +136,19 @@ pub fn with<T>(id: Id, writes: bool, work: impl FnOnce(&mut Stream) -> T) -> Opt
     let file = table.entries.get(&id)?.file;
     table.flush(|other, entry| other != id && entry.file == file);
     let entry = table.entries.get_mut(&id)?;
+    let result = work(&mut entry.stream);
     if writes && !table.dirty.contains(&id) {
         table.dirty.push(id);
         IS_ANY_DIRTY.store(true, Ordering::Relaxed);
-        if !std::mem::replace(&mut entry.has_been_written, true) && entry.child.is_some() {
+        let is_first = !std::mem::replace(&mut entry.has_been_written, true);
+        if is_first && entry.is_pipe() {
             HAS_NEW_PIPE.store(true, Ordering::Relaxed);
+        } else if is_first && file.is_some_and(|file| file.kind == libc::S_IFREG) {
+            // A file that gets one write and is dropped is then safe from a fatal signal too.
+            table.flush(|other, _| other == id);
         }
     }
-    Some(work(&mut entry.stream))
+    Some(result)
 }
 
 /// For a pipe, it gives the status of the process as `waitpid` has it. `None` if it is closed already.
@@ -194,7 +204,22 @@ pub fn flush_everything() {
 /// the process behind a dropped pipe makes of its input.
 pub fn settle(cx: &mut Context) -> Result<()> {
     flush_everything();
+    close_new_pipe(cx)
+}
+
+/// Comes before a read or a wait, which may depend on the end of a pipe that has been written to and dropped.
+pub fn close_new_pipe(cx: &mut Context) -> Result<()> {
     if HAS_NEW_PIPE.swap(false, Ordering::Relaxed) { collect(cx) } else { Ok(()) }
+}
+
+/// Comes before a wait for a child, which may itself wait for the end of any pipe that has been dropped.
+pub fn close_dropped_pipes(cx: &mut Context) -> Result<()> {
+    flush_everything();
+    let is_awaited = |(id, entry): (&Id, &Entry)| {
+        !is_standard(id.descriptor) && entry.is_pipe() && entry.has_been_written
+    };
+    let has_any = TABLE.lock().entries.iter().any(is_awaited);
+    if has_any { collect(cx) } else { Ok(()) }
 }
 
 /// Closes what the script has dropped.

@@ -21,8 +21,15 @@ use std::time::Duration;
 
 pub type Descriptor = c_int;
 pub type Pid = libc::pid_t;
-/// A device and an inode.
-pub type FileId = (libc::dev_t, libc::ino_t);
+
+/// Tells whether two descriptors lead to the same file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct FileId {
+    device: libc::dev_t,
+    inode: libc::ino_t,
+    /// One of the `S_IF` constants.
+    pub kind: libc::mode_t,
+}
 
 fn check<T: PartialOrd + Default>(result: T) -> io::Result<T> {
     if result < T::default() { Err(io::Error::last_os_error()) } else { Ok(result) }
@@ -79,7 +86,11 @@ pub fn file_id(descriptor: Descriptor) -> Option<FileId> {
     // SAFETY: the record is plain numbers, and the pointer is a local's.
     unsafe {
         let mut file: libc::stat = std::mem::zeroed();
-        (libc::fstat(descriptor, &raw mut file) == 0).then_some((file.st_dev, file.st_ino))
+        (libc::fstat(descriptor, &raw mut file) == 0).then_some(FileId {
+            device: file.st_dev,
+            inode: file.st_ino,
+            kind: file.st_mode & libc::S_IFMT,
+        })
     }
 }
 

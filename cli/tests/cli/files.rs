@@ -138,3 +138,33 @@ fn quickjs_ngs_additions_to_files() {
          384 [ 'no/suchXXXXXX', -2 ] true /\n3\n",
     );
 }
+
+#[test]
+fn the_reader_of_a_dropped_pipe_sees_its_end() {
+    let start = "const [input, feed] = os.pipe(), file = os.open('a', os.O_WRONLY | os.O_CREAT);";
+    let send = "std.fdopen(feed, 'w').puts('sent');";
+    let copy = "const child = os.exec(['cat'], { block: false, stdin: input, stdout: file });";
+    for code in [
+        format!("{start} {send} print(std.fdopen(input, 'r').readAsString())"),
+        format!("{start} {copy} {send} os.waitpid(child, 0); print(std.loadFile('a'))"),
+        "std.popen('cat > a', 'w').puts('sent'); print(std.loadFile('a'))".into(),
+    ] {
+        run(&["--std", "--timeout", "60", "-e", &code]).prints("sent\n");
+    }
+}
+
+#[test]
+fn url_get_reads_what_curl_prints() {
+    let curl = r#"#!/bin/sh
+        for url; do :; done
+        printf 'HTTP/1.1 %s Text\r\nA: b\r\n\r\nbody\r\n\r\n!' "$url"
+        [ "$url" != 206 ]"#;
+    let code = "os.exec(['chmod', '+x', 'curl']); std.setenv('PATH', os.getcwd()[0]);
+        const full = url => std.urlGet(url, { full: true });
+        print(JSON.stringify([std.urlGet(200), std.urlGet(404), full(404), full(206)]));
+        print(std.urlGet(200, { binary: true }).byteLength)";
+    Folder::with(&[("curl", curl)]).run(&["--std", "-e", code]).prints(concat!(
+        r#"["body\r\n\r\n!",null,{"response":"body\r\n\r\n!","responseHeaders":"A: b\r\n","status":404},"#,
+        "{\"response\":null}]\n9\n"
+    ));
+}

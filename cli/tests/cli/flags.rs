@@ -109,7 +109,7 @@ fn the_flags_and_sizes_of_qjs_are_taken() {
     }
     run(&["--memory-limit=1e6", "-e", "new ArrayBuffer(2e6)"]).fails_with("memory limit");
     let help = run(&["--help"]).output;
-    assert!(help.lines().any(|line| line.starts_with("QuickJS version 2025-09-13 ")));
+    assert!(help.starts_with("QuickJS version 2025-09-13 "));
 }
 
 #[test]

@@ -11,8 +11,8 @@ const MOST: usize = 14 << 20;
 
 /// Lists a call of every function, method, constructor and setter of the command line's, with `x` for each argument.
 const CALLS: &str = r#"
-    // These would end the process, signal another, or take away its input or output.
-    const leftOut = /\.(exit|kill|close|dup2|read|sleep|sleepAsync|fdopen|setReadHandler)$|^globalThis\.set|^os\.set/;
+    // These would end the process, signal another, reach the network, or take away its input or output.
+    const leftOut = /\.(exit|kill|urlGet|close|dup2|read|sleep|sleepAsync|fdopen|setReadHandler)$|^globalThis\.set|^os\.set/;
     const ours = Object.getOwnPropertyNames(globalThis).slice(Object.getOwnPropertyNames(globalThis).indexOf("scriptArgs"));
     const holders = ["globalThis", "console", "performance", "crypto", "std", "os", "URL", "std.tmpfile()",
         "new URL('http://a/?b')", "new URLSearchParams('a=b')", "new TextEncoder()", "new TextDecoder()",
