@@ -73,6 +73,12 @@ pub(super) fn import(cx: &mut Context, script: Script, found: &Exports) -> Resul
     Ok(ModuleSource::Deferred { names, run })
 }
 
+/// A `.json` file has one value, whether it is imported or required.
+pub(super) fn import_json(cx: &mut Context, name: &str) -> Result<ModuleSource> {
+    load(cx, name, &Value::UNDEFINED, |cx| read_text(cx, name).map(File::Json))
+        .map(ModuleSource::Value)
+}
+
 /// With those of the files that it forwards. One that cannot be found or read is left for `require` to report.
 fn all_names(cx: &mut Context, file: &str, found: &Exports) -> Result<BTreeSet<String>> {
     let (mut names, mut pending, mut seen) = (BTreeSet::new(), Vec::new(), BTreeSet::new());
@@ -160,6 +166,9 @@ fn new_module(cx: &mut Context, name: &str, parent: &Value) -> Result<Object> {
     module.set(cx, "filename", path.to_string_lossy())?;
     module.set(cx, "loaded", false)?;
     module.set(cx, "children", children)?;
+    let folders = path.ancestors().skip(1).filter(|folder| !folder.ends_with("node_modules"));
+    let searched = folders.map(|folder| folder.join("node_modules").display().to_string());
+    module.set(cx, "paths", Vec::from_iter(searched))?;
     module.define_hidden(cx, "parent", parent)?;
     Ok(module)
 }
@@ -203,6 +212,10 @@ fn require_module(cx: &mut Context, name: &str) -> Result<Value> {
         Error::Pending => {
             Error::host(format!("Cannot require {name}, which awaits at its top level"))
                 .with_code("ERR_REQUIRE_ASYNC_MODULE")
+        }
+        Error::Exception(fault) if fault.message().ends_with("' is still being evaluated") => {
+            Error::host(format!("Cannot require {name} in a cycle of imports: {}", fault.message()))
+                .with_code("ERR_REQUIRE_CYCLE_MODULE")
         }
         error => error,
     })?;

@@ -37,6 +37,8 @@ impl ModuleLoader for Loader {
     fn load_as(&self, cx: &mut Context, name: &str, kind: &str) -> Result<ModuleSource> {
         if name.starts_with("qjs:") {
             return Err(Error::type_error(format!("The module '{name}' is not {kind}")));
+        } else if kind == "json" && is_json_file(name) {
+            return commonjs::import_json(cx, name);
         }
         let bytes = read_bytes(cx, name)?;
         if kind == "bytes" {
@@ -78,6 +80,9 @@ fn resolve_url(specifier: &str, referrer: &str) -> Result<String> {
 }
 
 fn compile(cx: &mut Context, name: &str) -> Result<ModuleSource> {
+    if is_json_file(name) {
+        return commonjs::import_json(cx, name);
+    }
     let format = format_of(name)?;
     let text = read_text(cx, name)?;
     let as_module = |cx: &mut Context| cx.compile_module(name, &text).map(ModuleSource::Compiled);
@@ -96,6 +101,10 @@ fn compile(cx: &mut Context, name: &str) -> Result<ModuleSource> {
         _ if found.is_module => first_that_parses(cx, as_module, as_commonjs),
         _ => first_that_parses(cx, as_commonjs, as_module),
     }
+}
+
+fn is_json_file(name: &str) -> bool {
+    name.starts_with('/') && format::of_extension(name.as_ref()) == Some(Format::Json)
 }
 
 fn format_of(name: &str) -> Result<Format> {

@@ -6,6 +6,7 @@ use crate::qjs::{self, streams};
 use cairn::{Error, Result};
 use oxc_resolver::{ResolveError, ResolveOptions, ResolverGeneric};
 use percent_encoding::percent_decode_str;
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use url::Url;
@@ -44,8 +45,11 @@ pub fn resolve(specifier: &str, referrer: &str, by: By) -> Result<String> {
             true => Err(Error::host(format!("The module '{specifier}' is withheld by --sandbox"))),
             false => Ok(name.into()),
         };
-    } else if by == By::Import && specifier.starts_with("data:") {
-        return Ok(specifier.into());
+    } else if let Some((scheme, rest)) = specifier.split_once(':')
+        && scheme.eq_ignore_ascii_case("data")
+        && by == By::Import
+    {
+        return Ok(format!("data:{rest}"));
     } else if specifier.len() > MAX_SPECIFIER {
         let start = &specifier[..specifier.floor_char_boundary(100)];
         return Err(Request { specifier: &format!("{start}..."), ..request }.missing());
@@ -90,7 +94,10 @@ impl Request<'_> {
             }
             Ok(url) if url.scheme() != "node" => {
                 let fault = "only file: and data: URLs can be imported";
-                Err(self.refusal(fault).with_code("ERR_UNSUPPORTED_ESM_URL_SCHEME"))
+                Err(self.fault(fault, "ERR_UNSUPPORTED_ESM_URL_SCHEME"))
+            }
+            _ if address.to_ascii_lowercase().contains("%2f") => {
+                Err(self.type_fault("a slash cannot be escaped", "ERR_INVALID_MODULE_SPECIFIER"))
             }
             _ => self.find(folder, &percent_decode_str(address).decode_utf8_lossy()),
         };
@@ -125,20 +132,29 @@ impl Request<'_> {
             ResolveError::NotFound(_)
                 if self.by == By::Import && exact.is_some_and(|path| files::is_folder(&path)) =>
             {
-                let refusal = self.refusal("it is a folder without an index");
-                return Err(refusal.with_code("ERR_UNSUPPORTED_DIR_IMPORT"));
+                return Err(
+                    self.fault("it is a folder without an index", "ERR_UNSUPPORTED_DIR_IMPORT")
+                );
             }
             ResolveError::PackagePathNotExported { .. } => "ERR_PACKAGE_PATH_NOT_EXPORTED",
-            ResolveError::PackageImportNotDefined(..) => "ERR_PACKAGE_IMPORT_NOT_DEFINED",
+            ResolveError::PackageImportNotDefined(..) => {
+                return Err(self.type_fault(error, "ERR_PACKAGE_IMPORT_NOT_DEFINED"));
+            }
+            ResolveError::NotFound(_) if self.by == By::Import && wanted.starts_with('#') => {
+                let fault = "no package.json defines it";
+                return Err(self.type_fault(fault, "ERR_PACKAGE_IMPORT_NOT_DEFINED"));
+            }
             ResolveError::InvalidPackageTarget(..) => "ERR_INVALID_PACKAGE_TARGET",
-            ResolveError::InvalidModuleSpecifier(..) => "ERR_INVALID_MODULE_SPECIFIER",
+            ResolveError::InvalidModuleSpecifier(..) => {
+                return Err(self.type_fault(error, "ERR_INVALID_MODULE_SPECIFIER"));
+            }
             ResolveError::Json(_)
             | ResolveError::InvalidPackageConfig(_)
             | ResolveError::InvalidPackageConfigDefault(_)
             | ResolveError::InvalidPackageConfigDirectory(_) => "ERR_INVALID_PACKAGE_CONFIG",
             _ => return Err(self.missing()),
         };
-        Err(self.refusal(error).with_code(code))
+        Err(self.fault(error, code))
     }
 
     fn search(&self, folder: &Path, wanted: &str) -> Result<PathBuf, ResolveError> {
@@ -166,8 +182,16 @@ impl Request<'_> {
         }
     }
 
-    fn refusal(&self, reason: impl std::fmt::Display) -> Error {
-        Error::host(format!("Cannot resolve '{}'{}: {reason}", self.specifier, self.importer()))
+    fn message(&self, reason: impl Display) -> String {
+        format!("Cannot resolve '{}'{}: {reason}", self.specifier, self.importer())
+    }
+
+    fn fault(&self, reason: impl Display, code: &'static str) -> Error {
+        Error::host(self.message(reason)).with_code(code)
+    }
+
+    fn type_fault(&self, reason: impl Display, code: &'static str) -> Error {
+        Error::type_error(self.message(reason)).with_code(code)
     }
 
     /// Packages know by its code that an optional dependency is missing.

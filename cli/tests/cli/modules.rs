@@ -308,7 +308,13 @@ fn the_type_attribute_decides_whatever_the_name() {
 #[test]
 fn failures_have_nodes_codes() {
     let folder = packages();
-    std::fs::write(folder.path().join("waits.mjs"), "await new Promise(() => {})").unwrap();
+    for (name, text) in [
+        ("waits.mjs", "await new Promise(() => {})"),
+        ("cycle.mjs", "import './cycle.cjs'"),
+        ("cycle.cjs", "require('./cycle.mjs')"),
+    ] {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
     for (load, code) in [
         ("import('absent')", "ERR_MODULE_NOT_FOUND"),
         ("import('./absent.js')", "ERR_MODULE_NOT_FOUND"),
@@ -318,6 +324,9 @@ fn failures_have_nodes_codes() {
         ("import('data:text/css,')", "ERR_UNKNOWN_MODULE_FORMAT"),
         ("import('dual/own.js')", "ERR_PACKAGE_PATH_NOT_EXPORTED"),
         ("require('dual/own.js')", "ERR_PACKAGE_PATH_NOT_EXPORTED"),
+        ("import('#absent')", "ERR_PACKAGE_IMPORT_NOT_DEFINED"),
+        ("import('./a%2Fb.js')", "ERR_INVALID_MODULE_SPECIFIER"),
+        ("import('./cycle.mjs')", "ERR_REQUIRE_CYCLE_MODULE"),
         ("require('absent')", "MODULE_NOT_FOUND"),
         ("require('./waits.mjs?query')", "MODULE_NOT_FOUND"),
         ("require('./waits.mjs')", "ERR_REQUIRE_ASYNC_MODULE"),
@@ -325,4 +334,13 @@ fn failures_have_nodes_codes() {
         let entry = format!("try {{ await {load} }} catch (error) {{ error.code }}");
         folder.feed(&["-i"], &entry).prints(&format!("'{code}'\n"));
     }
+}
+
+#[test]
+fn a_json_file_has_one_value() {
+    let folder = Folder::with(&[("a.json", "{}"), ("b.cjs", "module.exports = require('./a')")]);
+    let code = "import a from './a.json'; import b from './b.cjs';
+        import c from './a.json' with { type: 'json' }; import d from './a.json?again';
+        print(a === b, a === c, a === d)";
+    folder.run(&["-e", code]).prints("true true false\n");
 }
