@@ -50,7 +50,7 @@ impl Builder<'_> {
     fn put_value(&mut self, column: &mut Column, row: usize, value: &Value) -> Result<()> {
         let is_wide = match value.as_object() {
             Some(object) if !matches!(object.kind(self.cx)?, Kind::Array(_)) => {
-                object.keys(self.cx)?.len() > 2
+                object.js_keys(self.cx)?.len() > 2
             }
             _ => false,
         };
@@ -88,14 +88,15 @@ impl Builder<'_> {
                 add_column(self, &mut columns, &key)?;
             }
         }
-        for (row, index) in (1..).zip(data.keys(self.cx)?) {
+        for (row, index) in (1..).zip(data.js_keys(self.cx)?) {
             let value: Value = data.get(self.cx, &index)?;
-            self.put(&mut indices, row, index)?;
+            copy_text(self.cx, &index).and_then(|index| self.put(&mut indices, row, index))?;
             let Some(fields) = value.as_object() else {
                 self.put_value(&mut values, row, &value)?;
                 continue;
             };
-            for key in fields.keys(self.cx)? {
+            for key in fields.js_keys(self.cx)? {
+                let key = copy_text(self.cx, &key)?;
                 if wanted.is_none() && !columns.contains_key(&key) {
                     add_column(self, &mut columns, &key)?;
                 }

@@ -80,29 +80,29 @@ fn command(
     /// A word is held as it was given, and again as the system wants it.
     const COPIES: usize = 2;
     const WORD_OVERHEAD: usize = 64;
-    let mut word = |cx: &mut Context, holder: &Object, key: Value| {
-        let Word(word) = holder.get(cx, key)?;
+    let mut word = |cx: &mut Context, value: Value| {
+        let Word(word) = value.to(cx)?;
         meter.add(cx, COPIES * (word.len() + WORD_OVERHEAD)).map(|()| word)
     };
     let Int(count @ 1..=MAX_ARGUMENTS) = arguments.get(cx, "length")? else {
         return Err(Error::type_error("invalid number of arguments"));
     };
-    let name = word(cx, arguments, 0.into())?;
+    let name = arguments.get(cx, 0).and_then(|value| word(cx, value))?;
     let file = option::<Word>(cx, options, "file")?.map_or(name.clone(), |file| file.0);
     let folder = if is_on(cx, options, "usePath", true)? { "" } else { "." };
     let mut command = Command::new(find_program(&Path::new(folder).join(file)));
     command.arg0(name);
     for index in 1..count {
-        command.arg(word(cx, arguments, index.into())?);
+        command.arg(arguments.get(cx, index).and_then(|value| word(cx, value))?);
     }
     if let Some(Word(folder)) = option(cx, options, "cwd")? {
         command.current_dir(folder);
     }
     if let Some(variables) = option::<Object>(cx, options, "env")? {
         command.env_clear();
-        for name in variables.keys(cx)? {
-            let key = cairn::IntoJs::into_js(&name, cx)?;
-            command.env(name, word(cx, &variables, key)?);
+        for key in variables.js_keys(cx)? {
+            let name = word(cx, key.clone().into())?;
+            command.env(name, variables.get(cx, key).and_then(|value| word(cx, value))?);
         }
     }
     let mut descriptors = [0, 1, 2];

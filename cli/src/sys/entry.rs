@@ -1,7 +1,7 @@
 //! Where the process starts.
 //!
 //! Rust's own entry point is passed over. It would ignore SIGPIPE, which must stay as the parent has left it, and it
-//! would read `/proc/self/maps` to prepare a message about stack overflows, which is a twentieth of a start.
+//! would read `/proc/self/maps` at every start, only to prepare a message about stack overflows.
 
 use std::ffi::{CStr, OsStr, c_char, c_int};
 use std::os::unix::ffi::OsStrExt;

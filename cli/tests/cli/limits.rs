@@ -101,6 +101,21 @@ fn what_piles_up_is_charged() {
 }
 
 #[test]
+fn what_is_large_once_it_has_left_the_engine_is_charged() {
+    for code in [
+        "print(...Array(2e5).fill('a'))",
+        "console.table(Array(2e5).fill('a'))",
+        "os.exec(['true'], { env: Array(2e5).fill('a') })",
+        "const text = '€'.repeat(1e6); throw new Error(text, { cause: new Error(text) })",
+        "await import('data:text/javascript,//' + 'a'.repeat(3e6))",
+        "std.writeFile('a.js', '//' + 'a'.repeat(3e6)); await import('./a.js')",
+    ] {
+        let outcome = run(&[&FLAGS[..], &["-e", code]].concat());
+        assert!(outcome.status == Some(1) && growth(&outcome) < MOST, "{code}");
+    }
+}
+
+#[test]
 fn what_is_over_is_no_longer_charged() {
     let code = "for (let n = 0; n < 4e4; n++) clearTimeout(setTimeout(print, 1e6));
         for (let n = 0; n < 2e3; n++) std.open('/dev/null', 'r');

@@ -118,6 +118,7 @@ impl<T: FromJs> FromArgs for Rest<T> {
 
     fn read(cx: &mut Context, window: Window, first: usize) -> Result<Rest<T>> {
         let indices = first..window.0.argc();
+        cx.make_room_for_handles(indices.len())?;
         cx.copying(|cx| indices.map(|index| T::read(cx, window, index)).collect()).map(Rest)
     }
 }

@@ -114,8 +114,11 @@ impl Context {
         source: &str,
         options: &CompileOptions,
     ) -> Result<Script> {
-        let (source, goal) = (options.source(name, source), options.goal());
+        /// The text is copied once to be wrapped, and once as UTF-16.
+        const COPIES: usize = 3;
         self.enter(|cx, _| {
+            cx.allocate(|vm| Ok(vm.reserve(COPIES * source.len())?))?;
+            let (source, goal) = (options.source(name, source), options.goal());
             let parsed =
                 cx.allocate(|vm| vm.try_parse(source.clone(), goal.clone(), options.is_strict))?;
             parsed.map(Script).map_err(|error| {

@@ -19,6 +19,8 @@ const MAX_CAUSES: usize = 16;
 /// Something that was thrown. It can be read without its engine.
 ///
 /// It displays as `TypeError: the message`. The alternate form, `{:#}`, adds the frames.
+///
+/// Under a memory limit its texts are cut at a 256th of that. Its [`value`](Self::value) has them whole.
 #[derive(Clone)]
 pub struct Exception(Arc<Details>);
 
@@ -193,8 +195,10 @@ fn read_text(cx: &mut Context, error: raw::Object, key: raw::Key) -> Result<Opti
     Ok(read_property(cx, error, key)?.and_then(|value| text(cx.vm(), value)))
 }
 
+/// The copies are outside the heap, and a chain of causes has dozens. So each may take only a small part of the limit.
 fn text(vm: &mut Vm, value: raw::Value) -> Option<String> {
-    Some(value.as_raw_string()?.flatten(vm).ok()?.to_string())
+    let (string, most) = (value.as_raw_string()?.flatten(vm).ok()?, vm.heap.limit() / 256);
+    Some(string.slice(vm, 0..string.len().min(most)).to_string())
 }
 
 /// The private name under which an error keeps the host's.

@@ -1,10 +1,10 @@
 //! An object's own properties and its prototype, as they are stored.
 
 use super::raw::{self, Attributes, Family, Key, Lazy, Record};
-use super::{Context, Function, IntoJs, Object, Result, Value};
+use super::{Context, Function, IntoJs, JsString, Object, Result, Value};
 
 /// More than a handle takes, with its root and its place in a list.
-const HANDLE_BYTES: usize = 80;
+const HANDLE_BYTES: usize = 128;
 
 /// An own property, as `Object.getOwnPropertyDescriptor` describes it.
 #[derive(Clone, Debug)]
@@ -65,6 +65,14 @@ impl Object {
         })
     }
 
+    /// Like [`keys`](Self::keys), but the strings stay in the engine, with any lone surrogates.
+    pub fn js_keys(&self, cx: &mut Context) -> Result<Vec<JsString>> {
+        let object = self.raw(cx)?;
+        let elements = element_count(cx, object);
+        cx.make_room_for_handles(elements + object.shape().len())?;
+        cx.operate(|cx| self.key_array(cx))
+    }
+
     /// Its own keys that are not array indices, enumerable or not: the strings and then the symbols, each in the order
     /// in which they were added. No script runs, so a Proxy has none.
     pub fn named_keys(&self, cx: &mut Context) -> Result<Vec<Value>> {
@@ -83,8 +91,7 @@ impl Object {
     /// The lowest `limit` of the array indices at which it has an element, in order. No script runs, so a Proxy has none.
     pub fn indices(&self, cx: &mut Context, limit: usize) -> Result<Vec<u32>> {
         let object = self.raw(cx)?;
-        let typed = object.as_typed_array().and_then(|array| array.length(cx.vm()));
-        let length = typed.unwrap_or(object.dense_length());
+        let length = element_count(cx, object);
         cx.allocate(|vm| {
             vm.reserve((length.min(limit) + object.shape().len()) * size_of::<u32>())?;
             let mut indices = Vec::new();
@@ -139,6 +146,12 @@ impl Object {
     }
 }
 
+/// The length of the run of elements that starts at 0, holes included.
+fn element_count(cx: &mut Context, object: raw::Object) -> usize {
+    let typed = object.as_typed_array().and_then(|array| array.length(cx.vm()));
+    typed.unwrap_or(object.dense_length())
+}
+
 impl Property {
     fn read(cx: &mut Context, property: raw::Property) -> Property {
         let mut function = |value: raw::Value| Some(Function(Object(cx.root(value.defined()?))));
@@ -159,7 +172,12 @@ impl Property {
 
 impl Context {
     /// Fails unless this many handles fit within the memory limit. It may collect.
+    #[inline]
     pub(super) fn make_room_for_handles(&mut self, count: usize) -> Result<()> {
+        const FEW: usize = 64;
+        if count <= FEW {
+            return Ok(());
+        }
         self.allocate(|vm| {
             vm.reserve(count.saturating_mul(HANDLE_BYTES))?;
             vm.work(count)

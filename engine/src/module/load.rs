@@ -91,6 +91,9 @@ impl Module {
         referrer: &str,
         format: Format,
     ) -> JsResult<Record<Module>> {
+        /// A specifier may be a whole `data:` URL. It is held as itself, as a name, and as the keys of lookups.
+        const COPIES: usize = 4;
+        vm.reserve(COPIES * specifier.len())?;
         let (host, realm) = (Host::of(vm), vm.realm());
         if let Some(module) = vm
             .state::<Registry>()

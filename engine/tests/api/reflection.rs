@@ -74,6 +74,15 @@ fn keys_and_indices_are_listed_apart() -> Result<()> {
 }
 
 #[test]
+fn keys_can_stay_in_the_engine() -> Result<()> {
+    let mut engine = Engine::new();
+    let object: Object = engine.eval("new Proxy({ '\\ud800': 1, [Symbol()]: 2 }, {})")?;
+    let [key] = &object.js_keys(&mut engine)?[..] else { panic!("there is one key") };
+    assert_eq!(key.to_utf16(&mut engine)?, [0xD800]);
+    Ok(())
+}
+
+#[test]
 fn a_list_too_long_for_the_memory_limit_is_refused() -> Result<()> {
     let mut engine = Engine::builder().memory_limit(8 << 20).build();
     let bytes: Object = engine.eval("new Uint8Array(4e6)")?;
