@@ -78,8 +78,12 @@ fn collect(ranges: impl Iterator<Item = RangeInclusive<u32>>) -> CharSet {
 /// <https://tc39.es/ecma262/#table-binary-unicode-properties-of-strings>
 fn emoji(name: &str) -> Option<Property> {
     let wanted = |sequence: &Vec<u32>| name == "RGI_Emoji" || name == emoji_property(sequence);
-    let sequences =
-        RECOMMENDED_EMOJI.lines().map(|line| line.chars().map(u32::from).collect::<Vec<_>>());
+    let sequences = RECOMMENDED_EMOJI.lines().scan(Vec::new(), |sequence, line| {
+        let mut chars = line.chars();
+        sequence.truncate(chars.next()?.to_digit(16)? as usize);
+        sequence.extend(chars.map(u32::from));
+        Some(sequence.clone())
+    });
     let mut property = Property::default();
     property.strings.extend(sequences.filter(|sequence| sequence.len() > 1).filter(wanted));
     if matches!(name, "Basic_Emoji" | "RGI_Emoji") {

@@ -212,7 +212,15 @@ impl<'t> Compiler<'t> {
     }
 
     /// Compiles a child node: makes sure of the native stack, and frees the temporaries that it takes.
+    #[inline(always)]
     fn nested(&mut self, compile: impl FnOnce(&mut Self)) {
+        let mut compile = Some(compile);
+        self.descend(&mut |this| compile.take().expect("it is called once")(this));
+    }
+
+    /// Is not generic, so that there is one copy of it and of each closure, rather than several for every use.
+    #[inline(never)]
+    fn descend(&mut self, compile: &mut dyn FnMut(&mut Self)) {
         self.nodes += 1;
         self.poll(self.nodes);
         if self.error.is_some() {

@@ -1,31 +1,40 @@
-//! The values of literals and of unusual identifiers. Unusual numbers and identifiers go to `boa_parser`'s lexer.
+//! The values of literals and of unusual identifiers.
+//!
+//! `boa_parser` can decode these too, but only with a second copy of its lexer, which would add 50 KB to a program.
 
 use crate::source::is_line_terminator;
 use crate::{Fallible, Interrupt, Text};
-use boa_interner::Interner;
-use boa_parser::Lexer;
-use boa_parser::lexer::TokenKind;
-use boa_parser::lexer::token::Numeric;
-use boa_parser::source::UTF16Input;
+use icu_properties::CodePointSetData;
+use icu_properties::props::{IdContinue, IdStart};
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
 use std::ops::Range;
 
-/// The one token that `units` spell.
-fn lex(units: impl Iterator<Item = u16>, interner: &mut Interner) -> Option<TokenKind> {
-    let units: Vec<u16> = units.collect();
-    let token = Lexer::new(UTF16Input::new(&units)).next(interner).ok()??;
-    (token.linear_span().end().pos() == units.len()).then(|| token.kind().clone())
-}
-
-/// An IdentifierName with escapes or letters beyond ASCII.
+/// An IdentifierName with escapes or letters beyond ASCII. `None` if `spelling` is not one.
 pub(crate) fn identifier(spelling: &Text) -> Option<Text> {
-    let interner = &mut Interner::new();
-    Some(match lex(spelling.units(), interner)? {
-        TokenKind::IdentifierName((name, _)) => interner.resolve_expect(name).utf16().into(),
-        TokenKind::Keyword((keyword, _)) => keyword.as_str().0.into(),
-        TokenKind::BooleanLiteral((value, _)) => value.to_string().as_str().into(),
-        TokenKind::NullLiteral(_) => "null".into(),
-        _ => return None,
-    })
+    let mut units = Units { source: spelling, rest: 0..spelling.len() as u32 };
+    let mut name = String::new();
+    while let Some(unit) = units.next() {
+        let letter = if unit == u16::from(b'\\') {
+            units.eat('u').then_some(())?;
+            char::from_u32(if units.eat('{') {
+                units.braced_code_point()
+            } else {
+                units.hexadecimal(4)
+            }?)?
+        } else {
+            char::from_u32(unit.into())
+                .or_else(|| char::decode_utf16([unit, units.next()?]).next()?.ok())?
+        };
+        let fits = match letter {
+            '$' | '_' => true,
+            _ if name.is_empty() => CodePointSetData::new::<IdStart>().contains(letter),
+            '\u{200C}' | '\u{200D}' => true,
+            _ => CodePointSetData::new::<IdContinue>().contains(letter),
+        };
+        name.push(Some(letter).filter(|_| fits)?);
+    }
+    (!name.is_empty()).then(|| Text::from(&*name))
 }
 
 /// The code units of a literal's text, with each CR or CRLF read as a line feed.
@@ -152,7 +161,8 @@ pub(crate) fn has_leading_zero(spelling: &[u8]) -> bool {
     matches!(spelling, [b'0', b'0'..=b'9', ..])
 }
 
-pub(crate) fn number(spelling: &[u8], interner: &mut Interner) -> Option<Number> {
+/// `spelling` starts with a digit or a dot. `None` if it is no numeric literal.
+pub(crate) fn number(spelling: &[u8]) -> Option<Number> {
     let text = str::from_utf8(spelling).ok()?;
     if !has_leading_zero(spelling) {
         let hexadecimal = || u32::from_str_radix(text.strip_prefix("0x")?, 16).ok().map(f64::from);
@@ -160,10 +170,42 @@ pub(crate) fn number(spelling: &[u8], interner: &mut Interner) -> Option<Number>
             return Some(Number::Double(value));
         }
     }
-    let TokenKind::NumericLiteral(value) = lex(text.encode_utf16(), interner)? else { return None };
-    Some(match value {
-        Numeric::Rational(value) => Number::Double(value),
-        Numeric::Integer(value) => Number::Double(value.into()),
-        Numeric::BigInt(value) => Number::BigInt(value.to_str_radix(16)),
+    unusual_number(spelling)
+}
+
+fn unusual_number(spelling: &[u8]) -> Option<Number> {
+    let (unsuffixed, is_bigint) =
+        spelling.strip_suffix(b"n").map_or((spelling, false), |it| (it, true));
+    let (radix, digits) = match unsuffixed {
+        [b'0', b'x' | b'X', digits @ ..] => (16, digits),
+        [b'0', b'o' | b'O', digits @ ..] => (8, digits),
+        [b'0', b'b' | b'B', digits @ ..] => (2, digits),
+        [b'0', b'0'..=b'9' | b'_', ..] => {
+            // The legacy forms, `010` and `09.5`, take no suffix, and no separator before any dot or exponent.
+            let whole = unsuffixed.iter().take_while(|byte| byte.is_ascii_digit()).count();
+            if is_bigint || unsuffixed.get(whole) == Some(&b'_') {
+                return None;
+            }
+            (if unsuffixed[..whole].iter().all(|&digit| digit < b'8') { 8 } else { 10 }, unsuffixed)
+        }
+        _ => (10, unsuffixed),
+    };
+    let is_digit = |at: usize| digits.get(at).is_some_and(|&byte| char::from(byte).is_digit(radix));
+    let mut plain = String::with_capacity(digits.len());
+    for (at, &byte) in digits.iter().enumerate() {
+        if byte != b'_' || !(is_digit(at.wrapping_sub(1)) && is_digit(at + 1)) {
+            plain.push(byte.into());
+        }
+    }
+    if radix == 10 && !is_bigint {
+        return plain.parse().ok().map(Number::Double);
+    }
+    let values = plain.chars().map(|digit| digit.to_digit(radix).map(|value| value as u8));
+    let values = values.collect::<Option<Vec<_>>>().filter(|values| !values.is_empty())?;
+    let integer = BigUint::from_radix_be(&values, radix)?;
+    Some(if is_bigint {
+        Number::BigInt(integer.to_str_radix(16))
+    } else {
+        Number::Double(integer.to_f64()?)
     })
 }

@@ -177,6 +177,21 @@ fn edited_programs_get_the_same_verdict() {
     assert!(excused < EDITED_PROGRAMS / 100, "{excused} were known differences");
 }
 
+/// Plain `boa_parser` checks these through `engine/regexp/regress`.
+#[test]
+fn regular_expressions_get_the_same_verdict() {
+    let literals = [
+        ("/a{/", true),
+        ("/a{/u", false),
+        ("/[😀-😎]/u", true),
+        ("/[😀-😎]/", false),
+        ("/[(]/v", false),
+    ];
+    for (text, is_valid) in literals {
+        assert_eq!((our_error(text).is_none(), boa_accepts(text)), (is_valid, is_valid), "{text}");
+    }
+}
+
 #[test]
 fn each_known_difference_is_still_one() {
     for Difference { name, example, we_accept: verdict, applies } in KNOWN {

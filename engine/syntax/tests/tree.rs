@@ -102,6 +102,40 @@ fn a_call_is_positioned_at_its_name() {
 }
 
 #[test]
+fn unusual_numbers_and_names_are_decoded() {
+    let value = |source: &str| {
+        let tree = parse(Source::new("", source), Options::default()).ok()?;
+        Some(match tree[first_expression(&tree)] {
+            Expr::Number(number) => number.to_string(),
+            Expr::BigInt(digits) => format!("0x{}n", tree[digits]),
+            Expr::Identifier(reference) => tree[tree[reference].name].to_string(),
+            other => panic!("{other:?}"),
+        })
+    };
+    for (source, expected) in [
+        ("1_0.2_5e0_1", "102.5"),
+        ("0B1_01", "5"),
+        ("0o17", "15"),
+        ("017", "15"),
+        ("019.5_0", "19.5"),
+        ("0X20000000000001", "9007199254740992"),
+        ("0x200000000000011", "144115188075855900"),
+        ("0n", "0x0n"),
+        ("2_55n", "0xffn"),
+        (r"\u0061\u{62}é\u200d𐐀", "abé\u{200d}𐐀"),
+    ] {
+        assert_eq!(value(source).as_deref(), Some(expected), "{source}");
+    }
+    let numbers =
+        "1_ 1__0 1_.0 1._0 1e_1 0_1 01_1 09_1 0x 0x_1 0b2 0o8 01n 09n 1.0n 1e1n 0xn 017e1 1e";
+    for source in
+        numbers.split(' ').chain(r"\u0031 a\x41 a\u002d \u200d a× \ud801\udc00".split(' '))
+    {
+        assert_eq!(value(source), None, "{source}");
+    }
+}
+
+#[test]
 fn functions_take_names_from_their_places() {
     for (source, name, inferred) in [
         ("a = function () {}", "a", ""),

@@ -68,7 +68,13 @@ fn part(
 }
 
 pub fn group<const GROUP: usize>(vm: &mut Vm, call: Call) -> JsResult<Value> {
-    part(vm, call, |captures, _| group_range(captures, GROUP))
+    any_group(vm, call, GROUP)
+}
+
+/// One copy serves all ten getters.
+#[inline(never)]
+fn any_group(vm: &mut Vm, call: Call, group: usize) -> JsResult<Value> {
+    part(vm, call, |captures, _| group_range(captures, group))
 }
 
 pub fn last_paren(vm: &mut Vm, call: Call) -> JsResult<Value> {

@@ -17,6 +17,8 @@ pub(in crate::vm) struct Linked {
     offsets: Box<[u32]>,
     /// The cells that the instructions refer to, weak caches aside.
     constants: RefCell<Vec<Value>>,
+    /// What the unit takes for its subjects, which a long chain of calls can make large.
+    subject_bytes: usize,
     /// How often the countdown has run out here, and since which emptying of the caches.
     pub samples: Cell<(u32, u32)>,
 }
@@ -29,6 +31,7 @@ impl Trace for Linked {
     fn outside_bytes(&self) -> usize {
         2 * (size_of::<Linked>() + size_of::<Unit>())
             + size_of_val(&*self.words)
+            + self.subject_bytes
             + self.offsets.len() * (size_of::<Instr>() + 20)
             + self.constants.outside_bytes()
     }
@@ -228,6 +231,7 @@ impl Vm {
             words: words.into(),
             offsets: offsets.into(),
             constants: RefCell::default(),
+            subject_bytes: unit.subjects.bytes(),
             samples: Cell::default(),
         });
         let mut linker = Linker {

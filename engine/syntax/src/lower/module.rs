@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub(super) struct ModuleBuilder {
     module: Module,
     /// Indices by specifier and sorted attributes.
-    requests: FxHashMap<(Name, Vec<(Name, Name)>), u32>,
+    requests: FxHashMap<(Name, Vec<u64>), u32>,
     exported: FxHashSet<Name>,
     /// The export name, the local name and its position.
     locals: Vec<(Name, Name, u32)>,
@@ -122,7 +122,8 @@ impl Lowerer<'_> {
             })?;
         }
         self.end_clause()?;
-        let mut sorted = attributes.clone();
+        let key = |&(key, value): &(Name, Name)| (key.index() as u64) << 32 | value.index() as u64;
+        let mut sorted: Vec<_> = attributes.iter().map(key).collect();
         sorted.sort_unstable();
         let ModuleBuilder { module, requests, .. } = self.builder();
         Ok(*requests.entry((specifier, sorted)).or_insert_with(|| {

@@ -63,7 +63,7 @@ impl Lowerer<'_> {
             let message = format!("A decimal number has more than {MAX_DECIMAL_DIGITS} digits");
             return Err(Box::new(Error::new(ErrorKind::TooLarge, message, token.start)));
         }
-        match literal::number(spelling, &mut self.outliner.interner) {
+        match literal::number(spelling) {
             Some(Number::Double(value)) => Ok(Expr::Number(value)),
             Some(Number::BigInt(digits)) => {
                 Ok(Expr::BigInt(self.scopes.names.latin1(digits.as_bytes())))

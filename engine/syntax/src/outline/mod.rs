@@ -67,7 +67,7 @@ pub(crate) enum Refusal {
 
 #[derive(Default)]
 pub(crate) struct Outliner {
-    pub interner: Interner,
+    interner: Interner,
     text: Vec<u8>,
     shared: FxHashMap<Box<[u8]>, Rc<Parsed>>,
     /// The length of all the keys.

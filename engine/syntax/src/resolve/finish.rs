@@ -52,13 +52,17 @@ impl Resolver {
     /// Gives each scope the list of its own items, in their order.
     fn distribute<T: Item + Copy>(
         &mut self,
-        mut items: Vec<(ScopeId, T)>,
+        items: Vec<(ScopeId, T)>,
         list: fn(&mut Scope) -> &mut List<T>,
     ) {
-        items.sort_by_key(|&(scope, _)| scope);
-        for run in items.chunk_by(|a, b| a.0 == b.0) {
-            let own = self.arenas.list(run.iter().map(|&(_, item)| item));
-            *list(&mut self.arenas[run[0].0]) = own;
+        // One kind of key serves every kind of item, since each kind of sort is kilobytes of code.
+        let keys =
+            items.iter().zip(0..).map(|(&(scope, _), index)| (scope.index() as u64) << 32 | index);
+        let mut order: Vec<u64> = keys.collect();
+        order.sort_unstable();
+        for run in order.chunk_by(|a, b| a >> 32 == b >> 32) {
+            let own = self.arenas.list(run.iter().map(|&key| items[key as u32 as usize].1));
+            *list(&mut self.arenas[items[run[0] as u32 as usize].0]) = own;
         }
     }
 
