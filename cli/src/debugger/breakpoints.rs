@@ -38,7 +38,7 @@ impl Breakpoints {
             line.parse().ok().filter(|&line| line > 0).ok_or("Expected FILE:LINE or LINE")?;
         let beside = Path::new(current).with_file_name(file);
         let path = [Path::new(file), &beside].into_iter().find(|path| path.is_file());
-        let (breakpoint, note) = match path.map(|path| name::of_file(path)) {
+        let (breakpoint, note) = match path.map(name::of_file) {
             Some(file) => (Breakpoint { line: first_statement(cx, &file, line)?, file }, ""),
             None if file == current => (Breakpoint { file: file.into(), line }, ""),
             None => {
