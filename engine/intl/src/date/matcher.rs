@@ -49,10 +49,13 @@ impl HourCycle {
 }
 
 pub struct Matcher {
+    locale: String,
     /// What all calendars share.
     pub common: Data,
     dates: Data,
     calendar: &'static str,
+    /// The ISO calendar has the root's patterns, whatever the locale.
+    has_own_patterns: bool,
     pub hour_cycle: HourCycle,
     /// The end of the keys of times in that cycle.
     clock: &'static str,
@@ -66,6 +69,7 @@ impl Matcher {
             options.hour_cycle.unwrap_or_else(|| HourCycle::of_locale(locale, *hour12));
         let is_own = hour_cycle.is_12() == HourCycle::of_locale(locale, None).is_12();
         Matcher {
+            locale: locale.clone(),
             common: Data::new(Topic::Date, locale),
             dates: match calendar {
                 Calendar::Gregory => Data::new(Topic::Date, locale),
@@ -74,6 +78,7 @@ impl Matcher {
                 _ => Data::new(Topic::Calendar, locale),
             },
             calendar: calendar.key(),
+            has_own_patterns: *calendar != Calendar::Iso8601,
             hour_cycle,
             clock: match (is_own, hour_cycle.is_12()) {
                 (true, _) => "j",
@@ -131,12 +136,53 @@ impl Matcher {
         }
     }
 
+    /// Whether the locale pads days and months only in its short style. ICU4X keeps no other pattern of numbers, so this
+    /// goes by two signs of it: the style is six digits in fixed columns while the medium one is numbers too, or the
+    /// Japanese calendar's short style is not padded.
+    fn pads_short_style_alone(&self) -> bool {
+        let widths = |pattern: Pattern| {
+            [Kind::Year, Kind::Month, Kind::Day].map(|kind| pattern.find(kind).map(|it| it.1.width))
+        };
+        let japanese = || {
+            let data = Data::new(Topic::Calendar, &self.locale);
+            cell(&data, "japanese/date/ym0d", Length::Short, FULL_YEAR).unwrap_or_default()
+        };
+        match widths(self.stored_date("ym0d", Length::Short, USUAL_YEAR)) {
+            [_, Some(1), _] => false,
+            [Some(2), Some(2), Some(2)]
+                if self.stored_date("ym0d", Length::Medium, FULL_YEAR).is_numeric() =>
+            {
+                true
+            }
+            _ => self.has_own_patterns && widths(Pattern::parse(japanese()))[1..] == [Some(1); 2],
+        }
+    }
+
+    /// The stored pattern that is nearest to what is asked for.
+    fn nearest_date(&self, asked: &Components, set: &str, variant: usize) -> Pattern {
+        let length = self.length(asked, set);
+        let mut pattern = self.stored_date(set, length, variant);
+        // A long date may run into a long weekday, as in Japanese, where a short weekday is set off.
+        if let Some(bare) = set.strip_suffix('e').filter(|_| asked.weekday != Some(Width::Long))
+            && length == Length::Long
+        {
+            let medium = |set| self.stored_date(set, Length::Medium, variant).0;
+            if let Some(weekday) = medium(set).strip_prefix(&*medium(bare)) {
+                pattern = Pattern([&self.stored_date(bare, length, variant).0, weekday].concat());
+            }
+        }
+        let is_worded = !pattern.is_numeric();
+        if asked.month.is_some() && (is_worded || self.pads_short_style_alone()) {
+            pattern.change(Kind::Day, |day| day.width = 1);
+            pattern.change(Kind::Month, |month| month.width -= u8::from(month.width == 2));
+        }
+        pattern
+    }
+
     fn date(&self, asked: &Components) -> Pattern {
         let era = || asked.era.map_or_else(Pattern::default, |_| Pattern::of_field(b'G', 3));
-        let mut pattern = match Matcher::set(asked) {
-            Some((set, variant)) => self.stored_date(set, self.length(asked, set), variant),
-            None => Pattern::default(),
-        };
+        let nearest = |(set, variant)| self.nearest_date(asked, set, variant);
+        let mut pattern = Matcher::set(asked).map_or_else(Pattern::default, nearest);
         // No stored set has an era without a year, or a weekday beside a month or a year alone.
         if asked.year.is_none() {
             pattern = Pattern::join("{0} {1}", era(), pattern);
@@ -155,6 +201,12 @@ impl Matcher {
 
     fn adjust_time(&self, pattern: &mut Pattern, asked: &Components) {
         pattern.set_hour_cycle(self.hour_cycle);
+        // Asking for a numeric hour beside padded minutes is asking for it not to be padded.
+        let is_padded = |padding| padding != Some(Padding::Numeric);
+        let stands_out = asked.minute.is_some() && is_padded(asked.minute) && is_padded(asked.second);
+        if self.hour_cycle.is_12() || stands_out && self.clock == "j" {
+            pattern.change(Kind::Hour, |hour| hour.width = 1);
+        }
         pattern.adjust(asked);
         if let Some(width) = asked.day_period.map(width_of_name) {
             pattern.change(Kind::DayPeriod, |field| (field.letter, field.width) = (b'B', width));
@@ -298,7 +350,11 @@ impl Matcher {
         if matches!(self.calendar, "chinese" | "dangi") {
             pattern.change(Kind::Year, |field| field.letter = b'r');
         }
-        pattern.adjust(asked);
+        // Where a month's long form is its number, as in Chinese, that is what a range calls its short name.
+        let is_number = |month: (usize, Field)| !month.1.is_text();
+        let long = self.stored_date(set, Length::Long, variant).find(Kind::Month);
+        let month = asked.month.filter(|_| length == Length::Short || !long.is_some_and(is_number));
+        pattern.adjust(&Components { month, ..*asked });
         Some(pattern)
     }
 
@@ -309,7 +365,7 @@ impl Matcher {
             cell(&self.common, &format!("time-range/{}", self.clock), Length::Short, variant);
         let stored = crate::data::groups(stored?).nth(difference);
         let mut pattern = Pattern::parse(stored.filter(|it| !it.is_empty())?);
-        self.adjust_time(&mut pattern, &Components { hour: None, ..*asked });
+        self.adjust_time(&mut pattern, &Components { hour: None, minute: None, ..*asked });
         Some(pattern)
     }
 }

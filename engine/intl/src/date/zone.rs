@@ -36,13 +36,14 @@ impl ZoneNames {
         let is_long =
             matches!(style, ZoneStyle::Long | ZoneStyle::LongOffset | ZoneStyle::LongGeneric);
         let name = match style {
-            ZoneStyle::Short | ZoneStyle::Long => self.specific(moment, is_long).map(String::from),
+            ZoneStyle::Short | ZoneStyle::Long => self.specific(moment, is_long),
             ZoneStyle::ShortGeneric | ZoneStyle::LongGeneric => self.generic(moment, is_long),
             ZoneStyle::ShortOffset | ZoneStyle::LongOffset => None,
         };
         match name {
             Some(name) => text.push_str(&name),
-            None if moment.offset == 0 && matches!(style, ZoneStyle::Short | ZoneStyle::Long) => {
+            // The offset +00:00, where it is itself the zone.
+            None if moment.offset == 0 && self.zone.is_unknown() && style <= ZoneStyle::Long => {
                 text.push_str(self.offset_format()[0].replace("{0}", "").trim());
             }
             None => self.write_offset(text, moment.offset / 1000, is_long),
@@ -68,8 +69,13 @@ impl ZoneNames {
         })
     }
 
+    /// Fills the pattern that has this key with the zone's place.
+    fn by_location(&self, key: &str) -> Option<String> {
+        Some(self.data.get(key)?.replace("{0}", self.find(self.zone.as_str(), "Ll")?))
+    }
+
     /// Such as "Pacific Standard Time".
-    fn specific(&self, moment: Moment, is_long: bool) -> Option<&'static str> {
+    fn specific(&self, moment: Moment, is_long: bool) -> Option<String> {
         let period = self.period(moment)?;
         let kinds = match (period.is_daylight, is_long) {
             (true, true) => "D",
@@ -77,32 +83,32 @@ impl ZoneNames {
             (false, true) => "SN",
             (false, false) => "s",
         };
-        self.find(self.zone.as_str(), kinds).or_else(|| self.find(period.metazone?.id, kinds))
+        let name = self.find(self.zone.as_str(), kinds);
+        name.or_else(|| self.find(period.metazone?.id, kinds)).map(String::from).or_else(|| {
+            // ICU4X leaves out a long name that follows from the place, as "Japan Standard Time" does.
+            period.metazone.filter(|_| is_long)?;
+            self.by_location(if period.is_daylight { "daylight" } else { "standard" })
+        })
     }
 
-    /// Such as "Pacific Time", or else "France Time".
+    /// Such as "Pacific Time", or else "France Time". UTC is no place, and has none.
     fn generic(&self, moment: Moment, is_long: bool) -> Option<String> {
-        let location = self.find(self.zone.as_str(), "Ll");
         let by_metazone = self.period(moment).and_then(|period| {
-            let kinds = if is_long { "GN" } else { "g" };
+            let (metazone, kinds) = (period.metazone?, if is_long { "GN" } else { "g" });
             if let Some(own) = self.find(self.zone.as_str(), kinds) {
                 return Some(own.into());
             }
             // A zone that keeps standard time all year goes by that.
             let standard = (!period.has_daylight).then(|| self.specific(moment, is_long)).flatten();
-            let metazone = period.metazone?;
-            let name = self.find(metazone.id, kinds)?;
-            Some(match (standard, metazone.kind) {
-                (Some(standard), _) => standard.into(),
-                (None, MetazoneMembershipKind::BehavesLikeGolden) => name.into(),
-                _ => self
-                    .data
-                    .get("partial-location")?
-                    .replace("{0}", location?)
-                    .replace("{1}", name),
+            standard.or_else(|| match (self.find(metazone.id, kinds)?, metazone.kind) {
+                (name, MetazoneMembershipKind::BehavesLikeGolden) => Some(name.into()),
+                (name, MetazoneMembershipKind::CustomTransitions) => {
+                    Some(self.by_location("partial-location")?.replace("{1}", name))
+                }
+                _ => None,
             })
         });
-        by_metazone.or_else(|| Some(self.data.get("location")?.replace("{0}", location?)))
+        by_metazone.or_else(|| self.by_location("location"))
     }
 
     /// The pattern, and what separates hours from minutes.
