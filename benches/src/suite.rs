@@ -20,6 +20,7 @@ pub enum Suite {
     Calls,
     Libraries,
     HeldOut,
+    Intl,
     Scale,
     StartUp,
     Loading,

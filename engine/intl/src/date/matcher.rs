@@ -277,12 +277,9 @@ impl Matcher {
         };
         let mut layout = self.layout(date, time, asked.time_zone_name, length, *asked);
         let weekday = Components { weekday: asked.weekday, ..Components::default() };
-        if asked.weekday.is_some()
-            && asked.minute.is_some()
-            && asked.within(Fields::Date) == weekday
-        {
-            let time = self.with_zone(self.time(asked), asked.time_zone_name);
-            layout.whole = self.weekday_and_time(asked, time);
+        let is_clock = asked.hour.and(asked.minute).is_some() && asked.time_zone_name.is_none();
+        if is_clock && asked.weekday.is_some() && asked.within(Fields::Date) == weekday {
+            layout.whole = self.weekday_and_time(asked, self.time(asked));
         }
         layout
     }

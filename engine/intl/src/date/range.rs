@@ -116,17 +116,16 @@ fn doubled(matcher: &Matcher, pattern: Pattern) -> Pattern {
 fn across_days(matcher: &Matcher, layout: &Layout, difference: Difference) -> Pattern {
     // The fields that differ are shown, whether or not they were asked for.
     let mut asked = layout.asked;
-    let is_time_alone = !asked.has_date();
-    if is_time_alone || asked.day.is_some() || asked.month.is_some() {
-        if is_time_alone || asked.has_time() {
-            asked.day.get_or_insert(Padding::Numeric);
-        }
-        if is_time_alone || difference >= Difference::Month {
-            asked.month.get_or_insert(MonthStyle::Numeric);
-        }
-        if is_time_alone || difference >= Difference::Year {
-            asked.year.get_or_insert(Padding::Numeric);
-        }
+    let (is_time_alone, has_time) = (!asked.has_date(), asked.has_time());
+    if has_time {
+        asked.day.get_or_insert(Padding::Numeric);
+    }
+    let has_gap = asked.year.is_some() || is_time_alone;
+    if asked.day.is_some() && (has_gap || difference >= Difference::Month) {
+        asked.month.get_or_insert(MonthStyle::Numeric);
+    }
+    if is_time_alone || asked.month.is_some() && difference >= Difference::Year {
+        asked.year.get_or_insert(Padding::Numeric);
     }
     let is_date_alone = asked.within(Fields::Date) == asked;
     let index = difference as usize - Difference::Day as usize;

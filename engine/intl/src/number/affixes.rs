@@ -50,7 +50,9 @@ impl Affixes {
                 let patterns: [_; 8] = fields(symbols.pattern(data, "currency"));
                 let first = if *form == CurrencySign::Accounting { 4 } else { 0 };
                 let (positive, negative) = (patterns[first], patterns[first + 1]);
-                let negative = negative.replace(symbols.minus[0], SIGN);
+                // A pattern has the minus sign of its own numbering system, which may not be this one.
+                let minus = if negative.contains(symbols.minus[0]) { symbols.minus[0] } else { "-" };
+                let negative = negative.replace(minus, SIGN);
                 match is_signed {
                     false => positive.into(),
                     true if negative.contains(SIGN) => negative,
