@@ -63,7 +63,9 @@ pub fn zones(tables: &mut Tables) {
         locations(it, entries, 'L');
         entries.insert("location".into(), single(&it.pattern_generic));
         // The root's patterns for these are only placeholders.
-        for (key, pattern) in [("standard", &it.pattern_standard), ("daylight", &it.pattern_daylight)] {
+        for (key, pattern) in
+            [("standard", &it.pattern_standard), ("daylight", &it.pattern_daylight)]
+        {
             let pattern = Some(single(pattern)).filter(|pattern| !pattern.contains("(+"));
             entries.extend(pattern.map(|pattern| (key.into(), pattern)));
         }

@@ -120,15 +120,11 @@ impl DisplayNames {
             .into_iter()
             .filter_map(|(kind, subtag)| Some((kind, tag.subtag(subtag)?)))
             .collect();
-        // A dialect's own name stands for the subtags that it covers.
-        let mut dialects = [0..2, 0..1, 1..2].into_iter().filter_map(|covered| {
-            let subtags = details.get(covered.clone())?.iter();
-            let code = subtags.fold(language.clone(), |code, (_, subtag)| code + "-" + subtag);
-            Some((self.name('l', &code)?, covered))
-        });
-        let dialect = dialects.find(|_| self.options.language_display == LanguageDisplay::Dialect);
-        let (name, covered) = dialect.or_else(|| Some((self.name('l', &language)?, 0..0)))?;
-        details.drain(covered);
+        // A dialect's own name stands for the script and the region.
+        let code = details.iter().fold(language.clone(), |code, (_, subtag)| code + "-" + subtag);
+        let is_dialect = self.options.language_display == LanguageDisplay::Dialect;
+        let dialect = self.name('l', &code).filter(|_| is_dialect).inspect(|_| details.clear());
+        let name = dialect.or_else(|| self.name('l', &language))?;
         let variants = tag.subtag(Subtag::Variants).unwrap_or_default();
         details.extend(variants.split_terminator('-').map(|variant| ('v', variant.into())));
 

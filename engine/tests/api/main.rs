@@ -9,6 +9,8 @@ mod debugging;
 mod functions;
 mod futures;
 mod jobs;
+#[cfg(feature = "intl")]
+mod intl;
 mod limits;
 mod modules;
 mod pausing;

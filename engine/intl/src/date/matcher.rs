@@ -203,7 +203,8 @@ impl Matcher {
         pattern.set_hour_cycle(self.hour_cycle);
         // Asking for a numeric hour beside padded minutes is asking for it not to be padded.
         let is_padded = |padding| padding != Some(Padding::Numeric);
-        let stands_out = asked.minute.is_some() && is_padded(asked.minute) && is_padded(asked.second);
+        let stands_out =
+            asked.minute.is_some() && is_padded(asked.minute) && is_padded(asked.second);
         if self.hour_cycle.is_12() || stands_out && self.clock == "j" {
             pattern.change(Kind::Hour, |hour| hour.width = 1);
         }

@@ -51,7 +51,8 @@ impl Affixes {
                 let first = if *form == CurrencySign::Accounting { 4 } else { 0 };
                 let (positive, negative) = (patterns[first], patterns[first + 1]);
                 // A pattern has the minus sign of its own numbering system, which may not be this one.
-                let minus = if negative.contains(symbols.minus[0]) { symbols.minus[0] } else { "-" };
+                let minus =
+                    if negative.contains(symbols.minus[0]) { symbols.minus[0] } else { "-" };
                 let negative = negative.replace(minus, SIGN);
                 match is_signed {
                     false => positive.into(),

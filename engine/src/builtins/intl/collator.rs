@@ -30,7 +30,7 @@ static COMPARE: Native = Native::new("", 2, |vm, call| {
 
 impl Class for Collator {
     const NAME: &'static str = "Intl.Collator";
-    const BYTES: usize = 64;
+    const BYTES: usize = 6 << 10;
 
     fn prototype() -> &'static Intrinsic {
         &PROTOTYPE

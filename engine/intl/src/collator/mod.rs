@@ -1,5 +1,7 @@
 //! `Intl.Collator`.
 
+mod letters;
+
 use crate::locale::{Tag, parse_resolved};
 use crate::{Service, Text};
 use icu_collator::options::{AlternateHandling, CaseLevel, CollatorOptions, Strength};
@@ -7,6 +9,7 @@ use icu_collator::preferences::{CollationCaseFirst, CollationNumericOrdering};
 use icu_collator::provider::{Baked, CollationMetadataV1};
 use icu_collator::{CollationKeySink, CollatorBorrowed, CollatorPreferences};
 use icu_provider::prelude::*;
+use letters::Letters;
 use std::cmp::Ordering;
 
 crate::words! {
@@ -56,7 +59,10 @@ pub fn collations_of(locale: &str) -> impl Iterator<Item = &'static str> {
     })
 }
 
-pub struct Collator(CollatorBorrowed<'static>);
+pub struct Collator {
+    full: CollatorBorrowed<'static>,
+    letters: Option<Letters>,
+}
 
 impl Service for Collator {
     type Options = Options;
@@ -87,13 +93,16 @@ impl Service for Collator {
             true => AlternateHandling::Shifted,
             false => AlternateHandling::NonIgnorable,
         });
-        Collator(CollatorBorrowed::try_new(preferences, settings).expect("the root has an order"))
+        Collator {
+            full: CollatorBorrowed::try_new(preferences, settings).expect("the root has an order"),
+            letters: Letters::new(&preferences, options.numeric),
+        }
     }
 }
 
 impl Collator {
     pub fn case_first(&self) -> CaseFirst {
-        match self.0.resolved_options().case_first {
+        match self.full.resolved_options().case_first {
             CollationCaseFirst::Upper => CaseFirst::Upper,
             CollationCaseFirst::Lower => CaseFirst::Lower,
             _ => CaseFirst::False,
@@ -101,17 +110,28 @@ impl Collator {
     }
 
     pub fn ignores_punctuation(&self) -> bool {
-        self.0.resolved_options().alternate_handling == AlternateHandling::Shifted
+        self.full.resolved_options().alternate_handling == AlternateHandling::Shifted
     }
 
     pub fn compare(&self, left: Text<'_>, right: Text<'_>) -> Ordering {
+        let by_letters = self.letters.as_ref().and_then(|letters| match (left, right) {
+            (Text::Latin1(left), Text::Latin1(right)) => letters.compare(&self.full, left, right),
+            (Text::Latin1(left), Text::Utf16(right)) => letters.compare(&self.full, left, right),
+            (Text::Utf16(left), Text::Latin1(right)) => letters.compare(&self.full, left, right),
+            (Text::Utf16(left), Text::Utf16(right)) => letters.compare(&self.full, left, right),
+        });
+        by_letters.unwrap_or_else(|| self.compare_fully(left, right))
+    }
+
+    #[inline(never)]
+    fn compare_fully(&self, left: Text<'_>, right: Text<'_>) -> Ordering {
         match (left, right) {
-            (Text::Latin1(left), Text::Latin1(right)) => self.0.compare_latin1(left, right),
-            (Text::Latin1(left), Text::Utf16(right)) => self.0.compare_latin1_utf16(left, right),
+            (Text::Latin1(left), Text::Latin1(right)) => self.full.compare_latin1(left, right),
+            (Text::Latin1(left), Text::Utf16(right)) => self.full.compare_latin1_utf16(left, right),
             (Text::Utf16(left), Text::Latin1(right)) => {
-                self.0.compare_latin1_utf16(right, left).reverse()
+                self.full.compare_latin1_utf16(right, left).reverse()
             }
-            (Text::Utf16(left), Text::Utf16(right)) => self.0.compare_utf16(left, right),
+            (Text::Utf16(left), Text::Utf16(right)) => self.full.compare_utf16(left, right),
         }
     }
 
@@ -124,10 +144,10 @@ impl Collator {
     ) -> Result<Vec<u8>, E> {
         let mut sink = KeySink(go_on);
         match text {
-            Text::Utf16(units) => self.0.write_sort_key_utf16_to(units, &mut sink),
+            Text::Utf16(units) => self.full.write_sort_key_utf16_to(units, &mut sink),
             Text::Latin1(units) => {
                 let units: Vec<u16> = units.iter().map(|&unit| unit.into()).collect();
-                self.0.write_sort_key_utf16_to(&units, &mut sink)
+                self.full.write_sort_key_utf16_to(&units, &mut sink)
             }
         }
     }
