@@ -4,6 +4,7 @@
 //! relocate whenever a program starts. The tables have none, and a locale's is inflated when it is first used.
 
 mod dates;
+mod lists;
 mod names;
 mod numbers;
 mod source;
@@ -14,10 +15,11 @@ use tables::Tables;
 
 /// Each fills the tables of one topic. The names are those of `data::Topic`.
 type Fill = fn(&mut Tables);
-const TOPICS: [(&str, Fill); 8] = [
+const TOPICS: [(&str, Fill); 9] = [
     ("calendar", dates::other_calendars),
     ("currency", numbers::currency_names),
     ("date", dates::gregorian),
+    ("list", lists::joints),
     ("name", names::display_names),
     ("number", numbers::symbols),
     ("relative", dates::relative_times),

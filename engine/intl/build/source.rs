@@ -13,7 +13,7 @@ pub struct Source;
 mod icu {
     pub use {
         icu_datetime as datetime, icu_decimal as decimal, icu_experimental as experimental,
-        icu_locale as locale, icu_plurals as plurals,
+        icu_list as list, icu_locale as locale, icu_plurals as plurals,
     };
 }
 
@@ -61,6 +61,9 @@ provide! {
 provide! {
     icu_decimal_data:
     impl_decimal_compact_long_v1 impl_decimal_compact_short_v1 impl_decimal_symbols_v1
+}
+provide! {
+    icu_list_data: impl_list_and_v1 impl_list_or_v1 impl_list_unit_v1
 }
 provide! {
     icu_locale_data: impl_locale_names_essentials_v1

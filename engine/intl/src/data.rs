@@ -16,6 +16,7 @@ crate::words! {
         Calendar = "calendar",
         Currency = "currency",
         Date = "date",
+        List = "list",
         Name = "name",
         Number = "number",
         Relative = "relative",

@@ -1,6 +1,6 @@
 //! The part of ECMA-402 that needs no JavaScript values: resolved options go in, and text and its parts come out.
 //!
-//! All locale data is ICU4X's. Collation, segmentation, plural rules, lists, calendars and language tags use its code
+//! All locale data is ICU4X's. Collation, segmentation, plural rules, calendars and language tags use its code
 //! too. Numbers and dates are formatted here, since ECMA-402 asks more of them than ICU4X's formatters offer.
 #![forbid(unsafe_code)]
 

@@ -1,11 +1,7 @@
 //! `Intl.ListFormat`.
 
-use crate::locale::parse_resolved;
-use crate::{Kind, Parts, Service, Width};
-use icu_list::ListFormatter;
-use icu_list::options::{ListFormatterOptions, ListLength};
-use std::fmt;
-use writeable::{PartsWrite, Writeable};
+use crate::data::{Data, Topic, fields, groups};
+use crate::{Kind, Parts, Service, Width, Word};
 
 crate::words! {
     pub enum Type {
@@ -22,54 +18,66 @@ pub struct Options {
     pub style: Width,
 }
 
-pub struct ListFormat(ListFormatter);
+/// For each [`Sound`], the words around two elements and those around four.
+pub struct ListFormat([&'static str; 8]);
 
 impl Service for ListFormat {
     type Options = Options;
 
     fn new(Options { locale, kind, style }: &Options) -> ListFormat {
-        let make = match kind {
-            Type::Conjunction => ListFormatter::try_new_and,
-            Type::Disjunction => ListFormatter::try_new_or,
-            Type::Unit => ListFormatter::try_new_unit,
-        };
-        let options = ListFormatterOptions::default().with_length(match style {
-            Width::Long => ListLength::Wide,
-            Width::Short => ListLength::Short,
-            Width::Narrow => ListLength::Narrow,
-        });
-        ListFormat(make((&parse_resolved(locale)).into(), options).expect("the root has patterns"))
+        let samples = Data::new(Topic::List, locale).get(&[kind.word(), style.word()].join("/"));
+        ListFormat(fields(samples.unwrap_or_default()))
+    }
+}
+
+/// How the last element starts, which changes the word before it in Spanish and Hebrew:
+/// <https://unicode.org/reports/tr35/tr35-general.html#ListPatterns>.
+enum Sound {
+    Other,
+    I,
+    O,
+    Hebrew,
+}
+
+impl Sound {
+    fn of(element: &str) -> Sound {
+        let digits = element.bytes().take_while(|byte| matches!(byte, b'0'..=b'9' | b'.'));
+        let is_eleven =
+            element.starts_with("11") && digits.filter(u8::is_ascii_digit).count() % 3 == 2;
+        let mut letters = element.chars().map(|c| c.to_ascii_lowercase());
+        match [(); 3].map(|()| letters.next().unwrap_or(' ')) {
+            ['h', 'i', 'a' | 'e'] => Sound::Other,
+            ['i', ..] | ['h', 'i', _] => Sound::I,
+            ['o' | '8', ..] | ['h', 'o', _] => Sound::O,
+            ['\u{590}'..='\u{5FF}' | '\u{FB1D}'..='\u{FB4F}', ..] => Sound::Hebrew,
+            _ if is_eleven => Sound::O,
+            _ => Sound::Other,
+        }
     }
 }
 
 /// The words of a list of some length.
 pub struct Joints {
-    /// Those of a list that is like it, but has at most [`SAMPLE`] elements.
-    sample: Vec<String>,
+    /// Those of a list of two if this is one, or else of four, which has a start, a middle and an end.
+    sample: Vec<&'static str>,
     length: usize,
 }
 
-/// Enough elements to show the words at a list's start, in its middle and at its end.
-const SAMPLE: usize = 4;
-
 impl Joints {
     /// What goes before the element at an index. The list's length is the index of what follows the last.
-    pub fn before(&self, index: usize) -> &str {
-        let from_end = self.length - index;
-        &self.sample[if from_end < 2 { self.sample.len() - 1 - from_end } else { index.min(2) }]
+    pub fn before(&self, index: usize) -> &'static str {
+        match self.length - index {
+            _ if self.length < 2 => "",
+            from_end @ ..2 => self.sample[self.sample.len() - 1 - from_end],
+            _ => self.sample[index.min(2)],
+        }
     }
 }
 
 impl ListFormat {
-    /// How the last element starts can change the word before it, as Spanish changes `y` to `e`.
     pub fn joints(&self, length: usize, start_of_last: &str) -> Joints {
-        let mut elements = vec!["x"; length.min(SAMPLE)];
-        if let Some(last) = elements.last_mut() {
-            *last = start_of_last;
-        }
-        let mut sink = Sink { joints: vec![String::new()], is_in_element: false };
-        self.0.format(elements.iter()).write_to_parts(&mut sink).expect("the sink does not fail");
-        Joints { sample: sink.joints, length }
+        let sample = self.0[2 * Sound::of(start_of_last) as usize + usize::from(length > 2)];
+        Joints { sample: groups(sample).collect(), length }
     }
 
     pub(crate) fn format(&self, elements: &[Parts], out: &mut Parts) {
@@ -79,37 +87,5 @@ impl ListFormat {
             out.append(element);
         }
         out.push(Kind::Literal, joints.before(elements.len()));
-    }
-}
-
-/// Keeps what is written between elements.
-struct Sink {
-    joints: Vec<String>,
-    is_in_element: bool,
-}
-
-impl fmt::Write for Sink {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        if let Some(joint) = self.joints.last_mut().filter(|_| !self.is_in_element) {
-            joint.push_str(text);
-        }
-        Ok(())
-    }
-}
-
-impl PartsWrite for Sink {
-    type SubPartsWrite = Sink;
-
-    fn with_part(
-        &mut self,
-        part: writeable::Part,
-        mut write: impl FnMut(&mut Sink) -> fmt::Result,
-    ) -> fmt::Result {
-        self.is_in_element = part == icu_list::parts::ELEMENT;
-        write(self)?;
-        if std::mem::take(&mut self.is_in_element) {
-            self.joints.push(String::new());
-        }
-        Ok(())
     }
 }
