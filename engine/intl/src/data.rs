@@ -25,8 +25,25 @@ crate::words! {
     }
 }
 
-/// Keys and their values, sorted by key.
-type Table = &'static [(&'static str, &'static str)];
+/// Lines of a key, a tab and a value, sorted by key.
+#[derive(Clone, Copy)]
+struct Table {
+    text: &'static str,
+    line_starts: &'static [u32],
+}
+
+impl Table {
+    /// The line's key, and the text from its value on.
+    fn line(self, start: u32) -> (&'static str, &'static str) {
+        self.text[start as usize..].split_once('\t').unwrap_or_default()
+    }
+
+    fn get(self, key: &str) -> Option<&'static str> {
+        let index =
+            self.line_starts.binary_search_by_key(&key, |&start| self.line(start).0).ok()?;
+        Some(self.line(self.line_starts[index]).1.split_once('\n')?.0)
+    }
+}
 
 fn position(topic: Topic, locale: &DataLocale) -> Option<usize> {
     let name = format!("{:24}", format!("{} {locale}", crate::Word::word(topic)));
@@ -36,13 +53,15 @@ fn position(topic: Topic, locale: &DataLocale) -> Option<usize> {
 fn table(position: usize) -> Table {
     static INFLATED: Mutex<BTreeMap<usize, Table>> = Mutex::new(BTreeMap::new());
     let mut inflated = INFLATED.lock().unwrap_or_else(PoisonError::into_inner);
-    inflated.entry(position).or_insert_with(|| {
+    *inflated.entry(position).or_insert_with(|| {
         let (_, start, end) = INDEX[position];
         let bytes =
             miniz_oxide::inflate::decompress_to_vec(&DEFLATED[start as usize..end as usize]);
         let text = String::from_utf8(bytes.expect("it was deflated")).expect("it was text");
-        let lines = Box::leak(text.into_boxed_str()).lines();
-        Box::leak(lines.filter_map(|line| line.split_once('\t')).collect())
+        let lines = text.split_inclusive('\n');
+        let starts =
+            lines.scan(0, |end, line| Some(std::mem::replace(end, *end + line.len() as u32)));
+        Table { line_starts: Box::leak(starts.collect()), text: Box::leak(text.into_boxed_str()) }
     })
 }
 
@@ -77,8 +96,7 @@ impl Data {
     }
 
     pub fn get(&self, key: &str) -> Option<&'static str> {
-        let find = |table: &Table| Some(table[table.binary_search_by_key(&key, |it| it.0).ok()?].1);
-        self.0.iter().find_map(find).filter(|value| !value.is_empty())
+        self.0.iter().find_map(|table| table.get(key)).filter(|value| !value.is_empty())
     }
 
     /// The items of a value, or none.
@@ -87,7 +105,7 @@ impl Data {
     }
 
     pub fn keys(&self) -> impl Iterator<Item = &'static str> {
-        self.0.iter().flat_map(|table| table.iter().map(|&(key, _)| key))
+        self.0.iter().flat_map(|table| table.line_starts.iter().map(|&start| table.line(start).0))
     }
 }
 

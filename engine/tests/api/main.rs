@@ -8,9 +8,9 @@ mod containers;
 mod debugging;
 mod functions;
 mod futures;
-mod jobs;
 #[cfg(feature = "intl")]
 mod intl;
+mod jobs;
 mod limits;
 mod modules;
 mod pausing;

@@ -12,7 +12,7 @@ use icu_locale::{Locale, LocaleCanonicalizer, LocaleExpander};
 use std::fmt;
 
 /// Far longer than any tag in use. ICU4X sorts a tag's variants and keywords in quadratic time.
-pub const LONGEST_TAG: usize = 1024;
+const LONGEST_TAG: usize = 1024;
 
 /// A well-formed language tag, in canonical form.
 #[derive(Clone, PartialEq, Eq, Hash)]

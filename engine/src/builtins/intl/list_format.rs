@@ -1,6 +1,5 @@
 //! `Intl.ListFormat`. The elements stay JavaScript strings, which may be long or hold lone surrogates.
 
-use super::options::to_short_text;
 use super::prelude::*;
 use crate::value::{Str, StringBuilder};
 use cairn_intl::Kind;
@@ -56,13 +55,16 @@ fn each_part(
     call: Call,
     mut visit: impl FnMut(&mut Vm, Kind, Str) -> JsResult<()>,
 ) -> JsResult<()> {
+    /// As much of the last element as can bear on the word before it.
+    const START: usize = 32;
     let formatter = class::this::<ListFormat>(vm, call)?;
     let list = vm.call_hosted("stringListFromIterable", &[vm.arg(call, 0)])?;
     let list = vm.to_object(list)?;
     let length = vm.array_length(list) as usize;
     let last = length.checked_sub(1).and_then(|last| list.element(last));
-    let last = last.map(|last| to_short_text(vm, last)).transpose()?;
-    let joints = formatter.joints(length, &last.unwrap_or_default());
+    let last = last.map_or(Ok(vm.empty_string()), |last| vm.to_string(last))?;
+    let joints =
+        formatter.joints(length, &vm.substring(last, 0..last.len().min(START)).to_string());
     for index in 0..=length {
         let joint = joints.before(index);
         if !joint.is_empty() {

@@ -2,7 +2,7 @@
 
 use crate::builtins::prelude::*;
 use cairn_intl::Word;
-use cairn_intl::locale::{LONGEST_TAG, is_keyword_value};
+use cairn_intl::locale::is_keyword_value;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
@@ -79,10 +79,9 @@ impl Options {
     }
 }
 
-/// ToString, for an option, a code or a tag. One that is too long to be valid is cut to a length that still is.
+/// ToString, for an option, a code or a tag.
 pub fn to_short_text(vm: &mut Vm, value: Value) -> JsResult<String> {
-    let text = vm.to_string(value)?;
-    Ok(vm.substring(text, 0..text.len().min(LONGEST_TAG + 1)).to_string())
+    vm.to_string(value).and_then(|text| vm.short_text(text))
 }
 
 pub fn to_word<T: Word>(vm: &mut Vm, value: Value, what: &str) -> JsResult<T> {
