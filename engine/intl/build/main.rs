@@ -1,6 +1,6 @@
 //! Repacks ICU4X's compiled locale data as deflated tables of text, which `src/data.rs` reads.
 //!
-//! Linked as it comes, that data is three times as large, and has tens of thousands of pointers for the loader to
+//! Linked as it comes, that data is four times as large, and has some 20,000 pointers for the loader to
 //! relocate whenever a program starts. The tables have none, and a locale's is inflated when it is first used.
 
 mod dates;

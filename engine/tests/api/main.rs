@@ -22,6 +22,8 @@ mod serde;
 mod temporal;
 mod thrown;
 mod values;
+#[cfg(not(feature = "intl"))]
+mod without_intl;
 
 /// The text of an operation's error.
 #[track_caller]
