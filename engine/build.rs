@@ -1,4 +1,4 @@
-//! Splits the self-hosted JavaScript by function, and chooses how handlers are dispatched.
+//! Splits the self-hosted JavaScript by function, lists those in the enum `Helper`, and chooses how handlers are dispatched.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -12,22 +12,28 @@ fn main() -> io::Result<()> {
         println!("cargo::rerun-if-changed={folder}");
         collect(Path::new(folder), &mut functions)?;
     }
-    let count = functions.len();
-    let mut table = format!(
-        "static PROGRAMS: [OnceLock<Arc<Program>>; {count}] = [const {{ OnceLock::new() }}; {count}];\n"
-    );
-    table += "static HOSTED: &[Hosted] = &[\n";
+    let (mut variants, mut entries) = (String::new(), String::new());
     for (index, (name, source)) in functions.iter().enumerate() {
+        let _ = writeln!(variants, "{}{},", name[..1].to_uppercase(), &name[1..]);
         let _ = writeln!(
-            table,
+            entries,
             "Hosted {{ name: {name:?}, source: {source:?}, program: &PROGRAMS[{index}] }},"
         );
     }
-    table += "];\n";
-    fs::write(
-        PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets it")).join("hosted.rs"),
-        table,
-    )
+    let (count, folder) =
+        (functions.len(), PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets it")));
+    let helper = format!(
+        "/// A self-hosted function, by its name with a capital. Its number is its place in `Library::hosted`.
+        #[derive(Clone, Copy)]
+        #[allow(dead_code, reason = \"some are named only by other self-hosted code\")]
+        pub enum Helper {{ {variants} }}"
+    );
+    fs::write(folder.join("helper.rs"), helper)?;
+    let table = format!(
+        "static PROGRAMS: [OnceLock<Arc<Program>>; {count}] = [const {{ OnceLock::new() }}; {count}];
+        static HOSTED: &[Hosted] = &[{entries}];"
+    );
+    fs::write(folder.join("hosted.rs"), table)
 }
 
 /// Sibling calls are to be expected only from an optimised build for a target that has been checked.

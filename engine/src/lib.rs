@@ -9,10 +9,18 @@ mod api;
 mod builtins;
 mod bytecode;
 mod compiler;
-mod heap;
 mod module;
-mod object;
-mod value;
 mod vm;
+
+/// The three layers that know how cells are laid out. What is `pub(in crate::cells)` trusts its caller. Whatever else they
+/// offer without `unsafe` cannot be made to forge a value, a length or a pointer.
+#[path = ""]
+mod cells {
+    pub mod heap;
+    pub mod object;
+    pub mod value;
+}
+
+use cells::{heap, object, value};
 
 pub use api::*;

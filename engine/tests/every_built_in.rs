@@ -1,7 +1,8 @@
 //! Every built-in keeps to the memory limit and can be stopped, whatever huge, sparse or deeply chained input it is
 //! given. One that never looked for a stop would run for hours on the sparse inputs.
 //!
-//! `CAIRN_SCALE=n` multiplies the limits and the inputs, and lists the calls that were slowest to stop.
+//! It makes a share of the calls, so that each built-in meets each input about once in an optimised build. `CAIRN_STRIDE=1`
+//! makes them all. `CAIRN_SCALE=n` multiplies the limits and the inputs, and lists the calls that were slowest to stop.
 #![cfg(not(feature = "gc-stress"))]
 
 use cairn::{Engine, Error, Function};
@@ -12,6 +13,8 @@ use std::time::{Duration, Instant};
 
 const MEMORY_LIMIT: usize = 4 << 20;
 const TIME_LIMIT: Duration = Duration::from_millis(4);
+/// Both are prime, so that the positions take turns.
+const STRIDE: usize = if cfg!(debug_assertions) { 97 } else { 7 };
 
 /// Each makes `input` from `size`, and comes with a test of whether a built-in has changed it since.
 const INPUTS: &[(&str, &str)] = &[
@@ -136,16 +139,20 @@ impl Subject {
 
 #[test]
 fn every_built_in_keeps_to_both_limits() {
-    let scale: usize = std::env::var("CAIRN_SCALE").map_or(1, |scale| scale.parse().unwrap());
+    let setting = |name, usual: usize| std::env::var(name).map_or(usual, |it| it.parse().unwrap());
+    let (scale, stride) = (setting("CAIRN_SCALE", 1), setting("CAIRN_STRIDE", STRIDE));
     let (limit, time) = (scale * MEMORY_LIMIT, TIME_LIMIT * scale as u32);
     let (watchdog, mut greedy, mut stops) = (watchdog(), Vec::new(), [0, 0]);
-    for &input in INPUTS {
+    for (first, &input) in INPUTS.iter().enumerate() {
         let mut subject = Subject::new(input, scale);
         let names: Vec<String> =
             subject.engine.eval("builtIns.map((it) => it.name)").expect(input.0);
         assert!(names.len() > 500, "only {} built-ins were found", names.len());
         let positions: usize = subject.engine.eval("positions.length").unwrap();
-        for which in (0..names.len() * positions).map(|n| (n / positions, n % positions)) {
+        for which in (first % stride..names.len() * positions)
+            .step_by(stride)
+            .map(|n| (n / positions, n % positions))
+        {
             let call = format!("{} in position {}, on {}", names[which.0], which.1, input.0);
             watchdog.send(call.clone()).unwrap();
             // The last call may have left so much behind that there is no room for the input.

@@ -59,6 +59,10 @@ pub struct List {
     handles: Vec<Value>,
 }
 
+// SAFETY: each of its values that is a cell has a handle beside it, and handles are `Send`.
+#[allow(unsafe_code)]
+unsafe impl Send for List {}
+
 impl List {
     #[inline]
     pub(super) fn of(cx: &mut Context, arguments: impl IntoArgs) -> Result<List> {

@@ -32,8 +32,7 @@ impl Buffer {
         let length = bytes.len();
         cx.allocate(|vm| Ok(vm.reserve(length)?))?;
         let array = cx.attempt(|vm| {
-            let buffer =
-                array_buffer::from_memory(vm, Arc::new(Memory::from_vec(bytes)?), false, false);
+            let buffer = array_buffer::from_memory(vm, Arc::new(Memory::from_vec(bytes)?));
             typed_array::create::bytes_of(vm, buffer)
         })?;
         Ok(Buffer(Object(cx.root(array))))
@@ -47,9 +46,12 @@ impl Buffer {
     /// Like [`bytes`](Self::bytes), to change them.
     pub fn bytes_mut<'a>(&self, cx: &'a mut Context) -> Result<&'a mut [u8]> {
         let buffer = self.unshared(cx)?;
-        Ok(match self.raw(cx)?.as_typed_array() {
-            Some(array) => array.bytes_mut(cx.vm()),
-            None => buffer.get_mut_untraced(cx.vm()).bytes_mut(),
+        let view = self.raw(cx)?.as_typed_array();
+        let range = view.map(|array| array.byte_range(0..array.length(cx.vm()).unwrap_or(0)));
+        let bytes = buffer.get_mut(cx.vm()).own_bytes_mut().unwrap_or_default();
+        Ok(match range {
+            Some(range) => bytes.get_mut(range).unwrap_or_default(),
+            None => bytes,
         })
     }
 

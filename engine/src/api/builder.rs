@@ -1,6 +1,6 @@
 //! An engine's settings.
 
-use super::context::{Host, RejectionHook};
+use super::context::{Host, RejectionHook, SharedLoader};
 use super::raw::Vm;
 use super::{Context, Engine, Exception, ModuleLoader};
 use crate::builtins::{date, math};
@@ -106,7 +106,7 @@ impl Builder {
         }
         let host = engine.host();
         host.time_limit = self.time_limit;
-        host.loader = self.loader.map(Into::into);
+        host.loader = self.loader.map(|loader| SharedLoader(loader.into()));
         host.on_unhandled_rejection = self.on_unhandled_rejection;
         engine
     }

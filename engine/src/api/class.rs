@@ -2,11 +2,8 @@
 
 use super::arguments::Window;
 use super::function::{HOST_FUNCTION, Owned, run_body};
-use super::raw::{
-    self, Attributes, Call, Descriptor, Native, Payload, Record, Role, State, Trace, Tracer,
-};
+use super::raw::{self, Attributes, Call, Descriptor, Native, Payload, Record, Role, State, Trace};
 use super::{Context, Error, FromArgs, FromJs, Function, IntoJs, Object, Result, Value};
-use crate::heap::trace_fields;
 use std::any::{TypeId, type_name};
 use std::cell::{Ref, RefCell, RefMut};
 use std::collections::HashMap;
@@ -165,7 +162,7 @@ impl<T: Send + 'static> Class<T> {
                 )));
             };
             let arguments = A::read(cx, Window(call), 0)?;
-            let result = body(cx, data, arguments)?.into_js(cx)?;
+            let result = body(cx, data.get(), arguments)?.into_js(cx)?;
             cx.unroot(&result)
         };
         self.members.push((role, name.into(), A::COUNT, Box::new(body)));
@@ -180,14 +177,9 @@ impl<T> fmt::Debug for Class<T> {
 }
 
 /// The prototype of each class, by its type and the index of its realm.
-#[derive(Default)]
+#[derive(Default, Trace)]
+#[trace(name = "HostPrototypes")]
 struct Prototypes(HashMap<(TypeId, usize), raw::Object>);
-
-impl Trace for Prototypes {
-    fn trace(&self, tracer: &mut Tracer) {
-        self.0.values().for_each(|prototype| prototype.trace(tracer));
-    }
-}
 
 impl State for Prototypes {}
 
@@ -199,14 +191,14 @@ fn prototype_of<T: 'static>(cx: &mut Context) -> Result<raw::Object> {
     })
 }
 
+#[derive(Trace)]
+#[trace(name = "HostObject")]
 struct HostObject {
     class: TypeId,
     /// A `Record<Data<T>>`, once the constructor has returned.
     data: raw::Value,
     slots: Option<raw::Object>,
 }
-
-trace_fields!(HostObject: data, slots);
 
 impl Payload for HostObject {
     const CLASS: &'static str = "Object";
@@ -233,15 +225,13 @@ fn allocate_for_new<T: 'static>(cx: &mut Context, call: Call) -> Result<raw::Ins
     Ok(object)
 }
 
-fn fill<T: 'static>(cx: &mut Context, object: raw::Instance<HostObject>, data: T) {
+fn fill<T: Send + 'static>(cx: &mut Context, object: raw::Instance<HostObject>, data: T) {
     let data: Record<Data<T>> = Record::new(cx.vm(), Owned::new(RefCell::new(data)));
     object.get_mut(cx.vm()).data = data.internal();
 }
 
-/// The borrow is good for as long as something keeps `object` alive.
-fn data_of<'a, T: 'static>(cx: &mut Context, object: raw::Value) -> Option<&'a RefCell<T>> {
-    Record::<Data<T>>::from_internal(object.downcast::<HostObject>()?.get(cx.vm()).data)
-        .map(|data| data.get().get())
+fn data_of<T: Send + 'static>(cx: &mut Context, object: raw::Value) -> Option<Record<Data<T>>> {
+    Record::from_internal(object.downcast::<HostObject>()?.get(cx.vm()).data)
 }
 
 fn in_use<T>() -> Error {
@@ -303,9 +293,10 @@ impl<T: Send + 'static> Instance<T> {
     /// Nothing is collected while the context is borrowed.
     fn data<'a>(&self, cx: &'a mut Context) -> Result<&'a RefCell<T>> {
         let object = cx.unroot(self)?;
-        data_of(cx, object).ok_or_else(|| {
+        let data = data_of::<T>(cx, object).ok_or_else(|| {
             Error::type_error(format!("The {} has not been constructed", short_name::<T>()))
-        })
+        })?;
+        Ok(data.borrow_with(cx.vm()).get())
     }
 
     fn slots(&self, cx: &mut Context) -> Result<Object> {

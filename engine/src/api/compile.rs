@@ -151,7 +151,7 @@ impl Context {
         for lexical in &tables.top_level().lexicals {
             let key = vm.key(&tables[lexical.name].to_string());
             let slot = lexicals.shape().find(key).map(|found| found.0);
-            if let Some(slot) = slot.filter(|&slot| lexicals.slots()[slot].get().is_hole()) {
+            if let Some(slot) = slot.filter(|&slot| lexicals.slot(slot).is_hole()) {
                 lexicals.remove_property(vm, key, slot);
                 vm.invalidate();
             }

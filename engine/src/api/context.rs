@@ -1,7 +1,7 @@
 //! The way into an engine, and what happens each time the host takes it.
 
 use super::future::Futures;
-use super::raw::{self, JsResult, Termination, Thrown, Trace, Tracer, Vm};
+use super::raw::{self, JsResult, State, Termination, Thrown, Trace, Vm};
 use super::roots::Roots;
 use super::run::{Run, Stage};
 use super::{CancelHandle, Error, Exception, FromJs, IntoJs, ModuleLoader, Object, Result, Value};
@@ -28,36 +28,44 @@ unsafe impl Send for Context {}
 pub(super) type RejectionHook = Box<dyn FnMut(&mut Context, Exception) + Send>;
 
 /// What the API keeps for an engine.
-#[derive(Default)]
+#[derive(Default, Trace)]
+#[trace(name = "Host")]
 pub(super) struct Host {
     pub roots: Roots,
     /// An operation is under way, so another is part of it.
     is_entered: bool,
+    #[trace(plain)]
     pub time_limit: Option<Duration>,
     /// A panic of the host's, on its way through the frames as a termination.
+    #[trace(plain)]
     panic: Option<Box<dyn Any + Send>>,
-    pub loader: Option<Rc<dyn ModuleLoader>>,
+    #[trace(plain)]
+    pub loader: Option<SharedLoader>,
+    #[trace(plain)]
     pub on_unhandled_rejection: Option<RejectionHook>,
     /// The bytes copied so far for the container that is being converted.
     pub copied: Option<usize>,
     /// How many conversions of objects are under way, one inside another.
     pub conversions: usize,
+    #[trace(plain)]
     pub run: Option<Box<Run>>,
     /// Those of the async host functions that are under way.
+    #[trace(plain)]
     pub futures: Option<Futures>,
     /// Wakes a run that is waiting for them.
+    #[trace(plain)]
     pub on_cancel: Arc<AtomicWaker>,
 }
 
-impl Trace for Host {
-    fn trace(&self, tracer: &mut Tracer) {
-        self.roots.trace(tracer);
-    }
+impl State for Host {}
 
-    fn outside_bytes(&self) -> usize {
-        self.roots.outside_bytes()
-    }
-}
+/// The module loader. A clone lets it be called, and even call itself, while the engine is borrowed.
+#[derive(Clone)]
+pub(super) struct SharedLoader(pub Rc<dyn ModuleLoader>);
+
+// SAFETY: a loader is `Send`. A clone lasts only for a call of it, during which the engine cannot move.
+#[allow(unsafe_code)]
+unsafe impl Send for SharedLoader {}
 
 /// Ends the outermost operation, even if the host panics in it.
 struct Entered<'a>(&'a mut Context);

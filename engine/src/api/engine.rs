@@ -39,8 +39,8 @@ impl Default for Engine {
     }
 }
 
-// SAFETY: every pointer into the heap is inside the `Vm`, or in a handle that only its `Context` can follow. Host data
-// is `Send`, and the engine keeps nothing in thread-locals.
+// SAFETY: every pointer into the heap is inside the `Vm`, or in a handle that only its `Context` can follow. The `Vm` and
+// the contents of every cell implement `Trace`, which requires all their other parts to be `Send`.
 #[allow(unsafe_code)]
 unsafe impl Send for Engine {}
 

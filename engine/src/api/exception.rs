@@ -5,7 +5,7 @@ use super::function::Owned;
 use super::preview::preview;
 use super::raw::{self, Attributes, ErrorKind, Property, Record, State, Thrown, Vm};
 use super::{CallSite, Context, Location, Result, Value};
-use crate::heap::trace_fields;
+use crate::heap::Trace;
 use crate::module::Origin;
 use std::error::Error as StdError;
 use std::fmt;
@@ -115,7 +115,8 @@ impl Exception {
             None => Details::new(Ok(value), String::new(), preview(cx.vm(), thrown)),
         };
         let vm = cx.vm();
-        let sites = vm.backtrace_of(error).map_or(&[][..], |backtrace| &backtrace.get().sites);
+        let backtrace = vm.backtrace_of(error);
+        let sites = backtrace.as_ref().map_or(&[][..], |backtrace| &backtrace.sites);
         details.frames = sites.iter().map(|site| CallSite::read(vm, site)).collect();
         details.location =
             Origin::of(vm, error).map(|origin| Location::new(origin.source, origin.offset));
@@ -124,7 +125,7 @@ impl Exception {
         }
         let host_error = error.stored_property(host_error_key(vm)).map(|property| property.value);
         details.host_error = host_error.and_then(|error| {
-            Some(Record::<Owned<HostError>>::from_internal(error)?.get().get().clone())
+            Some(Record::<Owned<HostError>>::from_internal(error)?.get().clone())
         });
         let stack = vm.names.stack;
         details.stack = read_text(cx, error, stack)?;
@@ -202,10 +203,9 @@ fn text(vm: &mut Vm, value: raw::Value) -> Option<String> {
 }
 
 /// The private name under which an error keeps the host's.
-#[derive(Default)]
+#[derive(Default, Trace)]
+#[trace(name = "HostErrorKey")]
 struct HostErrorKey(Option<raw::Symbol>);
-
-trace_fields!(HostErrorKey: 0);
 
 impl State for HostErrorKey {}
 

@@ -174,7 +174,9 @@ impl Context {
 type Body = Box<dyn Fn(&mut Vm, Call) -> JsResult<raw::Value> + Send>;
 
 /// The host's data, in a cell. The collector drops it, and must not be unwound.
-pub(super) struct Owned<T>(Option<Box<T>>);
+#[derive(Trace)]
+#[trace(name = "HostData", outside_bytes = |_| size_of::<T>())]
+pub(super) struct Owned<T>(#[trace(plain)] Option<Box<T>>);
 
 impl<T> Owned<T> {
     pub fn new(data: T) -> Owned<T> {
@@ -187,12 +189,6 @@ impl<T> Owned<T> {
     }
 }
 
-impl<T> Trace for Owned<T> {
-    fn outside_bytes(&self) -> usize {
-        size_of::<T>()
-    }
-}
-
 impl<T> Drop for Owned<T> {
     fn drop(&mut self) {
         // The panic hook has reported it.
@@ -201,8 +197,8 @@ impl<T> Drop for Owned<T> {
 }
 
 pub(super) fn run_body(vm: &mut Vm, call: Call) -> JsResult<raw::Value> {
-    let body = Record::<Owned<Body>>::from_internal(vm.callee(call).data.get());
-    body.expect("a host function has a body").get().get()(vm, call)
+    let body = Record::<Owned<Body>>::from_internal(vm.callee(call).data);
+    body.expect("a host function has a body").get()(vm, call)
 }
 
 pub(super) static HOST_FUNCTION: Native = Native::new("", 0, run_body);

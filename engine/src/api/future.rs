@@ -29,13 +29,9 @@ pub(super) struct Settlement {
 }
 
 /// Counts a pending future toward the memory limit.
+#[derive(Trace)]
+#[trace(name = "FutureWeight", outside_bytes = |it: &Weight| it.0)]
 struct Weight(usize);
-
-impl Trace for Weight {
-    fn outside_bytes(&self) -> usize {
-        self.0
-    }
-}
 
 /// The heap counts the outside bytes only of what it has to drop.
 impl Drop for Weight {

@@ -88,7 +88,7 @@ impl Object {
             ObjectKind::TypedArray(array.length(vm).unwrap_or(0))
         } else if object.is_callable() {
             let code = object.as_function().map(|function| function.code());
-            let info = code.filter(|code| !code.is_hosted()).and_then(|code| code.info());
+            let info = code.as_ref().filter(|code| !code.is_hosted()).and_then(|code| code.info());
             let constructors = [FunctionKind::BaseConstructor, FunctionKind::DerivedConstructor];
             ObjectKind::Function {
                 is_class: info.is_some_and(|info| constructors.contains(&info.kind)),
@@ -134,7 +134,7 @@ fn payload_kind(cx: &mut Context, object: raw::Object) -> Result<ObjectKind> {
             PromiseState::Rejected => Some(Err(cx.root(result))),
         })
     } else if let Some(reference) = object.downcast::<WeakRef>() {
-        let target = reference.get(vm).target;
+        let target = reference.get(vm).target.get();
         ObjectKind::WeakRef(cx.root(target))
     } else if let Some(date) = object.downcast::<date::Date>() {
         let time = date.get(vm).0;

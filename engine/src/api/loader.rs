@@ -107,8 +107,8 @@ impl ModuleSource {
 fn parse_json(cx: &mut Context, name: &str, text: &str) -> Result<Value> {
     let text = JsString::new(cx, text.strip_prefix('\u{FEFF}').unwrap_or(text))?;
     let parsed = cx.attempt(|vm| {
-        let parse = vm.builtin("$jsonParse");
-        vm.call_from_host(parse, Default::default(), &[text.raw])
+        let text = vm.to_string(text.raw)?;
+        crate::builtins::json::parse::parse(vm, text)
     });
     parsed.map(|value| cx.root(value)).map_err(|error| match error.as_exception() {
         Some(fault) if fault.name() == "SyntaxError" => {
@@ -162,7 +162,7 @@ fn with_loader<T>(
     work: impl FnOnce(&mut Context, &dyn ModuleLoader) -> Result<T>,
 ) -> JsResult<T> {
     Context::call_host(vm, |cx| {
-        let loader = cx.host().loader.clone();
+        let loader = cx.host().loader.clone().map(|loader| loader.0);
         work(cx, loader.as_deref().unwrap_or(&NoLoader))
     })
 }

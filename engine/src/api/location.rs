@@ -84,7 +84,8 @@ pub struct CallSite {
 
 impl CallSite {
     pub(super) fn read(vm: &mut Vm, site: &raw::CallSite) -> CallSite {
-        let code = site.code().and_then(|code| Some((code.script()?.tables(), code.info()?)));
+        let code = site.code();
+        let code = code.as_ref().and_then(|code| Some((code.tables()?, code.info()?)));
         let name = site
             .callee
             .as_object()

@@ -70,7 +70,7 @@ pub use value::Value;
 
 /// The engine's own types, under names that do not clash with the handles'.
 mod raw {
-    pub use crate::heap::{Kind, Trace, Tracer};
+    pub use crate::heap::{Kind, Trace};
     pub use crate::object::*;
     pub use crate::value::{BigInt, Key, Record, Str, Symbol, SymbolKind, Value};
     pub use crate::vm::*;

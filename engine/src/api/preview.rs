@@ -18,7 +18,7 @@ fn show(vm: &mut Vm, value: raw::Value, depth: usize) -> String {
         return vm.show(value) + if value.is_bigint() { "n" } else { "" };
     };
     let mut items = Vec::new();
-    for (index, &element) in object.dense().iter().enumerate().take(MAX_ITEMS + 1) {
+    for (index, element) in object.dense_values().enumerate().take(MAX_ITEMS + 1) {
         match element.present().map(|element| show(vm, element, depth + 1)) {
             Some(shown) if object.is_array() => items.push(shown),
             Some(shown) => items.push(format!("{index}: {shown}")),

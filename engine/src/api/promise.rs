@@ -20,7 +20,7 @@ use super::{Context, Error, FromJs, IntoJs, Object, Result, Value};
 pub struct Promise(pub(super) Object);
 
 handle!(Promise: Object, "a promise", Object, |vm, value| {
-    value.downcast::<raw::Promise>().inspect(|promise| promise.get_mut_untraced(vm).is_handled = true).is_some()
+    value.downcast::<raw::Promise>().inspect(|promise| promise.get_mut(vm).is_handled = true).is_some()
 });
 
 impl Promise {

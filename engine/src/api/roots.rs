@@ -3,7 +3,8 @@
 //! A handle shares a `Root` with its engine. Dropping one only lowers a count, so it needs neither the engine nor its
 //! thread. The engine forgets a root when it finds itself the last owner.
 
-use super::raw::{self, Trace, Tracer};
+use super::raw::{self, Trace};
+use crate::heap::Visitor;
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -66,12 +67,16 @@ fn forget_unused(list: &mut Vec<Entry>, start: usize) {
     list.extract_if(start.., |entry| is_unused(entry)).for_each(drop);
 }
 
-impl Trace for Roots {
-    fn trace(&self, tracer: &mut Tracer) {
+// SAFETY: it shows each root that is in use, but for those that a minor collection has shown before, which are old.
+#[allow(unsafe_code)]
+unsafe impl Trace for Roots {
+    const HAS_CELLS: bool = true;
+
+    fn trace(&self, visitor: &mut impl Visitor) {
         let (mut list, start) =
-            (self.list.borrow_mut(), if tracer.is_major() { 0 } else { self.old.get() });
+            (self.list.borrow_mut(), if visitor.visits_old_cells() { 0 } else { self.old.get() });
         forget_unused(&mut list, start);
-        list[start..].iter().for_each(|entry| entry.1.trace(tracer));
+        list[start..].iter().for_each(|entry| entry.1.trace(visitor));
         self.old.set(list.len());
     }
 

@@ -136,7 +136,7 @@ impl Context {
     ) -> Result<bool> {
         let Some(result) = self.slice(fuel, work)? else { return Ok(true) };
         if let Some(promise) = result.downcast::<raw::Promise>() {
-            promise.get_mut_untraced(self.vm()).is_handled = true;
+            promise.get_mut(self.vm()).is_handled = true;
         }
         self.run_state().result = Some(self.root(result));
         Ok(false)

@@ -51,7 +51,7 @@ impl Script {
 
 fn evaluation(vm: &mut Vm, module: Record<Module>) -> JsResult<[raw::Value; 3]> {
     module.link(vm)?;
-    Ok([vm.hosted("moduleEvaluate").into(), raw::Value::UNDEFINED, module.internal()])
+    Ok([vm.hosted(raw::Helper::ModuleEvaluate).into(), raw::Value::UNDEFINED, module.internal()])
 }
 
 impl fmt::Debug for Script {

@@ -29,27 +29,18 @@ pub fn wait_for_async_waiter(cx: &mut Context) -> Result<bool> {
 
 /// The memory of a `SharedArrayBuffer`, on its way to another engine.
 #[derive(Clone)]
-pub struct SharedMemory {
-    memory: Arc<raw::Memory>,
-    is_growable: bool,
-}
+pub struct SharedMemory(Arc<raw::Memory>);
 
 impl super::FromJs for SharedMemory {
     fn from_js(value: Value, cx: &mut Context) -> Result<SharedMemory> {
         let buffer = cx.unroot(&value)?.downcast::<raw::Buffer>().map(|buffer| buffer.get(cx.vm()));
-        let memory = buffer.filter(|buffer| buffer.is_shared()).and_then(|buffer| {
-            Some(SharedMemory {
-                memory: buffer.memory()?.clone(),
-                is_growable: buffer.is_resizable(),
-            })
-        });
+        let memory = buffer.and_then(raw::Buffer::shared_memory).cloned().map(SharedMemory);
         memory.ok_or_else(|| cx.mismatch("a SharedArrayBuffer", &value))
     }
 }
 
 impl super::IntoJs for SharedMemory {
     fn into_js(self, cx: &mut Context) -> Result<Value> {
-        Ok(cx
-            .create(|vm| array_buffer::from_memory(vm, self.memory, self.is_growable, true).into()))
+        Ok(cx.create(|vm| array_buffer::from_memory(vm, self.0).into()))
     }
 }

@@ -18,6 +18,13 @@ pub struct Value {
     root: Option<Arc<Root>>,
 }
 
+// SAFETY: a handle is a root, and what it points to is followed only with its own engine at hand.
+#[allow(unsafe_code)]
+unsafe impl Send for Value {}
+// SAFETY: as above.
+#[allow(unsafe_code)]
+unsafe impl Sync for Value {}
+
 impl Value {
     /// `undefined`.
     pub const UNDEFINED: Value = Value::immediate(raw::Value::UNDEFINED);

@@ -60,35 +60,36 @@ fn prototype(shared: bool) -> &'static Intrinsic {
 }
 
 /// Zeroed memory. With a `maximum`, it can be resized.
-fn allocate(vm: &mut Vm, length: u64, maximum: Option<u64>) -> JsResult<Arc<Memory>> {
-    let capacity = Some(maximum.unwrap_or(length)).filter(|&capacity| capacity <= MAX_BYTE_LENGTH);
-    if let Some(capacity) = capacity.and_then(|capacity| usize::try_from(capacity).ok()) {
+fn allocate(vm: &mut Vm, length: u64, maximum: Option<u64>, shared: bool) -> JsResult<Arc<Memory>> {
+    let capacity = maximum.unwrap_or(length);
+    if capacity <= MAX_BYTE_LENGTH && usize::try_from(capacity).is_ok() {
         // Without a limit, it is for the system to refuse, and that has a message of its own.
         if vm.has_limit() {
             vm.reserve(length as usize)?;
         }
         vm.work(length as usize / 8)?;
-        if let Ok(memory) = Memory::new(length as usize, capacity) {
+        if let Ok(memory) = Memory::new(length as usize, maximum.map(|it| it as usize), shared) {
             return Ok(Arc::new(memory));
         }
     }
     Err(vm.range_error("Array buffer allocation failed"))
 }
 
+fn with_prototype(vm: &mut Vm, prototype: Object, memory: Arc<Memory>) -> Instance<Buffer> {
+    let shape = Shape::root(vm, Some(prototype), Family::Plain);
+    Instance::of_memory(vm, shape, memory)
+}
+
 /// An `ArrayBuffer` or a `SharedArrayBuffer` of the running realm.
-pub fn from_memory(
-    vm: &mut Vm,
-    memory: Arc<Memory>,
-    resizable: bool,
-    shared: bool,
-) -> Instance<Buffer> {
-    vm.instantiate(prototype(shared), Buffer::new(memory, resizable, shared))
+pub fn from_memory(vm: &mut Vm, memory: Arc<Memory>) -> Instance<Buffer> {
+    let prototype = vm.intrinsic(prototype(memory.is_shared()));
+    with_prototype(vm, prototype, memory)
 }
 
 /// A zeroed `ArrayBuffer` of a fixed length.
 pub fn new(vm: &mut Vm, length: u64) -> JsResult<Instance<Buffer>> {
-    let memory = allocate(vm, length, None)?;
-    Ok(from_memory(vm, memory, false, false))
+    let memory = allocate(vm, length, None, false)?;
+    Ok(from_memory(vm, memory))
 }
 
 /// <https://tc39.es/ecma262/#sec-arraybuffer-length>
@@ -104,8 +105,8 @@ fn construct<const SHARED: bool>(vm: &mut Vm, call: Call) -> JsResult<Value> {
         return Err(vm.range_error("Invalid array buffer max length"));
     }
     let prototype = vm.prototype_for(Some(new_target), prototype(SHARED))?;
-    let memory = allocate(vm, length, maximum)?;
-    Ok(vm.new_instance(prototype, Buffer::new(memory, maximum.is_some(), SHARED)).into())
+    let memory = allocate(vm, length, maximum, SHARED)?;
+    Ok(with_prototype(vm, prototype, memory).into())
 }
 
 fn is_view(vm: &mut Vm, call: Call) -> JsResult<Value> {
@@ -132,7 +133,7 @@ pub fn detached(vm: &mut Vm) -> Thrown {
 }
 
 fn byte_length<const SHARED: bool>(vm: &mut Vm, call: Call) -> JsResult<Value> {
-    Ok(this_buffer::<SHARED>(vm, call)?.get(vm).bytes().len().into())
+    Ok(this_buffer::<SHARED>(vm, call)?.get(vm).len().into())
 }
 
 fn max_byte_length<const SHARED: bool>(vm: &mut Vm, call: Call) -> JsResult<Value> {
@@ -162,9 +163,9 @@ fn resize<const SHARED: bool>(vm: &mut Vm, call: Call) -> JsResult<Value> {
         vm.work(added / 8)?;
         // Shrinking clears what it cuts off.
         in_steps(vm, if SHARED { 0 } else { old.saturating_sub(wanted as usize) }, |vm, cut| {
-            buffer.get_mut_untraced(vm).resize(old - cut.end);
+            buffer.get_mut(vm).resize(old - cut.end);
         })?;
-        if buffer.get_mut_untraced(vm).resize(wanted as usize) {
+        if buffer.get_mut(vm).resize(wanted as usize) {
             vm.charge_to(buffer.object().cell(), added);
             return Ok(Value::UNDEFINED);
         }
@@ -187,15 +188,14 @@ fn transfer(vm: &mut Vm, call: Call, keep_resizable: bool) -> JsResult<Value> {
     if maximum.is_some_and(|maximum| length > maximum) {
         return Err(vm.range_error("Invalid array buffer length"));
     }
-    let can_move = length == old_length as u64 && maximum.unwrap_or(length) == capacity;
-    let memory = match buffer.get(vm).memory() {
-        Some(memory) if can_move => memory.clone(),
-        _ => allocate(vm, length, maximum)?,
-    };
-    let result = from_memory(vm, memory, maximum.is_some(), false);
-    if !can_move {
-        copy_bytes(vm, buffer, 0..old_length.min(length as usize), result, 0)?;
+    let keeps_kind = maximum.is_some() == buffer.get(vm).is_resizable();
+    if keeps_kind && length == old_length as u64 {
+        let memory = vm.detach(buffer).expect("it was attached");
+        return Ok(from_memory(vm, memory).into());
     }
+    let memory = allocate(vm, length, maximum, false)?;
+    let result = from_memory(vm, memory);
+    copy_bytes(vm, buffer, 0..old_length.min(length as usize), result, 0)?;
     vm.detach(buffer);
     Ok(result.into())
 }
@@ -209,8 +209,8 @@ fn slice<const SHARED: bool>(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let result = match custom_species(vm, buffer.object(), default)? {
         Some(species) => vm.construct(species.into(), species.into(), &[range.len().into()])?,
         None => {
-            let memory = allocate(vm, range.len() as u64, None)?;
-            Value::from(from_memory(vm, memory, false, SHARED))
+            let memory = allocate(vm, range.len() as u64, None, SHARED)?;
+            Value::from(from_memory(vm, memory))
         }
     };
     let Some(result) =

@@ -5,13 +5,13 @@ use super::prelude::*;
 pub static INTRINSICS: &[Member] =
     &[method("$createBranded", 3, create), method("$slotsOf", 2, slots_of)];
 
+#[derive(Trace)]
+#[trace(name = "Branded")]
 struct Branded {
     /// The name of its class.
     brand: Key,
     slots: Value,
 }
-
-trace_fields!(Branded: brand, slots);
 
 impl Payload for Branded {
     const CLASS: &'static str = "Object";

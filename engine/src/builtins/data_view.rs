@@ -29,15 +29,14 @@ pub static PROTOTYPE: Intrinsic = prototype! {
     "BigInt64" BigInt64Array "BigUint64" BigUint64Array
 };
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Trace)]
+#[trace(name = "DataView")]
 pub struct DataView {
     pub buffer: Instance<Buffer>,
     offset: usize,
     /// `None` if it tracks the length of its buffer.
     length: Option<usize>,
 }
-
-trace_fields!(DataView: buffer);
 
 impl Payload for DataView {
     const CLASS: &'static str = "DataView";
@@ -126,7 +125,7 @@ fn get(vm: &mut Vm, call: Call, kind: Kind) -> JsResult<Value> {
     let (view, size) = (*vm.this_instance::<DataView>(call)?.get(vm), kind.element_size());
     let index = index_argument(vm, call)?;
     let (start, mut bytes) = (view.locate(vm, index, size)?, [0; 8]);
-    bytes[..size].copy_from_slice(&view.buffer.get(vm).bytes()[start..start + size]);
+    view.buffer.get(vm).read(start..start + size, |found| bytes[..size].copy_from_slice(found));
     let bits = in_order(u64::from_le_bytes(bytes), size, vm.arg(call, 1));
     Ok(kind.decode(vm, bits))
 }
@@ -138,7 +137,8 @@ fn set(vm: &mut Vm, call: Call, kind: Kind) -> JsResult<Value> {
     let index = index_argument(vm, call)?;
     let bits = in_order(to_bits(vm, kind, vm.arg(call, 1))?, size, vm.arg(call, 2));
     let start = view.locate(vm, index, size)?;
-    view.buffer.get_mut_untraced(vm).bytes_mut()[start..start + size]
-        .copy_from_slice(&bits.to_le_bytes()[..size]);
+    view.buffer
+        .get_mut(vm)
+        .write(start..start + size, |place| place.copy_from_slice(&bits.to_le_bytes()[..size]));
     Ok(Value::UNDEFINED)
 }

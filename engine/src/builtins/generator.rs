@@ -64,9 +64,9 @@ pub static ASYNC_GENERATOR_FUNCTION_PROTOTYPE: Intrinsic = Intrinsic::object(&[
 
 pub static ASYNC_PROTOTYPE: Intrinsic = Intrinsic::object(&[
     link("constructor", &ASYNC_GENERATOR_FUNCTION_PROTOTYPE),
-    hosted("next", 1, "asyncGeneratorNext"),
-    hosted("return", 1, "asyncGeneratorReturn"),
-    hosted("throw", 1, "asyncGeneratorThrow"),
+    hosted("next", 1, Helper::AsyncGeneratorNext),
+    hosted("return", 1, Helper::AsyncGeneratorReturn),
+    hosted("throw", 1, Helper::AsyncGeneratorThrow),
     tag("AsyncGenerator"),
 ])
 .inheriting(&iterator::ASYNC_PROTOTYPE);

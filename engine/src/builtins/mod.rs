@@ -51,8 +51,7 @@ use std::sync::{Arc, OnceLock};
 
 /// What nearly every built-in needs.
 mod prelude {
-    pub(crate) use crate::heap::trace_fields;
-    pub use crate::heap::{Kind, Trace, Tracer};
+    pub use crate::heap::{Field, Kind, Trace};
     pub use crate::object::*;
     pub use crate::value::{Key, Record, Str, StringBuilder, Units, Value};
     pub use crate::vm::*;

@@ -52,8 +52,8 @@ fn apply(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let [function, this, list] = vm.arguments(call);
     vm.require_callable(function)?;
     match plain_list(vm, list)? {
-        Some(arguments) => vm.redirect(call, function, this, &arguments),
-        None => finish_in(vm, call, "functionApply", &[function, this, list]),
+        Some(arguments) => vm.redirect_with_list(call, function, this, arguments, false),
+        None => finish_in(vm, call, Helper::FunctionApply, &[function, this, list]),
     }
 }
 
@@ -64,8 +64,8 @@ fn construct(vm: &mut Vm, call: Call) -> JsResult<Value> {
         return Err(vm.is_not(other, "a constructor"));
     }
     match plain_list(vm, list)? {
-        Some(arguments) => vm.redirect_new(call, function, new_target, &arguments),
-        None => finish_in(vm, call, "functionConstruct", &[function, new_target, list]),
+        Some(arguments) => vm.redirect_with_list(call, function, new_target, arguments, true),
+        None => finish_in(vm, call, Helper::FunctionConstruct, &[function, new_target, list]),
     }
 }
 
@@ -75,7 +75,12 @@ fn define_property(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let descriptor = vm.to_descriptor(vm.arg(call, 2))?;
     if object.is_proxy() {
         let (key, descriptor) = (vm.key_to_value(key), vm.descriptor_record(&descriptor).into());
-        return finish_in(vm, call, "proxyDefineOwnProperty", &[object.into(), key, descriptor]);
+        return finish_in(
+            vm,
+            call,
+            Helper::ProxyDefineOwnProperty,
+            &[object.into(), key, descriptor],
+        );
     }
     Ok(vm.define_own_property(object, key, &descriptor)?.into())
 }
@@ -116,7 +121,9 @@ fn has(vm: &mut Vm, call: Call) -> JsResult<Value> {
 /// <https://tc39.es/ecma262/#sec-reflect.isextensible>
 fn is_extensible(vm: &mut Vm, call: Call) -> JsResult<Value> {
     match target(vm, call)? {
-        proxy if proxy.is_proxy() => finish_in(vm, call, "proxyIsExtensible", &[proxy.into()]),
+        proxy if proxy.is_proxy() => {
+            finish_in(vm, call, Helper::ProxyIsExtensible, &[proxy.into()])
+        }
         object => Ok(object.is_extensible().into()),
     }
 }
@@ -125,7 +132,7 @@ fn is_extensible(vm: &mut Vm, call: Call) -> JsResult<Value> {
 fn own_keys(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let object = target(vm, call)?;
     if object.is_proxy() {
-        return finish_in(vm, call, "proxyOwnKeys", &[object.into()]);
+        return finish_in(vm, call, Helper::ProxyOwnKeys, &[object.into()]);
     }
     let keys = vm.own_keys(object)?;
     object::collect_keys(vm, &keys, |vm, key| Ok(Some(vm.key_to_value(key))))
@@ -134,7 +141,9 @@ fn own_keys(vm: &mut Vm, call: Call) -> JsResult<Value> {
 /// <https://tc39.es/ecma262/#sec-reflect.preventextensions>
 fn prevent_extensions(vm: &mut Vm, call: Call) -> JsResult<Value> {
     match target(vm, call)? {
-        proxy if proxy.is_proxy() => finish_in(vm, call, "proxyPreventExtensions", &[proxy.into()]),
+        proxy if proxy.is_proxy() => {
+            finish_in(vm, call, Helper::ProxyPreventExtensions, &[proxy.into()])
+        }
         object => Ok(vm.prevent_extensions(object)?.into()),
     }
 }
@@ -151,7 +160,12 @@ fn set(vm: &mut Vm, call: Call) -> JsResult<Value> {
 fn set_prototype_of(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let (object, prototype) = (target(vm, call)?, object::require_prototype(vm, vm.arg(call, 1))?);
     if object.is_proxy() {
-        return finish_in(vm, call, "proxySetPrototypeOf", &[object.into(), prototype.into()]);
+        return finish_in(
+            vm,
+            call,
+            Helper::ProxySetPrototypeOf,
+            &[object.into(), prototype.into()],
+        );
     }
     Ok(vm.set_prototype_of(object, prototype)?.into())
 }

@@ -2,8 +2,10 @@
 
 use super::prelude::*;
 use super::wrapper::this_primitive;
+use crate::heap::MapField;
+use crate::value::Weak;
 use crate::value::{Symbol, SymbolKind};
-use std::collections::HashMap;
+use std::hash::RandomState;
 
 macro_rules! well_known {
     ($key:literal, $field:ident) => {
@@ -46,20 +48,14 @@ pub static PROTOTYPE: Intrinsic = Intrinsic::object(&[
     method("[Symbol.toPrimitive]", 1, value_of).with_attributes(Attributes::CONFIGURABLE),
 ]);
 
-/// It is weak, since no script can tell an unreachable symbol from a new one. A symbol is never
-/// young, and its description keeps its key alive.
-#[derive(Default)]
-struct Registry(HashMap<Key, Symbol>);
-
-impl Trace for Registry {
-    fn outside_bytes(&self) -> usize {
-        self.0.capacity() * size_of::<[Symbol; 3]>()
-    }
-}
+/// It is weak, since no script can tell an unreachable symbol from a new one.
+#[derive(Default, Trace)]
+#[trace(name = "SymbolRegistry")]
+struct Registry(MapField<Key, Weak, RandomState>);
 
 impl State for Registry {
-    fn prune(&mut self, tracer: &Tracer) {
-        self.0.retain(|_, symbol| tracer.has_reached(symbol.cell()));
+    fn after_pruning(&mut self) {
+        self.0.retain(|_, symbol| symbol.get().is_symbol());
     }
 }
 
@@ -81,11 +77,12 @@ fn registered(vm: &mut Vm, call: Call) -> JsResult<Value> {
 /// The one symbol for this key.
 pub fn register(vm: &mut Vm, text: Str) -> JsResult<Value> {
     let key = vm.key_from_string(text)?;
-    if let Some(&symbol) = vm.state::<Registry>().0.get(&key) {
-        return Ok(symbol.into());
+    if let Some(symbol) = vm.state::<Registry>().0.borrow().get(&key) {
+        return Ok(symbol.get());
     }
     let symbol = Symbol::unique(vm, key.as_atom().or(Some(text)), SymbolKind::Registered);
-    vm.state::<Registry>().0.insert(key, symbol);
+    let (registry, heap) = vm.state_and_heap::<Registry>();
+    registry.0.insert(heap, key, Weak::new(symbol.into()));
     Ok(symbol.into())
 }
 

@@ -1,7 +1,8 @@
 //! `WeakRef`.
 
-use super::collection::{require_weak, survives};
+use super::collection::require_weak;
 use super::prelude::*;
+use crate::value::Weak;
 
 pub static CONSTRUCTOR: Intrinsic =
     Intrinsic::constructor("WeakRef", 1, construct, &PROTOTYPE, &[]);
@@ -14,48 +15,34 @@ pub static PROTOTYPE: Intrinsic = Intrinsic::object(&[
     tag("WeakRef"),
 ]);
 
-#[derive(Clone, Copy)]
+#[derive(Trace)]
+#[trace(name = "WeakRef")]
 pub struct WeakRef {
     /// `undefined` once it has been collected.
-    pub target: Value,
+    pub target: Weak,
     /// Where the target was last put among the kept objects, so that a loop over `deref` adds it once.
+    #[trace(cache)]
     kept_at: usize,
-}
-
-impl Trace for WeakRef {
-    fn trace(&self, tracer: &mut Tracer) {
-        if !tracer.is_major() {
-            self.target.trace(tracer);
-        }
-    }
 }
 
 impl Payload for WeakRef {
     const CLASS: &'static str = "WeakRef";
-    const WEAK: bool = true;
-
-    fn prune(&mut self, tracer: &Tracer) -> bool {
-        if !survives(self.target, tracer) {
-            self.target = Value::UNDEFINED;
-        }
-        false
-    }
 }
 
 fn construct(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let new_target = vm.require_new(call)?;
     let target = require_weak(vm, vm.arg(call, 0), "as the target of a WeakRef")?;
     let prototype = vm.prototype_for(Some(new_target), &PROTOTYPE)?;
-    let reference = vm.new_instance(prototype, WeakRef { target, kept_at: 0 });
+    let reference = vm.new_instance(prototype, WeakRef { target: Weak::new(target), kept_at: 0 });
     keep_target(vm, reference);
     Ok(reference.into())
 }
 
 /// <https://tc39.es/ecma262/#sec-weakrefderef>
 fn keep_target(vm: &mut Vm, reference: Instance<WeakRef>) -> Value {
-    let WeakRef { target, kept_at } = *reference.get(vm);
+    let (target, kept_at) = (reference.get(vm).target.get(), reference.get(vm).kept_at);
     if !target.is_undefined() && vm.kept_objects.get(kept_at) != Some(&target) {
-        reference.get_mut_untraced(vm).kept_at = vm.kept_objects.len();
+        reference.get_mut(vm).kept_at = vm.kept_objects.len();
         vm.kept_objects.push(target);
     }
     target

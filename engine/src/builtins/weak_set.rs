@@ -9,7 +9,7 @@ pub type WeakSet = WeakTable<false>;
 pub static CONSTRUCTOR: Intrinsic = Intrinsic::constructor(
     "WeakSet",
     0,
-    |vm, call| collection::construct(vm, call, &PROTOTYPE, WeakSet::default(), "weakSetFill"),
+    |vm, call| collection::construct(vm, call, &PROTOTYPE, WeakSet::default(), Helper::WeakSetFill),
     &PROTOTYPE,
     &[],
 );

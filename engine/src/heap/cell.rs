@@ -1,15 +1,35 @@
 //! The header that starts every cell, and an untyped pointer to one.
 //!
-//! A `CellPtr` is valid until the first collection that cannot reach it. Collections happen only at safepoints, and
-//! spare whatever a waiting native could hold, so a pointer in a Rust local is always safe to follow.
+//! **The one rule that the types do not enforce:** a pointer to a cell, in any handle or value, belongs to its own engine
+//! and is valid only until the next safepoint. Collections happen nowhere else, and allocation is no safepoint. Code that
+//! calls a script through `Vm::call` passes none either, since all that exists then is kept until the call returns. The
+//! `gc-stress` feature checks the rule.
 
+use super::Trace;
 use std::cell::Cell;
 use std::ptr::NonNull;
 
-/// What a cell is. The order matters: kinds are tested by range.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[repr(u8)]
-pub enum Kind {
+macro_rules! kinds {
+    ($($(#[$doc:meta])* $kind:ident,)*) => {
+        /// What a cell is. The order matters, since kinds are tested by range.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Trace)]
+        #[repr(u8)]
+        pub enum Kind {
+            $($(#[$doc])* $kind,)*
+        }
+
+        impl Kind {
+            /// Its stable name, which its number is not.
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Kind::$kind => stringify!($kind),)*
+                }
+            }
+        }
+    };
+}
+
+kinds! {
     /// Storage that only its owner understands and traces.
     Raw,
     BigInt,
@@ -72,19 +92,20 @@ pub mod flag {
     pub const PROTOTYPE: u8 = 1 << 7;
 }
 
+#[derive(Trace)]
 #[repr(C, align(8))]
 pub struct Header {
-    pub kind: Cell<Kind>,
-    pub flags: Cell<u8>,
+    pub(in crate::cells) kind: Cell<Kind>,
+    pub(in crate::cells) flags: Cell<u8>,
     /// An object's slot capacity, a string's traits, or a BigInt's sign.
-    pub extra: Cell<u16>,
+    pub(in crate::cells) extra: Cell<u16>,
     /// In elements, code units, digits, slots or entries, as the kind has it.
-    pub length: Cell<u32>,
+    pub(in crate::cells) length: Cell<u32>,
 }
 
 impl Header {
     #[inline(always)]
-    pub fn new(kind: Kind, extra: u16, length: u32) -> Header {
+    pub(in crate::cells) fn new(kind: Kind, extra: u16, length: u32) -> Header {
         Header { kind: kind.into(), flags: 0.into(), extra: extra.into(), length: length.into() }
     }
 
@@ -94,12 +115,12 @@ impl Header {
     }
 
     #[inline(always)]
-    pub fn set(&self, flags: u8) {
+    pub(in crate::cells) fn set(&self, flags: u8) {
         self.flags.set(self.flags.get() | flags);
     }
 
     #[inline(always)]
-    pub fn clear(&self, flags: u8) {
+    pub(in crate::cells) fn clear(&self, flags: u8) {
         self.flags.set(self.flags.get() & !flags);
     }
 }
@@ -123,7 +144,7 @@ impl CellPtr {
     }
 
     #[inline(always)]
-    pub fn header<'a>(self) -> &'a Header {
+    pub(in crate::cells) fn header(&self) -> &Header {
         // SAFETY: see the module's invariant.
         unsafe { self.0.as_ref() }
     }
@@ -138,16 +159,28 @@ impl CellPtr {
         self.header().has(flag::OLD)
     }
 
+    /// The `length` in its header.
+    #[inline(always)]
+    pub fn length(self) -> u32 {
+        self.header().length.get()
+    }
+
+    /// Whether a store into it has to go through the write barrier.
+    #[inline(always)]
+    pub fn needs_barrier(self) -> bool {
+        self.header().has(flag::BARRIER)
+    }
+
     /// The address `offset` bytes into the cell.
     #[inline(always)]
-    pub fn field<T>(self, offset: usize) -> *mut T {
+    pub(in crate::cells) fn field<T>(self, offset: usize) -> *mut T {
         self.0.as_ptr().cast::<u8>().wrapping_add(offset).cast()
     }
 }
 
 /// Declares a `Copy` handle to a cell with the layout `$layout`, which it dereferences to.
 macro_rules! handle {
-    ($(#[$doc:meta])* $name:ident => $layout:ty) => {
+    ($(#[$doc:meta])* $name:ident => $layout:ty $(, at $offset:expr)?) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[repr(transparent)]
@@ -174,16 +207,11 @@ macro_rules! handle {
             #[inline(always)]
             fn deref(&self) -> &$layout {
                 // SAFETY: the handle was made from a live cell with this layout.
-                unsafe { &*self.0.field(0) }
+                unsafe { &*self.0.field(0 $(+ $offset)?) }
             }
         }
 
-        impl $crate::heap::Trace for $name {
-            #[inline]
-            fn trace(&self, tracer: &mut $crate::heap::Tracer) {
-                tracer.mark(self.0);
-            }
-        }
+        $crate::heap::trace_pointer!($name, |handle| Some(handle.0));
     };
 }
 pub(crate) use handle;

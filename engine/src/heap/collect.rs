@@ -2,7 +2,7 @@
 
 use super::block::{BLOCK_SIZE, Block, Marks, decommit};
 use super::tracer::{is_marked, set_mark};
-use super::{CLASS_OF, CellPtr, Heap, Tracer, flag};
+use super::{CLASS_OF, CellPtr, Heap, Tracer, Visitor, flag};
 use super::{FINALIZER_OVERHEAD, MAX_NURSERY, MIN_MAJOR_THRESHOLD, MIN_NURSERY, SYSTEM_STEP};
 use std::mem::take;
 use std::ops::Range;
@@ -33,8 +33,10 @@ impl Heap {
         self.pins.push(None);
     }
 
+    /// # Safety
+    /// The native that began this wait is the innermost one, and has stopped waiting.
     #[inline]
-    pub fn end_wait(&mut self) {
+    pub unsafe fn end_wait(&mut self) {
         self.pins.pop();
     }
 
@@ -61,10 +63,14 @@ impl Heap {
     }
 
     /// Starts marking. Also returns the addresses of values that are roots for this collection.
-    pub fn begin_collection(&mut self, collection: Collection) -> (Tracer, Vec<Range<usize>>) {
-        let settled = if collection == Collection::Major { 0 } else { flag::OLD };
-        let mut tracer =
-            Tracer { work_list: take(&mut self.work_list), settled, weak_holders: Vec::new() };
+    ///
+    /// # Safety
+    /// The caller shows the tracer those and every other root, marks all that they lead to, and then ends the collection.
+    pub unsafe fn begin_collection(
+        &mut self,
+        collection: Collection,
+    ) -> (Tracer, Vec<Range<usize>>) {
+        let mut tracer = Tracer::new(take(&mut self.work_list), collection == Collection::Major);
         if collection == Collection::Major {
             self.remembered.clear();
             self.dirty_ranges.clear();
@@ -91,9 +97,9 @@ impl Heap {
         let Some(Some(pins)) = self.pins.last() else { return };
         for address in pins.small.iter().flat_map(|&(block, marks)| block.addresses(marks)) {
             // SAFETY: every collection since the pins were taken has kept these cells.
-            tracer.mark(unsafe { CellPtr::at(address) });
+            tracer.strong(unsafe { CellPtr::at(address) });
         }
-        pins.large.iter().for_each(|&cell| tracer.mark(cell));
+        pins.large.iter().for_each(|&cell| tracer.strong(cell));
     }
 
     fn mark_all_young(&self, tracer: &mut Tracer) {
@@ -105,14 +111,17 @@ impl Heap {
             let cells = runs.into_iter().flat_map(|run| run.step_by(block.cell_size()));
             for address in cells.take_while(|&address| address < end) {
                 // SAFETY: allocation passes over no free cell, so each one behind its cursor is initialised.
-                tracer.mark(unsafe { CellPtr::at(address) });
+                tracer.strong(unsafe { CellPtr::at(address) });
             }
         }
-        self.young_large.iter().for_each(|large| tracer.mark(large.0));
+        self.young_large.iter().for_each(|large| tracer.strong(large.0));
     }
 
     /// Frees whatever is not marked. Weak tables must already have been pruned.
-    pub fn end_collection(&mut self, collection: Collection, tracer: Tracer) {
+    ///
+    /// # Safety
+    /// See [`Self::begin_collection`].
+    pub unsafe fn end_collection(&mut self, collection: Collection, tracer: Tracer) {
         self.work_list = tracer.work_list;
         self.work_list.shrink_to(1 << 14);
         let old_before = self.old_bytes;

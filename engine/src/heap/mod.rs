@@ -8,18 +8,23 @@ mod block;
 mod cell;
 mod charge;
 mod collect;
+mod field;
 mod pages;
 mod stop;
+mod trace;
 mod tracer;
 
+pub use cairn_derive::Trace;
 pub(crate) use cell::handle;
 pub use cell::{CellPtr, Header, Kind, flag};
 pub use charge::{Charge, WorkingList};
 pub use collect::Collection;
+pub use field::{Field, ListField, MapField, OnceField, Promoter};
 pub use pages::Pages;
 pub use stop::Stop;
-pub(crate) use tracer::trace_fields;
-pub use tracer::{Trace, Tracer};
+pub(crate) use trace::trace_pointer;
+pub use trace::{Named, StableName, Trace, Visitor};
+pub use tracer::Tracer;
 
 use block::{BLOCK_SIZE, Block, Chunk, HUGE_PAGE, Large};
 use std::ops::Range;
@@ -136,8 +141,8 @@ pub struct Heap {
     pub unpaid_work: usize,
 }
 
-impl Default for Heap {
-    fn default() -> Heap {
+impl Heap {
+    pub(in crate::cells) fn new() -> Heap {
         Heap {
             runs: Default::default(),
             wants_collection: false,
@@ -173,13 +178,15 @@ impl Default for Heap {
             unpaid_work: 0,
         }
     }
-}
 
-impl Heap {
     /// A cell of at least `size` bytes if one is at hand, which makes no call. Only its header is initialised: the
     /// caller must fill in the rest before the next safepoint.
     #[inline(always)]
-    pub fn try_allocate(&mut self, size: usize, header: Header) -> Option<CellPtr> {
+    pub(in crate::cells) fn try_allocate(
+        &mut self,
+        size: usize,
+        header: Header,
+    ) -> Option<CellPtr> {
         let words = size.div_ceil(8);
         let (class, size) = if (2..=MAX_EXACT_CELL / 8).contains(&words) {
             (words - 2, words * 8)
@@ -206,7 +213,13 @@ impl Heap {
     /// Like [`Self::try_allocate`], but never fails: it may overdraw the limit until the next safepoint. For a size
     /// that a script chooses, call [`Self::reserve`] first.
     #[inline(always)]
-    pub fn allocate(&mut self, size: usize, kind: Kind, extra: u16, length: u32) -> CellPtr {
+    pub(in crate::cells) fn allocate(
+        &mut self,
+        size: usize,
+        kind: Kind,
+        extra: u16,
+        length: u32,
+    ) -> CellPtr {
         match self.try_allocate(size, Header::new(kind, extra, length)) {
             Some(cell) => cell,
             None => self.allocate_slowly(size, Header::new(kind, extra, length)),
@@ -231,7 +244,7 @@ impl Heap {
 
     /// Makes sure that a small cell of this size is at hand.
     #[inline(never)]
-    pub fn refill(&mut self, size: usize) {
+    pub(in crate::cells) fn refill(&mut self, size: usize) {
         let class = CLASS_OF[size.div_ceil(8)] as usize;
         if self.runs[class].cursor == self.runs[class].end {
             let run = self.next_run(class);
@@ -398,7 +411,7 @@ impl Heap {
 
     /// The write barrier: to be called when `owner` comes to refer to a cell that may be young.
     #[inline(always)]
-    pub fn barrier(&mut self, owner: CellPtr) {
+    pub(in crate::cells) fn barrier(&mut self, owner: CellPtr) {
         if owner.header().has(flag::BARRIER) {
             self.remember(owner);
         }

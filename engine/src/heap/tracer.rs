@@ -1,16 +1,26 @@
-//! Marking: an explicit work list, and the trait by which Rust values show their references to it.
+//! Marking, with a work list in place of recursion, and then the pruning of weak references.
 
 use super::block::{Block, LargeHead};
-use super::{CellPtr, Kind, flag};
-use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::VecDeque;
+use super::{CellPtr, Kind, Visitor, flag};
+use rustc_hash::FxHashMap;
 
+/// Shows a cell's contents to the tracer. `object` supplies it, since only that layer knows every kind.
+pub type TraceCell = fn(CellPtr, &mut Tracer);
+
+/// The visitor that collects.
 pub struct Tracer {
+    /// Marked cells whose contents have yet to be visited.
     pub(super) work_list: Vec<CellPtr>,
-    /// A cell with one of these flags needs no visit: `OLD` in a minor collection, none in a major one.
-    pub(super) settled: u8,
-    /// The objects with weak contents that a major collection has reached.
-    pub weak_holders: Vec<CellPtr>,
+    /// A cell with one of these flags needs no visit: `OLD` in a minor collection, and none in a major one.
+    skipped: u8,
+    /// Marking is over, so a weak reference to an unmarked cell is dead.
+    is_pruning: bool,
+    /// What is being visited has shown a weak reference.
+    has_seen_weak: bool,
+    /// The cells that have, and so must be visited again for pruning.
+    weak_holders: Vec<CellPtr>,
+    /// Each is a key that was unmarked when it was seen, and the value that depends on it.
+    ephemerons: Vec<(CellPtr, CellPtr)>,
 }
 
 #[inline(always)]
@@ -32,14 +42,15 @@ pub(super) fn set_mark(cell: CellPtr) -> bool {
     }
 }
 
-impl Tracer {
+// SAFETY: it marks what it is shown. Only a major collection holds a reference weakly, and then it prunes.
+unsafe impl Visitor for Tracer {
     #[inline(always)]
-    pub fn mark(&mut self, cell: CellPtr) {
+    fn strong(&mut self, cell: CellPtr) {
         let header = cell.header();
         if cfg!(feature = "gc-stress") {
             assert!(header.length.get() != super::collect::POISON, "a freed cell is still in use");
         }
-        if !header.has(self.settled) && set_mark(cell) {
+        if !header.has(self.skipped) && set_mark(cell) {
             header.set(flag::OLD | flag::BARRIER);
             if header.kind.get() > Kind::TextBuffer {
                 self.work_list.push(cell);
@@ -47,9 +58,46 @@ impl Tracer {
         }
     }
 
-    /// The next marked cell whose references are still to be traced.
+    fn weak(&mut self, cell: CellPtr) -> bool {
+        if self.is_major() {
+            self.has_seen_weak = true;
+        } else {
+            self.strong(cell);
+        }
+        !self.is_pruning || is_marked(cell)
+    }
+
+    fn ephemeron(&mut self, key: CellPtr, value: Option<CellPtr>) -> bool {
+        let is_kept = self.weak(key);
+        match value.filter(|_| !self.is_pruning) {
+            Some(value) if !self.is_major() || is_marked(key) => self.strong(value),
+            Some(value) if !is_marked(value) => self.ephemerons.push((key, value)),
+            _ => {}
+        }
+        is_kept
+    }
+
     #[inline(always)]
-    pub fn pop(&mut self) -> Option<CellPtr> {
+    fn visits_old_cells(&self) -> bool {
+        self.is_major()
+    }
+}
+
+impl Tracer {
+    pub(super) fn new(work_list: Vec<CellPtr>, is_major: bool) -> Tracer {
+        Tracer {
+            work_list,
+            skipped: if is_major { 0 } else { flag::OLD },
+            is_pruning: false,
+            has_seen_weak: false,
+            weak_holders: Vec::new(),
+            ephemerons: Vec::new(),
+        }
+    }
+
+    /// The next marked cell whose contents are still to be visited.
+    #[inline(always)]
+    pub(in crate::cells) fn pop(&mut self) -> Option<CellPtr> {
         self.work_list.pop()
     }
 
@@ -59,105 +107,52 @@ impl Tracer {
 
     #[inline(always)]
     pub fn is_major(&self) -> bool {
-        self.settled == 0
+        self.skipped == 0
     }
 
     pub fn has_reached(&self, cell: CellPtr) -> bool {
         is_marked(cell)
     }
-}
 
-/// A Rust value that may refer to cells. Leaving a reference out frees its cell too early.
-pub trait Trace {
-    fn trace(&self, _tracer: &mut Tracer) {}
-
-    /// The memory that it owns outside the heap, which counts toward the limit.
-    fn outside_bytes(&self) -> usize {
-        0
-    }
-}
-
-/// Implements [`Trace`] for a struct by tracing the fields named.
-macro_rules! trace_fields {
-    ($type:ty $(: $($field:tt),+)?) => {
-        impl $crate::heap::Trace for $type {
-            $(
-                fn trace(&self, tracer: &mut $crate::heap::Tracer) {
-                    $($crate::heap::Trace::trace(&self.$field, tracer);)+
-                }
-
-                fn outside_bytes(&self) -> usize {
-                    0 $(+ $crate::heap::Trace::outside_bytes(&self.$field))+
-                }
-            )?
-        }
-    };
-}
-pub(crate) use trace_fields;
-
-impl<T: Trace> Trace for [T] {
-    #[inline]
-    fn trace(&self, tracer: &mut Tracer) {
-        self.iter().for_each(|item| item.trace(tracer));
-    }
-}
-
-impl<T: Trace> Trace for Vec<T> {
-    fn trace(&self, tracer: &mut Tracer) {
-        self[..].trace(tracer);
-    }
-
-    fn outside_bytes(&self) -> usize {
-        self.capacity() * size_of::<T>()
-    }
-}
-
-impl<T: Trace> Trace for VecDeque<T> {
-    fn trace(&self, tracer: &mut Tracer) {
-        self.iter().for_each(|item| item.trace(tracer));
-    }
-
-    fn outside_bytes(&self) -> usize {
-        self.capacity() * size_of::<T>()
-    }
-}
-
-impl<T: Trace> Trace for Option<T> {
-    #[inline]
-    fn trace(&self, tracer: &mut Tracer) {
-        if let Some(value) = self {
-            value.trace(tracer);
+    /// Runs `visit` on the Rust value in `holder`, and notes the cell if that has weak references.
+    #[inline(always)]
+    pub(in crate::cells) fn visit_holder(
+        &mut self,
+        holder: CellPtr,
+        visit: impl FnOnce(&mut Tracer),
+    ) {
+        self.has_seen_weak = false;
+        visit(self);
+        if self.has_seen_weak && !self.is_pruning {
+            self.weak_holders.push(holder);
         }
     }
 
-    fn outside_bytes(&self) -> usize {
-        self.as_ref().map_or(0, T::outside_bytes)
-    }
-}
-
-impl<T: Trace + Copy> Trace for Cell<T> {
-    #[inline]
-    fn trace(&self, tracer: &mut Tracer) {
-        self.get().trace(tracer);
-    }
-}
-
-impl<T: Trace> Trace for OnceCell<T> {
-    fn trace(&self, tracer: &mut Tracer) {
-        self.get().inspect(|value| value.trace(tracer));
-    }
-
-    fn outside_bytes(&self) -> usize {
-        self.get().map_or(0, T::outside_bytes)
-    }
-}
-
-impl<T: Trace> Trace for RefCell<T> {
-    fn trace(&self, tracer: &mut Tracer) {
-        self.borrow().trace(tracer);
+    /// Marks the values of the ephemerons whose keys are reached, and all that those lead to.
+    pub(in crate::cells) fn settle_ephemerons(&mut self, trace_cell: TraceCell) {
+        // The values that wait for each key, as linked lists. So each entry is seen once, in whatever order a chain of
+        // them was made.
+        let (mut heads, mut links) = (FxHashMap::default(), Vec::new());
+        while let Some((key, value)) = self.ephemerons.pop() {
+            if is_marked(key) {
+                self.strong(value);
+            } else {
+                links.push((value, heads.insert(key, links.len())));
+            }
+            while let Some(cell) = self.pop() {
+                trace_cell(cell, self);
+                let mut link = heads.get(&cell).copied();
+                while let Some((value, next)) = link.map(|link| links[link]) {
+                    self.strong(value);
+                    link = next;
+                }
+            }
+        }
     }
 
-    fn outside_bytes(&self) -> usize {
-        self.borrow().outside_bytes()
+    /// Ends marking. From now on, a visit makes its holder forget dead cells. Gives the cells that need one.
+    pub(in crate::cells) fn start_pruning(&mut self) -> Vec<CellPtr> {
+        self.is_pruning = true;
+        std::mem::take(&mut self.weak_holders)
     }
 }

@@ -3,28 +3,28 @@
 //! The specification's recursion is a `Task` here. It hands out one body at a time, and is told how that ended.
 
 use super::{Export, Module, Registry, Status};
-use crate::heap::{Trace, Tracer, trace_fields};
+use crate::heap::{Field, Heap, ListField, Trace};
 use crate::object::Instance;
 use crate::value::{Record, Value};
+use crate::vm::Helper;
 use crate::vm::{Call, Derived, ErrorKind, JsResult, Native, Promise, Vm};
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 
 type ModuleRef = Record<Module>;
 
 /// A module's part in an evaluation.
-#[derive(Default)]
+#[derive(Default, Trace)]
 pub(super) struct Progress {
     dfs_index: Cell<u64>,
     dfs_ancestor_index: Cell<u64>,
-    cycle_root: Cell<Option<ModuleRef>>,
+    cycle_root: Field<Option<ModuleRef>>,
     /// Set while it awaits, or waits for a dependency that does.
     async_order: Cell<Option<u64>>,
     pending_dependencies: Cell<u32>,
-    async_parents: RefCell<Vec<ModuleRef>>,
+    async_parents: ListField<ModuleRef>,
 }
 
-trace_fields!(Progress: cycle_root, async_parents);
-
+#[derive(Trace)]
 pub(super) enum Task {
     Walk(Walk),
     /// The modules that an asynchronous one has stopped holding up, the next last, and the one that is running.
@@ -32,23 +32,13 @@ pub(super) enum Task {
 }
 
 /// InnerModuleEvaluation.
+#[derive(Trace)]
 pub(super) struct Walk {
     root: ModuleRef,
     /// The modules being evaluated, each with its next request.
     path: Vec<(ModuleRef, u32)>,
     /// The modules whose cycles are not complete.
     stack: Vec<ModuleRef>,
-}
-
-impl Trace for Task {
-    fn trace(&self, tracer: &mut Tracer) {
-        match self {
-            Task::Walk(walk) => walk.root.trace(tracer),
-            Task::Release(ready, running) => {
-                ready.iter().chain(running).for_each(|module| module.trace(tracer))
-            }
-        }
-    }
 }
 
 impl Task {
@@ -61,8 +51,9 @@ impl Task {
             )));
         }
         let root = module.progress.cycle_root.get().unwrap_or(module);
-        let (promise, mut task) = (*root.promise.get_or_init(|| vm.new_promise()), None);
-        vm.barrier(root.cell());
+        let promise = root.promise.get().copied().unwrap_or_else(|| vm.new_promise());
+        root.promise.fill(vm, promise);
+        let mut task = None;
         match root.status.get() {
             Status::Linked => {
                 let mut walk = Walk { root, path: Vec::new(), stack: Vec::new() };
@@ -106,7 +97,7 @@ impl Task {
     /// The body has returned `result`, which is a promise if it has a top-level `await`.
     pub fn returned(&mut self, vm: &mut Vm, result: Value) -> JsResult<()> {
         let module = match self {
-            Task::Walk(walk) => walk.leave(),
+            Task::Walk(walk) => walk.leave(vm),
             Task::Release(_, running) => running.take().expect("a body has run"),
         };
         if let Some(promise) = result.downcast::<Promise>().filter(|_| module.has_await()) {
@@ -132,14 +123,14 @@ impl Task {
     }
 
     /// A termination has ended it. Its modules fail with a hole, which becomes an error when it is next asked for.
-    pub fn abandon(self) {
+    pub fn abandon(self, heap: &mut Heap) {
         let modules = match self {
             Task::Walk(walk) => walk.stack,
             Task::Release(ready, running) => ready.into_iter().chain(running).collect(),
         };
         for module in modules {
             module.status.set(Status::Evaluated);
-            module.error.set(Some(Value::HOLE));
+            module.error.set(heap, Some(Value::HOLE));
         }
     }
 }
@@ -158,7 +149,8 @@ impl Walk {
     fn advance(&mut self, vm: &mut Vm) -> JsResult<Option<ModuleRef>> {
         while let Some((module, request)) = self.path.last_mut() {
             vm.poll()?;
-            let (module, progress) = (*module, &module.get().progress);
+            let module = *module;
+            let progress = &module.progress;
             match module.dependency(*request) {
                 Some(dependency) if dependency.status.get() == Status::Linked => {
                     self.enter(vm, dependency)
@@ -177,7 +169,7 @@ impl Walk {
                     if !must_wait && (module.script.is_some() || module.deferred.is_some()) {
                         return Ok(Some(module));
                     }
-                    self.leave();
+                    self.leave(vm);
                 }
             }
         }
@@ -210,13 +202,13 @@ impl Walk {
         }
         if dependency.progress.async_order.get().is_some() {
             progress.pending_dependencies.update(|count| count + 1);
-            dependency.progress.async_parents.borrow_mut().push(module);
+            dependency.progress.async_parents.push(vm, module);
         }
         Ok(())
     }
 
     /// Ends the visit of the innermost module, and completes its cycle if it is the root of one.
-    fn leave(&mut self) -> ModuleRef {
+    fn leave(&mut self, vm: &mut Vm) -> ModuleRef {
         let (module, _) = self.path.pop().expect("a module is being visited");
         let index = module.progress.dfs_index.get();
         if module.progress.dfs_ancestor_index.get() == index {
@@ -229,7 +221,7 @@ impl Walk {
                 } else {
                     Status::Evaluated
                 });
-                member.progress.cycle_root.set(Some(module));
+                member.progress.cycle_root.set(vm, Some(module));
             }
         }
         module
@@ -258,8 +250,7 @@ impl Record<Module> {
     fn set_error(self, vm: &mut Vm, error: Value) {
         self.status.set(Status::Evaluated);
         self.progress.async_order.set(None);
-        self.error.set(Some(error));
-        vm.barrier(self.cell());
+        self.error.set(vm, Some(error));
     }
 
     /// Settles its promise, if it has one that is pending.
@@ -318,7 +309,7 @@ impl Record<Module> {
 }
 
 fn module_of_callee(vm: &Vm, call: Call) -> ModuleRef {
-    Record::from_internal(vm.callee(call).data.get()).expect("it was made for a module")
+    Record::from_internal(vm.callee(call).data).expect("it was made for a module")
 }
 
 /// The body of a module whose exports the host computes.
@@ -341,7 +332,7 @@ static RUN_DEFERRED: Native = Native::new("$moduleRunDeferred", 0, |vm, call| {
 
 static FULFILLED: Native = Native::new("$moduleFulfilled", 0, |vm, call| {
     let module = module_of_callee(vm, call).internal();
-    vm.continue_with(call, "moduleRelease", Value::UNDEFINED, &[module])
+    vm.continue_with(call, Helper::ModuleRelease, Value::UNDEFINED, &[module])
 });
 
 static REJECTED: Native = Native::new("$moduleRejected", 1, |vm, call| {

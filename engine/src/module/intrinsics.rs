@@ -3,10 +3,13 @@
 use super::evaluate::Task;
 use super::{Format, Host, Module, Registry};
 use crate::value::{Record, Value};
+use crate::vm::Helper;
 use crate::vm::{Call, Intrinsic, JsResult, Member, Native, Script, Vm, method};
 
 pub static DYNAMIC_IMPORT: Intrinsic =
-    Intrinsic::function(Native::new("$import", 3, |vm, call| vm.continue_in(call, "moduleImport")));
+    Intrinsic::function(Native::new("$import", 3, |vm, call| {
+        vm.continue_in(call, Helper::ModuleImport)
+    }));
 
 pub static IMPORT_META: Intrinsic = Intrinsic::function(Native::new("$importMeta", 1, import_meta));
 
@@ -22,7 +25,7 @@ pub static INTRINSICS: &[Member] = &[
     method("$nextModuleBody", 0, next_body),
 ];
 
-fn argument<T: crate::heap::Trace + 'static>(vm: &Vm, call: Call) -> Record<T> {
+fn argument<T: crate::heap::Named + 'static>(vm: &Vm, call: Call) -> Record<T> {
     Record::from_internal(vm.arg(call, 0)).expect("the engine passes its own record")
 }
 
@@ -33,8 +36,8 @@ fn import_meta(vm: &mut Vm, call: Call) -> JsResult<Value> {
     if let Some(&meta) = module.meta.get() {
         return Ok(meta.into());
     }
-    let meta = *module.meta.get_or_init(|| vm.new_object_from(None));
-    vm.barrier(module.cell());
+    let meta = vm.new_object_from(None);
+    module.meta.fill(vm, meta);
     (Host::of(vm).describe)(vm, &module.name, meta)?;
     Ok(meta.into())
 }

@@ -1,13 +1,14 @@
 //! Binding a graph's imports to the variables that they stand for.
 
 use super::{Export, Module, Origin, Status, slot_of};
+use crate::heap::Trace;
 use crate::value::{Key, Record, Value};
 use crate::vm::{ImportLink, JsResult, Script, Vm};
 use cairn_syntax::{BindingKind, ImportName};
 use rustc_hash::FxHashSet;
 
 /// What an exported name leads to.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Trace)]
 pub(super) enum Binding {
     Variable(Record<Module>, u32),
     Namespace(Record<Module>),
@@ -120,7 +121,7 @@ impl Record<Module> {
                 return Ok(Resolution::Ambiguous);
             }
         }
-        self.resolved.borrow_mut().extend(found.map(|binding| (name, binding)));
+        found.inspect(|&binding| self.resolved.insert(vm, name, binding));
         Ok(found.map_or(Resolution::Missing, Resolution::Found))
     }
 

@@ -1,6 +1,7 @@
 //! Finding a graph's modules, with the host's help.
 
 use super::{Module, Origin, Registry, Status};
+use crate::heap::Trace;
 use crate::object::Object;
 use crate::value::{Key, Record, Value};
 use crate::vm::{JsResult, Program, Script, Vm};
@@ -9,7 +10,7 @@ use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
 /// What an import's `type` attribute asks for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Trace)]
 pub enum Format {
     JavaScript,
     Json,
@@ -80,7 +81,8 @@ impl Module {
             return known;
         }
         let module = Module::new(vm, name, contents);
-        vm.state::<Registry>().modules.insert((realm.index, format, name.into()), module);
+        let (registry, heap) = vm.state_and_heap::<Registry>();
+        registry.modules.insert(heap, (realm.index, (format, name.into())), module);
         module
     }
 
@@ -153,7 +155,7 @@ impl Record<Module> {
             Ok(_) if self.dependency(index).is_some() => {}
             Ok(module) => {
                 let module = self.widen(vm, script, index, module);
-                self.dependencies.borrow_mut().push(module);
+                self.dependencies.push(vm, module);
             }
             Err(thrown) => {
                 let error = vm.catch(thrown)?;

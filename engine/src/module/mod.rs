@@ -15,15 +15,16 @@ pub use intrinsics::{DYNAMIC_IMPORT, IMPORT_META, INTRINSICS};
 pub use load::{Contents, Format, Host};
 pub use origin::Origin;
 
-use crate::heap::{Trace, Tracer};
+use crate::heap::{Field, Heap, ListField, MapField, OnceField, Trace};
 use crate::object::{Instance, Object, Scope};
 use crate::value::{Key, Record, Value};
 use crate::vm::{ImportLink, Promise, Realm, Script, State, Vm};
 use cairn_syntax::{ImportName, Storage};
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::Cell;
 use std::collections::HashMap;
+use std::hash::RandomState;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Trace)]
 enum Status {
     Unlinked,
     Linked,
@@ -32,7 +33,7 @@ enum Status {
     Evaluated,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Trace)]
 enum Export {
     /// A slot of the module's scope.
     Local(u32),
@@ -42,7 +43,9 @@ enum Export {
     Namespace(u32),
 }
 
-/// A module record. It is never young, so only a store of something else needs the barrier.
+/// <https://tc39.es/ecma262/#sec-cyclic-module-records>
+#[derive(Trace)]
+#[trace(name = "Module")]
 pub struct Module {
     name: String,
     /// Its name is a specifier that needs no resolving.
@@ -54,41 +57,20 @@ pub struct Module {
     scope: Option<Scope>,
     exports: HashMap<Key, Export>,
     /// The module for each request, as far as they have been loaded.
-    dependencies: RefCell<Vec<Record<Module>>>,
+    dependencies: ListField<Record<Module>>,
     /// What ResolveExport has found. Without it, a chain of re-exports would take quadratic time.
-    resolved: RefCell<HashMap<Key, link::Binding>>,
+    #[trace(cache)]
+    resolved: MapField<Key, link::Binding>,
     status: Cell<Status>,
     /// The last walk over the graph that came here.
     visit: Cell<u64>,
-    namespace: OnceCell<Record<ImportLink>>,
-    meta: OnceCell<Object>,
+    namespace: OnceField<Record<ImportLink>>,
+    meta: OnceField<Object>,
     /// What its evaluation threw.
-    error: Cell<Option<Value>>,
+    error: Field<Option<Value>>,
     /// `[[TopLevelCapability]]`.
-    promise: OnceCell<Instance<Promise>>,
+    promise: OnceField<Instance<Promise>>,
     progress: evaluate::Progress,
-}
-
-impl Trace for Module {
-    fn trace(&self, tracer: &mut Tracer) {
-        self.script.trace(tracer);
-        self.deferred.trace(tracer);
-        self.scope.trace(tracer);
-        self.namespace.trace(tracer);
-        self.meta.trace(tracer);
-        self.error.trace(tracer);
-        self.promise.trace(tracer);
-        self.dependencies.trace(tracer);
-        self.progress.trace(tracer);
-        let resolved = self.resolved.borrow();
-        self.exports.keys().chain(resolved.keys()).for_each(|key| key.trace(tracer));
-    }
-
-    fn outside_bytes(&self) -> usize {
-        self.name.len()
-            + self.exports.capacity() * size_of::<(Key, Export)>()
-            + self.dependencies.outside_bytes()
-    }
 }
 
 impl Module {
@@ -117,27 +99,25 @@ impl Module {
             deferred,
             scope,
             exports,
-            dependencies: RefCell::default(),
-            resolved: RefCell::default(),
+            dependencies: ListField::default(),
+            resolved: MapField::default(),
             status: Status::Unlinked.into(),
             visit: 0.into(),
-            namespace: OnceCell::new(),
-            meta: OnceCell::new(),
+            namespace: OnceField::default(),
+            meta: OnceField::default(),
             error: None.into(),
-            promise: OnceCell::new(),
+            promise: OnceField::default(),
             progress: evaluate::Progress::default(),
         };
         let module = Record::new(vm, module);
-        vm.promote(module.cell());
-        vm.barrier(module.cell());
         if let Some(script) = script {
-            script.module.set(module.internal());
+            script.module.set(vm, module.internal());
         }
         module
     }
 
-    fn syntax<'a>(&self) -> Option<&'a cairn_syntax::Module> {
-        self.script?.tables().module()
+    fn syntax(&self) -> Option<&cairn_syntax::Module> {
+        self.script.as_ref()?.tables().module()
     }
 
     fn dependency(&self, request: u32) -> Option<Record<Module>> {
@@ -193,11 +173,12 @@ fn declared_exports(vm: &mut Vm, script: Record<Script>) -> HashMap<Key, Export>
 }
 
 /// An engine's modules.
-#[derive(Default)]
+#[derive(Default, Trace)]
+#[trace(name = "ModuleRegistry")]
 struct Registry {
     host: Option<&'static Host>,
     /// By the index of their realm, their format and their name.
-    modules: HashMap<(usize, Format, String), Record<Module>>,
+    modules: MapField<(usize, (Format, String)), Record<Module>, RandomState>,
     /// The evaluations that are on the stack, each with the depth of its frame.
     tasks: Vec<(usize, evaluate::Task)>,
     /// Numbers walks, and the modules in them.
@@ -211,23 +192,14 @@ impl Registry {
     }
 
     fn find(&self, realm: Record<Realm>, format: Format, name: &str) -> Option<Record<Module>> {
-        self.modules.get(&(realm.index, format, name.into())).copied()
-    }
-}
-
-impl Trace for Registry {
-    fn trace(&self, tracer: &mut Tracer) {
-        if tracer.is_major() {
-            self.modules.values().for_each(|module| module.trace(tracer));
-            self.tasks.iter().for_each(|(_, task)| task.trace(tracer));
-        }
+        self.modules.borrow().get(&(realm.index, (format, name.into()))).copied()
     }
 }
 
 impl State for Registry {
-    fn terminated(&mut self, depth: usize) {
+    fn terminated(&mut self, heap: &mut Heap, depth: usize) {
         while let Some((_, task)) = self.tasks.pop_if(|task| task.0 > depth) {
-            task.abandon();
+            task.abandon(heap);
         }
     }
 }

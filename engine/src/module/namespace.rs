@@ -2,7 +2,6 @@
 
 use super::link::{Binding, Resolution};
 use super::{Module, Registry};
-use crate::heap::flag;
 use crate::object::{Attributes, Family, Integrity, Object, Property, Scope, Shape};
 use crate::value::{Key, Record, Value};
 use crate::vm::{ImportLink, JsResult, Vm};
@@ -33,7 +32,7 @@ impl Record<Module> {
                     Resolution::Missing | Resolution::Ambiguous => continue,
                 };
                 if name.is_index() {
-                    namespace.header.set(flag::ODD_ELEMENTS);
+                    namespace.set_odd_elements(true);
                 }
                 let attributes =
                     Attributes::WRITABLE | Attributes::ENUMERABLE | Attributes::DEFERRED;
@@ -44,8 +43,7 @@ impl Record<Module> {
             namespace.restrict(vm, Integrity::NotExtensible);
         }
         for (module, link) in drafts.into_values() {
-            module.namespace.get_or_init(|| link);
-            vm.barrier(module.cell());
+            module.namespace.fill(vm, link);
         }
         Ok(link)
     }
@@ -79,14 +77,14 @@ impl Record<Module> {
             if module.visit.replace(walk) != walk {
                 for &name in module.exports.keys() {
                     names.push((
-                        vm.key_to_value(name).as_flat_string().expect("it is a string").units(),
+                        vm.key_to_value(name).as_flat_string().expect("it is a string"),
                         name,
                     ));
                 }
                 pending.extend(module.star_exports());
             }
         }
-        names.sort_unstable_by_key(|name| name.0);
+        names.sort_unstable_by(|left, right| left.0.units().cmp(&right.0.units()));
         names.dedup_by_key(|name| name.1);
         Ok(names.into_iter().map(|name| name.1).collect())
     }

@@ -1,25 +1,24 @@
 //! Errors that belong to a place in a source at which no frame stands: syntax errors, and failed imports.
 
-use crate::heap::trace_fields;
+use crate::heap::Trace;
 use crate::object::{Attributes, Object, Property};
 use crate::value::{Key, Record, Symbol, SymbolKind, Value};
 use crate::vm::{ErrorKind, State, Thrown, Vm};
 use cairn_syntax::Source;
 use std::sync::Arc;
 
-#[derive(Clone)]
+#[derive(Clone, Trace)]
+#[trace(name = "ErrorOrigin")]
 pub struct Origin {
+    #[trace(plain)]
     pub source: Arc<Source>,
     pub offset: u32,
 }
 
-trace_fields!(Origin);
-
 /// The private name under which an error keeps its origin.
-#[derive(Default)]
+#[derive(Default, Trace)]
+#[trace(name = "ErrorOriginKey")]
 struct OriginKey(Option<Symbol>);
-
-trace_fields!(OriginKey: 0);
 
 impl State for OriginKey {}
 
@@ -35,7 +34,7 @@ impl Origin {
 
     pub fn of(vm: &mut Vm, error: Object) -> Option<Origin> {
         let property = error.stored_property(Origin::key(vm))?;
-        Record::<Origin>::from_internal(property.value).map(|origin| origin.get().clone())
+        Record::<Origin>::from_internal(property.value).map(|origin| Origin::clone(&origin))
     }
 
     /// Throws `error`, which gets this origin unless it has one.

@@ -1,188 +1,136 @@
-//! The bytes of an `ArrayBuffer` or `SharedArrayBuffer`.
+//! An `ArrayBuffer` or a `SharedArrayBuffer`.
+//!
+//! Typed arrays point straight into its memory. So only this module makes a `Buffer`, and none can be put in the place
+//! of another.
 
-use super::{Instance, Payload};
-use crate::heap::{Heap, Pages, Refused, Trace};
-use std::alloc::{Layout, alloc_zeroed, dealloc};
+use super::{Instance, Memory, Payload, Shape};
+use crate::heap::{Heap, Trace};
 use std::ops::Range;
-use std::ptr::NonNull;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
-/// That of the largest element.
-const ALIGNMENT: usize = 8;
-
-/// Zeroed bytes that never move: a resizable buffer has all its capacity from the start.
-pub struct Memory {
-    start: NonNull<u8>,
-    capacity: usize,
-    length: AtomicUsize,
-    source: Source,
-}
-
-/// Where the bytes came from.
-enum Source {
-    Allocator(Layout),
-    /// The allocator may touch all that it zeroes, so room that a buffer may never grow into comes from the system.
-    System(#[expect(dead_code, reason = "dropping it frees the bytes")] Pages),
-}
-
-/// With less room to grow than this, whole pages would waste more than they save.
-const MIN_SPARE_FOR_PAGES: usize = 16 << 10;
-
-// SAFETY: it owns its bytes. Only a shared buffer reaches two threads, and the language lets those race.
-unsafe impl Send for Memory {}
-// SAFETY: as above.
-unsafe impl Sync for Memory {}
-
-impl Memory {
-    pub fn new(length: usize, capacity: usize) -> Result<Memory, Refused> {
-        assert!(length <= capacity);
-        if cfg!(unix) && capacity - length >= MIN_SPARE_FOR_PAGES {
-            let pages = Pages::new(capacity).ok_or(Refused)?;
-            let start = pages.start();
-            return Ok(Memory {
-                start,
-                capacity,
-                length: length.into(),
-                source: Source::System(pages),
-            });
-        }
-        let layout = Layout::from_size_align(capacity.max(1), ALIGNMENT).map_err(|_| Refused)?;
-        // SAFETY: the layout's size is not zero.
-        let start = NonNull::new(unsafe { alloc_zeroed(layout) }).ok_or(Refused)?;
-        Ok(Memory { start, capacity, length: length.into(), source: Source::Allocator(layout) })
-    }
-
-    /// Takes over a vector's allocation. It copies the bytes only if the allocator has not aligned them.
-    pub fn from_vec(bytes: Vec<u8>) -> Result<Memory, Refused> {
-        let bytes = bytes.into_boxed_slice();
-        let length = bytes.len();
-        if length == 0 || !bytes.as_ptr().addr().is_multiple_of(ALIGNMENT) {
-            let memory = Memory::new(length, length)?;
-            // SAFETY: both have `length` bytes, and the memory is new.
-            unsafe { memory.start().copy_from_nonoverlapping(bytes.as_ptr(), length) };
-            return Ok(memory);
-        }
-        let bytes = Box::leak(bytes);
-        Ok(Memory {
-            source: Source::Allocator(Layout::for_value(bytes)),
-            start: NonNull::from(bytes).cast(),
-            capacity: length,
-            length: length.into(),
-        })
-    }
-
-    #[inline(always)]
-    pub fn len(&self) -> usize {
-        self.length.load(Ordering::SeqCst)
-    }
-
-    pub fn capacity(&self) -> usize {
-        self.capacity
-    }
-
-    #[inline(always)]
-    pub(super) fn start(&self) -> *mut u8 {
-        self.start.as_ptr()
-    }
-
-    /// Atomically replaces the integer of `size` bytes at `offset` by the low bits of what `change` gives, if anything.
-    /// Returns the old one, or `None` if no aligned integer is there.
-    pub fn update(
-        &self,
-        offset: usize,
-        size: usize,
-        change: impl Fn(u64) -> Option<u64>,
-    ) -> Option<u64> {
-        if offset.checked_add(size)? > self.len() || !offset.is_multiple_of(size) {
-            return None;
-        }
-        macro_rules! update {
-            ($atomic:ty) => {{
-                // SAFETY: it is in bounds, and aligned as `start` is.
-                let atomic = unsafe { <$atomic>::from_ptr(self.start().add(offset).cast()) };
-                let change = |old| change(u64::from(old)).map(|new| new as _);
-                Some(
-                    atomic
-                        .fetch_update(Ordering::SeqCst, Ordering::SeqCst, change)
-                        .unwrap_or_else(|old| old)
-                        .into(),
-                )
-            }};
-        }
-        match size {
-            1 => update!(AtomicU8),
-            2 => update!(AtomicU16),
-            4 => update!(AtomicU32),
-            8 => update!(AtomicU64),
-            _ => None,
-        }
-    }
-}
-
-impl Drop for Memory {
-    fn drop(&mut self) {
-        if let Source::Allocator(layout) = self.source {
-            // SAFETY: it was allocated so.
-            unsafe { dealloc(self.start(), layout) };
-        }
-    }
-}
-
+#[derive(Trace)]
+#[trace(name = "ArrayBuffer", outside_bytes = |it: &Buffer| it.resident_bytes() + 2 * size_of::<Memory>())]
 pub struct Buffer {
-    /// `None` once it is detached, which only `Vm::detach` may do.
+    /// `None` once it is detached. Nothing else owns it, unless it is shared.
+    #[trace(plain)]
     memory: Option<Arc<Memory>>,
-    resizable: bool,
-    shared: bool,
+    /// The memory says so too, but this outlasts detaching.
+    is_resizable: bool,
     /// The greatest length that it has shrunk from. Those bytes stay resident.
     peak: usize,
 }
 
+impl Payload for Buffer {
+    const CLASS: &'static str = "ArrayBuffer";
+}
+
 impl Buffer {
-    pub fn new(memory: Arc<Memory>, resizable: bool, shared: bool) -> Buffer {
-        Buffer { memory: Some(memory), resizable, shared, peak: 0 }
+    #[inline(always)]
+    pub fn memory(&self) -> Option<&Memory> {
+        self.memory.as_deref()
     }
 
+    /// Its memory if that is shared, to give to another engine.
+    pub fn shared_memory(&self) -> Option<&Arc<Memory>> {
+        self.memory.as_ref().filter(|memory| memory.is_shared())
+    }
+
+    /// 0 once it is detached.
     #[inline(always)]
-    pub fn memory(&self) -> Option<&Arc<Memory>> {
-        self.memory.as_ref()
+    pub fn len(&self) -> usize {
+        self.memory().map_or(0, Memory::len)
     }
 
     #[inline(always)]
     pub fn is_resizable(&self) -> bool {
-        self.resizable
+        self.is_resizable
     }
 
     #[inline(always)]
     pub fn is_shared(&self) -> bool {
-        self.shared
+        self.memory().is_some_and(Memory::is_shared)
     }
 
     pub fn shares_memory_with(&self, other: &Buffer) -> bool {
-        self.memory().zip(other.memory()).is_some_and(|(own, other)| Arc::ptr_eq(own, other))
+        self.memory().zip(other.memory()).is_some_and(|(own, other)| std::ptr::eq(own, other))
     }
 
     /// # Safety
-    /// From now on, nothing trusts a typed array's `fixed_length`.
+    /// From now on, nothing trusts the `fixed_length` of a typed array of this buffer.
     pub unsafe fn take_memory(&mut self) -> Option<Arc<Memory>> {
         self.memory.take()
     }
 
-    /// Empty once it is detached.
+    fn shared_bytes(&self) -> Option<&[AtomicU8]> {
+        self.memory()?.shared_bytes()
+    }
+
+    /// `None` if it is shared, and empty once it is detached.
     #[inline(always)]
-    pub fn bytes(&self) -> &[u8] {
-        // SAFETY: the bytes are initialised, and live as long as the memory.
-        self.memory().map_or(&[], |memory| unsafe {
-            std::slice::from_raw_parts(memory.start(), memory.len())
+    fn own_bytes(&self) -> Option<&[u8]> {
+        let Some(memory) = self.memory() else { return Some(&[]) };
+        // SAFETY: the bytes are initialised, and change only while the heap is mutably borrowed.
+        (!memory.is_shared())
+            .then(|| unsafe { std::slice::from_raw_parts(memory.start(), memory.len()) })
+    }
+
+    /// `None` if it is shared, and empty once it is detached.
+    #[inline(always)]
+    pub fn own_bytes_mut(&mut self) -> Option<&mut [u8]> {
+        let Some(memory) = self.memory() else { return Some(&mut []) };
+        // SAFETY: as above, and the buffer is their only owner.
+        (!memory.is_shared())
+            .then(|| unsafe { std::slice::from_raw_parts_mut(memory.start(), memory.len()) })
+    }
+
+    /// Shows `look` the bytes in `range`: in place, or a copy of them if they are shared.
+    #[inline(always)]
+    pub fn read<T>(&self, range: Range<usize>, look: impl FnOnce(&[u8]) -> T) -> T {
+        let copy;
+        look(match self.own_bytes() {
+            Some(bytes) => &bytes[range],
+            None => {
+                copy = self.copy_shared(range);
+                &copy
+            }
         })
     }
 
+    /// Has `fill` overwrite all the bytes in `range`.
     #[inline(always)]
-    pub fn bytes_mut(&mut self) -> &mut [u8] {
-        // SAFETY: as above, and the buffer is borrowed.
-        self.memory().map_or(&mut [], |memory| unsafe {
-            std::slice::from_raw_parts_mut(memory.start(), memory.len())
-        })
+    pub fn write(&mut self, range: Range<usize>, fill: impl FnOnce(&mut [u8])) {
+        if let Some(bytes) = self.own_bytes_mut() {
+            return fill(&mut bytes[range]);
+        }
+        let mut bytes = vec![0; range.len()];
+        fill(&mut bytes);
+        self.store_shared(range.start, &bytes);
+    }
+
+    #[cold]
+    fn copy_shared(&self, range: Range<usize>) -> Vec<u8> {
+        self.shared_bytes().expect("it is shared")[range]
+            .iter()
+            .map(|byte| byte.load(Relaxed))
+            .collect()
+    }
+
+    #[cold]
+    fn store_shared(&self, offset: usize, bytes: &[u8]) {
+        let places = &self.shared_bytes().expect("it is shared")[offset..][..bytes.len()];
+        places.iter().zip(bytes).for_each(|(place, &byte)| place.store(byte, Relaxed));
+    }
+
+    /// See [`Memory::update`].
+    pub fn update(
+        &mut self,
+        offset: usize,
+        size: usize,
+        change: impl Fn(u64) -> Option<u64>,
+    ) -> Option<u64> {
+        // SAFETY: a slice of its bytes would borrow the buffer.
+        unsafe { self.memory()?.update(offset, size, change) }
     }
 
     pub fn resident_bytes(&self) -> usize {
@@ -191,30 +139,33 @@ impl Buffer {
 
     /// What it would take, once it had grown to `length`.
     pub fn resident_bytes_at(&self, length: usize) -> usize {
-        self.memory().map_or(0, |memory| match memory.source {
-            Source::Allocator(_) => memory.capacity,
-            Source::System(_) => Pages::resident_bytes(memory.len().max(self.peak).max(length)),
-        })
+        self.memory()
+            .map_or(0, |memory| memory.resident_bytes(memory.len().max(self.peak).max(length)))
     }
 
-    /// Returns false if it cannot take that length. A shared buffer never shrinks.
+    /// Returns false if it cannot take that length.
     pub fn resize(&mut self, length: usize) -> bool {
-        if !self.resizable || self.memory().is_none_or(|memory| length > memory.capacity) {
+        if !self.is_resizable {
             return false;
         }
-        let shared = self.shared;
-        self.peak = self.peak.max(self.bytes().len());
-        if let Some(cut) = self.bytes_mut().get_mut(length..).filter(|_| !shared) {
+        self.peak = self.peak.max(self.len());
+        if let Some(cut) = self.own_bytes_mut().and_then(|bytes| bytes.get_mut(length..)) {
             cut.fill(0);
         }
-        let change = |old| (!shared || old <= length).then_some(length);
-        self.memory().is_some_and(|memory| {
-            memory.length.fetch_update(Ordering::SeqCst, Ordering::SeqCst, change).is_ok()
-        })
+        self.memory().is_some_and(|memory| memory.set_length(length))
     }
 }
 
 impl Instance<Buffer> {
+    /// Only shared memory may have other owners.
+    pub fn of_memory(heap: &mut Heap, shape: Shape, memory: Arc<Memory>) -> Instance<Buffer> {
+        assert!(
+            memory.is_shared() || (Arc::strong_count(&memory), Arc::weak_count(&memory)) == (1, 0)
+        );
+        let buffer = Buffer { is_resizable: memory.is_resizable(), memory: Some(memory), peak: 0 };
+        Instance::new(heap, shape, buffer)
+    }
+
     /// Copies the bytes in `range` to `offset` in `target`, which may have the same memory.
     #[inline]
     pub fn copy_to(
@@ -224,22 +175,17 @@ impl Instance<Buffer> {
         target: Instance<Buffer>,
         offset: usize,
     ) {
+        if self.get(heap).is_shared() || target.get(heap).is_shared() {
+            let bytes = self.get(heap).read(range, <[u8]>::to_vec);
+            let range = offset..offset + bytes.len();
+            return target.get_mut(heap).write(range, |place| place.copy_from_slice(&bytes));
+        }
         let start = |buffer: Instance<Buffer>, offset: usize| {
             let memory = buffer.get(heap).memory().expect("it is not detached");
             assert!(offset <= memory.len() && range.len() <= memory.len() - offset);
             memory.start().wrapping_add(offset)
         };
-        // SAFETY: both stretches are in bounds, and with the heap borrowed nothing else here borrows them.
+        // SAFETY: both stretches are in bounds, and with the heap borrowed nothing else borrows them.
         unsafe { start(self, range.start).copy_to(start(target, offset), range.len()) };
     }
-}
-
-impl Trace for Buffer {
-    fn outside_bytes(&self) -> usize {
-        self.resident_bytes() + 2 * size_of::<Memory>()
-    }
-}
-
-impl Payload for Buffer {
-    const CLASS: &'static str = "ArrayBuffer";
 }

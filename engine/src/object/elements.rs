@@ -5,7 +5,7 @@
 
 use super::{HEAD_SIZE, Object, Shape, Space, copy_values};
 use crate::heap::{CellPtr, Header, Heap, Kind, Refused, Stop, flag};
-use crate::value::{Field, Value};
+use crate::value::{Slot, Value};
 use std::ops::Range;
 
 /// Past this, elements are kept by key.
@@ -40,7 +40,7 @@ impl Room {
 static NO_ROOM: Room = Room::new(Room::INLINE, 0);
 
 #[inline(always)]
-pub(super) fn none() -> *const Field {
+pub(super) fn none() -> *const Slot {
     (&raw const NO_ROOM).wrapping_add(1).cast()
 }
 
@@ -69,7 +69,7 @@ impl Object {
     /// An array of `values`, if a cell is at hand and they are few.
     ///
     /// # Safety
-    /// `shape` has no properties.
+    /// `shape` has no properties, and no other object has it if it is a dictionary.
     #[inline(always)]
     pub unsafe fn try_new_array(heap: &mut Heap, shape: Shape, values: &[Value]) -> Option<Object> {
         if values.len() > MAX_INLINE_ELEMENTS {
@@ -88,10 +88,11 @@ impl Object {
         }
     }
 
-    /// `shape` is a root of the array family. The values already exist, so their copy may overdraw the memory limit.
+    /// `shape` is of the array family, and has no properties. The values already exist, so their copy may overdraw the memory limit.
     #[inline]
     pub fn new_array(heap: &mut Heap, shape: Shape, values: &[Value]) -> Object {
-        assert!(shape.is_empty());
+        assert!(shape.is_empty() && values.len() <= MAX_DENSE_LENGTH);
+        shape.claim();
         // SAFETY: just checked.
         unsafe { Object::try_new_array(heap, shape, values) }.unwrap_or_else(|| {
             if values.len() <= MAX_INLINE_ELEMENTS {
@@ -100,7 +101,9 @@ impl Object {
                 return unsafe { Object::try_new_array(heap, shape, values) }
                     .expect("a cell is at hand");
             }
-            let array = Object::with_rest(heap, Kind::Array, shape, ());
+            // SAFETY: the cell has room for a head, and the shape needs no slots.
+            let array =
+                unsafe { Object::initialize(heap.allocate(HEAD_SIZE, Kind::Array, 0, 0), shape) };
             let to = Object::new_elements(heap, 0, values.len());
             // SAFETY: the storage has room for them.
             unsafe {
@@ -126,20 +129,42 @@ impl Object {
         array.extend_elements(heap, values).map(|()| array)
     }
 
+    /// An array of a range of the elements of `source`.
+    #[inline]
+    pub fn new_array_from(
+        heap: &mut Heap,
+        shape: Shape,
+        source: Object,
+        range: Range<usize>,
+    ) -> Result<Object, Refused> {
+        // SAFETY: only the new array is written to.
+        Object::new_long_array(heap, shape, &unsafe { source.dense_unchecked() }[range])
+    }
+
     #[inline(always)]
     pub fn dense_length(self) -> usize {
         self.header.length.get() as usize
     }
 
-    /// Holes included. The borrow ends at the next change to the elements, or the next call of a script.
+    /// Holes included. Every change to elements takes the heap, so none can happen while they are borrowed.
     #[inline(always)]
-    pub fn dense<'a>(self) -> &'a [Value] {
-        // SAFETY: the elements below the length are initialised, and a `Field` is a value.
+    pub fn dense(self, _heap: &Heap) -> &[Value] {
+        // SAFETY: as just said.
+        unsafe { self.dense_unchecked() }
+    }
+
+    /// # Safety
+    /// While it is borrowed, there is no safepoint and these elements are not written to.
+    #[inline(always)]
+    pub unsafe fn dense_unchecked<'a>(self) -> &'a [Value] {
+        // SAFETY: the elements below the length are initialised, and a `Slot` is a value.
         unsafe { std::slice::from_raw_parts(self.elements.get().cast(), self.dense_length()) }
     }
 
+    /// # Safety
+    /// The borrow ends before the number of elements changes.
     #[inline(always)]
-    pub fn dense_fields<'a>(self) -> &'a [Field] {
+    pub unsafe fn dense_slots<'a>(self) -> &'a [Slot] {
         // SAFETY: the elements below the length are initialised, and there is a room word even without any.
         unsafe {
             std::hint::assert_unchecked(!self.elements.get().is_null());
@@ -147,16 +172,40 @@ impl Object {
         }
     }
 
+    #[inline(always)]
+    pub(super) fn element_fields(&self) -> &[Slot] {
+        // SAFETY: its users in this layer change no length meanwhile.
+        unsafe { self.dense_slots() }
+    }
+
+    /// An element or a hole. `index` is below the dense length.
+    #[inline(always)]
+    pub fn dense_at(self, index: usize) -> Value {
+        self.element_fields()[index].get()
+    }
+
+    /// Each element or hole, as it is when its turn comes. It borrows nothing, so the loop may allocate or call.
+    #[inline(always)]
+    pub fn dense_values(self) -> impl Iterator<Item = Value> {
+        (0..).map_while(move |index| self.element_fields().get(index).map(Slot::get))
+    }
+
     /// `None` for a hole too.
     #[inline(always)]
     pub fn element(self, index: usize) -> Option<Value> {
-        if index < self.dense_length() { self.dense()[index].present() } else { None }
+        self.element_fields().get(index)?.get().present()
     }
 
     /// `index` is below the dense length.
     #[inline(always)]
     pub fn set_element(self, heap: &mut Heap, index: usize, value: Value) {
-        self.dense_fields()[index].set(heap, self.0, value);
+        self.element_fields()[index].store(heap, self.0, value);
+    }
+
+    /// `range` is below the dense length.
+    #[inline]
+    pub fn fill_elements(self, heap: &mut Heap, range: Range<usize>, value: Value) {
+        self.element_fields()[range].iter().for_each(|slot| slot.store(heap, self.0, value));
     }
 
     /// Whether its dense elements are all its indexed properties, inherited ones too: a hole reads as `undefined`.
@@ -189,7 +238,7 @@ impl Object {
     /// # Safety
     /// The word before `elements` is part of this object's storage, which is as `room` says.
     #[inline(always)]
-    unsafe fn set_room(self, elements: *const Field, room: Room) {
+    unsafe fn set_room(self, elements: *const Slot, room: Room) {
         // SAFETY: the caller's promise.
         unsafe { elements.cast::<Room>().cast_mut().sub(1).write(room) };
         self.elements.set(elements);
@@ -208,6 +257,12 @@ impl Object {
             .map(|before| unsafe { CellPtr::at(self.elements.get() as usize - 16 - before * 8) })
     }
 
+    /// The write barrier for a change to many elements at once, or to their storage.
+    #[inline(always)]
+    fn remember_elements(self, heap: &mut Heap) {
+        heap.barrier(self.0);
+    }
+
     /// Where the first element goes, in new storage.
     #[inline(always)]
     fn new_elements(heap: &mut Heap, before: usize, capacity: usize) -> *mut Value {
@@ -215,7 +270,9 @@ impl Object {
     }
 
     fn move_elements(self, heap: &mut Heap, before: usize, capacity: usize) -> Result<(), Refused> {
-        let (to, from) = (Object::new_elements(heap, before, capacity), self.dense());
+        // SAFETY: the old storage is only read.
+        let (to, from) =
+            (Object::new_elements(heap, before, capacity), unsafe { self.dense_unchecked() });
         assert!(from.len() <= capacity);
         // SAFETY: the storage has room for them.
         unsafe {
@@ -224,7 +281,7 @@ impl Object {
             })?;
             self.set_room(to.cast(), Room::new(before, capacity));
         }
-        heap.barrier(self.0);
+        self.remember_elements(heap);
         Ok(())
     }
 
@@ -248,16 +305,19 @@ impl Object {
         self.move_elements(heap, 0, granted.ok_or(Refused)?)
     }
 
-    /// Lengthens the elements by one if they have room. The caller must set the field at once.
+    /// Lengthens the elements by one if they have room. It is zero until the caller sets it.
+    ///
+    /// # Safety
+    /// The elements are not borrowed, and this borrow ends before they next change.
     #[inline(always)]
-    pub fn claim_element<'a>(self) -> Option<&'a Field> {
+    pub unsafe fn claim_element<'a>(self) -> Option<&'a Slot> {
         let length = self.dense_length();
         (length < self.element_capacity()).then(|| {
             self.header.length.set(length as u32 + 1);
             // SAFETY: below the capacity.
             unsafe {
                 let field = self.elements.get().add(length);
-                field.cast_mut().write(Field::new(Value::ZERO));
+                field.cast_mut().write(Slot::new(Value::ZERO));
                 &*field
             }
         })
@@ -266,17 +326,29 @@ impl Object {
     #[inline(always)]
     pub fn push_element(self, heap: &mut Heap, value: Value) -> Result<(), Refused> {
         self.reserve_elements(heap, self.dense_length() + 1)?;
-        self.claim_element().ok_or(Refused)?.set(heap, self.0, value);
+        // SAFETY: the heap is borrowed.
+        unsafe { self.claim_element() }.ok_or(Refused)?.store(heap, self.0, value);
         Ok(())
     }
 
-    /// `values` may be this object's own elements.
+    /// Adds a range of the elements of `source`, which may be this object.
+    #[inline]
+    pub fn extend_from(
+        self,
+        heap: &mut Heap,
+        source: Object,
+        range: Range<usize>,
+    ) -> Result<(), Refused> {
+        // SAFETY: adding elements writes to none that exist, and storage that is replaced lasts until a safepoint.
+        self.extend_elements(heap, &unsafe { source.dense_unchecked() }[range])
+    }
+
     pub fn extend_elements(self, heap: &mut Heap, values: &[Value]) -> Result<(), Refused> {
         self.reserve_elements(heap, self.dense_length() + values.len())?;
         let length = self.dense_length();
         if self.header.has(flag::BARRIER) && values.len() < length.min(Stop::STRIDE) {
             for &value in values {
-                self.claim_element().expect("it has room").set(heap, self.0, value);
+                self.push_element(heap, value)?;
             }
             return Ok(());
         }
@@ -286,7 +358,7 @@ impl Object {
             copy_any_values(&values[part.clone()], end.add(part.start))
         })?;
         self.header.length.set((length + values.len()) as u32);
-        heap.barrier(self.0);
+        self.remember_elements(heap);
         Ok(())
     }
 
@@ -296,7 +368,7 @@ impl Object {
         let end = self.elements.get().cast_mut().wrapping_add(self.dense_length());
         heap.stop.pace(length.saturating_sub(self.dense_length()), |part| {
             // SAFETY: below the capacity.
-            part.for_each(|index| unsafe { end.add(index).write(Field::new(Value::HOLE)) })
+            part.for_each(|index| unsafe { end.add(index).write(Slot::new(Value::HOLE)) })
         })?;
         self.header.length.set(length as u32);
         self.shrink_elements(heap);
@@ -320,8 +392,8 @@ impl Object {
 
     /// The last element, which may be a hole.
     #[inline(always)]
-    pub fn pop_element(self) -> Option<Value> {
-        let last = self.dense_fields().last()?.get();
+    pub fn pop_element(self, _heap: &mut Heap) -> Option<Value> {
+        let last = self.element_fields().last()?.get();
         self.header.length.update(|length| length - 1);
         Some(last)
     }
@@ -334,7 +406,8 @@ impl Object {
         range: Range<usize>,
         values: &[Value],
     ) -> Result<(), Refused> {
-        let (old_length, removed) = (self.dense_length(), self.dense()[range.clone()].len());
+        let (old_length, removed) =
+            (self.dense_length(), self.element_fields()[range.clone()].len());
         let (length, tail) = (old_length - removed + values.len(), old_length - range.end);
         if values.len() > Stop::STRIDE {
             return self.splice_in_steps(heap, range, values);
@@ -361,7 +434,7 @@ impl Object {
                 );
             }
             if range.start > 0 {
-                heap.barrier(self.0);
+                self.remember_elements(heap);
             }
         } else {
             self.reserve_elements(heap, length)?;
@@ -371,7 +444,7 @@ impl Object {
                 elements.add(range.start + values.len()).copy_from(elements.add(range.end), tail)
             };
             if tail > 0 {
-                heap.barrier(self.0);
+                self.remember_elements(heap);
             }
         }
         self.header.length.set(length as u32);
@@ -405,7 +478,7 @@ impl Object {
 
     /// Lets `change` rearrange or overwrite the elements in bulk.
     pub fn change_elements<T>(self, heap: &mut Heap, change: impl FnOnce(&mut [Value]) -> T) -> T {
-        heap.barrier(self.0);
+        self.remember_elements(heap);
         // SAFETY: without the heap, which is borrowed, `change` can resize nothing.
         change(unsafe {
             std::slice::from_raw_parts_mut(

@@ -1,14 +1,13 @@
-//! The layouts of callable objects, and of proxies.
+//! The fields of callable objects, and of proxies.
 
-use super::{HEAD_SIZE, Object, ObjectLayout, Scope, Shape};
-use crate::heap::{CellPtr, Header, Heap, Kind, flag};
-use crate::value::{Field, Value};
-use std::cell::Cell;
+use super::{HEAD_SIZE, Object, Scope, Shape};
+use crate::heap::{CellPtr, Field, Header, Heap, Kind, Trace};
+use crate::value::Value;
 
-/// Declares the handle of an object with more than a head, and its conversions.
+/// Declares the handle of an object whose head is followed by `$fields`, which the handle dereferences to.
 macro_rules! object_handle {
-    ($(#[$doc:meta])* $name:ident => $layout:ty, $test:ident: $kinds:pat) => {
-        $crate::heap::handle! { $(#[$doc])* $name => $layout }
+    ($(#[$doc:meta])* $name:ident => $fields:ty, $test:ident: $kinds:pat) => {
+        $crate::heap::handle! { $(#[$doc])* $name => $fields, at $crate::object::HEAD_SIZE }
 
         impl $name {
             #[inline(always)]
@@ -41,83 +40,99 @@ macro_rules! object_handle {
 }
 pub(super) use object_handle;
 
+#[derive(Trace)]
 #[repr(C)]
-pub struct FunctionLayout {
-    head: ObjectLayout,
-    /// The interpreter's record of its code.
+pub struct FunctionFields {
+    /// A `Record<Code>`, which this layer cannot name.
     pub code_cell: CellPtr,
     pub scope: Option<Scope>,
-    /// The root shape for its `prototype` property, once `new` has looked that up. A store there clears it.
-    pub instance_shape: Cell<Option<Shape>>,
+    /// The root shape for objects that inherit from its `prototype` property. A store to that property clears it.
+    #[trace(cache)]
+    instance_shape: Field<Option<Shape>>,
 }
 
 object_handle! {
     /// A function written in JavaScript.
-    Function => FunctionLayout, as_function: Kind::Function
+    Function => FunctionFields, as_function: Kind::Function
 }
 
 impl Function {
-    pub fn new(heap: &mut Heap, shape: Shape, code: CellPtr, scope: Option<Scope>) -> Function {
-        let rest: [Option<CellPtr>; 3] = [Some(code), scope.map(Scope::cell), None];
-        Function(Object::with_rest(heap, Kind::Function, shape, rest).0)
+    /// # Safety
+    /// `code_cell` is a record of code that was compiled for `scope`.
+    pub unsafe fn new(
+        heap: &mut Heap,
+        shape: Shape,
+        code_cell: CellPtr,
+        scope: Option<Scope>,
+    ) -> Function {
+        let fields = FunctionFields { code_cell, scope, instance_shape: None.into() };
+        Function(Object::with_fields(heap, Kind::Function, shape, fields).0)
     }
 
-    /// Like [`Self::new`], if a cell is at hand.
+    /// Like [`Self::new`], if a free cell is at hand.
     ///
     /// # Safety
-    /// `shape` has no properties.
+    /// The same, and `shape` is a root.
     #[inline(always)]
     pub unsafe fn try_new(
         heap: &mut Heap,
         shape: Shape,
-        code: CellPtr,
+        code_cell: CellPtr,
         scope: Option<Scope>,
     ) -> Option<Function> {
-        let cell =
-            heap.try_allocate(size_of::<FunctionLayout>(), Header::new(Kind::Function, 0, 0))?;
+        let size = HEAD_SIZE + size_of::<FunctionFields>();
+        let cell = heap.try_allocate(size, Header::new(Kind::Function, 0, 0))?;
+        let fields = FunctionFields { code_cell, scope, instance_shape: None.into() };
         // SAFETY: fills in the new cell.
         unsafe {
-            cell.field::<[Option<CellPtr>; 3]>(HEAD_SIZE).write([
-                Some(code),
-                scope.map(Scope::cell),
-                None,
-            ]);
+            cell.field::<FunctionFields>(HEAD_SIZE).write(fields);
             Some(Function(Object::initialize(cell, shape).0))
         }
     }
+
+    #[inline(always)]
+    pub fn instance_shape(self) -> Option<Shape> {
+        self.instance_shape.get()
+    }
+
+    pub fn set_instance_shape(self, heap: &mut Heap, shape: Option<Shape>) {
+        assert!(shape.is_none_or(Shape::is_root));
+        self.instance_shape.set_in(heap, self.0, shape);
+    }
 }
 
+#[derive(Trace)]
 #[repr(C)]
-pub struct NativeLayout {
-    head: ObjectLayout,
-    /// The address of the interpreter's static description of it.
+pub struct NativeFields {
+    /// The address of a static `Native`, which this layer cannot name.
     pub description: usize,
-    pub data: Field,
+    /// What it was made with, as a closure's variables are.
+    pub data: Value,
+    /// The index of its realm.
     pub realm: usize,
 }
 
 object_handle! {
     /// A function written in Rust.
-    NativeCell => NativeLayout, as_native: Kind::Native | Kind::Undetectable
+    NativeCell => NativeFields, as_native: Kind::Native | Kind::Undetectable
 }
 
 impl NativeCell {
-    pub fn new(
-        heap: &mut Heap,
-        shape: Shape,
-        description: usize,
-        data: Value,
-        realm: usize,
-    ) -> NativeCell {
-        #[repr(C)]
-        struct Rest(usize, Value, usize);
-        NativeCell(Object::with_rest(heap, Kind::Native, shape, Rest(description, data, realm)).0)
+    /// # Safety
+    /// The description is the address of a static `Native`.
+    pub unsafe fn new(heap: &mut Heap, shape: Shape, fields: NativeFields) -> NativeCell {
+        NativeCell(Object::with_fields(heap, Kind::Native, shape, fields).0)
+    }
+
+    /// Gives it the `[[IsHTMLDDA]]` slot.
+    pub fn make_undetectable(self) {
+        self.0.header().kind.set(Kind::Undetectable);
     }
 }
 
+#[derive(Trace)]
 #[repr(C)]
-pub struct BoundLayout {
-    head: ObjectLayout,
+pub struct BoundFields {
     pub target: Object,
     pub this: Value,
     /// A dense array, or `None` for no arguments.
@@ -127,43 +142,26 @@ pub struct BoundLayout {
 
 object_handle! {
     /// The result of `bind`.
-    Bound => BoundLayout, as_bound: Kind::Bound
+    Bound => BoundFields, as_bound: Kind::Bound
 }
 
 impl Bound {
-    pub fn new(
-        heap: &mut Heap,
-        shape: Shape,
-        target: Object,
-        this: Value,
-        arguments: Option<Object>,
-        is_constructor: bool,
-    ) -> Bound {
-        #[repr(C)]
-        struct Rest(Object, Value, Option<Object>, bool);
-        Bound(
-            Object::with_rest(
-                heap,
-                Kind::Bound,
-                shape,
-                Rest(target, this, arguments, is_constructor),
-            )
-            .0,
-        )
+    pub fn new(heap: &mut Heap, shape: Shape, fields: BoundFields) -> Bound {
+        Bound(Object::with_fields(heap, Kind::Bound, shape, fields).0)
     }
 }
 
+#[derive(Trace)]
 #[repr(C)]
-pub struct ProxyLayout {
-    head: ObjectLayout,
+pub struct ProxyFields {
     /// The target and the handler, until it is revoked.
-    pub parts: Cell<Option<[Object; 2]>>,
+    pub parts: Field<Option<[Object; 2]>>,
     pub is_constructor: bool,
 }
 
 object_handle! {
     /// Its shape holds only private fields.
-    Proxy => ProxyLayout, as_proxy: Kind::Proxy | Kind::CallableProxy
+    Proxy => ProxyFields, as_proxy: Kind::Proxy | Kind::CallableProxy
 }
 
 impl Proxy {
@@ -175,12 +173,10 @@ impl Proxy {
         handler: Object,
         is_constructor: bool,
     ) -> Proxy {
-        #[repr(C)]
-        struct Rest(Option<[Object; 2]>, bool);
         let kind = if target.is_callable() { Kind::CallableProxy } else { Kind::Proxy };
-        let proxy =
-            Object::with_rest(heap, kind, shape, Rest(Some([target, handler]), is_constructor));
-        proxy.header.set(flag::ODD_ELEMENTS);
+        let fields = ProxyFields { parts: Some([target, handler]).into(), is_constructor };
+        let proxy = Object::with_fields(heap, kind, shape, fields);
+        proxy.set_odd_elements(true);
         Proxy(proxy.0)
     }
 }

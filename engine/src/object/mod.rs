@@ -5,6 +5,7 @@
 mod buffer;
 mod elements;
 mod function;
+mod memory;
 mod payload;
 mod properties;
 mod property;
@@ -14,18 +15,19 @@ mod table;
 mod trace;
 mod typed_array;
 
-pub use buffer::{Buffer, Memory};
-pub use function::{Bound, Function, NativeCell, Proxy};
+pub use buffer::Buffer;
+pub use function::{Bound, BoundFields, Function, NativeCell, NativeFields, Proxy};
+pub use memory::{Element, Memory};
 pub use payload::{Instance, Payload};
 pub use properties::Integrity;
 pub use property::{Accessor, Attributes, Descriptor, Property};
 pub use scope::Scope;
 pub use shape::{Family, Shape, traits};
-pub use trace::{drain, trace_cell};
+pub use trace::{cell_name, drain, prune_weak_holders, trace_any_cell};
 pub use typed_array::TypedArray;
 
-use crate::heap::{CellPtr, Header, Heap, Kind, Tracer, flag, handle};
-use crate::value::{Atoms, Field, Key, Tag, Value, short_loop};
+use crate::heap::{CellPtr, Field, Header, Heap, Kind, Trace, Tracer, Visitor, flag, handle};
+use crate::value::{Atoms, Key, Slot, Tag, Value, short_loop};
 use rustc_hash::FxHashMap;
 use std::cell::Cell;
 use std::ops::{Deref, DerefMut};
@@ -35,7 +37,7 @@ use std::ops::{Deref, DerefMut};
 pub struct Space {
     pub heap: Heap,
     /// The validity cell: a cache that looked at any object but its receiver holds only while this is unchanged.
-    pub epoch: u32,
+    epoch: u32,
     /// Some prototype may have an indexed property, so a hole may not read as `undefined`.
     pub indexed_prototypes: bool,
     pub atoms: Atoms,
@@ -45,9 +47,22 @@ pub struct Space {
     bare_shape: Shape,
 }
 
+// SAFETY: the atoms and the transitions are weak. They are old, and `prune` forgets the dead ones.
+unsafe impl Trace for Space {
+    const HAS_CELLS: bool = true;
+
+    fn trace(&self, visitor: &mut impl Visitor) {
+        self.bare_shape.trace(visitor);
+    }
+
+    fn outside_bytes(&self) -> usize {
+        self.atoms.bytes() + self.transitions.capacity() * size_of::<[(Shape, Key, u8); 2]>()
+    }
+}
+
 impl Space {
     pub fn new(seed: u64) -> Space {
-        let mut heap = Heap::default();
+        let mut heap = Heap::new();
         let bare_shape = Shape::empty(&mut heap, None, Family::Plain, 0);
         let (atoms, transitions) = (Atoms::new(seed), FxHashMap::default());
         Space { heap, epoch: 1, indexed_prototypes: false, atoms, transitions, bare_shape }
@@ -62,15 +77,17 @@ impl Space {
         }
     }
 
-    pub fn trace_roots(&self, tracer: &mut Tracer) {
-        tracer.mark(self.bare_shape.cell());
+    #[inline(always)]
+    pub fn epoch(&self) -> u32 {
+        self.epoch
     }
 
-    pub fn table_bytes(&self) -> usize {
-        self.atoms.bytes() + self.transitions.capacity() * size_of::<[(Shape, Key, u8); 2]>()
-    }
-
-    pub fn prune(&mut self, tracer: &Tracer) {
+    /// Forgets the dead atoms and transitions, and starts counting epochs again.
+    ///
+    /// # Safety
+    /// A major collection has finished marking, and empties every cache.
+    pub unsafe fn prune(&mut self, tracer: &Tracer) {
+        self.epoch = 1;
         self.atoms.prune(tracer);
         self.transitions.retain(|_, shape| tracer.has_reached(shape.cell()));
         self.transitions.shrink_to(self.transitions.len() * 2 + 1024);
@@ -99,10 +116,10 @@ impl DerefMut for Space {
 /// `shape.len()` slots are initialised.
 #[repr(C)]
 pub struct ObjectLayout {
-    pub header: Header,
-    shape: Cell<Shape>,
-    slots: Cell<*const Field>,
-    elements: Cell<*const Field>,
+    header: Header,
+    shape: Field<Shape>,
+    slots: Cell<*const Slot>,
+    elements: Cell<*const Slot>,
 }
 
 const HEAD_SIZE: usize = size_of::<ObjectLayout>();
@@ -123,21 +140,22 @@ impl Object {
         // SAFETY: the caller's promise.
         unsafe {
             (&raw mut (*head).shape).write(shape.into());
-            (&raw mut (*head).slots).write(cell.field::<Field>(HEAD_SIZE).cast_const().into());
+            (&raw mut (*head).slots).write(cell.field::<Slot>(HEAD_SIZE).cast_const().into());
             (&raw mut (*head).elements).write(elements::none().into());
         }
         Object(cell)
     }
 
-    /// An object whose head is followed by `rest`. `shape` has no properties.
+    /// An object whose head is followed by `fields`. `shape` has no properties.
     #[inline(always)]
-    fn with_rest<T>(heap: &mut Heap, kind: Kind, shape: Shape, rest: T) -> Object {
+    fn with_fields<T>(heap: &mut Heap, kind: Kind, shape: Shape, fields: T) -> Object {
         const { assert!(align_of::<T>() <= 8, "cells are aligned to 8 bytes") };
         assert!(shape.is_empty());
+        shape.claim();
         let cell = heap.allocate(HEAD_SIZE + size_of::<T>(), kind, 0, 0);
         // SAFETY: the cell has room for both.
         unsafe {
-            cell.field::<T>(HEAD_SIZE).write(rest);
+            cell.field::<T>(HEAD_SIZE).write(fields);
             Object::initialize(cell, shape)
         }
     }
@@ -146,6 +164,7 @@ impl Object {
     #[inline]
     pub fn new(heap: &mut Heap, shape: Shape, values: &[Value], spare: usize) -> Object {
         assert!(values.len() == shape.len() && values.len() <= MAX_INLINE_SLOTS);
+        shape.claim();
         let capacity = (values.len() + spare).min(MAX_INLINE_SLOTS);
         let cell = heap.allocate(HEAD_SIZE + capacity * 8, Kind::Object, capacity as u16, 0);
         // SAFETY: the cell has room for the values.
@@ -158,7 +177,7 @@ impl Object {
     /// Like [`Self::new`], if a cell is at hand.
     ///
     /// # Safety
-    /// There is one value for each property of `shape`, and no more than `capacity`.
+    /// `shape` is no dictionary. There is one value for each of its properties, and no more than `capacity`.
     #[inline(always)]
     pub unsafe fn try_new(
         heap: &mut Heap,
@@ -211,6 +230,22 @@ impl Object {
     #[inline(always)]
     pub fn is_extensible(self) -> bool {
         !self.header.has(flag::NOT_EXTENSIBLE)
+    }
+
+    /// Whether it has any of these bits of [`flag`].
+    #[inline(always)]
+    pub fn has(self, flags: u8) -> bool {
+        self.header.has(flags)
+    }
+
+    /// Sets or clears [`flag::ODD_ELEMENTS`].
+    #[inline]
+    pub fn set_odd_elements(self, has_any: bool) {
+        if has_any {
+            self.header.set(flag::ODD_ELEMENTS)
+        } else {
+            self.header.clear(flag::ODD_ELEMENTS)
+        }
     }
 
     /// Whether a name that it lacks can simply be added to its shape.

@@ -1,69 +1,65 @@
-//! Objects that also hold a Rust value: the specification's internal slots.
+//! Objects that also hold a Rust value, their *payload*: the specification's internal slots.
 
 use super::{HEAD_SIZE, Object, Shape};
-use crate::heap::{CellPtr, Finalizer, Heap, Kind, Trace, Tracer};
+use crate::heap::{
+    CellPtr, Finalizer, Heap, Kind, Named, Promoter, StableName, Tracer, trace_pointer,
+};
 use crate::value::Value;
-use rustc_hash::FxHashMap;
 use std::any::TypeId;
 use std::marker::PhantomData;
 
 /// The internal slots of one class of objects.
-pub trait Payload: Trace + 'static {
+pub trait Payload: Named + 'static {
     /// As an error names the class: "receiver is not a Map".
     const CLASS: &'static str;
-    /// Whether the two methods below matter. A minor collection treats weak contents as strong, so `trace` must
-    /// mark them unless `tracer.is_major()`.
-    const WEAK: bool = false;
 
-    /// Shows each key, and the value that lives for as long as something else keeps that key.
-    fn ephemerons(&self, _visit: &mut dyn FnMut(Value, Value)) {}
-
-    /// Forgets the cells that a major collection has not reached. Returns whether a clean-up job is wanted.
-    fn prune(&mut self, _tracer: &Tracer) -> bool {
+    /// If it has weak references, a major collection calls this once it has cleared the dead ones. Returns whether a
+    /// clean-up job is wanted.
+    fn after_pruning(&mut self) -> bool {
         false
     }
 }
 
+/// What is known of a payload whose type is not.
 pub(super) struct Class {
     id: TypeId,
     name: &'static str,
-    pub weak: bool,
-    pub trace: unsafe fn(CellPtr, &mut Tracer),
-    ephemerons: unsafe fn(CellPtr, &mut dyn FnMut(Value, Value)),
-    prune: unsafe fn(CellPtr, &Tracer) -> bool,
+    pub stable_name: StableName,
+    trace: unsafe fn(CellPtr, &mut Tracer),
+    after_pruning: unsafe fn(CellPtr) -> bool,
     finalizer: Finalizer,
 }
 
 #[repr(C)]
-struct Rest<T>(&'static Class, T);
+struct PayloadFields<T>(&'static Class, T);
 
 fn value_in<T>(cell: CellPtr) -> *mut T {
-    cell.field(HEAD_SIZE + 8)
+    cell.field(HEAD_SIZE + std::mem::offset_of!(PayloadFields<T>, 1))
 }
 
-/// An object known to hold a `T`. Borrowing the heap with the value keeps two borrows from overlapping.
+/// An object known to hold a `T`. To borrow the `T` is to borrow the heap, so two borrows cannot overlap.
 #[repr(transparent)]
 pub struct Instance<T>(Object, PhantomData<T>);
 
 impl<T: Payload> Instance<T> {
-    // SAFETY: these are only ever applied to the cells that `new` makes with this type, during a collection.
+    // SAFETY: these are applied only to the cells that `new` makes with this type, while the heap is borrowed.
     const CLASS: &'static Class = &Class {
         id: TypeId::of::<T>(),
         name: T::CLASS,
-        weak: T::WEAK,
+        stable_name: T::NAME,
         trace: |cell, tracer| unsafe { (*value_in::<T>(cell)).trace(tracer) },
-        ephemerons: |cell, visit| unsafe { (*value_in::<T>(cell)).ephemerons(visit) },
-        prune: |cell, tracer| unsafe { (*value_in::<T>(cell)).prune(tracer) },
+        after_pruning: |cell| unsafe { (*value_in::<T>(cell)).after_pruning() },
         finalizer: Finalizer {
             outside_bytes: |cell| unsafe { (*value_in::<T>(cell)).outside_bytes() },
             drop: |cell| unsafe { value_in::<T>(cell).drop_in_place() },
         },
     };
 
-    /// `shape` is a root.
+    /// `shape` has no properties.
     #[inline]
     pub fn new(heap: &mut Heap, shape: Shape, value: T) -> Instance<T> {
-        let object = Object::with_rest(heap, Kind::Payload, shape, Rest(Self::CLASS, value));
+        let fields = PayloadFields(Self::CLASS, value);
+        let object = Object::with_fields(heap, Kind::Payload, shape, fields);
         if std::mem::needs_drop::<T>() {
             // SAFETY: the class is this cell's.
             unsafe { heap.register_finalizer(object.0, &Self::CLASS.finalizer) };
@@ -82,16 +78,24 @@ impl<T: Payload> Instance<T> {
         unsafe { &*value_in(self.0.0) }
     }
 
-    /// Runs the write barrier, so the next minor collection traces the whole value again.
+    /// Lets `change` store into fields of the payload that promote what they are given.
     #[inline(always)]
-    pub fn get_mut(self, heap: &mut Heap) -> &mut T {
-        heap.barrier(self.0.0);
-        self.get_mut_untraced(heap)
+    pub fn with_promoter<R>(
+        self,
+        heap: &mut Heap,
+        change: impl FnOnce(&T, &mut Promoter<'_>) -> R,
+    ) -> R {
+        // SAFETY: it holds a `T`. A promoter reaches no payload, so no mutable borrow can start meanwhile.
+        change(unsafe { &*value_in(self.0.0) }, &mut Promoter::new(heap))
     }
 
-    /// For a change that stores no reference to a cell.
+    /// This is the write barrier for a payload: the next minor collection visits the whole of it again. So a part that
+    /// may be large is best kept in an array, or in a field that promotes.
     #[inline(always)]
-    pub fn get_mut_untraced(self, _heap: &mut Heap) -> &mut T {
+    pub fn get_mut(self, heap: &mut Heap) -> &mut T {
+        if T::HAS_CELLS {
+            heap.barrier(self.0.0);
+        }
         // SAFETY: it holds a `T`, and any other borrow would hold the heap.
         unsafe { &mut *value_in(self.0.0) }
     }
@@ -115,41 +119,18 @@ impl Object {
         (self.class()?.id == TypeId::of::<T>()).then_some(Instance(self, PhantomData))
     }
 
-    /// Finishes a major collection's marking through ephemerons, then prunes every weak payload. Returns the objects
-    /// that want a clean-up job.
-    pub fn settle_weak_payloads(tracer: &mut Tracer) -> Vec<Object> {
-        let class = |cell| Object(cell).class().expect("a weak holder has a payload");
-        // The values whose keys have not been reached, as one linked list for each key. So each entry is seen once, in
-        // whatever order a chain of them was made.
-        let (mut heads, mut links) = (FxHashMap::default(), Vec::new());
-        let mut seen = 0;
-        while let Some(&holder) = tracer.weak_holders.get(seen) {
-            let mut visit = |key: Value, value: Value| match key.as_cell().zip(value.as_cell()) {
-                Some((key, value)) if tracer.has_reached(key) => tracer.mark(value),
-                Some((key, value)) if !tracer.has_reached(value) => {
-                    links.push((value, heads.insert(key, links.len())));
-                }
-                _ => {}
-            };
+    #[inline]
+    pub(super) fn trace_payload(self, tracer: &mut Tracer) {
+        if let Some(class) = self.class() {
             // SAFETY: the class is the cell's own.
-            unsafe { (class(holder).ephemerons)(holder, &mut visit) };
-            while let Some(cell) = tracer.pop() {
-                super::trace_cell(cell, tracer);
-                let mut link = heads.get(&cell).copied();
-                while let Some((value, next)) = link.map(|link| links[link]) {
-                    tracer.mark(value);
-                    link = next;
-                }
-            }
-            seen += 1;
+            tracer.visit_holder(self.0, |tracer| unsafe { (class.trace)(self.0, tracer) });
         }
-        let holders = std::mem::take(&mut tracer.weak_holders);
+    }
+
+    /// Calls [`Payload::after_pruning`].
+    pub(super) fn finish_pruning(self) -> bool {
         // SAFETY: the class is the cell's own.
-        holders
-            .into_iter()
-            .filter(|&cell| unsafe { (class(cell).prune)(cell, tracer) })
-            .map(Object)
-            .collect()
+        self.class().is_some_and(|class| unsafe { (class.after_pruning)(self.0) })
     }
 }
 
@@ -174,11 +155,7 @@ impl<T> PartialEq for Instance<T> {
     }
 }
 
-impl<T> Trace for Instance<T> {
-    fn trace(&self, tracer: &mut Tracer) {
-        self.0.trace(tracer);
-    }
-}
+trace_pointer!(<T> Instance<T>, |instance| Some(instance.0.0));
 
 impl<T> From<Instance<T>> for Value {
     #[inline(always)]

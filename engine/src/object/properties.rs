@@ -5,7 +5,7 @@ use super::{
     Attributes, Family, HEAD_SIZE, MAX_INLINE_SLOTS, Object, Property, Shape, Space, traits,
 };
 use crate::heap::{CellPtr, Heap, Kind, Refused, flag};
-use crate::value::{Field, Key, Value};
+use crate::value::{Key, Slot, Value};
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,15 +31,20 @@ fn new_slot_storage(heap: &mut Heap, capacity: usize) -> *mut Value {
 
 impl Object {
     #[inline(always)]
-    pub fn slots<'a>(self) -> &'a [Field] {
+    pub(super) fn slot_fields(&self) -> &[Slot] {
         // SAFETY: see the layout.
         unsafe { std::slice::from_raw_parts(self.slots.get(), self.shape().len()) }
     }
 
-    /// # Safety
-    /// `slot` is below the capacity, and is read only if the shape has it.
     #[inline(always)]
-    pub unsafe fn slot_unchecked<'a>(self, slot: usize) -> &'a Field {
+    pub fn slot(self, slot: usize) -> Value {
+        self.slot_fields()[slot].get()
+    }
+
+    /// # Safety
+    /// `slot` is below the capacity, and is read only if the shape has it. The borrow ends before its properties change.
+    #[inline(always)]
+    pub unsafe fn slot_unchecked<'a>(self, slot: usize) -> &'a Slot {
         // SAFETY: the caller's promise.
         unsafe { &*self.slots.get().add(slot) }
     }
@@ -48,7 +53,8 @@ impl Object {
     /// `shape` is old, and is the transition from this object's that adds a slot which the caller fills at once.
     #[inline(always)]
     pub unsafe fn take_cached_shape(self, shape: Shape) {
-        self.shape.set(shape);
+        // SAFETY: the caller's promise.
+        unsafe { self.shape.write(shape) };
     }
 
     /// Saturates: a larger dictionary's capacity is that of its table.
@@ -67,20 +73,17 @@ impl Object {
     #[inline(always)]
     pub fn stored_property(self, key: Key) -> Option<Property> {
         let (slot, attributes) = self.shape().find(key)?;
-        Some(Property::new(self.slots()[slot].get(), attributes))
+        Some(Property::new(self.slot(slot), attributes))
     }
 
     #[inline(always)]
     pub fn set_slot(self, heap: &mut Heap, slot: usize, value: Value) {
-        self.slots()[slot].set(heap, self.0, value);
+        self.slot_fields()[slot].store(heap, self.0, value);
     }
 
     #[inline(always)]
     fn set_shape(self, heap: &mut Heap, shape: Shape) {
-        self.shape.set(shape);
-        if !shape.cell().is_old() {
-            heap.barrier(self.0);
-        }
+        self.shape.set_in(heap, self.0, shape);
     }
 
     /// Copies those of `slots` that are in use to `storage`, from index `to` on.
@@ -91,14 +94,20 @@ impl Object {
     unsafe fn copy_slots(self, slots: Range<usize>, storage: *mut Value, to: usize) {
         for (index, (from, ..)) in self.shape().entries_in(slots).enumerate() {
             // SAFETY: the caller's promise.
-            unsafe { storage.add(to + index).write(self.slots()[from].get()) };
+            unsafe { storage.add(to + index).write(self.slot(from)) };
         }
     }
 
-    fn take_slots(self, space: &mut Space, storage: *mut Value, capacity: usize) {
+    /// The slots are not a `Field`, since they may point into the object itself. So this is their write barrier.
+    #[inline(always)]
+    fn set_slot_storage(self, heap: &mut Heap, storage: *mut Value, capacity: usize) {
         self.slots.set(storage.cast());
         self.header.extra.set(u16::try_from(capacity).unwrap_or(u16::MAX));
-        space.barrier(self.0);
+        heap.barrier(self.0);
+    }
+
+    fn take_slots(self, space: &mut Space, storage: *mut Value, capacity: usize) {
+        self.set_slot_storage(space, storage, capacity);
         if self.shape().has(traits::ADDRESSED) {
             space.invalidate();
         }
@@ -107,7 +116,7 @@ impl Object {
     /// Makes room for one more slot, in an object with a shared shape.
     #[inline]
     pub fn grow_slots(self, space: &mut Space) {
-        if self.shape().len() >= self.slot_capacity() {
+        if self.shape().len() >= self.slot_capacity() && !self.shape().is_dictionary() {
             self.double_slots(space);
         }
     }
@@ -151,10 +160,8 @@ impl Object {
         let storage = new_slot_storage(heap, values.len() + spare);
         // SAFETY: the storage has room for them.
         unsafe { super::copy_values(values, storage) };
-        self.slots.set(storage.cast());
-        self.header.extra.set((values.len() + spare) as u16);
-        self.shape.set(shape);
-        heap.barrier(self.0);
+        self.set_slot_storage(heap, storage, values.len() + spare);
+        self.set_shape(heap, shape);
     }
 
     fn add_to_dictionary(self, space: &mut Space, key: Key, attributes: Attributes) {
@@ -183,7 +190,7 @@ impl Object {
     #[inline]
     pub fn grow_dictionary(self, space: &mut Space) -> Result<(), Refused> {
         let shape = self.shape();
-        debug_assert!(shape.is_dictionary());
+        assert!(shape.is_dictionary());
         if shape.table.get().is_some_and(|table| table.len() < table.capacity()) {
             return Ok(());
         }
@@ -207,10 +214,8 @@ impl Object {
             shape = self.unshare(space, traits::CACHED_OWN);
         }
         self.take_slots(space, storage, capacity);
-        shape.table.set(Some(table));
-        shape.header.length.set(table.len() as u32);
+        shape.set_table(space, table);
         shape.deleted.set(0);
-        space.barrier(shape.cell());
         Ok(())
     }
 
@@ -220,11 +225,11 @@ impl Object {
         if old.is_dictionary() {
             return;
         }
-        let shape = Shape::empty(space, old.prototype(), old.family(), traits::DICTIONARY);
+        let shape =
+            Shape::empty(space, old.prototype(), old.family(), traits::DICTIONARY | traits::OWNED);
         if !old.is_empty() {
             let table: Table = old.copy_table(space, self.slot_capacity());
-            shape.table.set(Some(table));
-            shape.header.length.set(table.len() as u32);
+            shape.set_table(space, table);
         }
         self.set_shape(space, shape);
     }
@@ -240,9 +245,9 @@ impl Object {
         let kept = old.header.extra.get() & !(traits::CACHED_OWN | traits::CACHED_ABSENT);
         let shape = Shape::empty(space, old.prototype(), old.family(), kept);
         shape.header.length.set(old.header.length.replace(0));
-        shape.table.set(old.table.take());
+        shape.table.set_in(space, shape.cell(), old.table.take());
         old.note(traits::RETIRED);
-        shape.link.set(old.link.get());
+        shape.link.set_in(space, shape.cell(), old.link.get());
         shape.deleted.set(old.deleted.get());
         self.set_shape(space, shape);
         shape
@@ -315,9 +320,8 @@ impl Object {
             space.invalidate();
         }
         let shape = self.unshare(space, traits::CACHED_OWN | traits::CACHED_ABSENT);
-        shape.prototype.set(prototype);
+        shape.prototype.set_in(space, shape.cell(), prototype);
         shape.family.set(family);
-        space.barrier(shape.cell());
     }
 
     /// Restricts every stored property and element.

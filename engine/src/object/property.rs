@@ -1,10 +1,10 @@
 //! A property's attributes and contents, and the partial descriptors that define one.
 
-use crate::heap::{Header, Heap, Kind, handle};
+use crate::heap::{Header, Heap, Kind, Trace, handle};
 use crate::value::{Tag, Value};
 use std::ops::BitOr;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Trace)]
 #[repr(transparent)]
 pub struct Attributes(pub(super) u8);
 
@@ -64,6 +64,7 @@ impl BitOr for Attributes {
     }
 }
 
+#[derive(Trace)]
 #[repr(C)]
 pub struct AccessorLayout {
     header: Header,

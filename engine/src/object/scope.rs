@@ -1,8 +1,8 @@
 //! Heap scopes, which hold the variables that closures capture.
 
 use super::copy_values;
-use crate::heap::{Header, Heap, Kind, handle};
-use crate::value::{Field, Tag, Value, short_loop};
+use crate::heap::{Header, Heap, Kind, Trace, Visitor, handle};
+use crate::value::{Slot, Tag, Value, short_loop};
 
 /// Followed by `header.length` slots.
 #[repr(C)]
@@ -82,11 +82,16 @@ impl Scope {
     }
 
     #[inline(always)]
-    pub fn slots<'a>(self) -> &'a [Field] {
+    pub fn slots(&self) -> &[Slot] {
         // SAFETY: see the layout.
         unsafe {
             std::slice::from_raw_parts(self.0.field(SLOTS), self.header.length.get() as usize)
         }
+    }
+
+    pub(super) fn trace_contents(self, visitor: &mut impl Visitor) {
+        self.parent.trace(visitor);
+        self.slots().trace(visitor);
     }
 
     /// Overwrites all its slots.
@@ -113,7 +118,7 @@ impl Scope {
 
     #[inline(always)]
     pub fn set(self, heap: &mut Heap, slot: u32, value: Value) {
-        self.slots()[slot as usize].set(heap, self.0, value);
+        self.slots()[slot as usize].store(heap, self.0, value);
     }
 
     #[inline(always)]

@@ -5,13 +5,13 @@
 
 use super::table::Table;
 use super::{Attributes, Integrity, Object, Space};
-use crate::heap::{Header, Heap, Kind, Trace, Tracer, flag, handle};
-use crate::value::{Key, Value};
+use crate::heap::{Field, Header, Heap, Kind, Trace, flag, handle};
+use crate::value::{Key, Tag, Value};
 use std::cell::Cell;
 use std::ops::Range;
 
 /// Objects of two families never share a shape, so a cache need not check their kind.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Trace)]
 pub enum Family {
     Plain,
     Array,
@@ -39,6 +39,8 @@ pub mod traits {
     pub const ADDRESSED: u16 = 1 << 4;
     /// Its object has taken a fresh one, so no cache entry for it will apply again.
     pub const RETIRED: u16 = 1 << 5;
+    /// It is a dictionary that some object has. No other may take it.
+    pub const OWNED: u16 = 1 << 6;
 }
 
 /// Marks a transition that adds no key.
@@ -48,18 +50,20 @@ const INTEGRITY_EDGE: u8 = 0xC0;
 const MAX_EXPECTED_SLOTS: usize = 32;
 
 /// The header's `length` is how many entries of the table it sees.
+#[derive(Trace)]
 #[repr(C)]
 pub struct ShapeLayout {
     pub(super) header: Header,
-    pub(super) prototype: Cell<Option<Object>>,
-    pub(super) table: Cell<Option<Table>>,
+    pub(super) prototype: Field<Option<Object>>,
+    pub(super) table: Field<Option<Table>>,
     /// The shape it is a transition from; in a dictionary, the root shape of the objects that inherit from its own.
-    pub(super) link: Cell<Option<Shape>>,
-    first_transition: Cell<Option<Shape>>,
+    pub(super) link: Field<Option<Shape>>,
+    first_transition: Field<Option<Shape>>,
     /// With `edge`, the transition that leads here.
-    pub(super) edge_key: Cell<Key>,
-    /// Its enumerable keys as an array, or `undefined`.
-    key_cache: Cell<Value>,
+    pub(super) edge_key: Field<Key>,
+    /// Its enumerable keys as an array.
+    #[trace(cache)]
+    key_cache: Field<Option<Object>>,
     /// In a dictionary, how many entries are deleted.
     pub(super) deleted: Cell<u32>,
     /// In a root shape, how many properties its objects have come to have.
@@ -88,7 +92,7 @@ impl Shape {
             link: None.into(),
             first_transition: None.into(),
             edge_key: Key::NONE.into(),
-            key_cache: Value::UNDEFINED.into(),
+            key_cache: None.into(),
             deleted: 0.into(),
             expected_slots: 0.into(),
             edge: 0.into(),
@@ -126,8 +130,7 @@ impl Shape {
     fn new_root(space: &mut Space, prototype: Object) -> Shape {
         prototype.become_prototype(space);
         let root = Shape::empty(space, Some(prototype), Family::Plain, 0);
-        prototype.shape().link.set(Some(root));
-        space.barrier(prototype.shape().0);
+        prototype.shape().link.set_in(space, prototype.shape().0, Some(root));
         root
     }
 
@@ -163,7 +166,29 @@ impl Shape {
 
     #[inline(always)]
     pub fn note(self, traits: u16) {
+        assert!(traits & traits::DICTIONARY == 0);
         self.header.extra.update(|extra| extra | traits);
+    }
+
+    /// A new object is about to take it.
+    #[inline(always)]
+    pub(super) fn claim(self) {
+        if self.is_dictionary() {
+            std::hint::cold_path();
+            assert!(!self.has(traits::OWNED));
+            self.note(traits::OWNED);
+        }
+    }
+
+    /// Shared, and without properties.
+    #[inline(always)]
+    pub fn is_root(self) -> bool {
+        self.is_empty() && !self.is_dictionary()
+    }
+
+    /// As a value that no script may see.
+    pub fn internal(self) -> Value {
+        Value::from_cell(Tag::Internal, self.0)
     }
 
     #[inline(always)]
@@ -186,11 +211,12 @@ impl Shape {
 
     #[inline]
     pub fn entries_in(self, slots: Range<usize>) -> impl Iterator<Item = (usize, Key, Attributes)> {
-        let (keys, attributes) =
-            self.table.get().map_or((&[][..], &[][..]), |table| (table.keys(), table.attributes()));
-        let entries = slots.clone().zip(keys[slots.clone()].iter().zip(&attributes[slots]));
-        entries
-            .map(|(slot, (key, attributes))| (slot, key.get(), attributes.get()))
+        let table = self.table.get();
+        slots
+            .map_while(move |slot| {
+                let table = table?;
+                Some((slot, table.keys()[slot].get(), table.attributes()[slot].get()))
+            })
             .filter(|entry| entry.1 != Key::NONE)
     }
 
@@ -202,14 +228,11 @@ impl Shape {
 
     #[inline(always)]
     pub fn key_cache(self) -> Option<Object> {
-        self.key_cache.get().as_object()
+        self.key_cache.get()
     }
 
     pub fn set_key_cache(self, heap: &mut Heap, keys: Option<Object>) {
-        self.key_cache.set(keys.map_or(Value::UNDEFINED, Value::from));
-        if keys.is_some() {
-            heap.barrier(self.0);
-        }
+        self.key_cache.set_in(heap, self.0, keys);
     }
 
     #[inline(always)]
@@ -220,7 +243,6 @@ impl Shape {
         edge: u8,
         finish: impl FnOnce(&mut Space, Shape),
     ) -> Shape {
-        debug_assert!(!self.is_dictionary());
         let known = match self.first_transition.get() {
             Some(first) if first.edge_key.get() == key && first.edge.get() == edge => Some(first),
             Some(_) => space.transitions.get(&(self, key, edge)).copied(),
@@ -235,21 +257,27 @@ impl Shape {
 
     #[inline(never)]
     fn new_child(self, space: &mut Space, key: Key, edge: u8) -> Shape {
+        assert!(!self.is_dictionary());
         let child = Shape::empty(space, self.prototype(), self.family(), 0);
         child.header.length.set(self.header.length.get());
-        child.table.set(self.table.get());
-        child.link.set(Some(self));
-        child.edge_key.set(key);
+        child.table.set_in(space, child.0, self.table.get());
+        child.link.set_in(space, child.0, Some(self));
+        child.edge_key.set_in(space, child.0, key);
         child.edge.set(edge);
         if self.first_transition.get().is_none() {
-            self.first_transition.set(Some(child));
-            space.barrier(self.0);
+            self.first_transition.set_in(space, self.0, Some(child));
         } else {
             space.promote(child.0);
             space.charge_to(self.0, 2 * size_of::<((Shape, Key, u8), Shape)>());
             space.transitions.insert((self, key, edge), child);
         }
         child
+    }
+
+    /// From now on it has all the entries that `table` has now.
+    pub(super) fn set_table(self, heap: &mut Heap, table: Table) {
+        self.table.set_in(heap, self.0, Some(table));
+        self.header.length.set(table.len() as u32);
     }
 
     pub(super) fn copy_table(self, heap: &mut Heap, capacity: usize) -> Table {
@@ -281,8 +309,7 @@ impl Shape {
             self.table.get().filter(|table| table.len() == length && length < table.capacity());
         let table = shared.unwrap_or_else(|| self.copy_table(heap, (length * 2).max(4)));
         table.push(child.edge_key.get(), attributes);
-        child.table.set(Some(table));
-        child.header.length.set(length as u32 + 1);
+        child.set_table(heap, table);
         if length < MAX_EXPECTED_SLOTS {
             let root =
                 std::iter::successors(Some(self), |shape| shape.link.get()).last().unwrap_or(self);
@@ -292,7 +319,8 @@ impl Shape {
 
     pub(super) fn with_integrity(self, space: &mut Space, level: Integrity) -> Shape {
         self.transition(space, Key::NONE, INTEGRITY_EDGE | level as u8, |space, child| {
-            child.table.set(Some(self.copy_table(space, self.len())));
+            let table = self.copy_table(space, self.len());
+            child.set_table(space, table);
             child.restrict(level);
         })
     }
@@ -303,13 +331,5 @@ impl Shape {
         for (slot, _, attributes) in self.entries().filter(|entry| !entry.1.is_private()) {
             table.attributes()[slot].set(attributes.without(level.lost_attributes()));
         }
-    }
-
-    pub(super) fn trace_contents(self, tracer: &mut Tracer) {
-        self.prototype.trace(tracer);
-        self.table.trace(tracer);
-        self.link.trace(tracer);
-        self.first_transition.trace(tracer);
-        self.key_cache.trace(tracer);
     }
 }

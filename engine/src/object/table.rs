@@ -4,7 +4,7 @@
 //! needs no write barrier.
 
 use super::Attributes;
-use crate::heap::{Header, Heap, Kind, handle};
+use crate::heap::{Header, Heap, Kind, Trace, Visitor, handle};
 use crate::value::Key;
 use std::cell::Cell;
 
@@ -60,20 +60,20 @@ impl Table {
     }
 
     #[inline(always)]
-    pub fn keys<'a>(self) -> &'a [Cell<Key>] {
+    pub fn keys(&self) -> &[Cell<Key>] {
         // SAFETY: see the layout.
         unsafe { std::slice::from_raw_parts(self.0.field(size_of::<TableLayout>()), self.len()) }
     }
 
     #[inline(always)]
-    fn positions<'a>(self) -> &'a [Cell<u32>] {
+    fn positions(&self) -> &[Cell<u32>] {
         let offset = size_of::<TableLayout>() + self.capacity() * 8;
         // SAFETY: see the layout.
         unsafe { std::slice::from_raw_parts(self.0.field(offset), self.buckets as usize) }
     }
 
     #[inline(always)]
-    fn last_found<'a>(self) -> &'a Cell<u32> {
+    fn last_found(&self) -> &Cell<u32> {
         // SAFETY: see the layout.
         unsafe {
             &*self
@@ -83,7 +83,7 @@ impl Table {
     }
 
     #[inline(always)]
-    pub fn attributes<'a>(self) -> &'a [Cell<Attributes>] {
+    pub fn attributes(&self) -> &[Cell<Attributes>] {
         let offset = size_of::<TableLayout>() + self.capacity() * 8 + self.buckets as usize * 4 + 4;
         // SAFETY: see the layout.
         unsafe { std::slice::from_raw_parts(self.0.field(offset), self.len()) }
@@ -129,6 +129,12 @@ impl Table {
                 return Some(position);
             }
             bucket = bucket.wrapping_add(1);
+        }
+    }
+
+    pub fn trace_contents(self, visitor: &mut impl Visitor) {
+        if visitor.visits_old_cells() {
+            self.keys().iter().for_each(|key| key.get().trace(visitor));
         }
     }
 

@@ -1,8 +1,8 @@
 //! What each kind of cell refers to.
 
 use super::table::Table;
-use super::{Accessor, Object, Scope, Shape};
-use crate::heap::{CellPtr, Kind, Trace, Tracer};
+use super::{Accessor, Bound, Function, NativeCell, Object, Proxy, Scope, Shape, TypedArray};
+use crate::heap::{CellPtr, Kind, StableName, Trace, Tracer, Visitor};
 use crate::value::{RawStr, Record};
 
 /// Marks everything that the marked cells lead to.
@@ -12,68 +12,69 @@ pub fn drain(tracer: &mut Tracer) {
     }
 }
 
+/// Ends a major collection's marking, and clears the weak references in cells. Gives the objects that want a clean-up
+/// job.
+pub fn prune_weak_holders(tracer: &mut Tracer) -> Vec<Object> {
+    tracer.settle_ephemerons(trace_any_cell);
+    let holders = tracer.start_pruning();
+    holders.iter().for_each(|&holder| trace_any_cell(holder, tracer));
+    let objects = holders.into_iter().filter(|holder| holder.kind() == Kind::Payload).map(Object);
+    objects.filter(|object| object.finish_pruning()).collect()
+}
+
+/// The stable name of what a cell holds.
+pub fn cell_name(cell: CellPtr) -> StableName {
+    match cell.kind() {
+        // SAFETY: it is a record.
+        Kind::Record => unsafe { Record::name_of(cell) },
+        Kind::Payload => Object(cell).class().expect("it has a payload").stable_name,
+        kind => StableName(kind.name(), ""),
+    }
+}
+
+#[inline(never)]
+pub fn trace_any_cell(cell: CellPtr, tracer: &mut Tracer) {
+    trace_cell(cell, tracer);
+}
+
 #[inline(always)]
-pub fn trace_cell(cell: CellPtr, tracer: &mut Tracer) {
-    // SAFETY: each arm takes the cell for what its kind says it is.
-    unsafe {
-        if cell.kind() >= Kind::Object {
-            return trace_object(Object::from_cell(cell), tracer);
+fn trace_cell(cell: CellPtr, tracer: &mut Tracer) {
+    if cell.kind() >= Kind::Object {
+        Object(cell).trace_properties(tracer);
+        if cell.kind() <= Kind::SparseArray {
+            return;
         }
+    }
+    // SAFETY: each arm takes the cell for what its kind says that it is. A handle dereferences to the cell's fields.
+    unsafe {
         match cell.kind() {
+            Kind::Raw | Kind::BigInt | Kind::TextBuffer => {}
+            Kind::Object | Kind::Array | Kind::SparseArray => {}
             Kind::String | Kind::Rope => RawStr::from_cell(cell).trace_contents(tracer),
             Kind::Record => Record::trace_contents(cell, tracer),
-            Kind::Scope => {
-                let scope = Scope::from_cell(cell);
-                scope.parent.trace(tracer);
-                scope.slots().trace(tracer);
+            Kind::Scope => Scope::from_cell(cell).trace_contents(tracer),
+            Kind::Shape => (*Shape::from_cell(cell)).trace(tracer),
+            Kind::Table => Table::from_cell(cell).trace_contents(tracer),
+            Kind::Accessor => (*Accessor::from_cell(cell)).trace(tracer),
+            Kind::Payload => Object(cell).trace_payload(tracer),
+            Kind::Function => (*Function::from_cell(cell)).trace(tracer),
+            Kind::Native | Kind::Undetectable => (*NativeCell::from_cell(cell)).trace(tracer),
+            Kind::Bound => (*Bound::from_cell(cell)).trace(tracer),
+            Kind::Proxy | Kind::CallableProxy => (*Proxy::from_cell(cell)).trace(tracer),
+            super::typed_array::typed_array_kinds!() => {
+                (*TypedArray::from_cell(cell)).trace(tracer)
             }
-            Kind::Shape => Shape::from_cell(cell).trace_contents(tracer),
-            Kind::Table if tracer.is_major() => Table::from_cell(cell).keys().trace(tracer),
-            Kind::Accessor => {
-                let accessor = Accessor::from_cell(cell);
-                [accessor.getter, accessor.setter].trace(tracer);
-            }
-            _ => {}
         }
     }
 }
 
-#[inline(always)]
-fn trace_object(object: Object, tracer: &mut Tracer) {
-    object.shape().trace(tracer);
-    if let Some(storage) = object.slot_storage() {
-        tracer.mark(storage);
-    }
-    object.slots().trace(tracer);
-    if let Some(storage) = object.element_storage() {
-        tracer.mark(storage);
-    }
-    object.dense().trace(tracer);
-    if object.kind() > Kind::SparseArray {
-        trace_rest(object, tracer);
-    }
-}
-
-fn trace_rest(object: Object, tracer: &mut Tracer) {
-    if let Some(function) = object.as_function() {
-        tracer.mark(function.code_cell);
-        function.scope.trace(tracer);
-        function.instance_shape.trace(tracer);
-    } else if let Some(class) = object.class() {
-        // SAFETY: the class is the cell's own.
-        unsafe { (class.trace)(object.cell(), tracer) };
-        if class.weak && tracer.is_major() {
-            tracer.weak_holders.push(object.cell());
-        }
-    } else if let Some(native) = object.as_native() {
-        native.data.trace(tracer);
-    } else if let Some(array) = object.as_typed_array() {
-        array.buffer.trace(tracer);
-    } else if let Some(bound) = object.as_bound() {
-        bound.target.trace(tracer);
-        bound.this.trace(tracer);
-        bound.arguments.trace(tracer);
-    } else if let Some(parts) = object.as_proxy().and_then(|proxy| proxy.parts.get()) {
-        parts.trace(tracer);
+impl Object {
+    #[inline(always)]
+    fn trace_properties(self, visitor: &mut impl Visitor) {
+        self.shape.trace(visitor);
+        self.slot_storage().trace(visitor);
+        self.slot_fields().trace(visitor);
+        self.element_storage().trace(visitor);
+        self.element_fields().trace(visitor);
     }
 }

@@ -1,13 +1,14 @@
 //! Typed arrays: their layout, their bounds, and reading and writing one element.
 
 use super::function::object_handle;
-use super::{Buffer, Family, Instance, Object, ObjectLayout, Shape, Space};
-use crate::heap::{Heap, Kind, flag};
+use super::{Buffer, Element, Family, Instance, Object, Shape, Space};
+use crate::heap::{Heap, Kind, Trace};
 use crate::value::{BigInt, Value, number};
+use std::ops::Range;
 
+#[derive(Trace)]
 #[repr(C)]
-pub struct TypedArrayLayout {
-    head: ObjectLayout,
+pub struct TypedArrayFields {
     /// The address of its first element.
     pub data: usize,
     /// Its length up to 2^31, for as long as no buffer has been detached; 0 if its buffer is resizable.
@@ -18,11 +19,28 @@ pub struct TypedArrayLayout {
     pub declared_length: Option<usize>,
 }
 
+/// A pattern that matches the kind of any typed array.
+macro_rules! typed_array_kinds {
+    () => {
+        Kind::Int8Array
+            | Kind::Uint8Array
+            | Kind::Uint8ClampedArray
+            | Kind::Int16Array
+            | Kind::Uint16Array
+            | Kind::Int32Array
+            | Kind::Uint32Array
+            | Kind::Float16Array
+            | Kind::Float32Array
+            | Kind::Float64Array
+            | Kind::BigInt64Array
+            | Kind::BigUint64Array
+    };
+}
+pub(super) use typed_array_kinds;
+
 object_handle! {
     /// Its kind is its element type.
-    TypedArray => TypedArrayLayout, as_typed_array: Kind::Int8Array | Kind::Uint8Array | Kind::Uint8ClampedArray
-        | Kind::Int16Array | Kind::Uint16Array | Kind::Int32Array | Kind::Uint32Array | Kind::Float16Array
-        | Kind::Float32Array | Kind::Float64Array | Kind::BigInt64Array | Kind::BigUint64Array
+    TypedArray => TypedArrayFields, as_typed_array: typed_array_kinds!()
 }
 
 /// These are for the kinds of typed arrays.
@@ -87,21 +105,23 @@ impl TypedArray {
         byte_offset: usize,
         length: Option<usize>,
     ) -> TypedArray {
-        #[repr(C)]
-        struct Rest(usize, usize, Instance<Buffer>, usize, Option<usize>);
         let shape = Shape::root(heap, Some(prototype), Family::TypedArray);
-        let (bytes, size) = (buffer.get(heap).bytes(), kind.element_size());
+        let (memory, size) =
+            (buffer.get(heap).memory().expect("it is not detached"), kind.element_size());
+        assert!(matches!(kind, typed_array_kinds!()) && byte_offset.is_multiple_of(size));
         assert!(
-            (Kind::Int8Array..=Kind::BigUint64Array).contains(&kind)
-                && byte_offset.is_multiple_of(size)
+            byte_offset <= memory.len()
+                && length.unwrap_or(0) <= (memory.len() - byte_offset) / size
         );
-        assert!(length.unwrap_or(0) <= bytes[byte_offset..].len() / size);
-        let fixed_length =
-            length.filter(|_| !buffer.get(heap).is_resizable()).unwrap_or(0).min(1 << 31);
-        let rest =
-            Rest(bytes.as_ptr() as usize + byte_offset, fixed_length, buffer, byte_offset, length);
-        let object = Object::with_rest(heap, kind, shape, rest);
-        object.header.set(flag::ODD_ELEMENTS);
+        let fields = TypedArrayFields {
+            data: memory.start() as usize + byte_offset,
+            fixed_length: length.filter(|_| !memory.is_resizable()).unwrap_or(0).min(1 << 31),
+            buffer,
+            byte_offset,
+            declared_length: length,
+        };
+        let object = Object::with_fields(heap, kind, shape, fields);
+        object.set_odd_elements(true);
         TypedArray(object.0)
     }
 
@@ -118,22 +138,23 @@ impl TypedArray {
         Some(self.declared_length.unwrap_or(available)).filter(|&length| length <= available)
     }
 
-    /// Empty if it is detached or out of bounds.
+    /// Where a range of its elements lies in its buffer.
     #[inline]
-    pub fn bytes(self, heap: &Heap) -> &[u8] {
-        let size = self.length(heap).unwrap_or(0) * self.kind().element_size();
-        self.buffer
-            .get(heap)
-            .bytes()
-            .get(self.byte_offset..self.byte_offset + size)
-            .unwrap_or_default()
+    pub fn byte_range(self, elements: Range<usize>) -> Range<usize> {
+        let size = self.kind().element_size();
+        self.byte_offset + elements.start * size..self.byte_offset + elements.end * size
     }
 
-    #[inline]
-    pub fn bytes_mut(self, heap: &mut Heap) -> &mut [u8] {
-        let size = self.length(heap).unwrap_or(0) * self.kind().element_size();
-        let bytes = self.buffer.get_mut_untraced(heap).bytes_mut();
-        bytes.get_mut(self.byte_offset..self.byte_offset + size).unwrap_or_default()
+    /// Shows `look` the bytes of some elements, which are in bounds.
+    #[inline(always)]
+    pub fn read<T>(self, heap: &Heap, elements: Range<usize>, look: impl FnOnce(&[u8]) -> T) -> T {
+        self.buffer.get(heap).read(self.byte_range(elements), look)
+    }
+
+    /// Has `fill` overwrite the bytes of some elements, which are in bounds.
+    #[inline(always)]
+    pub fn write(self, heap: &mut Heap, elements: Range<usize>, fill: impl FnOnce(&mut [u8])) {
+        self.buffer.get_mut(heap).write(self.byte_range(elements), fill)
     }
 
     /// `None` past the end.
@@ -149,10 +170,10 @@ impl TypedArray {
         // SAFETY: in bounds and aligned.
         let bits = unsafe {
             match self.kind().element_size() {
-                1 => (self.data as *const u8).add(index).read().into(),
-                2 => (self.data as *const u16).add(index).read().into(),
-                4 => (self.data as *const u32).add(index).read().into(),
-                _ => (self.data as *const u64).add(index).read(),
+                1 => u8::load((self.data as *mut u8).add(index)).into(),
+                2 => u16::load((self.data as *mut u16).add(index)).into(),
+                4 => u32::load((self.data as *mut u32).add(index)).into(),
+                _ => u64::load((self.data as *mut u64).add(index)),
             }
         };
         Some(bits)
@@ -165,10 +186,10 @@ impl TypedArray {
             // SAFETY: in bounds and aligned.
             unsafe {
                 match self.kind().element_size() {
-                    1 => (self.data as *mut u8).add(index).write(bits as u8),
-                    2 => (self.data as *mut u16).add(index).write(bits as u16),
-                    4 => (self.data as *mut u32).add(index).write(bits as u32),
-                    _ => (self.data as *mut u64).add(index).write(bits),
+                    1 => u8::store(bits as u8, (self.data as *mut u8).add(index)),
+                    2 => u16::store(bits as u16, (self.data as *mut u16).add(index)),
+                    4 => u32::store(bits as u32, (self.data as *mut u32).add(index)),
+                    _ => u64::store(bits, (self.data as *mut u64).add(index)),
                 }
             }
         }

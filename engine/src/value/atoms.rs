@@ -93,7 +93,7 @@ impl Atoms {
             string.units.set(atom.units.get());
             string.header.extra.set(traits::FORWARDED | (atom.header.extra.get() & traits::WIDE));
         }
-        string.link.set(Some(atom.cell()));
+        string.link.set_in(heap, string.cell(), Some(atom.cell()));
         Ok(atom)
     }
 
@@ -133,7 +133,7 @@ impl Atoms {
         size_of_val(&self.buckets[..]) + self.atoms.capacity() * size_of::<Str>()
     }
 
-    pub fn prune(&mut self, tracer: &Tracer) {
+    pub(in crate::cells) fn prune(&mut self, tracer: &Tracer) {
         let mut atoms = std::mem::take(&mut self.atoms);
         let before = atoms.len();
         atoms.retain(|atom| tracer.has_reached(atom.cell()));

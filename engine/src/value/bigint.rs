@@ -74,9 +74,8 @@ impl BigInt {
         }
     }
 
-    /// The borrow may outlive the handle, but not the next safepoint that does not reach the cell.
     #[inline(always)]
-    pub fn digits<'a>(self) -> &'a [u64] {
+    pub fn digits(&self) -> &[u64] {
         let length = self.0.header().length.get() as usize;
         // SAFETY: `build` wrote at least these, and nothing changes them.
         unsafe { std::slice::from_raw_parts(self.0.field(size_of::<Header>()), length) }

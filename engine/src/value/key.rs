@@ -2,18 +2,16 @@
 
 use super::string::traits;
 use super::{Atoms, Str, Symbol, SymbolKind, Units, Value};
-use crate::heap::{Heap, Refused, trace_fields};
+use crate::heap::{Heap, Refused, Trace};
 use std::fmt;
 
 /// In the header's `extra` of an atom or symbol: some cache depends on what prototypes have under this key.
 const INHERITED: u16 = 1 << 15;
 
 /// An array index, an atom that spells none, or a symbol. Equal keys have equal bits, and no key is a young cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Trace)]
 #[repr(transparent)]
 pub struct Key(Value);
-
-trace_fields!(Key: 0);
 
 impl Key {
     /// Equal to no real key.

@@ -16,8 +16,10 @@ pub mod number;
 pub mod numeral;
 mod record;
 mod rope;
+mod slot;
 mod string;
 mod units;
+mod weak;
 
 pub use atoms::Atoms;
 pub use bigint::BigInt;
@@ -25,12 +27,14 @@ pub use builder::StringBuilder;
 pub use codegen::{opaque, short_loop, stack_pointer};
 pub use key::Key;
 pub use record::{Record, Symbol, SymbolKind};
+pub use slot::{Slot, trace_dirty_ranges};
 pub use string::{MAX_STRING_LENGTH, RawStr, Str, StringError};
 pub use units::Units;
 pub(crate) use units::with_units;
+pub use weak::{Ephemerons, Weak};
 
-use crate::heap::{CellPtr, Heap, Trace, Tracer, flag};
-use std::cell::Cell;
+use crate::heap::{CellPtr, trace_pointer};
+use std::marker::PhantomData;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[repr(u64)]
@@ -51,21 +55,29 @@ const CONSTANT_TAG: u64 = 0xFFFF;
 /// `==` compares bits: it is identity for objects, symbols and constants, but says little of numbers and strings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(transparent)]
-pub struct Value(u64);
+pub struct Value(u64, NotSend);
+
+/// A value may point into a heap, which only one thread at a time may use.
+type NotSend = PhantomData<*const ()>;
 
 impl Value {
-    pub const UNDEFINED: Value = Value(-1i64 as u64);
-    pub const NULL: Value = Value(-2i64 as u64);
-    pub const TRUE: Value = Value(-3i64 as u64);
-    pub const FALSE: Value = Value(-4i64 as u64);
+    pub const UNDEFINED: Value = Value::from_bits(-1i64 as u64);
+    pub const NULL: Value = Value::from_bits(-2i64 as u64);
+    pub const TRUE: Value = Value::from_bits(-3i64 as u64);
+    pub const FALSE: Value = Value::from_bits(-4i64 as u64);
     /// An absent element or an uninitialised binding. No script sees it.
-    pub const HOLE: Value = Value(-5i64 as u64);
+    pub const HOLE: Value = Value::from_bits(-5i64 as u64);
     /// From a native: it has rewritten its window, to be dispatched again.
-    pub const REDIRECT: Value = Value(-6i64 as u64);
+    pub const REDIRECT: Value = Value::from_bits(-6i64 as u64);
     /// From a native: it has replaced its own frame.
-    pub const SWITCHED: Value = Value(-7i64 as u64);
-    pub const ZERO: Value = Value(0);
-    pub const NAN: Value = Value::from_arithmetic(f64::NAN);
+    pub const SWITCHED: Value = Value::from_bits(-7i64 as u64);
+    pub const ZERO: Value = Value::from_bits(0);
+    pub const NAN: Value = Value::encode(f64::NAN);
+
+    #[inline(always)]
+    const fn from_bits(bits: u64) -> Value {
+        Value(bits, PhantomData)
+    }
 
     #[inline(always)]
     pub const fn bits(self) -> u64 {
@@ -74,19 +86,33 @@ impl Value {
 
     #[inline(always)]
     pub const fn int(value: i32) -> Value {
-        Value(value as u32 as u64)
+        Value::from_bits(value as u32 as u64)
     }
 
-    /// Keeps a whole number as a double. A NaN must be one that the processor made from canonical operands.
     #[inline(always)]
-    pub const fn from_arithmetic(value: f64) -> Value {
-        Value(value.to_bits().wrapping_add(DOUBLE_OFFSET))
+    const fn encode(value: f64) -> Value {
+        Value::from_bits(value.to_bits().wrapping_add(DOUBLE_OFFSET))
+    }
+
+    /// Like [`Self::double`], without the test for NaN.
+    ///
+    /// # Safety
+    /// If it is a NaN, the processor has made it from numbers or from `Value::NAN`. Other NaNs would read as pointers.
+    #[inline(always)]
+    pub const unsafe fn from_arithmetic(value: f64) -> Value {
+        Value::encode(value)
+    }
+
+    /// `None` for a NaN.
+    #[inline(always)]
+    pub fn unless_nan(value: f64) -> Option<Value> {
+        (!value.is_nan()).then(|| Value::encode(value))
     }
 
     /// Any double, kept as a double.
     #[inline(always)]
     pub fn double(value: f64) -> Value {
-        if value.is_nan() { Value::NAN } else { Value::from_arithmetic(value) }
+        if value.is_nan() { Value::NAN } else { Value::encode(value) }
     }
 
     /// Any double, as an int32 if it is one.
@@ -102,12 +128,12 @@ impl Value {
 
     #[inline(always)]
     pub const fn boolean(value: bool) -> Value {
-        Value(Value::FALSE.0 + value as u64)
+        Value::from_bits(Value::FALSE.0 + value as u64)
     }
 
     #[inline(always)]
-    pub fn from_cell(tag: Tag, cell: CellPtr) -> Value {
-        Value(cell.address() as u64 | (tag as u64) << TAG_SHIFT)
+    pub(in crate::cells) fn from_cell(tag: Tag, cell: CellPtr) -> Value {
+        Value::from_bits(cell.address() as u64 | (tag as u64) << TAG_SHIFT)
     }
 
     #[inline(always)]
@@ -122,7 +148,7 @@ impl Value {
 
     #[inline(always)]
     pub fn both_ints(self, other: Value) -> Option<(i32, i32)> {
-        Value(self.0 | other.0).is_int().then_some((self.0 as i32, other.0 as i32))
+        Value::from_bits(self.0 | other.0).is_int().then_some((self.0 as i32, other.0 as i32))
     }
 
     #[inline(always)]
@@ -292,80 +318,11 @@ macro_rules! from_integers {
         impl From<$type> for Value {
             #[inline(always)]
             fn from(value: $type) -> Value {
-                i32::try_from(value).map_or_else(|_| Value::from_arithmetic(value as f64), Value::int)
+                i32::try_from(value).map_or_else(|_| Value::encode(value as f64), Value::int)
             }
         }
     )*};
 }
 from_integers!(i8 u8 i16 u16 i32 u32 i64 u64 usize);
 
-impl Trace for Value {
-    #[inline(always)]
-    fn trace(&self, tracer: &mut Tracer) {
-        if let Some(cell) = self.as_cell() {
-            tracer.mark(cell);
-        }
-    }
-}
-
-/// A value inside a cell. Its setter is the write barrier.
-#[repr(transparent)]
-pub struct Field(Cell<Value>);
-
-impl Field {
-    /// For a cell that is being made.
-    #[inline(always)]
-    pub const fn new(value: Value) -> Field {
-        Field(Cell::new(value))
-    }
-
-    #[inline(always)]
-    pub fn get(&self) -> Value {
-        self.0.get()
-    }
-
-    #[inline(always)]
-    pub fn set(&self, heap: &mut Heap, owner: CellPtr, value: Value) {
-        if self.set_and_test(owner, value) {
-            self.remember(heap, owner);
-        }
-    }
-
-    /// Stores, and returns whether [`Self::remember`] must follow. Split so that a handler can jump to the rest.
-    #[inline(always)]
-    #[must_use]
-    pub fn set_and_test(&self, owner: CellPtr, value: Value) -> bool {
-        self.0.set(value);
-        owner.header().has(flag::BARRIER) && value.as_cell().is_some_and(|cell| !cell.is_old())
-    }
-
-    #[inline(never)]
-    pub fn remember(&self, heap: &mut Heap, owner: CellPtr) {
-        /// With more values than this, noting one address is cheaper than scanning the owner again.
-        const BIG: u32 = 128;
-        let header = owner.header();
-        if header.length.get().max(header.extra.get().into()) > BIG {
-            // SAFETY: an owner whose storage is young has already been remembered, and has no barrier.
-            unsafe { heap.remember_address(self as *const Field as usize) };
-        } else {
-            heap.barrier(owner);
-        }
-    }
-}
-
-impl Trace for Field {
-    #[inline(always)]
-    fn trace(&self, tracer: &mut Tracer) {
-        self.get().trace(tracer);
-    }
-}
-
-/// Traces the values at addresses that the write barrier noted.
-pub fn trace_dirty_ranges(ranges: Vec<std::ops::Range<usize>>, tracer: &mut Tracer) {
-    for range in ranges {
-        // SAFETY: each address was that of a `Field` in old storage, which only a major collection frees, and that
-        // empties the list. Element storage overwrites a field with something else only if it looks like an int32.
-        unsafe { std::slice::from_raw_parts(range.start as *const Value, range.len() / 8) }
-            .trace(tracer);
-    }
-}
+trace_pointer!(Value, |value| value.as_cell());

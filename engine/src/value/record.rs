@@ -1,7 +1,9 @@
 //! Cells that hold a Rust value: symbols, and the engine's own records.
 
 use super::{Str, Tag, Units, Value};
-use crate::heap::{CellPtr, Finalizer, Header, Heap, Kind, Trace, Tracer, trace_fields};
+use crate::heap::{
+    CellPtr, Field, Finalizer, Header, Heap, Kind, Named, StableName, Trace, Tracer, trace_pointer,
+};
 use std::any::TypeId;
 use std::fmt;
 use std::marker::PhantomData;
@@ -9,6 +11,7 @@ use std::ops::Deref;
 
 struct RecordType {
     id: TypeId,
+    name: StableName,
     trace: unsafe fn(CellPtr, &mut Tracer),
     finalizer: Finalizer,
 }
@@ -20,14 +23,16 @@ struct RecordLayout<T> {
     value: T,
 }
 
-/// It is shared, so a part that changes is in a `Cell`. Storing a young cell there needs `Heap::barrier`.
+/// A cell that holds a `T`, and dereferences to it. The `T` is shared, so a part that changes is in a `Cell`, or in a
+/// [`Field`] if it refers to cells.
 #[repr(transparent)]
 pub struct Record<T>(CellPtr, PhantomData<T>);
 
-impl<T: Trace + 'static> Record<T> {
+impl<T: Named + 'static> Record<T> {
     // SAFETY: these are only ever applied to the cells that `new` makes with this type.
     const TYPE: &'static RecordType = &RecordType {
         id: TypeId::of::<T>(),
+        name: T::NAME,
         trace: |cell, tracer| T::trace(&Record::<T>(cell, PhantomData), tracer),
         finalizer: Finalizer {
             outside_bytes: |cell| T::outside_bytes(&Record::<T>(cell, PhantomData)),
@@ -72,11 +77,19 @@ impl<T> Record<T> {
         self.0
     }
 
-    /// The borrow may outlive the handle, but not the next safepoint that does not reach the record.
+    /// Its contents, for as long as the heap is borrowed and so cannot collect.
     #[inline(always)]
-    pub fn get<'a>(self) -> &'a T {
+    pub fn borrow_with(self, _heap: &Heap) -> &T {
         // SAFETY: the cell is live, and was made with this type.
         unsafe { &(*self.0.field::<RecordLayout<T>>(0)).value }
+    }
+
+    /// Stores into one of its fields, and remembers the record. See [`Field::set`] for the other way.
+    #[inline(always)]
+    pub fn set<V: Trace + Copy>(self, heap: &mut Heap, field: &Field<V>, value: V) {
+        let offset = std::ptr::from_ref(field).addr().wrapping_sub(self.0.address());
+        assert!(offset < size_of::<RecordLayout<T>>(), "the field is another cell's");
+        field.set_in(heap, self.0, value);
     }
 
     /// As a value that no script may see.
@@ -93,9 +106,15 @@ fn record_type(cell: CellPtr) -> &'static RecordType {
 impl Record<()> {
     /// # Safety
     /// `cell` is a record.
-    pub unsafe fn trace_contents(cell: CellPtr, tracer: &mut Tracer) {
+    pub(in crate::cells) unsafe fn trace_contents(cell: CellPtr, tracer: &mut Tracer) {
         // SAFETY: the record's own type accepts it.
-        unsafe { (record_type(cell).trace)(cell, tracer) }
+        tracer.visit_holder(cell, |tracer| unsafe { (record_type(cell).trace)(cell, tracer) });
+    }
+
+    /// # Safety
+    /// `cell` is a record.
+    pub(in crate::cells) unsafe fn name_of(cell: CellPtr) -> StableName {
+        record_type(cell).name
     }
 }
 
@@ -120,18 +139,14 @@ impl<T> Deref for Record<T> {
 
     #[inline(always)]
     fn deref(&self) -> &T {
-        self.get()
+        // SAFETY: the cell is live, and was made with this type.
+        unsafe { &(*self.0.field::<RecordLayout<T>>(0)).value }
     }
 }
 
-impl<T> Trace for Record<T> {
-    #[inline]
-    fn trace(&self, tracer: &mut Tracer) {
-        tracer.mark(self.0);
-    }
-}
+trace_pointer!(<T> Record<T>, |record| Some(record.0));
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Trace)]
 pub enum SymbolKind {
     Unique,
     /// From `Symbol.for`.
@@ -140,12 +155,12 @@ pub enum SymbolKind {
     Private,
 }
 
+#[derive(Trace)]
+#[trace(name = "Symbol")]
 pub struct SymbolData {
     pub description: Option<Str>,
     pub kind: SymbolKind,
 }
-
-trace_fields!(SymbolData: description);
 
 pub type Symbol = Record<SymbolData>;
 
@@ -159,7 +174,8 @@ impl Symbol {
 
 impl fmt::Display for Symbol {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let description = self.description.map_or(Units::Latin1(&[]), Str::units).abridged();
+        let description =
+            self.description.as_ref().map_or(Units::Latin1(&[]), Str::units).abridged();
         match self.kind {
             SymbolKind::Private => description.fmt(out),
             _ => write!(out, "Symbol({description})"),

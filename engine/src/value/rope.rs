@@ -4,7 +4,7 @@
 //! without changing any other string, which keeps `s += x` linear even when `s` is read in between.
 
 use super::string::{MAX_STRING_LENGTH, StringError, StringLayout, write_many_units, write_units};
-use super::{RawStr, Str, Units};
+use super::{RawStr, Str, Units, Value};
 use crate::heap::{CellPtr, Heap, Kind, Refused, Stop};
 
 /// Shorter results are copied outright.
@@ -55,11 +55,24 @@ impl TextBuffer {
 impl Str {
     /// A copy of a few short parts, one after another.
     #[inline(always)]
-    pub fn joined<'a>(heap: &mut Heap, parts: impl Iterator<Item = Units<'a>> + Clone) -> Str {
+    pub fn joined(heap: &mut Heap, parts: &[Units<'_>]) -> Str {
+        Str::join(heap, parts.iter().copied())
+    }
+
+    /// The same, for those of `parts` that are flat strings.
+    #[inline(always)]
+    pub fn joined_values(heap: &mut Heap, parts: &[Value]) -> Str {
+        Str::join(heap, parts.iter().filter_map(Value::flat_units))
+    }
+
+    /// `parts` gives the same units each time that it is cloned.
+    #[inline(always)]
+    fn join<'a>(heap: &mut Heap, parts: impl Iterator<Item = Units<'a>> + Clone) -> Str {
         let measure = |(length, wide), part: Units<'_>| {
             (length + part.len(), wide | matches!(part, Units::Utf16(_)))
         };
         let (length, wide) = parts.clone().fold((0, false), measure);
+        assert!(length <= MAX_STRING_LENGTH);
         let joined = Str::uninitialized(heap, length, wide);
         let mut to = joined.units.get();
         for part in parts {
@@ -99,7 +112,7 @@ impl RawStr {
         }
         if let (Some(left), Some(right)) = (self.as_flat(), right.as_flat()) {
             if length < MIN_ROPE {
-                return Ok(Str::joined(heap, [left.units(), right.units()].into_iter()).raw());
+                return Ok(Str::joined(heap, &[left.units(), right.units()]).raw());
             }
             if wide == left.is_wide()
                 && right.len() <= Stop::STRIDE
@@ -163,9 +176,10 @@ impl RawStr {
         unsafe { self.write_to(start, wide, kept, &heap.stop) }?;
         heap.unpaid_work += self.len() - kept;
         self.header.kind.set(Kind::String);
-        heap.barrier(self.cell());
         // SAFETY: it has just become flat.
-        Ok(unsafe { Str::from_cell(self.cell()) }.point_at(start, Some(buffer.0)))
+        let flat = unsafe { Str::from_cell(self.cell()) }.point_at(start, None);
+        flat.link.set_in(heap, flat.cell(), Some(buffer.0));
+        Ok(flat)
     }
 
     /// Loops down the longer half and recurses into the shorter, so the depth is logarithmic.

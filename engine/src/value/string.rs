@@ -1,7 +1,7 @@
 //! String cells. A flat one has its units inline, or points into those of the cell in its `link`.
 
 use super::{Tag, Units, Value};
-use crate::heap::{CellPtr, Header, Heap, Kind, Refused, Stop, Trace, Tracer, handle};
+use crate::heap::{CellPtr, Field, Header, Heap, Kind, Refused, Stop, Trace, Visitor, handle};
 use std::cell::Cell;
 use std::fmt;
 use std::ops::Range;
@@ -45,7 +45,7 @@ pub struct StringLayout {
     /// The address of the units; in a rope, how many ropes lie down its left side.
     pub(super) units: Cell<usize>,
     /// The owner of the units, or the atom; in a rope, the left half.
-    pub(super) link: Cell<Option<CellPtr>>,
+    pub(super) link: Field<Option<CellPtr>>,
     /// Inline units follow directly. A rope has its right half here instead.
     pub(super) hash: Cell<u32>,
 }
@@ -93,20 +93,25 @@ impl RawStr {
         (self.0.kind() == Kind::String).then_some(Str(self.0))
     }
 
-    pub fn trace_contents(self, tracer: &mut Tracer) {
-        if let Some(link) = self.link.get() {
-            tracer.mark(link);
-        }
+    pub(in crate::cells) fn trace_contents(self, visitor: &mut impl Visitor) {
+        self.link.trace(visitor);
         if self.0.kind() == Kind::Rope {
-            self.halves().1.trace(tracer);
+            self.halves().1.trace(visitor);
         }
     }
 }
 
 impl Str {
-    /// The borrow may outlive the handle, but not the next safepoint that does not reach the string.
     #[inline(always)]
-    pub fn units<'a>(self) -> Units<'a> {
+    pub fn units(&self) -> Units<'_> {
+        // SAFETY: the borrow is the handle's.
+        unsafe { self.units_unbound() }
+    }
+
+    /// # Safety
+    /// The borrow lasts no longer than some handle or value that refers to the string.
+    #[inline(always)]
+    unsafe fn units_unbound<'a>(self) -> Units<'a> {
         let (address, length) = (self.units.get(), self.len());
         // SAFETY: a flat string's units are initialised, and never change.
         unsafe {
@@ -186,6 +191,7 @@ impl Str {
     /// Copies `units`, which are at most [`MAX_STRING_LENGTH`], narrowing them if they fit.
     #[inline]
     pub fn new(heap: &mut Heap, units: Units<'_>) -> Str {
+        assert!(units.len() <= MAX_STRING_LENGTH);
         let wide = units.needs_utf16();
         let string = Str::uninitialized(heap, units.len(), wide);
         // SAFETY: the string has room for them in this width.
@@ -205,6 +211,7 @@ impl Str {
 
     #[cold]
     fn new_long(heap: &mut Heap, units: Units<'_>) -> Result<Str, Refused> {
+        assert!(units.len() <= MAX_STRING_LENGTH);
         let mut wide = false;
         heap.stop.pace(units.len(), |part| wide = wide || units.slice(part).needs_utf16())?;
         heap.reserve(units.len() << usize::from(wide))?;
@@ -300,6 +307,13 @@ impl Value {
     #[inline(always)]
     pub fn as_flat_string(self) -> Option<Str> {
         self.as_raw_string()?.as_flat()
+    }
+
+    /// The units of a flat string.
+    #[inline(always)]
+    pub fn flat_units(&self) -> Option<Units<'_>> {
+        // SAFETY: the borrow is this value's.
+        self.as_flat_string().map(|string| unsafe { string.units_unbound() })
     }
 }
 

@@ -18,11 +18,8 @@ pub fn frames(cx: &mut Context) -> Vec<Frame> {
 /// The global `let`, `const` and `class` variables of all scripts, which are no properties of the global object.
 pub fn global_variables(cx: &mut Context) -> Vec<Variable> {
     let lexicals = cx.vm().realm().lexicals;
-    let slots: Vec<_> = lexicals
-        .shape()
-        .entries()
-        .map(|(slot, key, _)| (key, lexicals.slots()[slot].get()))
-        .collect();
+    let slots: Vec<_> =
+        lexicals.shape().entries().map(|(slot, key, _)| (key, lexicals.slot(slot))).collect();
     let variable = |(key, slot): (raw::Key, raw::Value)| Variable {
         name: key.to_string(),
         value: contents(cx, slot),

@@ -24,10 +24,9 @@ struct Sampler {
     usual_period: i32,
 }
 
-#[derive(Default)]
-struct Slot(Option<Box<Sampler>>);
-
-impl Trace for Slot {}
+#[derive(Default, Trace)]
+#[trace(name = "Sampler")]
+struct Slot(#[trace(plain)] Option<Box<Sampler>>);
 
 impl State for Slot {}
 

@@ -1,7 +1,7 @@
 //! Stopping a script between statements.
 
 use super::frame::{Frame, frames_from};
-use crate::api::raw::{self, Coroutine, JsResult, State, Trace, Tracer, Vm};
+use crate::api::raw::{self, Coroutine, JsResult, State, Trace, Vm};
 use crate::api::{Context, Location, Result, Value};
 
 /// Decides where scripts stop, and what happens then. While one of its methods runs, scripts do not stop.
@@ -62,10 +62,13 @@ pub enum Step {
     Out(usize),
 }
 
-#[derive(Default)]
+#[derive(Default, Trace)]
+#[trace(name = "DebugSession")]
 struct Session {
     /// `None` while it runs.
+    #[trace(plain)]
     debugger: Option<Box<dyn Debugger>>,
+    #[trace(plain)]
     step: Option<Step>,
     /// That of the frame which the step is about.
     coroutine: Option<raw::Instance<Coroutine>>,
@@ -74,14 +77,6 @@ struct Session {
     has_stopped_here: bool,
     /// What was thrown last, and from where. Without a debugger, only what is no error is noted.
     last_throw: Option<(raw::Value, raw::CallSite)>,
-}
-
-impl Trace for Session {
-    fn trace(&self, tracer: &mut Tracer) {
-        self.coroutine.trace(tracer);
-        self.last_throw.map(|throw| throw.0).trace(tracer);
-        self.last_throw.map(|throw| throw.1).trace(tracer);
-    }
 }
 
 impl State for Session {}

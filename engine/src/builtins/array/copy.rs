@@ -7,7 +7,7 @@ use crate::builtins::prelude::*;
 
 /// A copy with `undefined` for each hole.
 fn filled_copy(vm: &mut Vm, array: Object) -> JsResult<Object> {
-    let copy = vm.array_of(array.dense())?;
+    let copy = vm.copy_of_array(array)?;
     in_steps(vm, copy.dense_length(), |vm, part| {
         copy.change_elements(vm, |all| {
             all[part]
@@ -21,7 +21,7 @@ fn filled_copy(vm: &mut Vm, array: Object) -> JsResult<Object> {
 /// `$copyList(list)`.
 pub fn list(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let list = vm.require_object(vm.arg(call, 0))?;
-    vm.array_of(list.dense()).map(Value::from)
+    vm.copy_of_array(list).map(Value::from)
 }
 
 pub fn from(vm: &mut Vm, call: Call) -> JsResult<Value> {
@@ -32,10 +32,10 @@ pub fn from(vm: &mut Vm, call: Call) -> JsResult<Value> {
         }
         let key = vm.symbols.iterator;
         if items.as_object().and_then(|items| vm.peek(items, key)).is_some_and(Value::is_callable) {
-            return vm.continue_in(call, "arrayFromIterable");
+            return vm.continue_in(call, Helper::ArrayFromIterable);
         }
     }
-    vm.continue_in(call, "arrayFrom")
+    vm.continue_in(call, Helper::ArrayFrom)
 }
 
 pub fn slice(vm: &mut Vm, call: Call) -> JsResult<Value> {
@@ -44,14 +44,14 @@ pub fn slice(vm: &mut Vm, call: Call) -> JsResult<Value> {
         if let Some(range) = span(start, end, array.dense_length())
             && has_plain_species(vm, array)
         {
-            return vm.array_of(&array.dense()[range]).map(Value::from);
+            return vm.array_from(array, range).map(Value::from);
         }
     } else if let Some(object) = this.as_object().filter(|object| !object.is_array())
         && let Some(copy) = slice_array_like(vm, object, start, end)?
     {
         return Ok(copy.into());
     }
-    vm.continue_in(call, "arraySlice")
+    vm.continue_in(call, Helper::ArraySlice)
 }
 
 /// For `arguments` and its like: `None` unless the length and each element wanted are data properties.
@@ -65,10 +65,10 @@ fn slice_array_like(
     let Some(range) = length.and_then(|length| span(start, end, length.max(0) as usize)) else {
         return Ok(None);
     };
-    if let Some(elements) = object.dense().get(range.clone())
+    if let Some(elements) = object.dense(vm).get(range.clone())
         && !elements.contains(&Value::HOLE)
     {
-        return vm.array_of(elements).map(Some);
+        return vm.array_from(object, range).map(Some);
     }
     let copy = vm.new_array(&[]);
     for index in range {
@@ -81,16 +81,16 @@ fn slice_array_like(
 
 pub fn concat(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let Some((first, length)) = concatenated_length(vm, call)? else {
-        return vm.continue_in(call, "arrayConcat");
+        return vm.continue_in(call, Helper::ArrayConcat);
     };
     vm.work(length)?;
     let result = vm.new_array(&[]);
     result.reserve_elements(vm, length)?;
-    result.extend_elements(vm, first.dense())?;
+    result.extend_from(vm, first, 0..first.dense_length())?;
     for index in 0..call.argc() {
         let item = vm.counted_arg(call, index)?;
         match readable(vm, item) {
-            Some(array) => result.extend_elements(vm, array.dense())?,
+            Some(array) => result.extend_from(vm, array, 0..array.dense_length())?,
             None => result.push_element(vm, item)?,
         }
     }
@@ -123,7 +123,7 @@ fn concatenated_length(vm: &mut Vm, call: Call) -> JsResult<Option<(Object, usiz
 
 pub fn to_reversed(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let Some(array) = readable(vm, vm.this(call)) else {
-        return vm.continue_in(call, "arrayToReversed");
+        return vm.continue_in(call, Helper::ArrayToReversed);
     };
     let copy = filled_copy(vm, array)?;
     super::edit::reverse_elements(vm, copy)?;
@@ -139,5 +139,5 @@ pub fn with(vm: &mut Vm, call: Call) -> JsResult<Value> {
         copy.set_element(vm, index, value);
         return Ok(copy.into());
     }
-    vm.continue_in(call, "arrayWith")
+    vm.continue_in(call, Helper::ArrayWith)
 }

@@ -6,27 +6,29 @@ use crate::builtins::prelude::*;
 use std::ops::Range;
 
 pub fn push(vm: &mut Vm, call: Call) -> JsResult<Value> {
-    let Some(array) = this_plain(vm, call) else { return vm.continue_in(call, "arrayPush") };
+    let Some(array) = this_plain(vm, call) else { return vm.continue_in(call, Helper::ArrayPush) };
     let (heap, values) = vm.heap_and_rest(call, 0);
     array.extend_elements(heap, values)?;
     Ok(array.dense_length().into())
 }
 
 pub fn pop(vm: &mut Vm, call: Call) -> JsResult<Value> {
-    let Some(array) = this_plain(vm, call) else { return vm.continue_in(call, "arrayPop") };
+    let Some(array) = this_plain(vm, call) else { return vm.continue_in(call, Helper::ArrayPop) };
     array.shrink_elements(vm);
-    Ok(array.pop_element().and_then(Value::present).unwrap_or_default())
+    Ok(array.pop_element(vm).and_then(Value::present).unwrap_or_default())
 }
 
 pub fn shift(vm: &mut Vm, call: Call) -> JsResult<Value> {
-    let Some(array) = this_plain(vm, call) else { return vm.continue_in(call, "arrayShift") };
-    let Some(&first) = array.dense().first() else { return Ok(Value::UNDEFINED) };
+    let Some(array) = this_plain(vm, call) else { return vm.continue_in(call, Helper::ArrayShift) };
+    let Some(&first) = array.dense(vm).first() else { return Ok(Value::UNDEFINED) };
     array.splice_elements(vm, 0..1, &[])?;
     Ok(first.present().unwrap_or_default())
 }
 
 pub fn unshift(vm: &mut Vm, call: Call) -> JsResult<Value> {
-    let Some(array) = this_plain(vm, call) else { return vm.continue_in(call, "arrayUnshift") };
+    let Some(array) = this_plain(vm, call) else {
+        return vm.continue_in(call, Helper::ArrayUnshift);
+    };
     let (heap, values) = vm.heap_and_rest(call, 0);
     array.splice_elements(heap, 0..0, values)?;
     Ok(array.dense_length().into())
@@ -35,8 +37,10 @@ pub fn unshift(vm: &mut Vm, call: Call) -> JsResult<Value> {
 pub fn splice(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let array = this_plain(vm, call).filter(|&array| has_plain_species(vm, array));
     let range = array.and_then(|array| spliced_range(vm, call, array.dense_length()));
-    let Some((array, range)) = array.zip(range) else { return vm.continue_in(call, "arraySplice") };
-    let removed = vm.array_of(&array.dense()[range.clone()])?;
+    let Some((array, range)) = array.zip(range) else {
+        return vm.continue_in(call, Helper::ArraySplice);
+    };
+    let removed = vm.array_from(array, range.clone())?;
     vm.work(range.start.min(array.dense_length() - range.end))?;
     let (heap, values) = vm.heap_and_rest(call, 2);
     array.splice_elements(heap, range, values)?;
@@ -50,7 +54,9 @@ fn spliced_range(vm: &Vm, call: Call, length: usize) -> Option<Range<usize>> {
 }
 
 pub fn reverse(vm: &mut Vm, call: Call) -> JsResult<Value> {
-    let Some(array) = this_plain(vm, call) else { return vm.continue_in(call, "arrayReverse") };
+    let Some(array) = this_plain(vm, call) else {
+        return vm.continue_in(call, Helper::ArrayReverse);
+    };
     reverse_elements(vm, array).map(|()| array.into())
 }
 
@@ -67,10 +73,11 @@ pub fn reverse_elements(vm: &mut Vm, array: Object) -> JsResult<()> {
 pub fn fill(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let ([value, start, end], array) = (vm.arguments(call), this_plain(vm, call));
     let range = array.and_then(|array| span(start, end, array.dense_length()));
-    let Some((array, range)) = array.zip(range) else { return vm.continue_in(call, "arrayFill") };
-    let fields = &array.dense_fields()[range];
-    in_steps(vm, fields.len(), |vm, part| {
-        fields[part].iter().for_each(|field| field.set(vm, array.cell(), value));
+    let Some((array, range)) = array.zip(range) else {
+        return vm.continue_in(call, Helper::ArrayFill);
+    };
+    in_steps(vm, range.len(), |vm, part| {
+        array.fill_elements(vm, range.start + part.start..range.start + part.end, value);
     })?;
     Ok(array.into())
 }
@@ -79,7 +86,7 @@ pub fn copy_within(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let ([target, start, end], array) = (vm.arguments(call), this_plain(vm, call));
     let range = array.and_then(|array| span(start, end, array.dense_length()));
     let (Some(array), Some(range), Some(target)) = (array, range, integer(target, 0)) else {
-        return vm.continue_in(call, "arrayCopyWithin");
+        return vm.continue_in(call, Helper::ArrayCopyWithin);
     };
     let target = clamp_relative(target, array.dense_length());
     let count = range.len().min(array.dense_length() - target);

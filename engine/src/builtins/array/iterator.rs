@@ -9,7 +9,7 @@ pub static PROTOTYPE: Intrinsic =
         .inheriting(&iterator::PROTOTYPE);
 
 /// What an iterator gives for each element.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Trace)]
 pub enum Part {
     Key,
     Value,
@@ -27,15 +27,14 @@ impl Part {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Trace)]
+#[trace(name = "ArrayIterator")]
 struct ArrayIterator {
     /// `None` once it has ended.
     target: Option<Object>,
     index: u64,
     part: Part,
 }
-
-trace_fields!(ArrayIterator: target);
 
 impl Payload for ArrayIterator {
     const CLASS: &'static str = "Array Iterator";
@@ -63,7 +62,7 @@ fn next(vm: &mut Vm, call: Call) -> JsResult<Value> {
     }
     let state =
         [target.into(), index.into(), (part != Part::Value).into(), (part != Part::Key).into()];
-    vm.continue_with(call, "arrayIteratorNext", iterator.into(), &state)
+    vm.continue_with(call, Helper::ArrayIteratorNext, iterator.into(), &state)
 }
 
 fn step(vm: &mut Vm, this: Value) -> JsResult<Option<Value>> {
@@ -77,10 +76,10 @@ fn step(vm: &mut Vm, this: Value) -> JsResult<Option<Value>> {
         return Ok(None);
     };
     if element.is_hole() {
-        iterator.get_mut_untraced(vm).target = None;
+        iterator.get_mut(vm).target = None;
         return Ok(Some(Value::HOLE));
     }
-    iterator.get_mut_untraced(vm).index += 1;
+    iterator.get_mut(vm).index += 1;
     Ok(Some(part.of(vm, index.into(), element)))
 }
 
@@ -90,7 +89,7 @@ fn peek_element(vm: &mut Vm, target: Object, index: usize) -> Option<Value> {
     if let Some(array) = readable(vm, target.into()) {
         return Some(
             array
-                .dense()
+                .dense(vm)
                 .get(index)
                 .map_or(Value::HOLE, |value| value.present().unwrap_or_default()),
         );
@@ -108,8 +107,7 @@ fn peek_element(vm: &mut Vm, target: Object, index: usize) -> Option<Value> {
 /// `$moveArrayIterator(iterator, index)`. An index of `undefined` ends it.
 pub fn move_to(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let [iterator, index] = vm.arguments(call);
-    let iterator =
-        iterator.downcast::<ArrayIterator>().expect("`next` has checked it").get_mut_untraced(vm);
+    let iterator = iterator.downcast::<ArrayIterator>().expect("`next` has checked it").get_mut(vm);
     match index.as_number() {
         Some(index) => iterator.index = index as u64,
         None => iterator.target = None,

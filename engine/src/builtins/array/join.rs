@@ -8,11 +8,11 @@ use rustc_hash::FxHashSet;
 pub fn join(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let (array, separator) = (readable(vm, vm.this(call)), vm.arg(call, 0));
     let array = match array.filter(|_| !separator.is_object()) {
-        Some(array) if !any(vm, array.dense(), Value::is_object)? => array,
-        _ => return vm.continue_in(call, "arrayJoin"),
+        Some(array) if !any(vm, array, Value::is_object)? => array,
+        _ => return vm.continue_in(call, Helper::ArrayJoin),
     };
     let separator = separator_from(vm, separator)?;
-    if let &[only] = array.dense()
+    if let &[only] = array.dense(vm)
         && only.is_string()
     {
         return Ok(only);
@@ -62,17 +62,17 @@ fn append(vm: &mut Vm, text: &mut StringBuilder, part: Str) -> JsResult<()> {
 }
 
 /// The objects being joined. Their frames keep them alive.
-#[derive(Default)]
+#[derive(Default, Trace)]
+#[trace(name = "ArrayJoins")]
 struct Joins {
     /// Each with the depth of the frame that joins it, the innermost last.
     open: Vec<(Value, usize)>,
+    #[trace(cache)]
     objects: FxHashSet<Value>,
 }
 
-impl Trace for Joins {}
-
 impl State for Joins {
-    fn terminated(&mut self, depth: usize) {
+    fn terminated(&mut self, _: &mut crate::heap::Heap, depth: usize) {
         while let Some((object, _)) = self.open.pop_if(|&mut (_, opened_at)| opened_at > depth) {
             self.objects.remove(&object);
         }

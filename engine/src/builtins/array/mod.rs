@@ -21,8 +21,8 @@ pub static CONSTRUCTOR: Intrinsic = Intrinsic::constructor(
     &[
         method("isArray", 1, |vm, call| vm.is_array(vm.arg(call, 0)).map(Value::from)),
         method("from", 1, copy::from),
-        hosted("fromAsync", 1, "arrayFromAsync"),
-        hosted("of", 0, "arrayOf"),
+        hosted("fromAsync", 1, Helper::ArrayFromAsync),
+        hosted("of", 0, Helper::ArrayOf),
         SPECIES,
     ],
 );
@@ -35,10 +35,10 @@ pub static PROTOTYPE: Intrinsic = Intrinsic::custom(
         method("concat", 1, copy::concat),
         method("copyWithin", 2, edit::copy_within),
         method("fill", 1, edit::fill),
-        hosted("find", 1, "arrayFind"),
-        hosted("findIndex", 1, "arrayFindIndex"),
-        hosted("findLast", 1, "arrayFindLast"),
-        hosted("findLastIndex", 1, "arrayFindLastIndex"),
+        hosted("find", 1, Helper::ArrayFind),
+        hosted("findIndex", 1, Helper::ArrayFindIndex),
+        hosted("findLast", 1, Helper::ArrayFindLast),
+        hosted("findLastIndex", 1, Helper::ArrayFindLastIndex),
         method("lastIndexOf", 1, search::last_index_of),
         method("pop", 0, edit::pop).inline(Inline::Pop),
         method("push", 1, edit::push).inline(Inline::Push),
@@ -54,20 +54,20 @@ pub static PROTOTYPE: Intrinsic = Intrinsic::custom(
         method("keys", 0, |vm, call| iterate(vm, call, Part::Key)),
         method("entries", 0, |vm, call| iterate(vm, call, Part::Entry)),
         alias("values", &VALUES),
-        hosted("forEach", 1, "arrayForEach"),
-        hosted("filter", 1, "arrayFilter"),
-        hosted("flat", 0, "arrayFlat"),
-        hosted("flatMap", 1, "arrayFlatMap"),
-        hosted("map", 1, "arrayMap"),
-        hosted("every", 1, "arrayEvery"),
-        hosted("some", 1, "arraySome"),
-        hosted("reduce", 1, "arrayReduce"),
-        hosted("reduceRight", 1, "arrayReduceRight"),
+        hosted("forEach", 1, Helper::ArrayForEach),
+        hosted("filter", 1, Helper::ArrayFilter),
+        hosted("flat", 0, Helper::ArrayFlat),
+        hosted("flatMap", 1, Helper::ArrayFlatMap),
+        hosted("map", 1, Helper::ArrayMap),
+        hosted("every", 1, Helper::ArrayEvery),
+        hosted("some", 1, Helper::ArraySome),
+        hosted("reduce", 1, Helper::ArrayReduce),
+        hosted("reduceRight", 1, Helper::ArrayReduceRight),
         method("toReversed", 0, copy::to_reversed),
-        hosted("toSorted", 1, "arrayToSorted"),
-        hosted("toSpliced", 2, "arrayToSpliced"),
+        hosted("toSorted", 1, Helper::ArrayToSorted),
+        hosted("toSpliced", 2, Helper::ArrayToSpliced),
         method("with", 2, copy::with),
-        hosted("toLocaleString", 0, "arrayToLocaleString"),
+        hosted("toLocaleString", 0, Helper::ArrayToLocaleString),
         alias("toString", &TO_STRING),
         alias("[Symbol.iterator]", &VALUES),
         alias("[Symbol.unscopables]", &UNSCOPABLES).with_attributes(Attributes::CONFIGURABLE),
@@ -78,7 +78,7 @@ pub static VALUES: Intrinsic =
     Intrinsic::function(Native::new("values", 0, |vm, call| iterate(vm, call, Part::Value)));
 
 /// Typed arrays share it.
-pub static TO_STRING: Intrinsic = Intrinsic::hosted("toString", 0, "arrayToString");
+pub static TO_STRING: Intrinsic = Intrinsic::hosted("toString", 0, Helper::ArrayToString);
 
 static UNSCOPABLES: Intrinsic = Intrinsic::object(&[
     unscopable("at"),
@@ -168,7 +168,7 @@ fn species_create(vm: &mut Vm, call: Call) -> JsResult<Value> {
         Some((original, length)) if has_plain_species(vm, original) => {
             with_length(vm, vm.realm().array_shape, length).map(Value::from)
         }
-        _ => vm.continue_in(call, "arraySpeciesCreate"),
+        _ => vm.continue_in(call, Helper::ArraySpeciesCreate),
     }
 }
 

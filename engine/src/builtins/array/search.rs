@@ -2,6 +2,7 @@
 
 use super::{clamp_relative, find_in_steps, integer, position, readable};
 use crate::builtins::prelude::*;
+use std::ops::Range;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Direction {
@@ -12,7 +13,7 @@ pub enum Direction {
 impl Direction {
     /// The part of `0..length` that comes as far along in this direction as `part` does going forward.
     #[inline(always)]
-    pub fn orient(self, part: std::ops::Range<usize>, length: usize) -> std::ops::Range<usize> {
+    pub fn orient(self, part: Range<usize>, length: usize) -> Range<usize> {
         if self == Direction::Forward { part } else { length - part.end..length - part.start }
     }
 
@@ -27,7 +28,7 @@ impl Direction {
 
 pub fn at(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let Some((array, index)) = readable(vm, vm.this(call)).zip(integer(vm.arg(call, 0), 0)) else {
-        return vm.continue_in(call, "arrayAt");
+        return vm.continue_in(call, Helper::ArrayAt);
     };
     Ok(position(index, array.dense_length())
         .and_then(|index| array.element(index))
@@ -36,20 +37,21 @@ pub fn at(vm: &mut Vm, call: Call) -> JsResult<Value> {
 
 pub fn index_of(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let Some((array, from)) = readable(vm, vm.this(call)).zip(integer(vm.arg(call, 1), 0)) else {
-        return vm.continue_in(call, "arrayIndexOf");
+        return vm.continue_in(call, Helper::ArrayIndexOf);
     };
     let from = clamp_relative(from, array.dense_length());
-    let found = find_equal(vm, &array.dense()[from..], vm.arg(call, 0), Direction::Forward)?;
-    Ok(found.map_or(Value::int(-1), |index| (from + index).into()))
+    let found =
+        find_equal(vm, array, from..array.dense_length(), vm.arg(call, 0), Direction::Forward)?;
+    Ok(found.map_or(Value::int(-1), Value::from))
 }
 
 pub fn last_index_of(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let from = integer(vm.arg(call, 1), if call.argc() > 1 { 0 } else { -1 });
     let Some((array, from)) = readable(vm, vm.this(call)).zip(from) else {
-        return vm.continue_in(call, "arrayLastIndexOf");
+        return vm.continue_in(call, Helper::ArrayLastIndexOf);
     };
-    let elements = &array.dense()[..end_of_search(from, array.dense_length())];
-    let found = find_equal(vm, elements, vm.arg(call, 0), Direction::Backward)?;
+    let range = 0..end_of_search(from, array.dense_length());
+    let found = find_equal(vm, array, range, vm.arg(call, 0), Direction::Backward)?;
     Ok(found.map_or(Value::int(-1), Value::from))
 }
 
@@ -60,70 +62,74 @@ pub fn end_of_search(from: i64, length: usize) -> usize {
 
 pub fn includes(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let Some((array, from)) = readable(vm, vm.this(call)).zip(integer(vm.arg(call, 1), 0)) else {
-        return vm.continue_in(call, "arrayIncludes");
+        return vm.continue_in(call, Helper::ArrayIncludes);
     };
-    let elements = &array.dense()[clamp_relative(from, array.dense_length())..];
+    let range = clamp_relative(from, array.dense_length())..array.dense_length();
     let (wanted, direction) = (vm.arg(call, 0), Direction::Forward);
     let is_nan = |value: Value| value.as_double().is_some_and(f64::is_nan);
     let found = if wanted.is_undefined() {
-        find(vm, elements, direction, |element| element.is_undefined() || element.is_hole())
+        find(vm, array, range, direction, |element| element.is_undefined() || element.is_hole())
     } else if is_nan(wanted) {
-        find(vm, elements, direction, is_nan)
+        find(vm, array, range, direction, is_nan)
     } else {
-        find_equal(vm, elements, wanted, direction)
+        find_equal(vm, array, range, wanted, direction)
     };
     Ok(found?.is_some().into())
 }
 
 #[inline(always)]
-pub fn any(vm: &mut Vm, elements: &[Value], test: impl Fn(Value) -> bool) -> JsResult<bool> {
-    find(vm, elements, Direction::Forward, test).map(|found| found.is_some())
+pub fn any(vm: &mut Vm, array: Object, test: impl Fn(Value) -> bool) -> JsResult<bool> {
+    find(vm, array, 0..array.dense_length(), Direction::Forward, test).map(|found| found.is_some())
 }
 
 /// By IsStrictlyEqual.
 #[inline(always)]
 fn find_equal(
     vm: &mut Vm,
-    elements: &[Value],
+    array: Object,
+    range: Range<usize>,
     wanted: Value,
     direction: Direction,
 ) -> JsResult<Option<usize>> {
     match wanted.as_number() {
         Some(number) if number.is_nan() => Ok(None),
-        Some(0.0) => find(vm, elements, direction, |element| element.as_number() == Some(0.0)),
+        Some(0.0) => find(vm, array, range, direction, |element| element.as_number() == Some(0.0)),
         Some(number) => {
             let (int, double) = (Value::number(number), Value::double(number));
-            find(vm, elements, direction, |element| element == int || element == double)
+            find(vm, array, range, direction, |element| element == int || element == double)
         }
         None if wanted.is_string() || wanted.is_bigint() => {
-            find_by_content(vm, elements, wanted, direction)
+            find_by_content(vm, array, range, wanted, direction)
         }
-        None => find(vm, elements, direction, |element| element == wanted),
+        None => find(vm, array, range, direction, |element| element == wanted),
     }
 }
 
 #[inline(always)]
 fn find(
     vm: &mut Vm,
-    elements: &[Value],
+    array: Object,
+    range: Range<usize>,
     direction: Direction,
     test: impl Fn(Value) -> bool,
 ) -> JsResult<Option<usize>> {
-    find_in_steps(vm, elements.len(), |_, part| {
-        let part = direction.orient(part, elements.len());
-        Some(part.start + direction.find(&elements[part], |&element| test(element))?)
+    find_in_steps(vm, range.len(), |vm, part| {
+        let (elements, part) =
+            (&array.dense(vm)[range.clone()], direction.orient(part, range.len()));
+        Some(range.start + part.start + direction.find(&elements[part], |&element| test(element))?)
     })
 }
 
 fn find_by_content(
     vm: &mut Vm,
-    elements: &[Value],
+    array: Object,
+    range: Range<usize>,
     wanted: Value,
     direction: Direction,
 ) -> JsResult<Option<usize>> {
-    for step in 0..elements.len() {
-        let index = direction.orient(step..step + 1, elements.len()).start;
-        if vm.strictly_equal(elements[index], wanted)? {
+    for step in 0..range.len() {
+        let index = range.start + direction.orient(step..step + 1, range.len()).start;
+        if vm.strictly_equal(array.dense_at(index), wanted)? {
             return Ok(Some(index));
         }
         vm.poll()?;

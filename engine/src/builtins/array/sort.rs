@@ -8,7 +8,7 @@ use std::cmp::Ordering;
 pub fn sort(vm: &mut Vm, call: Call) -> JsResult<Value> {
     match this_plain(vm, call).filter(|_| vm.arg(call, 0).is_undefined()) {
         Some(array) if sort_by_text(vm, array)? => Ok(array.into()),
-        _ => vm.continue_in(call, "arraySort"),
+        _ => vm.continue_in(call, Helper::ArraySort),
     }
 }
 
@@ -19,13 +19,13 @@ pub fn sort_primitives(vm: &mut Vm, call: Call) -> JsResult<Value> {
 }
 
 fn sort_by_text(vm: &mut Vm, array: Object) -> JsResult<bool> {
-    let elements = array.dense();
-    if any(vm, elements, |element| element.is_object() || element.is_symbol())? {
+    let length = array.dense_length();
+    if any(vm, array, |element| element.is_object() || element.is_symbol())? {
         return Ok(false);
     }
-    vm.reserve(elements.len() * size_of::<(Str, Value)>())?;
-    let (mut keyed, mut undefined, mut longest) = (Vec::with_capacity(elements.len()), 0, 0);
-    for element in elements.iter().filter_map(|element| element.present()) {
+    vm.reserve(length * size_of::<(Str, Value)>())?;
+    let (mut keyed, mut undefined, mut longest) = (Vec::with_capacity(length), 0, 0);
+    for element in array.dense_values().filter_map(Value::present) {
         if element.is_undefined() {
             undefined += 1;
         } else {

@@ -74,8 +74,8 @@ impl Element {
     /// Replaces its bits by what `change` gives, if anything, and returns the old ones.
     fn update(self, vm: &mut Vm, change: impl Fn(u64) -> Option<u64>) -> JsResult<u64> {
         checked_length(vm, self.array)?;
-        let (memory, size) = (self.array.buffer.get(vm).memory(), self.array.kind().element_size());
-        let old = memory.and_then(|memory| memory.update(self.byte_offset(), size, change));
+        let size = self.array.kind().element_size();
+        let old = self.array.buffer.get_mut(vm).update(self.byte_offset(), size, change);
         old.ok_or_else(|| vm.range_error("Invalid atomic access index"))
     }
 

@@ -37,18 +37,24 @@ fn withdraw(ticket: Ticket) -> bool {
     waiter_list().waiters.remove(&ticket).is_some()
 }
 
+#[derive(Trace)]
 struct AsyncWait {
     promise: Instance<Promise>,
     buffer: Instance<Buffer>,
+    #[trace(plain)]
     deadline: Option<Instant>,
 }
 
 /// One engine's part.
+#[derive(Trace)]
+#[trace(name = "AtomicsAgent", outside_bytes = |it: &Agent| it.waits.len() * WAIT_BYTES)]
 struct Agent {
     can_block: bool,
     waits: BTreeMap<Ticket, AsyncWait>,
+    #[trace(plain)]
     deadlines: BTreeSet<(Instant, Ticket)>,
     /// Those of its asynchronous waits that have been notified.
+    #[trace(plain)]
     notices: (Sender<Ticket>, Receiver<Ticket>),
 }
 
@@ -60,18 +66,6 @@ impl Default for Agent {
             deadlines: BTreeSet::new(),
             notices: channel(),
         }
-    }
-}
-
-impl Trace for Agent {
-    fn trace(&self, tracer: &mut Tracer) {
-        self.waits
-            .values()
-            .for_each(|wait| [wait.promise.object(), wait.buffer.object()].trace(tracer));
-    }
-
-    fn outside_bytes(&self) -> usize {
-        self.waits.len() * WAIT_BYTES
     }
 }
 
@@ -302,7 +296,7 @@ pub fn can_end(vm: &mut Vm) -> bool {
         return true;
     }
     let buffers: Vec<_> = agent.waits.values().map(|wait| wait.buffer).collect();
-    buffers
-        .iter()
-        .any(|buffer| buffer.get(vm).memory().is_some_and(|memory| Arc::strong_count(memory) > 1))
+    buffers.iter().any(|buffer| {
+        buffer.get(vm).shared_memory().is_some_and(|memory| Arc::strong_count(memory) > 1)
+    })
 }

@@ -4,18 +4,13 @@ use super::table::{Cursor, Table};
 use crate::builtins::array::iterator::{Part, result_of_step};
 use crate::builtins::prelude::*;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Trace)]
+#[trace(name = if WIDTH == 1 { "SetIterator" } else { "MapIterator" })]
 pub struct TableIterator<const WIDTH: usize> {
     /// `None` once it has ended.
     table: Option<Instance<Table<WIDTH>>>,
     cursor: Cursor,
     part: Part,
-}
-
-impl<const WIDTH: usize> Trace for TableIterator<WIDTH> {
-    fn trace(&self, tracer: &mut Tracer) {
-        self.table.trace(tracer);
-    }
 }
 
 impl<const WIDTH: usize> Payload for TableIterator<WIDTH> {
@@ -43,10 +38,10 @@ impl<const WIDTH: usize> Instance<TableIterator<WIDTH>> {
     fn next_entry(self, vm: &mut Vm) -> Option<[Value; WIDTH]> {
         let TableIterator { table, cursor, .. } = *self.get(vm);
         let Some((entry, cursor)) = table.and_then(|table| table.get(vm).next(cursor)) else {
-            self.get_mut_untraced(vm).table = None;
+            self.get_mut(vm).table = None;
             return None;
         };
-        self.get_mut_untraced(vm).cursor = cursor;
+        self.get_mut(vm).cursor = cursor;
         Some(entry)
     }
 

@@ -15,7 +15,7 @@ pub fn construct<T: Payload>(
     call: Call,
     prototype: &'static Intrinsic,
     payload: T,
-    fill: &'static str,
+    fill: Helper,
 ) -> JsResult<Value> {
     let new_target = vm.require_new(call)?;
     let subclass = Some(new_target).filter(|&target| target != vm.callee(call).object());
@@ -45,11 +45,7 @@ pub fn as_plain<const WIDTH: usize>(
 }
 
 /// Checks the receiver, and continues in a self-hosted function.
-pub fn continue_checked<T: Payload>(
-    vm: &mut Vm,
-    call: Call,
-    function: &'static str,
-) -> JsResult<Value> {
+pub fn continue_checked<T: Payload>(vm: &mut Vm, call: Call, function: Helper) -> JsResult<Value> {
     vm.this_instance::<T>(call)?;
     vm.continue_in(call, function)
 }
@@ -97,18 +93,5 @@ pub fn require_weak(vm: &mut Vm, value: Value, how: &str) -> JsResult<Value> {
         Ok(value)
     } else {
         Err(vm.type_error(format_args!("Invalid value used {how}")))
-    }
-}
-
-/// Whether a major collection has reached it, or it is no cell.
-pub fn survives(value: Value, tracer: &Tracer) -> bool {
-    value.as_cell().is_none_or(|cell| tracer.has_reached(cell))
-}
-
-/// The write barrier for a weak table, which may be too big to trace again at each minor collection. That would have
-/// kept the values in any case.
-pub fn keep_until_major(vm: &mut Vm, owner: Object, values: &[Value]) {
-    if owner.cell().is_old() {
-        values.iter().filter_map(|value| value.as_cell()).for_each(|cell| vm.promote(cell));
     }
 }

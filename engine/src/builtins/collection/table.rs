@@ -15,11 +15,14 @@ const BIAS: usize = 2;
 const MIN_SLOTS: usize = 16;
 
 /// An entry is `WIDTH` values: a key, and in a map its value.
+#[derive(Trace)]
+#[trace(name = if WIDTH == 1 { "Set" } else { "Map" })]
 pub struct Table<const WIDTH: usize> {
     /// An array that no script sees, for the sake of its write barrier.
     entries: Object,
     /// Open addressing. There are none, or a power of two and at least twice as many as entries, holes included.
     /// A slot has the position of an entry in the bits that index this vector, and its hash in the others.
+    #[trace(cache)]
     slots: Vec<u32>,
     count: usize,
     /// All entries before this position are holes.
@@ -30,22 +33,12 @@ pub struct Table<const WIDTH: usize> {
     later_serial: u64,
 }
 
-impl<const WIDTH: usize> Trace for Table<WIDTH> {
-    fn trace(&self, tracer: &mut Tracer) {
-        self.entries.trace(tracer);
-    }
-
-    fn outside_bytes(&self) -> usize {
-        size_of_val(&self.slots[..]) + size_of_val(&self.moved_serials[..])
-    }
-}
-
 impl<const WIDTH: usize> Payload for Table<WIDTH> {
     const CLASS: &'static str = if WIDTH == 1 { "Set" } else { "Map" };
 }
 
 /// Where an iteration goes on.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Trace)]
 pub struct Cursor {
     serial: u64,
     /// Right unless entries have moved.
@@ -125,10 +118,22 @@ impl<const WIDTH: usize> Table<WIDTH> {
         self.count
     }
 
-    /// Holes included.
+    /// How many entries there are, holes included.
     #[inline(always)]
-    fn entries<'a>(&self) -> &'a [[Value; WIDTH]] {
-        self.entries.dense().as_chunks().0
+    fn end(&self) -> usize {
+        self.entries.dense_length() / WIDTH
+    }
+
+    /// An entry, whose key is a hole if it has been deleted. `None` past the end.
+    #[inline(always)]
+    fn entry(&self, position: usize) -> Option<[Value; WIDTH]> {
+        (position < self.end())
+            .then(|| std::array::from_fn(|part| self.entries.dense_at(position * WIDTH + part)))
+    }
+
+    #[inline(always)]
+    fn is_deleted(&self, position: usize) -> bool {
+        self.entry(position).is_some_and(|entry| entry[0].is_hole())
     }
 
     /// The slot and the position of the entry for a canonical key.
@@ -142,7 +147,7 @@ impl<const WIDTH: usize> Table<WIDTH> {
                 return None;
             } else if (slot ^ hash) as usize <= mask && slot != DELETED {
                 let position = (slot as usize & mask) - BIAS;
-                let candidate = self.entries.dense()[position * WIDTH];
+                let candidate = self.entries.dense_at(position * WIDTH);
                 if candidate == key || same_content(candidate, key) {
                     return Some((index, position));
                 }
@@ -172,7 +177,7 @@ impl<const WIDTH: usize> Table<WIDTH> {
         let mut position =
             self.first.max(if unmoved { cursor.position } else { self.position_of(cursor.serial) });
         loop {
-            let entry = *self.entries().get(position)?;
+            let entry = self.entry(position)?;
             position += 1;
             if !entry[0].is_hole() {
                 return Some((entry, Cursor { serial: self.serial_at(position), position }));
@@ -182,12 +187,11 @@ impl<const WIDTH: usize> Table<WIDTH> {
 
     /// Notes the serial numbers that the entries will have once the holes are gone.
     fn renumber(&mut self) {
-        let entries = self.entries();
-        let kept = (self.first..entries.len()).filter(|&position| !entries[position][0].is_hole());
+        let kept = (self.first..self.end()).filter(|&position| !self.is_deleted(position));
         let mut serials = Vec::with_capacity(self.count);
         serials.extend(kept.map(|position| self.serial_at(position)));
         (self.later_serial, self.moved_serials, self.first) =
-            (self.serial_at(entries.len()), serials, 0);
+            (self.serial_at(self.end()), serials, 0);
     }
 }
 
@@ -198,7 +202,7 @@ impl<const WIDTH: usize> Instance<Table<WIDTH>> {
         let key = canonical(vm, key)?;
         let table = self.get(vm);
         let found = table.find(key, hash(key, vm.atoms.seed));
-        Ok(found.map(|(_, position)| table.entries()[position][WIDTH - 1]))
+        Ok(found.map(|(_, position)| table.entries.dense_at(position * WIDTH + WIDTH - 1)))
     }
 
     /// Adds an entry, or replaces the value of the one with its key.
@@ -217,7 +221,7 @@ impl<const WIDTH: usize> Instance<Table<WIDTH>> {
         let position = entries.dense_length() / WIDTH;
         entries.reserve_elements(vm, (position + 1) * WIDTH)?;
         entry.into_iter().try_for_each(|value| entries.push_element(vm, value))?;
-        let table = self.get_mut_untraced(vm);
+        let table = self.get_mut(vm);
         occupy(&mut table.slots, hash, position);
         table.count += 1;
         Ok(())
@@ -226,7 +230,7 @@ impl<const WIDTH: usize> Instance<Table<WIDTH>> {
     /// Returns whether there was such an entry.
     pub fn remove(self, vm: &mut Vm, key: Value) -> JsResult<bool> {
         let table = self.get(vm);
-        if table.entries().len() > 4 * table.count + MIN_SLOTS {
+        if table.end() > 4 * table.count + MIN_SLOTS {
             self.rebuild(vm)?;
         }
         let key = canonical(vm, key)?;
@@ -234,18 +238,18 @@ impl<const WIDTH: usize> Instance<Table<WIDTH>> {
         let Some((slot, position)) = self.get(vm).find(key, hash) else { return Ok(false) };
         let entries = self.get(vm).entries;
         (0..WIDTH).for_each(|part| entries.set_element(vm, position * WIDTH + part, Value::HOLE));
-        let table = self.get_mut_untraced(vm);
+        let table = self.get_mut(vm);
         table.slots[slot] = DELETED;
         table.count -= 1;
-        while table.entries().get(table.first).is_some_and(|entry| entry[0].is_hole()) {
+        while table.is_deleted(table.first) {
             table.first += 1;
         }
         Ok(true)
     }
 
     pub fn clear(self, vm: &mut Vm) -> JsResult<()> {
-        let table = self.get_mut_untraced(vm);
-        let (entries, later_serial) = (table.entries, table.serial_at(table.entries().len()));
+        let table = self.get_mut(vm);
+        let (entries, later_serial) = (table.entries, table.serial_at(table.end()));
         *table = Table {
             entries,
             slots: Vec::new(),
@@ -270,7 +274,7 @@ impl<const WIDTH: usize> Instance<Table<WIDTH>> {
     /// A table with the same entries.
     pub fn copy(self, vm: &mut Vm) -> JsResult<Table<WIDTH>> {
         let (entries, bytes) = (self.get(vm).entries, self.get(vm).outside_bytes());
-        let entries = vm.array_of(entries.dense())?;
+        let entries = vm.copy_of_array(entries)?;
         vm.reserve(bytes)?;
         let table = self.get(vm);
         let mut slots = Vec::with_capacity(table.slots.len());
@@ -287,18 +291,19 @@ impl<const WIDTH: usize> Instance<Table<WIDTH>> {
         let mut slots = Vec::with_capacity(size);
         vm.stop.pace(size, |part| slots.resize(part.end, EMPTY))?;
         let mut position = 0;
-        let all = self.get(vm).entries();
+        let end = self.get(vm).end();
         // A stop must find the table as it was, so nothing in it changes until the slots are ready.
-        crate::builtins::array::in_steps(vm, all.len(), |_, part| {
+        crate::builtins::array::in_steps(vm, end, |vm, part| {
+            let all = entries.dense(vm).as_chunks::<WIDTH>().0;
             for entry in all[part].iter().filter(|entry| !entry[0].is_hole()) {
                 occupy(&mut slots, hash(entry[0], seed), position);
                 position += 1;
             }
         })?;
         let bytes_before = self.get(vm).outside_bytes();
-        self.get_mut_untraced(vm).slots = slots;
-        if count < all.len() {
-            self.get_mut_untraced(vm).renumber();
+        self.get_mut(vm).slots = slots;
+        if count < end {
+            self.get_mut(vm).renumber();
             entries.change_elements(vm, squeeze::<WIDTH>);
             entries.resize_elements(vm, count * WIDTH)?;
         }

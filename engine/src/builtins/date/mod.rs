@@ -65,7 +65,7 @@ pub static PROTOTYPE: Intrinsic = Intrinsic::object(&[
     method("toDateString", 0, |vm, call| show(vm, call, format::date)),
     alias("toGMTString", &TO_UTC_STRING),
     method("toISOString", 0, to_iso_string),
-    hosted("toJSON", 1, "dateToJson"),
+    hosted("toJSON", 1, Helper::DateToJson),
     method("toLocaleDateString", 0, |vm, call| show_in_locale(vm, call, Halves::Date)),
     method("toLocaleString", 0, |vm, call| show_in_locale(vm, call, Halves::Both)),
     method("toLocaleTimeString", 0, |vm, call| show_in_locale(vm, call, Halves::Time)),
@@ -75,16 +75,17 @@ pub static PROTOTYPE: Intrinsic = Intrinsic::object(&[
     method("toTimeString", 0, |vm, call| show(vm, call, format::time)),
     alias("toUTCString", &TO_UTC_STRING),
     method("valueOf", 0, value_of),
-    hosted("[Symbol.toPrimitive]", 1, "dateToPrimitive").with_attributes(Attributes::CONFIGURABLE),
+    hosted("[Symbol.toPrimitive]", 1, Helper::DateToPrimitive)
+        .with_attributes(Attributes::CONFIGURABLE),
 ]);
 
 static TO_UTC_STRING: Intrinsic =
     Intrinsic::function(Native::new("toUTCString", 0, |vm, call| show(vm, call, format::utc)));
 
 /// `[[DateValue]]`: a clipped time, or NaN.
+#[derive(Trace)]
+#[trace(name = "Date")]
 pub struct Date(pub f64);
-
-trace_fields!(Date);
 
 impl Payload for Date {
     const CLASS: &'static str = "Date";
@@ -205,7 +206,7 @@ fn set_time(vm: &mut Vm, call: Call) -> JsResult<Value> {
 }
 
 fn store(vm: &mut Vm, call: Call, time: f64) -> JsResult<Value> {
-    vm.this_instance::<Date>(call)?.get_mut_untraced(vm).0 = clip(time);
+    vm.this_instance::<Date>(call)?.get_mut(vm).0 = clip(time);
     Ok(clip(time).into())
 }
 

@@ -102,9 +102,13 @@ impl Zone {
     }
 }
 
+#[derive(Trace)]
+#[trace(name = "LocalZone")]
 struct LocalZone {
+    #[trace(plain)]
     zone: Zone,
     #[cfg(feature = "temporal")]
+    #[trace(cache)]
     identifier: std::cell::OnceCell<String>,
 }
 
@@ -117,8 +121,6 @@ impl Default for LocalZone {
         }
     }
 }
-
-trace_fields!(LocalZone);
 
 impl State for LocalZone {}
 

@@ -16,17 +16,17 @@ pub static CONSTRUCTOR: Intrinsic = Intrinsic::constructor(
 
 pub static PROTOTYPE: Intrinsic = Intrinsic::object(&[
     alias("constructor", &CONSTRUCTOR),
-    hosted("adopt", 2, "disposableStackAdopt"),
-    hosted("defer", 1, "disposableStackDefer"),
+    hosted("adopt", 2, Helper::DisposableStackAdopt),
+    hosted("defer", 1, Helper::DisposableStackDefer),
     alias("dispose", &DISPOSE),
     getter("disposed", |vm, call| disposed(vm, call, SYNC)),
-    hosted("move", 0, "disposableStackMove"),
-    hosted("use", 1, "disposableStackUse"),
+    hosted("move", 0, Helper::DisposableStackMove),
+    hosted("use", 1, Helper::DisposableStackUse),
     alias("[Symbol.dispose]", &DISPOSE),
     tag(SYNC),
 ]);
 
-static DISPOSE: Intrinsic = Intrinsic::hosted("dispose", 0, "disposableStackDispose");
+static DISPOSE: Intrinsic = Intrinsic::hosted("dispose", 0, Helper::DisposableStackDispose);
 
 pub static ASYNC_CONSTRUCTOR: Intrinsic = Intrinsic::constructor(
     ASYNC,
@@ -38,18 +38,18 @@ pub static ASYNC_CONSTRUCTOR: Intrinsic = Intrinsic::constructor(
 
 pub static ASYNC_PROTOTYPE: Intrinsic = Intrinsic::object(&[
     alias("constructor", &ASYNC_CONSTRUCTOR),
-    hosted("adopt", 2, "asyncDisposableStackAdopt"),
-    hosted("defer", 1, "asyncDisposableStackDefer"),
+    hosted("adopt", 2, Helper::AsyncDisposableStackAdopt),
+    hosted("defer", 1, Helper::AsyncDisposableStackDefer),
     alias("disposeAsync", &DISPOSE_ASYNC),
     getter("disposed", |vm, call| disposed(vm, call, ASYNC)),
-    hosted("move", 0, "asyncDisposableStackMove"),
-    hosted("use", 1, "asyncDisposableStackUse"),
+    hosted("move", 0, Helper::AsyncDisposableStackMove),
+    hosted("use", 1, Helper::AsyncDisposableStackUse),
     alias("[Symbol.asyncDispose]", &DISPOSE_ASYNC),
     tag(ASYNC),
 ]);
 
 static DISPOSE_ASYNC: Intrinsic =
-    Intrinsic::hosted("disposeAsync", 0, "asyncDisposableStackDispose");
+    Intrinsic::hosted("disposeAsync", 0, Helper::AsyncDisposableStackDispose);
 
 fn construct(
     vm: &mut Vm,
@@ -61,7 +61,7 @@ fn construct(
     let (prototype, brand) = (vm.prototype_for(Some(new_target), fallback)?, vm.key(brand));
     vm.continue_with(
         call,
-        "disposableStackCreate",
+        Helper::DisposableStackCreate,
         new_target.into(),
         &[prototype.into(), brand.value()],
     )

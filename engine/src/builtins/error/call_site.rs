@@ -4,13 +4,13 @@ use super::trace_line::{self, location, script};
 use crate::builtins::prelude::*;
 use cairn_syntax::{FunctionKind, Location};
 
+#[derive(Trace)]
+#[trace(name = "CallSite")]
 struct Site {
     call: CallSite,
     /// Neither it nor any call above it is strict, so it may show its function and receiver.
     is_open: bool,
 }
-
-trace_fields!(Site: call);
 
 impl Payload for Site {
     const CLASS: &'static str = "CallSite";

@@ -26,7 +26,7 @@ pub static PROTOTYPE: Intrinsic = Intrinsic::object(&[
     alias("constructor", &ERROR),
     text("name", "Error"),
     text("message", ""),
-    hosted("toString", 0, "errorToString"),
+    hosted("toString", 0, Helper::ErrorToString),
 ]);
 
 macro_rules! error_kinds {
@@ -113,7 +113,7 @@ fn aggregate(vm: &mut Vm, call: Call, prototype: &'static Intrinsic) -> JsResult
     let [errors, message, options] = vm.arguments(call);
     let error = create(vm, call, prototype, [message, options])?;
     add_hidden(vm, error, "errors", Value::UNDEFINED);
-    vm.continue_with(call, "errorAggregate", vm.this(call), &[error.into(), errors])
+    vm.continue_with(call, Helper::ErrorAggregate, vm.this(call), &[error.into(), errors])
 }
 
 /// <https://tc39.es/proposal-explicit-resource-management/#sec-suppressederror>

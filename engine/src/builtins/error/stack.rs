@@ -4,10 +4,9 @@ use super::{ERROR, call_site, trace_line};
 use crate::builtins::prelude::*;
 
 /// Set while `Error.prepareStackTrace` runs, so that the stacks which it reads are plain.
-#[derive(Default)]
+#[derive(Default, Trace)]
+#[trace(name = "IsPreparingStackTrace")]
 struct IsPreparing(bool);
-
-impl Trace for IsPreparing {}
 
 impl State for IsPreparing {}
 

@@ -135,7 +135,7 @@ pub fn method_name(vm: &mut Vm, site: &CallSite) -> Option<String> {
         let found = entries.filter(|&(slot, key, attributes)| {
             attributes.has(Attributes::ENUMERABLE)
                 && !key.is_symbol()
-                && is_callee(holder.slots()[slot].get())
+                && is_callee(holder.slot(slot))
         });
         keys.extend(found.map(|(_, key, _)| key));
     }

@@ -1,8 +1,10 @@
 //! `FinalizationRegistry`. A major collection finds the targets that have died, and asks for a clean-up job.
 
-use super::collection::{keep_until_major, require_weak, survives};
+use super::collection::require_weak;
 use super::prelude::*;
-use rustc_hash::FxHashMap;
+use crate::heap::ListField;
+use crate::value::{Ephemerons, Weak};
+use std::cell::Cell;
 use std::collections::VecDeque;
 
 pub static CONSTRUCTOR: Intrinsic =
@@ -25,62 +27,44 @@ pub const INTRINSICS: &[Member] = &[
 
 const AS_TOKEN: &str = "as an unregister token";
 
+#[derive(Trace)]
 struct Registration {
-    target: Value,
+    target: Weak,
     held: Value,
+    group: Option<Record<Group>>,
 }
 
+/// What the registrations that were made with one token share.
+#[derive(Trace)]
+#[trace(name = "FinalizationGroup")]
+struct Group {
+    /// How many have yet to be cleaned up. Unregistering makes it 0, and the token then gets a new group.
+    pending: Cell<usize>,
+}
+
+impl Registration {
+    fn is_cancelled(&self) -> bool {
+        self.group.is_some_and(|group| group.pending.get() == 0)
+    }
+}
+
+#[derive(Trace)]
+#[trace(name = "FinalizationRegistry")]
 struct Registry {
     callback: Value,
-    /// By token, which is weak. Those without a live one are under `undefined`.
-    waiting: FxHashMap<Value, Vec<Registration>>,
-    /// How many are waiting.
-    count: usize,
-    /// The token and the held value of each whose target has died.
-    due: VecDeque<(Value, Value)>,
-}
-
-impl Registry {
-    /// About what one registration occupies, at worst.
-    const ENTRY_BYTES: usize = 128;
-}
-
-impl Trace for Registry {
-    fn trace(&self, tracer: &mut Tracer) {
-        self.callback.trace(tracer);
-        self.due.iter().for_each(|(_, held)| held.trace(tracer));
-        for (&token, registrations) in &self.waiting {
-            for registration in registrations {
-                registration.held.trace(tracer);
-                if !tracer.is_major() {
-                    [token, registration.target].trace(tracer);
-                }
-            }
-        }
-    }
-
-    fn outside_bytes(&self) -> usize {
-        (self.count + self.due.len()) * Registry::ENTRY_BYTES
-    }
+    waiting: ListField<Registration>,
+    /// The group of each token.
+    groups: Ephemerons,
+    /// Those whose targets have died.
+    due: VecDeque<Registration>,
 }
 
 impl Payload for Registry {
     const CLASS: &'static str = "FinalizationRegistry";
-    const WEAK: bool = true;
 
-    fn prune(&mut self, tracer: &Tracer) -> bool {
-        let live = |token| if survives(token, tracer) { token } else { Value::UNDEFINED };
-        self.due.iter_mut().for_each(|(token, _)| *token = live(*token));
-        for (token, registrations) in std::mem::take(&mut self.waiting) {
-            for registration in registrations {
-                if survives(registration.target, tracer) {
-                    self.waiting.entry(live(token)).or_default().push(registration);
-                } else {
-                    self.due.push_back((live(token), registration.held));
-                    self.count -= 1;
-                }
-            }
-        }
+    fn after_pruning(&mut self) -> bool {
+        let over = self.waiting.extract(|it| it.is_cancelled() || it.target.get().is_undefined());
+        self.due.extend(over.into_iter().filter(|it| !it.is_cancelled()));
         !self.due.is_empty()
     }
 }
@@ -89,8 +73,12 @@ fn construct(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let new_target = vm.require_new(call)?;
     let callback = vm.require_callable(vm.arg(call, 0))?.into();
     let prototype = vm.prototype_for(Some(new_target), &PROTOTYPE)?;
-    let registry =
-        Registry { callback, waiting: FxHashMap::default(), count: 0, due: VecDeque::new() };
+    let registry = Registry {
+        callback,
+        waiting: ListField::default(),
+        groups: Ephemerons::default(),
+        due: VecDeque::new(),
+    };
     Ok(vm.new_instance(prototype, registry).into())
 }
 
@@ -103,27 +91,38 @@ fn register(vm: &mut Vm, call: Call) -> JsResult<Value> {
     } else if !token.is_undefined() {
         require_weak(vm, token, AS_TOKEN)?;
     }
-    keep_until_major(vm, registry.object(), &[target, held, token]);
-    vm.charge_to(registry.object().cell(), Registry::ENTRY_BYTES);
-    let registry = registry.get_mut_untraced(vm);
-    registry.waiting.entry(token).or_default().push(Registration { target, held });
-    registry.count += 1;
+    let bytes = registry.get(vm).outside_bytes();
+    let group = token.defined().map(|token| {
+        let known = registry.get(vm).groups.get(token).and_then(Record::<Group>::from_internal);
+        known.unwrap_or_else(|| Record::new(vm, Group { pending: Cell::new(0) }))
+    });
+    registry.with_promoter(vm, |registry, promoter| {
+        if let Some(group) = group {
+            group.pending.update(|pending| pending + 1);
+            registry.groups.insert(promoter, token, group.internal());
+        }
+        registry
+            .waiting
+            .push_with(promoter, Registration { target: Weak::new(target), held, group });
+    });
+    let grown = registry.get(vm).outside_bytes().saturating_sub(bytes);
+    vm.charge_to(registry.object().cell(), grown);
     Ok(Value::UNDEFINED)
 }
 
 fn unregister(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let registry = vm.this_instance::<Registry>(call)?;
     let token = require_weak(vm, vm.arg(call, 0), AS_TOKEN)?;
-    vm.work(registry.get(vm).due.len())?;
-    let registry = registry.get_mut_untraced(vm);
-    let before = registry.count + registry.due.len();
-    registry.count -= registry.waiting.remove(&token).map_or(0, |removed| removed.len());
-    registry.due.retain(|&(other, _)| other != token);
-    Ok((registry.count + registry.due.len() < before).into())
+    let group = registry.get(vm).groups.remove(token).and_then(Record::<Group>::from_internal);
+    Ok(group.is_some_and(|group| group.pending.replace(0) > 0).into())
 }
 
 /// A hole if none is due.
 fn take_held_value(vm: &mut Vm, call: Call) -> JsResult<Value> {
-    let due = vm.this_instance::<Registry>(call)?.get_mut_untraced(vm).due.pop_front();
-    Ok(due.map_or(Value::HOLE, |(_, held)| held))
+    let due = &mut vm.this_instance::<Registry>(call)?.get_mut(vm).due;
+    let Some(next) = std::iter::from_fn(|| due.pop_front()).find(|it| !it.is_cancelled()) else {
+        return Ok(Value::HOLE);
+    };
+    next.group.inspect(|group| group.pending.update(|pending| pending - 1));
+    Ok(next.held)
 }

@@ -3,7 +3,6 @@
 use super::object::finish_in;
 use super::prelude::*;
 use cairn_syntax::{FunctionId, Goal};
-use std::borrow::Cow;
 
 pub static CONSTRUCTOR: Intrinsic = Intrinsic::constructor(
     "Function",
@@ -85,7 +84,8 @@ pub fn create_dynamic(
     let body = start..text.len() as u32;
     text.push_str("\n}");
 
-    let text = vm.built_units(&text)?;
+    let mut joined = None;
+    let text = vm.built_units(&text, &mut joined)?;
     let script = vm.eval_script(text, Goal::DynamicFunction { parameters, body })?;
     let prototype = vm.prototype_for(vm.new_target(call), fallback)?;
     let function = vm.new_closure(script, FunctionId::DYNAMIC, None).object();
@@ -93,9 +93,10 @@ pub fn create_dynamic(
     Ok(function.into())
 }
 
-/// CreateListFromArrayLike, or `None` if that could run a script.
+/// CreateListFromArrayLike, or `None` if that could run a script. It gives an object whose first dense elements, as many
+/// as the count, are the list.
 #[inline]
-pub fn plain_list<'a>(vm: &mut Vm, list: Value) -> JsResult<Option<Cow<'a, [Value]>>> {
+pub fn plain_list(vm: &mut Vm, list: Value) -> JsResult<Option<(Object, usize)>> {
     let Some(object) = list.as_object() else {
         return Err(vm.type_error("CreateListFromArrayLike called on non-object"));
     };
@@ -103,15 +104,19 @@ pub fn plain_list<'a>(vm: &mut Vm, list: Value) -> JsResult<Option<Cow<'a, [Valu
         Kind::Array => Some(object.dense_length()),
         _ => vm.peek(object, vm.names.length).and_then(|length| length.as_int()?.try_into().ok()),
     };
-    let Some(elements) = length.and_then(|length| object.dense().get(..length)) else {
+    let Some(length) = length.filter(|&length| length <= object.dense_length()) else {
         return Ok(None);
     };
-    vm.work(elements.len())?;
-    if !elements.contains(&Value::HOLE) {
-        return Ok(Some(elements.into()));
+    vm.work(length)?;
+    if !object.dense(vm)[..length].contains(&Value::HOLE) {
+        return Ok(Some((object, length)));
     }
-    vm.reserve(size_of_val(elements))?;
-    Ok((0..elements.len() as u32).map(|index| vm.peek(object, Key::index(index))).collect())
+    let copy = vm.new_array(&[]);
+    for index in 0..length as u32 {
+        let Some(value) = vm.peek(object, Key::index(index)) else { return Ok(None) };
+        vm.push_new(copy, value)?;
+    }
+    Ok(Some((copy, length)))
 }
 
 /// <https://tc39.es/ecma262/#sec-function.prototype.apply>
@@ -121,8 +126,8 @@ fn apply(vm: &mut Vm, call: Call) -> JsResult<Value> {
         return vm.redirect(call, function, this, &[]);
     }
     match plain_list(vm, list)? {
-        Some(arguments) => vm.redirect(call, function, this, &arguments),
-        None => finish_in(vm, call, "functionApply", &[function, this, list]),
+        Some(arguments) => vm.redirect_with_list(call, function, this, arguments, false),
+        None => finish_in(vm, call, Helper::FunctionApply, &[function, this, list]),
     }
 }
 
@@ -150,7 +155,9 @@ fn bind(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let (receiver, arguments) =
         (vm.arg(call, 0), (count > 0).then(|| vm.rest_array(call, 1)).transpose()?);
     let shape = Shape::root(vm, prototype, Family::Plain);
-    let bound = Bound::new(vm, shape, target, receiver, arguments, this.is_constructor());
+    let fields =
+        BoundFields { target, this: receiver, arguments, is_constructor: this.is_constructor() };
+    let bound = Bound::new(vm, shape, fields);
     vm.name_function(bound.object(), (length - count as f64).max(0.0).into(), name.into());
     Ok(bound.into())
 }

@@ -5,7 +5,7 @@ use crate::value::numeral;
 
 /// The sign that follows any white space, and the text after it.
 #[inline]
-fn signed<'a>(vm: &mut Vm, text: Str) -> JsResult<(f64, Units<'a>)> {
+fn signed<'a>(vm: &mut Vm, text: &'a Str) -> JsResult<(f64, Units<'a>)> {
     let trimmed = numeral::trim_start(text.units(), &vm.stop)?;
     vm.work(text.len() - trimmed.len())?;
     Ok(numeral::split_sign(trimmed))
@@ -18,7 +18,7 @@ pub fn float(vm: &mut Vm, call: Call) -> JsResult<Value> {
         return Ok((number + 0.0).into());
     }
     let text = vm.to_string(value)?;
-    let (sign, text) = signed(vm, text)?;
+    let (sign, text) = signed(vm, &text)?;
     let (magnitude, length) = numeral::decimal(text, &vm.stop)?;
     vm.work(length)?;
     Ok((sign * magnitude).into())
@@ -35,7 +35,7 @@ pub fn int(vm: &mut Vm, call: Call) -> JsResult<Value> {
         return Ok(number.trunc().into());
     }
     let (text, radix) = (vm.to_string(value)?, vm.to_uint32(radix)?);
-    let (sign, text) = signed(vm, text)?;
+    let (sign, text) = signed(vm, &text)?;
     let (radix, text) = match (radix, numeral::split_radix(text)) {
         (0 | 16, Some(hexadecimal @ (16, _))) => hexadecimal,
         (0, _) => (10, text),

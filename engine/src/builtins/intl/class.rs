@@ -5,11 +5,10 @@
 
 use crate::builtins::prelude::*;
 use cairn_intl::{Service, Text};
-use std::rc::Rc;
 
-pub trait Class: Service + Sized {
+pub trait Class: Service<Options: Send> + Sized {
     const NAME: &'static str;
-    /// About how much a formatter and its options allocate. Each object is charged for one, since it may have its own.
+    /// About how much a formatter and its options allocate.
     const BYTES: usize = 2 << 10;
 
     fn prototype() -> &'static Intrinsic;
@@ -18,36 +17,36 @@ pub trait Class: Service + Sized {
     fn resolve(vm: &mut Vm, locales: Value, options: Value) -> JsResult<Self::Options>;
 }
 
+/// About how much the strings in a set of options allocate.
+const OPTIONS_BYTES: usize = 256;
+
 /// A formatter, and what it was made from.
+#[derive(Trace)]
+#[trace(name = "IntlFormatter", class = T::NAME, outside_bytes = |_| size_of::<T>() + T::BYTES)]
 pub struct Formatter<T: Class> {
-    pub options: T::Options,
-    service: T,
+    #[trace(plain)]
+    pub options: Box<T::Options>,
+    #[trace(plain, cache)]
+    service: Box<AssumeSend<T>>,
 }
 
 impl<T: Class> std::ops::Deref for Formatter<T> {
     type Target = T;
 
     fn deref(&self) -> &T {
-        &self.service
+        &self.service.0
     }
 }
 
+#[derive(Trace)]
+#[trace(name = T::NAME, outside_bytes = |_| size_of::<T::Options>() + OPTIONS_BYTES)]
 pub struct Slots<T: Class> {
+    #[trace(plain)]
     options: Box<T::Options>,
     /// `[[BoundFormat]]` or `[[BoundCompare]]`, or `undefined`.
     bound: Value,
-    /// A cache.
-    formatter: Option<Rc<Formatter<T>>>,
-}
-
-impl<T: Class> Trace for Slots<T> {
-    fn trace(&self, tracer: &mut Tracer) {
-        self.bound.trace(tracer);
-    }
-
-    fn outside_bytes(&self) -> usize {
-        size_of::<Formatter<T>>() + T::BYTES
-    }
+    #[trace(cache)]
+    formatter: Option<Record<Formatter<T>>>,
 }
 
 impl<T: Class> Payload for Slots<T> {
@@ -58,21 +57,19 @@ impl<T: Class> Payload for Slots<T> {
 const CACHED: usize = 24;
 
 /// The formatters that were last made. It is all a cache.
+#[derive(Trace)]
+#[trace(name = "IntlFormatterCache", class = T::NAME)]
 struct Recent<T: Class> {
-    by_options: Vec<Rc<Formatter<T>>>,
+    #[trace(cache)]
+    by_options: Vec<Record<Formatter<T>>>,
     /// For calls of locale methods without options, by the method's variant and its locale.
-    by_call: Vec<(u8, Option<String>, Rc<Formatter<T>>)>,
+    #[trace(cache)]
+    by_call: Vec<((u8, Option<String>), Record<Formatter<T>>)>,
 }
 
 impl<T: Class> Default for Recent<T> {
     fn default() -> Recent<T> {
         Recent { by_options: Vec::new(), by_call: Vec::new() }
-    }
-}
-
-impl<T: Class> Trace for Recent<T> {
-    fn outside_bytes(&self) -> usize {
-        (self.by_options.len() + self.by_call.len()) * (size_of::<Formatter<T>>() + T::BYTES)
     }
 }
 
@@ -83,14 +80,15 @@ fn remember<T>(list: &mut Vec<T>, entry: T) {
     list.insert(0, entry);
 }
 
-pub fn formatter<T: Class>(vm: &mut Vm, options: T::Options) -> Rc<Formatter<T>> {
+pub fn formatter<T: Class>(vm: &mut Vm, options: T::Options) -> Record<Formatter<T>> {
     /// As much work as a formatter takes to make.
     const MAKING: usize = 4 << 10;
     vm.note_work(MAKING);
-    let recent = &mut vm.state::<Recent<T>>().by_options;
-    recent.iter().find(|known| known.options == options).cloned().unwrap_or_else(|| {
-        let formatter = Rc::new(Formatter { service: T::new(&options), options });
-        remember(recent, formatter.clone());
+    let recent = &vm.state::<Recent<T>>().by_options;
+    recent.iter().find(|known| *known.options == options).copied().unwrap_or_else(|| {
+        let (service, options) = (Box::new(AssumeSend(T::new(&options))), Box::new(options));
+        let formatter = Record::new(vm, Formatter { service, options });
+        remember(&mut vm.state::<Recent<T>>().by_options, formatter);
         formatter
     })
 }
@@ -101,11 +99,11 @@ pub fn for_method<T: Class>(
     [locales, options]: [Value; 2],
     variant: u8,
     resolve: impl FnOnce(&mut Vm, Value, Value) -> JsResult<T::Options>,
-) -> JsResult<Rc<Formatter<T>>> {
+) -> JsResult<Record<Formatter<T>>> {
     let tag = locales.as_flat_string();
     let is_plain = options.is_undefined() && (tag.is_some() || locales.is_undefined());
     if is_plain {
-        let is_same = |(known_variant, known_tag, _): &&(u8, Option<String>, _)| {
+        let is_same = |((known_variant, known_tag), _): &&((u8, Option<String>), _)| {
             *known_variant == variant
                 && match (tag, known_tag) {
                     (Some(tag), Some(known)) => tag.units() == **known,
@@ -113,13 +111,13 @@ pub fn for_method<T: Class>(
                 }
         };
         if let Some((.., known)) = vm.state::<Recent<T>>().by_call.iter().find(is_same) {
-            return Ok(known.clone());
+            return Ok(*known);
         }
     }
     let resolved = resolve(vm, locales, options)?;
     let formatter = formatter::<T>(vm, resolved);
     if is_plain {
-        let entry = (variant, tag.map(|tag| tag.to_string()), formatter.clone());
+        let entry = ((variant, tag.map(|tag| tag.to_string())), formatter);
         remember(&mut vm.state::<Recent<T>>().by_call, entry);
     }
     Ok(formatter)
@@ -138,16 +136,16 @@ pub fn construct<T: Class>(vm: &mut Vm, call: Call) -> JsResult<Value> {
     construct_or_call::<T>(vm, call)
 }
 
-pub fn formatter_of<T: Class>(vm: &mut Vm, object: Instance<Slots<T>>) -> Rc<Formatter<T>> {
-    object.get(vm).formatter.clone().unwrap_or_else(|| {
+pub fn formatter_of<T: Class>(vm: &mut Vm, object: Instance<Slots<T>>) -> Record<Formatter<T>> {
+    object.get(vm).formatter.unwrap_or_else(|| {
         let formatter = formatter::<T>(vm, T::Options::clone(&object.get(vm).options));
-        object.get_mut_untraced(vm).formatter = Some(formatter.clone());
+        object.get_mut(vm).formatter = Some(formatter);
         formatter
     })
 }
 
 /// The receiver's formatter.
-pub fn this<T: Class>(vm: &mut Vm, call: Call) -> JsResult<Rc<Formatter<T>>> {
+pub fn this<T: Class>(vm: &mut Vm, call: Call) -> JsResult<Record<Formatter<T>>> {
     vm.this_instance(call).map(|object| formatter_of(vm, object))
 }
 
@@ -161,8 +159,8 @@ pub fn bind<T: Class>(vm: &mut Vm, object: Instance<Slots<T>>, native: &'static 
 }
 
 /// The formatter of the object that the running function is bound to.
-pub fn bound<T: Class>(vm: &mut Vm, call: Call) -> Rc<Formatter<T>> {
-    formatter_of(vm, vm.callee(call).data.get().downcast().expect("it was bound to one"))
+pub fn bound<T: Class>(vm: &mut Vm, call: Call) -> Record<Formatter<T>> {
+    formatter_of(vm, vm.callee(call).data.downcast().expect("it was bound to one"))
 }
 
 /// `%Intl%.[[FallbackSymbol]]`.
@@ -222,7 +220,7 @@ pub fn range_arguments(vm: &mut Vm, call: Call) -> JsResult<[Value; 2]> {
     }
 }
 
-pub fn text_of<'a>(string: Str) -> Text<'a> {
+pub fn text_of(string: &Str) -> Text<'_> {
     match string.units() {
         Units::Latin1(units) => Text::Latin1(units),
         Units::Utf16(units) => Text::Utf16(units),

@@ -94,9 +94,9 @@ fn compare(vm: &mut Vm, collator: &Collator, left: Str, right: Str) -> JsResult<
     let length = left.len() + right.len();
     if length < LONG {
         vm.work(length * WORK)?;
-        return Ok(
-            Value::int(collator.compare(class::text_of(left), class::text_of(right)) as i32),
-        );
+        return Ok(Value::int(
+            collator.compare(class::text_of(&left), class::text_of(&right)) as i32
+        ));
     }
     if vm.strictly_equal(left.into(), right.into())? {
         return Ok(Value::ZERO);
@@ -105,7 +105,7 @@ fn compare(vm: &mut Vm, collator: &Collator, left: Str, right: Str) -> JsResult<
     for text in [left, right] {
         vm.poll_allocating(4 * (bytes + length))?;
         check_combining_runs(vm, text.units())?;
-        keys.push(collator.sort_key(class::text_of(text), |added| {
+        keys.push(collator.sort_key(class::text_of(&text), |added| {
             bytes += added;
             // ICU4X also holds the key's later levels, and a copy of the text.
             vm.poll_allocating(4 * (bytes + length))

@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 use crate::value::{Str, StringBuilder};
+use crate::vm::Helper;
 use cairn_intl::Kind;
 use cairn_intl::list::{self, ListFormat, Type};
 
@@ -58,7 +59,7 @@ fn each_part(
     /// As much of the last element as can bear on the word before it.
     const START: usize = 32;
     let formatter = class::this::<ListFormat>(vm, call)?;
-    let list = vm.call_hosted("stringListFromIterable", &[vm.arg(call, 0)])?;
+    let list = vm.call_hosted(Helper::StringListFromIterable, &[vm.arg(call, 0)])?;
     let list = vm.to_object(list)?;
     let length = vm.array_length(list) as usize;
     let last = length.checked_sub(1).and_then(|last| list.element(last));

@@ -39,17 +39,13 @@ static PROTOTYPE: Intrinsic = Intrinsic::object(&[
 ]);
 
 /// `[[Locale]]`, in canonical form.
-struct Locale(Box<str>);
+#[derive(Trace)]
+#[trace(name = "Intl.Locale", outside_bytes = |it: &Locale| it.0.len())]
+struct Locale(#[trace(plain)] Box<str>);
 
 impl Locale {
     fn new(tag: &Tag) -> Locale {
         Locale(tag.to_string().into())
-    }
-}
-
-impl Trace for Locale {
-    fn outside_bytes(&self) -> usize {
-        self.0.len()
     }
 }
 

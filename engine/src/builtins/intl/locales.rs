@@ -8,12 +8,15 @@ use cairn_intl::number;
 use rustc_hash::FxHashMap;
 use std::cell::OnceCell;
 use std::collections::HashSet;
-use std::rc::Rc;
 
 /// A tag that a script has given.
+#[derive(Trace)]
+#[trace(name = "RequestedLocale", outside_bytes = |_| TAG_BYTES)]
 pub struct Requested {
+    #[trace(plain)]
     pub tag: Tag,
     /// `None` if the tag is not supported.
+    #[trace(cache)]
     matched: OnceCell<Option<Matched>>,
 }
 
@@ -41,8 +44,8 @@ impl Matched {
 }
 
 impl Requested {
-    fn new(tag: Tag) -> Rc<Requested> {
-        Rc::new(Requested { tag, matched: OnceCell::new() })
+    fn new(vm: &mut Vm, tag: Tag) -> Record<Requested> {
+        Record::new(vm, Requested { tag, matched: OnceCell::new() })
     }
 
     fn matched(&self) -> Option<&Matched> {
@@ -55,19 +58,15 @@ const CACHED: usize = 64;
 /// About how much a short tag takes once it is parsed, and the work of parsing and matching it.
 const TAG_BYTES: usize = 1 << 10;
 
-#[derive(Default)]
+#[derive(Default, Trace)]
+#[trace(name = "Locales")]
 struct Locales {
     /// As the host gave it.
     default_tag: String,
-    /// These two are caches.
+    #[trace(cache)]
     default: OnceCell<Matched>,
-    parsed: FxHashMap<String, Rc<Requested>>,
-}
-
-impl Trace for Locales {
-    fn outside_bytes(&self) -> usize {
-        self.parsed.len() * TAG_BYTES
-    }
+    #[trace(cache)]
+    parsed: FxHashMap<String, Record<Requested>>,
 }
 
 impl State for Locales {}
@@ -83,9 +82,9 @@ pub fn default(vm: &mut Vm) -> &Matched {
 }
 
 /// Takes a string, an `Intl.Locale` or an object that converts to a string.
-fn to_requested(vm: &mut Vm, item: Value) -> JsResult<Rc<Requested>> {
+fn to_requested(vm: &mut Vm, item: Value) -> JsResult<Record<Requested>> {
     if let Some(tag) = locale::tag_of(vm, item) {
-        return Ok(Requested::new(tag));
+        return Ok(Requested::new(vm, tag));
     } else if !item.is_string() && !item.is_object() {
         return Err(vm.is_not(item, "a language tag"));
     }
@@ -94,7 +93,7 @@ fn to_requested(vm: &mut Vm, item: Value) -> JsResult<Rc<Requested>> {
         return Ok(known.clone());
     }
     let tag = Tag::parse(&text).ok_or_else(|| malformed(vm, "language tag", &text))?;
-    let (requested, parsed) = (Requested::new(tag), &mut vm.state::<Locales>().parsed);
+    let (requested, parsed) = (Requested::new(vm, tag), &mut vm.state::<Locales>().parsed);
     if parsed.len() == CACHED {
         parsed.clear();
     }
@@ -103,7 +102,7 @@ fn to_requested(vm: &mut Vm, item: Value) -> JsResult<Rc<Requested>> {
 }
 
 /// <https://tc39.es/ecma402/#sec-canonicalizelocalelist>
-pub fn read(vm: &mut Vm, locales: Value) -> JsResult<Vec<Rc<Requested>>> {
+pub fn read(vm: &mut Vm, locales: Value) -> JsResult<Vec<Record<Requested>>> {
     if locales.is_undefined() {
         return Ok(Vec::new());
     } else if locales.is_string() || locale::tag_of(vm, locales).is_some() {
@@ -129,7 +128,7 @@ pub fn read(vm: &mut Vm, locales: Value) -> JsResult<Vec<Rc<Requested>>> {
 }
 
 /// The first that is supported, or else the default.
-pub fn choose(vm: &mut Vm, requested: &[Rc<Requested>]) -> JsResult<Matched> {
+pub fn choose(vm: &mut Vm, requested: &[Record<Requested>]) -> JsResult<Matched> {
     for requested in requested {
         vm.work(TAG_BYTES)?;
         if let Some(matched) = requested.matched() {

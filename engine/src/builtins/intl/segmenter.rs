@@ -3,7 +3,7 @@
 use super::class::Slots;
 use super::prelude::*;
 use crate::builtins::iterator;
-use crate::builtins::prelude::{Instance, Payload, Str, Trace, Tracer, trace_fields};
+use crate::builtins::prelude::{Instance, Payload, Str, Trace};
 use cairn_intl::segmenter::{self, Boundary, Granularity, Segmenter};
 
 pub static CONSTRUCTOR: Intrinsic = Intrinsic::constructor(
@@ -59,23 +59,23 @@ fn resolved_options(vm: &mut Vm, call: Call) -> JsResult<Value> {
 /// The most segments in a batch.
 const BATCH: usize = 256;
 
+#[derive(Trace)]
+#[trace(name = "Segments", outside_bytes = Segments::greatest_size)]
 struct Segments {
     segmenter: Instance<Slots<Segmenter>>,
     text: Str,
-    /// The rest is a cache. This is where each batch that has been seen ends, in order.
+    /// Where each batch that has been seen ends, in order.
+    #[trace(cache)]
     batch_ends: Vec<u32>,
+    #[trace(cache)]
     batch_start: u32,
+    #[trace(plain, cache)]
     batch: Vec<Boundary>,
 }
 
-impl Trace for Segments {
-    fn trace(&self, tracer: &mut Tracer) {
-        self.segmenter.trace(tracer);
-        self.text.trace(tracer);
-    }
-
+impl Segments {
     /// As much as the cache can come to.
-    fn outside_bytes(&self) -> usize {
+    fn greatest_size(&self) -> usize {
         let length = self.text.len();
         2 * length.min(BATCH) * size_of::<Boundary>() + length / 16
     }
@@ -85,12 +85,12 @@ impl Payload for Segments {
     const CLASS: &'static str = "Segments";
 }
 
+#[derive(Trace)]
+#[trace(name = "SegmentIterator")]
 struct SegmentIterator {
     segments: Instance<Segments>,
     position: usize,
 }
-
-trace_fields!(SegmentIterator: segments);
 
 impl Payload for SegmentIterator {
     const CLASS: &'static str = "Segmenter String Iterator";
@@ -117,15 +117,16 @@ fn seek(
             return Ok(());
         }
         let before = batch_ends.partition_point(|&end| end <= index);
+        let string = *text;
         let (text, start) =
-            (class::text_of(*text), batch_ends[..before].last().map_or(0, |&it| it));
+            (class::text_of(&string), batch_ends[..before].last().map_or(0, |&it| it));
         let (mut window, mut batch) = (start as usize..start as usize, Vec::new());
         while batch.is_empty() {
             window.end = segmenter::widen(text, window.clone());
             vm.work(window.len() * WORK)?;
             batch = segmenter.boundaries(text, window.clone(), BATCH);
         }
-        let segments = segments.get_mut_untraced(vm);
+        let segments = segments.get_mut(vm);
         if before == segments.batch_ends.len() {
             segments.batch_ends.extend(batch.last().map(|last| last.position));
         }
@@ -167,6 +168,6 @@ fn next(vm: &mut Vm, call: Call) -> JsResult<Value> {
         return Ok(vm.iterator_result(Value::UNDEFINED, true));
     }
     let (segment, end) = segment_at(vm, segments, position)?;
-    iterator.get_mut_untraced(vm).position = end;
+    iterator.get_mut(vm).position = end;
     Ok(vm.iterator_result(segment, false))
 }

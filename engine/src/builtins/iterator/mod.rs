@@ -13,10 +13,10 @@ pub static CONSTRUCTOR: Intrinsic = Intrinsic::constructor(
     construct,
     &PROTOTYPE,
     &[
-        hosted("concat", 0, "iteratorConcat"),
-        hosted("from", 1, "iteratorFrom"),
-        hosted("zip", 1, "iteratorZip"),
-        hosted("zipKeyed", 1, "iteratorZipKeyed"),
+        hosted("concat", 0, Helper::IteratorConcat),
+        hosted("from", 1, Helper::IteratorFrom),
+        hosted("zip", 1, Helper::IteratorZip),
+        hosted("zipKeyed", 1, Helper::IteratorZipKeyed),
     ],
 );
 
@@ -30,21 +30,21 @@ pub static PROTOTYPE: Intrinsic = Intrinsic::object(&[
         |vm, _| Ok(vm.intrinsic(&CONSTRUCTOR).into()),
         |vm, call| set_on_receiver(vm, call, vm.names.constructor),
     ),
-    hosted("chunks", 1, "iteratorChunks"),
-    hosted("drop", 1, "iteratorDrop"),
-    hosted("every", 1, "iteratorEvery"),
-    hosted("filter", 1, "iteratorFilter"),
-    hosted("find", 1, "iteratorFind"),
-    hosted("flatMap", 1, "iteratorFlatMap"),
-    hosted("forEach", 1, "iteratorForEach"),
-    hosted("includes", 1, "iteratorIncludes"),
-    hosted("map", 1, "iteratorMap"),
-    hosted("reduce", 1, "iteratorReduce"),
-    hosted("some", 1, "iteratorSome"),
-    hosted("take", 1, "iteratorTake"),
-    hosted("toArray", 0, "iteratorToArray"),
-    hosted("windows", 1, "iteratorWindows"),
-    hosted("[Symbol.dispose]", 0, "iteratorDispose"),
+    hosted("chunks", 1, Helper::IteratorChunks),
+    hosted("drop", 1, Helper::IteratorDrop),
+    hosted("every", 1, Helper::IteratorEvery),
+    hosted("filter", 1, Helper::IteratorFilter),
+    hosted("find", 1, Helper::IteratorFind),
+    hosted("flatMap", 1, Helper::IteratorFlatMap),
+    hosted("forEach", 1, Helper::IteratorForEach),
+    hosted("includes", 1, Helper::IteratorIncludes),
+    hosted("map", 1, Helper::IteratorMap),
+    hosted("reduce", 1, Helper::IteratorReduce),
+    hosted("some", 1, Helper::IteratorSome),
+    hosted("take", 1, Helper::IteratorTake),
+    hosted("toArray", 0, Helper::IteratorToArray),
+    hosted("windows", 1, Helper::IteratorWindows),
+    hosted("[Symbol.dispose]", 0, Helper::IteratorDispose),
     OWN_ITERATOR,
     accessor(
         "[Symbol.toStringTag]",
@@ -54,20 +54,20 @@ pub static PROTOTYPE: Intrinsic = Intrinsic::object(&[
 ]);
 
 pub static ASYNC_PROTOTYPE: Intrinsic = Intrinsic::object(&[
-    hosted("[Symbol.asyncDispose]", 0, "iteratorDisposeAsync"),
+    hosted("[Symbol.asyncDispose]", 0, Helper::IteratorDisposeAsync),
     method("[Symbol.asyncIterator]", 0, |vm, call| Ok(vm.this(call))),
 ]);
 
 static HELPER_PROTOTYPE: Intrinsic = Intrinsic::object(&[
-    hosted("next", 0, "iteratorHelperNext"),
-    hosted("return", 0, "iteratorHelperReturn"),
+    hosted("next", 0, Helper::IteratorHelperNext),
+    hosted("return", 0, Helper::IteratorHelperReturn),
     tag("Iterator Helper"),
 ])
 .inheriting(&PROTOTYPE);
 
 static WRAPPER_PROTOTYPE: Intrinsic = Intrinsic::object(&[
-    hosted("next", 0, "iteratorWrapperNext"),
-    hosted("return", 0, "iteratorWrapperReturn"),
+    hosted("next", 0, Helper::IteratorWrapperNext),
+    hosted("return", 0, Helper::IteratorWrapperReturn),
 ])
 .inheriting(&PROTOTYPE);
 

@@ -1,6 +1,6 @@
 //! `JSON`. Parsing and serializing keep their own stacks, so nesting costs no native stack.
 
-mod parse;
+pub mod parse;
 mod quote;
 mod stringify;
 
@@ -24,9 +24,9 @@ pub static NAMESPACE: Intrinsic = Intrinsic::object(&[
 ]);
 
 /// The `[[IsRawJSON]]` slot, with the text.
+#[derive(Trace)]
+#[trace(name = "RawJSON")]
 struct RawJson(Str);
-
-trace_fields!(RawJson: 0);
 
 impl Payload for RawJson {
     const CLASS: &'static str = "Object";
@@ -39,7 +39,7 @@ fn parse(vm: &mut Vm, call: Call) -> JsResult<Value> {
         return parse::parse(vm, text);
     }
     let node = parse::parse_with_sources(vm, text)?;
-    vm.continue_with(call, "jsonReviveRoot", vm.this(call), &[node, reviver])
+    vm.continue_with(call, Helper::JsonReviveRoot, vm.this(call), &[node, reviver])
 }
 
 /// <https://tc39.es/ecma262/#sec-json.rawjson>

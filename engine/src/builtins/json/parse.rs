@@ -205,9 +205,10 @@ impl<'a, U: Unit> Parser<'a, U> {
         if !self.eat(b':') {
             return Err(self.error_at("Expected ':' after property name in JSON"));
         }
+        let mut joined = None;
         let name = match literal {
             Literal::InSource(range) => U::units(&self.units[range]),
-            Literal::InBuffer => self.vm.built_units(&self.buffer)?,
+            Literal::InBuffer => self.vm.built_units(&self.buffer, &mut joined)?,
         };
         if let Open::Shaped { start, shape } = open
             && let Some((key, shape)) = shape.usual_extension()
@@ -372,7 +373,7 @@ fn node(vm: &mut Vm, parsed: Value, text: Str, source: Range<usize>) -> JsResult
     let object = if nodes.is_array() { vm.new_array(&[]) } else { vm.new_object() };
     for key in vm.own_keys(nodes)? {
         if let Some(node) = vm.get(nodes, key)?.as_object() {
-            vm.create_data_property(object, key, node.dense()[0])?;
+            vm.create_data_property(object, key, node.dense_at(0))?;
         }
         vm.poll()?;
     }

@@ -14,7 +14,7 @@ const MAX_GAP: usize = 10;
 const SCANNED_DEPTH: usize = 16;
 
 /// An array or object that is being written.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Trace)]
 struct Open {
     holder: Object,
     /// `None` for an array.
@@ -25,18 +25,16 @@ struct Open {
     has_written: bool,
 }
 
-trace_fields!(Open: holder, keys);
-
 impl Open {
     /// That of the member last started. An index is a number.
     #[inline(always)]
     fn key(&self) -> Value {
-        self.keys.map_or((self.started - 1).into(), |keys| keys.dense()[self.started - 1])
+        self.keys.map_or((self.started - 1).into(), |keys| keys.dense_at(self.started - 1))
     }
 }
 
 /// What the last call was for.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Trace)]
 enum Awaited {
     #[default]
     Member,
@@ -45,10 +43,13 @@ enum Awaited {
     ReplacerResult,
 }
 
-#[derive(Default)]
+#[derive(Default, Trace)]
+#[trace(name = "JSONSerializer", outside_bytes = Serializer::size)]
 struct Serializer {
+    #[trace(plain)]
     out: StringBuilder,
     open: Vec<Open>,
+    #[trace(cache)]
     deep_holders: FxHashSet<Object>,
     replacer: Option<Object>,
     allowed_keys: Option<Object>,
@@ -60,15 +61,8 @@ struct Serializer {
     subject: Value,
 }
 
-impl Trace for Serializer {
-    fn trace(&self, tracer: &mut Tracer) {
-        self.open.trace(tracer);
-        [self.replacer, self.allowed_keys].trace(tracer);
-        self.gap.trace(tracer);
-        [self.root, self.subject].trace(tracer);
-    }
-
-    fn outside_bytes(&self) -> usize {
+impl Serializer {
+    fn size(&self) -> usize {
         self.out.len() * 2 + self.open.len() * (size_of::<Open>() + 2 * size_of::<Object>())
     }
 }
@@ -93,7 +87,7 @@ pub fn stringify(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let serializer = Instance::new(vm, shape, serializer);
     vm.continue_with(
         call,
-        "jsonRunCalls",
+        Helper::JsonRunCalls,
         vm.this(call),
         &[serializer.into(), pending.callee, pending.this, list.into()],
     )
@@ -106,7 +100,7 @@ fn serializer_argument(vm: &Vm, call: Call) -> Instance<Serializer> {
 /// `$jsonResume(serializer, result)` goes on to the next call and returns its result, or at the end the serializer.
 pub fn resume(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let holder = serializer_argument(vm, call);
-    let mut serializer = std::mem::take(holder.get_mut_untraced(vm));
+    let mut serializer = std::mem::take(holder.get_mut(vm));
     let before = serializer.outside_bytes();
     let step = serializer.run(vm, vm.arg(call, 1));
     vm.charge_to(holder.object().cell(), serializer.outside_bytes().saturating_sub(before));
@@ -119,7 +113,7 @@ pub fn resume(vm: &mut Vm, call: Call) -> JsResult<Value> {
 
 /// `$jsonText(serializer)`.
 pub fn text(vm: &mut Vm, call: Call) -> JsResult<Value> {
-    std::mem::take(serializer_argument(vm, call).get_mut_untraced(vm)).text(vm)
+    std::mem::take(serializer_argument(vm, call).get_mut(vm)).text(vm)
 }
 
 /// The primitive in a wrapper, or the value itself.
@@ -288,7 +282,8 @@ impl Serializer {
         } else if let Some(int) = value.as_int() {
             ascii(&mut self.out, itoa::Buffer::new().format(int));
         } else if let Some(raw) = value.downcast::<RawJson>() {
-            vm.append(&mut self.out, raw.get(vm).0.units())?;
+            let text = raw.get(vm).0;
+            vm.append(&mut self.out, text.units())?;
         } else if let Some(object) = value.as_object() {
             self.enter(vm, object)?;
         } else if let Some(double) = value.as_double().filter(|double| double.is_finite()) {
@@ -374,7 +369,5 @@ fn stored_member(open: Open) -> Option<Value> {
     }
     // Any change to an object's keys drops this cache. With as many keys as slots, the two are in step.
     let is_in_step = shape.key_cache() == open.keys && shape.len() == open.length;
-    is_in_step
-        .then(|| open.holder.slots()[index].get())
-        .filter(|value| !value.has_tag(Tag::Internal))
+    is_in_step.then(|| open.holder.slot(index)).filter(|value| !value.has_tag(Tag::Internal))
 }

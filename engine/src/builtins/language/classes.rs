@@ -91,18 +91,18 @@ pub fn copy_data_properties(vm: &mut Vm, call: Call) -> JsResult<Value> {
     {
         return vm.continue_with(
             call,
-            "copyDataProperties",
+            Helper::CopyDataProperties,
             Value::UNDEFINED,
             &[target.into(), source.into(), excluded],
         );
     }
-    let excluded = excluded.as_object().map_or(&[][..], Object::dense);
+    let excluded = excluded.as_object().into_iter().flat_map(Object::dense_values);
     let excluded: Vec<Key> =
-        excluded.iter().map(|&key| vm.to_property_key(key)).collect::<JsResult<_>>()?;
+        excluded.map(|key| vm.to_property_key(key)).collect::<JsResult<_>>()?;
     for (slot, key, attributes) in shape.entries() {
         vm.work(64 + excluded.len())?;
         if attributes.has(Attributes::ENUMERABLE) && !excluded.contains(&key) {
-            vm.create_data_property(target, key, source.slots()[slot].get())?;
+            vm.create_data_property(target, key, source.slot(slot))?;
         }
     }
     Ok(target.into())

@@ -36,7 +36,7 @@ pub fn resume(vm: &mut Vm, call: Call) -> JsResult<Value> {
 pub fn resolve(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let (promise, value) = (promise(vm, call), vm.arg(call, 1));
     if vm.then_runs_script(promise, value) {
-        return vm.continue_in(call, "resolveWithObject");
+        return vm.continue_in(call, Helper::ResolveWithObject);
     }
     vm.resolve_promise(promise, value).map(|()| Value::UNDEFINED)
 }
@@ -56,7 +56,7 @@ pub fn promise_resolve(vm: &mut Vm, call: Call) -> JsResult<Value> {
     if value.is_object() {
         return vm
             .as_plain_promise(value)
-            .map_or_else(|| vm.continue_in(call, "toAwaitable"), |_| Ok(value));
+            .map_or_else(|| vm.continue_in(call, Helper::ToAwaitable), |_| Ok(value));
     }
     let promise = vm.new_promise();
     vm.resolve_promise(promise, value).map(|()| promise.into())

@@ -87,7 +87,7 @@ fn on_primitive(
 ) -> JsResult<Value> {
     match vm.arg(call, 0) {
         object if object.is_object() => {
-            vm.continue_with(call, "withPrimitiveNumber", vm.callee(call).into(), &[object])
+            vm.continue_with(call, Helper::WithPrimitiveNumber, vm.callee(call).into(), &[object])
         }
         primitive => convert(vm, primitive),
     }
@@ -96,7 +96,7 @@ fn on_primitive(
 fn prototype_of(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let object = vm.require_object(vm.arg(call, 0))?;
     if object.is_proxy() {
-        vm.continue_in(call, "proxyGetPrototypeOf")
+        vm.continue_in(call, Helper::ProxyGetPrototypeOf)
     } else {
         Ok(object.prototype().into())
     }
@@ -105,7 +105,7 @@ fn prototype_of(vm: &mut Vm, call: Call) -> JsResult<Value> {
 fn own_keys(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let object = vm.require_object(vm.arg(call, 0))?;
     if object.is_proxy() {
-        return vm.continue_in(call, "proxyOwnKeys");
+        return vm.continue_in(call, Helper::ProxyOwnKeys);
     }
     let keys = vm.own_keys(object)?;
     vm.reserve(keys.len() * 48)?;
@@ -121,7 +121,7 @@ fn own_keys(vm: &mut Vm, call: Call) -> JsResult<Value> {
 fn is_enumerable(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let object = vm.require_object(vm.arg(call, 0))?;
     if object.is_proxy() {
-        return vm.continue_in(call, "isEnumerableInProxy");
+        return vm.continue_in(call, Helper::IsEnumerableInProxy);
     }
     let key = vm.to_property_key(vm.arg(call, 1))?;
     Ok(vm.own_property(object, key)?.map_or(Value::UNDEFINED, |own| own.is_enumerable().into()))

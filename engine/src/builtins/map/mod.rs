@@ -14,7 +14,7 @@ pub static CONSTRUCTOR: Intrinsic = Intrinsic::constructor(
     0,
     construct,
     &PROTOTYPE,
-    &[hosted("groupBy", 2, "mapGroupBy"), SPECIES],
+    &[hosted("groupBy", 2, Helper::MapGroupBy), SPECIES],
 );
 
 pub static PROTOTYPE: Intrinsic = Intrinsic::object(&[
@@ -25,7 +25,7 @@ pub static PROTOTYPE: Intrinsic = Intrinsic::object(&[
     method("delete", 1, collection::delete::<WIDTH>),
     method("clear", 0, collection::clear::<WIDTH>),
     alias("entries", &ENTRIES),
-    method("forEach", 1, |vm, call| continue_checked::<Map>(vm, call, "mapForEach")),
+    method("forEach", 1, |vm, call| continue_checked::<Map>(vm, call, Helper::MapForEach)),
     method("keys", 0, |vm, call| iterate(vm, call, Part::Key)),
     getter("size", collection::size::<WIDTH>),
     method("values", 0, |vm, call| iterate(vm, call, Part::Value)),
@@ -76,7 +76,7 @@ fn construct(vm: &mut Vm, call: Call) -> JsResult<Value> {
         return Ok(vm.instantiate(&PROTOTYPE, copy).into());
     }
     let map = Map::new(vm);
-    collection::construct(vm, call, &PROTOTYPE, map, "mapFill")
+    collection::construct(vm, call, &PROTOTYPE, map, Helper::MapFill)
 }
 
 fn get(vm: &mut Vm, call: Call) -> JsResult<Value> {
@@ -100,7 +100,7 @@ fn get_or_insert_computed(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let key = collection::canonical(vm, key)?;
     match map.lookup(vm, key)? {
         Some(value) => Ok(value),
-        None => vm.continue_with(call, "mapInsertComputed", map.into(), &[key, callback]),
+        None => vm.continue_with(call, Helper::MapInsertComputed, map.into(), &[key, callback]),
     }
 }
 

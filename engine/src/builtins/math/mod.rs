@@ -53,7 +53,7 @@ pub static NAMESPACE: Intrinsic = Intrinsic::object(&[
     unary!("sin", libm::sin),
     unary!("sinh", libm::sinh),
     unary!("sqrt", f64::sqrt).inline(Inline::Sqrt),
-    hosted("sumPrecise", 1, "mathSumPrecise"),
+    hosted("sumPrecise", 1, Helper::MathSumPrecise),
     unary!("tan", libm::tan),
     unary!("tanh", libm::tanh),
     unary!("trunc", f64::trunc),
@@ -106,7 +106,7 @@ fn fold(vm: &mut Vm, call: Call, start: f64, combine: impl Fn(f64, f64) -> f64) 
 fn retry_with_numbers(vm: &mut Vm, call: Call, count: usize) -> JsResult<Value> {
     let arguments =
         [vm.callee(call).into(), vm.rest_array(call, 0)?.into(), count.min(call.argc()).into()];
-    vm.continue_with(call, "mathRetryWithNumbers", vm.this(call), &arguments)
+    vm.continue_with(call, Helper::MathRetryWithNumbers, vm.this(call), &arguments)
 }
 
 /// `libm` is right to within one place, and for 1 it errs by that one. Scripts compare the result with `Math.E`.

@@ -3,6 +3,8 @@
 use crate::builtins::prelude::*;
 use std::hash::{BuildHasher, RandomState};
 
+#[derive(Trace)]
+#[trace(name = "RandomGenerator")]
 struct Generator(u64);
 
 impl Default for Generator {
@@ -10,8 +12,6 @@ impl Default for Generator {
         Generator(RandomState::new().hash_one(0))
     }
 }
-
-impl Trace for Generator {}
 
 impl State for Generator {}
 

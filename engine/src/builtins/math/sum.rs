@@ -14,7 +14,7 @@ pub fn exact_sum(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let list = vm.require_object(vm.arg(call, 0))?;
     // Plain addition is right for zeros, infinities and NaN. The rest add up by their exponents.
     let (mut special, mut sums) = (-0.0, FxHashMap::<i16, i128>::default());
-    for number in list.dense().iter().filter_map(|value| value.as_number()) {
+    for number in list.dense_values().filter_map(|value| value.as_number()) {
         if number == 0.0 || !number.is_finite() {
             special += number;
         } else {

@@ -47,7 +47,7 @@ pub static PROTOTYPE: Intrinsic = Intrinsic::custom(
 fn construct(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let value = if call.argc() == 0 { Value::ZERO } else { vm.arg(call, 0) };
     if value.is_object() && !call.is_construct() {
-        return vm.continue_in(call, "numberFromObject");
+        return vm.continue_in(call, Helper::NumberFromObject);
     }
     let numeric = vm.to_numeric(value)?;
     let number = numeric.as_bigint().map_or(numeric, |bigint| bigint.to_f64().into());

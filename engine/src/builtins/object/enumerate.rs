@@ -33,7 +33,7 @@ pub fn own_attributes(vm: &mut Vm, object: Object, key: Key) -> JsResult<Option<
 fn own_keys(vm: &mut Vm, call: Call, symbols: bool) -> JsResult<Value> {
     let object = vm.to_object(vm.arg(call, 0))?;
     if object.is_proxy() {
-        return finish_in(vm, call, "objectOwnKeysOnProxy", &[object.into(), symbols.into()]);
+        return finish_in(vm, call, Helper::ObjectOwnKeysOnProxy, &[object.into(), symbols.into()]);
     }
     let keys = vm.own_keys(object)?;
     collect(vm, &keys, |vm, key| Ok((key.is_symbol() == symbols).then(|| vm.key_to_value(key))))
@@ -53,11 +53,11 @@ pub fn own_symbols(vm: &mut Vm, call: Call) -> JsResult<Value> {
 pub fn keys(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let object = vm.to_object(vm.arg(call, 0))?;
     if object.is_proxy() {
-        return vm.continue_in(call, "objectKeys");
+        return vm.continue_in(call, Helper::ObjectKeys);
     } else if object.shape().family() == Family::Plain
         && let Some(keys) = vm.cached_enumerable_keys(object)
     {
-        return vm.array_of(keys.dense()).map(Value::from);
+        return vm.copy_of_array(keys).map(Value::from);
     }
     let keys = vm.own_keys(object)?;
     collect(vm, &keys, |vm, key| {
@@ -83,7 +83,7 @@ fn enumerable_value(vm: &mut Vm, object: Object, key: Key) -> Option<Value> {
 fn enumerate(
     vm: &mut Vm,
     call: Call,
-    with_getters: &'static str,
+    with_getters: Helper,
     item: impl Fn(&mut Vm, Key, Value) -> Value,
 ) -> JsResult<Value> {
     let object = vm.to_object(vm.arg(call, 0))?;
@@ -98,11 +98,11 @@ fn enumerate(
 }
 
 pub fn values(vm: &mut Vm, call: Call) -> JsResult<Value> {
-    enumerate(vm, call, "objectValues", |_, _, value| value)
+    enumerate(vm, call, Helper::ObjectValues, |_, _, value| value)
 }
 
 pub fn entries(vm: &mut Vm, call: Call) -> JsResult<Value> {
-    enumerate(vm, call, "objectEntries", |vm, key, value| {
+    enumerate(vm, call, Helper::ObjectEntries, |vm, key, value| {
         let key = vm.key_to_value(key);
         vm.new_array(&[key, value]).into()
     })
@@ -124,7 +124,7 @@ pub fn assign(vm: &mut Vm, call: Call) -> JsResult<Value> {
         if let Some(keys) = keys_left {
             let sources = vm.rest_array(call, position)?.into();
             let arguments = [target.into(), sources, keys];
-            return vm.continue_with(call, "objectAssign", vm.this(call), &arguments);
+            return vm.continue_with(call, Helper::ObjectAssign, vm.this(call), &arguments);
         }
     }
     Ok(target.into())

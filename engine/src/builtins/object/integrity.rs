@@ -9,7 +9,7 @@ use crate::heap::flag;
 pub fn is_extensible(vm: &mut Vm, call: Call) -> JsResult<Value> {
     match vm.arg(call, 0).as_object() {
         Some(proxy) if proxy.is_proxy() => {
-            finish_in(vm, call, "proxyIsExtensible", &[proxy.into()])
+            finish_in(vm, call, Helper::ProxyIsExtensible, &[proxy.into()])
         }
         object => Ok(object.is_some_and(Object::is_extensible).into()),
     }
@@ -20,7 +20,7 @@ pub fn prevent_extensions(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let value = vm.arg(call, 0);
     match value.as_object() {
         Some(object) if object.is_proxy() || !vm.prevent_extensions(object)? => {
-            finish_in(vm, call, "objectPreventExtensions", &[value])
+            finish_in(vm, call, Helper::ObjectPreventExtensions, &[value])
         }
         _ => Ok(value),
     }
@@ -29,7 +29,7 @@ pub fn prevent_extensions(vm: &mut Vm, call: Call) -> JsResult<Value> {
 /// <https://tc39.es/ecma262/#sec-setintegritylevel>
 pub fn restrict(vm: &mut Vm, call: Call, level: Integrity) -> JsResult<Value> {
     let value = vm.arg(call, 0);
-    let Some(object) = value.as_object().filter(|object| !object.header.has(flag::FROZEN)) else {
+    let Some(object) = value.as_object().filter(|object| !object.has(flag::FROZEN)) else {
         return Ok(value);
     };
     vm.materialize(object);
@@ -37,7 +37,7 @@ pub fn restrict(vm: &mut Vm, call: Call, level: Integrity) -> JsResult<Value> {
         return finish_in(
             vm,
             call,
-            "objectRestrict",
+            Helper::ObjectRestrict,
             &[value, (level == Integrity::Frozen).into()],
         );
     }
@@ -50,11 +50,11 @@ pub fn restrict(vm: &mut Vm, call: Call, level: Integrity) -> JsResult<Value> {
 pub fn test(vm: &mut Vm, call: Call, level: Integrity) -> JsResult<Value> {
     let (value, frozen) = (vm.arg(call, 0), level == Integrity::Frozen);
     let mark = if frozen { flag::FROZEN } else { flag::SEALED };
-    let Some(object) = value.as_object().filter(|object| !object.header.has(mark)) else {
+    let Some(object) = value.as_object().filter(|object| !object.has(mark)) else {
         return Ok(Value::TRUE);
     };
     if object.is_proxy() {
-        return finish_in(vm, call, "objectIsRestricted", &[value, frozen.into()]);
+        return finish_in(vm, call, Helper::ObjectIsRestricted, &[value, frozen.into()]);
     } else if object.is_extensible() {
         return Ok(Value::FALSE);
     }

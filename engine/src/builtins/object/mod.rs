@@ -17,17 +17,17 @@ pub static CONSTRUCTOR: Intrinsic = Intrinsic::constructor(
     &[
         method("assign", 2, enumerate::assign),
         method("create", 2, create),
-        hosted("defineProperties", 2, "objectDefineProperties"),
+        hosted("defineProperties", 2, Helper::ObjectDefineProperties),
         method("defineProperty", 3, define_property),
         method("entries", 1, enumerate::entries),
         method("freeze", 1, |vm, call| integrity::restrict(vm, call, Integrity::Frozen)),
-        hosted("fromEntries", 1, "objectFromEntries"),
+        hosted("fromEntries", 1, Helper::ObjectFromEntries),
         method("getOwnPropertyDescriptor", 2, get_own_property_descriptor),
-        hosted("getOwnPropertyDescriptors", 1, "objectGetOwnPropertyDescriptors"),
+        hosted("getOwnPropertyDescriptors", 1, Helper::ObjectGetOwnPropertyDescriptors),
         method("getOwnPropertyNames", 1, enumerate::own_names),
         method("getOwnPropertySymbols", 1, enumerate::own_symbols),
         method("getPrototypeOf", 1, |vm, call| prototype_of(vm, call, vm.arg(call, 0))),
-        hosted("groupBy", 2, "objectGroupBy"),
+        hosted("groupBy", 2, Helper::ObjectGroupBy),
         method("hasOwn", 2, has_own),
         method("is", 2, |vm, call| Ok(vm.same_value(vm.arg(call, 0), vm.arg(call, 1))?.into())),
         method("isExtensible", 1, integrity::is_extensible),
@@ -51,7 +51,7 @@ pub static INTRINSICS: &[Member] = &[
 pub fn finish_in(
     vm: &mut Vm,
     call: Call,
-    function: &'static str,
+    function: Helper,
     arguments: &[Value],
 ) -> JsResult<Value> {
     let function = vm.hosted(function);
@@ -89,7 +89,7 @@ fn create(vm: &mut Vm, call: Call) -> JsResult<Value> {
     if properties.is_undefined() {
         return Ok(object);
     }
-    finish_in(vm, call, "objectDefineProperties", &[object, properties])
+    finish_in(vm, call, Helper::ObjectDefineProperties, &[object, properties])
 }
 
 /// <https://tc39.es/ecma262/#sec-object.defineproperty>
@@ -101,7 +101,7 @@ fn define_property(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let (key, descriptor) = (vm.to_property_key(key)?, vm.to_descriptor(descriptor)?);
     if object.is_proxy() {
         let (key, descriptor) = (vm.key_to_value(key), vm.descriptor_record(&descriptor));
-        return finish_in(vm, call, "objectDefineOnProxy", &[target, key, descriptor.into()]);
+        return finish_in(vm, call, Helper::ObjectDefineOnProxy, &[target, key, descriptor.into()]);
     }
     vm.define(object, key, &descriptor).map(|()| target)
 }
@@ -111,7 +111,7 @@ pub fn get_own_property_descriptor(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let (object, key) = (vm.to_object(vm.arg(call, 0))?, vm.to_property_key(vm.arg(call, 1))?);
     if object.is_proxy() {
         let key = vm.key_to_value(key);
-        return finish_in(vm, call, "objectDescribeOnProxy", &[object.into(), key]);
+        return finish_in(vm, call, Helper::ObjectDescribeOnProxy, &[object.into(), key]);
     }
     let property = vm.own_property(object, key)?;
     Ok(property.map_or(Value::UNDEFINED, |found| vm.descriptor_to_object(&found.into()).into()))
@@ -120,7 +120,7 @@ pub fn get_own_property_descriptor(vm: &mut Vm, call: Call) -> JsResult<Value> {
 /// Ends the running native with `[[GetPrototypeOf]]`.
 pub fn prototype_of(vm: &mut Vm, call: Call, value: Value) -> JsResult<Value> {
     match vm.to_object(value)? {
-        object if object.is_proxy() => finish_in(vm, call, "proxyGetPrototypeOf", &[value]),
+        object if object.is_proxy() => finish_in(vm, call, Helper::ProxyGetPrototypeOf, &[value]),
         object => Ok(object.prototype().into()),
     }
 }
@@ -135,7 +135,7 @@ fn has_own(vm: &mut Vm, call: Call) -> JsResult<Value> {
 fn has_own_key(vm: &mut Vm, call: Call, object: Object, key: Key) -> JsResult<Value> {
     if object.is_proxy() {
         let key = vm.key_to_value(key);
-        return finish_in(vm, call, "objectHasOwnOnProxy", &[object.into(), key]);
+        return finish_in(vm, call, Helper::ObjectHasOwnOnProxy, &[object.into(), key]);
     }
     Ok(vm.has_own_property(object, key)?.into())
 }
@@ -161,7 +161,7 @@ fn change_prototype(
     let Some(object) = target.as_object() else { return Ok(result) };
     if object.is_proxy() {
         let arguments = [target, prototype.into(), result];
-        return finish_in(vm, call, "objectSetPrototypeOnProxy", &arguments);
+        return finish_in(vm, call, Helper::ObjectSetPrototypeOnProxy, &arguments);
     } else if vm.set_prototype_of(object, prototype)? {
         return Ok(result);
     }

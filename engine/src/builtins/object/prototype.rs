@@ -6,17 +6,17 @@ use crate::builtins::prelude::*;
 
 pub static PROTOTYPE: Intrinsic = Intrinsic::object(&[
     alias("constructor", &CONSTRUCTOR),
-    hosted("__defineGetter__", 2, "objectDefineGetter"),
-    hosted("__defineSetter__", 2, "objectDefineSetter"),
+    hosted("__defineGetter__", 2, Helper::ObjectDefineGetter),
+    hosted("__defineSetter__", 2, Helper::ObjectDefineSetter),
     method("hasOwnProperty", 1, has_own_property),
-    hosted("__lookupGetter__", 1, "objectLookupGetter"),
-    hosted("__lookupSetter__", 1, "objectLookupSetter"),
+    hosted("__lookupGetter__", 1, Helper::ObjectLookupGetter),
+    hosted("__lookupSetter__", 1, Helper::ObjectLookupSetter),
     method("isPrototypeOf", 1, is_prototype_of),
     method("propertyIsEnumerable", 1, property_is_enumerable),
     method("toString", 0, to_string),
     method("valueOf", 0, |vm, call| Ok(vm.to_object(vm.this(call))?.into())),
     accessor("__proto__", |vm, call| prototype_of(vm, call, vm.this(call)), set_proto),
-    hosted("toLocaleString", 0, "objectToLocaleString"),
+    hosted("toLocaleString", 0, Helper::ObjectToLocaleString),
 ])
 .without_prototype();
 
@@ -37,7 +37,7 @@ fn is_prototype_of(vm: &mut Vm, call: Call) -> JsResult<Value> {
         }
         vm.poll()?;
     }
-    finish_in(vm, call, "objectInheritsFrom", &[object.into(), prototype.into()])
+    finish_in(vm, call, Helper::ObjectInheritsFrom, &[object.into(), prototype.into()])
 }
 
 /// <https://tc39.es/ecma262/#sec-object.prototype.propertyisenumerable>
@@ -45,7 +45,7 @@ fn property_is_enumerable(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let (key, object) = (vm.to_property_key(vm.arg(call, 0))?, vm.to_object(vm.this(call))?);
     if object.is_proxy() {
         let key = vm.key_to_value(key);
-        return finish_in(vm, call, "objectIsEnumerableOnProxy", &[object.into(), key]);
+        return finish_in(vm, call, Helper::ObjectIsEnumerableOnProxy, &[object.into(), key]);
     }
     Ok(own_attributes(vm, object, key)?.is_some_and(Property::is_enumerable).into())
 }
@@ -87,7 +87,7 @@ pub(super) fn to_string(vm: &mut Vm, call: Call) -> JsResult<Value> {
             vm.finish_string(&text)
         }
         Step::Done(_) => Ok(untagged),
-        Step::Call(_) => vm.continue_with(call, "objectToString", this, &[untagged]),
+        Step::Call(_) => vm.continue_with(call, Helper::ObjectToString, this, &[untagged]),
     }
 }
 

@@ -20,13 +20,13 @@ pub static CONSTRUCTOR: Intrinsic = Intrinsic::constructor(
     construct,
     &PROTOTYPE,
     &[
-        hosted("all", 1, "promiseAll"),
-        hosted("allSettled", 1, "promiseAllSettled"),
-        hosted("any", 1, "promiseAny"),
-        hosted("race", 1, "promiseRace"),
+        hosted("all", 1, Helper::PromiseAll),
+        hosted("allSettled", 1, Helper::PromiseAllSettled),
+        hosted("any", 1, Helper::PromiseAny),
+        hosted("race", 1, Helper::PromiseRace),
         method("reject", 1, reject),
         method("resolve", 1, resolve),
-        hosted("try", 1, "promiseTry"),
+        hosted("try", 1, Helper::PromiseTry),
         method("withResolvers", 0, with_resolvers),
         SPECIES,
     ],
@@ -34,8 +34,8 @@ pub static CONSTRUCTOR: Intrinsic = Intrinsic::constructor(
 
 pub static PROTOTYPE: Intrinsic = Intrinsic::object(&[
     alias("constructor", &CONSTRUCTOR),
-    hosted("catch", 1, "promiseCatch"),
-    hosted("finally", 1, "promiseFinally"),
+    hosted("catch", 1, Helper::PromiseCatch),
+    hosted("finally", 1, Helper::PromiseFinally),
     method("then", 2, then),
     tag("Promise"),
 ]);
@@ -59,7 +59,7 @@ fn construct(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let [resolve, reject] = vm.resolving_functions(promise);
     vm.continue_with(
         call,
-        "promiseExecute",
+        Helper::PromiseExecute,
         new_target.into(),
         &[promise.into(), executor, resolve, reject],
     )
@@ -83,13 +83,13 @@ fn resolve(vm: &mut Vm, call: Call) -> JsResult<Value> {
             return Ok(value);
         }
     }
-    vm.continue_in(call, "promiseResolveOnReceiver")
+    vm.continue_in(call, Helper::PromiseResolveOnReceiver)
 }
 
 /// <https://tc39.es/ecma262/#sec-promise.reject>
 fn reject(vm: &mut Vm, call: Call) -> JsResult<Value> {
     if !is_on_promise(vm, call) {
-        return vm.continue_in(call, "promiseRejectOnReceiver");
+        return vm.continue_in(call, Helper::PromiseRejectOnReceiver);
     }
     let promise = vm.new_promise();
     vm.reject_promise(promise, vm.arg(call, 0));
@@ -99,7 +99,7 @@ fn reject(vm: &mut Vm, call: Call) -> JsResult<Value> {
 /// <https://tc39.es/ecma262/#sec-promise.withResolvers>
 fn with_resolvers(vm: &mut Vm, call: Call) -> JsResult<Value> {
     if !is_on_promise(vm, call) {
-        return vm.continue_in(call, "promiseWithResolvers");
+        return vm.continue_in(call, Helper::PromiseWithResolvers);
     }
     new_capability(vm, call)
 }
@@ -116,7 +116,7 @@ fn new_capability(vm: &mut Vm, _: Call) -> JsResult<Value> {
 fn then(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let Some(promise) = vm.as_plain_promise(vm.this(call)) else {
         vm.this_instance::<Promise>(call)?;
-        return vm.continue_in(call, "promiseThen");
+        return vm.continue_in(call, Helper::PromiseThen);
     };
     let ([on_fulfilled, on_rejected], derived) = (vm.arguments(call), vm.new_promise());
     vm.perform_then(promise, on_fulfilled, on_rejected, Derived::Promise(derived));

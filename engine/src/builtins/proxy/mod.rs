@@ -10,16 +10,16 @@ pub static CONSTRUCTOR: Intrinsic =
 pub static INTRINSICS: &[Member] = &[
     method("$completeDescriptor", 1, complete_descriptor),
     method("$fixedProperty", 2, |vm, call| {
-        own_property(vm, call, "proxyFixedProperty", |it| {
+        own_property(vm, call, Helper::ProxyFixedProperty, |it| {
             !it.is_configurable() && !it.is_writable()
         })
     }),
     method("$getOwnProperty", 2, |vm, call| {
-        own_property(vm, call, "proxyGetOwnProperty", |_| true)
+        own_property(vm, call, Helper::ProxyGetOwnProperty, |_| true)
     }),
     method("$isCompatible", 3, is_compatible),
     method("$permanentProperty", 2, |vm, call| {
-        own_property(vm, call, "proxyPermanentProperty", |it| !it.is_configurable())
+        own_property(vm, call, Helper::ProxyPermanentProperty, |it| !it.is_configurable())
     }),
     method("$proxyHandler", 1, |vm, call| Ok(parts(vm, call)?[1].into())),
     method("$proxyTarget", 2, |vm, call| Ok(parts(vm, call)?[0].into())),
@@ -43,7 +43,7 @@ fn construct(vm: &mut Vm, call: Call) -> JsResult<Value> {
 /// <https://tc39.es/ecma262/#sec-proxy.revocable>
 fn revocable(vm: &mut Vm, call: Call) -> JsResult<Value> {
     static REVOKE: Native = Native::new("", 0, |vm, call| {
-        vm.callee(call).data.get().as_proxy().inspect(|proxy| proxy.parts.set(None));
+        vm.callee(call).data.as_proxy().and_then(|proxy| proxy.parts.take());
         Ok(Value::UNDEFINED)
     });
     let proxy = create(vm, call)?;
@@ -67,7 +67,7 @@ fn parts(vm: &mut Vm, call: Call) -> JsResult<[Object; 2]> {
 fn own_property(
     vm: &mut Vm,
     call: Call,
-    method: &'static str,
+    method: Helper,
     wanted: impl Fn(Property) -> bool,
 ) -> JsResult<Value> {
     let (object, key) = (vm.to_object(vm.arg(call, 0))?, vm.to_property_key(vm.arg(call, 1))?);

@@ -8,7 +8,8 @@ static PROTOTYPE: Intrinsic =
     Intrinsic::object(&[method("next", 0, next).with_step(step), tag("RegExp String Iterator")])
         .inheriting(&iterator::PROTOTYPE);
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Trace)]
+#[trace(name = "RegExpStringIterator")]
 struct MatchIterator {
     /// `None` once it is done.
     regexp: Option<Object>,
@@ -16,8 +17,6 @@ struct MatchIterator {
     global: bool,
     unicode: bool,
 }
-
-trace_fields!(MatchIterator: regexp, text);
 
 impl Payload for MatchIterator {
     const CLASS: &'static str = "RegExp String Iterator";
@@ -37,7 +36,7 @@ pub fn create(vm: &mut Vm, call: Call) -> JsResult<Value> {
 /// `$finishRegExpIterator(iterator)`.
 pub fn finish(vm: &mut Vm, call: Call) -> JsResult<Value> {
     if let Some(iterator) = vm.arg(call, 0).downcast::<MatchIterator>() {
-        iterator.get_mut_untraced(vm).regexp = None;
+        iterator.get_mut(vm).regexp = None;
     }
     Ok(Value::UNDEFINED)
 }
@@ -55,7 +54,7 @@ fn step(vm: &mut Vm, this: Value) -> JsResult<Option<Value>> {
     };
     let result = searcher.next_of_all(vm)?;
     if result.is_null() || !global {
-        iterator.get_mut_untraced(vm).regexp = None;
+        iterator.get_mut(vm).regexp = None;
     }
     Ok(Some(if result.is_null() { Value::HOLE } else { result }))
 }
@@ -68,5 +67,5 @@ fn next(vm: &mut Vm, call: Call) -> JsResult<Value> {
     }
     let MatchIterator { regexp, text, global, unicode } = *iterator.get(vm);
     let arguments = [regexp.into(), text.into(), global.into(), unicode.into()];
-    vm.continue_with(call, "regExpIteratorNext", iterator.into(), &arguments)
+    vm.continue_with(call, Helper::RegExpIteratorNext, iterator.into(), &arguments)
 }

@@ -9,30 +9,35 @@ use crate::builtins::prelude::*;
 use std::cell::{Cell, RefCell};
 use std::ops::Range;
 
-#[derive(Default)]
+#[derive(Default, Trace)]
 pub struct LastMatch {
     /// `None` before the first match.
-    text: Cell<Option<Str>>,
+    text: Field<Option<Str>>,
     /// `None` too if the match was by an instance of a subclass, which voids the properties.
-    pattern: Cell<Option<Record<Pattern>>>,
+    pattern: Field<Option<Record<Pattern>>>,
     start: Cell<usize>,
     /// What has been assigned to `RegExp.input` since.
-    input: Cell<Option<Str>>,
+    input: Field<Option<Str>>,
     /// Empty until it has been run again.
+    #[trace(cache)]
     captures: RefCell<Vec<u32>>,
 }
 
-trace_fields!(LastMatch: text, pattern, input);
-
-impl LastMatch {
-    /// The caller runs the write barrier.
+impl Record<Shared> {
     #[inline(always)]
-    pub fn record(&self, pattern: Option<Record<Pattern>>, text: Str, start: usize) {
-        self.text.set(Some(text));
-        self.pattern.set(pattern);
-        self.start.set(start);
-        self.input.set(None);
-        self.captures.borrow_mut().clear();
+    pub(super) fn note_match(
+        self,
+        vm: &mut Vm,
+        pattern: Option<Record<Pattern>>,
+        text: Str,
+        start: usize,
+    ) {
+        let last = &self.last_match;
+        self.set(vm, &last.text, Some(text));
+        self.set(vm, &last.pattern, pattern);
+        last.start.set(start);
+        last.input.take();
+        last.captures.borrow_mut().clear();
     }
 }
 
@@ -60,7 +65,7 @@ fn part(
     };
     let mut captures = last.captures.borrow_mut();
     if captures.is_empty() {
-        let (regex, mut matcher) = (Pattern::regex(vm, pattern)?, shared.matcher.borrow_mut());
+        let (regex, mut matcher) = (Pattern::regex(vm, &pattern)?, shared.matcher.borrow_mut());
         run(vm, &mut matcher, regex, text, last.start.get(), true)?;
         captures.extend(matcher.captures());
     }
@@ -98,7 +103,6 @@ pub fn input(vm: &mut Vm, call: Call) -> JsResult<Value> {
 
 pub fn set_input(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let (shared, input) = (this_realm(vm, call)?, vm.to_string(vm.arg(call, 0))?);
-    shared.last_match.input.set(Some(input));
-    vm.barrier(shared.cell());
+    shared.set(vm, &shared.last_match.input, Some(input));
     Ok(Value::UNDEFINED)
 }

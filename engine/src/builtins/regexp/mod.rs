@@ -66,15 +66,17 @@ pub static PROTOTYPE: Intrinsic = Intrinsic::object(&[
     getter("source", source),
     getter("sticky", |vm, call| flag(vm, call, Flags::STICKY)),
     method("test", 1, test),
-    hosted("toString", 0, "regExpToString"),
+    hosted("toString", 0, Helper::RegExpToString),
     getter("unicode", |vm, call| flag(vm, call, Flags::UNICODE)),
     getter("unicodeSets", |vm, call| flag(vm, call, Flags::UNICODE_SETS)),
-    method("[Symbol.match]", 1, |vm, call| either(vm, call, "regExpMatch", Searcher::match_)),
+    method("[Symbol.match]", 1, |vm, call| either(vm, call, Helper::RegExpMatch, Searcher::match_)),
     method("[Symbol.matchAll]", 1, |vm, call| {
-        either(vm, call, "regExpMatchAll", |searcher, vm| Ok(searcher.match_all(vm)))
+        either(vm, call, Helper::RegExpMatchAll, |searcher, vm| Ok(searcher.match_all(vm)))
     }),
     method("[Symbol.replace]", 2, replace),
-    method("[Symbol.search]", 1, |vm, call| either(vm, call, "regExpSearch", Searcher::search)),
+    method("[Symbol.search]", 1, |vm, call| {
+        either(vm, call, Helper::RegExpSearch, Searcher::search)
+    }),
     method("[Symbol.split]", 2, split),
 ]);
 
@@ -103,13 +105,13 @@ static PLAIN: Assumption = Assumption(&[
 /// `lastIndex` is permanent and comes first, so it never leaves this slot.
 const LAST_INDEX: usize = 0;
 
+#[derive(Trace)]
+#[trace(name = "RegExp")]
 pub struct RegExp {
     pub pattern: Record<Pattern>,
     /// `[[LegacyFeaturesEnabled]]`: it is no instance of a subclass.
     has_legacy_features: bool,
 }
-
-trace_fields!(RegExp: pattern);
 
 impl Payload for RegExp {
     const CLASS: &'static str = "RegExp";
@@ -228,8 +230,8 @@ fn source(vm: &mut Vm, call: Call) -> JsResult<Value> {
 fn plain_pattern(vm: &mut Vm, value: Value) -> Option<Record<Pattern>> {
     let regexp = value.downcast::<RegExp>()?;
     let (object, pattern) = (regexp.object(), regexp.get(vm).pattern);
-    let is_unchanged = object.shape() == pattern.shared.plain_shape
-        && object.slots()[LAST_INDEX].get().is_number();
+    let is_unchanged =
+        object.shape() == pattern.shared.plain_shape && object.slot(LAST_INDEX).is_number();
     (is_unchanged && pattern.shared.realm == vm.realm() && vm.holds(&PLAIN)).then_some(pattern)
 }
 
@@ -237,7 +239,7 @@ fn plain_pattern(vm: &mut Vm, value: Value) -> Option<Record<Pattern>> {
 fn flags(vm: &mut Vm, call: Call) -> JsResult<Value> {
     match plain_pattern(vm, vm.this(call)) {
         Some(pattern) => Ok(vm.string(&pattern.flags.to_string()).into()),
-        None => vm.continue_in(call, "regExpFlags"),
+        None => vm.continue_in(call, Helper::RegExpFlags),
     }
 }
 
@@ -252,7 +254,7 @@ fn exec(vm: &mut Vm, call: Call) -> JsResult<Value> {
 fn either(
     vm: &mut Vm,
     call: Call,
-    general: &'static str,
+    general: Helper,
     plain: impl FnOnce(Searcher, &mut Vm) -> JsResult<Value>,
 ) -> JsResult<Value> {
     let (this, text) = (vm.this(call), vm.arg(call, 0));
@@ -269,15 +271,17 @@ fn either(
 
 /// <https://tc39.es/ecma262/#sec-regexp.prototype.test>
 fn test(vm: &mut Vm, call: Call) -> JsResult<Value> {
-    either(vm, call, "regExpTest", |searcher, vm| Ok(searcher.find_from_last_index(vm)?.into()))
+    either(vm, call, Helper::RegExpTest, |searcher, vm| {
+        Ok(searcher.find_from_last_index(vm)?.into())
+    })
 }
 
 /// <https://tc39.es/ecma262/#sec-regexp.prototype-%symbol.replace%>
 fn replace(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let with = vm.arg(call, 1);
-    either(vm, call, "regExpReplace", |searcher, vm| {
+    either(vm, call, Helper::RegExpReplace, |searcher, vm| {
         if with.is_object() && !with.is_callable() {
-            return vm.continue_in(call, "regExpReplace");
+            return vm.continue_in(call, Helper::RegExpReplace);
         }
         let replacement = Replacement::new(vm, with)?;
         searcher.replace(vm, call, replacement)
@@ -287,9 +291,9 @@ fn replace(vm: &mut Vm, call: Call) -> JsResult<Value> {
 /// <https://tc39.es/ecma262/#sec-regexp.prototype-%symbol.split%>
 fn split(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let limit = vm.arg(call, 1);
-    either(vm, call, "regExpSplit", |searcher, vm| {
+    either(vm, call, Helper::RegExpSplit, |searcher, vm| {
         if limit.is_object() {
-            vm.continue_in(call, "regExpSplit")
+            vm.continue_in(call, Helper::RegExpSplit)
         } else {
             searcher.split(vm, limit)
         }

@@ -3,14 +3,16 @@
 use super::PROTOTYPE;
 use super::legacy::LastMatch;
 use crate::builtins::prelude::*;
-use crate::heap::Refused;
+use crate::heap::{OnceField, Refused};
 use cairn_regexp::{Flags, GroupName, Matcher, Regex, SyntaxError};
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{OnceCell, RefCell};
 
 const CACHE_ENTRIES: usize = 128;
 /// A bigger pattern is not worth keeping alive.
 const MAX_CACHED_BYTES: usize = 16 << 10;
 
+#[derive(Trace)]
+#[trace(name = "RegExpRealm")]
 pub(super) struct Shared {
     pub realm: Record<Realm>,
     /// A regular expression without its `lastIndex`, and with it.
@@ -19,18 +21,12 @@ pub(super) struct Shared {
     /// An array with `index`, `input` and `groups`.
     pub result_shape: Shape,
     /// It is never borrowed while a script runs.
+    #[trace(cache)]
     pub matcher: RefCell<Matcher>,
     pub last_match: LastMatch,
     /// Recent patterns, by the hash of their source.
-    cache: [Cell<Option<Record<Pattern>>>; CACHE_ENTRIES],
-}
-
-impl Trace for Shared {
-    fn trace(&self, tracer: &mut Tracer) {
-        [self.root_shape, self.plain_shape, self.result_shape].trace(tracer);
-        self.last_match.trace(tracer);
-        self.cache.trace(tracer);
-    }
+    #[trace(cache)]
+    cache: [Field<Option<Record<Pattern>>>; CACHE_ENTRIES],
 }
 
 impl Shared {
@@ -55,32 +51,25 @@ impl Shared {
                 .fold(realm.array_shape, |shape, &key| shape.with_key(vm, key, Attributes::ALL)),
             matcher: RefCell::default(),
             last_match: LastMatch::default(),
-            cache: [const { Cell::new(None) }; CACHE_ENTRIES],
+            cache: [const { Field::new(None) }; CACHE_ENTRIES],
         };
         Record::new(vm, shared).internal()
     }
 }
 
+#[derive(Trace)]
+#[trace(name = "RegExpPattern", outside_bytes = |it: &Pattern| it.regex.get().map_or(0, Regex::heap_size))]
 pub struct Pattern {
     pub source: Str,
+    #[trace(plain)]
     pub flags: Flags,
     pub(super) shared: Record<Shared>,
     /// A literal has been checked by the parser, so it is compiled only when it is first run.
+    #[trace(cache)]
     regex: OnceCell<Regex>,
     /// The key for each of its group names.
-    keys: OnceCell<Vec<Key>>,
-}
-
-impl Trace for Pattern {
-    fn trace(&self, tracer: &mut Tracer) {
-        self.source.trace(tracer);
-        self.shared.trace(tracer);
-        self.keys.trace(tracer);
-    }
-
-    fn outside_bytes(&self) -> usize {
-        self.regex.get().map_or(0, Regex::heap_size)
-    }
+    #[trace(cache)]
+    keys: OnceField<Vec<Key>>,
 }
 
 pub fn compile_literal(vm: &mut Vm, source: Str, flags: Str) -> JsResult<Value> {
@@ -100,7 +89,7 @@ impl Pattern {
         let shared = Shared::of(vm);
         Record::new(
             vm,
-            Pattern { source, flags, shared, regex: OnceCell::new(), keys: OnceCell::new() },
+            Pattern { source, flags, shared, regex: OnceCell::new(), keys: OnceField::default() },
         )
     }
 
@@ -125,20 +114,19 @@ impl Pattern {
             return Ok(known);
         }
         let pattern = Pattern::new(vm, source, flags);
-        if Pattern::regex(vm, pattern)?.heap_size() + source.len() <= MAX_CACHED_BYTES {
-            entry.set(Some(pattern));
-            vm.barrier(shared.cell());
+        if Pattern::regex(vm, &pattern)?.heap_size() + source.len() <= MAX_CACHED_BYTES {
+            shared.set(vm, entry, Some(pattern));
         }
         Ok(pattern)
     }
 
     #[inline(always)]
-    pub(super) fn regex<'a>(vm: &mut Vm, pattern: Record<Pattern>) -> JsResult<&'a Regex> {
-        pattern.get().regex.get().map_or_else(|| Pattern::compile(vm, pattern), Ok)
+    pub(super) fn regex<'a>(vm: &mut Vm, pattern: &'a Record<Pattern>) -> JsResult<&'a Regex> {
+        pattern.regex.get().map_or_else(|| Pattern::compile(vm, pattern), Ok)
     }
 
     #[cold]
-    fn compile<'a>(vm: &mut Vm, pattern: Record<Pattern>) -> JsResult<&'a Regex> {
+    fn compile<'a>(vm: &mut Vm, pattern: &'a Record<Pattern>) -> JsResult<&'a Regex> {
         /// About what the tree and the program take for each code unit.
         const BYTES_PER_UNIT: usize = 64;
         let (source, flags) = (pattern.source.units(), pattern.flags);
@@ -155,10 +143,15 @@ impl Pattern {
                 )),
             })?;
         vm.charge_to(pattern.cell(), regex.heap_size());
-        pattern
-            .keys
-            .get_or_init(|| regex.group_names().iter().map(|name| vm.key(&name.name)).collect());
-        Ok(pattern.get().regex.get_or_init(|| regex))
+        let keys = regex.group_names().iter().map(|name| vm.key(&name.name)).collect();
+        pattern.keys.fill(vm, keys);
+        Ok(pattern.regex.get_or_init(|| regex))
+    }
+
+    /// For a pattern that [`Self::regex`] has been called on.
+    #[inline(always)]
+    pub(super) fn compiled(&self) -> &Regex {
+        self.regex.get().expect("it has been compiled")
     }
 
     /// Empty until it has been compiled.

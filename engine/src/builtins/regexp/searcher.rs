@@ -57,7 +57,6 @@ pub(super) fn run(
 pub struct Searcher {
     regexp: Instance<RegExp>,
     pattern: Record<Pattern>,
-    regex: &'static Regex,
     /// That of the running realm.
     shared: Record<Shared>,
     text: Str,
@@ -68,7 +67,7 @@ impl Searcher {
     /// Reads `lastIndex`, which may run a script.
     #[inline(always)]
     pub(super) fn new(vm: &mut Vm, regexp: Instance<RegExp>, text: Str) -> JsResult<Searcher> {
-        let last_index = regexp.object().slots()[LAST_INDEX].get();
+        let last_index = regexp.object().slot(LAST_INDEX);
         let last_index = match last_index.as_int() {
             Some(index) => index.max(0) as usize,
             None => vm.to_length(last_index)?.try_into().unwrap_or(usize::MAX),
@@ -76,14 +75,8 @@ impl Searcher {
         let pattern = regexp.get(vm).pattern;
         let shared =
             if pattern.shared.realm == vm.realm() { pattern.shared } else { Shared::of(vm) };
-        Ok(Searcher {
-            regexp,
-            pattern,
-            regex: Pattern::regex(vm, pattern)?,
-            shared,
-            text,
-            last_index,
-        })
+        Pattern::regex(vm, &pattern)?;
+        Ok(Searcher { regexp, pattern, shared, text, last_index })
     }
 
     #[inline(always)]
@@ -108,15 +101,15 @@ impl Searcher {
     #[inline]
     fn find(&self, vm: &mut Vm, start: usize, sticky: bool) -> JsResult<Option<Range<usize>>> {
         let mut matcher = self.shared.matcher.borrow_mut();
-        if start > self.text.len() || !run(vm, &mut matcher, self.regex, self.text, start, sticky)?
+        if start > self.text.len()
+            || !run(vm, &mut matcher, self.pattern.compiled(), self.text, start, sticky)?
         {
             return Ok(None);
         }
         let found = matcher.group(0).unwrap_or_default();
         if self.pattern.shared == self.shared {
             let pattern = self.regexp.get(vm).has_legacy_features.then_some(self.pattern);
-            self.shared.last_match.record(pattern, self.text, found.start);
-            vm.barrier(self.shared.cell());
+            self.shared.note_match(vm, pattern, self.text, found.start);
         }
         Ok(Some(found))
     }
@@ -155,7 +148,7 @@ impl Searcher {
 
     fn result(&self, vm: &mut Vm) -> JsResult<Object> {
         let matcher = self.shared.matcher.borrow();
-        let (captures, count) = (matcher.captures(), self.regex.group_count());
+        let (captures, count) = (matcher.captures(), self.pattern.compiled().group_count());
         let (mut few, mut many) = ([Value::UNDEFINED; 10], Vec::new());
         let values = few.get_mut(..count).unwrap_or_else(|| {
             many.resize(count, Value::UNDEFINED);
@@ -270,7 +263,7 @@ impl Searcher {
             if found.end > start {
                 let part = vm.substring(text, start..found.start);
                 vm.push_new(parts, part.into())?;
-                for group in 1..self.regex.group_count() {
+                for group in 1..self.pattern.compiled().group_count() {
                     let capture =
                         group_value(vm, text, self.shared.matcher.borrow().captures(), group);
                     vm.push_new(parts, capture)?;

@@ -19,19 +19,25 @@ pub static PROTOTYPE: Intrinsic = Intrinsic::object(&[
     method("delete", 1, collection::delete::<WIDTH>),
     method("clear", 0, collection::clear::<WIDTH>),
     method("entries", 0, |vm, call| iterate(vm, call, Part::Entry)),
-    method("forEach", 1, |vm, call| continue_checked::<Set>(vm, call, "setForEach")),
+    method("forEach", 1, |vm, call| continue_checked::<Set>(vm, call, Helper::SetForEach)),
     getter("size", collection::size::<WIDTH>),
     alias("values", &VALUES),
     alias("keys", &VALUES),
-    method("union", 1, |vm, call| continue_checked::<Set>(vm, call, "setUnion")),
-    method("intersection", 1, |vm, call| continue_checked::<Set>(vm, call, "setIntersection")),
-    method("difference", 1, |vm, call| continue_checked::<Set>(vm, call, "setDifference")),
-    method("symmetricDifference", 1, |vm, call| {
-        continue_checked::<Set>(vm, call, "setSymmetricDifference")
+    method("union", 1, |vm, call| continue_checked::<Set>(vm, call, Helper::SetUnion)),
+    method("intersection", 1, |vm, call| {
+        continue_checked::<Set>(vm, call, Helper::SetIntersection)
     }),
-    method("isSubsetOf", 1, |vm, call| continue_checked::<Set>(vm, call, "setIsSubsetOf")),
-    method("isSupersetOf", 1, |vm, call| continue_checked::<Set>(vm, call, "setIsSupersetOf")),
-    method("isDisjointFrom", 1, |vm, call| continue_checked::<Set>(vm, call, "setIsDisjointFrom")),
+    method("difference", 1, |vm, call| continue_checked::<Set>(vm, call, Helper::SetDifference)),
+    method("symmetricDifference", 1, |vm, call| {
+        continue_checked::<Set>(vm, call, Helper::SetSymmetricDifference)
+    }),
+    method("isSubsetOf", 1, |vm, call| continue_checked::<Set>(vm, call, Helper::SetIsSubsetOf)),
+    method("isSupersetOf", 1, |vm, call| {
+        continue_checked::<Set>(vm, call, Helper::SetIsSupersetOf)
+    }),
+    method("isDisjointFrom", 1, |vm, call| {
+        continue_checked::<Set>(vm, call, Helper::SetIsDisjointFrom)
+    }),
     tag("Set"),
     alias("[Symbol.iterator]", &VALUES),
 ]);
@@ -76,10 +82,10 @@ fn construct(vm: &mut Vm, call: Call) -> JsResult<Value> {
     }
     let set = Set::new(vm);
     let Some(array) = source.and_then(|source| array::plainly_iterable(vm, source)) else {
-        return collection::construct(vm, call, &PROTOTYPE, set, "setFill");
+        return collection::construct(vm, call, &PROTOTYPE, set, Helper::SetFill);
     };
     let set = vm.instantiate(&PROTOTYPE, set);
-    for element in array.dense() {
+    for element in array.dense_values() {
         set.insert(vm, [element.present().unwrap_or_default()])?;
         vm.poll()?;
     }

@@ -10,12 +10,12 @@ static PROTOTYPE: Intrinsic = Intrinsic::object(&[
 ])
 .inheriting(&iterator::PROTOTYPE);
 
+#[derive(Trace)]
+#[trace(name = "StringIterator")]
 struct StringIterator {
     text: Str,
     position: usize,
 }
-
-trace_fields!(StringIterator: text);
 
 impl Payload for StringIterator {
     const CLASS: &'static str = "String Iterator";
@@ -34,7 +34,7 @@ fn advance(vm: &mut Vm, iterator: Instance<StringIterator>) -> Value {
         return Value::HOLE;
     }
     let end = next_boundary(text.units(), position, true);
-    iterator.get_mut_untraced(vm).position = end;
+    iterator.get_mut(vm).position = end;
     vm.substring(text, position..end).into()
 }
 

@@ -36,7 +36,7 @@ pub static CONSTRUCTOR: Intrinsic = Intrinsic::constructor(
     &[
         method("fromCharCode", 1, from_char_code),
         method("fromCodePoint", 1, from_code_point),
-        hosted("raw", 1, "stringRaw"),
+        hosted("raw", 1, Helper::StringRaw),
     ],
 );
 
@@ -131,7 +131,7 @@ fn construct(vm: &mut Vm, call: Call) -> JsResult<Value> {
                 vm.concat(opened, close.raw())?.into()
             }
             None if value.is_object() && !call.is_construct() => {
-                return vm.continue_in(call, "stringFromObject");
+                return vm.continue_in(call, Helper::StringFromObject);
             }
             None => vm.to_string(value)?.into(),
         },

@@ -21,6 +21,8 @@ impl Replacement {
     }
 }
 
+#[derive(Trace)]
+#[trace(name = "ReplacementMatches")]
 pub struct Matches {
     text: Str,
     /// `None` for the matches of a string.
@@ -29,17 +31,6 @@ pub struct Matches {
     offsets: Vec<u32>,
     /// How many offsets one match has.
     width: usize,
-}
-
-impl Trace for Matches {
-    fn trace(&self, tracer: &mut Tracer) {
-        self.text.trace(tracer);
-        self.pattern.trace(tracer);
-    }
-
-    fn outside_bytes(&self) -> usize {
-        self.offsets.capacity() * size_of::<u32>()
-    }
 }
 
 impl Matches {
@@ -70,7 +61,7 @@ impl Matches {
                 let matches = Record::new(vm, self).internal();
                 vm.continue_with(
                     call,
-                    "stringReplaceByCallback",
+                    Helper::StringReplaceByCallback,
                     vm.this(call),
                     &[matches, count, replacer],
                 )
@@ -113,7 +104,7 @@ impl Matches {
     fn expand(&self, vm: &mut Vm, template: Str) -> JsResult<Value> {
         let (text, names) = (
             self.text.units(),
-            self.pattern.map_or(&[][..], |pattern| pattern.get().group_names()),
+            self.pattern.as_ref().map_or(&[][..], |pattern| pattern.group_names()),
         );
         let pieces = parse(vm, template.units(), self.width / 2, !names.is_empty())?;
         self.build(vm, |vm, result, _, captures| {
@@ -220,34 +211,41 @@ pub(super) fn call_replacer(vm: &mut Vm, call: Call) -> JsResult<Value> {
 /// `$joinReplacements(matches, list)`, where the list has a string for each match.
 pub(super) fn join_replacements(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let (matches, list) = (matches_argument(vm, call), vm.require_object(vm.arg(call, 1))?);
-    for &replacement in list.dense() {
+    for replacement in list.dense_values() {
         vm.to_string(replacement)?;
     }
-    matches.join(vm, |number| list.dense()[number].as_flat_string().expect("it has been flattened"))
+    matches
+        .join(vm, |number| list.dense_at(number).as_flat_string().expect("it has been flattened"))
 }
 
 /// `$substitute(template, text, position, captures, groups)` is GetSubstitution. The list of captures starts with
 /// the whole match.
 pub(super) fn substitute(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let [template, text, position, captures, groups] = vm.arguments(call);
-    let (template, text) = (vm.to_string(template)?.units(), vm.to_string(text)?.units());
+    let (template, text) = (vm.to_string(template)?, vm.to_string(text)?);
+    let (template, text) = (template.units(), text.units());
     let (position, captures) = (vm.to_int32(position)? as usize, vm.require_object(captures)?);
-    let end = (position + vm.to_string(captures.dense()[0])?.len()).min(text.len());
+    let end = (position + vm.to_string(captures.dense_at(0))?.len()).min(text.len());
     let mut result = StringBuilder::default();
     for piece in parse(vm, template, captures.dense_length(), !groups.is_undefined())? {
         let shown = |vm: &mut Vm, capture: Value| match capture.defined() {
-            Some(capture) => vm.to_string(capture).map(Str::units),
-            None => Ok(Units::Latin1(&[])),
+            Some(capture) => vm.to_string(capture),
+            None => Ok(vm.empty_string()),
         };
+        let captured;
         let units = match piece {
             Piece::Literal(units) => units,
             Piece::Before => text.slice(0..position),
             Piece::After => text.slice(end..text.len()),
-            Piece::Group(group) => shown(vm, captures.dense()[group])?,
+            Piece::Group(group) => {
+                captured = shown(vm, captures.dense_at(group))?;
+                captured.units()
+            }
             Piece::Named(name) => {
                 let key = vm.new_key(name)?;
                 let capture = vm.get_value(groups, key)?;
-                shown(vm, capture)?
+                captured = shown(vm, capture)?;
+                captured.units()
             }
         };
         vm.append(&mut result, units)?;

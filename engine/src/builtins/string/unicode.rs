@@ -138,7 +138,7 @@ pub fn check_combining_runs(vm: &mut Vm, text: Units<'_>) -> JsResult<()> {
 pub(super) fn normalize(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let text = vm.this_string(call)?;
     let form = vm.arg(call, 0).defined().map(|form| vm.to_string(form)).transpose()?;
-    let form = form.map_or(Units::Latin1(b"NFC"), Str::units);
+    let form = form.as_ref().map_or(Units::Latin1(b"NFC"), Str::units);
     let Some(form) = ["NFC", "NFD", "NFKC", "NFKD"].into_iter().find(|&name| form == *name) else {
         return Err(vm.range_error("The normalization form should be one of NFC, NFD, NFKC, NFKD."));
     };

@@ -53,12 +53,12 @@ pub fn construct(vm: &mut Vm, call: Call, kind: Kind) -> JsResult<Value> {
         return Ok(array.into());
     } else if let Some(list) = array::plainly_iterable(vm, source) {
         let array = allocate(vm, prototype, kind, list.dense_length() as u64)?;
-        if edit::store_numerics(vm, list.dense(), array, 0)? == list.dense_length() {
+        if edit::store_numerics(vm, list, array, 0)? == list.dense_length() {
             return Ok(array.into());
         }
     }
     let kind = KINDS.iter().position(|&other| other == kind).expect("it is listed");
-    let helper = vm.hosted("typedArrayFromObject").into();
+    let helper = vm.hosted(Helper::TypedArrayFromObject).into();
     vm.redirect(call, helper, Value::UNDEFINED, &[prototype.into(), kind.into(), source])
 }
 

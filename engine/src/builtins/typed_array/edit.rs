@@ -22,7 +22,7 @@ pub fn copy_elements(
     let same_bits = kind == to.kind()
         || (size == to.kind().element_size() && !holds_floats(kind) && wraps(to.kind()));
     if same_bits {
-        let bytes = from.byte_offset + range.start * size..from.byte_offset + range.end * size;
+        let bytes = from.byte_range(range);
         return copy_bytes(vm, from.buffer, bytes, to.buffer, to.byte_offset + offset * size);
     }
     let overlaps = from.buffer.get(vm).shares_memory_with(to.buffer.get(vm));
@@ -50,30 +50,31 @@ pub fn convert_elements(
     })
 }
 
-/// Stores values until one needs converting. Returns how many it stored.
+/// Stores the elements of `list` until one needs converting. Returns how many it stored.
 pub fn store_numerics(
     vm: &mut Vm,
-    values: &[Value],
+    list: Object,
     array: TypedArray,
     offset: usize,
 ) -> JsResult<usize> {
-    let stopped = find_in_steps(vm, values.len(), |vm, mut part| {
+    let stopped = find_in_steps(vm, list.dense_length(), |vm, mut part| {
         part.find(|&index| {
             array
                 .kind()
-                .encode(values[index])
+                .encode(list.dense_at(index))
                 .map(|bits| array.set(vm, offset + index, bits))
                 .is_none()
         })
     })?;
-    Ok(stopped.unwrap_or(values.len()))
+    Ok(stopped.unwrap_or(list.dense_length()))
 }
 
 /// `range` is in bounds.
 pub fn fill_range(vm: &mut Vm, array: TypedArray, range: Range<usize>, bits: u64) -> JsResult<()> {
     in_steps(vm, range.len(), |vm, part| {
-        let (bytes, part) = (array.bytes_mut(vm), range.start + part.start..range.start + part.end);
-        with_element_size!(array.kind(), SIZE => bytes.as_chunks_mut().0[part].fill(element_bytes::<SIZE>(bits)));
+        array.write(vm, range.start + part.start..range.start + part.end, |bytes| {
+            with_element_size!(array.kind(), SIZE => bytes.as_chunks_mut().0.fill(element_bytes::<SIZE>(bits)));
+        });
     })
 }
 
@@ -117,17 +118,30 @@ pub fn set(vm: &mut Vm, call: Call) -> JsResult<Value> {
             .map(|()| Value::UNDEFINED);
     } else if let Some(list) =
         array::readable(vm, source).filter(|list| list.dense_length() as f64 <= room)
-        && store_numerics(vm, list.dense(), array, offset as usize)? == list.dense_length()
+        && store_numerics(vm, list, array, offset as usize)? == list.dense_length()
     {
         return Ok(Value::UNDEFINED);
     }
-    vm.continue_with(call, "typedArraySet", array.into(), &[source, offset.into(), room.into()])
+    vm.continue_with(
+        call,
+        Helper::TypedArraySet,
+        array.into(),
+        &[source, offset.into(), room.into()],
+    )
 }
 
 fn reverse_elements(vm: &mut Vm, array: TypedArray, length: usize) -> JsResult<Value> {
     in_steps(vm, length / 2, |vm, part| {
+        let Some(bytes) = array.buffer.get_mut(vm).own_bytes_mut() else {
+            for (low, high) in part.map(|index| (index, length - 1 - index)) {
+                let [first, second] = [low, high].map(|index| array.bits(vm, index).unwrap_or(0));
+                array.set(vm, low, second);
+                array.set(vm, high, first);
+            }
+            return;
+        };
         with_element_size!(array.kind(), SIZE => {
-            let elements = array.bytes_mut(vm).as_chunks_mut::<SIZE>().0;
+            let elements = bytes[array.byte_range(0..length)].as_chunks_mut::<SIZE>().0;
             part.for_each(|index| elements.swap(index, length - 1 - index));
         });
     })?;
@@ -147,7 +161,7 @@ pub fn to_reversed(vm: &mut Vm, call: Call) -> JsResult<Value> {
 
 pub fn sort(vm: &mut Vm, call: Call) -> JsResult<Value> {
     if !vm.arg(call, 0).is_undefined() {
-        return vm.continue_in(call, "typedArraySort");
+        return vm.continue_in(call, Helper::TypedArraySort);
     }
     let (array, length) = validate(vm, vm.this(call))?;
     sort_by_value(vm, array, length)
@@ -155,7 +169,7 @@ pub fn sort(vm: &mut Vm, call: Call) -> JsResult<Value> {
 
 pub fn to_sorted(vm: &mut Vm, call: Call) -> JsResult<Value> {
     if !vm.arg(call, 0).is_undefined() {
-        return vm.continue_in(call, "typedArrayToSorted");
+        return vm.continue_in(call, Helper::TypedArrayToSorted);
     }
     let (array, length) = validate(vm, vm.this(call))?;
     let copy = copy_of(vm, array, length)?;

@@ -77,8 +77,9 @@ fn encode<const GROUP: usize>(
     vm.check_string_length(groups * digits_per_group)?;
     let mut text = Vec::with_capacity(groups * digits_per_group);
     in_steps(vm, groups, |vm, part| {
-        let bytes = &array.bytes(vm)[part.start * GROUP..length.min(part.end * GROUP)];
-        bytes.chunks(GROUP).for_each(|group| encode(group, &mut text));
+        array.read(vm, part.start * GROUP..length.min(part.end * GROUP), |bytes| {
+            bytes.chunks(GROUP).for_each(|group| encode(group, &mut text))
+        });
     })?;
     vm.new_string(Units::Latin1(&text)).map(Value::from)
 }
@@ -200,7 +201,7 @@ fn decode_hex(vm: &mut Vm, text: Str, limit: usize) -> JsResult<Decoded> {
 impl Decoded {
     fn copy_to(&self, vm: &mut Vm, array: TypedArray) -> JsResult<()> {
         in_steps(vm, self.bytes.len(), |vm, part| {
-            array.bytes_mut(vm)[part.clone()].copy_from_slice(&self.bytes[part])
+            array.write(vm, part.clone(), |bytes| bytes.copy_from_slice(&self.bytes[part]))
         })
     }
 

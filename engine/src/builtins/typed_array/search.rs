@@ -61,7 +61,7 @@ fn find_equal(
     find(vm, array, range, direction, |vm, part| {
         with_element_size!(kind, SIZE => {
             let wanted = element_bytes::<SIZE>(bits);
-            direction.find(&array.bytes(vm).as_chunks().0[part], |element| *element == wanted)
+            array.read(vm, part, |bytes| direction.find(bytes.as_chunks().0, |element| *element == wanted))
         })
     })
 }

@@ -1,13 +1,13 @@
 //! `WeakMap`. An entry keeps its value alive only while something else keeps its key.
 
-use super::collection::{self, keep_until_major, require_weak, survives};
+use super::collection::{self, require_weak};
 use super::prelude::*;
-use rustc_hash::FxHashMap;
+use crate::value::Ephemerons;
 
 pub static CONSTRUCTOR: Intrinsic = Intrinsic::constructor(
     "WeakMap",
     0,
-    |vm, call| collection::construct(vm, call, &PROTOTYPE, WeakMap::default(), "weakMapFill"),
+    |vm, call| collection::construct(vm, call, &PROTOTYPE, WeakMap::default(), Helper::WeakMapFill),
     &PROTOTYPE,
     &[],
 );
@@ -28,57 +28,32 @@ pub const INTRINSICS: &[Member] = &[method("$weakMapSet", 2, set)];
 
 const AS_KEY: &str = "as weak map key";
 
-/// Keyed by address, which no script chooses. In a `WeakSet`, each value is `undefined`.
-#[derive(Default)]
-pub struct WeakTable<const IS_MAP: bool>(FxHashMap<Value, Value>);
+/// In a `WeakSet`, each value is `undefined`.
+#[derive(Default, Trace)]
+#[trace(name = if IS_MAP { "WeakMap" } else { "WeakSet" })]
+pub struct WeakTable<const IS_MAP: bool>(Ephemerons);
 
 pub type WeakMap = WeakTable<true>;
 
-impl<const IS_MAP: bool> Trace for WeakTable<IS_MAP> {
-    fn trace(&self, tracer: &mut Tracer) {
-        if !tracer.is_major() {
-            self.0.iter().for_each(|(&key, &value)| [key, value].trace(tracer));
-        }
-    }
-
-    fn outside_bytes(&self) -> usize {
-        self.0.capacity() * size_of::<[Value; 2]>() * 5 / 4
-    }
-}
-
 impl<const IS_MAP: bool> Payload for WeakTable<IS_MAP> {
     const CLASS: &'static str = if IS_MAP { "WeakMap" } else { "WeakSet" };
-    const WEAK: bool = true;
-
-    fn ephemerons(&self, visit: &mut dyn FnMut(Value, Value)) {
-        if IS_MAP {
-            self.0.iter().for_each(|(&key, &value)| visit(key, value));
-        }
-    }
-
-    fn prune(&mut self, tracer: &Tracer) -> bool {
-        self.0.retain(|&key, _| survives(key, tracer));
-        self.0.shrink_to(self.0.len() * 2);
-        false
-    }
 }
 
 impl<const IS_MAP: bool> Instance<WeakTable<IS_MAP>> {
     /// `key` can be held weakly.
     pub fn insert(self, vm: &mut Vm, key: Value, value: Value) -> JsResult<()> {
-        let (table, bytes) = (&self.get(vm).0, self.get(vm).outside_bytes());
-        if table.len() == table.capacity() {
+        let bytes = self.get(vm).outside_bytes();
+        if self.get(vm).0.is_full() {
             vm.reserve(bytes * 2)?;
         }
-        keep_until_major(vm, self.object(), &[key, value]);
-        self.get_mut_untraced(vm).0.insert(key, value);
+        self.with_promoter(vm, |table, promoter| table.0.insert(promoter, key, value));
         let grown = self.get(vm).outside_bytes().saturating_sub(bytes);
         vm.charge_to(self.object().cell(), grown);
         Ok(())
     }
 
     fn lookup(self, vm: &Vm, key: Value) -> Option<Value> {
-        self.get(vm).0.get(&key).copied()
+        self.get(vm).0.get(key)
     }
 }
 
@@ -88,7 +63,7 @@ pub fn has<const IS_MAP: bool>(vm: &mut Vm, call: Call) -> JsResult<Value> {
 
 pub fn delete<const IS_MAP: bool>(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let (table, key) = (vm.this_instance::<WeakTable<IS_MAP>>(call)?, vm.arg(call, 0));
-    Ok(table.get_mut_untraced(vm).0.remove(&key).is_some().into())
+    Ok(table.get(vm).0.remove(key).is_some().into())
 }
 
 fn get(vm: &mut Vm, call: Call) -> JsResult<Value> {
@@ -112,5 +87,5 @@ fn get_or_insert_computed(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let (map, [key, callback]) = (vm.this_instance::<WeakMap>(call)?, vm.arguments(call));
     require_weak(vm, key, AS_KEY)?;
     vm.require_callable(callback)?;
-    map.lookup(vm, key).map_or_else(|| vm.continue_in(call, "weakMapInsertComputed"), Ok)
+    map.lookup(vm, key).map_or_else(|| vm.continue_in(call, Helper::WeakMapInsertComputed), Ok)
 }

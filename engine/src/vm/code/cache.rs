@@ -4,7 +4,7 @@
 //! major collection empties it. An entry that looks past the receiver's own shape also names its epoch.
 
 use super::encoding::{Op, Pc};
-use crate::heap::{CellPtr, trace_fields};
+use crate::heap::{CellPtr, Trace, Visitor};
 use crate::object::{Attributes, Family, Object, Shape, Space, traits};
 use crate::value::{Key, Record, Value};
 use crate::vm::runtime::internal::typed_index;
@@ -133,7 +133,18 @@ pub struct Caches {
     polymorphic: Vec<Box<[PropertyCache; POLYMORPHIC_ENTRIES]>>,
 }
 
-trace_fields!(Caches: nothing);
+// SAFETY: the entries are weak. What they refer to has been promoted, and each major collection empties them.
+unsafe impl Trace for Caches {
+    const HAS_CELLS: bool = true;
+
+    fn trace(&self, visitor: &mut impl Visitor) {
+        self.nothing.trace(visitor);
+    }
+
+    fn outside_bytes(&self) -> usize {
+        0
+    }
+}
 
 impl Caches {
     pub(in crate::vm) fn new(space: &mut Space) -> Caches {
@@ -258,7 +269,7 @@ impl Vm {
             }
         };
         let (holder, slot, attributes) = self.watch_chain(first, key)?;
-        entry(shape, holder.cell().address(), slot, attributes, self.epoch)
+        entry(shape, holder.cell().address(), slot, attributes, self.epoch())
     }
 
     /// The entry for a store that has just succeeded without a call, on an object whose shape was `before`.
@@ -286,7 +297,7 @@ impl Vm {
             self.watch_chain(after.prototype(), key)?;
         }
         let (shape, other) = (self.shape_for_cache(before, 0), self.shape_for_cache(after, 0));
-        Some(PropertyCache { shape, other, slot: slot as u32, epoch: self.epoch })
+        Some(PropertyCache { shape, other, slot: slot as u32, epoch: self.epoch() })
     }
 
     /// Adds an entry to a property site.
@@ -352,14 +363,15 @@ impl Vm {
     /// A data property that the shared table knows of.
     #[inline(always)]
     pub(in crate::vm) fn get_shared(&self, object: Object, key: Key) -> Option<Value> {
-        let entry = self.caches.loads.find(object.shape().cell().address(), key.bits(), self.epoch);
+        let entry =
+            self.caches.loads.find(object.shape().cell().address(), key.bits(), self.epoch());
         let (other, slot) = entry
             .map(|entry| (entry.other, entry.slot))
             .filter(|entry| entry.1 & IS_ACCESSOR == 0)?;
         // SAFETY: within the epoch, the receiver keeps its prototypes alive.
         let holder =
             if other == 0 { object } else { unsafe { Object::from_cell(CellPtr::at(other)) } };
-        Some(holder.slots()[slot as usize].get())
+        Some(holder.slot(slot as usize))
     }
 
     fn get_and_share(&mut self, object: Object, key: Key) -> JsResult<Step> {
@@ -409,11 +421,13 @@ impl Vm {
     ) -> Option<GlobalCache> {
         key.note_inherited();
         owner.shape().note(traits::WATCHED | traits::ADDRESSED);
-        let field = std::ptr::from_ref(&owner.slots()[slot]) as usize;
+        assert!(slot < owner.shape().len());
+        // SAFETY: just checked.
+        let field = std::ptr::from_ref(unsafe { owner.slot_unchecked(slot) }) as usize;
         self.caches.properties.then_some(GlobalCache {
             field,
             owner: owner.cell().address(),
-            epoch: self.epoch,
+            epoch: self.epoch(),
         })
     }
 }

@@ -11,6 +11,9 @@ use crate::value::Value;
 #[repr(transparent)]
 pub struct Pc(pub(in crate::vm) *mut u8);
 
+// SAFETY: it points into code, not to a cell, and whatever holds one also holds a function of that code.
+unsafe impl Send for Pc {}
+
 impl Pc {
     pub const NONE: Pc = Pc(std::ptr::null_mut());
 

@@ -2,42 +2,40 @@
 
 use super::encoding::{Displacement, Op, Pc, encode, encoded_size};
 use crate::bytecode::{BinaryOp, Constant, Instr, Label, Reg, Test, UnaryOp, Unit};
-use crate::heap::{Trace, Tracer};
+use crate::heap::{ListField, Trace};
 use crate::value::{Record, Value};
 use crate::vm::{Code, CoroutineKind, JsResult, Script, Vm};
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 
 /// Instructions between two looks at the clock.
 const LINK_STRIDE: usize = 4096;
 
+#[derive(Trace)]
+#[trace(outside_bytes = Linked::size)]
 pub(in crate::vm) struct Linked {
     /// Caches and opcodes change in place.
     words: Box<[Cell<u16>]>,
     /// Where each instruction starts, in bytes, and where the last ends.
     offsets: Box<[u32]>,
     /// The cells that the instructions refer to, weak caches aside.
-    constants: RefCell<Vec<Value>>,
+    constants: ListField<Value>,
     /// What the unit takes for its subjects, which a long chain of calls can make large.
     subject_bytes: usize,
     /// How often the countdown has run out here, and since which emptying of the caches.
     pub samples: Cell<(u32, u32)>,
 }
 
-impl Trace for Linked {
-    fn trace(&self, tracer: &mut Tracer) {
-        self.constants.trace(tracer);
-    }
-
-    fn outside_bytes(&self) -> usize {
-        2 * (size_of::<Linked>() + size_of::<Unit>())
+impl Linked {
+    /// With its share of the portable code that it was linked from.
+    fn size(&self) -> usize {
+        size_of::<Linked>()
+            + 2 * size_of::<Unit>()
             + size_of_val(&*self.words)
             + self.subject_bytes
             + self.offsets.len() * (size_of::<Instr>() + 20)
             + self.constants.outside_bytes()
     }
-}
 
-impl Linked {
     pub fn pc(&self, instruction: u32) -> Pc {
         Pc(self.words.as_ptr().cast_mut().cast()).plus(self.offsets[instruction as usize] as isize)
     }
@@ -60,7 +58,7 @@ pub struct Linker<'a> {
     unit: &'a Unit,
     offsets: &'a [u32],
     instruction: usize,
-    constants: Vec<Value>,
+    constants: &'a ListField<Value>,
 }
 
 impl Linker<'_> {
@@ -73,7 +71,7 @@ impl Linker<'_> {
     pub fn constant(&mut self, constant: Constant) -> Value {
         let value = self.vm.constant(self.script, self.unit, constant);
         if value.is_cell() {
-            self.constants.push(value);
+            self.constants.push(self.vm, value);
         }
         value
     }
@@ -206,13 +204,12 @@ impl Vm {
     /// Keeps a cell alive for as long as the running code is.
     pub(in crate::vm) fn keep_in_code(&mut self, value: Value) {
         let code = self.code();
-        code.linked.get().expect("it is running").constants.borrow_mut().push(value);
-        self.barrier(code.cell());
+        code.linked.get().expect("it is running").constants.push(self, value);
     }
 
     pub(in crate::vm) fn link(&mut self, code: Record<Code>) -> JsResult<()> {
         let (script, function) = code.origin(self);
-        let unit = self.compile(script, function)?;
+        let unit = self.compile(&script, function)?;
         let mut offsets = Vec::with_capacity(unit.instructions.len() + 1);
         let mut bytes = 0;
         self.stop.pace(unit.instructions.len(), |part| {
@@ -230,7 +227,7 @@ impl Vm {
         let linked = Box::new(Linked {
             words: words.into(),
             offsets: offsets.into(),
-            constants: RefCell::default(),
+            constants: ListField::default(),
             subject_bytes: unit.subjects.bytes(),
             samples: Cell::default(),
         });
@@ -240,7 +237,7 @@ impl Vm {
             unit,
             offsets: &linked.offsets,
             instruction: 0,
-            constants: Vec::new(),
+            constants: &linked.constants,
         };
         for (index, &instr) in unit.instructions.iter().enumerate() {
             if index % LINK_STRIDE == LINK_STRIDE - 1 {
@@ -250,8 +247,7 @@ impl Vm {
             // SAFETY: the offsets are those of these instructions.
             unsafe { encode(instr, linker.form(instr), &mut linker, linked.pc(index as u32)) };
         }
-        linked.constants.replace(linker.constants);
-        let linked = code.get().linked.get_or_init(|| linked);
+        let linked = code.linked.fill(self, linked);
         // In a plain call, that instruction would do nothing.
         let skips = unit.instructions[0] == Instr::EnterConstructor { new_target: Reg::THIS };
         code.entry.set(linked.pc((skips && !code.is_class).into()));
@@ -269,9 +265,8 @@ impl Vm {
         });
         code.frame_size.set(unit.frame_size.into());
         code.parameter_count.set(unit.parameter_count.into());
-        self.stack.largest_frame = self.stack.largest_frame.max(unit.frame_size.into());
+        self.note_frame_size(unit.frame_size.into());
         self.heap.charge_to(code.cell(), linked.outside_bytes());
-        self.barrier(code.cell());
         Ok(())
     }
 }

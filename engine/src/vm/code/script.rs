@@ -4,17 +4,24 @@ use super::encoding::Pc;
 use super::link::Linked;
 use crate::bytecode::{FunctionId, Name, Position, Unit};
 use crate::compiler::Program;
-use crate::heap::{Heap, Refused, Trace, Tracer, trace_fields};
+use crate::heap::{Field, Heap, OnceField, Refused, Trace};
 use crate::object::{Family, Function, Scope, Shape};
 use crate::value::{Key, Record, Str, Units, Value};
 use crate::vm::interpreter::frame::flag;
 use crate::vm::{CoroutineKind, Hosted, JsResult, Realm, Role, Vm};
 use cairn_syntax::{FunctionInfo, FunctionKind, Goal, Options, Outlines, Source, Tables};
-use std::cell::{Cell, OnceCell};
+use std::cell::Cell;
 use std::sync::Arc;
 
 /// What parsing takes at its peak, for each code unit of source.
 const PARSE_BYTES_PER_UNIT: usize = 40;
+
+/// What the parser keeps from one source to the next.
+#[derive(Default)]
+pub(in crate::vm) struct OutlineCache(Outlines);
+
+// SAFETY: between two parses it is the only owner of all that it points to.
+unsafe impl Send for OutlineCache {}
 
 impl Hosted {
     /// Its program, and the function in it.
@@ -26,46 +33,40 @@ impl Hosted {
 }
 
 /// A program in one realm.
+#[derive(Trace)]
+#[trace(name = "Script", outside_bytes = Script::size)]
 pub struct Script {
+    #[trace(plain)]
     pub program: Arc<Program>,
     pub realm: Record<Realm>,
     /// Its module record, or whatever else the module system keeps with it.
-    pub module: Cell<Value>,
+    pub module: Field<Value>,
     /// For eval code and dynamic functions: the code that made it, and the source offset there.
     pub eval_origin: Option<(Record<Code>, u32)>,
-    atoms: Box<[Cell<Option<Str>>]>,
-    codes: Box<[Cell<Option<Record<Code>>>]>,
+    #[trace(cache)]
+    atoms: Box<[Field<Option<Str>>]>,
+    codes: Box<[Field<Option<Record<Code>>>]>,
 }
 
-impl Trace for Script {
-    fn trace(&self, tracer: &mut Tracer) {
-        self.realm.trace(tracer);
-        self.module.trace(tracer);
-        self.eval_origin.map(|origin| origin.0).trace(tracer);
-        // Atoms and code are never young.
-        if tracer.is_major() {
-            self.atoms.trace(tracer);
-            self.codes.trace(tracer);
-        }
+impl Script {
+    fn size(&self) -> usize {
+        self.program.heap_size() + size_of_val(&*self.atoms) * 6 + size_of_val(&*self.codes) * 4
     }
 
-    fn outside_bytes(&self) -> usize {
-        self.program.heap_size() + size_of_val(&*self.atoms) * 6 + size_of_val(&*self.codes) * 4
+    #[inline]
+    pub fn tables(&self) -> &Tables {
+        self.program.tables()
     }
 }
 
 impl Record<Script> {
     #[inline]
-    pub fn tables<'a>(self) -> &'a Tables {
-        self.get().program.tables()
-    }
-
-    #[inline]
     pub fn atom(self, vm: &mut Vm, name: Name) -> Str {
         let slot = &self.atoms[name.index()];
         slot.get().unwrap_or_else(|| {
-            slot.set(Some(vm.intern(Units::from(&self.tables()[name]))));
-            self.atom(vm, name)
+            let atom = vm.intern(Units::from(&self.tables()[name]));
+            slot.set(vm, Some(atom));
+            atom
         })
     }
 
@@ -78,58 +79,77 @@ impl Record<Script> {
         let slot = &self.codes[function.index()];
         slot.get().unwrap_or_else(|| {
             let code = Code::new(heap, self.realm, Some(&self.tables()[function]), None);
-            code.origin.set(Some((self, function)));
-            slot.set(Some(code));
+            code.origin.fill(heap, Origin { script: self, function });
+            slot.set(heap, Some(code));
             code
         })
     }
 }
 
 /// The exported variable that an import, or a property of a module namespace, stands for.
+#[derive(Trace)]
+#[trace(name = "ImportLink")]
 pub struct ImportLink {
     pub scope: Scope,
     pub slot: u32,
 }
 
-trace_fields!(ImportLink: scope);
+#[derive(Clone, Copy, Trace)]
+struct Origin {
+    script: Record<Script>,
+    #[trace(plain)]
+    function: FunctionId,
+}
+
+/// A fact that the interpreter relies on without checking, so that only this room may change it.
+#[derive(Trace)]
+pub(in crate::vm) struct SetByLinker<T: Send>(Cell<T>);
+
+impl<T: Copy + Send> SetByLinker<T> {
+    #[inline(always)]
+    pub fn get(&self) -> T {
+        self.0.get()
+    }
+
+    pub(super) fn set(&self, value: T) {
+        self.0.set(value);
+    }
+}
+
+impl<T: Send> From<T> for SetByLinker<T> {
+    fn from(value: T) -> SetByLinker<T> {
+        SetByLinker(Cell::new(value))
+    }
+}
 
 /// One function of a script: the descriptor of its frames. It is never young, so caches in it outlive minor
 /// collections.
+#[derive(Trace)]
 #[repr(C)]
+#[trace(name = "Code")]
 pub struct Code {
     /// Until it is linked, these describe a stub that links it.
-    pub(in crate::vm) entry: Cell<Pc>,
-    pub(in crate::vm) frame_size: Cell<u32>,
-    pub(in crate::vm) parameter_count: Cell<u32>,
+    pub(in crate::vm) entry: SetByLinker<Pc>,
+    pub(in crate::vm) frame_size: SetByLinker<u32>,
+    pub(in crate::vm) parameter_count: SetByLinker<u32>,
     pub(in crate::vm) frame_flags: u8,
     pub is_constructor: bool,
     pub(in crate::vm) is_class: bool,
     pub(in crate::vm) is_derived: bool,
     /// These two mean something only if it suspends.
-    pub(in crate::vm) coroutine: Cell<crate::bytecode::Reg>,
+    pub(in crate::vm) coroutine: SetByLinker<crate::bytecode::Reg>,
     pub(in crate::vm) coroutine_kind: Cell<CoroutineKind>,
-    pub(in crate::vm) construct_entry: Cell<Pc>,
+    pub(in crate::vm) construct_entry: SetByLinker<Pc>,
     /// Where a `new` that has made the object may start, if anywhere.
-    pub(in crate::vm) entry_with_this: Cell<Pc>,
+    pub(in crate::vm) entry_with_this: SetByLinker<Pc>,
     pub realm: Record<Realm>,
     /// A self-hosted function is not even parsed before its first call.
-    origin: Cell<Option<(Record<Script>, FunctionId)>>,
+    origin: OnceField<Origin>,
     hosted: Option<&'static Hosted>,
     /// The name, length and role under which a self-hosted function is a built-in. Traces hide one without.
     pub public: Cell<Option<(&'static str, u8, Role)>>,
-    pub(in crate::vm) linked: OnceCell<Box<Linked>>,
-}
-
-impl Trace for Code {
-    fn trace(&self, tracer: &mut Tracer) {
-        self.realm.trace(tracer);
-        self.script().trace(tracer);
-        self.linked.get().inspect(|linked| linked.trace(tracer));
-    }
-
-    fn outside_bytes(&self) -> usize {
-        self.linked.get().map_or(0, |linked| linked.outside_bytes())
-    }
+    #[trace(cache)]
+    pub(in crate::vm) linked: OnceField<Box<Linked>>,
 }
 
 impl Code {
@@ -139,6 +159,9 @@ impl Code {
         info: Option<&FunctionInfo>,
         hosted: Option<&'static Hosted>,
     ) -> Record<Code> {
+        // The handlers make objects with these shapes, and check nothing.
+        assert!([realm.array_shape, realm.function_shape].into_iter().all(Shape::is_root));
+        assert!(realm.result_shape.len() == 2 && !realm.result_shape.is_dictionary());
         let kind = info.filter(|info| !info.is_async && !info.is_generator).map(|info| info.kind);
         let is_derived = kind == Some(FunctionKind::DerivedConstructor);
         let is_class = is_derived || kind == Some(FunctionKind::BaseConstructor);
@@ -155,22 +178,14 @@ impl Code {
             coroutine_kind: CoroutineKind::AsyncFunction.into(),
             construct_entry: Pc::link_stub().into(),
             realm,
-            origin: None.into(),
+            origin: OnceField::default(),
             hosted,
             public: None.into(),
-            linked: OnceCell::new(),
+            linked: OnceField::default(),
         };
         let code = Record::new(heap, code);
         heap.promote(code.cell());
         code
-    }
-
-    pub(in crate::vm) fn hosted(
-        heap: &mut Heap,
-        realm: Record<Realm>,
-        hosted: &'static Hosted,
-    ) -> Record<Code> {
-        Code::new(heap, realm, None, Some(hosted))
     }
 
     pub(in crate::vm) fn hosted_name(&self) -> Option<&'static str> {
@@ -188,19 +203,26 @@ impl Code {
 
     #[inline]
     pub fn script(&self) -> Option<Record<Script>> {
-        self.origin.get().map(|origin| origin.0)
+        self.origin.get().map(|origin| origin.script)
     }
 
     #[inline]
-    pub fn info<'a>(&self) -> Option<&'a FunctionInfo> {
-        self.origin.get().map(|(script, function)| &script.tables()[function])
+    pub fn tables(&self) -> Option<&Tables> {
+        self.origin.get().map(|origin| origin.script.tables())
+    }
+
+    #[inline]
+    pub fn info(&self) -> Option<&FunctionInfo> {
+        self.origin.get().map(|origin| &origin.script.tables()[origin.function])
     }
 
     /// Its `name` property at first.
     pub fn name(&self, vm: &mut Vm) -> Str {
         match (self.public.get(), self.origin.get()) {
             (Some((name, ..)), _) => vm.string(name),
-            (_, Some((script, function))) => script.atom(vm, script.tables()[function].name),
+            (_, Some(&Origin { script, function })) => {
+                script.atom(vm, script.tables()[function].name)
+            }
             _ => vm.empty_string(),
         }
     }
@@ -212,9 +234,9 @@ impl Code {
     }
 
     /// It has been linked.
-    pub fn unit<'a>(&self) -> &'a Unit {
-        let (script, function) = self.origin.get().expect("it is linked");
-        script.get().program.compiled_unit(function).expect("it is linked")
+    pub fn unit(&self) -> &Unit {
+        let Origin { script, function } = self.origin.get().expect("it is linked");
+        script.program.compiled_unit(*function).expect("it is linked")
     }
 
     /// The position of the instruction that ends at `pc`.
@@ -239,15 +261,27 @@ impl Record<Code> {
     /// Parses it if it is self-hosted.
     pub(in crate::vm) fn origin(self, vm: &mut Vm) -> (Record<Script>, FunctionId) {
         if let (None, Some(hosted)) = (self.origin.get(), self.hosted) {
-            let (program, function) = hosted.parse(&vm.outlines);
-            self.origin.set(Some((vm.new_script_in(self.realm, program.clone(), None), function)));
-            vm.barrier(self.cell());
+            let (program, function) = hosted.parse(&vm.outlines.0);
+            let script = vm.new_script_in(self.realm, program.clone(), None);
+            self.origin.fill(vm, Origin { script, function });
         }
-        self.origin.get().expect("code has a source")
+        let origin = self.origin.get().expect("code has a source");
+        (origin.script, origin.function)
     }
 }
 
 impl Function {
+    /// A new closure of a self-hosted function.
+    pub(in crate::vm) fn hosted(
+        heap: &mut Heap,
+        realm: Record<Realm>,
+        hosted: &'static Hosted,
+    ) -> Function {
+        let code = Code::new(heap, realm, None, Some(hosted));
+        // SAFETY: it is the record of a top-level function, which needs no scope.
+        unsafe { Function::new(heap, realm.function_shape, code.cell(), None) }
+    }
+
     #[inline(always)]
     pub fn code(self) -> Record<Code> {
         // SAFETY: every function is made with a record of code.
@@ -271,7 +305,7 @@ impl Vm {
         self.charge_parsing(source.text.len())?;
         let interrupt = || self.heap.stop.is_due();
         // What they keep is not counted, so an engine with a memory limit does without them.
-        let outlines = (self.heap.limit() == usize::MAX).then_some(&self.outlines);
+        let outlines = (self.heap.limit() == usize::MAX).then_some(&self.outlines.0);
         let debuggable = self.limits.on_debugger.is_some();
         let memory = Some(self.heap.limit().saturating_sub(self.heap.used_bytes()));
         let options =
@@ -292,12 +326,12 @@ impl Vm {
     /// Compiles within the limits. It may collect, so `script` must be that of a frame.
     pub(in crate::vm) fn compile<'a>(
         &mut self,
-        script: Record<Script>,
+        script: &'a Script,
         function: FunctionId,
     ) -> JsResult<&'a Unit> {
         let attempt = |heap: &Heap| {
             let permit = |bytes| heap.used_bytes() + bytes <= heap.limit() && !heap.stop.is_due();
-            script.get().program.unit_within(function, &permit)
+            script.program.unit_within(function, &permit)
         };
         let mut outcome = attempt(self);
         if outcome.is_err() {
@@ -318,8 +352,8 @@ impl Vm {
         program: Arc<Program>,
         eval_origin: Option<(Record<Code>, u32)>,
     ) -> Record<Script> {
-        let atoms = vec![Cell::new(None); program.tables().names().len()].into();
-        let codes = vec![Cell::new(None); program.tables().functions().len()].into();
+        let atoms = (0..program.tables().names().len()).map(|_| None.into()).collect();
+        let codes = (0..program.tables().functions().len()).map(|_| None.into()).collect();
         Record::new(
             self,
             Script { program, realm, module: Value::UNDEFINED.into(), eval_origin, atoms, codes },
@@ -346,7 +380,9 @@ impl Vm {
     ) -> Function {
         let code = script.code(self, function);
         let shape = self.closure_shape(code);
-        Function::new(self, shape, code.cell(), scope)
+        // SAFETY: it is a record of code. That `scope` has the slots which the code expects is the one thing that is
+        // taken on trust from the compiler's records, as the bytecode itself is.
+        unsafe { Function::new(self, shape, code.cell(), scope) }
     }
 
     /// A script's or an indirect eval's top-level code. Call it with the realm's global object.

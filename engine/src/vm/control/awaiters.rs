@@ -27,7 +27,7 @@ impl Vm {
     }
 
     fn promise_of_job(&self) -> Option<Instance<Promise>> {
-        let resumed = self.stack.frames().get(1).and_then(|frame| self.coroutine_of(frame));
+        let resumed = self.stack().frames().get(1).and_then(|frame| self.coroutine_of(frame));
         match (resumed.filter(|coroutine| coroutine.get(self).has_awaited), self.job_sequel?) {
             (_, Sequel::Settle(derived)) if let Some(promise) = derived.promise() => Some(promise),
             (coroutine, _) => self.promise_of(coroutine?),

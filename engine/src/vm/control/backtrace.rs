@@ -1,6 +1,6 @@
 //! Reading the frame stack as a trace. An error captures its call sites; the text is made when it is first read.
 
-use crate::heap::{Kind, trace_fields};
+use crate::heap::{Kind, Trace};
 use crate::object::{Attributes, Family, Object, Property};
 use crate::value::{Record, Value};
 use crate::vm::code::encoding::Pc;
@@ -10,11 +10,12 @@ use crate::vm::{Code, ErrorData, Place, Role, Vm};
 /// What `Error.stackTraceLimit` starts as.
 pub const DEFAULT_TRACE_LIMIT: usize = 10;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Trace)]
 pub struct CallSite {
     pub callee: Value,
     /// Under `new` it may be the new target, or `undefined`.
     pub this: Value,
+    #[trace(plain)]
     pc: Pc,
     pub is_constructor: bool,
     /// It is not on the stack, but awaits what is.
@@ -29,8 +30,6 @@ pub struct CallSite {
     /// Which of a combinator's promises leads to what is on the stack.
     pub promise_index: Option<u32>,
 }
-
-trace_fields!(CallSite: callee, this);
 
 impl CallSite {
     pub(in crate::vm) fn awaiting(callee: Value, this: Value, pc: Pc) -> CallSite {
@@ -82,12 +81,12 @@ impl CallSite {
     }
 }
 
+#[derive(Trace)]
+#[trace(name = "Backtrace")]
 pub struct Backtrace {
     /// The innermost first.
     pub sites: Vec<CallSite>,
 }
-
-trace_fields!(Backtrace: sites);
 
 impl Vm {
     /// The frames that a script may know of, the innermost first.
@@ -97,7 +96,7 @@ impl Vm {
 
     #[inline(always)]
     fn call_site(&self, depth: usize) -> CallSite {
-        let (frames, values) = (self.stack.frames(), self.stack.values());
+        let (frames, values) = (self.stack().frames(), self.stack().values());
         let frame = &frames[depth];
         let (callee, this) =
             (values[frame.sp_offset as usize], values[frame.sp_offset as usize + 1]);
@@ -111,7 +110,7 @@ impl Vm {
         CallSite {
             callee,
             this: this.present().unwrap_or_default(),
-            pc: frames.get(depth + 1).map_or(self.pc, |above| above.caller_pc),
+            pc: frames.get(depth + 1).map_or(self.pc(), |above| above.caller_pc),
             is_constructor: frame.has(flag::CONSTRUCT) || continues_new(),
             is_async: false,
             follows_tail_calls: frame.has(flag::TAIL_CALLED),
@@ -123,7 +122,7 @@ impl Vm {
 
     /// The call of `next`, or its kin, under a generator's frame.
     fn resumer_of(&self, site: CallSite) -> Option<CallSite> {
-        let generator = self.coroutine_of(&self.stack.frames()[site.depth])?;
+        let generator = self.coroutine_of(&self.stack().frames()[site.depth])?;
         let resumer = generator.get(self).resumer().filter(|_| site.code().is_some())?;
         Some(CallSite { this: generator.into(), method: Some(resumer), ..site })
     }
@@ -162,7 +161,7 @@ impl Vm {
                 return Some(sites);
             }
             if until.is_none()
-                && self.stack.frames()[depth].has(flag::COROUTINE)
+                && self.stack().frames()[depth].has(flag::COROUTINE)
                 && has_room(&sites)
             {
                 sites.extend(self.resumer_of(site));

@@ -11,7 +11,8 @@ use crate::vm::{CallSite, Code, Coroutine, ErrorKind, Termination, Thrown, Vm};
 impl Vm {
     /// The top frame's code, unless that is a built-in's or has yet to be linked.
     pub fn user_code(&self) -> Option<Record<Code>> {
-        let code = (self.depth() > 0 && !self.stack.frame().has(flag::NATIVE)).then(|| self.code());
+        let code =
+            (self.depth() > 0 && !self.stack().frame().has(flag::NATIVE)).then(|| self.code());
         code.filter(|code| !code.is_hosted() && code.linked.get().is_some())
     }
 
@@ -26,14 +27,14 @@ impl Vm {
 
     /// The source offset of the statement that `code`, the top frame's, is about to begin.
     pub fn next_statement(&self, code: Record<Code>) -> Option<u32> {
-        let (index, statements) = (Vm::next_instruction(code, self.pc)?, &code.unit().statements);
+        let (index, statements) = (Vm::next_instruction(code, self.pc())?, &code.unit().statements);
         let found = statements.binary_search_by_key(&index, |statement| statement.instruction);
         found.ok().map(|found| statements[found].offset)
     }
 
     pub fn is_before_debugger_statement(&self) -> bool {
         let next = |code: Record<Code>| {
-            code.unit().instructions.get(Vm::next_instruction(code, self.pc)? as usize)
+            code.unit().instructions.get(Vm::next_instruction(code, self.pc())? as usize).copied()
         };
         matches!(self.user_code().and_then(next), Some(Instr::Debugger { .. }))
     }
@@ -49,8 +50,8 @@ impl Vm {
     /// The innermost scope at a frame's place, and its heap scope. With `is_ahead`, its
     /// place is its next instruction rather than its last.
     pub fn scope_at(&self, site: &CallSite, is_ahead: bool) -> Option<(ScopeId, Option<Scope>)> {
-        let (code, frames) = (site.code()?, self.stack.frames());
-        let pc = frames.get(site.depth + 1).map_or(self.pc, |above| above.caller_pc);
+        let (code, frames) = (site.code()?, self.stack().frames());
+        let pc = frames.get(site.depth + 1).map_or(self.pc(), |above| above.caller_pc);
         let index = if is_ahead {
             Vm::next_instruction(code, pc)
         } else {
@@ -64,7 +65,7 @@ impl Vm {
             .filter(|extent| extent.range.contains(&index))
             .peekable();
         let innermost = open.peek()?.scope;
-        let registers = &self.stack.values()[frames[site.depth].sp_offset as usize..];
+        let registers = &self.stack().values()[frames[site.depth].sp_offset as usize..];
         let heap = match open.find_map(|extent| extent.register) {
             Some(register) => Some(Scope::from_internal(registers[usize::from(register.0)])?),
             None => site.callee.as_function()?.scope,
@@ -78,13 +79,13 @@ impl Vm {
         let is_before_first =
             |index| code.unit().statements.first().is_some_and(|first| index < first.instruction);
         code.script().is_some_and(|script| script.program.is_debuggable())
-            && Vm::next_instruction(code, self.pc).is_none_or(is_before_first)
+            && Vm::next_instruction(code, self.pc()).is_none_or(is_before_first)
     }
 
     /// The source offset at which a frame has paused between two instructions, if it has.
     pub fn paused_offset(&self, site: &CallSite) -> Option<u32> {
         let cover =
-            self.stack.frames().get(site.depth + 1).filter(|frame| self.covers_pause(frame))?;
+            self.stack().frames().get(site.depth + 1).filter(|frame| self.is_pause_frame(frame))?;
         let code = site.code()?;
         let Some(index) = Vm::next_instruction(code, cover.caller_pc) else {
             return Some(code.info()?.range.start);
@@ -99,18 +100,18 @@ impl Vm {
     /// As far as a frame still has them. A built-in may have put its own state in their place.
     pub fn receiver_and_arguments(&self, site: &CallSite) -> (Value, Vec<Value>) {
         let Some(code) = site.code() else { return (Value::UNDEFINED, Vec::new()) };
-        let frame = &self.stack.frames()[site.depth];
+        let frame = &self.stack().frames()[site.depth];
         let is_whole = frame.has(flag::VARIADIC) || code.linked.get().is_none();
         let count = if is_whole { frame.argc } else { frame.argc.min(code.parameter_count.get()) };
         let shown =
             |value: Value| value.present().filter(|value| !value.is_internal()).unwrap_or_default();
-        let arguments = &self.stack.values()[frame.window() + 2..][..count as usize];
+        let arguments = &self.stack().values()[frame.window() + 2..][..count as usize];
         (shown(site.this), arguments.iter().copied().map(shown).collect())
     }
 
     /// The generator or async function whose frame is at `depth`.
     pub fn coroutine_at(&self, depth: usize) -> Option<Instance<Coroutine>> {
-        self.coroutine_of(self.stack.frames().get(depth)?)
+        self.coroutine_of(self.stack().frames().get(depth)?)
     }
 }
 

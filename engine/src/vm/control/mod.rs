@@ -1,4 +1,4 @@
-//! What happens to a run from outside: limits, collection, pausing, traces, debugging and sampling.
+//! What happens to a run from outside: limits, pausing, traces, debugging and sampling.
 //!
 //! All of it rests on the frames being plain data. This room reads any frame, and may end or suspend a run, but it
 //! never changes what a script computes.
@@ -6,7 +6,6 @@
 
 mod awaiters;
 pub(super) mod backtrace;
-mod collect;
 mod debug;
 pub(super) mod limits;
 mod pause;

@@ -5,10 +5,7 @@
 //! run other code above it.
 
 use crate::value::Value;
-use crate::vm::interpreter::frame::{Frame, flag};
-use crate::vm::{JsResult, Native, Termination, Thrown, Vm};
-
-static COVER: Native = Native::new("$pause", 0, |_, _| Ok(Value::UNDEFINED));
+use crate::vm::{JsResult, Thrown, Vm};
 
 impl Vm {
     /// Runs `work`, whose calls and jobs pause once they have used `fuel`. Gives `None` if one has paused.
@@ -31,7 +28,7 @@ impl Vm {
     /// Ends the slice, from the driver loop or a native, if it [can](Self::can_pause).
     pub fn pause(&mut self) -> Thrown {
         assert!(self.can_pause());
-        if let Err(overflow) = self.push_stand_in(&COVER, self.realms[self.host_realm]) {
+        if let Err(overflow) = self.push_pause_frame() {
             return overflow;
         }
         self.is_pausing = true;
@@ -48,30 +45,7 @@ impl Vm {
         self.run_one_instruction()
     }
 
-    pub(in crate::vm) fn covers_pause(&self, frame: &Frame) -> bool {
-        let callee = self.stack.values()[frame.sp_offset as usize].as_native();
-        callee.is_some_and(|callee| std::ptr::eq(callee.native(), &COVER))
-    }
-
     pub fn is_pausing(&self) -> bool {
         self.is_pausing
-    }
-
-    /// Goes on with the paused frames. An error is thrown in them, and a value is the result of the native that paused,
-    /// if one did.
-    pub fn resume_frames(&mut self, outcome: Result<Value, Value>) -> JsResult<Value> {
-        self.pop_frame();
-        self.run_above(0, |vm| match outcome {
-            Err(exception) => Err(vm.throw(exception)),
-            Ok(result) if vm.stack.frame().has(flag::NATIVE) => vm.finish_native(result),
-            Ok(_) => Ok(()),
-        })
-    }
-
-    /// Drops the paused frames, as a termination does.
-    pub fn abandon_frames(&mut self) {
-        let thrown = self.terminate(Termination::Cancelled);
-        self.unwind(thrown, 0).expect_err("a termination finds no handler");
-        (self.termination, self.job_sequel) = (None, None);
     }
 }

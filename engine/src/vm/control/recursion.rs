@@ -35,7 +35,7 @@ impl Vm {
 
     /// Whether the stack has been at great depth ever since the last collection.
     fn has_stayed_deep(&self) -> bool {
-        self.stack.lowest_depth() > self.great_depth()
+        self.stack().lowest_depth() > self.great_depth()
     }
 
     fn descent_budget(&self) -> usize {
@@ -51,7 +51,7 @@ impl Vm {
     pub(in crate::vm) fn check_stack_budget(&mut self, more: usize) -> JsResult<()> {
         /// Keeps offsets into the value stack within 31 bits.
         const MAX_BYTES: u64 = 1 << 34;
-        let (bytes, depth) = (self.stack.bytes() + more, self.depth());
+        let (bytes, depth) = (self.stack().bytes() + more, self.depth());
         let is_over = bytes as u64 > (self.limits.stack_size as u64).min(MAX_BYTES)
             || bytes > self.share_of_memory_limit(self.heap.old_bytes())
             || depth > self.descent_budget() / FRAME_WEIGHT
@@ -72,7 +72,7 @@ impl Vm {
     }
 
     /// Comes before each collection. A stay at great depth is over once the stack has been shallow.
-    pub(super) fn end_descent_if_shallow(&mut self) {
+    pub(in crate::vm) fn end_descent_if_shallow(&mut self) {
         if self.has_stayed_deep() {
             return;
         }
@@ -84,14 +84,14 @@ impl Vm {
     }
 
     /// Comes after each collection, and sets a maximum depth if recursion seems to be endless.
-    pub(super) fn judge_descent(&mut self, collection: Collection) {
+    pub(in crate::vm) fn judge_descent(&mut self, collection: Collection) {
         let (depth, live) = (self.depth(), self.heap.old_bytes());
         let before = self.descent.heap_before.min(live);
         self.descent.heap_before = before;
         if depth <= self.great_depth() {
             return;
         }
-        let (growth, stack) = (live - before, self.stack.bytes());
+        let (growth, stack) = (live - before, self.stack().bytes());
         // Under a limit, room is left for unwinding, which allocates as much again if the calls are async.
         let is_excessive = growth + stack.max(depth * FRAME_WEIGHT) > self.descent_budget()
             || 2 * growth + stack > self.share_of_memory_limit(before)

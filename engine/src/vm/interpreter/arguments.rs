@@ -1,31 +1,26 @@
 //! `arguments` objects. While an argument is mapped, its dense element is a hole and its value is the parameter's.
-#![forbid(unsafe_code)]
 
 use super::frame::flag::ALIASED_ARGV;
 use crate::bytecode::Reg;
-use crate::heap::{Trace, Tracer, flag};
+use crate::heap::Trace;
 use crate::object::{Attributes, Family, Instance, Object, Payload, Property, Scope, Shape};
 use crate::value::{Record, Value};
 use crate::vm::{JsResult, Vm};
 use std::cell::Cell;
 
 /// The `[[ParameterMap]]` slot.
+#[derive(Trace)]
+#[trace(name = "Arguments")]
 pub struct Arguments(Option<Record<ParameterMap>>);
 
 /// The scope slot and the attributes of an argument, while it is mapped.
 type Mapping = Option<(u32, Attributes)>;
 
+#[derive(Trace)]
+#[trace(name = "ParameterMap")]
 struct ParameterMap {
     scope: Scope,
     slots: Box<[Cell<Mapping>]>,
-}
-
-crate::heap::trace_fields!(ParameterMap: scope);
-
-impl Trace for Arguments {
-    fn trace(&self, tracer: &mut Tracer) {
-        self.0.trace(tracer);
-    }
 }
 
 impl Payload for Arguments {
@@ -34,11 +29,7 @@ impl Payload for Arguments {
 
 impl Vm {
     /// The top frame's. A sloppy function's has its `callee`, and aliases the parameters that `scope` holds.
-    pub(in crate::vm) fn new_arguments(
-        &mut self,
-        sloppy: bool,
-        scope: Option<Scope>,
-    ) -> JsResult<Object> {
+    pub(super) fn new_arguments(&mut self, sloppy: bool, scope: Option<Scope>) -> JsResult<Object> {
         let (frame, code, library) = (*self.stack.frame(), self.code(), self.library);
         let (start, count) = (frame.window() + 2, frame.argc as usize);
         let parameters = if scope.is_some() { &code.unit().parameter_slots[..] } else { &[] };
@@ -56,7 +47,7 @@ impl Vm {
         object.extend_elements(&mut self.space, &self.stack.values()[start..start + count])?;
         if map.is_some() {
             self.stack.frame_mut().resume.flags |= ALIASED_ARGV;
-            object.header.set(flag::ODD_ELEMENTS);
+            object.set_odd_elements(true);
             for index in (0..slots.len()).filter(|&index| slots[index].is_some()) {
                 object.set_element(self, index, Value::HOLE);
             }
@@ -76,8 +67,7 @@ impl Vm {
             ]
             .into_iter()
             .fold(shape, |shape, (key, attributes)| shape.with_key(self, key, attributes));
-            cached.set(Some(shape));
-            self.barrier(code.realm.cell());
+            cached.set(self, Some(shape));
             shape
         });
         let values = self.intrinsic(library.array_values).into();

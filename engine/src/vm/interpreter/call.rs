@@ -1,9 +1,9 @@
 //! Calls and returns, in full. A call of a script function only pushes a frame: the driver loop runs it.
-#![forbid(unsafe_code)]
 
 use super::frame::{Frame, Mode, Resume, flag};
 use crate::object::Object;
 use crate::value::{Record, Value};
+use crate::vm::Helper;
 use crate::vm::{Call, Code, JsResult, Role, Step, Thrown, Vm};
 
 /// Under this many frames a tail call is an ordinary call, so that everyday traces lose nothing.
@@ -32,7 +32,7 @@ impl Value {
 impl Vm {
     /// Calls the window at `sp`, which is the topmost thing on the stack. Under `CONSTRUCT`, its receiver is the new
     /// target. A native that fails leaves its frame to the unwinder.
-    pub(in crate::vm) fn dispatch_call(
+    pub(super) fn dispatch_call(
         &mut self,
         sp: usize,
         mut argc: usize,
@@ -73,8 +73,8 @@ impl Vm {
                     None => return Ok(()),
                 }
             } else if let Some(bound) = callee.as_bound() {
-                let extra = bound.arguments.map_or(&[][..], Object::dense);
-                self.ensure_stack(sp + 2 + argc + extra.len())?;
+                self.ensure_stack(sp + 2 + argc + bound.arguments.map_or(0, Object::dense_length))?;
+                let extra = bound.arguments.map_or(&[][..], |list| list.dense(&self.space));
                 let window = &mut self.stack.values_mut()[sp..];
                 window.copy_within(2..2 + argc, 2 + extra.len());
                 window[2..2 + extra.len()].copy_from_slice(extra);
@@ -91,7 +91,8 @@ impl Vm {
                     self.stack.values()[sp + 1],
                     self.array_from_stack(sp + 2, argc)?.into(),
                 ];
-                let helper = self.hosted(if construct { "proxyConstruct" } else { "proxyCall" });
+                let helper =
+                    self.hosted(if construct { Helper::ProxyConstruct } else { Helper::ProxyCall });
                 self.write_window(sp, helper.into(), Value::UNDEFINED, &arguments)?;
                 (argc, resume) = (arguments.len(), resume.only(!flag::CONSTRUCT));
             } else {
@@ -103,7 +104,7 @@ impl Vm {
 
     /// Makes room for a frame of `code`, and supplies the missing arguments.
     #[inline]
-    pub(in crate::vm) fn prepare_registers(
+    pub(super) fn prepare_registers(
         &mut self,
         code: Record<Code>,
         sp: usize,
@@ -118,9 +119,10 @@ impl Vm {
 
     /// Deals with what the native in the top frame returned. Gives its frame if the window is to be dispatched again.
     #[inline]
-    pub(in crate::vm) fn leave_native(&mut self, result: Value) -> JsResult<Option<Frame>> {
+    pub(super) fn leave_native(&mut self, result: Value) -> JsResult<Option<Frame>> {
         self.heap.wants_collection |= cfg!(feature = "gc-stress");
         if result == Value::SWITCHED {
+            assert!(!self.stack.frame().has(flag::NATIVE));
             return Ok(None);
         }
         let frame = self.pop_frame();
@@ -132,7 +134,7 @@ impl Vm {
     }
 
     /// Like [`Self::leave_native`], and dispatches again if need be.
-    pub(in crate::vm) fn finish_native(&mut self, result: Value) -> JsResult<()> {
+    pub(super) fn finish_native(&mut self, result: Value) -> JsResult<()> {
         self.leave_native(result)?.map_or(Ok(()), |frame| {
             self.dispatch_call(
                 frame.sp_offset as usize,
@@ -143,14 +145,14 @@ impl Vm {
     }
 
     #[inline(always)]
-    pub(in crate::vm) fn pop_frame(&mut self) -> Frame {
+    pub(super) fn pop_frame(&mut self) -> Frame {
         let frame = self.stack.pop();
         self.pc = frame.caller_pc;
         frame
     }
 
     /// A call instruction, whose window is at `sp`.
-    pub(in crate::vm) fn call_window(
+    pub(super) fn call_window(
         &mut self,
         sp: usize,
         argc: usize,
@@ -188,7 +190,7 @@ impl Vm {
 
     /// An implicit call, above all the top frame's registers.
     #[inline]
-    pub(in crate::vm) fn push_call(
+    pub(super) fn push_call(
         &mut self,
         callee: Value,
         this: Value,
@@ -200,19 +202,19 @@ impl Vm {
         self.dispatch_call(sp, arguments.len(), resume)
     }
 
-    pub(in crate::vm) fn push_hosted(
+    pub(super) fn push_hosted(
         &mut self,
-        name: &'static str,
+        helper: Helper,
         arguments: &[Value],
         resume: Resume,
     ) -> JsResult<()> {
-        let function = self.hosted(name);
+        let function = self.hosted(helper);
         self.push_call(function.into(), Value::UNDEFINED, arguments, resume)
     }
 
     /// Goes on from a step: with its value now, or when its call returns.
     #[inline]
-    pub(in crate::vm) fn proceed(&mut self, step: Step, resume: Resume) -> JsResult<()> {
+    pub(super) fn proceed(&mut self, step: Step, resume: Resume) -> JsResult<()> {
         match step {
             Step::Done(value) => self.deliver(resume, value),
             Step::Call(pending) => {
@@ -223,7 +225,7 @@ impl Vm {
 
     /// Returns from the top frame.
     #[inline]
-    pub(in crate::vm) fn leave(&mut self, value: Value) -> JsResult<()> {
+    pub(super) fn leave(&mut self, value: Value) -> JsResult<()> {
         let frame = self.pop_frame();
         let gives_this = frame.has(flag::CONSTRUCT) && !value.is_object();
         self.deliver(
@@ -234,7 +236,7 @@ impl Vm {
 
     /// Gives a result to the top frame's current instruction.
     #[inline]
-    pub(in crate::vm) fn deliver(&mut self, resume: Resume, value: Value) -> JsResult<()> {
+    pub(super) fn deliver(&mut self, resume: Resume, value: Value) -> JsResult<()> {
         match resume.mode {
             Mode::ForInKey if value.is_hole() => self.take_jump(),
             Mode::Value | Mode::ForInKey => self.set_reg(resume.target, value),

@@ -1,15 +1,14 @@
 //! Generators and async functions: a frame and its registers, kept on the heap while it is suspended.
-#![forbid(unsafe_code)]
 
 use super::frame::{Frame, Mode, Resume, flag};
 use crate::bytecode::Reg;
-use crate::heap::trace_fields;
+use crate::heap::Trace;
 use crate::object::{Family, Function, Instance, Payload, Scope, Shape};
 use crate::value::Value;
 use crate::vm::code::encoding::Pc;
 use crate::vm::{Call, JsResult, Vm};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Trace)]
 pub enum CoroutineKind {
     Generator,
     AsyncFunction,
@@ -17,7 +16,7 @@ pub enum CoroutineKind {
 }
 
 /// In the order that `Suspend` numbers them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Trace)]
 pub enum Resumption {
     Next,
     Throw,
@@ -38,28 +37,30 @@ pub(in crate::vm) enum Phase {
 /// The flags that a frame has again when it resumes.
 pub(in crate::vm) const KEPT_FLAGS: u8 = flag::STRICT | flag::ALIASED_ARGV | flag::COROUTINE;
 
+#[derive(Trace)]
+#[trace(name = "Coroutine")]
 pub struct Coroutine {
     pub kind: CoroutineKind,
     /// An async function's promise, or an async generator's queue.
     pub data: Value,
+    #[trace(plain)]
     pub(in crate::vm) phase: Phase,
     /// How it was resumed, if `pc` is `NONE`. A handler resumes only by `next`, and leaves both alone.
     resumption: Resumption,
     pub(in crate::vm) has_awaited: bool,
-    pub(in crate::vm) registers: Option<Scope>,
-    pub(in crate::vm) pc: Pc,
-    pub(in crate::vm) handler_depth: u32,
-    pub(in crate::vm) flags: u8,
+    pub(super) registers: Option<Scope>,
+    #[trace(plain)]
+    pub(super) pc: Pc,
+    pub(super) handler_depth: u32,
+    pub(super) flags: u8,
 }
-
-trace_fields!(Coroutine: data, registers);
 
 impl Payload for Coroutine {
     const CLASS: &'static str = "Generator";
 }
 
 impl Coroutine {
-    pub(in crate::vm) fn new(kind: CoroutineKind, data: Value) -> Coroutine {
+    pub(super) fn new(kind: CoroutineKind, data: Value) -> Coroutine {
         Coroutine {
             kind,
             data,
@@ -73,7 +74,7 @@ impl Coroutine {
         }
     }
 
-    pub(in crate::vm) fn finish(&mut self) {
+    pub(super) fn finish(&mut self) {
         (self.phase, self.registers) = (Phase::Finished, None);
     }
 
@@ -108,17 +109,14 @@ impl Vm {
 
     /// Gives the top frame its coroutine.
     #[inline]
-    pub(in crate::vm) fn start_coroutine(&mut self) {
+    pub(super) fn start_coroutine(&mut self) {
         let function = self.function();
         let code = function.code();
         let kind = code.coroutine_kind.get();
         let (shape, data) = match kind {
             CoroutineKind::AsyncFunction => (code.realm.object_shape, self.new_promise().into()),
             _ => (
-                function
-                    .instance_shape
-                    .get()
-                    .unwrap_or_else(|| self.generator_shape(function, kind)),
+                function.instance_shape().unwrap_or_else(|| self.generator_shape(function, kind)),
                 Value::UNDEFINED,
             ),
         };
@@ -138,14 +136,13 @@ impl Vm {
             .and_then(|own| own.value.as_object());
         let prototype = own.unwrap_or_else(|| self.intrinsic(fallback));
         let shape = Shape::root(self, Some(prototype), Family::Plain);
-        function.instance_shape.set(own.map(|_| shape));
-        self.barrier(function.cell());
+        function.set_instance_shape(self, own.map(|_| shape));
         shape
     }
 
     /// Moves the top frame to its coroutine, and returns how its caller takes a result.
     #[inline]
-    pub(in crate::vm) fn park(&mut self, coroutine: Instance<Coroutine>, phase: Phase) -> Resume {
+    pub(super) fn park(&mut self, coroutine: Instance<Coroutine>, phase: Phase) -> Resume {
         let (pc, size) = (self.pc, self.code().frame_size.get());
         let frame = self.pop_frame();
         let (heap, values) = (
@@ -159,7 +156,7 @@ impl Vm {
                 coroutine.get_mut(heap).registers = Some(registers);
             }
         }
-        let saved = coroutine.get_mut_untraced(self);
+        let saved = coroutine.get_mut(self);
         (saved.phase, saved.pc, saved.handler_depth) = (phase, pc, frame.handler_depth);
         saved.flags = frame.resume.flags & KEPT_FLAGS;
         frame.resume
@@ -167,7 +164,7 @@ impl Vm {
 
     /// Pushes a suspended coroutine's frame at `sp`, and makes its instruction go on.
     #[inline]
-    pub(in crate::vm) fn resume(
+    pub(super) fn resume(
         &mut self,
         coroutine: Instance<Coroutine>,
         how: Resumption,
@@ -176,10 +173,10 @@ impl Vm {
         resume: Resume,
     ) -> JsResult<()> {
         let Coroutine { phase, registers, pc, handler_depth, flags, .. } = *coroutine.get(self);
-        let Some(registers) = registers.filter(|_| phase != Phase::Running).map(Scope::slots)
-        else {
+        let Some(registers) = registers.filter(|_| phase != Phase::Running) else {
             return Err(self.type_error("Generator is already running"));
         };
+        let registers = registers.slots();
         self.ensure_stack(sp + registers.len())?;
         for (register, saved) in self.stack.values_mut()[sp..].iter_mut().zip(registers) {
             *register = saved.get();
@@ -192,7 +189,7 @@ impl Vm {
             resume,
             handler_depth,
         });
-        let state = coroutine.get_mut_untraced(self);
+        let state = coroutine.get_mut(self);
         (state.phase, state.resumption, state.pc) = (Phase::Running, how, Pc::NONE);
         self.pc = pc;
         self.countdown -= 1;
@@ -236,7 +233,7 @@ impl Vm {
             generator.ok_or_else(|| self.incompatible_receiver(call, Coroutine::CLASS))?;
         let value = self.arg(call, 0);
         if generator.get(self).phase == Phase::Start && how != Resumption::Next {
-            generator.get_mut_untraced(self).finish();
+            generator.get_mut(self).finish();
         }
         match (generator.get(self).phase, how) {
             (Phase::Finished, Resumption::Next) => Ok(self.iterator_result(Value::UNDEFINED, true)),
@@ -257,7 +254,7 @@ impl Vm {
 
     /// Hands a generator's value to its resumer. `for-of` needs no result object.
     #[inline]
-    pub(in crate::vm) fn deliver_yielded(
+    pub(super) fn deliver_yielded(
         &mut self,
         resume: Resume,
         value: Value,

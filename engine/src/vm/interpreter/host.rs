@@ -1,12 +1,19 @@
 //! What the embedding API needs to know of the frames, and to do to them.
-#![forbid(unsafe_code)]
 
 use super::frame::{Frame, Resume, flag};
 use crate::object::Object;
 use crate::value::{Record, Value};
 use crate::vm::{Backtrace, Call, ErrorData, JsResult, Native, Realm, Termination, Vm};
 
+/// The callee of the hidden frame that lies on top of paused ones.
+static PAUSE: Native = Native::new("$pause", 0, |_, _| Ok(Value::UNDEFINED));
+
 impl Vm {
+    /// Pushes a hidden frame, so that the host can run other code above the paused ones.
+    pub(in crate::vm) fn push_pause_frame(&mut self) -> JsResult<()> {
+        self.push_hidden_frame(&PAUSE, self.realms[self.host_realm])
+    }
+
     /// The termination that is unwinding the frames.
     #[inline]
     pub fn termination(&self) -> Option<Termination> {
@@ -36,21 +43,21 @@ impl Vm {
         realm: Record<Realm>,
         work: impl FnOnce(&mut Vm) -> T,
     ) -> JsResult<T> {
-        static STAND_IN: Native = Native::new("$realm", 0, |_, _| Ok(Value::UNDEFINED));
+        static HIDDEN: Native = Native::new("$realm", 0, |_, _| Ok(Value::UNDEFINED));
         if self.depth() == 0 {
             let outer = std::mem::replace(&mut self.host_realm, realm.index);
             let result = work(self);
             self.host_realm = outer;
             return Ok(result);
         }
-        self.push_stand_in(&STAND_IN, realm)?;
+        self.push_hidden_frame(&HIDDEN, realm)?;
         let result = work(self);
         self.pop_frame();
         Ok(result)
     }
 
     /// Pushes a frame that no trace shows, under which `realm` is the running realm.
-    pub(in crate::vm) fn push_stand_in(
+    pub(super) fn push_hidden_frame(
         &mut self,
         native: &'static Native,
         realm: Record<Realm>,
@@ -72,5 +79,43 @@ impl Vm {
     pub fn backtrace_of(&mut self, object: Object) -> Option<Record<Backtrace>> {
         let kept = object.downcast::<ErrorData>().and_then(|error| error.get(self).backtrace);
         kept.or_else(|| Record::from_internal(object.stored_property(self.names.stack)?.value))
+    }
+
+    /// Runs `work`, which calls no script, as though a function of `realm` were running.
+    pub(in crate::vm) fn in_realm<T>(
+        &mut self,
+        realm: Record<Realm>,
+        work: impl FnOnce(&mut Vm) -> T,
+    ) -> T {
+        let callee = self.stack.frame().sp_offset as usize;
+        let stand_in = realm.function_shape.prototype().into();
+        let running = std::mem::replace(&mut self.stack.values_mut()[callee], stand_in);
+        let result = work(self);
+        self.stack.values_mut()[callee] = running;
+        result
+    }
+
+    /// Goes on with the paused frames. An error is thrown in them, and a value is the result of the native that paused,
+    /// if one did.
+    pub fn resume_frames(&mut self, outcome: Result<Value, Value>) -> JsResult<Value> {
+        assert!(self.is_pause_frame(self.stack.frame()));
+        self.pop_frame();
+        self.run_above(0, |vm| match outcome {
+            Err(exception) => Err(vm.throw(exception)),
+            Ok(result) if vm.stack.frame().has(flag::NATIVE) => vm.finish_native(result),
+            Ok(_) => Ok(()),
+        })
+    }
+
+    /// Drops the paused frames, as a termination does.
+    pub fn abandon_frames(&mut self) {
+        let thrown = self.terminate(Termination::Cancelled);
+        self.unwind(thrown, 0).expect_err("a termination finds no handler");
+        (self.termination, self.job_sequel) = (None, None);
+    }
+
+    pub(in crate::vm) fn is_pause_frame(&self, frame: &Frame) -> bool {
+        let callee = self.stack.values()[frame.sp_offset as usize].as_native();
+        callee.is_some_and(|callee| std::ptr::eq(callee.native(), &PAUSE))
     }
 }

@@ -8,11 +8,13 @@
 
 mod arguments;
 mod call;
+mod collect;
 pub(super) mod coroutine;
 pub(super) mod execute;
 pub(super) mod fast;
 pub(super) mod frame;
 mod host;
+pub(super) mod machine;
 pub(super) mod native;
 mod run;
 pub(super) mod stack;

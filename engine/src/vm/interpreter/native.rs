@@ -2,14 +2,16 @@
 
 use super::frame::flag;
 use crate::heap::Heap;
-use crate::object::{Instance, NativeCell, Object, Payload};
+use crate::heap::Trace;
+use crate::object::{Instance, NativeCell, NativeFields, Object, Payload, Shape};
 use crate::value::{Str, Value};
+use crate::vm::Helper;
 use crate::vm::{JsResult, Step, Vm};
 
 pub type NativeFn = fn(&mut Vm, Call) -> JsResult<Value>;
 pub type StepFn = fn(&mut Vm, Value) -> JsResult<Option<Value>>;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Trace)]
 pub enum Role {
     Method,
     /// It also accepts `new`.
@@ -65,9 +67,22 @@ impl Native {
 }
 
 impl NativeCell {
+    /// `realm` is the index of its realm.
+    pub(in crate::vm) fn of(
+        heap: &mut Heap,
+        shape: Shape,
+        native: &'static Native,
+        data: Value,
+        realm: usize,
+    ) -> NativeCell {
+        let description = std::ptr::from_ref(native) as usize;
+        // SAFETY: it is the address of a static `Native`.
+        unsafe { NativeCell::new(heap, shape, NativeFields { description, data, realm }) }
+    }
+
     #[inline(always)]
     pub fn native(self) -> &'static Native {
-        // SAFETY: `Vm::new_native` stored this address.
+        // SAFETY: `of` stored this address.
         unsafe { &*(self.description as *const Native) }
     }
 }
@@ -201,16 +216,18 @@ impl Vm {
         Ok(self.redispatch(arguments.len(), false))
     }
 
-    /// Like [`Self::redirect`], with `new`.
-    pub fn redirect_new(
+    /// Like [`Self::redirect`], with an object's first dense elements as the arguments. To construct, `this` is the new target.
+    pub fn redirect_with_list(
         &mut self,
         call: Call,
         callee: Value,
-        new_target: Value,
-        arguments: &[Value],
+        this: Value,
+        (list, count): (Object, usize),
+        construct: bool,
     ) -> JsResult<Value> {
-        self.write_window(call.sp(), callee, new_target, arguments)?;
-        Ok(self.redispatch(arguments.len(), true))
+        // SAFETY: writing a window neither collects nor changes an object.
+        self.write_window(call.sp(), callee, this, &unsafe { list.dense_unchecked() }[..count])?;
+        Ok(self.redispatch(count, construct))
     }
 
     /// Like [`Self::redirect`], with the native's own arguments after the first `skip`.
@@ -230,8 +247,8 @@ impl Vm {
 
     /// Hands the receiver and the arguments on to a self-hosted function, which traces show under the native's name.
     /// Under `new`, its receiver is the new target.
-    pub fn continue_in(&mut self, call: Call, function: &'static str) -> JsResult<Value> {
-        self.stack.values_mut()[call.sp()] = self.stand_in(call, function);
+    pub fn continue_in(&mut self, call: Call, function: Helper) -> JsResult<Value> {
+        self.stack.values_mut()[call.sp()] = self.under_native_name(call, function);
         Ok(self.redispatch(call.argc(), false))
     }
 
@@ -239,16 +256,16 @@ impl Vm {
     pub fn continue_with(
         &mut self,
         call: Call,
-        function: &'static str,
+        function: Helper,
         this: Value,
         arguments: &[Value],
     ) -> JsResult<Value> {
-        let function = self.stand_in(call, function);
+        let function = self.under_native_name(call, function);
         self.redirect(call, function, this, arguments)
     }
 
-    fn stand_in(&mut self, call: Call, name: &'static str) -> Value {
-        let (function, native) = (self.hosted(name), self.callee(call).native());
+    fn under_native_name(&mut self, call: Call, helper: Helper) -> Value {
+        let (function, native) = (self.hosted(helper), self.callee(call).native());
         if !native.name.starts_with('$') {
             function.code().public.set(Some((native.name, native.length, native.role)));
         }
@@ -260,7 +277,7 @@ impl Vm {
         match step {
             Step::Done(value) => Ok(value),
             Step::Call(pending) if pending.is_setter => {
-                let helper = self.hosted("callSetter").into();
+                let helper = self.hosted(Helper::CallSetter).into();
                 self.redirect(call, helper, pending.this, &[pending.callee, pending.arguments()[0]])
             }
             Step::Call(pending) => {

@@ -1,5 +1,4 @@
 //! The driver loop, the ways into it, and unwinding.
-#![forbid(unsafe_code)]
 
 use super::frame::{Resume, flag};
 use super::stack::Nesting;
@@ -38,7 +37,8 @@ impl Vm {
         self.reentries += 1;
         self.heap.begin_wait();
         let result = self.run(|vm| vm.push_call(callee, this, arguments, resume));
-        self.heap.end_wait();
+        // SAFETY: the run is over, and so are the waits that began within it.
+        unsafe { self.heap.end_wait() };
         result
     }
 
@@ -65,15 +65,12 @@ impl Vm {
 
     /// Runs the frame that `start` pushes until it returns.
     #[inline]
-    pub(in crate::vm) fn run(
-        &mut self,
-        start: impl FnOnce(&mut Vm) -> JsResult<()>,
-    ) -> JsResult<Value> {
+    pub(super) fn run(&mut self, start: impl FnOnce(&mut Vm) -> JsResult<()>) -> JsResult<Value> {
         self.run_above(self.depth(), start)
     }
 
     #[inline]
-    pub(in crate::vm) fn run_above(
+    pub(super) fn run_above(
         &mut self,
         floor: usize,
         start: impl FnOnce(&mut Vm) -> JsResult<()>,
@@ -179,7 +176,7 @@ impl Vm {
     }
 
     /// Finds a handler above `floor`, or pops every frame there.
-    pub(in crate::vm) fn unwind(&mut self, thrown: Thrown, floor: usize) -> JsResult<()> {
+    pub(super) fn unwind(&mut self, thrown: Thrown, floor: usize) -> JsResult<()> {
         if self.is_pausing {
             return Err(thrown);
         }
@@ -194,14 +191,13 @@ impl Vm {
             {
                 return Ok(());
             }
-            self.coroutine_of(&frame)
-                .inspect(|coroutine| coroutine.get_mut_untraced(self).finish());
+            self.coroutine_of(&frame).inspect(|coroutine| coroutine.get_mut(self).finish());
             self.pop_frame();
         }
         if let Some(exception) = exception {
             return Err(self.throw(exception));
         }
-        self.states.values_mut().for_each(|state| state.terminated(floor));
+        self.states.values_mut().for_each(|state| state.terminated(&mut self.space, floor));
         Err(thrown)
     }
 

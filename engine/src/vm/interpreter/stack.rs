@@ -6,7 +6,8 @@
 
 use super::frame::{Frame, Resume, flag};
 use crate::bytecode::Reg;
-use crate::object::Function;
+use crate::heap::{Trace, Visitor};
+use crate::object::{Function, Object};
 use crate::value::{Record, Value};
 use crate::vm::code::encoding::Pc;
 use crate::vm::{Code, JsResult, Vm};
@@ -37,6 +38,21 @@ pub(in crate::vm) struct Stack {
     /// How many driver loops are on the native stack.
     pub runs: usize,
     pub nesting: Option<Nesting>,
+    /// The values that the collection under way has to visit.
+    pub roots: Range<usize>,
+}
+
+// SAFETY: a collection sets `roots` to all the live values that could be unmarked. The pointers are into its vectors.
+unsafe impl Trace for Stack {
+    const HAS_CELLS: bool = true;
+
+    fn trace(&self, visitor: &mut impl Visitor) {
+        self.values()[self.roots.clone()].trace(visitor);
+    }
+
+    fn outside_bytes(&self) -> usize {
+        self.bytes()
+    }
 }
 
 /// The innermost call of `Vm::nest` that has not returned.
@@ -63,6 +79,7 @@ impl Stack {
             largest_frame: 0,
             runs: 0,
             nesting: None,
+            roots: 0..0,
         };
         stack.resize(SLACK);
         stack
@@ -203,9 +220,14 @@ impl Vm {
         self.stack.depth()
     }
 
+    /// Some code with a frame of this size has been linked.
+    pub(in crate::vm) fn note_frame_size(&mut self, size: usize) {
+        self.stack.largest_frame = self.stack.largest_frame.max(size);
+    }
+
     /// Makes the value stack at least `length` long.
     #[inline(always)]
-    pub(in crate::vm) fn ensure_stack(&mut self, length: usize) -> JsResult<()> {
+    pub(super) fn ensure_stack(&mut self, length: usize) -> JsResult<()> {
         if length <= self.stack.values().len() { Ok(()) } else { self.grow_stack(length) }
     }
 
@@ -255,7 +277,7 @@ impl Vm {
     }
 
     #[inline(always)]
-    pub(in crate::vm) fn set_reg(&mut self, register: Reg, value: impl Into<Value>) {
+    pub(super) fn set_reg(&mut self, register: Reg, value: impl Into<Value>) {
         let offset = self.offset_of(register);
         self.stack.values_mut()[offset] = value.into();
     }
@@ -273,7 +295,7 @@ impl Vm {
 
     /// Writes a window at `sp`. The arguments lie outside the stack.
     #[inline]
-    pub(in crate::vm) fn write_window(
+    pub(super) fn write_window(
         &mut self,
         sp: usize,
         callee: Value,
@@ -285,5 +307,10 @@ impl Vm {
         (window[0], window[1]) = (callee, this);
         let copy = |part: Range<usize>| window[2..][part.clone()].copy_from_slice(&arguments[part]);
         Ok(self.space.stop.pace(arguments.len(), copy)?)
+    }
+
+    pub(super) fn array_from_stack(&mut self, start: usize, count: usize) -> JsResult<Object> {
+        let (shape, values) = (self.realm().array_shape, &self.stack.values()[start..][..count]);
+        Ok(Object::new_long_array(&mut self.space, shape, values)?)
     }
 }

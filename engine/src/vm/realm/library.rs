@@ -50,6 +50,8 @@ pub struct Library {
     pub format_stack: fn(&mut Vm, Object, Record<Backtrace>) -> JsResult<Value>,
 }
 
+include!(concat!(env!("OUT_DIR"), "/helper.rs"));
+
 /// One self-hosted function, which is compiled once per process.
 pub struct Hosted {
     pub name: &'static str,
@@ -68,7 +70,7 @@ pub(in crate::vm) enum Base {
 pub(in crate::vm) struct HostedMethod {
     pub name: &'static str,
     pub length: u8,
-    pub function: &'static str,
+    pub function: Helper,
 }
 
 pub(in crate::vm) enum Parent {
@@ -118,7 +120,7 @@ impl Intrinsic {
     }
 
     /// The same, self-hosted as `function`.
-    pub const fn hosted(name: &'static str, length: u8, function: &'static str) -> Intrinsic {
+    pub const fn hosted(name: &'static str, length: u8, function: Helper) -> Intrinsic {
         let base = Base::Hosted(HostedMethod { name, length, function });
         Intrinsic { base, parent: Parent::FunctionPrototype, ..Intrinsic::object(&[]) }
     }
@@ -184,7 +186,7 @@ pub const fn method(key: &'static str, length: u8, function: NativeFn) -> Member
 }
 
 /// A method that is the self-hosted `function`.
-pub const fn hosted(key: &'static str, length: u8, function: &'static str) -> Member {
+pub const fn hosted(key: &'static str, length: u8, function: Helper) -> Member {
     member(key, Content::Hosted(HostedMethod { name: key, length, function }))
 }
 

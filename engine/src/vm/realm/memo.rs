@@ -1,57 +1,53 @@
 //! A realm's tables of what it has made or checked, by the address of a static.
 
-use rustc_hash::FxHashMap;
-use std::cell::{Cell, RefCell};
+use crate::heap::{Field, Heap, MapField, Trace};
+use std::cell::Cell;
 
 const RECENT: usize = 64;
 
 /// A map with a direct-mapped cache in front, since built-ins ask on every call.
-pub(in crate::vm) struct Memo<T> {
-    recent: [Cell<(usize, T)>; RECENT],
-    all: RefCell<FxHashMap<usize, T>>,
+#[derive(Trace)]
+pub(in crate::vm) struct Memo<T: Trace + Copy> {
+    #[trace(cache)]
+    recent: [(Cell<usize>, Field<T>); RECENT],
+    all: MapField<usize, T>,
 }
 
-impl<T: Copy + Default> Default for Memo<T> {
+impl<T: Trace + Copy + Default> Default for Memo<T> {
     fn default() -> Memo<T> {
-        Memo { recent: std::array::from_fn(|_| Cell::default()), all: RefCell::default() }
+        Memo { recent: std::array::from_fn(|_| Default::default()), all: MapField::default() }
     }
 }
 
-impl<T: Copy + Default> Memo<T> {
+impl<T: Trace + Copy> Memo<T> {
     #[inline(always)]
-    fn place(&self, address: usize) -> &Cell<(usize, T)> {
+    fn place(&self, address: usize) -> &(Cell<usize>, Field<T>) {
         &self.recent[((address as u32).wrapping_mul(0x9E37_79B9) >> (32 - RECENT.ilog2())) as usize]
     }
 
     #[inline(always)]
-    pub fn get(&self, address: usize) -> Option<T> {
-        match self.place(address).get() {
-            (known, value) if known == address => Some(value),
-            _ => self.search(address),
-        }
+    pub fn get(&self, heap: &mut Heap, address: usize) -> Option<T> {
+        let (known, value) = self.place(address);
+        if known.get() == address { Some(value.get()) } else { self.search(heap, address) }
     }
 
     #[cold]
     #[inline(never)]
-    fn search(&self, address: usize) -> Option<T> {
-        self.all
-            .borrow()
-            .get(&address)
-            .copied()
-            .inspect(|&value| self.place(address).set((address, value)))
+    fn search(&self, heap: &mut Heap, address: usize) -> Option<T> {
+        let value = *self.all.borrow().get(&address)?;
+        let place = self.place(address);
+        place.0.set(address);
+        place.1.set(heap, value);
+        Some(value)
     }
 
-    pub fn insert(&self, address: usize, value: T) {
-        self.all.borrow_mut().insert(address, value);
-        self.place(address).set((address, value));
+    pub fn insert(&self, heap: &mut Heap, address: usize, value: T) {
+        self.all.insert(heap, address, value);
+        self.search(heap, address);
     }
 
     pub fn clear(&self) {
-        self.all.borrow_mut().clear();
-        self.recent.iter().for_each(|place| place.set(Default::default()));
-    }
-
-    pub fn for_each(&self, visit: impl FnMut(&T)) {
-        self.all.borrow().values().for_each(visit);
+        self.all.take();
+        self.recent.iter().for_each(|place| place.0.set(0));
     }
 }

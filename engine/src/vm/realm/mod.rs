@@ -9,16 +9,18 @@ mod memo;
 
 use self::library::{Base, Content, HostedMethod, Parent};
 use self::memo::Memo;
-use crate::heap::{Trace, Tracer};
+use crate::heap::{Field, MapField, Trace};
 use crate::object::{
     Attributes, Family, Function, Integrity, NativeCell, Object, Property, Shape, traits,
 };
 use crate::value::{Key, Record, Value};
-use crate::vm::{Assumption, Code, Fact, Intrinsic, Member, Native, Role, Vm};
-use rustc_hash::FxHashMap;
-use std::cell::{Cell, RefCell};
+use crate::vm::{Assumption, Fact, Intrinsic, Member, Native, Role, Vm};
+use crate::vm::{Helper, Hosted};
+use std::cell::Cell;
 use std::ptr;
 
+#[derive(Trace)]
+#[trace(name = "Realm")]
 pub struct Realm {
     /// The roots for arrays, ordinary objects and ordinary functions.
     pub array_shape: Shape,
@@ -27,10 +29,13 @@ pub struct Realm {
     /// That of `{ value, done }`.
     pub result_shape: Shape,
     /// The root for promises, once one has been made.
-    pub(in crate::vm) promise_shape: Cell<Option<Shape>>,
+    #[trace(cache)]
+    pub(in crate::vm) promise_shape: Field<Option<Shape>>,
     /// Of a strict, a sloppy and a mapped `arguments`.
-    pub(in crate::vm) arguments_shapes: [Cell<Option<Shape>>; 3],
+    #[trace(cache)]
+    pub(in crate::vm) arguments_shapes: [Field<Option<Shape>>; 3],
     /// The epoch at which `Library::plain_array_iteration` last held.
+    #[trace(cache)]
     pub(in crate::vm) array_iteration_epoch: Cell<u32>,
     pub global: Object,
     /// Holds the `let`, `const` and `class` bindings of scripts.
@@ -38,20 +43,10 @@ pub struct Realm {
     pub index: usize,
     /// By the address of a static: an `Intrinsic`'s object, or whatever else `Vm::memoize` was given.
     memos: Box<Memo<Value>>,
-    builtins: RefCell<FxHashMap<&'static str, Value>>,
+    builtins: MapField<&'static str, Value>,
     /// By address: the epoch of the last check, and its answer.
+    #[trace(cache)]
     assumptions: Box<Memo<(u32, bool)>>,
-}
-
-impl Trace for Realm {
-    fn trace(&self, tracer: &mut Tracer) {
-        [self.array_shape, self.object_shape, self.function_shape, self.result_shape].trace(tracer);
-        self.promise_shape.trace(tracer);
-        self.arguments_shapes.trace(tracer);
-        [self.global, self.lexicals].trace(tracer);
-        self.memos.for_each(|value| value.trace(tracer));
-        self.builtins.borrow().values().for_each(|value| value.trace(tracer));
-    }
 }
 
 impl Realm {
@@ -90,7 +85,7 @@ impl Vm {
             lexicals: Object::new(self, lexicals, &[], 0),
             index,
             memos: Box::default(),
-            builtins: RefCell::default(),
+            builtins: MapField::default(),
             assumptions: Box::default(),
         };
         let realm = Record::new(self, realm);
@@ -126,7 +121,7 @@ impl Vm {
 
     #[inline]
     pub fn intrinsic_in(&mut self, realm: Record<Realm>, intrinsic: &'static Intrinsic) -> Object {
-        let known = realm.memos.get(address(intrinsic)).and_then(|value| value.as_object());
+        let known = realm.memos.get(self, address(intrinsic)).and_then(|value| value.as_object());
         known.unwrap_or_else(|| self.make_intrinsic(realm, intrinsic))
     }
 
@@ -134,11 +129,10 @@ impl Vm {
     #[inline]
     pub fn memoize<T>(&mut self, key: &'static T, make: impl FnOnce(&mut Vm) -> Value) -> Value {
         let realm = self.realm();
-        let known = realm.memos.get(address(key));
+        let known = realm.memos.get(self, address(key));
         known.unwrap_or_else(|| {
             let value = make(self);
-            realm.memos.insert(address(key), value);
-            self.barrier(realm.cell());
+            realm.memos.insert(self, address(key), value);
             value
         })
     }
@@ -172,7 +166,7 @@ impl Vm {
         let shape = Shape::dictionary(self, parent, Family::LazyIntrinsic);
         match &intrinsic.base {
             Base::Function(native) => {
-                NativeCell::new(self, shape, address(native), Value::UNDEFINED, realm).object()
+                NativeCell::of(self, shape, native, Value::UNDEFINED, realm).object()
             }
             Base::Custom(make) => make(self, shape),
             _ => Object::new(self, shape, &[], 0),
@@ -180,8 +174,7 @@ impl Vm {
     }
 
     fn adopt(&mut self, realm: Record<Realm>, intrinsic: &'static Intrinsic, object: Object) {
-        realm.memos.insert(address(intrinsic), object.into());
-        self.barrier(realm.cell());
+        realm.memos.insert(self, address(intrinsic), object.into());
         if object.shape().family() == Family::LazyIntrinsic {
             self.shells.insert(object, (realm, intrinsic));
         }
@@ -198,7 +191,7 @@ impl Vm {
         native: &'static Native,
         data: Value,
     ) -> NativeCell {
-        NativeCell::new(self, realm.function_shape, address(native), data, realm.index)
+        NativeCell::of(self, realm.function_shape, native, data, realm.index)
     }
 
     /// Gives a lazy object its properties. Call it before using an object's shape or slots directly.
@@ -257,42 +250,30 @@ impl Vm {
         Property::new(value, member.attributes)
     }
 
-    /// Runs `work`, which calls no script, as though a function of `realm` were running.
-    fn in_realm<T>(&mut self, realm: Record<Realm>, work: impl FnOnce(&mut Vm) -> T) -> T {
-        let callee = self.stack.frame().sp_offset as usize;
-        let stand_in = realm.function_shape.prototype().into();
-        let running = std::mem::replace(&mut self.stack.values_mut()[callee], stand_in);
-        let result = work(self);
-        self.stack.values_mut()[callee] = running;
-        result
-    }
-
     /// Each method is a function object of its own, even if it shares its source with another.
     fn hosted_method(&mut self, realm: Record<Realm>, method: HostedMethod) -> Function {
-        let function =
-            self.new_hosted(realm, method.function).expect("the function is self-hosted");
+        let source = self.source_of(method.function);
+        let function = Function::hosted(self, realm, source);
         function.code().public.set(Some((method.name, method.length, Role::Method)));
         function
+    }
+
+    fn source_of(&self, helper: Helper) -> &'static Hosted {
+        &self.library.hosted[helper as usize]
     }
 
     fn new_hosted(&mut self, realm: Record<Realm>, name: &str) -> Option<Function> {
         let hosted = self.library.hosted;
         let hosted = &hosted[hosted.binary_search_by_key(&name, |hosted| hosted.name).ok()?];
-        let code = Code::hosted(self, realm, hosted);
-        Some(Function::new(self, realm.function_shape, code.cell(), None))
+        Some(Function::hosted(self, realm, hosted))
     }
 
-    /// The self-hosted function of this name.
+    /// The running realm's function for a helper.
     #[inline]
-    pub fn hosted(&mut self, name: &'static str) -> Function {
-        // Two names may start at one address, if the linker has merged their text.
-        let (realm, key) = (self.realm(), (name.as_ptr() as usize) ^ (name.len().rotate_right(12)));
-        let function = realm.memos.get(key).unwrap_or_else(|| {
-            let function = self.builtin(name);
-            realm.memos.insert(key, function);
-            function
-        });
-        function.as_function().expect("the function is self-hosted")
+    pub fn hosted(&mut self, helper: Helper) -> Function {
+        let source = self.source_of(helper);
+        let function = self.memoize(source, |vm| vm.builtin(source.name));
+        function.as_function().expect("a helper is a function")
     }
 
     /// What a free name means in self-hosted code: a self-hosted function, a `$` intrinsic, or an original global.
@@ -317,8 +298,7 @@ impl Vm {
                 (member.key, self.make_member(realm, member).value)
             }
         };
-        realm.builtins.borrow_mut().insert(name, value);
-        self.barrier(realm.cell());
+        realm.builtins.insert(self, name, value);
         Some(value)
     }
 
@@ -326,9 +306,9 @@ impl Vm {
     #[inline]
     pub fn holds(&mut self, assumption: &'static Assumption) -> bool {
         let realm = self.realm();
-        let known = realm.assumptions.get(address(assumption));
+        let known = realm.assumptions.get(self, address(assumption));
         match known {
-            Some((epoch, holds)) if epoch == self.epoch => holds,
+            Some((epoch, holds)) if epoch == self.epoch() => holds,
             _ => self.check_assumption(realm, assumption),
         }
     }
@@ -336,7 +316,8 @@ impl Vm {
     #[cold]
     fn check_assumption(&mut self, realm: Record<Realm>, assumption: &'static Assumption) -> bool {
         let holds = assumption.0.iter().all(|fact| self.check_fact(fact));
-        realm.assumptions.insert(address(assumption), (self.epoch, holds));
+        let epoch = self.epoch();
+        realm.assumptions.insert(self, address(assumption), (epoch, holds));
         holds
     }
 

@@ -1,10 +1,12 @@
 //! What `Promise.all`, `allSettled` and `any` keep while they wait. Traces read it too.
 
-use crate::heap::trace_fields;
+use crate::heap::Trace;
 use crate::object::Object;
 use crate::value::{Record, Value};
 use std::cell::Cell;
 
+#[derive(Trace)]
+#[trace(name = "PromiseGroup")]
 pub struct Group {
     /// The combinator's name.
     pub method: &'static str,
@@ -18,19 +20,17 @@ pub struct Group {
     pub remaining: Cell<u32>,
 }
 
-trace_fields!(Group: constructor, promise, finish, results);
-
 /// One promise's place in a group.
+#[derive(Trace)]
+#[trace(name = "PromiseGroupPlace")]
 pub struct Place {
     pub group: Record<Group>,
     pub index: u32,
     pub is_filled: Cell<bool>,
 }
 
-trace_fields!(Place: group);
-
 impl Place {
     pub fn filled_by(function: Value) -> Option<Record<Place>> {
-        Record::from_internal(function.as_native()?.data.get())
+        Record::from_internal(function.as_native()?.data)
     }
 }

@@ -1,24 +1,27 @@
 //! Making strings, keys, objects, arrays and a function's own properties.
 
-use crate::heap::{Kind, Stop, Trace, Tracer, flag, trace_fields};
+use crate::heap::{Stop, Trace};
 use crate::object::{Attributes, Family, Instance, Object, Payload, Property, Shape, Space};
 use crate::value::{Key, RawStr, Record, Str, StringBuilder, StringError, Units, Value};
 use crate::vm::{Intrinsic, JsResult, Native, Realm, Role, Step, Vm};
 
 /// A primitive's wrapper object: its `[[BooleanData]]`, `[[NumberData]]` and so on. A string here is flat.
+#[derive(Trace)]
+#[trace(name = "PrimitiveWrapper")]
 pub struct Wrapper(pub Value);
-
-trace_fields!(Wrapper: 0);
 
 impl Payload for Wrapper {
     const CLASS: &'static str = "Object";
 }
 
+#[derive(Trace)]
 pub(in crate::vm) struct StringCache {
     pub empty: Str,
     /// The atoms of one Latin-1 unit.
+    #[trace(cache)]
     pub units: [Option<Str>; 256],
     /// The text of recent integers, by their low bits. Every collection empties it.
+    #[trace(cache)]
     pub integers: [Option<(i32, Str)>; 256],
 }
 
@@ -31,13 +34,6 @@ impl StringCache {
     #[inline(always)]
     pub fn known_unit(&self, unit: u16) -> Option<Str> {
         *self.units.get(usize::from(unit))?
-    }
-}
-
-impl Trace for StringCache {
-    fn trace(&self, tracer: &mut Tracer) {
-        self.empty.trace(tracer);
-        self.units.trace(tracer);
     }
 }
 
@@ -86,10 +82,17 @@ impl Vm {
         }
     }
 
-    /// The text, which needs no cell unless it is in two parts.
+    /// The text. If it is in two parts, they are joined in a new string, which is put in `joined`.
     #[inline]
-    pub fn built_units<'a>(&mut self, text: &'a StringBuilder) -> JsResult<Units<'a>> {
-        text.units().map_or_else(|| Ok(self.join_parts(text)?.flatten(self)?.units()), Ok)
+    pub fn built_units<'a>(
+        &mut self,
+        text: &'a StringBuilder,
+        joined: &'a mut Option<Str>,
+    ) -> JsResult<Units<'a>> {
+        match text.units() {
+            Some(units) => Ok(units),
+            None => Ok(joined.insert(self.join_parts(text)?.flatten(self)?).units()),
+        }
     }
 
     #[cold]
@@ -124,11 +127,8 @@ impl Vm {
     /// For text of a modest length.
     #[inline]
     pub fn key(&mut self, text: &str) -> Key {
-        let units = if text.is_ascii() {
-            Units::Latin1(text.as_bytes())
-        } else {
-            self.string(text).units()
-        };
+        let string = (!text.is_ascii()).then(|| self.string(text));
+        let units = string.as_ref().map_or(Units::Latin1(text.as_bytes()), Str::units);
         Key::from_units(&mut self.space.heap, &mut self.space.atoms, units)
     }
 
@@ -199,13 +199,22 @@ impl Vm {
         Object::new_array(self, shape, values)
     }
 
-    /// The same, for values whose number a script chooses. Holes stay holes.
+    /// An array of a range of the dense elements of `source`. Holes stay holes.
     #[inline]
-    pub fn array_of(&mut self, values: &[Value]) -> JsResult<Object> {
-        self.reserve(size_of_val(values))?;
-        self.work(values.len())?;
+    pub fn array_from(
+        &mut self,
+        source: Object,
+        range: std::ops::Range<usize>,
+    ) -> JsResult<Object> {
+        self.reserve(range.len() * size_of::<Value>())?;
+        self.work(range.len())?;
         let shape = self.realm().array_shape;
-        Ok(Object::new_long_array(self, shape, values)?)
+        Ok(Object::new_array_from(self, shape, source, range)?)
+    }
+
+    #[inline]
+    pub fn copy_of_array(&mut self, source: Object) -> JsResult<Object> {
+        self.array_from(source, 0..source.dense_length())
     }
 
     /// An array of the running native's arguments, after the first `skip`.
@@ -213,15 +222,6 @@ impl Vm {
         let shape = self.realm().array_shape;
         let (heap, values) = self.heap_and_rest(call, skip);
         Ok(Object::new_long_array(heap, shape, values)?)
-    }
-
-    pub(in crate::vm) fn array_from_stack(
-        &mut self,
-        start: usize,
-        count: usize,
-    ) -> JsResult<Object> {
-        let (shape, values) = (self.realm().array_shape, &self.stack.values()[start..][..count]);
-        Ok(Object::new_long_array(&mut self.space, shape, values)?)
     }
 
     /// An object with internal slots.
@@ -285,17 +285,17 @@ impl Vm {
         let (string, key) = (string.flatten(self)?, self.names.length);
         let shape = Shape::root(self, Some(prototype), Family::Indexed);
         let wrapper = Instance::new(self, shape, Wrapper(string.into())).object();
-        wrapper.header.set(flag::ODD_ELEMENTS);
+        wrapper.set_odd_elements(true);
         wrapper.add_property(self, key, Property::new(string.len().into(), Attributes::NONE));
         Ok(wrapper)
     }
 
     /// An object with the `[[IsHTMLDDA]]` slot.
     pub fn new_undetectable(&mut self, native: &'static Native) -> Object {
-        let object = self.new_native(native, Value::UNDEFINED).object();
-        object.header.kind.set(Kind::Undetectable);
+        let native = self.new_native(native, Value::UNDEFINED);
+        native.make_undetectable();
         self.expect_undetectables();
-        object
+        native.object()
     }
 
     /// Adds the `length` and `name` of a function that has no properties.

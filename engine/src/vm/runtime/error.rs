@@ -1,13 +1,13 @@
 //! Throws and terminations. The `Err` of a result is only a sign: what went wrong is in the `Vm`.
 
-use crate::heap::{Refused, trace_fields};
+use crate::heap::{Refused, Trace};
 use crate::object::{Attributes, Family, Instance, Object, Payload, Property, Shape};
 use crate::value::{Record, Str, Value};
 use crate::vm::{Backtrace, Vm};
 use std::fmt::Display;
 
 /// With neither an exception nor a termination pending, it stands for a refused allocation.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Trace)]
 pub struct Thrown(());
 
 pub type JsResult<T> = Result<T, Thrown>;
@@ -20,7 +20,7 @@ impl From<Refused> for Thrown {
 }
 
 /// Why a run was ended from outside. No script can catch one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Trace)]
 pub enum Termination {
     Memory,
     Timeout,
@@ -42,12 +42,12 @@ pub enum ErrorKind {
 }
 
 /// The `[[ErrorData]]` slot.
+#[derive(Trace)]
+#[trace(name = "Error")]
 pub struct ErrorData {
     /// For the host, which reads it after a script may have read or replaced `stack`.
     pub backtrace: Option<Record<Backtrace>>,
 }
-
-trace_fields!(ErrorData: backtrace);
 
 impl Payload for ErrorData {
     const CLASS: &'static str = "Error";

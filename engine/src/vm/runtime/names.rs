@@ -1,17 +1,16 @@
 //! The property keys that the engine itself uses often. For any other, there is `Vm::key`.
 
-use crate::heap::trace_fields;
+use crate::heap::Trace;
 use crate::object::Space;
 use crate::value::{Key, Str, Symbol, SymbolKind, Units};
 
 macro_rules! keys {
     ($(#[$doc:meta])* $table:ident, $make:ident: $($field:ident $text:literal)*) => {
         $(#[$doc])*
+        #[derive(Trace)]
         pub struct $table {
             $(pub $field: Key,)*
         }
-
-        trace_fields!($table: $($field),*);
 
         impl $table {
             pub(in crate::vm) fn new(space: &mut Space) -> $table {

@@ -1,18 +1,19 @@
 //! Promises as `await` needs them, and the job queue.
 
-use crate::heap::{Trace, Tracer, trace_fields};
+use crate::heap::{Field, Trace};
 use crate::object::{Family, Instance, Payload, Shape};
 use crate::value::{Record, Value};
 use crate::vm::{Call, Coroutine, JsResult, Native, Resumption, Vm};
-use std::cell::Cell;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Trace)]
 pub enum PromiseState {
     Pending,
     Fulfilled,
     Rejected,
 }
 
+#[derive(Trace)]
+#[trace(name = "Promise")]
 pub struct Promise {
     pub state: PromiseState,
     pub is_handled: bool,
@@ -20,8 +21,6 @@ pub struct Promise {
     /// The newest first.
     reactions: Option<Record<Link>>,
 }
-
-trace_fields!(Promise: result, reactions);
 
 impl Payload for Promise {
     const CLASS: &'static str = "Promise";
@@ -42,7 +41,7 @@ impl Promise {
 }
 
 /// What a reaction settles with its handler's outcome.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Trace)]
 pub enum Derived {
     Nothing,
     /// One whose resolving functions no script has.
@@ -53,7 +52,7 @@ pub enum Derived {
     },
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Trace)]
 pub enum Reaction {
     Await(Instance<Coroutine>),
     /// A handler that is not callable passes the outcome on.
@@ -64,36 +63,14 @@ pub enum Reaction {
     },
 }
 
-impl Reaction {
-    fn values(self) -> [Value; 4] {
-        let none = Value::UNDEFINED;
-        match self {
-            Reaction::Await(coroutine) => [coroutine.into(), none, none, none],
-            Reaction::Then { on_fulfilled, on_rejected, derived } => match derived {
-                Derived::Nothing => [on_fulfilled, on_rejected, none, none],
-                Derived::Promise(promise) => [on_fulfilled, on_rejected, promise.into(), none],
-                Derived::Capability { resolve, reject } => {
-                    [on_fulfilled, on_rejected, resolve, reject]
-                }
-            },
-        }
-    }
-}
-
-impl Trace for Reaction {
-    fn trace(&self, tracer: &mut Tracer) {
-        self.values().trace(tracer);
-    }
-}
-
+#[derive(Trace)]
+#[trace(name = "PromiseReaction")]
 struct Link {
     reaction: Reaction,
     next: Option<Record<Link>>,
 }
 
-trace_fields!(Link: reaction, next);
-
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Trace)]
 pub enum Job {
     React {
         reaction: Reaction,
@@ -112,23 +89,8 @@ pub enum Job {
     },
 }
 
-impl Trace for Job {
-    fn trace(&self, tracer: &mut Tracer) {
-        match *self {
-            Job::React { reaction, value, .. } => {
-                reaction.trace(tracer);
-                value.trace(tracer);
-            }
-            Job::FollowThenable { promise, thenable, then } => {
-                [promise.into(), thenable, then].trace(tracer)
-            }
-            Job::Call { callee, argument } => [callee, argument].trace(tracer),
-        }
-    }
-}
-
 /// What a job does with the outcome of its call.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Trace)]
 pub(in crate::vm) enum Sequel {
     Settle(Derived),
     /// Calls this function with what was thrown, if anything was.
@@ -139,24 +101,13 @@ impl Sequel {
     const NOTHING: Sequel = Sequel::Settle(Derived::Nothing);
 }
 
-impl Trace for Sequel {
-    fn trace(&self, tracer: &mut Tracer) {
-        match *self {
-            Sequel::Settle(Derived::Nothing) => {}
-            Sequel::Settle(Derived::Promise(promise)) => promise.trace(tracer),
-            Sequel::Settle(Derived::Capability { resolve, reject }) => {
-                [resolve, reject].trace(tracer)
-            }
-            Sequel::RejectWith(reject) => reject.trace(tracer),
-        }
-    }
-}
-
 /// What a pair of resolving functions share: their promise, until one of them has been called.
-type Resolvers = Cell<Option<Instance<Promise>>>;
+#[derive(Trace)]
+#[trace(name = "PromiseResolvers")]
+struct Resolvers(Field<Option<Instance<Promise>>>);
 
 fn take_promise(vm: &Vm, call: Call) -> Option<Instance<Promise>> {
-    Record::<Resolvers>::from_internal(vm.callee(call).data.get())?.take()
+    Record::<Resolvers>::from_internal(vm.callee(call).data)?.0.take()
 }
 
 static RESOLVE: Native = Native::new("", 1, |vm, call| {
@@ -172,7 +123,7 @@ static REJECT: Native = Native::new("", 1, |vm, call| {
 
 /// The promise of a resolving function that has not been called.
 pub(in crate::vm) fn promise_settled_by(function: Value) -> Option<Instance<Promise>> {
-    Cell::get(&*Record::<Resolvers>::from_internal(function.as_native()?.data.get())?)
+    Record::<Resolvers>::from_internal(function.as_native()?.data)?.0.get()
 }
 
 impl Vm {
@@ -191,8 +142,7 @@ impl Vm {
     fn make_promise_shape(&mut self) -> Shape {
         let (realm, prototype) = (self.realm(), self.intrinsic(self.library.promise_prototype));
         let shape = Shape::root(self, Some(prototype), Family::Plain);
-        realm.promise_shape.set(Some(shape));
-        self.barrier(realm.cell());
+        realm.promise_shape.set(self, Some(shape));
         shape
     }
 
@@ -207,7 +157,7 @@ impl Vm {
 
     /// CreateResolvingFunctions: resolve, then reject.
     pub fn resolving_functions(&mut self, promise: Instance<Promise>) -> [Value; 2] {
-        let shared = Record::<Resolvers>::new(self, Cell::new(Some(promise))).internal();
+        let shared = Record::new(self, Resolvers(Some(promise).into())).internal();
         [&RESOLVE, &REJECT].map(|native| self.new_native(native, shared).into())
     }
 
@@ -292,7 +242,7 @@ impl Vm {
     }
 
     pub(in crate::vm) fn subscribe(&mut self, promise: Instance<Promise>, reaction: Reaction) {
-        promise.get_mut_untraced(self).is_handled = true;
+        promise.get_mut(self).is_handled = true;
         let Promise { state, result, reactions, .. } = *promise.get(self);
         if state == PromiseState::Pending {
             let link = Record::new(self, Link { reaction, next: reactions });

@@ -89,7 +89,7 @@ fn an_overflow_is_caught_and_its_memory_given_back() {
     engine.vm().limits.stack_size = 8 << 20;
     run(&mut engine, "assert.throws(RangeError, function endless() { endless() })");
     engine.eval::<()>("for (let i = 0; i < 10; i++);").unwrap();
-    assert!(engine.vm().stack.bytes() < 64 << 10);
+    assert!(engine.vm().stack().bytes() < 64 << 10);
 }
 
 #[test]

@@ -21,7 +21,9 @@ impl Vm {
     }
 
     fn call_with_list(&mut self, window: Reg, resume: Resume, tail: bool) -> JsResult<()> {
-        let (sp, list) = (self.offset_of(window), self.object_in(window.plus(2)).dense());
+        let (sp, list) = (self.offset_of(window), self.object_in(window.plus(2)));
+        // SAFETY: writing a window neither collects nor changes an object.
+        let list = unsafe { list.dense_unchecked() };
         self.write_window(sp, self.reg(window), self.reg(window.plus(1)), list)?;
         self.call_window(sp, list.len(), resume, tail)
     }
@@ -36,13 +38,13 @@ impl Vm {
     }
 
     fn create_this(&mut self, new_target: Object) -> JsResult<()> {
-        let known = new_target.as_function().and_then(|function| function.instance_shape.get());
+        let known = new_target.as_function().and_then(|function| function.instance_shape());
         let shape = match known {
             Some(shape) => shape,
             None => {
                 let Some(found) = self.peek(new_target, self.names.prototype) else {
                     return self.push_hosted(
-                        "createFromConstructor",
+                        Helper::CreateFromConstructor,
                         &[new_target.into()],
                         Resume::to(Reg::THIS),
                     );

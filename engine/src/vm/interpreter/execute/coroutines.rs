@@ -20,7 +20,7 @@ impl Vm {
             return None;
         }
         let Some(promise) = awaited.downcast::<Promise>() else { return Some(awaited) };
-        let promise = promise.get_mut_untraced(self);
+        let promise = promise.get_mut(self);
         promise.is_handled = true;
         (promise.state == PromiseState::Fulfilled).then_some(promise.result)
     }
@@ -46,7 +46,7 @@ instructions! {
     }
     Finish(vm, op) {
         let value = vm.reg(op.value);
-        vm.running_coroutine().get_mut_untraced(vm).finish();
+        vm.running_coroutine().get_mut(vm).finish();
         let resume = vm.pop_frame().resume;
         vm.deliver_yielded(resume, value, true)?
     }
@@ -55,7 +55,7 @@ instructions! {
         if !value.is_object() || vm.as_plain_promise(value).is_some() {
             vm.set_reg(op.dst, value);
         } else {
-            vm.push_hosted("toAwaitable", &[value], Resume::to(op.dst))?
+            vm.push_hosted(Helper::ToAwaitable, &[value], Resume::to(op.dst))?
         }
     }
     Await(vm, op) {
@@ -70,7 +70,7 @@ instructions! {
             Some(promise) => vm.subscribe(promise, reaction),
             None => vm.enqueue(Job::React { reaction, value, rejected: false }),
         }
-        coroutine.get_mut_untraced(vm).has_awaited = true;
+        coroutine.get_mut(vm).has_awaited = true;
         let resume = vm.park(coroutine, Phase::Await { dst: op.dst });
         vm.deliver(resume, coroutine.get(vm).data)?
     }
@@ -81,7 +81,7 @@ instructions! {
         if op.reject {
             vm.reject_promise(promise, value)
         } else if vm.then_runs_script(promise, value) {
-            vm.push_hosted("resolveWithObject", &[promise.into(), value], Resume::DISCARD)?
+            vm.push_hosted(Helper::ResolveWithObject, &[promise.into(), value], Resume::DISCARD)?
         } else {
             vm.resolve_promise(promise, value)?
         }

@@ -14,9 +14,7 @@ impl Vm {
             owner.shape().find(key).map(|(slot, attributes)| (owner, slot, attributes))
         };
         match find(realm.lexicals).or_else(|| find(realm.global)) {
-            Some((owner, slot, _)) if owner.slots()[slot].get().is_hole() => {
-                Err(self.uninitialized(key))
-            }
+            Some((owner, slot, _)) if owner.slot(slot).is_hole() => Err(self.uninitialized(key)),
             found => Ok(found),
         }
     }
@@ -100,7 +98,7 @@ instructions! {
                 vm.note_site(vm.site::<op::GetGlobal>(Op::GetGlobal), op.cache.field == 0);
                 vm.rewrite(op::GetGlobal { cache, ..op });
             }
-            vm.set_reg(op.dst, owner.slots()[slot].get());
+            vm.set_reg(op.dst, owner.slot(slot));
         } else if vm.has_property(global, key)? {
             let step = vm.get_step(global, key, global.into())?;
             vm.proceed(step, Resume::to(op.dst))?

@@ -16,12 +16,12 @@ impl Vm {
 
     fn iterates_arrays_plainly(&mut self) -> bool {
         let realm = self.realm();
-        if realm.array_iteration_epoch.get() != self.epoch
+        if realm.array_iteration_epoch.get() != self.epoch()
             && self.holds(self.library.plain_array_iteration)
         {
-            realm.array_iteration_epoch.set(self.epoch);
+            realm.array_iteration_epoch.set(self.epoch());
         }
-        realm.array_iteration_epoch.get() == self.epoch
+        realm.array_iteration_epoch.get() == self.epoch()
     }
 
     fn iterator_method(&mut self, iterable: Value) -> JsResult<Step> {
@@ -72,7 +72,7 @@ impl Vm {
             }
             (Mode::IteratorResult, None) => Err(self.not_iterator_result(value)),
             (Mode::IteratorResult, Some(result)) if result.shape() == self.realm().result_shape => {
-                let [value, done] = [0, 1].map(|slot| result.slots()[slot].get());
+                let [value, done] = [0, 1].map(|slot| result.slot(slot));
                 self.continue_iteration(
                     then(Mode::IteratorValue),
                     if done.is_truthy() { Value::HOLE } else { value },
@@ -89,7 +89,7 @@ impl Vm {
                 match next {
                     Some(next) => self.continue_iteration(then(Mode::IteratorValue), next),
                     None => self.push_hosted(
-                        "iteratorUnpack",
+                        Helper::IteratorUnpack,
                         &[value, skip.into()],
                         then(Mode::IteratorValue),
                     ),
@@ -161,25 +161,25 @@ instructions! {
                 return Ok(());
             }
             let values = vm.intrinsic(vm.library.array_values).into();
-            vm.push_hosted("closeStandIn", &[values, iterator, next, op.quiet.into()], Resume::DISCARD)?
+            vm.push_hosted(Helper::CloseStandIn, &[values, iterator, next, op.quiet.into()], Resume::DISCARD)?
         } else if !next.is_hole() && !vm.lacks(vm.object_in(op.record), vm.names.return_) {
-            vm.push_hosted(if op.quiet { "iteratorCloseQuietly" } else { "iteratorClose" }, &[iterator], Resume::DISCARD)?
+            vm.push_hosted(if op.quiet { Helper::IteratorCloseQuietly } else { Helper::IteratorClose }, &[iterator], Resume::DISCARD)?
         }
     }
     AppendSpread(vm, op) {
         let (list, iterable) = (vm.object_in(op.array), vm.reg(op.value));
         let (array, mut has_holes) = (vm.as_iterable_array(iterable), false);
-        let elements = array.map_or(&[][..], Object::dense);
+        let elements = array.map_or(&[][..], |array| array.dense(vm));
         vm.stop.pace(elements.len(), |part| has_holes |= elements[part].contains(&Value::HOLE))?;
         match array.filter(|_| !has_holes) {
             Some(array) => {
                 vm.work(array.dense_length())?;
-                list.extend_elements(vm, array.dense())?
+                list.extend_from(vm, array, 0..array.dense_length())?
             }
             None if matches!(vm.iterator_method(iterable)?, Step::Done(method) if !method.is_callable()) => {
                 Err(vm.subject_is_not(iterable, "iterable"))?
             }
-            None => vm.push_hosted("appendAll", &[list.into(), iterable], Resume::DISCARD)?,
+            None => vm.push_hosted(Helper::AppendAll, &[list.into(), iterable], Resume::DISCARD)?,
         }
     }
     ForInStart(vm, op) {
@@ -190,16 +190,16 @@ instructions! {
         vm.set_reg(op.state.plus(2), 0);
         match keys {
             Some(keys) => vm.set_reg(op.state.plus(1), keys),
-            None => vm.push_hosted("forInStart", &[object.into()], Resume::to(op.state.plus(1)))?,
+            None => vm.push_hosted(Helper::ForInStart, &[object.into()], Resume::to(op.state.plus(1)))?,
         }
     }
     ForInNext(vm, op) {
         let (object, keys) = (vm.object_in(op.state), vm.object_in(op.state.plus(1)));
         for index in vm.reg(op.state.plus(2)).as_int().unwrap_or(0) as usize..keys.dense_length() {
-            let name = keys.dense()[index];
+            let name = keys.dense_at(index);
             // With a Proxy in the chain there is no list of keys, but one object that tracks the walk.
             if name.is_object() {
-                return vm.push_hosted("forInNext", &[name], Resume::by(Mode::ForInKey, op.dst));
+                return vm.push_hosted(Helper::ForInNext, &[name], Resume::by(Mode::ForInKey, op.dst));
             }
             let key = vm.to_property_key(name)?;
             // A key that has been deleted meanwhile is skipped.

@@ -2,9 +2,9 @@
 
 use super::*;
 use crate::object::{Function, Integrity, MAX_INLINE_SLOTS};
-use crate::value::Tag;
+use crate::value::Record;
+use crate::vm::Script;
 use crate::vm::code::cache::{ClosureCache, LiteralCache};
-use crate::vm::{Record, Script};
 
 impl Vm {
     fn script(&self) -> Record<Script> {
@@ -46,7 +46,8 @@ impl Vm {
 
 instructions! {
     NewObject(vm, op) {
-        let (keys, root) = (&vm.code().unit().key_lists[op.keys as usize], vm.realm().object_shape);
+        let code = vm.code();
+        let (keys, root) = (&code.unit().key_lists[op.keys as usize], vm.realm().object_shape);
         let inline = keys.len().min(MAX_INLINE_SLOTS);
         let make = |vm: &mut Vm| {
             keys[..inline].iter().fold(root, |shape, &name| {
@@ -56,7 +57,7 @@ instructions! {
         };
         let shape = match keys.len() + usize::from(op.spare) <= MAX_INLINE_SLOTS {
             true => {
-                let shape = vm.literal(op.cache, |cache| op::NewObject { cache, ..op }, |vm| Ok(Value::from_cell(Tag::Internal, make(vm).cell())))?;
+                let shape = vm.literal(op.cache, |cache| op::NewObject { cache, ..op }, |vm| Ok(make(vm).internal()))?;
                 // SAFETY: this site caches nothing but a shape.
                 unsafe { crate::object::Shape::from_cell(shape.cell_unchecked()) }
             }
@@ -76,11 +77,12 @@ instructions! {
     }
     NewConstantArray(vm, op) {
         let model = vm.literal(op.cache, |cache| op::NewConstantArray { cache, ..op }, |vm| {
-            let (script, unit) = (vm.script(), vm.code().unit());
+            let (script, code) = (vm.script(), vm.code());
+            let unit = code.unit();
             let values: Vec<_> = unit.constant_lists[op.elements as usize].iter().map(|&it| vm.constant(script, unit, it)).collect();
             Ok(vm.new_array(&values).into())
         })?;
-        let array = vm.new_array(model.as_object().expect("it is an array").dense());
+        let array = vm.copy_of_array(model.as_object().expect("it is an array"))?;
         vm.set_reg(op.dst, array);
     }
     Append(vm, op) {
@@ -104,13 +106,14 @@ instructions! {
             let code = vm.script().code(vm, op.function);
             let shape = vm.closure_shape(code);
             if shape != code.realm.function_shape {
-                vm.keep_in_code(Value::from_cell(Tag::Internal, shape.cell()));
+                vm.keep_in_code(shape.internal());
             }
             vm.rewrite(op::NewClosure { cache: ClosureCache { parts: Some((code.cell(), shape)) }, ..op });
             (code.cell(), shape)
         });
         let scope = vm.scope_in(op.scope);
-        let closure = Function::new(vm, shape, code, scope);
+        // SAFETY: the cache has a record of code, and the compiler has chosen the scope for it.
+        let closure = unsafe { Function::new(vm, shape, code, scope) };
         vm.set_reg(op.dst, closure);
     }
     ImportMeta(vm, op) {

@@ -15,11 +15,12 @@ use super::frame::{Mode, Resume, flag};
 use crate::bytecode::{Name, Reg};
 use crate::object::{Attributes, Object, Property};
 use crate::value::{Key, Value};
+use crate::vm::Helper;
 use crate::vm::code::cache::Site;
 use crate::vm::code::encoding::{Displacement, Op, op};
 use crate::vm::{JsResult, Member, OnFailure, Step, Vm, method};
 
-pub(in crate::vm) trait Execute: Copy {
+pub(in crate::vm::interpreter) trait Execute: Copy {
     fn execute(self, vm: &mut Vm) -> JsResult<()>;
 }
 
@@ -61,7 +62,7 @@ impl Vm {
 
     /// Takes the jump that is the last operand of the instruction that has just run.
     #[inline]
-    pub(in crate::vm) fn take_jump(&mut self) {
+    pub(in crate::vm::interpreter) fn take_jump(&mut self) {
         // SAFETY: only an instruction that ends with a label asks for this, itself or by its return mode.
         let displacement = unsafe { self.pc.before::<Displacement>().read::<Displacement>() };
         self.jump(displacement);

@@ -71,9 +71,9 @@ impl Vm {
             {
                 None
             }
-            Add | Eq | NotEq => Some("binaryOnDefaults"),
-            Lt | LtEq | Gt | GtEq => Some("binaryOnPrimitives"),
-            _ => Some("binaryOnNumerics"),
+            Add | Eq | NotEq => Some(Helper::BinaryOnDefaults),
+            Lt | LtEq | Gt | GtEq => Some(Helper::BinaryOnPrimitives),
+            _ => Some(Helper::BinaryOnNumerics),
         };
         match helper.zip(number_of(&BINARY, op)) {
             Some((helper, op)) => self.push_hosted(helper, &[op, left, right], resume),
@@ -87,7 +87,7 @@ impl Vm {
                 let wants_string = matches!(op, UnaryOp::ToString | UnaryOp::ToPropertyKey);
                 let hint = if wants_string { self.names.string } else { self.names.number };
                 self.push_hosted(
-                    "unaryOnPrimitive",
+                    Helper::UnaryOnPrimitive,
                     &[number, value, hint.value()],
                     Resume::to(dst),
                 )

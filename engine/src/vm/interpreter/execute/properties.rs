@@ -38,7 +38,7 @@ impl Key {
 impl Vm {
     /// A call that makes `key`, an object, primitive and then does `operation`.
     fn with_object_key(&mut self, operation: &str, key: Value, rest: [Value; 4]) -> Step {
-        let (helper, operation) = (self.hosted("withPrimitiveKey"), self.builtin(operation));
+        let (helper, operation) = (self.hosted(Helper::WithPrimitiveKey), self.builtin(operation));
         Step::call(helper.into(), operation, &[key, rest[0], rest[1], rest[2], rest[3]])
     }
 
@@ -251,7 +251,7 @@ instructions! {
             vm.note_site(vm.site::<op::GetPrivate>(Op::GetPrivate), op.cache.shape == 0);
             vm.rewrite(op::GetPrivate { cache, ..op });
         }
-        vm.set_reg(op.dst, object.slots()[slot].get());
+        vm.set_reg(op.dst, object.slot(slot));
     }
     SetPrivate(vm, op) {
         let (key, value) = (vm.private_name(op.name), vm.reg(op.value));

@@ -8,8 +8,7 @@ use crate::vm::runtime::operators::on_numbers;
 /// `None` for a NaN too.
 #[inline(always)]
 fn on_doubles(left: Value, right: Value, operate: impl FnOnce(f64, f64) -> f64) -> Option<Value> {
-    let result = operate(left.number_or_nan(), right.number_or_nan());
-    (!result.is_nan()).then(|| Value::from_arithmetic(result))
+    Value::unless_nan(operate(left.number_or_nan(), right.number_or_nan()))
 }
 
 #[inline(always)]
@@ -39,7 +38,8 @@ fn on_some_double(
         };
         (!result.is_nan()).then_some(())?;
     }
-    m.put(op.dst, Value::from_arithmetic(result))
+    // SAFETY: it is no NaN.
+    m.put(op.dst, unsafe { Value::from_arithmetic(result) })
 }
 
 /// Takes the form, for integers or for doubles, that suits these operands.
@@ -51,7 +51,7 @@ fn adapt(
     (for_doubles, operate): (Op, impl FnOnce(f64, f64) -> f64),
 ) -> Option<Next> {
     let (left, right) = (m.get(op.left), m.get(op.right));
-    let mut result = Value::from_arithmetic(operate(left.as_number()?, right.as_number()?));
+    let mut result = Value::double(operate(left.as_number()?, right.as_number()?));
     match left.both_ints(right).map(|(left, right)| on_ints(left, right)) {
         Some(Some(int)) => {
             m.become_form(for_ints);
@@ -92,7 +92,7 @@ fn divide(left: Value, right: Value) -> Option<Value> {
     if f64::from(int).to_bits() == quotient.to_bits() {
         return Some(Value::int(int));
     }
-    (!quotient.is_nan()).then(|| Value::from_arithmetic(quotient))
+    Value::unless_nan(quotient)
 }
 
 #[inline(always)]
@@ -172,7 +172,7 @@ const SHORT_TEXT: usize = 64;
 #[inline(never)]
 fn with_digits(vm: &mut Vm, text: Str, int: i32) -> Str {
     let mut digits = itoa::Buffer::new();
-    Str::joined(vm, [text.units(), Units::Latin1(digits.format(int).as_bytes())].into_iter())
+    Str::joined(vm, &[text.units(), Units::Latin1(digits.format(int).as_bytes())])
 }
 
 #[inline(never)]
@@ -180,7 +180,7 @@ fn join_short(vm: &mut Vm, parts: &[Value]) -> Option<Str> {
     parts
         .iter()
         .try_fold(SHORT_TEXT, |room, part| room.checked_sub(part.as_flat_string()?.len()))?;
-    Some(Str::joined(vm, parts.iter().filter_map(|part| Some(part.as_flat_string()?.units()))))
+    Some(Str::joined_values(vm, parts))
 }
 
 #[inline(always)]

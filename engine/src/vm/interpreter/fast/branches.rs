@@ -73,7 +73,7 @@ fn is_string(value: Value, op: &op::CompareConst) -> Option<bool> {
     match value.as_raw_string() {
         // SAFETY: the constant is a string.
         Some(string) => (string.is_atom()
-            || string.len() != unsafe { op.right.cell_unchecked() }.header().length.get() as usize)
+            || string.len() != unsafe { op.right.cell_unchecked() }.length() as usize)
             .then_some(false),
         None => (op.op == BinaryOp::StrictEq || value.is_nullish()).then_some(false),
     }
@@ -97,7 +97,7 @@ pub(super) fn instance_of(vm: &Vm, value: Value, target: Value) -> Option<bool> 
         return None;
     }
     let prototype = match target.as_function() {
-        Some(function) => function.instance_shape.get()?.prototype(),
+        Some(function) => function.instance_shape()?.prototype(),
         None => {
             let own = target.as_native()?.object().stored_property(vm.names.prototype)?;
             Some(own.value.as_object()?)

@@ -178,7 +178,8 @@ impl<T> Machine<'_, T> {
 /// The elements, if they have no holes and are too few for their copying to count as work.
 #[inline(always)]
 pub(super) fn short_list<'a>(array: Object) -> Option<&'a [Value]> {
-    Some(array.dense()).filter(|list| list.len() <= 64 && list.iter().all(|value| !value.is_hole()))
+    Some(elements_of(array))
+        .filter(|list| list.len() <= 64 && list.iter().all(|value| !value.is_hole()))
 }
 
 handlers! {

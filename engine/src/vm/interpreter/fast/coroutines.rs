@@ -2,7 +2,6 @@
 
 use super::natives::{CallNativeMethod, is_inline};
 use super::*;
-use crate::heap::flag::BARRIER;
 use crate::object::{Instance, Scope};
 use crate::vm::interpreter::coroutine::{KEPT_FLAGS, Phase};
 use crate::vm::interpreter::frame::{Mode, Resume, flag};
@@ -14,7 +13,7 @@ impl<T> Machine<'_, T> {
     fn park(&mut self, phase: Phase, result: Value) -> Option<Next> {
         let coroutine = self.get(self.code().coroutine.get()).downcast::<Coroutine>()?;
         let registers = coroutine.get(self.vm).registers?;
-        if self.vm.stack.frame().has(flag::CHECKPOINT) || registers.cell().header().has(BARRIER) {
+        if self.vm.stack.frame().has(flag::CHECKPOINT) || registers.cell().needs_barrier() {
             return None;
         }
         // SAFETY: it needs no barrier, and is as large as the frame.
@@ -31,7 +30,7 @@ impl<T> Machine<'_, T> {
         result: Value,
     ) -> Option<Next> {
         let (frame, pc) = (*self.vm.stack.frame(), self.end());
-        let saved = coroutine.get_mut_untraced(self.vm);
+        let saved = coroutine.get_mut(self.vm);
         (saved.phase, saved.pc, saved.handler_depth) = (phase, pc, frame.handler_depth);
         saved.flags = frame.resume.flags & KEPT_FLAGS;
         let target = match frame.resume.mode {
@@ -56,9 +55,9 @@ impl<T> Machine<'_, T> {
         let generator = generator.downcast::<Coroutine>()?;
         let Coroutine { kind, phase, registers, pc, handler_depth, flags, .. } =
             *generator.get(self.vm);
-        let registers = registers
-            .filter(|_| kind == CoroutineKind::Generator && phase != Phase::Running)?
-            .slots();
+        let registers =
+            registers.filter(|_| kind == CoroutineKind::Generator && phase != Phase::Running)?;
+        let registers = registers.slots();
         self.fits(window, registers.len())?;
         // SAFETY: the frame fits, and the registers in the phase are its own.
         unsafe {
@@ -72,7 +71,7 @@ impl<T> Machine<'_, T> {
                 window.at(how).0.write(Value::ZERO);
             }
         }
-        generator.get_mut_untraced(self.vm).phase = Phase::Running;
+        generator.get_mut(self.vm).phase = Phase::Running;
         self.push_frame(window, 0, resume.with(flags));
         self.vm.stack.frame_mut().handler_depth = handler_depth;
         self.safepoint_at(pc, window)
@@ -107,10 +106,10 @@ handlers! {
             let value = m.get(op.value);
             // SAFETY: the shape has those two keys.
             let result = unsafe { Object::try_new(m.vm, shape, &[value, Value::TRUE], 2) }?;
-            generator.get_mut_untraced(m.vm).finish();
+            generator.get_mut(m.vm).finish();
             return m.give(frame.resume.target, result.into());
         }
-        (frame.resume.mode == Mode::IteratorValue).then(|| generator.get_mut_untraced(m.vm).finish())?;
+        (frame.resume.mode == Mode::IteratorValue).then(|| generator.get_mut(m.vm).finish())?;
         let pc = m.pop_frame();
         m.set(frame.resume.target.plus(1), Value::HOLE);
         // SAFETY: only `IteratorNext` uses this mode, and it ends with its label.

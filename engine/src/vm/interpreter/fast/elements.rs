@@ -4,7 +4,7 @@ use super::arithmetic::to_int32;
 use super::*;
 use crate::bytecode::Store;
 use crate::heap::{Kind, flag};
-use crate::object::{Attributes, Family, Property, TypedArray};
+use crate::object::{Attributes, Element, Family, Property, TypedArray};
 use crate::value::Key;
 use crate::vm::code::cache::shape_tells;
 use crate::vm::{Inline, Names};
@@ -47,13 +47,13 @@ fn lookup(names: &Names, mut object: Object, key: Key) -> Option<Value> {
         let stored = match key.as_index() {
             Some(index) => match object.element(index as usize) {
                 Some(value) => return Some(value),
-                None => object.header.has(flag::ODD_ELEMENTS),
+                None => object.has(flag::ODD_ELEMENTS),
             },
             None => true,
         };
         if stored {
             if let Some((slot, attributes)) = shape.find(key) {
-                return attributes.is_plainly_readable().then(|| object.slots()[slot].get());
+                return attributes.is_plainly_readable().then(|| object.slot(slot));
             } else if shape.family() != Family::Plain && !shape_tells(shape, key, names) {
                 return None;
             }
@@ -85,25 +85,25 @@ fn address<E>(object: Value, key: Value, kind: Kind) -> Option<*mut E> {
 }
 
 #[inline(always)]
-fn read<E>(
+fn read<E: Element>(
     m: &mut Machine<'_, op::GetKeyed>,
     op: &op::GetKeyed,
     kind: Kind,
     convert: impl FnOnce(E) -> Value,
 ) -> Option<Next> {
     // SAFETY: it is in bounds, and no buffer has been detached.
-    m.put(op.dst, convert(unsafe { address::<E>(m.get(op.object), m.get(op.key), kind)?.read() }))
+    m.put(op.dst, convert(unsafe { E::load(address(m.get(op.object), m.get(op.key), kind)?) }))
 }
 
 #[inline(always)]
-fn write<E>(
+fn write<E: Element>(
     m: &mut Machine<'_, op::SetKeyed>,
     op: &op::SetKeyed,
     kind: Kind,
     element: E,
 ) -> Option<Next> {
     // SAFETY: as above.
-    unsafe { address::<E>(m.get(op.object), m.get(op.key), kind)?.write(element) };
+    unsafe { element.store(address(m.get(op.object), m.get(op.key), kind)?) };
     m.next()
 }
 
@@ -125,7 +125,7 @@ fn forms(kind: Kind) -> Option<(Op, Op)> {
 /// Whether a new element needs only to be written.
 #[inline(always)]
 pub(super) fn takes_elements(vm: &Vm, object: Object) -> bool {
-    !object.header.has(flag::ODD_ELEMENTS | flag::NOT_EXTENSIBLE | flag::PROTOTYPE)
+    !object.has(flag::ODD_ELEMENTS | flag::NOT_EXTENSIBLE | flag::PROTOTYPE)
         && !vm.indexed_prototypes
 }
 
@@ -146,7 +146,7 @@ impl<T> Machine<'_, T> {
     #[inline(always)]
     pub(super) fn iterable_array(&self, register: Reg) -> Option<Object> {
         let (array, realm) = (self.get(register).as_object()?, self.code().realm);
-        (array.shape() == realm.array_shape && realm.array_iteration_epoch.get() == self.vm.epoch)
+        (array.shape() == realm.array_shape && realm.array_iteration_epoch.get() == self.vm.epoch())
             .then_some(array)
     }
 }
@@ -159,7 +159,10 @@ impl Machine<'_, op::SetKeyed> {
         if let Some((slot, attributes)) = shape.find(key) {
             let allowed = attributes == Attributes::ALL
                 || (attributes.is_plainly_writable() && op.store != Store::Define);
-            return allowed.then(|| self.store(&object.slots()[slot], object.cell(), value))?;
+            // SAFETY: the shape has that slot.
+            return allowed.then(|| {
+                self.store(unsafe { object.slot_unchecked(slot) }, object.cell(), value)
+            })?;
         }
         if object.kind() != Kind::Object
             || !object.is_open()
@@ -199,11 +202,14 @@ handlers! {
 
     SetKeyed(m, op: SetKeyed) else set_keyed_otherwise {
         let (object, index) = (m.get(op.object).as_object()?, index_of(m.get(op.key)));
-        let field = match object.dense_fields().get(index) {
-            Some(field) if !field.get().is_hole() && !object.header.has(flag::SEALED) => field,
+        let field = match slots_of(object).get(index) {
+            Some(field) if !field.get().is_hole() && !object.has(flag::SEALED) => field,
             _ if !takes_elements(m.vm, object) => return None,
             Some(hole) => hole,
-            None if index == object.dense_length() && object.kind() <= Kind::Array => object.claim_element()?,
+            None if index == object.dense_length() && object.kind() <= Kind::Array => {
+                // SAFETY: the elements are not borrowed in this arm.
+                unsafe { object.claim_element() }?
+            }
             None => return None,
         };
         m.store(field, object.cell(), m.get(op.value))
@@ -235,7 +241,7 @@ handlers! {
     }
     IteratorNext(m, op: IteratorNext) else super::coroutines::next_otherwise {
         let (array, next) = (m.object(op.record), m.get(op.record.plus(1)));
-        if let Some(field) = array.dense_fields().get(index_of(next)) {
+        if let Some(field) = slots_of(array).get(index_of(next)) {
             let value = field.get().present()?;
             m.set(op.record.plus(1), Value::int(next.bits() as i32 + 1));
             return m.put(op.dst, value);
@@ -245,11 +251,11 @@ handlers! {
     }
     IteratorClose(m, op: IteratorClose) {
         let next = m.get(op.record.plus(1));
-        (next.is_hole() || (next.is_int() && m.code().realm.array_iteration_epoch.get() == m.vm.epoch)).then(|| m.next())?
+        (next.is_hole() || (next.is_int() && m.code().realm.array_iteration_epoch.get() == m.vm.epoch())).then(|| m.next())?
     }
     ForInNext(m, op: ForInNext) else for_in_next_if_present {
         let (keys, index) = (m.object(op.state.plus(1)), m.get(op.state.plus(2)));
-        let Some(&key) = keys.dense().get(index_of(index)) else { return m.jump(op.done) };
+        let Some(&key) = elements_of(keys).get(index_of(index)) else { return m.jump(op.done) };
         // While its shape has that list, the object has all those keys.
         m.object(op.state).shape().key_cache().filter(|&list| list == keys)?;
         m.set(op.state.plus(2), Value::int(index.bits() as i32 + 1));
@@ -301,7 +307,7 @@ fallbacks! {
         if let Some(array) = object.as_typed_array().filter(|_| op.store != Store::Define) {
             forms(array.kind()).inspect(|forms| m.become_form(forms.1));
             array.set(m.vm, index, array.kind().encode(value)?);
-        } else if object.element(index).is_some() && !object.header.has(flag::SEALED) {
+        } else if object.element(index).is_some() && !object.has(flag::SEALED) {
             object.set_element(m.vm, index, value);
         } else if index == object.dense_length() && object.kind() <= Kind::Array && takes_elements(m.vm, object) {
             object.push_element(m.vm, value).ok()?;

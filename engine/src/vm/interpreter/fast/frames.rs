@@ -6,7 +6,7 @@ use crate::vm::interpreter::frame::flag;
 /// The object that `new` makes, if its shape is known and a cell is at hand.
 #[inline(always)]
 pub(super) fn new_this(vm: &mut Vm, new_target: Value) -> Option<Object> {
-    let shape = new_target.as_function()?.instance_shape.get()?;
+    let shape = new_target.as_function()?.instance_shape()?;
     // SAFETY: the shape is a root.
     unsafe { Object::try_new(vm, shape, &[], shape.expected_slots.get()) }
 }

@@ -23,12 +23,11 @@ handlers! {
     NewConstantArray(m, op: NewConstantArray) {
         let model = op.cache.value.as_object()?;
         // SAFETY: the model has a root shape.
-        let array = unsafe { Object::try_new_array(m.vm, model.shape(), model.dense()) }?;
+        let array = unsafe { Object::try_new_array(m.vm, model.shape(), elements_of(model)) }?;
         m.put(op.dst, array)
     }
     Append(m, op: Append) {
-        let array = m.object(op.array);
-        m.store(array.claim_element()?, array.cell(), m.get(op.value))
+        m.append(m.object(op.array), |m| m.get(op.value))
     }
     AppendSpread(m, op: AppendSpread, guarded) {
         let (list, values) = (m.object(op.array), super::calls::short_list(m.iterable_array(op.value)?)?);

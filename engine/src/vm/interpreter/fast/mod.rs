@@ -24,7 +24,7 @@ use super::execute::Execute;
 use crate::bytecode::{Reg, for_each_instruction};
 use crate::heap::CellPtr;
 use crate::object::{Function, Memory, Object, copy_values};
-use crate::value::{Field, Record, Value, short_loop, stack_pointer};
+use crate::value::{Record, Slot, Value, short_loop, stack_pointer};
 use crate::vm::code::encoding::{Displacement, FORM_COUNT, Op, Pc, op};
 use crate::vm::{Code, JsResult, Vm};
 use std::marker::PhantomData;
@@ -139,10 +139,12 @@ unsafe fn any_instruction(vm: &mut Vm, pc: Pc, base: Base) {
 
 #[cold]
 #[inline(never)]
-unsafe fn remember_and_dispatch(vm: &mut Vm, pc: Pc, base: Base, field: &Field, owner: CellPtr) {
-    field.remember(vm, owner);
-    // SAFETY: as for a handler.
-    unsafe { dispatch(vm, pc, base) };
+unsafe fn remember_and_dispatch(vm: &mut Vm, pc: Pc, base: Base, field: &Slot, owner: CellPtr) {
+    // SAFETY: the field has been stored to, and the rest is as for a handler.
+    unsafe {
+        field.remember(vm, owner);
+        dispatch(vm, pc, base);
+    }
 }
 
 impl<T> Machine<'_, T> {
@@ -227,8 +229,9 @@ impl<T> Machine<'_, T> {
 
     /// Stores through the write barrier, and goes on.
     #[inline(always)]
-    fn store(&mut self, field: &Field, owner: CellPtr, value: Value) -> Option<Next> {
-        if field.set_and_test(owner, value) {
+    fn store(&mut self, field: &Slot, owner: CellPtr, value: Value) -> Option<Next> {
+        // SAFETY: the rest of the barrier follows.
+        if unsafe { field.store_and_test(owner, value) } {
             // SAFETY: as in `next`.
             unsafe {
                 remember_and_dispatch(self.vm, self.pc.after::<T>(), self.base, field, owner)
@@ -236,6 +239,15 @@ impl<T> Machine<'_, T> {
             return Some(Next(()));
         }
         self.next()
+    }
+
+    /// Adds an element at the end, if there is room for it, and goes on.
+    #[inline(always)]
+    fn append(&mut self, array: Object, value: impl FnOnce(&mut Self) -> Value) -> Option<Next> {
+        // SAFETY: no handler keeps a borrow of elements while it adds one.
+        let slot = unsafe { array.claim_element() }?;
+        let value = value(self);
+        self.store(slot, array.cell(), value)
     }
 
     /// Returns to the driver loop.
@@ -297,6 +309,20 @@ impl<T> Machine<'_, T> {
             }
         }
     }
+}
+
+/// An array's dense elements, for a handler that does not change them.
+#[inline(always)]
+fn elements_of<'a>(array: Object) -> &'a [Value] {
+    // SAFETY: a handler ends its borrows before it goes on, and so before any safepoint.
+    unsafe { array.dense_unchecked() }
+}
+
+/// The same, for a handler that changes one of them but not their number.
+#[inline(always)]
+fn slots_of<'a>(array: Object) -> &'a [Slot] {
+    // SAFETY: as above.
+    unsafe { array.dense_slots() }
 }
 
 /// The last resort of every handler.
@@ -422,7 +448,7 @@ impl Vm {
 
     /// Runs the top frame from `pc`, until a handler returns to the driver loop.
     #[inline(always)]
-    pub(in crate::vm) fn run_handlers(&mut self) -> JsResult<()> {
+    pub(in crate::vm::interpreter) fn run_handlers(&mut self) -> JsResult<()> {
         let (pc, base) = (self.pc, self.base());
         self.native_mark = stack_pointer() ^ self.watch.top_bit();
         // SAFETY: the top frame is a script function's, and `pc` is in its code.
@@ -457,6 +483,6 @@ impl Vm {
         self.handlers[Op::GetTypedLength.index()] = properties::GetArrayLength;
         self.break_up_sequences();
         // SAFETY: those were the only readers of `fixed_length`.
-        unsafe { buffer.get_mut_untraced(self).take_memory() }
+        unsafe { buffer.get_mut(self).take_memory() }
     }
 }

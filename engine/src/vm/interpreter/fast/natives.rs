@@ -98,10 +98,10 @@ handlers! {
         let value = m.inlined(&op, Inline::Abs)?.1;
         match value.as_int() {
             Some(int) => m.put(op.dst, int.checked_abs()?),
-            None => m.put(op.dst, Value::from_arithmetic(value.as_double()?.abs())),
+            None => m.put(op.dst, Value::unless_nan(value.as_double()?.abs())?),
         }
     }
-    CallSqrt(m, op: CallMethod) else CallNativeMethod { m.put(op.dst, Value::from_arithmetic(m.inlined(&op, Inline::Sqrt)?.1.as_number()?.sqrt())) }
+    CallSqrt(m, op: CallMethod) else CallNativeMethod { m.put(op.dst, Value::unless_nan(m.inlined(&op, Inline::Sqrt)?.1.as_number()?.sqrt())?) }
     CallMin(m, op: CallMethod) else CallNativeMethod { m.two_ints(&op, Inline::Min).and_then(|(a, b)| m.put(op.dst, a.min(b))) }
     CallMax(m, op: CallMethod) else CallNativeMethod { m.two_ints(&op, Inline::Max).and_then(|(a, b)| m.put(op.dst, a.max(b))) }
     CallImul(m, op: CallMethod) else CallNativeMethod { m.two_ints(&op, Inline::Imul).and_then(|(a, b)| m.put(op.dst, a.wrapping_mul(b))) }
@@ -112,14 +112,15 @@ handlers! {
     CallPush(m, op: CallMethod) else CallNativeMethod {
         let (array, value) = m.inlined(&op, Inline::Push)?;
         let array = plain_array(m.vm, array)?;
-        let field = array.claim_element()?;
-        m.set(op.dst, Value::int(array.dense_length() as i32));
-        m.store(field, array.cell(), value)
+        m.append(array, |m| {
+            m.set(op.dst, Value::int(array.dense_length() as i32));
+            value
+        })
     }
     CallPop(m, op: CallMethod) else CallNativeMethod {
         is_inline(m.get(op.window), Inline::Pop)?;
         let array = plain_array(m.vm, m.get(op.window.plus(1)))?;
-        let last = (!array.has_spare_storage()).then(|| array.pop_element())??;
+        let last = (!array.has_spare_storage()).then(|| array.pop_element(m.vm))??;
         m.put(op.dst, last.present().unwrap_or_default())
     }
 }

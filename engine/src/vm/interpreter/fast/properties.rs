@@ -19,7 +19,7 @@ fn expected(value: Value, cache: &PropertyCache) -> Option<Object> {
 }
 
 #[inline(always)]
-fn field<'a>(object: Object, slot: u32) -> &'a Field {
+fn field<'a>(object: Object, slot: u32) -> &'a Slot {
     // SAFETY: see the module's invariant.
     unsafe { object.slot_unchecked(slot as usize) }
 }
@@ -32,7 +32,7 @@ fn holder(cache: &PropertyCache) -> Object {
 
 #[inline(always)]
 fn inherited(vm: &Vm, cache: &PropertyCache) -> Option<Value> {
-    (cache.epoch == vm.epoch).then(|| field(holder(cache), cache.slot).get())
+    (cache.epoch == vm.epoch()).then(|| field(holder(cache), cache.slot).get())
 }
 
 /// What the slot of an entry that applies holds.
@@ -171,37 +171,37 @@ handlers! {
     }
     GetAccessor(m, op: GetProp, guarded) {
         let receiver = m.get(op.object);
-        op.cache.applies(shape_of(receiver.as_object()?), m.vm.epoch).then(|| m.call_getter(&op, &op.cache, receiver))?
+        op.cache.applies(shape_of(receiver.as_object()?), m.vm.epoch()).then(|| m.call_getter(&op, &op.cache, receiver))?
     }
     GetOfPrimitive(m, op: GetProp, guarded) {
         let receiver = m.get(op.object);
-        op.cache.applies(m.identity(receiver)?, m.vm.epoch).then(|| m.load_or_call(&op, &op.cache, receiver))?
+        op.cache.applies(m.identity(receiver)?, m.vm.epoch()).then(|| m.load_or_call(&op, &op.cache, receiver))?
     }
     GetPolymorphic(m, op: GetProp) else get_polymorphic_otherwise {
         let receiver = m.get(op.object);
-        m.load_by(&op, among(&op.cache, shape_of(receiver.as_object()?), m.vm.epoch)?, receiver)
+        m.load_by(&op, among(&op.cache, shape_of(receiver.as_object()?), m.vm.epoch())?, receiver)
     }
     GetMegamorphic(m, op: GetProp) else get_megamorphic_otherwise {
         let receiver = m.get(op.object);
-        let entry = *m.vm.caches.loads.find(shape_of(receiver.as_object()?), op.cache.other as u64, m.vm.epoch)?;
+        let entry = *m.vm.caches.loads.find(shape_of(receiver.as_object()?), op.cache.other as u64, m.vm.epoch())?;
         m.load_by(&op, &entry, receiver)
     }
     GetArrayLength(m, op: GetProp) else GetOtherLength {
         let receiver = m.get(op.object);
         let cell = receiver.as_object().filter(|object| object.kind() == Kind::Array).map(Object::cell);
-        m.put(op.dst, Value::int(cell.or_else(|| Some(receiver.as_raw_string()?.cell()))?.header().length.get() as i32))
+        m.put(op.dst, Value::int(cell.or_else(|| Some(receiver.as_raw_string()?.cell()))?.length() as i32))
     }
     GetTypedLength(m, op: GetProp) else GetArrayLength {
-        let array = expected(m.get(op.object), &op.cache).filter(|_| op.cache.epoch == m.vm.epoch)?.as_typed_array()?;
+        let array = expected(m.get(op.object), &op.cache).filter(|_| op.cache.epoch == m.vm.epoch())?.as_typed_array()?;
         m.put(op.dst, Some(array.fixed_length).filter(|length| (1..1 << 31).contains(length))?)
     }
     GetOtherLength(m, op: GetProp, guarded) {
         let receiver = m.get(op.object);
         // A site that has not seen a typed array lately is about to learn of one.
-        if receiver.as_typed_array().is_some() && op.cache.epoch != m.vm.epoch {
+        if receiver.as_typed_array().is_some() && op.cache.epoch != m.vm.epoch() {
             return None;
         }
-        let entry = *m.vm.caches.loads.find(shape_of(receiver.as_object()?), m.vm.names.length.bits(), m.vm.epoch)?;
+        let entry = *m.vm.caches.loads.find(shape_of(receiver.as_object()?), m.vm.names.length.bits(), m.vm.epoch())?;
         m.load_or_call(&op, &entry, receiver)
     }
 
@@ -225,12 +225,12 @@ handlers! {
     }
     MethodPolymorphic(m, op: GetMethod) {
         let receiver = m.get(op.object);
-        let entry = among(&op.cache, m.identity(receiver)?, m.vm.epoch)?;
+        let entry = among(&op.cache, m.identity(receiver)?, m.vm.epoch())?;
         m.put_method(op.dst, content(receiver, entry, entry.slot), receiver)
     }
     MethodMegamorphic(m, op: GetMethod) {
         let receiver = m.get(op.object);
-        let entry = m.vm.caches.loads.find(m.identity(receiver)?, op.cache.other as u64, m.vm.epoch)?;
+        let entry = m.vm.caches.loads.find(m.identity(receiver)?, op.cache.other as u64, m.vm.epoch())?;
         let method = (entry.slot & IS_ACCESSOR == 0).then(|| content(receiver, entry, entry.slot))?;
         m.put_method(op.dst, method, receiver)
     }
@@ -240,7 +240,7 @@ handlers! {
         m.store(field(object, op.cache.slot), object.cell(), m.get(op.value))
     }
     SetNew(m, op: SetProp) else store_otherwise {
-        let object = expected(m.get(op.object), &op.cache).filter(|_| op.cache.epoch == m.vm.epoch)?;
+        let object = expected(m.get(op.object), &op.cache).filter(|_| op.cache.epoch == m.vm.epoch())?;
         m.add_property(object, &op.cache, m.get(op.value))
     }
     SetArrayLength(m, op: SetProp, guarded) {
@@ -250,15 +250,15 @@ handlers! {
     }
     SetAccessor(m, op: SetProp) {
         let object = m.get(op.object).as_object()?;
-        op.cache.applies(shape_of(object), m.vm.epoch).then(|| m.call_setter(object, &op.cache, m.get(op.value)))?
+        op.cache.applies(shape_of(object), m.vm.epoch()).then(|| m.call_setter(object, &op.cache, m.get(op.value)))?
     }
     SetPolymorphic(m, op: SetProp) else store_otherwise {
         let object = m.get(op.object).as_object()?;
-        m.store_by(object, among(&op.cache, shape_of(object), m.vm.epoch)?, m.get(op.value))
+        m.store_by(object, among(&op.cache, shape_of(object), m.vm.epoch())?, m.get(op.value))
     }
     SetMegamorphic(m, op: SetProp) else store_otherwise {
         let object = m.get(op.object).as_object()?;
-        let entry = *m.vm.caches.stores.find(shape_of(object), op.cache.other as u64, m.vm.epoch)?;
+        let entry = *m.vm.caches.stores.find(shape_of(object), op.cache.other as u64, m.vm.epoch())?;
         m.store_by(object, &entry, m.get(op.value))
     }
 
@@ -287,16 +287,16 @@ handlers! {
 fallbacks! {
     get_polymorphic_otherwise(m, op: GetProp, guarded) {
         let receiver = m.get(op.object);
-        m.load_or_call(&op, among(&op.cache, m.identity(receiver)?, m.vm.epoch)?, receiver)
+        m.load_or_call(&op, among(&op.cache, m.identity(receiver)?, m.vm.epoch())?, receiver)
     }
     get_megamorphic_otherwise(m, op: GetProp, guarded) {
         let receiver = m.get(op.object);
-        let entry = *m.vm.caches.loads.find(m.identity(receiver)?, op.cache.other as u64, m.vm.epoch)?;
+        let entry = *m.vm.caches.loads.find(m.identity(receiver)?, op.cache.other as u64, m.vm.epoch())?;
         m.load_or_call(&op, &entry, receiver)
     }
     store_otherwise(m, op: SetProp, guarded) {
         let object = m.get(op.object).as_object()?;
-        let (shape, epoch) = (shape_of(object), m.vm.epoch);
+        let (shape, epoch) = (shape_of(object), m.vm.epoch());
         let entry = match op.opcode.form() {
             Op::SetNew => Some(op.cache).filter(|cache| cache.applies(shape, epoch))?,
             Op::SetPolymorphic => *among(&op.cache, shape, epoch)?,

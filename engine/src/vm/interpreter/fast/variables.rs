@@ -35,10 +35,10 @@ impl<T> Machine<'_, T> {
 }
 
 #[inline(always)]
-fn field<'a>(scope: Scope, slot: u32) -> &'a Field {
+fn field<'a>(scope: Scope, slot: u32) -> &'a Slot {
     debug_assert!((slot as usize) < scope.slots().len());
     // SAFETY: the scope was made with the slots that the compiler counted.
-    unsafe { scope.slots().get_unchecked(slot as usize) }
+    unsafe { &*scope.slots().as_ptr().add(slot as usize) }
 }
 
 handlers! {
@@ -74,12 +74,12 @@ handlers! {
 
     GetGlobal(m, op: GetGlobal) {
         // SAFETY: the slots have not moved within the epoch.
-        let value = (op.cache.epoch == m.vm.epoch).then(|| unsafe { (op.cache.field as *const Value).read() })?;
+        let value = (op.cache.epoch == m.vm.epoch()).then(|| unsafe { (op.cache.field as *const Value).read() })?;
         m.put(op.dst, value)
     }
     SetGlobal(m, op: SetGlobal) {
         // SAFETY: as above.
-        let (field, owner) = (op.cache.epoch == m.vm.epoch).then(|| unsafe { (&*(op.cache.field as *const Field), CellPtr::at(op.cache.owner)) })?;
+        let (field, owner) = (op.cache.epoch == m.vm.epoch()).then(|| unsafe { (&*(op.cache.field as *const Slot), CellPtr::at(op.cache.owner)) })?;
         m.store(field, owner, m.get(op.value))
     }
 }

@@ -140,7 +140,7 @@ fn bitwise(
 ) -> BigInt {
     let negative = combine(left.is_negative().into(), right.is_negative().into()) != 0;
     let length = length.unwrap_or(left.digits().len().max(right.digits().len()) + 1);
-    let [left, right] = [left, right].map(|it| digits::extended(it.digits(), it.is_negative()));
+    let [left, right] = [&left, &right].map(|it| digits::extended(it.digits(), it.is_negative()));
     let combined = digits::complement(left.zip(right).map(|(a, b)| combine(a, b)), negative);
     BigInt::build(heap, negative, length, |result| fill(result, combined))
 }

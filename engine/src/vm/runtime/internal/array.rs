@@ -100,7 +100,7 @@ impl Vm {
         property: Property,
     ) -> JsResult<()> {
         self.materialize(object);
-        self.space.indexed_prototypes |= object.header.has(flag::PROTOTYPE);
+        self.space.indexed_prototypes |= object.has(flag::PROTOTYPE);
         let (position, length) = (index as usize, object.dense_length());
         let dense = property.attributes == object.element_attributes()
             && (position <= length + MAX_SPREAD || self.may_leave_gap(object, position)?);
@@ -130,7 +130,7 @@ impl Vm {
     fn may_leave_gap(&mut self, object: Object, position: usize) -> JsResult<bool> {
         let length = object.dense_length();
         let gap = if object.is_array() { MAX_GAP } else { MAX_OBJECT_GAP + length.min(MAX_GAP) };
-        if position > length + gap || object.header.has(flag::ODD_ELEMENTS) {
+        if position > length + gap || object.has(flag::ODD_ELEMENTS) {
             return Ok(false);
         } else if position < object.element_capacity() {
             return Ok(true);
@@ -138,7 +138,7 @@ impl Vm {
         // Counting costs no more than the move to larger storage, and a refusal sets the flag above.
         let mut present = 0;
         self.stop.pace(length, |part| {
-            present += object.dense()[part].iter().filter(|value| !value.is_hole()).count()
+            present += object.dense(self)[part].iter().filter(|value| !value.is_hole()).count()
         })?;
         Ok(position <= present * MAX_SPREAD + gap)
     }
@@ -164,7 +164,7 @@ impl Vm {
 
     /// The length of the run of holes that ends at `end`.
     fn holes_before(&self, object: Object, end: usize) -> JsResult<usize> {
-        let elements = object.dense();
+        let elements = object.dense(self);
         let holes = self.stop.find(end, |mut distances| {
             distances.find(|distance| !elements[end - 1 - distance].is_hole())
         })?;
@@ -195,7 +195,7 @@ impl Vm {
         for (slot, key, attributes) in shape.entries() {
             match key.as_index() {
                 Some(_) if attributes != Attributes::ALL => return Ok(()),
-                Some(index) => elements.push((index, object.slots()[slot].get())),
+                Some(index) => elements.push((index, object.slot(slot))),
                 None => {}
             }
         }
@@ -218,7 +218,7 @@ impl Vm {
             object.set_sparse(false);
         }
         moved.into_iter().for_each(|key| self.remove_stored(object, key));
-        object.header.clear(flag::ODD_ELEMENTS);
+        object.set_odd_elements(false);
         Ok(())
     }
 
@@ -263,16 +263,16 @@ impl Vm {
     pub fn set_array_length(&mut self, array: Object, wanted: u32) -> JsResult<bool> {
         self.materialize(array);
         let (old, mut length) = (self.array_length(array), wanted);
-        if wanted < old && array.header.has(flag::SEALED) {
+        if wanted < old && array.has(flag::SEALED) {
             length = length.max(
                 array
-                    .dense()
+                    .dense(self)
                     .iter()
                     .rposition(|value| !value.is_hole())
                     .map_or(0, |last| last as u32 + 1),
             );
         }
-        if wanted < old && array.header.has(flag::ODD_ELEMENTS) {
+        if wanted < old && array.has(flag::ODD_ELEMENTS) {
             let shape = array.shape();
             self.work(shape.len().min((old - wanted) as usize) * 4)?;
             let doomed: Vec<(u32, Attributes)> = if ((old - wanted) as usize) < shape.len() {

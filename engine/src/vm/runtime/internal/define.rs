@@ -4,6 +4,7 @@ use super::get::typed_index;
 use crate::heap::Stop;
 use crate::object::{Attributes, Descriptor, Family, Object, Property, Shape};
 use crate::value::{Key, Value};
+use crate::vm::Helper;
 use crate::vm::{JsResult, Vm};
 
 impl Vm {
@@ -46,7 +47,10 @@ impl Vm {
         if object.is_proxy() {
             let (key, descriptor) = (self.key_to_value(key), self.descriptor_record(descriptor));
             return Ok(self
-                .call_hosted("proxyDefineOwnProperty", &[object.into(), key, descriptor.into()])?
+                .call_hosted(
+                    Helper::ProxyDefineOwnProperty,
+                    &[object.into(), key, descriptor.into()],
+                )?
                 .is_truthy());
         }
         let current = self.own_property(object, key)?;
@@ -117,7 +121,7 @@ impl Vm {
                 if let Some(function) =
                     object.as_function().filter(|_| attributes.has(Attributes::GUARDED))
                 {
-                    function.instance_shape.set(None);
+                    function.set_instance_shape(self, None);
                 }
                 object.replace_property(self, key, slot, property);
             }

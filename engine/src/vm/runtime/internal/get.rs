@@ -1,9 +1,10 @@
 //! `[[GetOwnProperty]]`, `[[Get]]` and `[[HasProperty]]`.
 
 use super::Step;
-use crate::heap::{Kind, flag, trace_fields};
+use crate::heap::{Kind, Trace, flag};
 use crate::object::{Attributes, Family, Object, Property};
 use crate::value::{Key, Record, Value};
+use crate::vm::Helper;
 use crate::vm::{Backtrace, ImportLink, JsResult, Thrown, Vm, Wrapper};
 
 /// Walking fewer prototypes than this is not charged for.
@@ -13,9 +14,9 @@ const LONG_CHAIN: usize = 64;
 const MAX_NUMBER_LENGTH: usize = 25;
 
 /// The contents of a deferred property whose value this function makes.
+#[derive(Trace)]
+#[trace(name = "LazyProperty")]
 pub struct Lazy(pub Value);
-
-trace_fields!(Lazy: 0);
 
 /// Where a search up the prototype chain ended.
 pub(super) enum Found {
@@ -29,8 +30,8 @@ impl Object {
     #[inline]
     pub(super) fn element_attributes(self) -> Attributes {
         Attributes::ENUMERABLE
-            .with(Attributes::WRITABLE, !self.header.has(flag::FROZEN))
-            .with(Attributes::CONFIGURABLE, !self.header.has(flag::SEALED))
+            .with(Attributes::WRITABLE, !self.has(flag::FROZEN))
+            .with(Attributes::CONFIGURABLE, !self.has(flag::SEALED))
     }
 }
 
@@ -39,7 +40,8 @@ pub fn typed_index(key: Key) -> Option<usize> {
     if let Some(index) = key.as_index() {
         return Some(index as usize);
     }
-    let units = key.as_atom().filter(|atom| atom.len() <= MAX_NUMBER_LENGTH)?.units();
+    let atom = key.as_atom().filter(|atom| atom.len() <= MAX_NUMBER_LENGTH)?;
+    let units = atom.units();
     if !matches!(u8::try_from(units.get(0)?), Ok(b'0'..=b'9' | b'-' | b'I' | b'N')) {
         return None;
     }
@@ -67,7 +69,7 @@ impl Vm {
         if let Some(index) = key.as_index() {
             if let Some(value) = object.element(index as usize) {
                 return Some(Property::new(value, object.element_attributes()));
-            } else if !object.header.has(flag::ODD_ELEMENTS) {
+            } else if !object.has(flag::ODD_ELEMENTS) {
                 return None;
             }
         }
@@ -82,7 +84,7 @@ impl Vm {
         self.materialize_for(object, key);
         if object.kind() == Kind::Array && key == self.names.length {
             let attributes =
-                Attributes::GUARDED.with(Attributes::WRITABLE, !object.header.has(flag::FROZEN));
+                Attributes::GUARDED.with(Attributes::WRITABLE, !object.has(flag::FROZEN));
             return Some(Property::new(object.dense_length().into(), attributes));
         } else if let Some(array) = object.as_typed_array()
             && let Some(index) = typed_index(key)
@@ -127,7 +129,7 @@ impl Vm {
             let made = Property::new(self.call(lazy.0, object.into(), &[])?, attributes);
             if let Some((slot, now)) = object.shape().find(key) {
                 let stored = Property::new(made.value, now.without(Attributes::DEFERRED));
-                if object.slots()[slot].get() == property.value {
+                if object.slot(slot) == property.value {
                     object.replace_property(self, key, slot, stored);
                 }
             }
@@ -166,7 +168,7 @@ impl Vm {
         }
         let key = self.key_to_value(key);
         let Some(result) =
-            self.call_hosted("proxyGetOwnProperty", &[object.into(), key])?.defined()
+            self.call_hosted(Helper::ProxyGetOwnProperty, &[object.into(), key])?.defined()
         else {
             return Ok(None);
         };
@@ -235,10 +237,10 @@ impl Vm {
                 let key = self.key_to_value(key);
                 match self.plain_trap(proxy, self.names.get) {
                     Some(([target, handler], trap)) if trap.is_callable() => self.hosted_step(
-                        "proxyGetByTrap",
+                        Helper::ProxyGetByTrap,
                         &[trap, handler.into(), target.into(), key, receiver],
                     ),
-                    _ => self.hosted_step("proxyGet", &[proxy.into(), key, receiver]),
+                    _ => self.hosted_step(Helper::ProxyGet, &[proxy.into(), key, receiver]),
                 }
             }
             (_, Found::Nothing) => Step::Done(Value::UNDEFINED),
@@ -310,7 +312,7 @@ impl Vm {
         match self.search_past_proxies(object, key, self.names.has).1 {
             Found::Proxy(proxy) => {
                 let key = self.key_to_value(key);
-                self.hosted_step("proxyHas", &[proxy.into(), key])
+                self.hosted_step(Helper::ProxyHas, &[proxy.into(), key])
             }
             found => Step::Done(matches!(found, Found::Property(_)).into()),
         }

@@ -3,6 +3,7 @@
 use crate::heap::{Refused, Stop, WorkingList, flag};
 use crate::object::{Attributes, Family, Object};
 use crate::value::Key;
+use crate::vm::Helper;
 use crate::vm::{JsResult, Vm, Wrapper};
 use rustc_hash::FxHashSet;
 
@@ -24,7 +25,7 @@ impl Vm {
     /// `[[OwnPropertyKeys]]`.
     pub fn own_keys(&mut self, object: Object) -> JsResult<WorkingList<Key>> {
         if object.is_proxy() {
-            let list = self.call_hosted("proxyOwnKeys", &[object.into()])?;
+            let list = self.call_hosted(Helper::ProxyOwnKeys, &[object.into()])?;
             let names = self.list_from(list)?;
             let mut keys = self.heap.working_list(names.len())?;
             for name in names {
@@ -60,7 +61,7 @@ impl Vm {
             keys.clear();
             add(&mut keys, &|_| true)?;
             return Ok(keys);
-        } else if object.header.has(flag::ODD_ELEMENTS) {
+        } else if object.has(flag::ODD_ELEMENTS) {
             let in_order = keys.len();
             add(&mut keys, &Key::is_index)?;
             if keys.len() > in_order {
@@ -80,7 +81,7 @@ impl Vm {
     pub fn cached_enumerable_keys(&mut self, object: Object) -> Option<Object> {
         let shape = object.shape();
         if object.dense_length() > 0
-            || object.header.has(flag::ODD_ELEMENTS)
+            || object.has(flag::ODD_ELEMENTS)
             || shape.family() == Family::Namespace
         {
             return None;
@@ -120,7 +121,7 @@ impl Vm {
         let list = self.new_array(&[]);
         if let Some(lists) = lists.filter(|lists| lists.len() <= SHORT_CHAIN) {
             for (depth, names) in lists.into_iter().enumerate() {
-                for &name in names.dense() {
+                for name in names.dense_values() {
                     let key = self.to_property_key(name)?;
                     if chain().take(depth).all(|nearer| self.find_own(nearer, key).is_none()) {
                         list.push_element(self, name)?;

@@ -17,6 +17,7 @@ pub(in crate::vm) use get::typed_index;
 
 use crate::object::{Object, Proxy};
 use crate::value::Value;
+use crate::vm::Helper;
 use crate::vm::{JsResult, Vm};
 
 /// "Done", or "call this".
@@ -73,13 +74,13 @@ impl OnFailure {
 impl Vm {
     /// A call of a self-hosted function.
     #[inline]
-    pub fn hosted_step(&mut self, name: &'static str, arguments: &[Value]) -> Step {
-        Step::call(self.hosted(name).into(), Value::UNDEFINED, arguments)
+    pub fn hosted_step(&mut self, helper: Helper, arguments: &[Value]) -> Step {
+        Step::call(self.hosted(helper).into(), Value::UNDEFINED, arguments)
     }
 
     /// Re-enters with a call of a self-hosted function.
-    pub fn call_hosted(&mut self, name: &'static str, arguments: &[Value]) -> JsResult<Value> {
-        let function = self.hosted(name);
+    pub fn call_hosted(&mut self, helper: Helper, arguments: &[Value]) -> JsResult<Value> {
+        let function = self.hosted(helper);
         self.call(function.into(), Value::UNDEFINED, arguments)
     }
 

@@ -4,13 +4,16 @@ use super::Step;
 use crate::heap::flag;
 use crate::object::{Integrity, Object};
 use crate::value::Value;
+use crate::vm::Helper;
 use crate::vm::{JsResult, Vm};
 
 impl Vm {
     /// `[[GetPrototypeOf]]`.
     pub fn get_prototype_of(&mut self, object: Object) -> JsResult<Option<Object>> {
         match object.is_proxy() {
-            true => Ok(self.call_hosted("proxyGetPrototypeOf", &[object.into()])?.as_object()),
+            true => {
+                Ok(self.call_hosted(Helper::ProxyGetPrototypeOf, &[object.into()])?.as_object())
+            }
             false => Ok(object.prototype()),
         }
     }
@@ -23,7 +26,7 @@ impl Vm {
     ) -> JsResult<bool> {
         if object.is_proxy() {
             return Ok(self
-                .call_hosted("proxySetPrototypeOf", &[object.into(), prototype.into()])?
+                .call_hosted(Helper::ProxySetPrototypeOf, &[object.into(), prototype.into()])?
                 .is_truthy());
         } else if object.prototype() == prototype {
             return Ok(true);
@@ -31,7 +34,7 @@ impl Vm {
         let is_immutable =
             self.realms.iter().any(|realm| realm.object_shape.prototype() == Some(object));
         // Only an object that something inherits from can be far up the new chain.
-        let reach = if object.header.has(flag::PROTOTYPE) { usize::MAX } else { 1 };
+        let reach = if object.has(flag::PROTOTYPE) { usize::MAX } else { 1 };
         let chain = std::iter::successors(prototype, |parent| parent.prototype()).take(reach);
         let mut links = 0;
         let is_cycle = chain.inspect(|_| links += 1).any(|parent| parent == object);
@@ -46,7 +49,9 @@ impl Vm {
     /// `[[PreventExtensions]]`.
     pub fn prevent_extensions(&mut self, object: Object) -> JsResult<bool> {
         if object.is_proxy() {
-            return Ok(self.call_hosted("proxyPreventExtensions", &[object.into()])?.is_truthy());
+            return Ok(self
+                .call_hosted(Helper::ProxyPreventExtensions, &[object.into()])?
+                .is_truthy());
         } else if let Some(array) = object.as_typed_array() {
             let buffer = array.buffer.get(self);
             if buffer.is_resizable() && (array.declared_length.is_none() || !buffer.is_shared()) {
@@ -71,7 +76,7 @@ impl Vm {
             || object.is_proxy()
             || !object.is_callable()
         {
-            return Ok(self.hosted_step("instanceOf", &[value, target]));
+            return Ok(self.hosted_step(Helper::InstanceOf, &[value, target]));
         }
         self.has_instance_step(target, value)
     }
@@ -79,7 +84,7 @@ impl Vm {
     /// <https://tc39.es/ecma262/#sec-ordinaryhasinstance>
     pub fn has_instance_step(&mut self, target: Value, value: Value) -> JsResult<Step> {
         if let Some(bound) = target.as_bound() {
-            return Ok(self.hosted_step("instanceOf", &[value, bound.target.into()]));
+            return Ok(self.hosted_step(Helper::InstanceOf, &[value, bound.target.into()]));
         }
         let (Some(function), Some(mut object)) =
             (target.as_object().filter(|target| target.is_callable()), value.as_object())
@@ -98,7 +103,7 @@ impl Vm {
                 }
             }
         }
-        Ok(self.hosted_step("inheritsFromPrototypeOf", &[value, target]))
+        Ok(self.hosted_step(Helper::InheritsFromPrototypeOf, &[value, target]))
     }
 
     /// Lets `new` and `instanceof` skip the lookup of `prototype`, which a constructor cannot delete.
@@ -108,8 +113,7 @@ impl Vm {
         {
             let shape =
                 crate::object::Shape::root(self, Some(prototype), crate::object::Family::Plain);
-            function.instance_shape.set(Some(shape));
-            self.barrier(constructor.cell());
+            function.set_instance_shape(self, Some(shape));
         }
     }
 }

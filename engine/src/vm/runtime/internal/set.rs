@@ -5,6 +5,7 @@ use super::{OnFailure, Step};
 use crate::heap::Kind;
 use crate::object::{Attributes, Descriptor, Family, Object, Property, TypedArray};
 use crate::value::{Key, Value};
+use crate::vm::Helper;
 use crate::vm::{JsResult, Vm};
 
 #[derive(Clone, Copy)]
@@ -62,7 +63,9 @@ impl Vm {
                     return Ok(Step::TRUE);
                 }
             } else if value.is_object() {
-                return Ok(self.hosted_step("setTypedElement", &[receiver, key.value(), value]));
+                return Ok(
+                    self.hosted_step(Helper::SetTypedElement, &[receiver, key.value(), value])
+                );
             } else {
                 return self.set_typed_element(array, index, value).map(|()| Step::TRUE);
             }
@@ -73,7 +76,7 @@ impl Vm {
             Found::Proxy(proxy) => {
                 let key = self.key_to_value(key);
                 return Ok(self.hosted_step(
-                    "proxySet",
+                    Helper::ProxySet,
                     &[proxy.into(), key, value, receiver, on_failure.throws()],
                 ));
             }
@@ -111,8 +114,10 @@ impl Vm {
             (if target.is_proxy() { self.defining_target(target) } else { Some(target) })
         else {
             let key = self.key_to_value(key);
-            return Ok(self
-                .hosted_step("proxySetOnReceiver", &[receiver, key, value, on_failure.throws()]));
+            return Ok(self.hosted_step(
+                Helper::ProxySetOnReceiver,
+                &[receiver, key, value, on_failure.throws()],
+            ));
         };
         let own = if target == object { own } else { self.own_property(target, key)? };
         let stored = match own {
@@ -190,7 +195,9 @@ impl Vm {
     ) -> JsResult<Step> {
         if object.is_proxy() {
             let key = self.key_to_value(key);
-            return Ok(self.hosted_step("proxyDelete", &[object.into(), key, on_failure.throws()]));
+            return Ok(
+                self.hosted_step(Helper::ProxyDelete, &[object.into(), key, on_failure.throws()])
+            );
         }
         let Some(property) = self.find_own(object, key) else { return Ok(Step::TRUE) };
         if !property.is_configurable()

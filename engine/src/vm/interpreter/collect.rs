@@ -1,8 +1,9 @@
 //! A collection from start to end: the roots, and the weak things that are pruned in the pause.
 
 use crate::heap::{Collection, Trace, Tracer};
-use crate::object::{Object, drain, trace_cell};
+use crate::object::{cell_name, drain, prune_weak_holders, trace_any_cell};
 use crate::value::{Value, trace_dirty_ranges};
+use crate::vm::Helper;
 use crate::vm::{Call, Job, JsResult, NativeFn, Termination, Vm};
 
 impl Vm {
@@ -70,31 +71,33 @@ impl Vm {
 
     fn run_collection(&mut self, collection: Collection, held: &[Value]) {
         self.collections += 1;
-        let (mut tracer, dirty) = self.heap.begin_collection(collection);
+        self.strings.integers.fill(None);
         let top = self.top().min(self.stack.values().len());
-        let unchanged = if tracer.is_major() { 0 } else { self.stack.unchanged() };
-        self.stack.values()[unchanged..top].trace(&mut tracer);
+        let unchanged = if collection == Collection::Major { 0 } else { self.stack.unchanged() };
+        self.stack.roots = unchanged..top;
+        // SAFETY: every root is one of the engine's fields, or `held`.
+        let (mut tracer, dirty) = unsafe { self.heap.begin_collection(collection) };
+        // SAFETY: they are the heap's own.
+        unsafe { trace_dirty_ranges(dirty, &mut tracer) };
         held.trace(&mut tracer);
-        trace_dirty_ranges(dirty, &mut tracer);
         self.trace_roots(&mut tracer);
         drain(&mut tracer);
+        self.stack.roots = 0..0;
         let mut registries = Vec::new();
         if tracer.is_major() {
-            registries = Object::settle_weak_payloads(&mut tracer);
-            self.prune(&tracer);
+            registries = prune_weak_holders(&mut tracer);
+            self.prune(&mut tracer);
         } else if cfg!(feature = "gc-stress") && self.is_turn_of(1) {
-            self.stack.values()[..unchanged].trace(&mut tracer);
-            self.heap.marked_cells().for_each(|cell| trace_cell(cell, &mut tracer));
-            assert!(!tracer.has_work(), "a store has missed the write barrier");
+            self.check_barrier(unchanged, &mut tracer);
         }
-        self.strings.integers.fill(None);
         self.stack.clear_above(top);
         self.stack.place_watermark();
         self.heap.stack_bytes = self.stack.bytes();
         self.heap.table_bytes = self.table_bytes();
-        self.heap.end_collection(collection, tracer);
+        // SAFETY: marking is complete.
+        unsafe { self.heap.end_collection(collection, tracer) };
         for registry in registries {
-            let callee = self.hosted("cleanUpRegistry").into();
+            let callee = self.hosted(Helper::CleanUpRegistry).into();
             self.enqueue(Job::Call { callee, argument: registry.into() });
         }
     }
@@ -108,41 +111,39 @@ impl Vm {
     }
 
     fn table_bytes(&self) -> usize {
-        let lists = [&self.kept_objects, &self.rejections].map(|list| size_of_val(&list[..]));
-        let states = self.states.values().map(|state| state.outside_bytes());
-        self.space.table_bytes()
-            + self.jobs.outside_bytes()
-            + self.host.outside_bytes()
-            + states.chain(lists).sum::<usize>()
+        self.outside_bytes() - self.stack.bytes()
     }
 
+    #[inline(never)]
     fn trace_roots(&self, tracer: &mut Tracer) {
-        // None of these is ever young.
-        if tracer.is_major() {
-            self.names.trace(tracer);
-            self.symbols.trace(tracer);
-            self.strings.trace(tracer);
-        }
-        self.space.trace_roots(tracer);
-        self.caches.trace(tracer);
-        self.realms.trace(tracer);
-        self.jobs.trace(tracer);
-        self.job_sequel.trace(tracer);
-        [self.exception, self.result].trace(tracer);
-        [&self.held, &self.kept_objects, &self.rejections]
-            .iter()
-            .for_each(|values| values.trace(tracer));
-        self.host.trace(tracer);
-        self.states.values().for_each(|state| state.trace(tracer));
+        self.trace(tracer);
     }
 
-    fn prune(&mut self, tracer: &Tracer) {
-        self.states.values_mut().for_each(|state| state.prune(tracer));
-        self.space.prune(tracer);
+    /// After a minor collection's marking, visits all that it has skipped. That must find nothing new.
+    fn check_barrier(&self, unchanged: usize, tracer: &mut Tracer) {
+        self.stack.values()[..unchanged].trace(tracer);
+        assert!(!tracer.has_work(), "a frame below the watermark has changed");
+        for cell in self.heap.marked_cells() {
+            trace_any_cell(cell, tracer);
+            assert!(
+                !tracer.has_work(),
+                "a store into a {} has missed the write barrier",
+                cell_name(cell)
+            );
+        }
+    }
+
+    /// Forgets whatever the roots and the engine's tables hold weakly.
+    fn prune(&mut self, tracer: &mut Tracer) {
+        self.trace_roots(tracer);
+        self.states.values_mut().for_each(|state| state.after_pruning());
         self.jobs.shrink_to(self.jobs.len() * 2 + 1024);
+        self.kept_objects.shrink_to(self.kept_objects.len() * 2 + 1024);
+        self.rejections.shrink_to(self.rejections.len() * 2 + 1024);
         self.caches.clear();
         self.recent_programs = Default::default();
         self.realms.iter().for_each(|realm| realm.forget_epochs());
-        self.space.epoch = 1;
+        // SAFETY: marking is complete, and the caches have just been emptied.
+        unsafe { self.space.prune(tracer) };
     }
 }

@@ -1,0 +1,213 @@
+//! The bytes behind a buffer.
+//!
+//! Another thread may write to shared memory at any time, so no `&[u8]` or `&mut [u8]` ever points into it. It is
+//! reached only by atomic accesses, which are relaxed unless `Atomics` asks for more.
+
+use crate::heap::{Pages, Refused};
+use std::alloc::{Layout, alloc_zeroed, dealloc};
+use std::ptr::NonNull;
+use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64, AtomicUsize, Ordering};
+
+/// That of the largest element.
+const ALIGNMENT: usize = 8;
+/// With less room to grow than this, whole pages would waste more than they save.
+const MIN_SPARE_FOR_PAGES: usize = 16 << 10;
+
+/// Zeroed bytes that never move: a resizable buffer has all its capacity from the start.
+pub struct Memory {
+    start: NonNull<u8>,
+    capacity: usize,
+    length: AtomicUsize,
+    source: Source,
+    is_resizable: bool,
+    is_shared: bool,
+}
+
+/// Where the bytes came from.
+enum Source {
+    Allocator(Layout),
+    /// The allocator may touch all that it zeroes, so room that a buffer may never grow into comes from the system.
+    System(#[expect(dead_code, reason = "dropping it frees the bytes")] Pages),
+}
+
+// SAFETY: it owns its bytes.
+unsafe impl Send for Memory {}
+// SAFETY: through a shared reference, the public methods change the bytes only if the memory is shared, and then
+// every access is atomic.
+unsafe impl Sync for Memory {}
+
+impl Memory {
+    /// With a `maximum`, it can be resized.
+    pub fn new(length: usize, maximum: Option<usize>, is_shared: bool) -> Result<Memory, Refused> {
+        let capacity = maximum.unwrap_or(length);
+        assert!(length <= capacity);
+        let (start, source) = if cfg!(unix) && capacity - length >= MIN_SPARE_FOR_PAGES {
+            let pages = Pages::new(capacity).ok_or(Refused)?;
+            (pages.start(), Source::System(pages))
+        } else {
+            let layout =
+                Layout::from_size_align(capacity.max(1), ALIGNMENT).map_err(|_| Refused)?;
+            // SAFETY: the layout's size is not zero.
+            (
+                NonNull::new(unsafe { alloc_zeroed(layout) }).ok_or(Refused)?,
+                Source::Allocator(layout),
+            )
+        };
+        Ok(Memory {
+            start,
+            capacity,
+            length: length.into(),
+            source,
+            is_resizable: maximum.is_some(),
+            is_shared,
+        })
+    }
+
+    /// Takes over a vector's allocation. It copies the bytes only if the allocator has not aligned them.
+    pub fn from_vec(bytes: Vec<u8>) -> Result<Memory, Refused> {
+        let bytes = bytes.into_boxed_slice();
+        let length = bytes.len();
+        if length == 0 || !bytes.as_ptr().addr().is_multiple_of(ALIGNMENT) {
+            let memory = Memory::new(length, None, false)?;
+            // SAFETY: both have `length` bytes, and the memory is new.
+            unsafe { memory.start().copy_from_nonoverlapping(bytes.as_ptr(), length) };
+            return Ok(memory);
+        }
+        let bytes = Box::leak(bytes);
+        Ok(Memory {
+            source: Source::Allocator(Layout::for_value(bytes)),
+            start: NonNull::from(bytes).cast(),
+            capacity: length,
+            length: length.into(),
+            is_resizable: false,
+            is_shared: false,
+        })
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.length.load(Ordering::SeqCst)
+    }
+
+    pub fn capacity(&self) -> usize {
+        self.capacity
+    }
+
+    #[inline(always)]
+    pub fn is_resizable(&self) -> bool {
+        self.is_resizable
+    }
+
+    #[inline(always)]
+    pub fn is_shared(&self) -> bool {
+        self.is_shared
+    }
+
+    #[inline(always)]
+    pub(super) fn start(&self) -> *mut u8 {
+        self.start.as_ptr()
+    }
+
+    /// What it takes once its first `length` bytes have been written.
+    pub(super) fn resident_bytes(&self, length: usize) -> usize {
+        match self.source {
+            Source::Allocator(_) => self.capacity,
+            Source::System(_) => Pages::resident_bytes(length),
+        }
+    }
+
+    /// Returns false if it cannot take that length. Shared memory never shrinks.
+    pub(super) fn set_length(&self, length: usize) -> bool {
+        let change = |old| (!self.is_shared || old <= length).then_some(length);
+        self.is_resizable
+            && length <= self.capacity
+            && self.length.fetch_update(Ordering::SeqCst, Ordering::SeqCst, change).is_ok()
+    }
+
+    /// The bytes of shared memory.
+    pub(super) fn shared_bytes(&self) -> Option<&[AtomicU8]> {
+        // SAFETY: they are initialised, and shared memory never shrinks.
+        self.is_shared
+            .then(|| unsafe { std::slice::from_raw_parts(self.start().cast(), self.len()) })
+    }
+
+    /// Atomically replaces the integer of `size` bytes at `offset` by the low bits of what `change` gives, if anything.
+    /// Returns the old one, or `None` if no aligned integer is there.
+    ///
+    /// # Safety
+    /// No slice of the bytes is borrowed.
+    pub(super) unsafe fn update(
+        &self,
+        offset: usize,
+        size: usize,
+        change: impl Fn(u64) -> Option<u64>,
+    ) -> Option<u64> {
+        if offset.checked_add(size)? > self.len() || !offset.is_multiple_of(size) {
+            return None;
+        }
+        macro_rules! update {
+            ($atomic:ty) => {{
+                // SAFETY: it is in bounds, and aligned as `start` is.
+                let atomic = unsafe { <$atomic>::from_ptr(self.start().add(offset).cast()) };
+                let change = |old| change(u64::from(old)).map(|new| new as _);
+                let outcome = atomic.fetch_update(Ordering::SeqCst, Ordering::SeqCst, change);
+                Some(outcome.unwrap_or_else(|old| old).into())
+            }};
+        }
+        match size {
+            1 => update!(AtomicU8),
+            2 => update!(AtomicU16),
+            4 => update!(AtomicU32),
+            8 => update!(AtomicU64),
+            _ => None,
+        }
+    }
+}
+
+impl Drop for Memory {
+    fn drop(&mut self) {
+        if let Source::Allocator(layout) = self.source {
+            // SAFETY: it was allocated so.
+            unsafe { dealloc(self.start(), layout) };
+        }
+    }
+}
+
+/// A type of element. Its loads and stores are relaxed atomic ones, which compile to the same instructions as plain
+/// ones do, so that code which reaches one element need not ask whether the memory is shared.
+pub trait Element: Copy {
+    /// # Safety
+    /// `address` is aligned, and within some [`Memory`] of which no slice is mutably borrowed.
+    unsafe fn load(address: *mut Self) -> Self;
+
+    /// # Safety
+    /// The same, and no slice is borrowed at all.
+    unsafe fn store(self, address: *mut Self);
+}
+
+macro_rules! elements {
+    ($($atomic:ident as $bits:ident: $($type:ty)*;)*) => {$($(
+        impl Element for $type {
+            #[inline(always)]
+            unsafe fn load(address: *mut $type) -> $type {
+                // SAFETY: the caller's promise.
+                let bits = unsafe { $atomic::from_ptr(address.cast()) }.load(Ordering::Relaxed);
+                <$type>::from_ne_bytes(bits.to_ne_bytes())
+            }
+
+            #[inline(always)]
+            unsafe fn store(self, address: *mut $type) {
+                let bits = $bits::from_ne_bytes(self.to_ne_bytes());
+                // SAFETY: the caller's promise.
+                unsafe { $atomic::from_ptr(address.cast()) }.store(bits, Ordering::Relaxed);
+            }
+        }
+    )*)*};
+}
+
+elements! {
+    AtomicU8 as u8: u8 i8;
+    AtomicU16 as u16: u16 i16;
+    AtomicU32 as u32: u32 i32 f32;
+    AtomicU64 as u64: u64 f64;
+}
