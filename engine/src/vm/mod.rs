@@ -2,8 +2,8 @@
 //!
 //! Between any two instructions, all live state is in `value_stack[..top]` and `frame_stack`.
 //!
-//! [`Vm`] is one engine's state. Its methods are divided among five rooms, each of which opens with its job and what it
-//! may touch. Start with `interpreter`.
+//! [`Vm`] is one engine's state. Its methods are divided among five submodules, called *rooms*, each of which opens
+//! with its job and what it may touch. Start with `interpreter`. `docs/glossary.md` defines the terms used here.
 
 mod code;
 mod control;

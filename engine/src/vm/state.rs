@@ -1,15 +1,18 @@
-//! What a built-in or the host keeps for a whole engine, such as the registry of symbols. Each is a root.
+//! Data that a built-in or the host keeps once for a whole engine, such as the registry of symbols. It is found by its
+//! Rust type, and the collector treats it as a root.
 
 use super::Vm;
 use crate::heap::{Heap, Named, Trace, Visitor};
 use rustc_hash::FxHashMap;
 use std::any::{Any, TypeId};
 
+/// A type of which each engine has at most one value: see [`Vm::state`].
 pub trait State: Named + Any {
-    /// A major collection has cleared its dead weak references.
+    /// Called after a major collection has cleared the dead weak references in this state.
     fn after_pruning(&mut self) {}
 
-    /// A termination has unwound the stack to `depth` frames, and run no `finally` on the way.
+    /// Called after a termination has unwound the stack to `depth` frames. No `finally` block ran on the way, so the
+    /// state has to undo whatever one would have.
     fn terminated(&mut self, _heap: &mut Heap, _depth: usize) {}
 }
 
@@ -19,7 +22,7 @@ mod sealed {
     impl<T: super::State> Sealed for T {}
 }
 
-/// A [`State`] whose type is not known.
+/// A [`State`] behind `dyn`. `Trace` has generic methods and so cannot be used that way itself.
 pub trait AnyState: Any + sealed::Sealed {
     fn visit(&self, visitor: &mut dyn Visitor);
     fn size(&self) -> usize;
@@ -84,7 +87,8 @@ impl Vm {
     }
 }
 
-/// For the formatters of ICU4X, which could hold an `Rc` only if their data were loaded at run time.
+/// Lets an engine, which must be `Send`, hold ICU4X's formatters. They are not `Send` because they could hold an `Rc`,
+/// but they do so only if their data is loaded at run time, and ours is compiled in.
 #[cfg(feature = "intl")]
 #[derive(Default)]
 pub struct AssumeSend<T>(pub T);

@@ -1,4 +1,7 @@
-//! `arguments` objects. While an argument is mapped, its dense element is a hole and its value is the parameter's.
+//! `arguments` objects.
+//!
+//! In a sloppy function, `arguments[i]` is *mapped*: it is another name for parameter `i`. The value then lives in the
+//! function's heap scope, and the object's own element is a hole.
 
 use super::frame::flag::ALIASED_ARGV;
 use crate::bytecode::Reg;
@@ -13,7 +16,7 @@ use std::cell::Cell;
 #[trace(name = "Arguments")]
 pub struct Arguments(Option<Record<ParameterMap>>);
 
-/// The scope slot and the attributes of an argument, while it is mapped.
+/// The scope slot and the attributes of a mapped argument. `None` once it is no longer mapped.
 type Mapping = Option<(u32, Attributes)>;
 
 #[derive(Trace)]
@@ -28,7 +31,8 @@ impl Payload for Arguments {
 }
 
 impl Vm {
-    /// The top frame's. A sloppy function's has its `callee`, and aliases the parameters that `scope` holds.
+    /// Makes the `arguments` object of the top frame. In a sloppy function it has a `callee`, and its elements are
+    /// mapped to the parameters in `scope`.
     pub(super) fn new_arguments(&mut self, sloppy: bool, scope: Option<Scope>) -> JsResult<Object> {
         let (frame, code, library) = (*self.stack.frame(), self.code(), self.library);
         let (start, count) = (frame.window() + 2, frame.argc as usize);
@@ -94,7 +98,8 @@ impl Vm {
         self.mapping(object, index).inspect(|(map, ..)| map.slots[index as usize].set(None));
     }
 
-    /// Returns whether the argument was mapped and still is, so that nothing else need be stored.
+    /// Applies a new definition to an argument, if it is mapped. Returns true if it is still mapped afterwards;
+    /// otherwise the caller stores the property in the ordinary way.
     pub(in crate::vm) fn redefine_mapped_argument(
         &mut self,
         object: Object,

@@ -1,4 +1,5 @@
-//! Calls and returns, in full. A call of a script function only pushes a frame: the driver loop runs it.
+//! Calls and returns of every kind; `fast/calls.rs` has shortcuts for the common ones. Calling a script function only
+//! pushes its frame, which the driver loop then runs.
 
 use super::frame::{Frame, Mode, Resume, flag};
 use crate::object::Object;
@@ -30,8 +31,11 @@ impl Value {
 }
 
 impl Vm {
-    /// Calls the window at `sp`, which is the topmost thing on the stack. Under `CONSTRUCT`, its receiver is the new
-    /// target. A native that fails leaves its frame to the unwinder.
+    /// Makes the call whose window (callee, receiver, arguments) starts at `sp` and is the topmost thing on the stack.
+    /// With the `CONSTRUCT` flag, the receiver's place holds the new target.
+    ///
+    /// A bound function, a Proxy or a redirecting native rewrites the window, and the loop goes round again. If a
+    /// native fails, its frame stays on the stack for the unwinder to pop.
     pub(super) fn dispatch_call(
         &mut self,
         sp: usize,
@@ -102,7 +106,7 @@ impl Vm {
         }
     }
 
-    /// Makes room for a frame of `code`, and supplies the missing arguments.
+    /// Makes room for a frame of `code` at `sp`, and sets the parameters that were not passed to `undefined`.
     #[inline]
     pub(super) fn prepare_registers(
         &mut self,
@@ -117,7 +121,8 @@ impl Vm {
         Ok(())
     }
 
-    /// Deals with what the native in the top frame returned. Gives its frame if the window is to be dispatched again.
+    /// Acts on the result of the native in the top frame. If the native asked for a redirect, returns its popped frame,
+    /// and the caller must dispatch the rewritten window.
     #[inline]
     pub(super) fn leave_native(&mut self, result: Value) -> JsResult<Option<Frame>> {
         self.heap.wants_collection |= cfg!(feature = "gc-stress");
@@ -133,7 +138,7 @@ impl Vm {
         }
     }
 
-    /// Like [`Self::leave_native`], and dispatches again if need be.
+    /// Like [`Self::leave_native`], but also dispatches a redirect.
     pub(super) fn finish_native(&mut self, result: Value) -> JsResult<()> {
         self.leave_native(result)?.map_or(Ok(()), |frame| {
             self.dispatch_call(
@@ -151,7 +156,8 @@ impl Vm {
         frame
     }
 
-    /// A call instruction, whose window is at `sp`.
+    /// What every call instruction does once it has built its window at `sp`: checks the callee, then calls it. A deep
+    /// tail call first moves the window down in place of the running frame.
     pub(super) fn call_window(
         &mut self,
         sp: usize,
@@ -172,7 +178,8 @@ impl Vm {
         self.dispatch_call(frame.window(), argc, frame.resume.only(0).with(flag::TAIL_CALLED))
     }
 
-    /// The source text of what the current instruction works on, or else the value.
+    /// How an error message names `value`: by the source text of the current instruction's operand, such as
+    /// `user.save`, or else by the value itself.
     pub(in crate::vm) fn subject(&mut self, value: Value) -> String {
         let code = self.code();
         let subject = code.position(self.pc).and_then(|position| position.subject);
@@ -188,7 +195,8 @@ impl Vm {
         self.type_error(format_args!("{subject} is not {what}"))
     }
 
-    /// An implicit call, above all the top frame's registers.
+    /// Makes a call that the source does not spell out, such as a getter's. The compiler reserved no window for it, so
+    /// one is built above all the top frame's registers.
     #[inline]
     pub(super) fn push_call(
         &mut self,
@@ -212,7 +220,8 @@ impl Vm {
         self.push_call(function.into(), Value::UNDEFINED, arguments, resume)
     }
 
-    /// Goes on from a step: with its value now, or when its call returns.
+    /// Continues an instruction with the answer of an internal method: delivers its value now, or pushes the call whose
+    /// result will be delivered on return.
     #[inline]
     pub(super) fn proceed(&mut self, step: Step, resume: Resume) -> JsResult<()> {
         match step {
@@ -234,7 +243,7 @@ impl Vm {
         )
     }
 
-    /// Gives a result to the top frame's current instruction.
+    /// Hands a result to the instruction that is waiting for it in the top frame, in the way that `resume.mode` says.
     #[inline]
     pub(super) fn deliver(&mut self, resume: Resume, value: Value) -> JsResult<()> {
         match resume.mode {

@@ -1,4 +1,4 @@
-//! Generators and async functions: a frame and its registers, kept on the heap while it is suspended.
+//! Coroutines: generators and async functions. While one is suspended, its frame and registers are kept on the heap.
 
 use super::frame::{Frame, Mode, Resume, flag};
 use crate::bytecode::Reg;
@@ -15,7 +15,7 @@ pub enum CoroutineKind {
     AsyncGenerator,
 }
 
-/// In the order that `Suspend` numbers them.
+/// How a coroutine is resumed. The `Suspend` instruction gives scripts these as numbers, so the order matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Trace)]
 pub enum Resumption {
     Next,
@@ -23,7 +23,8 @@ pub enum Resumption {
     Return,
 }
 
-/// Running, finished, or suspended by the instruction of that name.
+/// Whether a coroutine is running, finished or suspended. A suspended phase is named after the instruction that
+/// suspended it, and holds the registers that the resumption will write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::vm) enum Phase {
     Running,
@@ -45,9 +46,11 @@ pub struct Coroutine {
     pub data: Value,
     #[trace(plain)]
     pub(in crate::vm) phase: Phase,
-    /// How it was resumed, if `pc` is `NONE`. A handler resumes only by `next`, and leaves both alone.
+    /// How it was last resumed, for stack traces. This is valid only while `pc` is `NONE`: the fast handlers set
+    /// neither field, and resume only by `next`.
     resumption: Resumption,
     pub(in crate::vm) has_awaited: bool,
+    /// A copy of the frame's registers as of the last suspension. `None` before the first, and once it has finished.
     pub(super) registers: Option<Scope>,
     #[trace(plain)]
     pub(super) pc: Pc,
@@ -78,7 +81,8 @@ impl Coroutine {
         (self.phase, self.registers) = (Phase::Finished, None);
     }
 
-    /// The name of the method that has resumed a running generator.
+    /// Which of `next`, `throw` and `return` resumed this running generator. That call has no frame, so a trace asks
+    /// here.
     pub(in crate::vm) fn resumer(&self) -> Option<&'static str> {
         let name = match (self.resumption, self.pc) {
             (Resumption::Throw, Pc::NONE) => "throw",
@@ -88,7 +92,7 @@ impl Coroutine {
         (self.kind == CoroutineKind::Generator && self.registers.is_some()).then_some(name)
     }
 
-    /// The callee, the receiver and the pc where it waits.
+    /// The callee, the receiver and the pc of the suspended frame, for a trace to show.
     pub(in crate::vm) fn suspension(&self) -> Option<(Value, Value, Pc)> {
         self.registers.map(|registers| (registers.get(0), registers.get(1), self.pc))
     }
@@ -107,7 +111,7 @@ impl Vm {
         self.reg(self.code().coroutine.get()).downcast().expect("a coroutine is running")
     }
 
-    /// Gives the top frame its coroutine.
+    /// Creates the coroutine for the top frame, and stores it in the register that the compiler set aside.
     #[inline]
     pub(super) fn start_coroutine(&mut self) {
         let function = self.function();
@@ -140,7 +144,8 @@ impl Vm {
         shape
     }
 
-    /// Moves the top frame to its coroutine, and returns how its caller takes a result.
+    /// Suspends the top frame: saves it and its registers in the coroutine, and pops it. Returns where the frame's
+    /// caller wants a result.
     #[inline]
     pub(super) fn park(&mut self, coroutine: Instance<Coroutine>, phase: Phase) -> Resume {
         let (pc, size) = (self.pc, self.code().frame_size.get());
@@ -162,7 +167,8 @@ impl Vm {
         frame.resume
     }
 
-    /// Pushes a suspended coroutine's frame at `sp`, and makes its instruction go on.
+    /// Puts a suspended coroutine's frame back on the stack at `sp`, and completes the instruction that suspended it by
+    /// giving it `value`, or throwing that.
     #[inline]
     pub(super) fn resume(
         &mut self,
@@ -210,7 +216,8 @@ impl Vm {
         Ok(())
     }
 
-    /// Ends the running native by putting the coroutine's frame in place of its own.
+    /// Ends the running native by resuming the coroutine in place of the native's own frame. The native must return the
+    /// result at once.
     pub fn switch_to(
         &mut self,
         call: Call,
@@ -252,7 +259,8 @@ impl Vm {
         self.run(|vm| vm.resume(coroutine, how, value, vm.top(), Resume::ENTRY)).map(drop)
     }
 
-    /// Hands a generator's value to its resumer. `for-of` needs no result object.
+    /// Hands a generator's value to whatever resumed it, as `{ value, done }`. A `for-of` loop takes the bare value
+    /// instead, which saves the allocation.
     #[inline]
     pub(super) fn deliver_yielded(
         &mut self,

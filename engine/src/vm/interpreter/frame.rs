@@ -1,4 +1,4 @@
-//! A frame: all that a call keeps besides its registers.
+//! A frame: everything about a call in progress except its registers, which are in the value stack.
 
 use crate::bytecode::Reg;
 use crate::vm::code::encoding::Pc;
@@ -9,36 +9,39 @@ pub mod flag {
     pub const NATIVE: u8 = 1 << 1;
     /// The parameters live in the heap scope that a mapped `arguments` object shares.
     pub const ALIASED_ARGV: u8 = 1 << 2;
-    /// The frame has moved up, and the whole window that its caller built lies just below it.
+    /// The function reads extra arguments, so its registers have been moved up to make way for its locals. The window
+    /// that the caller built, with all the arguments, lies just below them.
     pub const VARIADIC: u8 = 1 << 3;
-    /// Tail calls have replaced frames here.
+    /// A tail call has replaced an earlier frame with this one, which a trace mentions.
     pub const TAIL_CALLED: u8 = 1 << 4;
     pub const CONSTRUCT: u8 = 1 << 5;
-    /// Its return goes through the driver loop, to lower the collector's watermark and empty the native stack.
+    /// The frame must return through the driver loop, not straight to its caller's next handler. That is where the
+    /// collector's watermark is lowered, and where the native stack is emptied of any lost sibling calls.
     pub const CHECKPOINT: u8 = 1 << 6;
-    /// Its unit's `coroutine` register has been set.
+    /// The frame belongs to a generator or an async function, and the register for its `Coroutine` has been filled.
     pub const COROUTINE: u8 = 1 << 7;
 }
 
-/// What becomes of a frame's result.
+/// The *return mode*: what becomes of a frame's result when it returns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
 pub enum Mode {
     /// It goes to the target register.
     Value,
     Discard,
-    /// It goes to the host, or to the native that re-entered.
+    /// It goes to the Rust code that started the run: the host, or a native in `Vm::call`.
     Entry,
     /// The caller takes the jump that ends its instruction, if the result is truthy.
     JumpIfTruthy,
     JumpIfFalsy,
-    /// It is the `Symbol.iterator` method for the record at the target, which has the iterable so far.
+    /// It is the iterable's `Symbol.iterator` method, to be called next. In this mode and the next four, the target is
+    /// the first register of an iterator record (see `execute/iteration.rs`), which here still holds the iterable.
     IteratorMethod,
-    /// It is the record's iterator.
+    /// It is the iterator, to be stored in the record.
     Iterator,
-    /// It is the record's `next`.
+    /// It is the iterator's `next` method, to be stored in the record.
     NextMethod,
-    /// It is what `next` gave the caller's `IteratorNext`.
+    /// It is the `{ value, done }` that `next` returned, for the caller's `IteratorNext` to unpack.
     IteratorResult,
     /// It is the value for the caller's `IteratorNext`, or a hole if there are no more.
     IteratorValue,
@@ -46,11 +49,12 @@ pub enum Mode {
     ForInKey,
 }
 
-/// One word, so that a call writes it at once and a return tests it at once.
+/// How a caller resumes when a frame returns, together with the frame's flags. It fits in four bytes, so that a call
+/// writes it with one store and a return tests it with one comparison.
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(4))]
 pub struct Resume {
-    /// A register of the caller.
+    /// The caller's register that takes the result.
     pub target: Reg,
     pub flags: u8,
     pub mode: Mode,
@@ -80,12 +84,14 @@ impl Resume {
         Resume { flags: self.flags | flags, ..self }
     }
 
+    /// Keeps only these of its flags.
     #[inline(always)]
     pub const fn only(self, flags: u8) -> Resume {
         Resume { flags: self.flags & flags, ..self }
     }
 
-    /// Whether a return has more to do than store its value, the flags in `handled` aside.
+    /// Whether a return has more to do than store its value in the target. The flags in `handled` are ignored, since
+    /// the code that asks deals with them itself.
     #[inline(always)]
     pub const fn is_unusual(self, handled: u8) -> bool {
         let unusual = 0xFF00 | ((flag::CONSTRUCT | flag::CHECKPOINT) & !handled) as u16;
@@ -96,6 +102,7 @@ impl Resume {
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct Frame {
+    /// Where the caller goes on: the end of its call instruction.
     pub caller_pc: Pc,
     /// Offsets, not pointers: the value stack moves when it grows.
     pub sp_offset: u32,
@@ -113,7 +120,7 @@ impl Frame {
         self.resume.flags & flags != 0
     }
 
-    /// Where its caller put the callee, the receiver and all the arguments.
+    /// The offset of the frame's *window*: where its caller put the callee, the receiver and all the arguments.
     #[inline(always)]
     pub fn window(&self) -> usize {
         (if self.has(flag::VARIADIC) { self.sp_offset - 2 - self.argc } else { self.sp_offset })

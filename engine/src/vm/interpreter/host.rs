@@ -1,11 +1,11 @@
-//! What the embedding API needs to know of the frames, and to do to them.
+//! The operations on frames that the embedding API needs: pausing, resuming, and switching realms.
 
 use super::frame::{Frame, Resume, flag};
 use crate::object::Object;
 use crate::value::{Record, Value};
 use crate::vm::{Backtrace, Call, ErrorData, JsResult, Native, Realm, Termination, Vm};
 
-/// The callee of the hidden frame that lies on top of paused ones.
+/// The callee of the *pause frame*, a hidden frame that is pushed on top of the paused ones.
 static PAUSE: Native = Native::new("$pause", 0, |_, _| Ok(Value::UNDEFINED));
 
 impl Vm {
@@ -14,18 +14,18 @@ impl Vm {
         self.push_hidden_frame(&PAUSE, self.realms[self.host_realm])
     }
 
-    /// The termination that is unwinding the frames.
+    /// The termination that is ending the current run, if there is one.
     #[inline]
     pub fn termination(&self) -> Option<Termination> {
         self.termination
     }
 
-    /// Whether the failure at hand is an allocation that was refused.
+    /// Whether the `Err` being propagated means a refused allocation, rather than an exception or a termination.
     pub fn was_refused(&self) -> bool {
         self.exception.is_hole() && self.termination.is_none()
     }
 
-    /// The window of the top frame, if that is a native's.
+    /// The receiver and arguments of the top frame, if that is a native's.
     pub fn running_native(&self) -> Option<Call> {
         let frame = self.stack.frame();
         let call = Call::new(frame.sp_offset, frame.argc, frame.has(flag::CONSTRUCT));
@@ -37,7 +37,7 @@ impl Vm {
         self.stack.values_mut()[call.sp() + 1] = this;
     }
 
-    /// Runs `work`, which must not unwind, with `realm` as the running realm.
+    /// Runs `work` with `realm` as the running realm. `work` must not panic, or the realm is not restored.
     pub fn enter_realm<T>(
         &mut self,
         realm: Record<Realm>,
@@ -75,13 +75,14 @@ impl Vm {
         Ok(())
     }
 
-    /// The calls that were captured for an object's `stack`.
+    /// The call sites that were captured for an object's `stack` property.
     pub fn backtrace_of(&mut self, object: Object) -> Option<Record<Backtrace>> {
         let kept = object.downcast::<ErrorData>().and_then(|error| error.get(self).backtrace);
         kept.or_else(|| Record::from_internal(object.stored_property(self.names.stack)?.value))
     }
 
-    /// Runs `work`, which calls no script, as though a function of `realm` were running.
+    /// Runs `work` as though a function of `realm` were running. The running realm is that of the top frame's callee,
+    /// so the callee is swapped for the realm's `Function.prototype` meanwhile. `work` must therefore call no script.
     pub(in crate::vm) fn in_realm<T>(
         &mut self,
         realm: Record<Realm>,
@@ -95,8 +96,8 @@ impl Vm {
         result
     }
 
-    /// Goes on with the paused frames. An error is thrown in them, and a value is the result of the native that paused,
-    /// if one did.
+    /// Resumes the paused frames. An `Err` is thrown in them. An `Ok` becomes the result of the native that asked for
+    /// the pause, and is ignored if none did.
     pub fn resume_frames(&mut self, outcome: Result<Value, Value>) -> JsResult<Value> {
         assert!(self.is_pause_frame(self.stack.frame()));
         self.pop_frame();

@@ -1,4 +1,4 @@
-//! One engine's whole state. Each field that refers to cells is a root, by being listed here.
+//! The `Vm` struct: one engine's whole state. Its `Trace` is derived, so every field that refers to cells is a root.
 
 use super::{fast, stack};
 use crate::heap::Trace;
@@ -16,20 +16,22 @@ use std::collections::VecDeque;
 use std::hash::{BuildHasher, RandomState};
 use std::ops::{Deref, DerefMut};
 
-/// The fields that handlers touch come first, within reach of a short displacement.
+/// One engine. The fields that handlers use come first, where the shortest machine instructions can address them.
 #[derive(Trace)]
 #[repr(C)]
 pub struct Vm {
     pub(super) stack: stack::Stack,
-    /// The end of the top frame's current instruction. Handlers write it back only on their slow paths.
+    /// The end of the top frame's current instruction. Handlers keep it in a machine register, and store it here only
+    /// when they return to the driver loop or call slower code.
     #[trace(plain)]
     pub(super) pc: encoding::Pc,
     /// Safepoints left until the limits are next checked.
     pub(in crate::vm) countdown: i32,
-    /// Whether a stop could come, and so is looked for between checks.
+    /// Whether a deadline or a cancel is possible, so that the engine must look for one between checks too.
     #[trace(plain)]
     pub(in crate::vm) watch: limits::Watch,
-    /// The native stack pointer when the driver loop last ran a handler. See `fast::guarded`.
+    /// The native stack pointer when the driver loop last called a handler, to measure how far the native stack has
+    /// grown since. See `fast::guarded`.
     pub(super) native_mark: usize,
     pub space: Space,
     #[trace(plain)]
@@ -47,18 +49,20 @@ pub struct Vm {
     pub(in crate::vm) realms: Vec<Record<Realm>>,
     /// The realm of code that the host starts.
     pub host_realm: usize,
-    /// Built-ins whose members have not been made yet.
+    /// The *shells*: built-in objects that exist but have not been given their properties yet, each with the realm and
+    /// the table to make them from. See [`Vm::materialize`].
     pub(in crate::vm) shells: FxHashMap<Object, (Record<Realm>, &'static Intrinsic)>,
-    /// What is being thrown, or a hole.
+    /// The exception being thrown, or a hole if there is none.
     pub(in crate::vm) exception: Value,
     pub(in crate::vm) termination: Option<Termination>,
-    /// The handler that has just returned to the driver loop failed.
+    /// Set by a handler that returns to the driver loop with an error. Handlers have no return value of their own.
     pub(super) failure: Option<Thrown>,
-    /// The failure at hand is a pause.
+    /// The `Err` being propagated is no error but a pause, which leaves the frames in place.
     pub(in crate::vm) is_pausing: bool,
-    /// What is left to do for the job whose frames are on the stack.
+    /// The *sequel* of the running job: what to do with the outcome of its call. It is kept here, not on the native
+    /// stack, so that the job can be paused.
     pub(in crate::vm) job_sequel: Option<promise::Sequel>,
-    /// What the last entry frame returned.
+    /// The result of the last frame that returned in `Mode::Entry`, until the driver loop takes it.
     pub(super) result: Value,
     #[trace(plain)]
     pub limits: Limits,
@@ -68,13 +72,15 @@ pub struct Vm {
     /// Runs before each job, to queue those that other threads and the clock have made due.
     #[trace(plain)]
     pub before_job: Option<fn(&mut Vm) -> JsResult<()>>,
-    /// Roots for Rust code that starts a script without waiting as a native does.
+    /// Extra roots, for Rust code that holds values while it runs a script by `call_from_host`. Unlike `call`, that
+    /// does not keep existing cells alive.
     pub held: Vec<Value>,
-    /// The targets of `WeakRef`s, until the job queue next runs dry.
+    /// The targets of `WeakRef`s that have been made or read. They are kept alive until the job queue is next empty.
     pub kept_objects: Vec<Value>,
     /// Promises that were rejected without a handler, in order. One may have got a handler since.
     pub rejections: Vec<Value>,
-    /// What the embedding API keeps. It is at hand without a search, since each call by the host needs it.
+    /// The embedding API's own state. It is not among the `states`, since every call by the host would have to look it
+    /// up.
     pub(crate) host: Box<dyn AnyState>,
     pub(in crate::vm) states: state::States,
     /// How often a native has called a script on the native stack.
@@ -128,7 +134,7 @@ impl Vm {
         vm
     }
 
-    /// The other rooms may read the stacks and the pc. Only the interpreter writes them.
+    /// Read access to the stacks for the other rooms, as [`Self::pc`] is for the pc. Only the interpreter writes them.
     #[inline(always)]
     pub(in crate::vm) fn stack(&self) -> &stack::Stack {
         &self.stack

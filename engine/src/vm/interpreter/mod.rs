@@ -3,8 +3,8 @@
 //! Only this room pushes or pops a frame, or writes a register. It asks `runtime` what an operation means, `code` for
 //! the instructions and their caches, and `control` whether to go on.
 //!
-//! Read `frame`, `stack`, `call` and `run` in that order. `execute` gives each instruction its whole meaning, and
-//! `fast` only adds speed.
+//! Read `frame`, `stack`, `call` and `run` in that order. `execute` implements every instruction completely, and `fast`
+//! only adds quicker handlers for the common cases.
 
 mod arguments;
 mod call;

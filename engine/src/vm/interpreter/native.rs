@@ -1,4 +1,7 @@
-//! Functions written in Rust. One holds an offset and a count, and reads its arguments in place.
+//! Natives: built-in functions written in Rust.
+//!
+//! A native is given a [`Call`], which is only an offset and a count, and reads its arguments from the value stack. A
+//! slice would dangle when the stack grows.
 
 use super::frame::flag;
 use crate::heap::Heap;
@@ -20,7 +23,7 @@ pub enum Role {
     Setter,
 }
 
-/// A built-in whose common case the interpreter runs without calling it.
+/// Marks a built-in whose common case the interpreter runs in a handler, without calling the function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Inline {
     None,
@@ -37,19 +40,19 @@ pub enum Inline {
     Push,
     Pop,
     GeneratorNext,
-    /// It returns its receiver.
+    /// A `[Symbol.iterator]` method that returns its receiver.
     OwnIterator,
     TypedArrayLength,
 }
 
-/// What all the function objects for one Rust function share.
+/// The static description of a native, which its function objects in all realms share.
 #[derive(Clone, Copy)]
 pub struct Native {
     pub function: NativeFn,
-    /// For an iterator's `next`, which `for-of` then need not call: given the receiver, it returns the next value, a
-    /// hole at the end, or `None` if `next` has to be called after all.
+    /// A shortcut for an iterator's `next`, by which `for-of` avoids the call and the result object. Given the
+    /// iterator, it returns the next value, a hole at the end, or `None` if `next` has to be called after all.
     pub step: Option<StepFn>,
-    /// Without `get ` or `set `. Traces hide a name that starts with `$`.
+    /// The function's name, without `get ` or `set `. Traces hide a function whose name starts with `$`.
     pub name: &'static str,
     pub length: u8,
     pub role: Role,
@@ -67,7 +70,7 @@ impl Native {
 }
 
 impl NativeCell {
-    /// `realm` is the index of its realm.
+    /// Makes a function object for `native`, in the realm with the index `realm`.
     pub(in crate::vm) fn of(
         heap: &mut Heap,
         shape: Shape,
@@ -87,11 +90,11 @@ impl NativeCell {
     }
 }
 
-/// A native's window.
+/// Where a running native's callee, receiver and arguments are in the value stack.
 #[derive(Clone, Copy, Debug)]
 pub struct Call {
     sp: u32,
-    /// The top bit is set under `new`.
+    /// The number of arguments. The top bit is set if the native was called with `new`.
     argc: u32,
 }
 
@@ -120,7 +123,7 @@ impl Call {
 }
 
 impl Vm {
-    /// `undefined` past the last argument.
+    /// One argument, or `undefined` past the last.
     #[inline(always)]
     pub fn arg(&self, call: Call, index: usize) -> Value {
         if index < call.argc() {
@@ -135,7 +138,8 @@ impl Vm {
         &self.stack.values()[call.sp() + 2..][..call.argc()]
     }
 
-    /// An argument in a loop over all of them, which may be millions.
+    /// Like [`Self::arg`], and also checks the limits now and then. Use it in a loop over all the arguments, of which
+    /// there may be millions.
     #[inline(always)]
     pub fn counted_arg(&mut self, call: Call, index: usize) -> JsResult<Value> {
         self.work_at(index + 1)?;
@@ -167,13 +171,13 @@ impl Vm {
         self.this(call).as_object().filter(|_| call.is_construct())
     }
 
-    /// Its `data` is what [`Self::new_native`] was given.
+    /// The running native's function object. Its `data` is what [`Self::new_native`] was given.
     #[inline]
     pub fn callee(&self, call: Call) -> NativeCell {
         self.stack.values()[call.sp()].as_native().expect("a native is running")
     }
 
-    /// The new target, of a constructor that cannot be called.
+    /// The new target, or a TypeError if the constructor was called without `new`.
     pub fn require_new(&mut self, call: Call) -> JsResult<Object> {
         let name = self.callee(call).native().name;
         self.new_target(call)
@@ -204,7 +208,8 @@ impl Vm {
         self.to_string(this)
     }
 
-    /// Ends the running native with a call, which takes its frame. Return the result at once.
+    /// Ends the running native with a tail call: `callee` takes over the native's frame, so no native stack is used.
+    /// The native must return the result at once.
     pub fn redirect(
         &mut self,
         call: Call,
@@ -272,7 +277,8 @@ impl Vm {
         function.into()
     }
 
-    /// Ends the running native with the outcome of an internal method, without re-entering.
+    /// Ends the running native with the answer of an internal method. If that answer is a call, it becomes a redirect,
+    /// so no script runs on the native stack.
     pub fn finish_with(&mut self, call: Call, step: Step) -> JsResult<Value> {
         match step {
             Step::Done(value) => Ok(value),

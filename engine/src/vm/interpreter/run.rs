@@ -1,23 +1,27 @@
-//! The driver loop, the ways into it, and unwinding.
+//! The driver loop, the functions that start one, and the unwinding of exceptions.
+//!
+//! A *run* is one activation of the driver loop. It ends when the stack is back at its *floor*, the depth at which it
+//! began. A native that calls a script starts a nested run, which is called *re-entering*.
 
 use super::frame::{Resume, flag};
 use super::stack::Nesting;
 use crate::value::Value;
 use crate::vm::{JsResult, Thrown, Vm};
 
-/// What a level of nesting is charged when its true size is not known: it is the first on a new stack segment.
+/// The native stack charged for a level of nesting that cannot be measured, because it is the first on a new segment.
 const USUAL_NESTING_BYTES: usize = 4 << 10;
-/// A run starts with this much native stack, which covers any built-in, and lost sibling calls.
+/// Each run starts with at least this much native stack: enough for any built-in, plus what lost sibling calls pile up.
 const RED_ZONE: usize = 160 << 10;
 const NEW_SEGMENT: usize = 4 << 20;
 
 impl Vm {
-    /// Call, for a native. Nothing that exists now is freed before it returns.
+    /// The specification's Call, for use in a native. No cell that exists now is freed before it returns, so the
+    /// native's Rust locals stay valid.
     pub fn call(&mut self, callee: Value, this: Value, arguments: &[Value]) -> JsResult<Value> {
         self.reenter(callee, this, arguments, Resume::ENTRY)
     }
 
-    /// Construct, for a native.
+    /// The specification's Construct, with the same promise as [`Self::call`].
     pub fn construct(
         &mut self,
         callee: Value,
@@ -42,7 +46,8 @@ impl Vm {
         result
     }
 
-    /// Call, for code that holds only roots.
+    /// Like [`Self::call`], but collections meanwhile may free any cell that is not rooted. So the caller must hold no
+    /// bare values across it.
     pub fn call_from_host(
         &mut self,
         callee: Value,
@@ -63,7 +68,7 @@ impl Vm {
         })
     }
 
-    /// Runs the frame that `start` pushes until it returns.
+    /// Runs the frame that `start` pushes, until that frame returns.
     #[inline]
     pub(super) fn run(&mut self, start: impl FnOnce(&mut Vm) -> JsResult<()>) -> JsResult<Value> {
         self.run_above(self.depth(), start)
@@ -88,8 +93,9 @@ impl Vm {
         result
     }
 
-    /// Runs `work` with enough native stack, on a new segment if need be. Rust code that may come to call itself again
-    /// goes through here, and so overflows with a `RangeError`. If `work` unwinds, [`Self::forget_nesting`] must follow.
+    /// Runs `work` with enough native stack, on a new segment if need be. Any Rust code that a script can make recurse
+    /// goes through here, so that too much recursion is a `RangeError` and not a crash. If `work` panics, whoever
+    /// catches the panic must call [`Self::forget_nesting`].
     #[inline]
     pub fn nest<T>(&mut self, work: impl FnOnce(&mut Vm) -> T) -> JsResult<T> {
         let (left, outer) = (stacker::remaining_stack().unwrap_or(0), self.stack.nesting);
@@ -127,7 +133,7 @@ impl Vm {
         Ok(())
     }
 
-    /// No Rust code of this engine is on the native stack any more.
+    /// Resets the count of native stack in use, once none of this engine's Rust code is on that stack any more.
     #[inline]
     pub fn forget_nesting(&mut self) {
         self.stack.nesting = None;
@@ -150,7 +156,7 @@ impl Vm {
         }
     }
 
-    /// The slow part of a safepoint.
+    /// The slow path of a safepoint: checks the limits, pauses or collects if that is due, and then goes on running.
     #[cold]
     fn attend(&mut self) -> JsResult<()> {
         if self.countdown < 0 || self.limits.single_step {
@@ -175,7 +181,8 @@ impl Vm {
         self.stack.runs
     }
 
-    /// Finds a handler above `floor`, or pops every frame there.
+    /// Pops frames until one has a `catch` or `finally` for the exception, and moves the pc there. If none above
+    /// `floor` has, passes the error on.
     pub(super) fn unwind(&mut self, thrown: Thrown, floor: usize) -> JsResult<()> {
         if self.is_pausing {
             return Err(thrown);

@@ -1,8 +1,11 @@
 //! The value stack and the frame stack.
 //!
-//! Every word of the value stack is a valid value, live or stale, and every frame fits within its length. A frame
-//! starts at least two values above the one before, so the frame stack always has room for as many as could fit, and a
-//! call checks one limit. Frame 0 stands for the host.
+//! Every word of the value stack is a valid value, even if it is stale, and every frame's registers lie within it.
+//!
+//! A frame starts at least two values above the one before. So a value stack of a given length can hold only so many
+//! frames, and the frame stack is always kept that large: a call need check only the value stack for room.
+//!
+//! Frame 0 is a placeholder for the host, so there is always a top frame.
 
 use super::frame::{Frame, Resume, flag};
 use crate::bytecode::Reg;
@@ -15,25 +18,27 @@ use std::ops::Range;
 
 /// How many values the stack keeps above what it needs.
 const SLACK: usize = 128;
-/// How many values the stack may grow by before a stop is looked for.
+/// The stack grows by at most this many values at a time, with a check for a deadline or a cancel in between.
 const GROWTH_STEP: usize = 1 << 21;
-/// The system is asked beforehand whether it would allow an allocation of this many bytes.
+/// Before an allocation of more bytes than this, the system is asked whether it has the memory. Failing would abort.
 const LARGE_REQUEST: usize = 1 << 20;
-/// How many frames may return before the watermark has to be lowered again.
+/// The watermark is placed this many frames below the top, so that most returns do not have to move it.
 const WATERMARK_DISTANCE: usize = 64;
 
 #[repr(C)]
 pub(in crate::vm) struct Stack {
-    /// These three are derived from the vectors, again whenever they may have moved.
+    /// These three point into the vectors below, for the handlers. They are recomputed whenever those may have moved.
     pub start: *mut Value,
     pub end: *mut Value,
     pub top_frame: *mut Frame,
     value_stack: Vec<Value>,
-    /// Its length is kept by `top_frame`.
+    /// The vector's own length is out of date: `top_frame` says how many frames there are.
     frame_stack: Vec<Frame>,
-    /// The frames below this one have not run since the last collection. Nothing writes to any frame but the top one.
+    /// The index of the lowest frame that may have run since the last collection. Only the top frame is ever written
+    /// to, so the frames below this one refer to no young cell, and a minor collection skips them.
     watermark: usize,
-    /// The size of the largest frame of any linked code.
+    /// The size of the largest frame of any linked code. The stack never shrinks so far that such a frame could overrun
+    /// it.
     pub largest_frame: usize,
     /// How many driver loops are on the native stack.
     pub runs: usize,
@@ -55,7 +60,7 @@ unsafe impl Trace for Stack {
     }
 }
 
-/// The innermost call of `Vm::nest` that has not returned.
+/// How much native stack was in use at the innermost call of `Vm::nest` that has not returned.
 #[derive(Clone, Copy)]
 pub(in crate::vm) struct Nesting {
     /// The native stack used between the outermost call and this one.
@@ -149,7 +154,8 @@ impl Stack {
         self.frames()[self.watermark].window()
     }
 
-    /// A native's frame is popped without a look at its flags, so it cannot carry the watermark.
+    /// Moves the watermark to some way below the top, and flags that frame so that its return moves it again. It skips
+    /// natives' frames, which are popped without a look at their flags.
     #[inline(never)]
     pub fn place_watermark(&mut self) {
         let below = &self.frames()[..self.depth().saturating_sub(WATERMARK_DISTANCE)];
@@ -181,7 +187,8 @@ impl Stack {
         });
     }
 
-    /// Forgets the stale values above `top`, and gives back memory that a deep stack has left.
+    /// Zeroes the stale values above `top`, whose cells a collection may free, and gives back the memory of a stack
+    /// that is no longer deep.
     pub fn clear_above(&mut self, top: usize) {
         self.resize(self.value_stack.len().min(top + self.largest_frame + SLACK));
         self.values_mut()[top..].fill(Value::ZERO);
@@ -220,7 +227,7 @@ impl Vm {
         self.stack.depth()
     }
 
-    /// Some code with a frame of this size has been linked.
+    /// Records that code with a frame of this size has been linked.
     pub(in crate::vm) fn note_frame_size(&mut self, size: usize) {
         self.stack.largest_frame = self.stack.largest_frame.max(size);
     }
@@ -253,7 +260,7 @@ impl Vm {
         Ok(())
     }
 
-    /// The first value that no frame uses.
+    /// The offset of the first value that no frame uses.
     #[inline]
     pub(in crate::vm) fn top(&self) -> usize {
         let frame = self.stack.frame();
@@ -282,7 +289,7 @@ impl Vm {
         self.stack.values_mut()[offset] = value.into();
     }
 
-    /// The function of the top frame, which is no native's.
+    /// The function of the top frame, which must not be a native's.
     #[inline(always)]
     pub(in crate::vm) fn function(&self) -> Function {
         self.reg(Reg::CALLEE).as_function().expect("a function is running")
@@ -293,7 +300,7 @@ impl Vm {
         self.function().code()
     }
 
-    /// Writes a window at `sp`. The arguments lie outside the stack.
+    /// Writes a call's window at `sp`: the callee, the receiver, then the arguments.
     #[inline]
     pub(super) fn write_window(
         &mut self,

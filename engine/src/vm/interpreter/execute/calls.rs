@@ -13,7 +13,7 @@ pub(super) fn prototype_or(vm: &mut Vm, call: Call) -> JsResult<Value> {
 }
 
 impl Vm {
-    /// What a site that calls `callee` should remember, if it has not learned anything yet.
+    /// If `callee` is a native and the call site has not been specialised yet (`is_fresh`), how to specialise it.
     fn call_form(&mut self, callee: Value, is_fresh: bool) -> Option<Inline> {
         let native = callee.as_native()?.native();
         self.caches.slow_native_calls += 1;
@@ -28,7 +28,8 @@ impl Vm {
         self.call_window(sp, list.len(), resume, tail)
     }
 
-    /// The real `arguments`, made now if `register` holds a hole.
+    /// The `arguments` object in `register`. Many uses need no object, so it is made only now if the register holds a
+    /// hole.
     fn arguments_in(&mut self, register: Reg) -> JsResult<Value> {
         if self.reg(register).is_hole() {
             let object = self.new_arguments(!self.code().is_strict(), None)?;

@@ -7,7 +7,8 @@ use crate::vm::runtime::promise::Reaction;
 use crate::vm::{Coroutine, Job, Promise, PromiseState};
 
 impl Vm {
-    /// If a job has resumed the coroutine, and the very next would resume it again, it need not suspend.
+    /// The result of an `await`, if the coroutine need not suspend for it. That is so when a job has resumed the
+    /// coroutine, no other job is queued, and the value is ready: the next job would only resume it again.
     #[inline(always)]
     fn result_without_waiting(
         &mut self,

@@ -6,7 +6,8 @@ use crate::vm::Thrown;
 use cairn_syntax::FunctionKind;
 
 impl Vm {
-    /// The slot of a global that is a lexical binding or an own property.
+    /// Finds a global among the lexical bindings, then the global object's own properties. Gives the object that has
+    /// it, with its slot and attributes.
     fn find_global(&mut self, key: Key) -> JsResult<Option<(Object, usize, Attributes)>> {
         let realm = self.realm();
         self.materialize(realm.global);
@@ -27,7 +28,7 @@ impl Vm {
         self.syntax_error(format_args!("Identifier '{key}' has already been declared"))
     }
 
-    /// What a variable of the running top-level code has on the global object: eval code's can be deleted.
+    /// The attributes of a global that the running top-level code declares with `var`. Only eval code's can be deleted.
     fn variable_attributes(&self) -> Attributes {
         Attributes::ALL.with(
             Attributes::CONFIGURABLE,
@@ -128,7 +129,7 @@ instructions! {
     }
     InitGlobal(vm, op) {
         let (key, lexicals, value) = (vm.name(op.name), vm.realm().lexicals, vm.reg(op.value));
-        // A REPL forgets the declarations of an entry that it has stopped waiting for.
+        // The binding may be gone: a REPL removes the declarations of an input that it has stopped waiting for.
         if let Some((slot, _)) = lexicals.shape().find(key) {
             lexicals.set_slot(vm, slot, value);
         }

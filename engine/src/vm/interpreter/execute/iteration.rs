@@ -1,14 +1,20 @@
 //! Iterator records and `for-in`.
 //!
-//! A record is the iterator and its `next`; or an array and the next index, as a stand-in; and a hole in place of either
-//! once it has run out.
+//! An *iterator record* is two registers:
+//!
+//! | First | Second | When |
+//! | --- | --- | --- |
+//! | The iterator | Its `next` method | In general |
+//! | An array | The next index, an int32 | The array *stands in* for its iterator, which no script could observe |
+//! | Either | A hole | It has run out |
 
 use super::*;
 use crate::vm::interpreter::coroutine::Phase;
 use crate::vm::{Coroutine, CoroutineKind, Inline, Resumption};
 
 impl Vm {
-    /// `value` as an array that may be iterated without an iterator.
+    /// `value` as an array, if iterating it would run only the original built-ins, so that it can be read by index
+    /// instead.
     pub fn as_iterable_array(&mut self, value: Value) -> Option<Object> {
         let array = value.as_object().filter(|array| array.shape() == self.realm().array_shape)?;
         self.iterates_arrays_plainly().then_some(array)
@@ -39,7 +45,7 @@ impl Vm {
         unsafe { self.pc.before::<op::IteratorNext>().read() }
     }
 
-    /// The return modes of iteration.
+    /// Takes the result of one stage of iteration, which `resume.mode` names, and starts the next stage.
     pub(in crate::vm) fn continue_iteration(
         &mut self,
         resume: Resume,
@@ -63,7 +69,8 @@ impl Vm {
                 self.proceed(step, then(Mode::NextMethod))
             }
             (Mode::NextMethod, _) => {
-                // An integer there would pass for a stand-in.
+                // An int32 there would be taken for an array's next index, so a `next` that is one is stored as a
+                // double.
                 self.set_reg(
                     record.plus(1),
                     value.as_int().map_or(value, |int| Value::double(int.into())),
@@ -156,7 +163,7 @@ instructions! {
     IteratorClose(vm, op) {
         let (iterator, next) = (vm.reg(op.record), vm.reg(op.record.plus(1)));
         if next.is_int() {
-            // The iterator that the array stands in for may have gained a `return` meanwhile.
+            // No iterator was made for this array. If array iterators have gained a `return` since, one has to be.
             if vm.iterates_arrays_plainly() {
                 return Ok(());
             }

@@ -11,7 +11,7 @@ impl Vm {
         self.code().script().expect("it is linked")
     }
 
-    /// The value in a site's cache, which `make` supplies the first time.
+    /// The value cached in the running literal instruction. The first time, `make` supplies it and it is stored there.
     fn literal<T: Execute>(
         &mut self,
         cache: LiteralCache,

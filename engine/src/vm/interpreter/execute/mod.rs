@@ -1,5 +1,7 @@
-//! The whole meaning of each instruction. When one of these runs, `vm.pc` is already past it; whatever it leaves in the
-//! stacks and in `vm.pc`, the driver loop goes on from.
+//! The complete implementation of each instruction, in plain Rust. The handlers in `fast` fall back on it.
+//!
+//! When one of these runs, `vm.pc` is already past the instruction. It may push or pop frames and move `vm.pc`: the
+//! driver loop goes on from whatever it leaves.
 
 mod calls;
 mod control;
@@ -24,7 +26,7 @@ pub(in crate::vm::interpreter) trait Execute: Copy {
     fn execute(self, vm: &mut Vm) -> JsResult<()>;
 }
 
-/// Each entry is a function from the instruction, in its linked layout, to its effect.
+/// Implements [`Execute`] for each instruction listed. The body is given the VM, and the instruction with its operands.
 macro_rules! instructions {
     ($($name:ident($vm:ident, $op:pat) $body:block)*) => {$(
         impl Execute for op::$name {
@@ -39,7 +41,8 @@ macro_rules! instructions {
 }
 use instructions;
 
-/// The second halves of instructions, for the self-hosted helpers that have made an operand primitive.
+/// Natives that finish an instruction. When an operand is an object, a self-hosted helper converts it to a primitive,
+/// which may run a script, and then calls one of these.
 pub static INSTRUCTION_INTRINSICS: &[Member] = &[
     method("$binary", 3, operators::binary),
     method("$unary", 2, operators::unary),
@@ -76,7 +79,7 @@ impl Vm {
         }
     }
 
-    /// The running instruction, which is a `T`.
+    /// The place of the running instruction, which is a `T`, for the caches to note.
     fn site<T: Execute>(&self, empty: Op) -> Site {
         Site { start: self.pc.before::<T>(), end: self.pc, empty }
     }
@@ -88,7 +91,7 @@ impl Vm {
     }
 }
 
-/// The free slots of an object literal. One that starts empty is about to be filled.
+/// How many free slots an object literal gets. An empty literal gets some, since it is probably about to be filled.
 #[inline(always)]
 pub(in crate::vm) fn literal_spare(count: usize, spare: u16) -> usize {
     if count == 0 { usize::from(spare).max(4) } else { spare.into() }

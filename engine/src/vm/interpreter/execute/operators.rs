@@ -6,7 +6,7 @@ use crate::bytecode::{Test, UnaryOp};
 use crate::value::RawStr;
 use crate::vm::Call;
 
-/// These number the operators for the helpers.
+/// An operator is passed to a self-hosted helper as its index in one of these lists.
 const BINARY: [BinaryOp; 18] = [
     Add, Sub, Mul, Div, Rem, Pow, BitAnd, BitOr, BitXor, Shl, Shr, UShr, Eq, NotEq, Lt, LtEq, Gt,
     GtEq,

@@ -1,4 +1,4 @@
-//! Loads, stores and deletions of properties, and what their sites learn from them.
+//! Loads, stores and deletions of properties, and the filling of their instructions' caches.
 
 use super::*;
 use crate::bytecode::{Store, UnaryOp};
@@ -29,20 +29,22 @@ pub(super) fn has_keyed(vm: &mut Vm, call: Call) -> JsResult<Value> {
 }
 
 impl Key {
-    /// In the shared table, a definition must not be taken for an assignment: it sets a bit that addresses lack.
+    /// The key under which a store is cached in the shared table. A definition ignores setters and an assignment does
+    /// not, so they must not share entries: a definition sets the low bit, which no address has.
     fn for_store(self, store: Store) -> u64 {
         self.bits() | u64::from(store == Store::Define)
     }
 }
 
 impl Vm {
-    /// A call that makes `key`, an object, primitive and then does `operation`.
+    /// A call of the helper that converts `key`, an object, to a primitive and then calls the native named `operation`.
     fn with_object_key(&mut self, operation: &str, key: Value, rest: [Value; 4]) -> Step {
         let (helper, operation) = (self.hosted(Helper::WithPrimitiveKey), self.builtin(operation));
         Step::call(helper.into(), operation, &[key, rest[0], rest[1], rest[2], rest[3]])
     }
 
-    /// For a nullish base, an object key is not converted.
+    /// ToPropertyKey, for a primitive. An object gets here only on the way to an error about the base, so it is
+    /// described for the message and not converted, which could run a script.
     fn key_for(&mut self, key: Value) -> JsResult<Key> {
         if !key.is_object() {
             return self.to_property_key(key);
@@ -164,7 +166,7 @@ instructions! {
                 let of_object = if entry.slot & IS_ACCESSOR != 0 { Op::GetAccessor } else { inherited };
                 let monomorphic = if base.is_object() { of_object } else { Op::GetOfPrimitive };
                 let forms = Forms { monomorphic, polymorphic: Op::GetPolymorphic, megamorphic: Op::GetMegamorphic };
-                // SAFETY: they are this instruction's.
+                // SAFETY: the site is this instruction, and the forms are its own.
                 unsafe { vm.learn(site, forms, key.bits(), entry) }
             }
             None => {}
@@ -179,7 +181,7 @@ instructions! {
             let of_primitive = if base.is_string() { Op::MethodOfString } else { Op::MethodOfPrimitive };
             let monomorphic = if base.is_object() { of_object } else { of_primitive };
             let forms = Forms { monomorphic, polymorphic: Op::MethodPolymorphic, megamorphic: Op::MethodMegamorphic };
-            // SAFETY: they are this instruction's.
+            // SAFETY: the site is this instruction, and the forms are its own.
             unsafe { vm.learn(site, forms, key.bits(), entry) }
         }
         vm.set_reg(op.dst.plus(1), base);
@@ -200,7 +202,7 @@ instructions! {
             let of_data = if entry.other == 0 { Op::SetOwn } else { Op::SetNew };
             let monomorphic = if entry.slot & IS_ACCESSOR != 0 { Op::SetAccessor } else { of_data };
             let forms = Forms { monomorphic, polymorphic: Op::SetPolymorphic, megamorphic: Op::SetMegamorphic };
-            // SAFETY: they are this instruction's.
+            // SAFETY: the site is this instruction, and the forms are its own.
             unsafe { vm.learn(site, forms, key.for_store(op.store), entry) }
         }
         vm.proceed(step, Resume::DISCARD)?

@@ -6,7 +6,8 @@ use crate::value::Record;
 use crate::vm::ImportLink;
 
 impl Vm {
-    /// A `scope` or `parent` operand.
+    /// The scope that a `scope` or `parent` operand names. The callee's register stands for the scope that it closed
+    /// over.
     pub(super) fn scope_in(&self, register: Reg) -> Option<Scope> {
         if register == Reg::CALLEE {
             self.function().scope

@@ -5,7 +5,7 @@ use crate::bytecode::{BinaryOp, UnaryOp};
 use crate::value::{BigInt, RawStr, Str, Units, number};
 use crate::vm::runtime::operators::on_numbers;
 
-/// `None` for a NaN too.
+/// Operates on two numbers. `None` if either is no number, or if the result is a NaN, which looks the same.
 #[inline(always)]
 fn on_doubles(left: Value, right: Value, operate: impl FnOnce(f64, f64) -> f64) -> Option<Value> {
     Value::unless_nan(operate(left.number_or_nan(), right.number_or_nan()))
@@ -21,7 +21,7 @@ fn on_ints(
     m.put(op.dst, operate(left, right)?)
 }
 
-/// Two integers are declined, so that their result stays one.
+/// Operates on two doubles, or on a double and an int32. Two int32s are declined, so that their result stays an int32.
 #[inline(always)]
 fn on_some_double(
     m: &mut Machine<'_, op::Binary>,
@@ -42,7 +42,8 @@ fn on_some_double(
     m.put(op.dst, unsafe { Value::from_arithmetic(result) })
 }
 
-/// Takes the form, for integers or for doubles, that suits these operands.
+/// Does the operation, and switches the instruction to the form that suits these operands: for integers, or for
+/// doubles.
 #[inline(always)]
 fn adapt(
     m: &mut Machine<'_, op::Binary>,
@@ -63,7 +64,8 @@ fn adapt(
     m.put(op.dst, result)
 }
 
-/// Each path ends in a dispatch of its own, so that the one for integers runs straight through.
+/// Operates on integers if it can, and else on doubles. Each path has its own dispatch, so the one for integers takes
+/// no jump.
 #[inline(always)]
 fn arithmetic<T>(
     m: &mut Machine<'_, T>,
@@ -79,7 +81,7 @@ fn arithmetic<T>(
     m.put(dst(), on_doubles(left, right, operate)?)
 }
 
-/// A product of zero may be negative.
+/// `None` on overflow, and for a zero with a negative factor, which is `-0` and so no int32.
 #[inline(always)]
 fn multiply(left: i32, right: i32) -> Option<i32> {
     left.checked_mul(right).filter(|&product| product != 0 || left | right >= 0)
@@ -121,7 +123,7 @@ fn ints(m: &Machine<'_, op::Binary>, op: &op::Binary) -> Option<(i32, i32)> {
     })
 }
 
-/// `===`, where bits or tags decide it.
+/// `===`, or `None` if that takes comparing the contents of strings or BigInts.
 #[inline(always)]
 pub(super) fn same(left: Value, right: Value) -> Option<bool> {
     if left == right {
@@ -140,7 +142,7 @@ pub(super) fn same(left: Value, right: Value) -> Option<bool> {
     }
 }
 
-/// An operator that compares, on numbers.
+/// A comparison of two numbers. `None` for any other operand or operator, and for a NaN.
 #[inline(always)]
 pub(super) fn compare(op: BinaryOp, left: Value, right: Value) -> Option<bool> {
     #[inline(always)]
@@ -165,10 +167,10 @@ pub(super) fn compare(op: BinaryOp, left: Value, right: Value) -> Option<bool> {
     }
 }
 
-/// Copying this many units at once is quicker than making the strings on the way.
+/// Up to this many code units, joining all the parts in one copy is quicker than making the intermediate strings.
 const SHORT_TEXT: usize = 64;
 
-/// Out of line, so that its buffer does not cost a handler its sibling call.
+/// `text + int`. It is not inlined, since a buffer on the native stack would cost a handler its sibling call.
 #[inline(never)]
 fn with_digits(vm: &mut Vm, text: Str, int: i32) -> Str {
     let mut digits = itoa::Buffer::new();
@@ -199,7 +201,7 @@ pub(super) fn plain_number(value: Value) -> Option<f64> {
     }
 }
 
-/// What takes a call, but no script and no error.
+/// The binary operations that are too long for a handler, but can neither run a script nor throw. `None` for the rest.
 #[inline(never)]
 fn operate(vm: &mut Vm, op: BinaryOp, left: Value, right: Value) -> Option<Value> {
     match op {

@@ -6,10 +6,10 @@ use crate::bytecode::BinaryOp::{self, Gt, GtEq, Lt, LtEq};
 use crate::bytecode::{Requirement, Test};
 use crate::heap::Kind;
 
-/// Longer strings are compared where the work is counted.
+/// Longer strings are left to `execute`, which charges fuel for comparing them.
 const MAX_COMPARED: usize = 256;
 
-/// A comparison that takes no conversion. Inlined, its locals would cost a handler its sibling call.
+/// A comparison that can run no script. It is not inlined, since its locals would cost a handler its sibling call.
 #[inline(never)]
 pub(super) fn holds(op: BinaryOp, left: Value, right: Value) -> Option<bool> {
     if let (Some(left), Some(right)) = (left.as_flat_string(), right.as_flat_string()) {
@@ -50,7 +50,8 @@ fn loosely_same(left: Value, right: Value) -> Option<bool> {
     }
 }
 
-/// While no object is undetectable, none has to be looked at.
+/// ToBoolean of a constant, an object, an int32 or a string. It takes every object to be truthy: see
+/// `Vm::expect_undetectables`.
 #[inline(always)]
 fn is_truthy(value: Value) -> Option<bool> {
     if value.is_constant() {
@@ -64,7 +65,7 @@ fn is_truthy(value: Value) -> Option<bool> {
     }
 }
 
-/// Against an atom.
+/// Whether `value` equals the instruction's constant, which is an atom. `None` if that takes comparing or converting.
 #[inline(always)]
 fn is_string(value: Value, op: &op::CompareConst) -> Option<bool> {
     if value == { op.right } {
@@ -107,7 +108,7 @@ pub(super) fn instance_of(vm: &Vm, value: Value, target: Value) -> Option<bool> 
     if matches!(object.kind(), Kind::Proxy | Kind::CallableProxy) {
         return None;
     }
-    // Longer chains are walked where the work is counted.
+    // A longer chain is left to `execute`, which charges fuel for walking it.
     for _ in 0..32 {
         match object.prototype() {
             Some(parent) if Some(parent) != prototype => object = parent,
@@ -191,6 +192,6 @@ handlers! {
 
 fallbacks! {
     if_in_otherwise(m, op: Compare, guarded) { m.jump_if(super::elements::has(m.vm, m.get(op.right), m.get(op.left))? == op.when) }
-    /// The values that are seldom tested.
+    /// Doubles, symbols and BigInts, which are seldom tested.
     jump_by_truth(m, op: JumpIf, guarded) { m.jump_if(m.get(op.value).is_truthy() == op.when) }
 }

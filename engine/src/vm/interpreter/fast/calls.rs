@@ -19,7 +19,7 @@ impl<T> Machine<'_, T> {
         (window.0.wrapping_add(size) <= self.vm.stack.end).then_some(())
     }
 
-    /// The window is in the value stack, above the top frame's first two registers.
+    /// Pushes a frame at `window`, which must be in the value stack and above the top frame's first two registers.
     #[inline(always)]
     pub(super) fn push_frame(&mut self, window: Base, argc: u32, resume: Resume) {
         let frame = Frame {
@@ -36,7 +36,7 @@ impl<T> Machine<'_, T> {
         }
     }
 
-    /// Pushes a frame of `code`, which fits, and runs it from `entry`.
+    /// Pushes a frame of `code` and runs it from `entry`. The caller has checked that the frame fits.
     #[inline(always)]
     fn start(
         &mut self,
@@ -72,7 +72,7 @@ impl<T> Machine<'_, T> {
         self.start(code, window, argc, resume(), || code.entry.get())
     }
 
-    /// The first value that the frame does not use.
+    /// The address just past the running frame's registers and arguments.
     #[inline(always)]
     pub(super) fn above(&self) -> Base {
         let frame = self.vm.stack.frame();
@@ -80,7 +80,8 @@ impl<T> Machine<'_, T> {
         Base(self.base.0.wrapping_add(self.code().frame_size.get().max(window_size) as usize))
     }
 
-    /// An implicit call of a script function, above all the frame's registers. `values` is its whole window.
+    /// Calls a script function, such as a getter, for which the compiler reserved no window. `values` are the callee,
+    /// the receiver and the arguments, and are written above all the frame's registers.
     #[inline(always)]
     pub(super) fn call_above<const N: usize>(
         &mut self,
@@ -110,7 +111,7 @@ impl<T> Machine<'_, T> {
         self.start(code, window, argc, Resume::to(dst), || code.entry.get())
     }
 
-    /// Whether a call may push a frame, rather than replace one.
+    /// `None` for a tail call so deep that it must replace its frame, which no handler does.
     #[inline(always)]
     pub(super) fn may_push(&self, tail: bool) -> Option<()> {
         (self.vm.stack.depth() < SHALLOW_DEPTH || !tail).then_some(())
@@ -137,7 +138,7 @@ impl<T> Machine<'_, T> {
         self.start(code, self.base.at(window), argc.into(), Resume::to(dst), || code.entry.get())
     }
 
-    /// Pops the top frame, which carries no watermark, and makes its caller the running one.
+    /// Pops the top frame, and gives the pc of its caller. The frame must not have the `CHECKPOINT` flag.
     #[inline(always)]
     pub(super) fn pop_frame(&mut self) -> Pc {
         let caller_pc = self.vm.stack.frame().caller_pc;
@@ -175,7 +176,7 @@ impl<T> Machine<'_, T> {
     }
 }
 
-/// The elements, if they have no holes and are too few for their copying to count as work.
+/// An array's elements, if it has no holes and is so short that copying them need not be charged as fuel.
 #[inline(always)]
 pub(super) fn short_list<'a>(array: Object) -> Option<&'a [Value]> {
     Some(elements_of(array))
@@ -190,7 +191,7 @@ handlers! {
         m.may_push(op.tail)?;
         m.enter(m.get(op.window), m.base.at(op.window), op.argc.into(), || Resume::to(op.dst))
     }
-    /// Without `call` itself, the window is the one to make.
+    /// `f.call(receiver, …)`. Skipping the first value of its window leaves exactly the window for calling `f`.
     CallCall(m, op: CallMethod, guarded) else super::natives::call_native_by_call {
         super::natives::is_inline(m.get(op.window), Inline::Call)?;
         m.may_push(op.tail)?;

@@ -8,7 +8,7 @@ use crate::vm::interpreter::frame::{Mode, Resume, flag};
 use crate::vm::{Coroutine, CoroutineKind, Inline};
 
 impl<T> Machine<'_, T> {
-    /// Moves the top frame to its coroutine, and gives `result` to its caller.
+    /// Saves the top frame in its coroutine, pops it, and gives `result` to its caller.
     #[inline(always)]
     fn park(&mut self, phase: Phase, result: Value) -> Option<Next> {
         let coroutine = self.get(self.code().coroutine.get()).downcast::<Coroutine>()?;
@@ -21,7 +21,7 @@ impl<T> Machine<'_, T> {
         self.finish_parking(coroutine, phase, result)
     }
 
-    /// The registers have been saved, and the frame carries no watermark.
+    /// The rest of [`Self::park`], once the registers are saved. The frame must not have the `CHECKPOINT` flag.
     #[inline(always)]
     fn finish_parking(
         &mut self,

@@ -16,7 +16,7 @@ macro_rules! form_names {
 const FORM_NAMES: [&str; FORM_COUNT] = for_each_instruction!(form_names);
 
 thread_local! {
-    /// The latest opcode to be dispatched, and how many of its instructions have begun since.
+    /// The opcode last dispatched, and how many instructions have begun since: more than one in a sequence.
     static RUNNING: Cell<(usize, usize)> = const { Cell::new((0, 0)) };
     /// By opcode: the most of its instructions that one dispatch has begun.
     static FURTHEST: [Cell<usize>; OPCODES] = const { [const { Cell::new(0) }; OPCODES] };

@@ -9,13 +9,13 @@ use crate::value::Key;
 use crate::vm::code::cache::shape_tells;
 use crate::vm::{Inline, Names};
 
-/// A negative integer, or a value that is no integer, becomes an index past any end.
+/// A key as an index. Any value but a non-negative int32 gives one so large that the bounds check rejects it.
 #[inline(always)]
 fn index_of(key: Value) -> usize {
     key.bits() as usize
 }
 
-/// The key that a value is, if that takes no allocation.
+/// `key` as a property key, if converting it takes no allocation or search.
 #[inline(always)]
 fn known_key(key: Value) -> Option<Key> {
     match key.as_number() {
@@ -38,10 +38,11 @@ fn key_of(vm: &mut Vm, key: Value) -> Option<Key> {
     })
 }
 
-/// A plain own or inherited property, or a hole if there is none.
+/// The value of an own or inherited data property, or a hole if there is no such property. `None` for anything harder,
+/// such as a getter.
 #[inline(always)]
 fn lookup(names: &Names, mut object: Object, key: Key) -> Option<Value> {
-    // Longer chains are walked where the work is counted.
+    // A longer chain is left to `execute`, which charges fuel for walking it.
     for _ in 0..16 {
         let shape = object.shape();
         let stored = match key.as_index() {
@@ -122,7 +123,7 @@ fn forms(kind: Kind) -> Option<(Op, Op)> {
     })
 }
 
-/// Whether a new element needs only to be written.
+/// Whether an element can be added by just writing it: nothing forbids it, and no setter or cache could be concerned.
 #[inline(always)]
 pub(super) fn takes_elements(vm: &Vm, object: Object) -> bool {
     !object.has(flag::ODD_ELEMENTS | flag::NOT_EXTENSIBLE | flag::PROTOTYPE)
@@ -142,7 +143,7 @@ fn get_any(vm: &mut Vm, base: Value, key: Value) -> Option<Value> {
 }
 
 impl<T> Machine<'_, T> {
-    /// An array that may be iterated without an iterator.
+    /// The array in `register`, if it can be iterated by index. See `Vm::as_iterable_array`.
     #[inline(always)]
     pub(super) fn iterable_array(&self, register: Reg) -> Option<Object> {
         let (array, realm) = (self.get(register).as_object()?, self.code().realm);
@@ -256,7 +257,7 @@ handlers! {
     ForInNext(m, op: ForInNext) else for_in_next_if_present {
         let (keys, index) = (m.object(op.state.plus(1)), m.get(op.state.plus(2)));
         let Some(&key) = elements_of(keys).get(index_of(index)) else { return m.jump(op.done) };
-        // While its shape has that list, the object has all those keys.
+        // If the object's shape still caches this very list of keys, none of them has been deleted.
         m.object(op.state).shape().key_cache().filter(|&list| list == keys)?;
         m.set(op.state.plus(2), Value::int(index.bits() as i32 + 1));
         m.put(op.dst, key)

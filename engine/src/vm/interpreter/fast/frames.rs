@@ -3,7 +3,7 @@
 use super::*;
 use crate::vm::interpreter::frame::flag;
 
-/// The object that `new` makes, if its shape is known and a cell is at hand.
+/// The object that `new` makes. `None` if its shape is not known yet, or allocating it would take the slow path.
 #[inline(always)]
 pub(super) fn new_this(vm: &mut Vm, new_target: Value) -> Option<Object> {
     let shape = new_target.as_function()?.instance_shape()?;
@@ -12,7 +12,7 @@ pub(super) fn new_this(vm: &mut Vm, new_target: Value) -> Option<Object> {
 }
 
 impl<T> Machine<'_, T> {
-    /// In a function that starts with `EnterVariadic`.
+    /// Every argument of the running function, which must have begun with `EnterVariadic`.
     #[inline(always)]
     pub(super) fn all_arguments<'a>(&self) -> &'a [Value] {
         let frame = self.vm.stack.frame();

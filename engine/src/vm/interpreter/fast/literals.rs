@@ -1,4 +1,4 @@
-//! Objects, arrays and closures, while the heap has a cell at hand.
+//! Making objects, arrays and closures. Most of these decline when allocation would take its slow path.
 
 use super::*;
 use crate::object::Shape;

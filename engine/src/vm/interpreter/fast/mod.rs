@@ -1,9 +1,12 @@
 //! Handlers: the common case of each hot instruction, and the dispatch between them.
 //!
-//! A handler either finishes its instruction and goes on to the next, or changes nothing that matters and gives `None`.
-//! Then its `else` handler has a try, and last of all the instruction's whole meaning in `execute`, which returns to
-//! the driver loop. A handler should call nothing, and so save no registers: what needs a call has a fallback handler,
-//! which is [`guarded`].
+//! A handler either finishes its instruction and goes on to the next, or *declines*: it gives `None`, having changed
+//! nothing that a script could see. Then the handler named after its `else` is tried, and last of all the complete
+//! implementation in `execute`, which returns to the driver loop.
+//!
+//! A handler goes on by a *sibling call*: a call in tail position, which the optimiser turns into a jump. A handler
+//! that calls nothing else needs no native frame and saves no machine registers. So a case that does need a call goes
+//! in a separate fallback handler, which is marked [`guarded`].
 #![allow(non_snake_case, reason = "a handler is named after its opcode")]
 
 mod arithmetic;
@@ -35,7 +38,7 @@ use std::sync::Arc;
 type Handler = unsafe fn(&mut Vm, Pc, Base);
 pub(in crate::vm) type Table = [Handler; FORM_COUNT + sequences::SEQUENCES.len()];
 
-/// The address of a frame's first register. It is void once the value stack may have grown.
+/// The address of a frame's first register. It must not be used after anything that may grow the value stack.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
 pub(in crate::vm) struct Base(*mut Value);
@@ -47,10 +50,10 @@ impl Base {
     }
 }
 
-/// Proof that a handler has passed control on.
+/// Only the methods that pass control on make one of these, so a handler cannot succeed without doing so.
 struct Next(());
 
-/// An instruction, whose operands are loaded only where they are used.
+/// A pointer to the running instruction. Unlike a copy, it lets each operand be loaded only where it is used.
 struct Operands<T>(*const T);
 
 impl<T> std::ops::Deref for Operands<T> {
@@ -63,13 +66,15 @@ impl<T> std::ops::Deref for Operands<T> {
     }
 }
 
-/// What a handler of the instruction `T` works with. The verifier has proved that its registers lie in the frame, and
-/// that its jumps land on instructions; the compiler keeps scopes and iterator records where it says.
+/// What a handler of the instruction `T` works with.
+///
+/// Its methods check nothing. The verifier has proved that the instruction's registers lie in the frame and that its
+/// jumps land on instructions, and the compiler is trusted to keep scopes and iterator records where the operands say.
 struct Machine<'a, T> {
     vm: &'a mut Vm,
     pc: Pc,
     base: Base,
-    /// What runs the next instruction. It is a constant, and so is inlined.
+    /// Runs the next instruction: by dispatch or, inside a sequence, directly. It is a constant, and so is inlined.
     then: Handler,
     layout: PhantomData<T>,
 }
@@ -102,7 +107,8 @@ unsafe fn dispatch(vm: &mut Vm, pc: Pc, base: Base) -> Option<Next> {
     Some(Next(()))
 }
 
-/// How much native stack lost sibling calls may take before a handler gives it back.
+/// A sibling call that the optimiser leaves as a real call is *lost*, and leaves a frame on the native stack. Once such
+/// frames take this many bytes, a guarded handler returns to the driver loop, which frees them all.
 const MAX_PILE: usize = 8 << 10;
 
 /// Comes first in a handler that calls other functions, and says whether it must return instead. The driver loop then
@@ -111,8 +117,8 @@ const MAX_PILE: usize = 8 << 10;
 /// - such a handler may have a native frame that its last call does not reuse, and those frames have piled up;
 /// - it may take long, and a stop is due.
 ///
-/// One test serves for both: while a stop is possible, `native_mark` has its top bit flipped, which looks like a huge
-/// pile until the slow path flips it back.
+/// One comparison tests for both. While a stop is possible, `native_mark` has its top bit flipped, so the pile looks
+/// huge and [`must_return`] is called, which flips the bit back and looks properly.
 #[inline(always)]
 fn guarded(vm: &mut Vm, pc: Pc) -> bool {
     let pile = vm.native_mark.wrapping_sub(stack_pointer());
@@ -122,7 +128,7 @@ fn guarded(vm: &mut Vm, pc: Pc) -> bool {
 #[cold]
 #[inline(never)]
 fn must_return(vm: &mut Vm, pc: Pc, pile: usize) -> bool {
-    // A nested run leaves its own mark behind, which at worst reads as a pile.
+    // After a nested run, `native_mark` is that run's. At worst this causes a needless return to the driver loop.
     let must = pile ^ vm.watch.top_bit() > MAX_PILE || vm.stop.is_due_roughly();
     if must {
         vm.pc = pc;
@@ -130,7 +136,7 @@ fn must_return(vm: &mut Vm, pc: Pc, pile: usize) -> bool {
     must
 }
 
-/// What follows an instruction that is not inside a sequence.
+/// Dispatches on the next opcode. It is `Machine::then` for an instruction that is not inside a sequence.
 #[inline(always)]
 unsafe fn any_instruction(vm: &mut Vm, pc: Pc, base: Base) {
     // SAFETY: as for a handler.
@@ -174,7 +180,7 @@ impl<T> Machine<'_, T> {
         unsafe { std::slice::from_raw_parts(self.base.at(first).0, count) }
     }
 
-    /// An object that the compiler put in a register.
+    /// The object in a register, where the compiler guarantees one.
     #[inline(always)]
     fn object(&self, register: Reg) -> Object {
         debug_assert!(self.get(register).is_object());
@@ -257,7 +263,7 @@ impl<T> Machine<'_, T> {
         Some(Next(()))
     }
 
-    /// Goes on at `pc` in the top frame, which is at `base`, through a safepoint.
+    /// Counts one safepoint, and goes on at `pc` in the top frame, whose registers are at `base`.
     #[inline(always)]
     fn safepoint_at(&mut self, pc: Pc, base: Base) -> Option<Next> {
         self.count_and_go(-1, pc, base)
@@ -276,11 +282,11 @@ impl<T> Machine<'_, T> {
 
     #[inline(always)]
     fn jump(&mut self, by: Displacement) -> Option<Next> {
-        // Only a backward jump is a safepoint. Its sign counts it, with no branch.
+        // Only a backward jump is a safepoint. The shift gives -1 for one and 0 otherwise, so no branch is needed.
         self.count_and_go(by.0 >> 31, self.end().plus(by.0 as isize), self.base)
     }
 
-    /// For an instruction that ends with its label.
+    /// Jumps or goes on. The instruction's last operand must be its label.
     #[inline(always)]
     fn jump_if(&mut self, taken: bool) -> Option<Next> {
         // SAFETY: only such instructions use this.
@@ -291,7 +297,7 @@ impl<T> Machine<'_, T> {
         }
     }
 
-    /// Leaves the rest to `work`, which finds the VM as the code in `execute` does.
+    /// Has `work` finish the instruction, with `vm.pc` past it as in `execute`, and returns to the driver loop.
     #[inline(always)]
     fn finish_slowly(&mut self, work: impl FnOnce(&mut Vm) -> JsResult<()>) -> Option<Next> {
         self.vm.pc = self.end();
@@ -299,7 +305,7 @@ impl<T> Machine<'_, T> {
         Some(Next(()))
     }
 
-    /// Gives the instruction another of its forms.
+    /// Changes the instruction's opcode to another of its forms, whose handler runs from the next time on.
     #[inline(always)]
     fn become_form(&mut self, form: Op) {
         // SAFETY: an instruction starts with its opcode.
@@ -325,7 +331,7 @@ fn slots_of<'a>(array: Object) -> &'a [Slot] {
     unsafe { array.dense_slots() }
 }
 
-/// The last resort of every handler.
+/// Runs the instruction's complete implementation in `execute`. It is the last resort of every handler.
 #[cold]
 #[inline(never)]
 unsafe fn defer<T: Execute>(vm: &mut Vm, pc: Pc, _: Base) {
@@ -339,11 +345,12 @@ unsafe fn defer<T: Execute>(vm: &mut Vm, pc: Pc, _: Base) {
     vm.failure = instruction.execute(vm).err();
 }
 
-/// Defines handlers that are only ever another's `else`.
+/// Defines handlers that have no opcode, and are reached only as the `else` of another. An entry reads `name(machine,
+/// operands: Layout[, guarded]) [else fallback] { body }`.
 macro_rules! fallbacks {
     (@else $layout:ident) => { defer::<op::$layout> };
     (@else $layout:ident $fallback:path) => {{
-        /// Tells the optimiser which way each of the handler's tests goes.
+        /// Calling the fallback through a cold function tells the optimiser that the handler's tests mostly pass.
         #[cold]
         #[inline(never)]
         unsafe fn seldom(vm: &mut Vm, pc: Pc, base: Base) {
@@ -407,7 +414,7 @@ macro_rules! deferred_table {
     }};
 }
 
-/// With this table every instruction returns to the driver loop.
+/// A table with no fast handlers: each instruction runs as `execute` has it, and returns to the driver loop.
 const DEFERRED: Table = for_each_instruction!(deferred_table);
 
 pub(in crate::vm) const HANDLERS: Table = {
@@ -463,7 +470,8 @@ impl Vm {
         self.failure.take().map_or(Ok(()), Err)
     }
 
-    /// From now on an object may be falsy, or loosely equal to `null`.
+    /// Replaces the handlers which assume that every object is truthy and not loosely equal to `null`. Called when the
+    /// first object with `[[IsHTMLDDA]]` is made.
     pub(in crate::vm) fn expect_undetectables(&mut self) {
         for form in
             [Op::JumpIfTruthy, Op::JumpIfFalsy, Op::JumpIfLooselyNull, Op::JumpIfNotLooselyNull]
@@ -473,7 +481,8 @@ impl Vm {
         self.break_up_sequences();
     }
 
-    /// DetachArrayBuffer. From now on, the handlers of typed arrays look at the buffer.
+    /// DetachArrayBuffer. The quickest handlers for typed arrays assume that no buffer is detached, so they are
+    /// replaced by ones that check.
     pub fn detach(
         &mut self,
         buffer: crate::object::Instance<crate::object::Buffer>,

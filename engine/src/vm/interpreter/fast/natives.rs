@@ -1,6 +1,6 @@
 //! Call caches: a site that has called a native goes straight to its function, and runs the hottest inline.
 //!
-//! An inlined case can neither throw nor call, so no trace misses its frame.
+//! An inlined built-in has no frame. That cannot show in a trace, since the inlined cases neither throw nor call.
 
 use super::calls::{TailCall, TailCallMethod};
 use super::*;

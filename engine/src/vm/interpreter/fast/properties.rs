@@ -1,4 +1,5 @@
-//! Named properties, through the caches. An entry that applies proves that its slot exists.
+//! Named properties, through the caches. Slots are read unchecked: if a cache entry applies to an object, its slot
+//! exists.
 
 use super::*;
 use crate::heap::Kind;
@@ -35,7 +36,7 @@ fn inherited(vm: &Vm, cache: &PropertyCache) -> Option<Value> {
     (cache.epoch == vm.epoch()).then(|| field(holder(cache), cache.slot).get())
 }
 
-/// What the slot of an entry that applies holds.
+/// The value in the slot that a cache entry names: the receiver's own, or a prototype's. The entry must apply.
 #[inline(always)]
 fn content(receiver: Value, entry: &PropertyCache, slot: u32) -> Value {
     // SAFETY: only an object has own properties.
@@ -58,7 +59,7 @@ fn among<'a>(cache: &PropertyCache, shape: usize, epoch: u32) -> Option<&'a Prop
 }
 
 impl<T> Machine<'_, T> {
-    /// What the caches know a receiver by.
+    /// What a cache entry's `shape` is compared with: an object's shape, or a primitive's [`primitive_identity`].
     #[inline(always)]
     fn identity(&self, receiver: Value) -> Option<usize> {
         receiver.as_object().map(shape_of).or_else(|| {
@@ -157,7 +158,7 @@ impl Machine<'_, op::GetProp> {
     }
 }
 
-/// Inlined, its locals would cost a handler its sibling calls.
+/// It is not inlined, since its locals would cost a handler its sibling calls.
 #[inline(never)]
 fn call_native_getter(vm: &mut Vm, getter: Value, receiver: Value, resume: Resume) {
     vm.failure = vm.push_call(getter, receiver, &[], resume).err();
@@ -197,7 +198,7 @@ handlers! {
     }
     GetOtherLength(m, op: GetProp, guarded) {
         let receiver = m.get(op.object);
-        // A site that has not seen a typed array lately is about to learn of one.
+        // Declining lets `execute` specialise this site for typed arrays, unless it has done so in this epoch.
         if receiver.as_typed_array().is_some() && op.cache.epoch != m.vm.epoch() {
             return None;
         }
@@ -308,7 +309,8 @@ fallbacks! {
         object.grow_slots(m.vm);
         m.add_property(object, &entry, m.get(op.value))
     }
-    /// A site that sees subclasses keeps the first shape.
+    /// A private field of an object with another shape than the cached one, as a subclass's instance has. It is looked
+    /// up, and the cache is left alone.
     get_private_elsewhere(m, op: GetPrivate, guarded) {
         let object = m.get(op.object).as_object().filter(|_| op.cache.shape != 0)?;
         m.put(op.dst, object.stored_property(m.get(op.name).as_symbol()?.into())?.value)

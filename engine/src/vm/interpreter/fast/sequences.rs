@@ -1,8 +1,9 @@
-//! Runs of instructions that one handler takes, with no dispatch in between.
+//! Sequences, also known as superinstructions: runs of instructions that one handler executes with no dispatch in
+//! between.
 //!
-//! Only the first opcode changes, so a jump may still land on the others, and each may still take another form: the
-//! handler checks before it goes on. Forms settle only as code runs, so a function is searched for sequences when the
-//! countdown runs out in it.
+//! Only the first instruction's opcode is changed. So a jump may still land on the others, and each may still change
+//! its form, which the handler checks before it goes on. Instructions find their forms only by running, so a function
+//! is searched for sequences once it is hot: when the countdown runs out in it.
 
 use super::arithmetic::*;
 use super::branches::*;
@@ -54,7 +55,8 @@ macro_rules! sequences {
     ),*]};
 }
 
-/// The runs that libraries and the callback built-ins execute most, by first form. Of two that start alike, the longer comes first.
+/// The runs that libraries and the built-ins with callbacks execute most, grouped by first form. The first match wins,
+/// so of two that start alike the longer comes first.
 pub(super) const SEQUENCES: &[Sequence] = sequences! {
     Add Increment IfLt, Add BitOrInt, Add GetUint8, Add Return, Add ShrInt,
     AddInt BitOrInt, AddInt GetKeyed, AddInt IfLt, AddInt ShrInt,
@@ -132,7 +134,7 @@ pub(super) const SEQUENCES: &[Sequence] = sequences! {
     ToNumber Increment GetKeyed, ToNumber Increment,
 };
 
-/// By form: which of the sequences start with it.
+/// For each form, the range of `SEQUENCES` that start with it.
 static STARTING_WITH: [(u16, u16); FORM_COUNT] = {
     let (mut ranges, mut index) = ([(0, 0); FORM_COUNT], 0);
     while index < SEQUENCES.len() {
@@ -158,7 +160,8 @@ impl Op {
 }
 
 impl Vm {
-    /// Notes that the running function is hot. It is searched ever more rarely, until the caches are next emptied.
+    /// Called when the countdown runs out, which shows the running function to be hot. On the 1st, 4th, 16th… time
+    /// since the caches were last emptied, searches it for sequences and fuses them.
     pub(in crate::vm) fn sample(&mut self) {
         let code = self.code();
         let Some(linked) = code.linked.get() else { return };
@@ -182,7 +185,7 @@ impl Vm {
                     .all(|(at, &form)| at < length && form_at(at) == form)
             });
             let forms = found.map_or(1, |sequence| SEQUENCES[sequence].forms.len() as u32);
-            // SAFETY: each keeps its form.
+            // SAFETY: each instruction gets its own form, or a sequence that starts with that form.
             unsafe {
                 (index + 1..index + forms).for_each(|at| linked.pc(at).write(form_at(at)));
                 linked
@@ -193,7 +196,8 @@ impl Vm {
         }
     }
 
-    /// For when some form's handler has been replaced: from now on a sequence runs only its first instruction.
+    /// Makes every sequence run only its first instruction. Called when a form's handler is replaced, since the
+    /// sequences have the old one inlined.
     pub(super) fn break_up_sequences(&mut self) {
         for (index, sequence) in SEQUENCES.iter().enumerate() {
             self.handlers[FORM_COUNT + index] = self.handlers[sequence.forms[0].index()];
