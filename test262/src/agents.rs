@@ -1,7 +1,7 @@
 //! `$262.agent`: engines on other threads, which share memory with the test's.
 
-use cairn::unstable::{self, SharedMemory};
 use cairn::{CancelHandle, Context, Engine, Error, Function, IntoJs, Object, Result, Value};
+use cairn::{SharedMemory, unstable};
 use std::collections::VecDeque;
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
@@ -97,7 +97,7 @@ impl Shared {
         })?;
         // An agent's thread ends by itself when it has nothing left to do.
         object.set_function(cx, "leaving", |_, ()| Ok(()))?;
-        unstable::set_can_block(cx, true);
+        cx.set_can_block(true);
         crate::host::install(cx, mpsc::channel().0)?.set(cx, "agent", object)
     }
 }

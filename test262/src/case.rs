@@ -149,7 +149,7 @@ impl Suite {
         let mut engine =
             Engine::builder().module_loader(FileLoader::new()).time_limit(time_left).build();
         let (agents, (print, printed)) = (Agents::default(), mpsc::channel());
-        unstable::set_can_block(&mut engine, !test.has(Flag::CanBlockIsFalse));
+        engine.set_can_block(!test.has(Flag::CanBlockIsFalse));
         let agent = agents.controller(&mut engine)?;
         host::install(&mut engine, print)?.set(&mut engine, "agent", agent)?;
         for name in test.includes() {

@@ -2,8 +2,7 @@
 
 use super::raw::{self, Native};
 use super::{Context, Object, Result, Value};
-use crate::builtins::{array_buffer, atomics};
-use std::sync::Arc;
+use crate::builtins::atomics;
 
 /// Turns the property caches and the call caches on or off, to measure what they gain. Call it before any script runs.
 pub fn set_caches(cx: &mut Context, properties: bool, calls: bool) {
@@ -17,30 +16,7 @@ pub fn new_undetectable(cx: &mut Context) -> Object {
     Object(cx.create(|vm| vm.new_undetectable(&NATIVE).into()))
 }
 
-/// Sets whether `Atomics.wait` may block the thread.
-pub fn set_can_block(cx: &mut Context, can_block: bool) {
-    atomics::set_can_block(cx.vm(), can_block);
-}
-
 /// Blocks until an `Atomics.waitAsync` is over, and runs the jobs. Returns false if none was under way.
 pub fn wait_for_async_waiter(cx: &mut Context) -> Result<bool> {
     cx.operate(|cx| cx.attempt(atomics::wait_for_async_waiter).map(Value::from))
-}
-
-/// The memory of a `SharedArrayBuffer`, on its way to another engine.
-#[derive(Clone)]
-pub struct SharedMemory(Arc<raw::Memory>);
-
-impl super::FromJs for SharedMemory {
-    fn from_js(value: Value, cx: &mut Context) -> Result<SharedMemory> {
-        let buffer = cx.unroot(&value)?.downcast::<raw::Buffer>().map(|buffer| buffer.get(cx.vm()));
-        let memory = buffer.and_then(raw::Buffer::shared_memory).cloned().map(SharedMemory);
-        memory.ok_or_else(|| cx.mismatch("a SharedArrayBuffer", &value))
-    }
-}
-
-impl super::IntoJs for SharedMemory {
-    fn into_js(self, cx: &mut Context) -> Result<Value> {
-        Ok(cx.create(|vm| array_buffer::from_memory(vm, self.0).into()))
-    }
 }

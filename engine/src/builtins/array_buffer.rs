@@ -92,6 +92,18 @@ pub fn new(vm: &mut Vm, length: u64) -> JsResult<Instance<Buffer>> {
     Ok(from_memory(vm, memory))
 }
 
+/// Memory like that of a buffer which is neither shared nor detached, with the same bytes.
+pub fn copy_memory(vm: &mut Vm, buffer: Instance<Buffer>) -> JsResult<Arc<Memory>> {
+    let memory = buffer.get(vm).memory().expect("it is attached");
+    let (length, maximum) = (memory.len(), memory.is_resizable().then_some(memory.capacity()));
+    let mut copy = Memory::new(length, maximum, false)?;
+    let target = copy.bytes_mut();
+    in_steps(vm, length, |vm, part| {
+        buffer.get(vm).read(part.clone(), |bytes| target[part].copy_from_slice(bytes));
+    })?;
+    Ok(Arc::new(copy))
+}
+
 /// <https://tc39.es/ecma262/#sec-arraybuffer-length>
 fn construct<const SHARED: bool>(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let (new_target, [length, options]) = (vm.require_new(call)?, vm.arguments(call));

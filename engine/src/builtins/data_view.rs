@@ -33,9 +33,9 @@ pub static PROTOTYPE: Intrinsic = prototype! {
 #[trace(name = "DataView")]
 pub struct DataView {
     pub buffer: Instance<Buffer>,
-    offset: usize,
+    pub offset: usize,
     /// `None` if it tracks the length of its buffer.
-    length: Option<usize>,
+    pub length: Option<usize>,
 }
 
 impl Payload for DataView {

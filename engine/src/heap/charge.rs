@@ -51,6 +51,12 @@ impl Heap {
         Ok(())
     }
 
+    /// Adds bytes that a cell has just given up. It cannot fail, since the next collection counts them only here.
+    pub fn move_to_charge(&mut self, charge: &mut Charge, bytes: usize) {
+        charge.bytes += bytes;
+        charge.total.fetch_add(bytes, Ordering::Relaxed);
+    }
+
     /// An empty list with room for `capacity` items, which is a number that a script chooses.
     #[inline]
     pub fn working_list<T>(&mut self, capacity: usize) -> Result<WorkingList<T>, Refused> {

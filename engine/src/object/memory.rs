@@ -124,8 +124,13 @@ impl Memory {
             && self.length.fetch_update(Ordering::SeqCst, Ordering::SeqCst, change).is_ok()
     }
 
+    pub fn bytes_mut(&mut self) -> &mut [u8] {
+        // SAFETY: they are initialised, and no buffer or other thread has this memory.
+        unsafe { std::slice::from_raw_parts_mut(self.start(), self.len()) }
+    }
+
     /// The bytes of shared memory.
-    pub(super) fn shared_bytes(&self) -> Option<&[AtomicU8]> {
+    pub fn shared_bytes(&self) -> Option<&[AtomicU8]> {
         // SAFETY: they are initialised, and shared memory never shrinks.
         self.is_shared
             .then(|| unsafe { std::slice::from_raw_parts(self.start().cast(), self.len()) })

@@ -3,6 +3,7 @@
 mod bigints;
 mod charges;
 mod classes;
+mod clones;
 mod compiling;
 mod containers;
 mod debugging;

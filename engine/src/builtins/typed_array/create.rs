@@ -28,6 +28,18 @@ pub fn bytes_of(vm: &mut Vm, buffer: Instance<Buffer>) -> JsResult<TypedArray> {
     view_of_buffer(vm, prototype, Kind::Uint8Array, buffer, Value::UNDEFINED, Value::UNDEFINED)
 }
 
+/// A view of the running realm. Without a `length`, it goes to the end of the buffer.
+pub fn view(
+    vm: &mut Vm,
+    kind: Kind,
+    buffer: Instance<Buffer>,
+    offset: usize,
+    length: Option<usize>,
+) -> JsResult<TypedArray> {
+    let (prototype, length) = (vm.intrinsic(class(kind).prototype), length.map(Value::from));
+    view_of_buffer(vm, prototype, kind, buffer, offset.into(), length.unwrap_or_default())
+}
+
 pub fn copy_of(vm: &mut Vm, array: TypedArray, length: usize) -> JsResult<TypedArray> {
     let copy = new(vm, array.kind(), length)?;
     edit::copy_elements(vm, array, 0..length, copy, 0)?;
