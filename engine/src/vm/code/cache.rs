@@ -1,7 +1,13 @@
-//! The caches inside instructions, and how they are filled.
+//! Inline caches: what a property or global instruction remembers about its last lookups, and how it learns that.
 //!
-//! A property or global cache is weak: it refers only to cells that are old or that its receiver keeps alive, and every
-//! major collection empties it. An entry that looks past the receiver's own shape also names its epoch.
+//! A *site* is one such instruction. It starts empty, becomes *monomorphic* with one entry stored in the instruction,
+//! *polymorphic* with a few in a box, and finally *megamorphic*, when it uses a table that all such sites share.
+//!
+//! An entry applies to a receiver with the entry's shape. If the lookup also passed through prototypes, the entry
+//! applies only while the engine's epoch is the one that it recorded: see `Space::invalidate`.
+//!
+//! The collector does not trace entries. That is safe because they refer only to cells that are old or that the
+//! receiver keeps alive, and every major collection empties them.
 
 use super::encoding::{Op, Pc};
 use crate::heap::{CellPtr, Trace, Visitor};
@@ -13,16 +19,17 @@ use crate::vm::{JsResult, Realm, Step, Vm};
 /// How many shapes a site holds before it turns to the shared table.
 pub const POLYMORPHIC_ENTRIES: usize = 4;
 const SHARED_ENTRIES: usize = 4096;
-/// In a load's `slot`.
+/// Set in an entry's `slot` if the slot holds a getter and a setter, not a value.
 pub const IS_ACCESSOR: u32 = 1 << 31;
 
 #[derive(Clone, Copy)]
 #[repr(C, packed(2))]
 pub struct PropertyCache {
-    /// The receiver's, or a [`primitive_identity`].
+    /// The address of the receiver's shape, or a [`primitive_identity`]. 0 in an empty entry.
     pub shape: usize,
-    /// 0 for an own property. Otherwise the object that a load finds it in, or the shape that a store leads to. A
-    /// polymorphic site has the address of its entries here, and a megamorphic or private one its key.
+    /// 0 for an own property. Otherwise the prototype in which a load finds the property, or the new shape when a store
+    /// adds it. A polymorphic site keeps the address of its entries here instead, and a megamorphic or private one its
+    /// key.
     pub other: usize,
     pub slot: u32,
     pub epoch: u32,
@@ -31,6 +38,7 @@ pub struct PropertyCache {
 impl PropertyCache {
     pub const EMPTY: PropertyCache = PropertyCache { shape: 0, other: 0, slot: 0, epoch: 0 };
 
+    /// Whether the entry can be reused: it is empty, or its shape belongs to no object any more.
     fn is_vacant(&self) -> bool {
         // SAFETY: an entry's shape has been promoted, and lives until the caches are emptied.
         let shape = || unsafe { Shape::from_cell(CellPtr::at(self.shape)) };
@@ -43,7 +51,8 @@ impl PropertyCache {
     }
 }
 
-/// Stands for the shape of a string, number or boolean. It is no cell's address.
+/// What a cache records in place of a shape for a string, a number or a boolean. It differs by type and by realm, and
+/// is unaligned, so it equals no shape's address.
 #[inline(always)]
 pub fn primitive_identity(value: Value, realm: Record<Realm>) -> Option<usize> {
     let kinds = [value.is_string(), value.is_number(), value.as_boolean().is_some()];
@@ -53,7 +62,7 @@ pub fn primitive_identity(value: Value, realm: Record<Realm>) -> Option<usize> {
 #[derive(Clone, Copy)]
 #[repr(C, packed(2))]
 pub struct GlobalCache {
-    /// The address of the slot, and the object that has it.
+    /// The address of the variable's slot. The write barrier also needs `owner`, the object that has the slot.
     pub field: usize,
     pub owner: usize,
     pub epoch: u32,
@@ -63,7 +72,8 @@ impl GlobalCache {
     pub const EMPTY: GlobalCache = GlobalCache { field: 0, owner: 0, epoch: 0 };
 }
 
-/// What a literal is made from, which its code keeps alive. It starts as a hole.
+/// What a literal instruction builds once and reuses: a shape, a model array, a compiled pattern or a template object.
+/// It is a hole until the first run, and the code keeps it alive.
 #[derive(Clone, Copy)]
 #[repr(C, packed(2))]
 pub struct LiteralCache {
@@ -107,26 +117,28 @@ impl SharedTable {
     }
 }
 
-/// An instruction whose cache, which ends it, has been filled.
+/// Where an instruction with a cache lies, so that the cache can be emptied again. The cache is its last field.
 #[derive(Clone, Copy)]
 pub struct Site {
     pub start: Pc,
     pub end: Pc,
-    /// Its opcode when empty.
+    /// The instruction's opcode while its cache is empty.
     pub empty: Op,
 }
 
 pub struct Caches {
     pub(in crate::vm) loads: SharedTable,
     pub(in crate::vm) stores: SharedTable,
-    /// Whether property and global sites learn, and whether call sites do. They are turned off to measure them.
+    /// Whether property and global sites fill their caches, and (`calls`) whether call sites do. The benchmark turns
+    /// each off to measure what it is worth.
     pub properties: bool,
     pub calls: bool,
     /// How many calls of natives have missed the call cache.
     pub slow_native_calls: u64,
-    /// How often they have been emptied.
+    /// How many times the caches have been emptied.
     pub(in crate::vm) generation: u32,
-    /// Its one slot is `undefined`: a missing property is found here.
+    /// An object whose one slot is `undefined`. An entry for a missing property points here, and so needs no special
+    /// case.
     nothing: Object,
     sites: Vec<Site>,
     #[allow(clippy::vec_box, reason = "sites hold their addresses")]
@@ -187,7 +199,8 @@ impl Caches {
     }
 }
 
-/// Whether a key that the shape lacks is surely one that the object lacks.
+/// Whether an object with this shape lacks `key` whenever the shape does. That is not so if its family computes the
+/// property, or has yet to make it.
 #[inline(always)]
 pub(in crate::vm) fn shape_tells(shape: Shape, key: Key, names: &crate::vm::Names) -> bool {
     match shape.family() {
@@ -212,7 +225,8 @@ impl Vm {
         shape.cell().address()
     }
 
-    /// Where `key` is found, from `first` upward, with the epoch watching the way there. `None` if that may vary.
+    /// Looks for `key` in `first` and its prototypes, and flags each one so that a change to that key starts a new
+    /// epoch. Gives the holder, the slot and the attributes, or `None` if the result cannot be cached.
     fn watch_chain(
         &mut self,
         first: Option<Object>,
@@ -229,7 +243,7 @@ impl Vm {
         Some((self.caches.nothing, 0, Attributes::WRITABLE))
     }
 
-    /// The outer `None` means that the shape does not tell.
+    /// Like `Shape::find`, but the outer `None` means that the answer cannot be cached.
     fn find_for_cache(&self, shape: Shape, key: Key) -> Option<Option<(usize, Attributes)>> {
         let tells = match shape.family() {
             Family::Indexed => true,
@@ -353,14 +367,15 @@ impl Vm {
         }
     }
 
-    /// `[[Get]]` through the shared table, for a name that the engine itself keeps asking for.
+    /// `[[Get]]`, cached in the shared table. It is for names that the engine's own code reads often, such as `next`,
+    /// where there is no instruction to hold a cache.
     #[inline]
     pub fn get_often(&mut self, object: Object, key: Key) -> JsResult<Step> {
         self.get_shared(object, key)
             .map_or_else(|| self.get_and_share(object, key), |value| Ok(Step::Done(value)))
     }
 
-    /// A data property that the shared table knows of.
+    /// The value of a data property, if the shared table has an entry for it.
     #[inline(always)]
     pub(in crate::vm) fn get_shared(&self, object: Object, key: Key) -> Option<Value> {
         let entry =
@@ -376,7 +391,8 @@ impl Vm {
 
     fn get_and_share(&mut self, object: Object, key: Key) -> JsResult<Step> {
         let step = self.get_step(object, key, object.into())?;
-        // The table is not worth its size to an engine that has hardly run.
+        // The table is allocated on first use, which is not worth it for an engine that has not yet run long enough to
+        // collect.
         if self.collections > 0
             && !object.shape().is_dictionary()
             && let Some(entry) = self.load_entry(object.into(), key)
@@ -390,7 +406,7 @@ impl Vm {
         if is_store { &mut self.caches.stores } else { &mut self.caches.loads }.insert(key, entry);
     }
 
-    /// Notes a site that has one entry at most, if it was empty.
+    /// Lists a site that holds at most one entry, so that it will be emptied. One that was not empty is listed already.
     pub(in crate::vm) fn note_site(&mut self, site: Site, was_empty: bool) {
         if was_empty {
             self.caches.sites.push(site);

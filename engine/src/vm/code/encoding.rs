@@ -1,4 +1,5 @@
-//! Linked code: each instruction is a packed struct that starts with its opcode and ends with its cache.
+//! The bytes of linked code. Each instruction is a packed struct: its opcode, its operands, then its cache if it has
+//! one.
 
 use super::cache::{ClosureCache, GlobalCache, LiteralCache, PropertyCache};
 use super::link::Linker;
@@ -6,7 +7,8 @@ use crate::bytecode::role::*;
 use crate::bytecode::*;
 use crate::value::Value;
 
-/// An address in linked code, between two instructions. The code lives as long as a function of it is in a frame.
+/// An address in linked code, at the boundary between two instructions. It does not keep the code alive: the function
+/// in the frame does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(transparent)]
 pub struct Pc(pub(in crate::vm) *mut u8);
@@ -17,7 +19,7 @@ unsafe impl Send for Pc {}
 impl Pc {
     pub const NONE: Pc = Pc(std::ptr::null_mut());
 
-    /// The entry of code that is not linked yet.
+    /// The entry point of a function that has not been linked yet: a lone `Link` instruction.
     pub fn link_stub() -> Pc {
         static STUB: Op = Op::Link;
         Pc((&raw const STUB).cast_mut().cast())
@@ -55,7 +57,7 @@ impl Pc {
     }
 }
 
-/// One form of an instruction or, from [`FORM_COUNT`] upward, a sequence that starts with one.
+/// An opcode. Below [`FORM_COUNT`] it is one form of an instruction, and from there on it is a sequence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(transparent)]
 pub struct Op(pub(in crate::vm) u16);
@@ -67,11 +69,12 @@ impl Op {
     }
 }
 
-/// In bytes, from the end of the instruction.
+/// The distance of a jump, in bytes from the end of the instruction.
 #[derive(Clone, Copy, Debug)]
 #[repr(transparent)]
 pub struct Displacement(pub i32);
 
+/// An operand of portable code, and what linking turns it into.
 pub trait Operand {
     type Linked: Copy;
 

@@ -1,4 +1,5 @@
-//! Source that running code has made. A short one is often evaluated again and again, so its program is kept a while.
+//! Parsing the source given to `eval` and `Function`. Scripts often evaluate the same short text many times, so recent
+//! programs are cached.
 #![forbid(unsafe_code)]
 
 use crate::value::{Record, Units};
@@ -9,7 +10,7 @@ use std::sync::Arc;
 const ENTRIES: usize = 64;
 const MAX_KEPT_LENGTH: usize = 4096;
 
-/// Each has the one place that its text hashes to. A major collection drops them all.
+/// A cache with one place for each program, chosen by the hash of its text. A major collection empties it.
 #[derive(Default)]
 pub(in crate::vm) struct RecentPrograms(Vec<Option<(Goal, Arc<Program>)>>);
 
@@ -29,7 +30,8 @@ impl Vm {
     }
 
     fn eval_program(&mut self, text: Units<'_>, goal: Goal) -> JsResult<Arc<Program>> {
-        // A memory limit would not count what is kept, and a debugger tells sources apart.
+        // The cache is not counted toward a memory limit, and a debugger must see each evaluation as a source of its
+        // own.
         let may_keep = text.len() <= MAX_KEPT_LENGTH
             && self.heap.limit() == usize::MAX
             && self.limits.on_debugger.is_none();

@@ -7,26 +7,28 @@ use crate::value::{Record, Value};
 use crate::vm::{Code, CoroutineKind, JsResult, Script, Vm};
 use std::cell::Cell;
 
-/// Instructions between two looks at the clock.
+/// How many instructions are linked between two checks for a deadline or a cancel.
 const LINK_STRIDE: usize = 4096;
 
+/// One function's linked code.
 #[derive(Trace)]
 #[trace(outside_bytes = Linked::size)]
 pub(in crate::vm) struct Linked {
-    /// Caches and opcodes change in place.
+    /// The encoded instructions. They are `Cell`s because opcodes and caches change as the code runs.
     words: Box<[Cell<u16>]>,
     /// Where each instruction starts, in bytes, and where the last ends.
     offsets: Box<[u32]>,
-    /// The cells that the instructions refer to, weak caches aside.
+    /// The cells that the instructions embed, listed here to keep them alive. Those in weak caches are not included.
     constants: ListField<Value>,
-    /// What the unit takes for its subjects, which a long chain of calls can make large.
+    /// The size of the unit's *subjects*, the names that error messages give to operands. A long chain of calls can
+    /// make it large.
     subject_bytes: usize,
-    /// How often the countdown has run out here, and since which emptying of the caches.
+    /// How many times the countdown has run out in this code, and the `Caches::generation` that the count belongs to.
     pub samples: Cell<(u32, u32)>,
 }
 
 impl Linked {
-    /// With its share of the portable code that it was linked from.
+    /// The bytes that it takes, plus an estimate for the portable code that it was linked from.
     fn size(&self) -> usize {
         size_of::<Linked>()
             + 2 * size_of::<Unit>()
@@ -76,7 +78,7 @@ impl Linker<'_> {
         value
     }
 
-    /// The form that can be chosen before the instruction has run.
+    /// The form that the instruction starts in, if its operands already decide one.
     fn form(&self, instr: Instr) -> Option<Op> {
         use BinaryOp as B;
         let pick = |when: bool, taken, otherwise| if when { taken } else { otherwise };
@@ -248,7 +250,7 @@ impl Vm {
             unsafe { encode(instr, linker.form(instr), &mut linker, linked.pc(index as u32)) };
         }
         let linked = code.linked.fill(self, linked);
-        // In a plain call, that instruction would do nothing.
+        // This first instruction does nothing in a call without `new`, so such calls can start after it.
         let skips = unit.instructions[0] == Instr::EnterConstructor { new_target: Reg::THIS };
         code.entry.set(linked.pc((skips && !code.is_class).into()));
         code.construct_entry.set(linked.pc(0));

@@ -1,4 +1,4 @@
-//! The records by which a realm runs a program and its functions.
+//! `Script` and `Code`: a program and each of its functions, as one realm sees them.
 
 use super::encoding::Pc;
 use super::link::Linked;
@@ -13,10 +13,10 @@ use cairn_syntax::{FunctionInfo, FunctionKind, Goal, Options, Outlines, Source, 
 use std::cell::Cell;
 use std::sync::Arc;
 
-/// What parsing takes at its peak, for each code unit of source.
+/// The bytes that parsing takes at its peak, for each code unit of source.
 const PARSE_BYTES_PER_UNIT: usize = 40;
 
-/// What the parser keeps from one source to the next.
+/// The parser's cache of outlines, which it reuses from one source to the next: see `docs/syntax.md`.
 #[derive(Default)]
 pub(in crate::vm) struct OutlineCache(Outlines);
 
@@ -24,7 +24,7 @@ pub(in crate::vm) struct OutlineCache(Outlines);
 unsafe impl Send for OutlineCache {}
 
 impl Hosted {
-    /// Its program, and the function in it.
+    /// Its program, which is parsed on first use in the process, and its function in that program.
     pub fn parse(&self, outlines: &Outlines) -> (&'static Arc<Program>, FunctionId) {
         let program =
             self.program.get_or_init(|| Program::self_hosted(self.name, self.source, outlines));
@@ -101,7 +101,7 @@ struct Origin {
     function: FunctionId,
 }
 
-/// A fact that the interpreter relies on without checking, so that only this room may change it.
+/// A field that handlers trust without checking. Any room may read it, but only this one may set it.
 #[derive(Trace)]
 pub(in crate::vm) struct SetByLinker<T: Send>(Cell<T>);
 
@@ -122,13 +122,13 @@ impl<T: Send> From<T> for SetByLinker<T> {
     }
 }
 
-/// One function of a script: the descriptor of its frames. It is never young, so caches in it outlive minor
-/// collections.
+/// One function of a script, shared by all its closures. It is made old at once, so that no minor collection frees its
+/// instructions while the caches list them.
 #[derive(Trace)]
 #[repr(C)]
 #[trace(name = "Code")]
 pub struct Code {
-    /// Until it is linked, these describe a stub that links it.
+    /// Where a call starts. Until the function is linked, this and the two sizes describe a stub that links it.
     pub(in crate::vm) entry: SetByLinker<Pc>,
     pub(in crate::vm) frame_size: SetByLinker<u32>,
     pub(in crate::vm) parameter_count: SetByLinker<u32>,
@@ -136,17 +136,18 @@ pub struct Code {
     pub is_constructor: bool,
     pub(in crate::vm) is_class: bool,
     pub(in crate::vm) is_derived: bool,
-    /// These two mean something only if it suspends.
+    /// The register that holds its `Coroutine`. This and the next field mean nothing unless it is a generator or async.
     pub(in crate::vm) coroutine: SetByLinker<crate::bytecode::Reg>,
     pub(in crate::vm) coroutine_kind: Cell<CoroutineKind>,
     pub(in crate::vm) construct_entry: SetByLinker<Pc>,
-    /// Where a `new` that has made the object may start, if anywhere.
+    /// Where a `new` starts if its handler has already made `this`. `NONE` if the function has to do that itself.
     pub(in crate::vm) entry_with_this: SetByLinker<Pc>,
     pub realm: Record<Realm>,
-    /// A self-hosted function is not even parsed before its first call.
+    /// Its script and function. Empty for a self-hosted function until its first call, when it is parsed.
     origin: OnceField<Origin>,
     hosted: Option<&'static Hosted>,
-    /// The name, length and role under which a self-hosted function is a built-in. Traces hide one without.
+    /// The name, length and role of a self-hosted function that scripts see as a built-in. One without is a helper, and
+    /// traces hide it.
     pub public: Cell<Option<(&'static str, u8, Role)>>,
     #[trace(cache)]
     pub(in crate::vm) linked: OnceField<Box<Linked>>,
@@ -216,7 +217,7 @@ impl Code {
         self.origin.get().map(|origin| &origin.script.tables()[origin.function])
     }
 
-    /// Its `name` property at first.
+    /// The initial value of its `name` property.
     pub fn name(&self, vm: &mut Vm) -> Str {
         match (self.public.get(), self.origin.get()) {
             (Some((name, ..)), _) => vm.string(name),
@@ -233,7 +234,7 @@ impl Code {
             .map_or_else(|| self.info().map_or(0, |info| info.length), |public| public.1.into())
     }
 
-    /// It has been linked.
+    /// Its portable code. It must have been linked.
     pub fn unit(&self) -> &Unit {
         let Origin { script, function } = self.origin.get().expect("it is linked");
         script.program.compiled_unit(*function).expect("it is linked")
@@ -258,7 +259,7 @@ impl Code {
 }
 
 impl Record<Code> {
-    /// Parses it if it is self-hosted.
+    /// Its script and function. The first time, this parses a self-hosted function.
     pub(in crate::vm) fn origin(self, vm: &mut Vm) -> (Record<Script>, FunctionId) {
         if let (None, Some(hosted)) = (self.origin.get(), self.hosted) {
             let (program, function) = hosted.parse(&vm.outlines.0);
@@ -304,7 +305,7 @@ impl Vm {
     ) -> JsResult<Result<Arc<Program>, cairn_syntax::Error>> {
         self.charge_parsing(source.text.len())?;
         let interrupt = || self.heap.stop.is_due();
-        // What they keep is not counted, so an engine with a memory limit does without them.
+        // Cached outlines are not counted toward a memory limit, so an engine with one does not cache them.
         let outlines = (self.heap.limit() == usize::MAX).then_some(&self.outlines.0);
         let debuggable = self.limits.on_debugger.is_some();
         let memory = Some(self.heap.limit().saturating_sub(self.heap.used_bytes()));
@@ -323,7 +324,7 @@ impl Vm {
         self.try_parse(source, goal, false)?.map_err(|error| self.syntax_error(error.message))
     }
 
-    /// Compiles within the limits. It may collect, so `script` must be that of a frame.
+    /// Compiles a function within the limits. This may collect, so `script` must be reachable from a frame.
     pub(in crate::vm) fn compile<'a>(
         &mut self,
         script: &'a Script,
@@ -385,7 +386,8 @@ impl Vm {
         unsafe { Function::new(self, shape, code.cell(), scope) }
     }
 
-    /// A script's or an indirect eval's top-level code. Call it with the realm's global object.
+    /// A function for the top-level code of a script or an indirect eval. Call it with the global object as its
+    /// receiver.
     pub fn top_level_function(&mut self, script: Record<Script>) -> Function {
         self.new_closure(script, script.tables().root(), None)
     }

@@ -1,11 +1,12 @@
-//! The part of a trace that is on no stack: whatever awaits the running job, found by following its promise.
+//! The `at async …` lines of a trace. The functions that await the running job are on no stack, so they are found by
+//! following promises from reaction to reaction.
 
 use crate::object::Instance;
 use crate::value::Value;
 use crate::vm::runtime::promise::{Reaction, Sequel, promise_settled_by};
 use crate::vm::{CallSite, Coroutine, Derived, Place, Promise, Vm};
 
-/// A cycle of promises would never end.
+/// The walk gives up after this many promises, since they may form a cycle.
 const MAX_STEPS: usize = 10_000;
 
 impl Derived {
@@ -34,7 +35,8 @@ impl Vm {
         }
     }
 
-    /// An async function's own, or that of the request which an async generator is answering.
+    /// The promise that a coroutine will settle: an async function's own, or that of the request which an async
+    /// generator is answering.
     fn promise_of(&self, coroutine: Instance<Coroutine>) -> Option<Instance<Promise>> {
         let data = coroutine.get(self).data;
         let field = |record: Value, key| Some(record.as_object()?.stored_property(key)?.value);
@@ -42,7 +44,8 @@ impl Vm {
             .or_else(|| field(field(data, self.names.first)?, self.names.promise)?.downcast())
     }
 
-    /// The site that waits for `promise`, if it has one reaction, and the promise that waits in turn.
+    /// One step of the walk. If `promise` has exactly one reaction, gives the call site to show for that, if any, and
+    /// the promise that the reaction will settle.
     fn follow(
         &self,
         promise: Instance<Promise>,

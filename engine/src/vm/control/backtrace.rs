@@ -1,4 +1,4 @@
-//! Reading the frame stack as a trace. An error captures its call sites; the text is made when it is first read.
+//! Stack traces. An error captures its call sites when it is made, and formats them only when `stack` is first read.
 
 use crate::heap::{Kind, Trace};
 use crate::object::{Attributes, Family, Object, Property};
@@ -10,6 +10,7 @@ use crate::vm::{Code, ErrorData, Place, Role, Vm};
 /// What `Error.stackTraceLimit` starts as.
 pub const DEFAULT_TRACE_LIMIT: usize = 10;
 
+/// One line of a trace.
 #[derive(Clone, Copy, Trace)]
 pub struct CallSite {
     pub callee: Value,
@@ -18,16 +19,17 @@ pub struct CallSite {
     #[trace(plain)]
     pc: Pc,
     pub is_constructor: bool,
-    /// It is not on the stack, but awaits what is.
+    /// The call is suspended, and awaits the code that is running.
     pub is_async: bool,
     /// Tail calls have replaced frames between this one and its caller.
     pub follows_tail_calls: bool,
     /// Its index in the frame stack, or 0 if it is not there.
     pub depth: usize,
-    /// It stands for this built-in, which has no frame. For a generator's `next` and its kin, the callee is the
-    /// generator function; for a promise combinator, the constructor.
+    /// The name of a built-in that belongs in the trace but has no frame. For a generator's `next`, `throw` and
+    /// `return`, `callee` is then the generator function; for a combinator such as `Promise.all`, it is the
+    /// constructor.
     pub method: Option<&'static str>,
-    /// Which of a combinator's promises leads to what is on the stack.
+    /// For a combinator, the index of the promise that the running code will settle.
     pub promise_index: Option<u32>,
 }
 
@@ -89,7 +91,7 @@ pub struct Backtrace {
 }
 
 impl Vm {
-    /// The frames that a script may know of, the innermost first.
+    /// The calls on the stack, the innermost first, without the engine's hidden helpers.
     pub fn call_sites(&self) -> impl Iterator<Item = CallSite> {
         (1..=self.depth()).rev().map(|depth| self.call_site(depth)).filter(CallSite::is_visible)
     }
@@ -120,7 +122,7 @@ impl Vm {
         }
     }
 
-    /// The call of `next`, or its kin, under a generator's frame.
+    /// If `site` is a generator's frame, the call of `next`, `throw` or `return` that resumed it.
     fn resumer_of(&self, site: CallSite) -> Option<CallSite> {
         let generator = self.coroutine_of(&self.stack().frames()[site.depth])?;
         let resumer = generator.get(self).resumer().filter(|_| site.code().is_some())?;
@@ -137,14 +139,16 @@ impl Vm {
         error.stored_property(key)?.value.as_number().map(|limit| limit as usize)
     }
 
-    /// A very long trace ends where the memory limit or a stop would be passed.
+    /// Whether a trace may grow to `count` sites. A very long one is cut short at the memory limit, a deadline or a
+    /// cancel.
     #[inline]
     fn may_capture(&self, count: usize) -> bool {
         !count.is_multiple_of(4096)
             || (self.has_room_for(2 * count * size_of::<CallSite>()) && !self.stop.is_due())
     }
 
-    /// At most `limit` calls, the innermost first. `None` if `until` is given and is not on the stack.
+    /// At most `limit` calls, the innermost first, starting below the innermost call of `until` if that is given.
+    /// `None` if it is given but not on the stack.
     fn collect_sites(&self, limit: usize, mut until: Option<Value>) -> Option<Vec<CallSite>> {
         let mut sites = Vec::with_capacity(limit.min(DEFAULT_TRACE_LIMIT).min(self.depth()));
         let has_room =

@@ -1,4 +1,5 @@
-//! Reading a frame as a debugger does. In code that was parsed for debugging, every variable is in a heap scope.
+//! What a debugger reads from frames. Code that was parsed for debugging keeps every variable in a heap scope, never
+//! only in a register, so its variables can be found by name.
 
 use crate::bytecode::{Instr, ScopeId};
 use crate::object::{Instance, Scope};
@@ -39,7 +40,8 @@ impl Vm {
         matches!(self.user_code().and_then(next), Some(Instr::Debugger { .. }))
     }
 
-    /// Turns a cancel into an exception, so that the frames below live on.
+    /// Turns a cancel into an ordinary exception, so that it ends only the code being evaluated and not the frames
+    /// below it.
     pub fn soften_cancel(&mut self, thrown: Thrown) -> Thrown {
         match self.termination.take_if(|termination| *termination == Termination::Cancelled) {
             Some(_) => self.error(ErrorKind::Error, &"Interrupted"),
@@ -47,8 +49,8 @@ impl Vm {
         }
     }
 
-    /// The innermost scope at a frame's place, and its heap scope. With `is_ahead`, its
-    /// place is its next instruction rather than its last.
+    /// The innermost lexical scope at the point that a frame has reached, and the nearest heap scope there. That point
+    /// is its next instruction if `is_ahead`, and otherwise the one that it is executing.
     pub fn scope_at(&self, site: &CallSite, is_ahead: bool) -> Option<(ScopeId, Option<Scope>)> {
         let (code, frames) = (site.code()?, self.stack().frames());
         let pc = frames.get(site.depth + 1).map_or(self.pc(), |above| above.caller_pc);
@@ -73,7 +75,8 @@ impl Vm {
         Some((innermost, heap))
     }
 
-    /// Whether the top frame keeps its variables for a debugger, and has yet to reach its first statement.
+    /// Whether the top frame was parsed for debugging but has not reached its first statement, so its variables may not
+    /// exist yet.
     pub(in crate::vm) fn is_in_debuggable_prologue(&self) -> bool {
         let code = self.code();
         let is_before_first =
@@ -97,7 +100,8 @@ impl Vm {
         )
     }
 
-    /// As far as a frame still has them. A built-in may have put its own state in their place.
+    /// A frame's receiver and arguments, as far as its registers still hold them. A built-in may have overwritten its
+    /// own, so none are given for one.
     pub fn receiver_and_arguments(&self, site: &CallSite) -> (Value, Vec<Value>) {
         let Some(code) = site.code() else { return (Value::UNDEFINED, Vec::new()) };
         let frame = &self.stack().frames()[site.depth];

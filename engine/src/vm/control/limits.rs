@@ -1,9 +1,12 @@
-//! The countdown, and the limits that are checked when it runs out.
+//! Fuel, deadlines and cancelling.
 //!
-//! Fuel is what the countdown counts, so it is the same on every run. A deadline cannot rely on that count: one unit
-//! may be a slow host call, or a walk along a million prototypes. So while a stop is possible, the engine also looks for
-//! one wherever unbounded work can lie: before each native and each handler that calls other functions, after each
-//! instruction that the handlers decline, and within the loops of built-ins.
+//! The *countdown* goes down by one at each function entry and backward jump, and by a like amount for a built-in's
+//! work. When it runs out, the limits are checked and it starts again.
+//!
+//! Fuel is what the countdown has counted, so it is the same on every run. A *stop* (a deadline or a cancel) cannot
+//! wait for the countdown, since one unit may be a slow host call or a walk along a million prototypes. So while a stop
+//! is possible, the engine also looks for one wherever unbounded work can lie: before each native and each handler that
+//! calls other functions, after each instruction that the handlers decline, and within the loops of built-ins.
 
 use crate::object::Object;
 use crate::value::{MAX_STRING_LENGTH, StringBuilder, Units, Value};
@@ -11,11 +14,12 @@ use crate::vm::{JsResult, Termination, Vm};
 use std::sync::atomic::Ordering;
 use std::time::Instant;
 
-/// Safepoints between checks. It also bounds the native stack, should sibling calls be lost.
+/// Safepoints between checks. Each check returns to the driver loop, so this also bounds the native stack that lost
+/// sibling calls can take.
 const PERIOD: i32 = if cfg!(feature = "gc-stress") { 1 } else { 1000 };
 
-/// A countdown below this number takes a slow path. So one comparison finds both an expired countdown and an engine
-/// that must look for a stop.
+/// Whether a stop is possible, as a threshold for the countdown: 0 if not, and `i32::MAX` if so. The one test
+/// `countdown < watch` is then true both when the countdown has run out and whenever a stop must be looked for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::vm) struct Watch(i32);
 
@@ -23,7 +27,7 @@ impl Watch {
     pub const OFF: Watch = Watch(0);
     const ON: Watch = Watch(i32::MAX);
 
-    /// Only the top bit if it is on, and otherwise 0.
+    /// A word with only its top bit set if a stop is possible, and otherwise 0. See `fast::guarded`.
     #[inline(always)]
     pub fn top_bit(self) -> usize {
         (self.0 as usize) << (usize::BITS - 1)
@@ -38,7 +42,7 @@ pub struct Limits {
     pub hook: Option<fn(&mut Vm) -> JsResult<()>>,
     /// Runs the hook before every instruction.
     pub single_step: bool,
-    /// The same, for a `debugger` statement. While there is one, sources are parsed for debugging.
+    /// Runs at a `debugger` statement, and may do what `hook` may. While it is set, sources are parsed for debugging.
     pub on_debugger: Option<fn(&mut Vm) -> JsResult<()>>,
     /// Sees each exception before any frame is unwound. It must not collect.
     pub on_throw: Option<fn(&mut Vm, Value)>,
@@ -46,11 +50,11 @@ pub struct Limits {
     pub sampler: Option<fn(&mut Vm)>,
     /// At most this many safepoints pass between checks.
     pub period: i32,
-    /// The fuel that has been used, with what is in the countdown.
+    /// All the fuel that has been put into the countdown so far, including what is still there.
     issued: u64,
     /// Using more fuel than this is a termination.
     fuel_end: Option<u64>,
-    /// Using more than this makes a pause due.
+    /// Using more fuel than this ends the current slice with a pause.
     slice_end: Option<u64>,
 }
 
@@ -78,7 +82,7 @@ impl Limits {
 }
 
 impl Vm {
-    /// Since the engine was made. One unit is one safepoint, or a built-in's like amount of work.
+    /// The fuel used since the engine was made. One unit is one safepoint, or a similar amount of a built-in's work.
     pub fn fuel_used(&self) -> u64 {
         self.limits.issued.wrapping_add_signed(-i64::from(self.countdown))
     }
@@ -102,12 +106,12 @@ impl Vm {
         self.limits.slice_end.is_some_and(|end| self.fuel_used() > end)
     }
 
-    /// Has the next safepoint check the limits.
+    /// Makes the next safepoint check the limits.
     pub fn expire_countdown(&mut self) {
         (self.limits.issued, self.countdown) = (self.fuel_used(), 0);
     }
 
-    /// Has the driver loop check them before its next instruction, at no cost in fuel.
+    /// Makes the driver loop check the limits before its next instruction, without changing the fuel used.
     pub(in crate::vm) fn demand_attention(&mut self) {
         (self.limits.issued, self.countdown) = (self.fuel_used().wrapping_sub(1), -1);
     }
@@ -130,7 +134,7 @@ impl Vm {
 
     #[cold]
     fn check_in_round(&mut self) -> JsResult<()> {
-        /// A round may be no more than copying one character, which takes less time than reading the clock.
+        /// The clock is read once in this many rounds, since a round may take less time than reading it.
         const ROUNDS: i32 = 4;
         if self.countdown < 0 || self.countdown % ROUNDS == 0 {
             self.check_after_work()
@@ -144,7 +148,8 @@ impl Vm {
         if self.countdown < 0 { self.check_limits() } else { self.check_stop_roughly() }
     }
 
-    /// One round of a native loop whose length a script chooses. It never collects.
+    /// Charges for one round of a native's loop, and checks the limits when that is due. Call it in any loop whose
+    /// length a script chooses. It never collects.
     #[inline(always)]
     pub fn poll(&mut self) -> JsResult<()> {
         self.countdown -= 1;
@@ -165,30 +170,32 @@ impl Vm {
         self.countdown = (self.countdown - (elements / 64).min(1 << 29) as i32).max(FLOOR);
     }
 
-    /// One step of a scan whose index goes up or down by one. Cheaper than [`Self::poll`].
+    /// Like [`Self::poll`] but cheaper, for a loop whose index goes up or down by one: it charges for many rounds at
+    /// once.
     #[inline(always)]
     pub fn work_at(&mut self, index: usize) -> JsResult<()> {
         const STRIDE: usize = 1 << 12;
         if index.is_multiple_of(STRIDE) { self.work(STRIDE) } else { Ok(()) }
     }
 
-    /// One round of a loop that keeps the small cells it makes, and has `scratch` bytes of its own.
+    /// Like [`Self::poll`], and also checks the memory limit, which small allocations do not. Use it in a loop that
+    /// keeps the cells it makes. `scratch` is the bytes that the loop holds outside the heap.
     #[inline(always)]
     pub fn poll_allocating(&mut self, scratch: usize) -> JsResult<()> {
-        /// More than any request that is granted without a look at the limit.
+        /// `reserve` grants small requests without looking at the limit, so this much is added to make it look.
         const ROOM: usize = 64 << 10;
         self.heap.reserve(scratch + ROOM)?;
         self.poll()
     }
 
-    /// One round of a loop that fills a new array with new cells.
+    /// Appends a newly made value to a new array, as one round of a loop: see [`Self::poll_allocating`].
     #[inline(always)]
     pub fn push_new(&mut self, array: Object, value: Value) -> JsResult<()> {
         array.push_element(self, value)?;
         self.poll_allocating(0)
     }
 
-    /// Starts the countdown again, or terminates.
+    /// Checks the fuel, the deadline and the cancel flag, and starts the countdown again unless the fuel has run out.
     #[cold]
     pub fn check_limits(&mut self) -> JsResult<()> {
         self.expire_countdown();
@@ -199,8 +206,9 @@ impl Vm {
         if self.limits.fuel_end.is_some_and(|end| self.limits.issued > end) {
             return Err(self.terminate(Termination::Fuel));
         }
-        // While a pause is due, a native's poll must leave the countdown for the driver loop to find expired.
-        // A nested run goes on at full speed instead, and expires it on its way out.
+        // The countdown ends where the slice does. Once a pause is due it stays at zero, so that the driver loop still
+        // finds it expired after a native has polled. A nested run cannot pause, so it ignores the slice, and expires
+        // the countdown when it ends.
         let slice_end = self.limits.slice_end.filter(|_| self.runs() <= 1);
         let ends = [self.limits.fuel_end, slice_end].into_iter().flatten();
         let left = ends.map(|end| end.saturating_sub(self.limits.issued));
@@ -229,7 +237,8 @@ impl Vm {
         }
     }
 
-    /// Checks that a string of this length may be made, twice over: once to build it, and once as a cell.
+    /// Checks that a string of this length is allowed, and that there is memory for two Latin-1 copies of it: one in a
+    /// builder, and one in the heap.
     #[inline]
     pub fn check_string_length(&mut self, length: usize) -> JsResult<()> {
         self.reserve_string(length, 2)
@@ -249,7 +258,7 @@ impl Vm {
         self.reserve_string(length, if is_wide { 4 } else { 2 })
     }
 
-    /// Adds units whose number a script chooses.
+    /// Appends to `text` within the limits. Use it when a script chooses the length.
     #[inline(always)]
     pub fn append(&mut self, text: &mut StringBuilder, units: Units<'_>) -> JsResult<()> {
         self.check_text(text.len() + units.len(), text.is_wide())?;
@@ -257,7 +266,7 @@ impl Vm {
         self.work(units.len() + 64)
     }
 
-    /// One round of a loop that adds to `text`.
+    /// Like [`Self::poll`], for a loop that appends to `text`: it also checks that the text has not grown too long.
     #[inline]
     pub fn check_growth(&mut self, text: &StringBuilder) -> JsResult<()> {
         self.check_text(text.len(), text.is_wide())?;

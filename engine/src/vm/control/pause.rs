@@ -1,14 +1,17 @@
 //! Leaving a run with its frames in place, and coming back to it.
 //!
-//! A pause leaves the driver loop as a failure that nothing catches or unwinds. It needs all state to be in the stacks,
-//! so it waits while Rust code is between two frames. A hidden frame covers those that are paused, and the host can
-//! run other code above it.
+//! A pause leaves the driver loop as an `Err` that nothing catches or unwinds, so the frames stay as they are. That
+//! works only if all the state is in the stacks, so a pause is put off while a native is waiting for a script to
+//! return.
+//!
+//! A hidden *pause frame* is pushed on top of the paused ones, and the host can run other code above it.
 
 use crate::value::Value;
 use crate::vm::{JsResult, Thrown, Vm};
 
 impl Vm {
-    /// Runs `work`, whose calls and jobs pause once they have used `fuel`. Gives `None` if one has paused.
+    /// Runs `work` as a *slice*: the scripts and jobs that it runs pause once they have used `fuel`. Gives `None` if
+    /// one has paused.
     pub fn run_slice<T>(
         &mut self,
         fuel: u64,
@@ -20,7 +23,7 @@ impl Vm {
         if std::mem::take(&mut self.is_pausing) { Ok(None) } else { outcome.map(Some) }
     }
 
-    /// Whether the only run is a slice's own, with no Rust code waiting for it but the host's.
+    /// Whether a slice is running, and no Rust code but the host's is waiting on the native stack.
     pub fn can_pause(&self) -> bool {
         self.limits.is_in_slice() && self.runs() == 1 && !self.heap.is_waiting()
     }
@@ -35,7 +38,8 @@ impl Vm {
         self.throw(Value::HOLE)
     }
 
-    /// Takes a pause that is due. Code that is being debugged first gets to where its variables are.
+    /// Takes a pause that is due. Code that is being debugged first runs on to its first statement, so that its
+    /// variables exist.
     pub(in crate::vm) fn pause_here(&mut self) -> JsResult<()> {
         if !self.is_in_debuggable_prologue() {
             return Err(self.pause());

@@ -1,4 +1,4 @@
-//! When recursion has gone too deep.
+//! Deciding when recursion has gone too deep, and so throws a `RangeError`.
 //!
 //! The stacks have a budget in bytes. That alone would let endless recursion take gigabytes, since each level may keep
 //! far more on the heap than in its frame. So at great depth the heap's growth counts too: see [`Descent`].
@@ -7,24 +7,26 @@ use crate::heap::Collection;
 use crate::vm::{JsResult, Thrown, Vm};
 
 pub const DEFAULT_STACK_SIZE: usize = 256 << 20;
-/// What a frame counts for at least, when telling whether recursion is endless. The default budget then allows 1.3
-/// million calls. With more, merely unwinding them through `catch` blocks would take seconds.
+/// The least that a frame counts for against the stack's budget, in bytes. The default budget then allows 1.3 million
+/// calls. With more, merely unwinding them through `catch` blocks would take seconds.
 const FRAME_WEIGHT: usize = 200;
-/// About where browsers overflow, so no program that runs there is affected by what is decided above this depth.
+/// Beyond this many frames, the heap's growth counts as recursion's too. Browsers overflow at about this depth, so no
+/// program that runs in one is affected.
 const GREAT_DEPTH: usize = 12_000;
-/// A memory limit may be reached long before that.
+/// The same under a memory limit, which may be reached at a far smaller depth.
 const GREAT_DEPTH_UNDER_LIMIT: usize = 500;
-/// What the system must still have, for recursion to go on. It is more than the heap asks for itself, so that
-/// recursion ends in a `RangeError` before the run is out of memory.
+/// Recursion may go on only while the system has this many bytes to spare. That is more than the heap asks for, so that
+/// endless recursion ends in a `RangeError` before it ends in running out of memory.
 const SYSTEM_RESERVE: usize = 48 << 20;
 
-/// What collections have learned of the run's present stay at great depth.
+/// A *descent* is a period during which the stack stays beyond [`GREAT_DEPTH`]. This is what collections have measured
+/// of the current one.
 #[derive(Default)]
 pub(in crate::vm) struct Descent {
-    /// The heap's live size when the stay began.
+    /// The heap's live size when the descent began.
     heap_before: usize,
-    /// Set once the heap has grown too much since then. It lies a little above the depth at that time, so that a
-    /// program which merely does much work at one depth is never refused.
+    /// The depth at which calls are refused, set once the heap has grown too much. It is a little deeper than the stack
+    /// was then, so that a program which merely does much work at one depth is never refused.
     max_depth: Option<usize>,
 }
 
@@ -71,7 +73,7 @@ impl Vm {
         self.range_error("Maximum call stack size exceeded")
     }
 
-    /// Comes before each collection. A stay at great depth is over once the stack has been shallow.
+    /// Called before each collection. Ends the descent if the stack has been shallow since the last one.
     pub(in crate::vm) fn end_descent_if_shallow(&mut self) {
         if self.has_stayed_deep() {
             return;
@@ -83,7 +85,7 @@ impl Vm {
         self.descent.heap_before = self.heap.old_bytes();
     }
 
-    /// Comes after each collection, and sets a maximum depth if recursion seems to be endless.
+    /// Called after each collection. Sets a maximum depth if the recursion seems to be endless.
     pub(in crate::vm) fn judge_descent(&mut self, collection: Collection) {
         let (depth, live) = (self.depth(), self.heap.old_bytes());
         let before = self.descent.heap_before.min(live);

@@ -7,12 +7,12 @@ use crate::value::{Record, Str, Value};
 use crate::vm::{Backtrace, Inline, JsResult, Native, NativeFn, Program, Role, Vm};
 use std::sync::{Arc, OnceLock};
 
-/// What the interpreter needs from the built-ins.
+/// Everything that the VM needs from `builtins`, which it may not import. There is one, `builtins::LIBRARY`.
 pub struct Library {
     pub global: &'static Intrinsic,
     /// The values that self-hosted code names with a `$`.
     pub intrinsics: &'static [&'static [Member]],
-    /// Sorted by name.
+    /// Every self-hosted function, sorted by name. A [`Helper`] is an index into it.
     pub hosted: &'static [Hosted],
     pub object_prototype: &'static Intrinsic,
     pub function_prototype: &'static Intrinsic,
@@ -39,9 +39,10 @@ pub struct Library {
     pub dynamic_import: &'static Intrinsic,
     /// Called with the `Script` as an internal value.
     pub import_meta: &'static Intrinsic,
-    /// Iterating an array with the realm's `array_shape` visits its elements, and closing the iterator does nothing.
+    /// That iterating an array with the realm's `array_shape` just visits its elements, and that closing the iterator
+    /// does nothing.
     pub plain_array_iteration: &'static Assumption,
-    /// `Promise.prototype` has its own `constructor` and `then`, and `Promise` its own species.
+    /// That `Promise.prototype.constructor`, `Promise.prototype.then` and `Promise[Symbol.species]` are unchanged.
     pub plain_promises: &'static Assumption,
     /// Compiles a literal's pattern and flags. The result is kept, and given to `new_regexp` at each evaluation.
     pub compile_regexp: fn(&mut Vm, Str, Str) -> JsResult<Value>,
@@ -59,6 +60,7 @@ pub struct Hosted {
     pub program: &'static OnceLock<Arc<Program>>,
 }
 
+/// What kind of object an [`Intrinsic`] is, before it has any properties.
 pub(in crate::vm) enum Base {
     Object,
     Function(Native),
@@ -73,6 +75,7 @@ pub(in crate::vm) struct HostedMethod {
     pub function: Helper,
 }
 
+/// The `[[Prototype]]` of an [`Intrinsic`].
 pub(in crate::vm) enum Parent {
     Null,
     ObjectPrototype,
@@ -80,7 +83,8 @@ pub(in crate::vm) enum Parent {
     Other(&'static Intrinsic),
 }
 
-/// A built-in object, of which each realm has one. Declare it as a `static`: its address is its identity.
+/// The description of a built-in object, from which each realm makes its own. Declare it as a `static`, since a realm
+/// finds the object by the description's address.
 pub struct Intrinsic {
     pub(in crate::vm) base: Base,
     pub(in crate::vm) parent: Parent,
@@ -91,7 +95,7 @@ pub struct Intrinsic {
 }
 
 impl Intrinsic {
-    /// It inherits from `Object.prototype`.
+    /// An ordinary object that inherits from `Object.prototype`.
     pub const fn object(members: &'static [Member]) -> Intrinsic {
         Intrinsic {
             base: Base::Object,
@@ -102,7 +106,8 @@ impl Intrinsic {
         }
     }
 
-    /// An object that `make` gives internal slots. It must take the shape given, and add no property.
+    /// An object with internal slots, which `make` creates. `make` must use the shape that it is given, and add no
+    /// property.
     pub const fn custom(
         make: fn(&mut Vm, Shape) -> Object,
         members: &'static [Member],
@@ -110,7 +115,7 @@ impl Intrinsic {
         Intrinsic { base: Base::Custom(make), ..Intrinsic::object(members) }
     }
 
-    /// A function that is known by more than one key, or whose identity matters.
+    /// A native function that appears under more than one key, or that the engine needs to recognise.
     pub const fn function(native: Native) -> Intrinsic {
         Intrinsic {
             base: Base::Function(native),
@@ -119,13 +124,13 @@ impl Intrinsic {
         }
     }
 
-    /// The same, self-hosted as `function`.
+    /// Like [`Self::function`], for a self-hosted function.
     pub const fn hosted(name: &'static str, length: u8, function: Helper) -> Intrinsic {
         let base = Base::Hosted(HostedMethod { name, length, function });
         Intrinsic { base, parent: Parent::FunctionPrototype, ..Intrinsic::object(&[]) }
     }
 
-    /// The prototype lists its own `constructor`, as an [`alias`].
+    /// A constructor. List it in turn among its prototype's members, as `alias("constructor", …)`.
     pub const fn constructor(
         name: &'static str,
         length: u8,
@@ -199,12 +204,12 @@ pub const fn accessor(key: &'static str, get: NativeFn, set: NativeFn) -> Member
     member(key, Content::Accessor(Native::new(key, 0, get).with_role(Role::Getter), Some(set)))
 }
 
-/// Another built-in object.
+/// A property whose value is another built-in object.
 pub const fn alias(key: &'static str, intrinsic: &'static Intrinsic) -> Member {
     member(key, Content::Alias(intrinsic))
 }
 
-/// Read-only and permanent.
+/// A number that is neither writable nor configurable.
 pub const fn constant(key: &'static str, number: f64) -> Member {
     member(key, Content::Number(number)).with_attributes(Attributes::NONE)
 }
@@ -249,8 +254,8 @@ impl Member {
     }
 }
 
-/// That built-ins are as they were made, which lets a fast path skip what no script could observe. Declare it as a
-/// `static`, and ask `Vm::holds`.
+/// A claim that some built-ins are unmodified. While it holds, a fast path may skip the lookups and calls that only a
+/// modification would make observable. Declare it as a `static`, and test it with `Vm::holds`.
 pub struct Assumption(pub &'static [Fact]);
 
 pub enum Fact {

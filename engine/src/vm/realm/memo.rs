@@ -1,11 +1,11 @@
-//! A realm's tables of what it has made or checked, by the address of a static.
+//! The table in which a realm remembers what it has made or checked, keyed by the address of a `static`.
 
 use crate::heap::{Field, Heap, MapField, Trace};
 use std::cell::Cell;
 
 const RECENT: usize = 64;
 
-/// A map with a direct-mapped cache in front, since built-ins ask on every call.
+/// A hash map with a small direct-mapped cache in front of it, since built-ins look things up on every call.
 #[derive(Trace)]
 pub(in crate::vm) struct Memo<T: Trace + Copy> {
     #[trace(cache)]

@@ -1,7 +1,9 @@
 //! Realms, and the making of their built-in objects and self-hosted helpers from the library's static tables.
 //!
-//! A built-in object starts out lazy: it is an empty object, and gets its members when something first looks at its
-//! properties. This room makes objects and functions, and never runs a script.
+//! A built-in object starts out as a *shell*: it exists, but has no properties. It is *materialised*, which gives it
+//! its members, when something first looks at them. So a new realm costs only a few objects.
+//!
+//! This room makes objects and functions, and never runs a script.
 #![forbid(unsafe_code)]
 
 pub(super) mod library;
@@ -22,16 +24,16 @@ use std::ptr;
 #[derive(Trace)]
 #[trace(name = "Realm")]
 pub struct Realm {
-    /// The roots for arrays, ordinary objects and ordinary functions.
+    /// The root shapes of arrays and, below, of ordinary objects and ordinary functions.
     pub array_shape: Shape,
     pub object_shape: Shape,
     pub function_shape: Shape,
-    /// That of `{ value, done }`.
+    /// The shape of `{ value, done }`.
     pub result_shape: Shape,
-    /// The root for promises, once one has been made.
+    /// The root shape of promises, once one has been made.
     #[trace(cache)]
     pub(in crate::vm) promise_shape: Field<Option<Shape>>,
-    /// Of a strict, a sloppy and a mapped `arguments`.
+    /// The shapes of a strict, a sloppy and a mapped `arguments` object, once one has been made.
     #[trace(cache)]
     pub(in crate::vm) arguments_shapes: [Field<Option<Shape>>; 3],
     /// The epoch at which `Library::plain_array_iteration` last held.
@@ -41,10 +43,10 @@ pub struct Realm {
     /// Holds the `let`, `const` and `class` bindings of scripts.
     pub lexicals: Object,
     pub index: usize,
-    /// By the address of a static: an `Intrinsic`'s object, or whatever else `Vm::memoize` was given.
+    /// The object made for each `Intrinsic`, and the values that `Vm::memoize` has stored, by the address of a static.
     memos: Box<Memo<Value>>,
     builtins: MapField<&'static str, Value>,
-    /// By address: the epoch of the last check, and its answer.
+    /// For each `Assumption`, by its address: the epoch when it was last checked, and whether it held.
     #[trace(cache)]
     assumptions: Box<Memo<(u32, bool)>>,
 }
@@ -125,7 +127,8 @@ impl Vm {
         known.unwrap_or_else(|| self.make_intrinsic(realm, intrinsic))
     }
 
-    /// What `make` gave the first time that this realm asked with this static, which must not be of size zero.
+    /// Calls `make` once for each realm and `key`, and from then on gives the same value. The key is the static's
+    /// address, so a static of size zero, which may share its address, will not do.
     #[inline]
     pub fn memoize<T>(&mut self, key: &'static T, make: impl FnOnce(&mut Vm) -> Value) -> Value {
         let realm = self.realm();
@@ -180,7 +183,7 @@ impl Vm {
         }
     }
 
-    /// A function object for `native`, which finds `data` in its callee.
+    /// A new function object for `native`. When it is called, the native finds `data` in `vm.callee(call).data`.
     pub fn new_native(&mut self, native: &'static Native, data: Value) -> NativeCell {
         self.new_native_in(self.realm(), native, data)
     }
@@ -194,7 +197,8 @@ impl Vm {
         NativeCell::of(self, realm.function_shape, native, data, realm.index)
     }
 
-    /// Gives a lazy object its properties. Call it before using an object's shape or slots directly.
+    /// Gives a shell, or a function that nothing has inspected yet, its properties. Call it before using an object's
+    /// shape or slots directly.
     #[inline]
     pub fn materialize(&mut self, object: Object) {
         match object.shape().family() {

@@ -5,6 +5,7 @@ use crate::object::Object;
 use crate::value::{Record, Value};
 use std::cell::Cell;
 
+/// One call of a combinator.
 #[derive(Trace)]
 #[trace(name = "PromiseGroup")]
 pub struct Group {
@@ -12,15 +13,16 @@ pub struct Group {
     pub method: &'static str,
     pub constructor: Value,
     pub promise: Value,
-    /// Is called with the results, once every place has been filled.
+    /// The function to call with `results` once every place has been filled.
     pub finish: Value,
     /// An array that no script sees until then.
     pub results: Object,
-    /// The places still empty, and one more until all are open.
+    /// How many places are still empty. It is one more while the input is being iterated, so that it cannot reach 0
+    /// early.
     pub remaining: Cell<u32>,
 }
 
-/// One promise's place in a group.
+/// Where one promise's result goes in its group. It is the `data` of the function that receives that result.
 #[derive(Trace)]
 #[trace(name = "PromiseGroupPlace")]
 pub struct Place {

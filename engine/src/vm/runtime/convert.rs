@@ -1,4 +1,7 @@
-//! The specification's type conversions. Given an object, these re-enter; an instruction makes it primitive first.
+//! The specification's type conversions.
+//!
+//! Converting an object may call its `valueOf` or `toString`, which these do by a nested run. Instructions avoid that:
+//! they have a self-hosted helper make the object primitive first.
 #![allow(clippy::wrong_self_convention, reason = "they have the specification's names")]
 
 use crate::heap::Kind;
@@ -41,8 +44,8 @@ impl Value {
 }
 
 impl Vm {
-    /// A name, an option or a date, in UTF-8 for a library to parse. The library cannot be stopped, and its copies are
-    /// not counted, so a text far longer than any of those is a `RangeError`.
+    /// Converts a name, an option or a date to UTF-8, for a library to parse. A library cannot be interrupted, and its
+    /// memory is not counted, so a text far longer than any of those is a `RangeError`.
     pub fn short_text(&mut self, text: Str) -> JsResult<String> {
         const MAX_UNITS: usize = 1 << 16;
         if text.len() > MAX_UNITS {
@@ -116,7 +119,7 @@ impl Vm {
         }
     }
 
-    /// A number or a BigInt.
+    /// ToNumeric: a number or a BigInt.
     pub fn to_numeric(&mut self, value: Value) -> JsResult<Value> {
         let value = self.to_primitive(value, Hint::Number)?;
         if value.is_number() || value.is_bigint() {
@@ -228,7 +231,7 @@ impl Vm {
         }
     }
 
-    /// `None` for a nullish value.
+    /// The prototype through which a primitive finds its methods. `None` for `undefined` and `null`.
     pub fn primitive_prototype(&mut self, value: Value) -> Option<Object> {
         let library = self.library;
         Some(self.intrinsic(match value {

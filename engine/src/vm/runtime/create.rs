@@ -17,10 +17,10 @@ impl Payload for Wrapper {
 #[derive(Trace)]
 pub(in crate::vm) struct StringCache {
     pub empty: Str,
-    /// The atoms of one Latin-1 unit.
+    /// The one-character string for each Latin-1 code unit, once it has been made.
     #[trace(cache)]
     pub units: [Option<Str>; 256],
-    /// The text of recent integers, by their low bits. Every collection empties it.
+    /// The text of recently converted integers, indexed by their low byte. Every collection empties it.
     #[trace(cache)]
     pub integers: [Option<(i32, Str)>; 256],
 }
@@ -55,7 +55,7 @@ impl Vm {
         }
     }
 
-    /// For text of a modest length.
+    /// A new string, with no check of the limits. Use [`Self::new_string`] if a script chooses the length.
     pub fn string(&mut self, text: &str) -> Str {
         if text.is_ascii() {
             return Str::new(self, Units::Latin1(text.as_bytes()));
@@ -63,7 +63,7 @@ impl Vm {
         Str::new(self, Units::Utf16(&text.encode_utf16().collect::<Vec<_>>()))
     }
 
-    /// For text whose length a script chooses.
+    /// A new string, within the limits on length, memory and time.
     #[inline]
     pub fn new_string(&mut self, units: Units<'_>) -> JsResult<Str> {
         if let (1, Some(unit)) = (units.len(), units.get(0)) {
@@ -82,7 +82,8 @@ impl Vm {
         }
     }
 
-    /// The text. If it is in two parts, they are joined in a new string, which is put in `joined`.
+    /// A builder's text as one run of units. If the builder holds two parts, they are joined in a new string, which
+    /// `joined` holds for the result to borrow.
     #[inline]
     pub fn built_units<'a>(
         &mut self,
@@ -124,7 +125,8 @@ impl Vm {
         self.space.atoms.intern_units(&mut self.space.heap, units)
     }
 
-    /// For text of a modest length.
+    /// The property key with this text, with no check of the limits. Use [`Self::new_key`] if a script chooses the
+    /// length.
     #[inline]
     pub fn key(&mut self, text: &str) -> Key {
         let string = (!text.is_ascii()).then(|| self.string(text));
@@ -132,7 +134,7 @@ impl Vm {
         Key::from_units(&mut self.space.heap, &mut self.space.atoms, units)
     }
 
-    /// For text whose length a script chooses.
+    /// The property key with this text, within the limits on length, memory and time.
     #[inline]
     pub fn new_key(&mut self, units: Units<'_>) -> JsResult<Key> {
         if units.len() > Stop::STRIDE {
@@ -156,7 +158,7 @@ impl Vm {
         }
     }
 
-    /// A string or a symbol.
+    /// A key as a script sees it: a string or a symbol. An index is spelled out.
     #[inline]
     pub fn key_to_value(&mut self, key: Key) -> Value {
         key.as_index().map_or(key.value(), |index| self.number_to_string(index.into()).into())
@@ -231,7 +233,7 @@ impl Vm {
         Instance::new(self, shape, payload)
     }
 
-    /// The same, from the running realm's `prototype`.
+    /// Like [`Self::new_instance`], with the running realm's object for `prototype`.
     #[inline]
     pub fn instantiate<T: Payload>(
         &mut self,
@@ -357,7 +359,7 @@ impl Vm {
         );
     }
 
-    /// The value of a step, re-entering if it takes a call.
+    /// Finishes a [`Step`] in Rust: if it asks for a call, makes that call by a nested run.
     #[inline]
     pub fn complete(&mut self, step: Step) -> JsResult<Value> {
         match step {

@@ -1,4 +1,4 @@
-//! Throws and terminations. The `Err` of a result is only a sign: what went wrong is in the `Vm`.
+//! Exceptions and terminations. An `Err` carries no data: what went wrong is stored in the `Vm`.
 
 use crate::heap::{Refused, Trace};
 use crate::object::{Attributes, Family, Instance, Object, Payload, Property, Shape};
@@ -6,7 +6,8 @@ use crate::value::{Record, Str, Value};
 use crate::vm::{Backtrace, Vm};
 use std::fmt::Display;
 
-/// With neither an exception nor a termination pending, it stands for a refused allocation.
+/// Says that something failed. The `Vm` holds the exception or the termination, or knows that it is a pause. If it has
+/// none of those, an allocation was refused.
 #[derive(Clone, Copy, Debug, Trace)]
 pub struct Thrown(());
 
@@ -45,7 +46,7 @@ pub enum ErrorKind {
 #[derive(Trace)]
 #[trace(name = "Error")]
 pub struct ErrorData {
-    /// For the host, which reads it after a script may have read or replaced `stack`.
+    /// The captured calls, kept for the host to read even after a script has replaced `stack`.
     pub backtrace: Option<Record<Backtrace>>,
 }
 
@@ -64,7 +65,8 @@ impl Vm {
         Thrown(())
     }
 
-    /// Takes the exception, or passes a termination on.
+    /// Takes the pending exception, as a `catch` does. A termination or a pause stays an `Err`. A refused allocation
+    /// becomes a termination under a memory limit, and otherwise a `RangeError`.
     pub fn catch(&mut self, thrown: Thrown) -> JsResult<Value> {
         let exception = std::mem::replace(&mut self.exception, Value::HOLE).present();
         match exception {
@@ -77,7 +79,8 @@ impl Vm {
         }
     }
 
-    /// For the host: takes whatever is pending. A termination stays so while there are runs for it to end.
+    /// Takes the pending exception or termination, for the host. A termination stays pending while outer runs remain,
+    /// so that it ends them too.
     pub fn take_failure(&mut self, thrown: Thrown) -> Result<Value, Termination> {
         self.catch(thrown).map_err(|_| {
             let termination = self.termination.expect("it could not be caught");
@@ -141,7 +144,7 @@ impl Vm {
         self.type_error(format_args!("{value} is not {what}"))
     }
 
-    /// A value as a message names it. No script runs.
+    /// Describes a value for an error message, without running any script.
     pub fn show(&mut self, value: Value) -> String {
         /// Enough to recognise a string by.
         const MAX_UNITS: usize = 100;

@@ -38,7 +38,7 @@ fn symbol(space: &mut Space, description: &str) -> Key {
 }
 
 keys! {
-    /// Atoms.
+    /// String keys, interned when the engine is made.
     Names, name:
     bigint "bigint" boolean "boolean" callee "callee" configurable "configurable" constructor "constructor"
     define_property "defineProperty" done "done" enumerable "enumerable" first "first" function "function" get "get"

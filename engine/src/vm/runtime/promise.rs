@@ -1,4 +1,4 @@
-//! Promises as `await` needs them, and the job queue.
+//! The core of promises, which `await` and the `Promise` built-in share, and the job queue.
 
 use crate::heap::{Field, Trace};
 use crate::object::{Family, Instance, Payload, Shape};
@@ -18,7 +18,7 @@ pub struct Promise {
     pub state: PromiseState,
     pub is_handled: bool,
     pub result: Value,
-    /// The newest first.
+    /// The reactions that wait for it, as a linked list with the newest first.
     reactions: Option<Record<Link>>,
 }
 
@@ -40,11 +40,11 @@ impl Promise {
     }
 }
 
-/// What a reaction settles with its handler's outcome.
+/// The promise that `then` returned, which a reaction settles with its handler's outcome.
 #[derive(Clone, Copy, Trace)]
 pub enum Derived {
     Nothing,
-    /// One whose resolving functions no script has.
+    /// A built-in promise whose resolving functions no script can have seen, so it is settled directly.
     Promise(Instance<Promise>),
     Capability {
         resolve: Value,
@@ -55,7 +55,7 @@ pub enum Derived {
 #[derive(Clone, Copy, Trace)]
 pub enum Reaction {
     Await(Instance<Coroutine>),
-    /// A handler that is not callable passes the outcome on.
+    /// From `then`. If the handler that applies is not callable, the outcome passes on to `derived` unchanged.
     Then {
         on_fulfilled: Value,
         on_rejected: Value,
@@ -82,18 +82,19 @@ pub enum Job {
         thenable: Value,
         then: Value,
     },
-    /// What it throws ends the run of the queue.
+    /// A plain call. If it throws, the queue stops being run and the host gets the exception.
     Call {
         callee: Value,
         argument: Value,
     },
 }
 
-/// What a job does with the outcome of its call.
+/// The rest of a job after its call into script: what to do with that call's outcome. It is data, not code on the
+/// native stack, so that the call can be paused and the job finished later.
 #[derive(Clone, Copy, Trace)]
 pub(in crate::vm) enum Sequel {
     Settle(Derived),
-    /// Calls this function with what was thrown, if anything was.
+    /// If the call threw, calls this function with the exception.
     RejectWith(Value),
 }
 
@@ -101,7 +102,7 @@ impl Sequel {
     const NOTHING: Sequel = Sequel::Settle(Derived::Nothing);
 }
 
-/// What a pair of resolving functions share: their promise, until one of them has been called.
+/// The state that a promise's `resolve` and `reject` share. The first of them to be called takes the promise out.
 #[derive(Trace)]
 #[trace(name = "PromiseResolvers")]
 struct Resolvers(Field<Option<Instance<Promise>>>);
@@ -121,7 +122,7 @@ static REJECT: Native = Native::new("", 1, |vm, call| {
     Ok(Value::UNDEFINED)
 });
 
-/// The promise of a resolving function that has not been called.
+/// The promise that `function` would settle, if it is a resolving function and neither of its pair has been called.
 pub(in crate::vm) fn promise_settled_by(function: Value) -> Option<Instance<Promise>> {
     Record::<Resolvers>::from_internal(function.as_native()?.data)?.0.get()
 }
@@ -173,7 +174,7 @@ impl Vm {
         self.resolve_with_then(promise, value, then)
     }
 
-    /// Whether resolving `promise` with `value` would re-enter.
+    /// Whether resolving `promise` with `value` could run a script, because `value.then` is a getter or behind a Proxy.
     #[inline]
     pub fn then_runs_script(&mut self, promise: Instance<Promise>, value: Value) -> bool {
         let (object, then) =
@@ -258,7 +259,7 @@ impl Vm {
 
     #[inline]
     pub fn enqueue(&mut self, job: Job) {
-        // Doubling the queue is like allocating that much.
+        // The queue is about to double, which counts toward the next collection as an allocation does.
         if self.jobs.len() == self.jobs.capacity() {
             self.space.heap.charge(self.jobs.len() * size_of::<Job>());
         }
@@ -273,14 +274,14 @@ impl Vm {
         self.jobs = Default::default();
     }
 
-    /// Runs jobs until there are none. It collects: the caller holds only what is rooted.
+    /// Runs jobs until there are none. This may collect, so the caller must hold no values but rooted ones.
     pub fn run_jobs(&mut self) -> JsResult<()> {
         while self.run_job()? {}
         self.kept_objects.clear();
         Ok(())
     }
 
-    /// Returns false if there was no job.
+    /// Runs the next job. Returns false if there was none.
     pub fn run_job(&mut self) -> JsResult<bool> {
         self.safepoint(&[])?;
         self.before_job.map_or(Ok(()), |hook| hook(self))?;
@@ -302,13 +303,14 @@ impl Vm {
         self.job_sequel.is_some()
     }
 
-    /// Like [`Self::resume_frames`], for those of a job.
+    /// Like [`Self::resume_frames`], when the paused frames are a job's: it also finishes that job.
     pub fn resume_job(&mut self, outcome: Result<Value, Value>) -> JsResult<()> {
         let sequel = self.job_sequel.expect("a job is paused");
         self.run_then(sequel, |vm| vm.resume_frames(outcome))
     }
 
-    /// Runs a job's call and, unless that pauses, its sequel.
+    /// Runs a job's call, then does what `sequel` says with the outcome. If the call pauses, the sequel is kept for
+    /// [`Self::resume_job`].
     #[inline]
     fn run_then(
         &mut self,
@@ -334,7 +336,7 @@ impl Vm {
         }
     }
 
-    /// The call that ends a job.
+    /// Makes a job's final call, whose result is ignored.
     #[inline(never)]
     fn call_last(&mut self, callee: Value, argument: Value) -> JsResult<()> {
         self.run_then(Sequel::NOTHING, |vm| {

@@ -11,7 +11,7 @@ pub fn add(sum: &mut [u64], addend: &[u64]) {
     ripple(sum, addend, u64::carrying_add);
 }
 
-/// `subtrahend` is not the greater.
+/// Subtracts in place. `subtrahend` must not be greater than `difference`.
 #[inline]
 pub fn subtract(difference: &mut [u64], subtrahend: &[u64]) {
     ripple(difference, subtrahend, u64::borrowing_sub);
@@ -116,7 +116,7 @@ pub fn divide(dividend: &mut [u64], divisor: &[u64]) {
     }
 }
 
-/// Every digit of a number's two's complement, if `negate`, and otherwise of the number.
+/// A number's digits, continued without end. With `negate`, those of its two's complement.
 #[inline(always)]
 pub fn extended(number: &[u64], negate: bool) -> impl Iterator<Item = u64> {
     complement(number.iter().copied().chain(std::iter::repeat(0)), negate)

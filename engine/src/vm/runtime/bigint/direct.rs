@@ -6,7 +6,7 @@ use crate::bytecode::BinaryOp;
 use crate::heap::Heap;
 use crate::value::{BigInt, Units};
 
-/// `None` if either operand is longer, or for anything unusual.
+/// An operator on two BigInts of at most one digit each. `None` for longer operands, and for cases that need more care.
 #[inline(always)]
 pub fn on_single_digits(
     heap: &mut Heap,
@@ -38,7 +38,8 @@ pub fn on_single_digits(
     Some(BigInt::from_magnitude(heap, negative, magnitude))
 }
 
-/// `None` for an error, and for `**`. The count of a shift to the left has been checked.
+/// An operator on BigInts of any length. `None` for `**`, and where the operator throws. The caller has checked that a
+/// shift to the left is not too long.
 #[inline(never)]
 pub fn binary(heap: &mut Heap, op: BinaryOp, left: BigInt, right: BigInt) -> Option<BigInt> {
     Some(match op {
@@ -69,7 +70,7 @@ pub fn left_shift(op: BinaryOp, count: BigInt) -> i64 {
     if (op == BinaryOp::Shl) == count.is_negative() { -magnitude } else { magnitude }
 }
 
-/// Takes `right` to be negative if `right_negative`.
+/// `left + right`, with the sign of `right` taken from `right_negative`, so that it subtracts too.
 fn sum(heap: &mut Heap, left: BigInt, right: BigInt, right_negative: bool) -> BigInt {
     let (greater, lesser, negative) = if left.compare_magnitudes(right).is_ge() {
         (left.digits(), right.digits(), left.is_negative())
@@ -129,7 +130,8 @@ fn division(heap: &mut Heap, op: BinaryOp, left: BigInt, right: BigInt) -> BigIn
     })
 }
 
-/// `length` bounds the result, where the caller knows better than the longer operand does.
+/// `&`, `|` or `^`, as on two's complement. `length` is the result's number of digits, if the caller knows a bound on
+/// it.
 #[inline(always)]
 fn bitwise(
     heap: &mut Heap,

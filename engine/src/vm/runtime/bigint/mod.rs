@@ -10,9 +10,9 @@ use crate::value::{BigInt, Str, Units, Value, numeral};
 use crate::vm::{Hint, JsResult, Vm};
 use std::cmp::Ordering;
 
-/// One pass over a BigInt cannot be interrupted, and at this size takes 10 to 30 ms.
+/// The largest BigInt. One pass over its digits cannot be interrupted, and at this size takes 10 to 30 ms.
 pub const MAX_BITS: u64 = 1 << 27;
-/// An operation that goes by steps holds up to this many times its operands in copies and partial results.
+/// An operation in `steps` needs up to this many times the size of its operands, for copies and partial results.
 const SCRATCH_FACTOR: u64 = 6;
 /// An operator on BigInts of this many digits is too quick and too small to need a look at the limits.
 const SHORT_DIGITS: usize = 16;
@@ -21,7 +21,8 @@ const SCHOOLBOOK_DIGITS: usize = 64;
 /// Text of this length is read without `num_bigint`.
 const SHORT_TEXT: usize = 512;
 
-/// Whether long multiplication or division with these numbers of digits is quickest, and no more work than a pass.
+/// Whether to multiply or divide numbers with these counts of digits by the schoolbook method. It must be the quickest,
+/// and, since it cannot be interrupted, take no longer than one pass over the largest BigInt.
 fn suits_schoolbook(one: usize, other: usize) -> bool {
     one.min(other) <= SCHOOLBOOK_DIGITS && (one * other) as u64 <= MAX_BITS / 64
 }
@@ -36,7 +37,7 @@ impl Vm {
         Ok(self.heap.reserve((bits / 8 * copies) as usize)?)
     }
 
-    /// `None` unless it is short work that cannot fail.
+    /// An operator for a handler to use. `None` unless the work is short and cannot throw.
     #[inline(always)]
     pub(in crate::vm) fn short_bigint_binary(
         &mut self,

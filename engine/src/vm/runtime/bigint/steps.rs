@@ -13,7 +13,7 @@ const WORD_BITS: u64 = 64;
 /// The most digits that one step converts.
 const STEP_DIGITS: usize = 1 << 13;
 
-/// Accounts for a pass over a number.
+/// Charges fuel for the pass that produced `number`, checks the limits, and gives the number back.
 fn pass(vm: &mut Vm, number: BigUint) -> JsResult<BigUint> {
     vm.work((number.bits() / 8) as usize).map(|()| number)
 }
@@ -43,7 +43,7 @@ pub fn multiply(vm: &mut Vm, left: &BigUint, right: &BigUint) -> JsResult<BigUin
     let half = long.bits().next_multiple_of(2 * WORD_BITS) / 2;
     let ((a, b), (c, d)) = (split(vm, long, half)?, split(vm, short, half)?);
     let (high, low) = (multiply(vm, &a, &c)?, multiply(vm, &b, &d)?);
-    // With a zero among the parts, two products are at most one. So powers of two are quick.
+    // With a zero among the parts, at most one of these two products is any work. That keeps powers of two quick.
     let middle = if [&b, &c, &d].contains(&&BigUint::ZERO) {
         multiply(vm, &a, &d)? + multiply(vm, &b, &c)?
     } else {
@@ -59,7 +59,7 @@ pub fn divide(vm: &mut Vm, dividend: &BigUint, divisor: &BigUint) -> JsResult<(B
         let (quotient, remainder) = dividend.div_rem_euclid(divisor);
         return Ok((pass(vm, quotient)?, pass(vm, remainder)?));
     }
-    // The quotient hardly depends on the bits of the divisor beyond its own length.
+    // The divisor's low bits hardly affect the quotient. So where there are many, it is estimated without them.
     let length = dividend.bits() - divisor.bits();
     let spare = divisor.bits().saturating_sub(length + WORD_BITS);
     let spare = spare.max(divisor.trailing_zeros().unwrap_or(0));
@@ -86,7 +86,7 @@ pub fn power(vm: &mut Vm, base: &BigUint, exponent: u32) -> JsResult<BigUint> {
     if exponent % 2 == 1 { multiply(vm, &square, base) } else { Ok(square) }
 }
 
-/// Where to cut a number of so many digits in two, again and again: entry `n` is `radix` to the
+/// The powers of `radix` at which a number of so many digits is split in two, recursively. Entry `n` is `radix` to the
 /// power of `STEP_DIGITS << n`.
 fn cuts(vm: &mut Vm, radix: u32, digits: usize) -> JsResult<Vec<BigUint>> {
     let mut cuts: Vec<BigUint> = Vec::new();
@@ -99,7 +99,7 @@ fn cuts(vm: &mut Vm, radix: u32, digits: usize) -> JsResult<Vec<BigUint>> {
     Ok(cuts)
 }
 
-/// `digits` are valid.
+/// The number that `digits` spell. They must all be valid in `radix`.
 pub fn parse(vm: &mut Vm, digits: &[u8], radix: u32) -> JsResult<BigUint> {
     let cuts = cuts(vm, radix, digits.len())?;
     read(vm, digits, radix, &cuts)

@@ -1,25 +1,29 @@
-//! Where an element is kept, dense or by key, and an array's `length`.
+//! Deciding how an element is kept, and maintaining an array's `length`.
+//!
+//! An element is either *dense*, in the object's vector of values, or *keyed*, as an ordinary property in its shape.
+//! Dense is quicker, but holes take room, and all dense elements have the same attributes.
 
 use crate::heap::{Kind, WorkingList, flag};
 use crate::object::{Attributes, Descriptor, Family, Object, Property};
 use crate::value::{Key, Value};
 use crate::vm::{JsResult, Vm};
 
-/// A store may leave this many holes before it, and stay dense.
+/// A store this far past the end of an array's dense elements may still extend them, with holes in between.
 const MAX_GAP: usize = 1024;
 /// The same for an object that is no array, and is more likely a map.
 const MAX_OBJECT_GAP: usize = 32;
-/// Gaps must not add up to more than this many indices for each element.
+/// Dense storage is not extended to more than this many places for each element that is present.
 const MAX_SPREAD: usize = 16;
-/// Setting `length` may add this many holes.
+/// Setting `length` may add up to this many holes to the dense elements. Beyond that, the array becomes sparse.
 const MAX_PREALLOCATED: usize = 1 << 25;
 /// Elements kept by key become dense again once one index in this many is used.
 const MIN_DENSITY: usize = 8;
-/// Dense elements are quicker, so a queue of them may leave this many bytes of holes behind it, or a sixteenth of the
-/// memory limit.
+/// An object used as a queue, by deleting its first elements, stays dense until the holes in front take this many
+/// bytes, or a sixteenth of the memory limit.
 const MAX_TRAIL_BYTES: usize = 16 << 20;
 
-/// Whether its dense elements are plain ones, and its holes, unlike those of mapped `arguments`, stand for nothing.
+/// Whether its elements may be moved between dense and keyed storage: the dense ones have the default attributes, and a
+/// hole means an absent element, which it does not in a mapped `arguments`.
 fn may_move_elements(object: Object) -> bool {
     object.is_extensible() && matches!(object.shape().family(), Family::Plain | Family::Array)
 }
@@ -80,7 +84,7 @@ impl Vm {
         index < self.array_length(array) || self.length_property(array).is_writable()
     }
 
-    /// Keeps `length` as a property from now on.
+    /// Stores an array's `length` as a property in its shape, making it a sparse array.
     fn store_length(
         &mut self,
         array: Object,
@@ -92,7 +96,7 @@ impl Vm {
         self.store_own(array, self.names.length, Property::new(length, attributes))
     }
 
-    /// Stores an element that the shape does not have.
+    /// Stores an element that is not among the keyed ones. It becomes dense if its attributes and its index allow.
     pub(super) fn store_element(
         &mut self,
         object: Object,
@@ -135,7 +139,8 @@ impl Vm {
         } else if position < object.element_capacity() {
             return Ok(true);
         }
-        // Counting costs no more than the move to larger storage, and a refusal sets the flag above.
+        // Counting is linear, but so is the move to larger storage that follows a yes. After a no the object has a
+        // keyed element, and the test of `ODD_ELEMENTS` above answers at once.
         let mut present = 0;
         self.stop.pace(length, |part| {
             present += object.dense(self)[part].iter().filter(|value| !value.is_hole()).count()
@@ -143,7 +148,8 @@ impl Vm {
         Ok(position <= present * MAX_SPREAD + gap)
     }
 
-    /// Deletes a dense element. The storage does not outgrow what a stack or a queue of them holds.
+    /// Deletes a dense element. If that leaves many holes at either end, as using the object as a stack or a queue
+    /// does, their storage is given up.
     pub(super) fn remove_element(&mut self, object: Object, position: usize) -> JsResult<()> {
         object.set_element(self, position, Value::HOLE);
         let length = object.dense_length();
@@ -188,7 +194,7 @@ impl Vm {
         Ok(object.resize_elements(self, 0)?)
     }
 
-    /// Moves all the elements to dense storage, if they are plain and close enough together.
+    /// Moves all keyed elements to dense storage, if they have the default attributes and are close enough together.
     fn make_dense(&mut self, object: Object) -> JsResult<()> {
         let shape = object.shape();
         let mut elements = Vec::new();
@@ -259,7 +265,7 @@ impl Vm {
         Ok(complete)
     }
 
-    /// Sets a writable `length`. Returns false if a permanent element kept the array longer.
+    /// Sets a writable `length`. Returns false if an element that cannot be deleted kept the array longer than that.
     pub fn set_array_length(&mut self, array: Object, wanted: u32) -> JsResult<bool> {
         self.materialize(array);
         let (old, mut length) = (self.array_length(array), wanted);

@@ -210,7 +210,8 @@ impl Vm {
         self.descriptor_from(self.realm().object_shape, descriptor)
     }
 
-    /// The same without a prototype, so that self-hosted code can trust what it reads there.
+    /// Like [`Self::descriptor_to_object`], but the object has no prototype, so self-hosted code cannot read an
+    /// inherited field by mistake.
     pub fn descriptor_record(&mut self, descriptor: &Descriptor) -> Object {
         let root = Shape::root(self, None, Family::Plain);
         self.descriptor_from(root, descriptor)

@@ -7,13 +7,14 @@ use crate::value::{Key, Record, Value};
 use crate::vm::Helper;
 use crate::vm::{Backtrace, ImportLink, JsResult, Thrown, Vm, Wrapper};
 
-/// Walking fewer prototypes than this is not charged for.
+/// Fuel is charged once for each this many prototypes that a search passes.
 const LONG_CHAIN: usize = 64;
 
 /// No number is written longer than `-0.0000012345678901234567`.
 const MAX_NUMBER_LENGTH: usize = 25;
 
-/// The contents of a deferred property whose value this function makes.
+/// The placeholder in a deferred property's slot: a function, which is called with the object on the first read to make
+/// the value.
 #[derive(Trace)]
 #[trace(name = "LazyProperty")]
 pub struct Lazy(pub Value);
@@ -35,7 +36,8 @@ impl Object {
     }
 }
 
-/// The element that `key` names in a typed array, which is past any end if the key is numeric but no index.
+/// The element that `key` names in a typed array. A key that is numeric but no valid index, such as `"-0"` or `"1.5"`,
+/// gives `usize::MAX`, which is always out of bounds. `None` for any other key, which is an ordinary property.
 pub fn typed_index(key: Key) -> Option<usize> {
     if let Some(index) = key.as_index() {
         return Some(index as usize);
@@ -63,7 +65,8 @@ impl Vm {
         }
     }
 
-    /// An own property of anything but a Proxy. Its value may be deferred.
+    /// An own property of anything but a Proxy. No script runs, so a property with `Attributes::DEFERRED` still holds
+    /// its placeholder: [`Self::own_property`] gives the real value.
     #[inline]
     pub fn find_own(&mut self, object: Object, key: Key) -> Option<Property> {
         if let Some(index) = key.as_index() {
@@ -182,7 +185,8 @@ impl Vm {
         }
     }
 
-    /// Also gives the object at which the search ended. The value may be deferred.
+    /// Looks for `key` along the prototype chain, stopping at a Proxy. Also gives the object at which the search ended.
+    /// No script runs, as for [`Self::find_own`].
     #[inline]
     pub(super) fn search(&mut self, mut object: Object, key: Key) -> (Object, Found) {
         let mut links = 0;
@@ -205,7 +209,7 @@ impl Vm {
         }
     }
 
-    /// An own or inherited data property. No script runs.
+    /// The value of an own or inherited data property. `None` if there is none, or if reading it could run a script.
     pub fn peek(&mut self, object: Object, key: Key) -> Option<Value> {
         match self.search(object, key).1 {
             Found::Property(property) if property.attributes.is_plainly_readable() => {
@@ -215,7 +219,7 @@ impl Vm {
         }
     }
 
-    /// Whether it surely neither has nor inherits `key`. No script runs.
+    /// Whether `object` is certain neither to have nor to inherit `key`. No script runs, so a Proxy gives false.
     #[inline]
     pub fn lacks(&mut self, object: Object, key: Key) -> bool {
         matches!(self.search(object, key).1, Found::Nothing)

@@ -7,10 +7,12 @@ use crate::vm::Helper;
 use crate::vm::{JsResult, Vm, Wrapper};
 use rustc_hash::FxHashSet;
 
-/// Up to this many objects, asking the nearer ones for a key is quicker than keeping a set of all their keys.
+/// `for-in` skips a key that an object nearer the start of the chain has too. In a chain of up to this many objects,
+/// asking those is quicker than keeping a set of all their keys.
 const SHORT_CHAIN: usize = 6;
 
-/// Splits a long list at its median, so that a stop can come between the parts.
+/// Sorts integer keys. A long list is split at its median first, so that a deadline or a cancel is noticed between
+/// parts.
 fn sort_indices(keys: &mut [Key], stop: &Stop) -> Result<(), Refused> {
     if keys.len() <= Stop::STRIDE {
         keys.sort_unstable_by_key(|key| key.as_index());
@@ -102,7 +104,7 @@ impl Vm {
         })
     }
 
-    /// What `for-in` visits, as an array of strings, or `None` if a Proxy has a say.
+    /// The keys that `for-in` visits, as an array of strings. `None` if a Proxy is in the prototype chain.
     pub(in crate::vm) fn for_in_keys(&mut self, object: Object) -> JsResult<Option<Object>> {
         let chain = || std::iter::successors(Some(object), |object| object.prototype());
         let inherits = chain().skip(1).enumerate().any(|(links, parent)| {

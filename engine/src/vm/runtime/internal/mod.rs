@@ -1,7 +1,8 @@
 //! The internal methods of objects, ordinary and exotic.
 //!
-//! One that may run a script has a form that answers with a [`Step`], for instructions, and a plain form that
-//! re-enters, for natives. A Proxy's traps are called by the self-hosted functions named `proxy…`.
+//! A method that may have to call a script, such as a getter, comes in two versions. `get_step` and its like hand the
+//! call back as a [`Step`], so that an instruction can push it as a frame. `get` and its like make the call by a nested
+//! run, for natives. A Proxy's traps are called by the self-hosted functions named `proxy…`.
 
 mod array;
 mod define;
@@ -20,20 +21,21 @@ use crate::value::Value;
 use crate::vm::Helper;
 use crate::vm::{JsResult, Vm};
 
-/// "Done", or "call this".
+/// An internal method's answer: either its result, or a call whose result will be its result.
 #[derive(Clone, Copy)]
 pub enum Step {
     Done(Value),
     Call(Pending),
 }
 
+/// A call that has yet to be made.
 #[derive(Clone, Copy)]
 pub struct Pending {
     pub callee: Value,
     pub this: Value,
     arguments: [Value; 5],
     count: u8,
-    /// The method's answer is `true`, whatever the call returns.
+    /// The call is a setter's, so the internal method's result is `true` whatever it returns.
     pub is_setter: bool,
 }
 
@@ -78,13 +80,13 @@ impl Vm {
         Step::call(self.hosted(helper).into(), Value::UNDEFINED, arguments)
     }
 
-    /// Re-enters with a call of a self-hosted function.
+    /// Calls a self-hosted function by a nested run.
     pub fn call_hosted(&mut self, helper: Helper, arguments: &[Value]) -> JsResult<Value> {
         let function = self.hosted(helper);
         self.call(function.into(), Value::UNDEFINED, arguments)
     }
 
-    /// Its target and handler.
+    /// A Proxy's target and handler, or a TypeError if it has been revoked.
     pub fn proxy_parts(&mut self, proxy: Proxy) -> JsResult<[Object; 2]> {
         proxy.parts.get().ok_or_else(|| self.type_error("Cannot use a proxy that has been revoked"))
     }

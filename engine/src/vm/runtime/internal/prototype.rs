@@ -33,7 +33,7 @@ impl Vm {
         }
         let is_immutable =
             self.realms.iter().any(|realm| realm.object_shape.prototype() == Some(object));
-        // Only an object that something inherits from can be far up the new chain.
+        // An object that nothing inherits from can form a cycle only by being the new prototype itself.
         let reach = if object.has(flag::PROTOTYPE) { usize::MAX } else { 1 };
         let chain = std::iter::successors(prototype, |parent| parent.prototype()).take(reach);
         let mut links = 0;
@@ -70,7 +70,8 @@ impl Vm {
         let Some(object) = target.as_object() else {
             return Err(self.type_error("Right-hand side of 'instanceof' is not an object"));
         };
-        // A Proxy among the prototypes sets `indexed_prototypes`.
+        // A Proxy in a prototype chain could intercept `Symbol.hasInstance`. Using one as a prototype sets
+        // `indexed_prototypes`, so that flag rules it out.
         if self.custom_has_instance
             || self.indexed_prototypes
             || object.is_proxy()
@@ -106,7 +107,8 @@ impl Vm {
         Ok(self.hosted_step(Helper::InheritsFromPrototypeOf, &[value, target]))
     }
 
-    /// Lets `new` and `instanceof` skip the lookup of `prototype`, which a constructor cannot delete.
+    /// Caches in a constructor the shape of its instances, so that `new` and `instanceof` need not look up its
+    /// `prototype`. That property cannot be deleted, and a store to it clears the cache.
     pub(in crate::vm) fn note_instance_shape(&mut self, constructor: Object, prototype: Object) {
         if let Some(function) =
             constructor.as_function().filter(|function| function.code().is_constructor)

@@ -6,7 +6,8 @@ use crate::object::{Family, Object};
 use crate::value::{Key, Value};
 use crate::vm::Vm;
 
-/// Proxies can lead to each other without end. Past so many, the self-hosted methods take over, and use the stack.
+/// A search passes through at most this many proxies, since they can lead to each other without end. After that the
+/// self-hosted methods take over, and their recursion ends in a stack overflow.
 const MAX_PASSED: usize = 4;
 
 impl Vm {
@@ -52,7 +53,8 @@ impl Vm {
         }
     }
 
-    /// The target, if a Proxy leaves it to describe and define its properties, and it does so in the ordinary ways.
+    /// A Proxy's target, if a property can be defined on that directly: the handler has neither a
+    /// `getOwnPropertyDescriptor` nor a `defineProperty` trap, and the target is an ordinary object or an array.
     pub(super) fn defining_target(&mut self, proxy: Object) -> Option<Object> {
         self.untrapped_target(proxy, self.names.get_own_property_descriptor)?;
         let target = self.untrapped_target(proxy, self.names.define_property)?;
