@@ -1,4 +1,6 @@
-//! The table of interned strings. It is weak; an atom is always old, so storing one needs no write barrier.
+//! *Atoms*: interned strings. There is at most one atom with a given text, so atoms are compared by address.
+//!
+//! The table does not keep its atoms alive. An atom is made old at once, so storing one needs no write barrier.
 
 use super::string::traits;
 use super::{Str, Units};
@@ -7,7 +9,8 @@ use std::ops::Range;
 
 #[derive(Clone, Copy, Default)]
 struct Bucket {
-    /// 0 if it is empty. A search touches only the atom that it finds.
+    /// The atom's hash, or 0 if the bucket is empty. Keeping it here lets a search skip other atoms without loading
+    /// them.
     hash: u32,
     position: u32,
 }
@@ -25,11 +28,12 @@ impl Bucket {
 }
 
 pub struct Atoms {
-    /// The oldest first, which is much the order of their addresses.
+    /// The oldest first. That is roughly the order of their addresses, so pruning reads memory in order.
     atoms: Vec<Str>,
     /// Open addressing, and grown when half full. The length is a power of two.
     buckets: Vec<Bucket>,
-    /// For every table keyed by a script's own data.
+    /// The engine's random seed for every hash table whose keys a script chooses, so that no script can force
+    /// collisions.
     pub seed: u64,
 }
 
@@ -41,7 +45,7 @@ impl Atoms {
         Atoms { atoms: Vec::with_capacity(Atoms::MIN_CAPACITY / 2), buckets, seed }
     }
 
-    /// The atom with this hash that `is_same` accepts, or where it would go.
+    /// The atom with this hash that `is_same` accepts, or else the empty bucket where it would go.
     #[inline]
     fn probe(&self, hash: u32, mut is_same: impl FnMut(Units<'_>) -> bool) -> Result<Str, usize> {
         let mask = self.buckets.len() - 1;
@@ -66,7 +70,8 @@ impl Atoms {
         })
     }
 
-    /// Afterwards `string` leads straight to its atom.
+    /// The atom with the text of `string`. Afterwards `string` is that atom or points to it, so the next lookup is
+    /// free.
     pub fn intern(&mut self, heap: &mut Heap, string: Str) -> Result<Str, Refused> {
         if let Some(atom) = string.known_atom() {
             return Ok(atom);
@@ -110,7 +115,8 @@ impl Atoms {
         atom
     }
 
-    /// While a stop is due it is put off, for as long as a quarter of the buckets are free.
+    /// Doubles the buckets. That takes time, so it is put off while a deadline or a cancel is due, unless the table is
+    /// three quarters full.
     #[cold]
     fn grow(&mut self, heap: &mut Heap) {
         let mut buckets = vec![Bucket::default(); self.buckets.len() * 2];
@@ -151,7 +157,7 @@ impl Atoms {
 }
 
 impl Str {
-    /// Its atom, if finding that takes no search.
+    /// The atom with its text, if it is one or already points to one.
     #[inline(always)]
     pub fn known_atom(self) -> Option<Str> {
         if self.is_atom() {

@@ -1,5 +1,6 @@
-//! A BigInt's cell: a sign, and the magnitude's 64-bit digits, least significant first. The last digit is not zero, so
-//! zero has none, and it is not negative.
+//! A BigInt's cell: a sign, and the magnitude's 64-bit digits, least significant first.
+//!
+//! Each number has one representation: the last digit is never zero, and zero has no digits and is not negative.
 
 use super::number::is_integer;
 use super::{Tag, Value};
@@ -7,14 +8,15 @@ use crate::heap::{CellPtr, Header, Heap, Kind};
 use num_bigint::{BigUint, Sign};
 use std::cmp::Ordering;
 
-/// A cell with room for this many digits is not worth replacing with a smaller one.
+/// A result that leaves more than half of its cell unused, and this many digits besides, is copied to a smaller cell.
 const SPARE_DIGITS: usize = 4;
 
 #[derive(Clone, Copy)]
 pub struct BigInt(CellPtr);
 
 impl BigInt {
-    /// `fill` gets `capacity` zeros. If a script chose that number, reserve first.
+    /// Makes a BigInt from the digits that `fill` writes into `capacity` zeros. If a script chose the capacity, call
+    /// `Heap::reserve` first.
     #[inline(always)]
     pub fn build(
         heap: &mut Heap,
@@ -91,7 +93,7 @@ impl BigInt {
         self.digits().is_empty()
     }
 
-    /// The length of the magnitude.
+    /// The length of the magnitude, in bits.
     #[inline]
     pub fn bits(self) -> u64 {
         let spare = self.digits().last().map_or(0, |digit| digit.leading_zeros());
@@ -129,7 +131,8 @@ impl BigInt {
             [digit] => digit as f64,
             _ if self.bits() > f64::MAX_EXP as u64 => f64::INFINITY,
             [ref rest @ .., low, high] => {
-                // The rest can only break a tie, for which one bit below those kept is enough.
+                // The lower digits can only break a tie in rounding, so it is enough to set the lowest bit if any is
+                // not 0.
                 let inexact = rest.iter().any(|&digit| digit != 0);
                 let top = u128::from(high) << 64 | u128::from(low | u64::from(inexact));
                 libm::scalbn(top as f64, 64 * rest.len() as i32)

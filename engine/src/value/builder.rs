@@ -1,14 +1,14 @@
-//! Builds text in Latin-1 for as long as it fits.
+//! A growing text, which takes one byte for each code unit until one needs two.
 
 use super::Units;
 use super::string::copy_bytes;
 use crate::heap::Stop;
 
-/// It grows without asking, so a loop that a script controls should call `Vm::check_growth` as it goes.
+/// It does not check the limits. A loop whose length a script chooses should call `Vm::check_growth` as it goes.
 #[derive(Default)]
 pub struct StringBuilder {
     narrow: Vec<u8>,
-    /// Once this is not empty, the text goes on here.
+    /// The text from the first wide unit on. A short `narrow` is moved here at that point, and a long one stays.
     wide: Vec<u16>,
 }
 
@@ -17,7 +17,7 @@ impl StringBuilder {
         StringBuilder { narrow: Vec::with_capacity(capacity), wide: Vec::new() }
     }
 
-    /// The text is the two in turn. One is empty, unless the first is long.
+    /// The text is the first part followed by the second. Usually one of them is empty.
     #[inline]
     pub fn parts(&self) -> [Units<'_>; 2] {
         [Units::Latin1(&self.narrow), Units::Utf16(&self.wide)]
@@ -51,7 +51,7 @@ impl StringBuilder {
         self.wide.clear();
     }
 
-    /// A long text stays where it is, since moving it could not be stopped.
+    /// Moves the text to `wide`, unless it is so long that the copy, which cannot be interrupted, would delay a stop.
     #[cold]
     fn widen(&mut self) {
         if self.narrow.len() <= Stop::STRIDE {
@@ -70,7 +70,7 @@ impl StringBuilder {
         self.wide.push(unit);
     }
 
-    /// A surrogate is pushed as it is.
+    /// Appends a code point, which may be a lone surrogate.
     pub fn push_code_point(&mut self, point: u32) {
         match point.checked_sub(0x1_0000) {
             None => self.push_unit(point as u16),
@@ -94,7 +94,7 @@ impl StringBuilder {
         }
     }
 
-    /// One of the two is wide.
+    /// The slow path of [`Self::push`], for when the builder or `units` is wide.
     fn push_converting(&mut self, units: Units<'_>) {
         match (units, self.wide.is_empty()) {
             (Units::Latin1(units), _) => {

@@ -1,14 +1,14 @@
-//! Ways to keep the optimiser from making a handler worse.
+//! Hints that keep the optimiser from making the interpreter's handlers slower.
 
 use std::ops::Range;
 
-/// Gives `word` back, with all that was known about it forgotten. It costs no instruction.
+/// Returns `word`, hiding from the optimiser all that it knew about it. It compiles to no instruction.
 #[inline(always)]
 pub fn opaque(word: u64) -> u64 {
     #[cfg(all(any(target_arch = "x86_64", target_arch = "aarch64"), not(miri)))]
     let word = {
         let mut word = word;
-        // SAFETY: it is empty.
+        // SAFETY: the assembly is only a comment.
         unsafe {
             std::arch::asm!("/* {0} */", inout(reg) word, options(pure, nomem, nostack, preserves_flags))
         };
@@ -17,7 +17,8 @@ pub fn opaque(word: u64) -> u64 {
     word
 }
 
-/// A loop of a few rounds. Unrolled, or made a call of `memcpy`, it would be slower and take more registers.
+/// A loop that the optimiser will neither unroll nor turn into `memcpy`. For a few rounds, either would be slower and
+/// take more registers.
 #[inline(always)]
 pub fn short_loop(range: Range<usize>, mut round: impl FnMut(usize)) {
     let mut index = range.start;
@@ -27,7 +28,8 @@ pub fn short_loop(range: Range<usize>, mut round: impl FnMut(usize)) {
     }
 }
 
-/// Taking a local's address instead would cost a handler its sibling call. Where dispatch is never threaded, it is 0.
+/// The native stack pointer, or 0 on a target where handlers make no sibling calls. Taking the address of a local
+/// instead would cost a handler its sibling call.
 #[inline(always)]
 pub fn stack_pointer() -> usize {
     #[allow(unused_mut, unused_assignments, reason = "it depends on the target")]

@@ -5,10 +5,13 @@ use super::{Atoms, Str, Symbol, SymbolKind, Units, Value};
 use crate::heap::{Heap, Refused, Trace};
 use std::fmt;
 
-/// In the header's `extra` of an atom or symbol: some cache depends on what prototypes have under this key.
+/// A bit in the header's `extra` of an atom or symbol: some cache has looked this key up in a prototype. Only a change
+/// to such a key needs to start a new epoch.
 const INHERITED: u16 = 1 << 15;
 
-/// An array index, an atom that spells none, or a symbol. Equal keys have equal bits, and no key is a young cell.
+/// A property key: an array index, a symbol, or an atom that does not spell an array index.
+///
+/// Equal keys have equal bits. Atoms and symbols are made old at once, so storing a key needs no write barrier.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Trace)]
 #[repr(transparent)]
 pub struct Key(Value);
@@ -49,7 +52,7 @@ impl Key {
         }
     }
 
-    /// The key that a string or symbol is, if that is no index and takes no search to find.
+    /// A string or symbol as a key, if that is free. `None` for an index, and for a string whose atom is not known yet.
     #[inline(always)]
     pub fn known_name(value: Value) -> Option<Key> {
         match value.as_raw_string() {
@@ -97,12 +100,13 @@ impl Key {
         self.as_symbol().is_some_and(|symbol| symbol.kind == SymbolKind::Private)
     }
 
-    /// The string or symbol, or an index as a number. `Vm::key_to_value` spells the index out.
+    /// The key as a value. An index stays a number: `Vm::key_to_value` makes it a string.
     #[inline(always)]
     pub fn value(self) -> Value {
         self.as_index().map_or(self.0, Value::from)
     }
 
+    /// Records that a cache depends on what prototypes have under this key.
     pub fn note_inherited(self) {
         if let Some(cell) = self.0.as_cell() {
             cell.header().extra.update(|extra| extra | INHERITED);

@@ -1,11 +1,14 @@
-//! `Value`, a NaN-boxed word, and the primitive cells that it can point to.
+//! `Value`, and the cells of the primitives that it can point to.
 //!
-//! | Top 16 bits | Meaning |
+//! A value is one 64-bit word. It is *NaN-boxed*: everything but a double is encoded in bit patterns that would
+//! otherwise be NaNs. Real NaNs are replaced by a standard one, so the two never meet.
+//!
+//! | Top 16 bits | The value is |
 //! | --- | --- |
-//! | 0 | an int32 in the low half, so zeroed memory is valid and needs no untagging |
-//! | 1 to 5 | a pointer to an object, string, symbol, BigInt or internal cell |
-//! | 6 to 0xFFFE | a double, plus 6 in these bits |
-//! | 0xFFFF | a constant: a small negative word, which fits in an instruction's immediate |
+//! | 0 | An int32, in the low half. So it needs no untagging, and zeroed memory is a valid value |
+//! | 1 to 5 | An object, string, symbol, BigInt or internal cell, whose address is the low 48 bits |
+//! | 6 to 0xFFFE | A double, with 6 added to its top 16 bits |
+//! | 0xFFFF | A constant, such as `undefined`. It is a small negative word, so machine code can compare with it directly |
 
 mod atoms;
 mod bigint;
@@ -52,7 +55,10 @@ const FIRST_DOUBLE_TAG: u64 = 6;
 const DOUBLE_OFFSET: u64 = FIRST_DOUBLE_TAG << TAG_SHIFT;
 const CONSTANT_TAG: u64 = 0xFFFF;
 
-/// `==` compares bits: it is identity for objects, symbols and constants, but says little of numbers and strings.
+/// Any JavaScript value, or one of the engine's own.
+///
+/// `==` compares bits. That is identity for objects, symbols and constants, but is not `===`: equal strings may be
+/// different cells, and 1 may be an int32 or a double.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(transparent)]
 pub struct Value(u64, NotSend);
@@ -67,9 +73,9 @@ impl Value {
     pub const FALSE: Value = Value::from_bits(-4i64 as u64);
     /// An absent element or an uninitialised binding. No script sees it.
     pub const HOLE: Value = Value::from_bits(-5i64 as u64);
-    /// From a native: it has rewritten its window, to be dispatched again.
+    /// A native returns this when it has rewritten its window for another call: see `Vm::redirect`.
     pub const REDIRECT: Value = Value::from_bits(-6i64 as u64);
-    /// From a native: it has replaced its own frame.
+    /// A native returns this when it has replaced its own frame with a coroutine's: see `Vm::switch_to`.
     pub const SWITCHED: Value = Value::from_bits(-7i64 as u64);
     pub const ZERO: Value = Value::from_bits(0);
     pub const NAN: Value = Value::encode(f64::NAN);
@@ -97,13 +103,14 @@ impl Value {
     /// Like [`Self::double`], without the test for NaN.
     ///
     /// # Safety
-    /// If it is a NaN, the processor has made it from numbers or from `Value::NAN`. Other NaNs would read as pointers.
+    /// If `value` is a NaN, it is one that the processor made from numbers or from `Value::NAN`. A NaN with other bits,
+    /// such as one from a typed array, could decode as a pointer.
     #[inline(always)]
     pub const unsafe fn from_arithmetic(value: f64) -> Value {
         Value::encode(value)
     }
 
-    /// `None` for a NaN.
+    /// A double, or `None` if it is a NaN.
     #[inline(always)]
     pub fn unless_nan(value: f64) -> Option<Value> {
         (!value.is_nan()).then(|| Value::encode(value))
@@ -171,8 +178,8 @@ impl Value {
         if self.is_int() { Some(f64::from(self.0 as i32)) } else { self.as_double() }
     }
 
-    /// The double, or a NaN for any other value: that is what the other tags decode to. So one test of a result
-    /// stands for a test of each operand.
+    /// The double, or a NaN if the value is anything else, since every other tag decodes to a NaN. Arithmetic passes
+    /// NaNs on, so a handler can test its result once instead of testing each operand.
     #[inline(always)]
     pub fn double_or_nan(self) -> f64 {
         f64::from_bits(self.0.wrapping_sub(DOUBLE_OFFSET))
@@ -285,7 +292,7 @@ impl Value {
 
     #[inline(always)]
     pub fn cell_tagged(self, tag: Tag) -> Option<CellPtr> {
-        // With the tag at the bottom, neither the test nor the pointer needs a copy or a mask.
+        // Rotating the tag to the bottom lets one 16-bit comparison test it, and one shift give the address.
         let rotated = codegen::opaque(self.0.rotate_right(TAG_SHIFT));
         // SAFETY: the other bits came from a cell's address.
         (rotated as u16 == tag as u16)

@@ -1,4 +1,5 @@
-//! Reading numbers from text. However long the text is, a stop is noticed, and only the digits that can matter are kept.
+//! Reading numbers from text. However long the text is, a deadline or a cancel is noticed, and only the digits that can
+//! affect the result are copied.
 
 use super::Units;
 use super::number::is_whitespace;
@@ -9,12 +10,12 @@ use std::ops::Range;
 /// More digits than any finite double has before its point in any radix, or needs to be rounded correctly.
 const MAX_DIGITS: usize = 1100;
 
-/// A number at the start of a text, and the units that it takes. Where there is none, NaN and 0.
+/// The number at the start of a text, and its length in code units. If there is none, NaN and 0.
 pub type Prefix = (f64, usize);
 
 const NO_NUMBER: Prefix = (f64::NAN, 0);
 
-/// Where the run of units that pass `test` from `start` on ends.
+/// The index of the first unit from `start` on that fails `test`, or the text's length.
 #[inline]
 fn skip(
     text: Units<'_>,
@@ -42,7 +43,7 @@ fn is_zero(unit: u16) -> bool {
     unit == b'0'.into()
 }
 
-/// The first [`MAX_DIGITS`] units, or as many as could be part of a number.
+/// The start of the text as bytes: at most [`MAX_DIGITS`], and perhaps fewer if the rest cannot be part of a number.
 #[inline]
 fn head(text: Units<'_>) -> Cow<'_, [u8]> {
     match text.slice(0..text.len().min(MAX_DIGITS)) {
@@ -106,7 +107,7 @@ pub fn significant_digits(
     Ok(first..skip(text, first, stop, |unit| digit(unit, radix).is_some())?)
 }
 
-/// Digits alone. It is correctly rounded if the radix is 10 or a power of two.
+/// Reads an unsigned integer. The result is correctly rounded if the radix is 10 or a power of two.
 #[inline]
 pub fn integer(text: Units<'_>, radix: u32, stop: &Stop) -> Result<Prefix, Refused> {
     let range = significant_digits(text, 0, radix, stop)?;
@@ -123,14 +124,15 @@ pub fn integer(text: Units<'_>, radix: u32, stop: &Stop) -> Result<Prefix, Refus
     Ok((magnitude, range.end))
 }
 
-/// Each value gives `width` bits.
+/// The number whose digits are `values`, each of `width` bits.
 fn join_bits(values: impl Iterator<Item = u32>, width: u32) -> f64 {
     let (mut mantissa, mut dropped) = (0u128, 0);
     for value in values {
         if mantissa >> 120 == 0 {
             mantissa = mantissa << width | u128::from(value);
         } else {
-            // The lowest bit is far below the rounding point, so it can stand for all that is dropped.
+            // The dropped digits can only break a tie in rounding, so it is enough to set the lowest bit if any is not
+            // 0.
             mantissa |= u128::from(value != 0);
             dropped += width as i32;
         }
@@ -143,7 +145,7 @@ fn join_bits(values: impl Iterator<Item = u32>, width: u32) -> f64 {
 pub fn decimal(text: Units<'_>, stop: &Stop) -> Result<Prefix, Refused> {
     let head = head(text);
     let prefix = match head[..] {
-        // This leaves out the parser's own signs, `inf` and `nan`.
+        // The library would also accept a sign, `inf` and `nan`, which JavaScript does not here.
         [b'0'..=b'9' | b'.', ..] => fast_float2::parse_partial(&head).unwrap_or(NO_NUMBER),
         _ if head.starts_with(b"Infinity") => (f64::INFINITY, "Infinity".len()),
         _ => NO_NUMBER,
@@ -152,7 +154,8 @@ pub fn decimal(text: Units<'_>, stop: &Stop) -> Result<Prefix, Refused> {
     if may_go_on { long_decimal(text, stop) } else { Ok(prefix) }
 }
 
-/// Spells the number anew as `0.DIGITSeSCALE`, in which a last 1 stands for any dropped digits that are not 0.
+/// Reads a decimal of any length, by rewriting it as a short `0.DIGITSeSCALE` that rounds the same way. A final 1
+/// stands for the dropped digits, if any is not 0.
 #[cold]
 fn long_decimal(text: Units<'_>, stop: &Stop) -> Result<Prefix, Refused> {
     let whole = significant_digits(text, 0, 10, stop)?;

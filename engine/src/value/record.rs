@@ -1,4 +1,4 @@
-//! Cells that hold a Rust value: symbols, and the engine's own records.
+//! *Records*: cells that hold a Rust value and are not JavaScript objects, such as code, a realm or a symbol.
 
 use super::{Str, Tag, Units, Value};
 use crate::heap::{
@@ -9,6 +9,7 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Deref;
 
+/// What the collector needs to know of a record's type. Each record points to one, as to a vtable.
 struct RecordType {
     id: TypeId,
     name: StableName,
@@ -23,8 +24,10 @@ struct RecordLayout<T> {
     value: T,
 }
 
-/// A cell that holds a `T`, and dereferences to it. The `T` is shared, so a part that changes is in a `Cell`, or in a
-/// [`Field`] if it refers to cells.
+/// A pointer to a cell that holds a `T`, to which it dereferences.
+///
+/// It gives only shared references. So a part of the `T` that changes goes in a `Cell`, or, if it refers to cells, in a
+/// [`Field`].
 #[repr(transparent)]
 pub struct Record<T>(CellPtr, PhantomData<T>);
 
@@ -84,7 +87,8 @@ impl<T> Record<T> {
         unsafe { &(*self.0.field::<RecordLayout<T>>(0)).value }
     }
 
-    /// Stores into one of its fields, and remembers the record. See [`Field::set`] for the other way.
+    /// Stores into one of its fields, and has the next minor collection visit the record again. For a field that
+    /// changes often this is better than [`Field::set`], which keeps each value until the next major collection.
     #[inline(always)]
     pub fn set<V: Trace + Copy>(self, heap: &mut Heap, field: &Field<V>, value: V) {
         let offset = std::ptr::from_ref(field).addr().wrapping_sub(self.0.address());
@@ -92,7 +96,7 @@ impl<T> Record<T> {
         field.set_in(heap, self.0, value);
     }
 
-    /// As a value that no script may see.
+    /// The record as a `Value`, to be kept in a register or a slot. No script may be given it.
     pub fn internal(self) -> Value {
         Value::from_cell(Tag::Internal, self.0)
     }

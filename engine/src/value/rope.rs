@@ -1,18 +1,26 @@
 //! Concatenation: ropes, flattening, and appending in place.
 //!
-//! A rope is flattened into a text buffer. A string that ends where its buffer's used part ends can be extended there
-//! without changing any other string, which keeps `s += x` linear even when `s` is read in between.
+//! A *rope* is a string that has not been joined yet: it only points to its two halves. Reading it *flattens* it, which
+//! copies its text into a text buffer.
+//!
+//! A buffer may have room to spare. A string that ends where the buffer's used part ends can be extended into that room
+//! without changing any other string. That keeps `s += x` linear even when `s` is read in between.
 
 use super::string::{MAX_STRING_LENGTH, StringError, StringLayout, write_many_units, write_units};
 use super::{RawStr, Str, Units, Value};
 use crate::heap::{CellPtr, Heap, Kind, Refused, Stop};
 
-/// Shorter results are copied outright.
+/// A concatenation shorter than this is copied at once, rather than made a rope.
 const MIN_ROPE: usize = 25;
 const RIGHT_HALF: usize = 24;
 const ROPE_SIZE: usize = size_of::<StringLayout>();
 
-/// A header whose `length` is the bytes used, the capacity in bytes, then the units.
+/// A cell of code units that strings point into.
+///
+/// ```text
+/// │ header (length: bytes used) │ capacity in bytes │ used units … │ free … │
+/// 0                             8                   16
+/// ```
 #[derive(Clone, Copy)]
 struct TextBuffer(CellPtr);
 
@@ -27,7 +35,7 @@ impl TextBuffer {
         Ok(TextBuffer(cell))
     }
 
-    /// The buffer whose used part `string` ends.
+    /// The buffer that holds `string`, if nothing follows the string there, so that it can be extended in place.
     #[inline(always)]
     fn ended_by(string: Str) -> Option<TextBuffer> {
         let buffer = TextBuffer(string.link.get().filter(|link| link.kind() == Kind::TextBuffer)?);
@@ -65,7 +73,7 @@ impl Str {
         Str::join(heap, parts.iter().filter_map(Value::flat_units))
     }
 
-    /// `parts` gives the same units each time that it is cloned.
+    /// `parts` is iterated twice, and must give the same units both times.
     #[inline(always)]
     fn join<'a>(heap: &mut Heap, parts: impl Iterator<Item = Units<'a>> + Clone) -> Str {
         let measure = |(length, wide), part: Units<'_>| {
@@ -93,7 +101,7 @@ impl RawStr {
         }
     }
 
-    /// At most this many ropes lie on the way to any of its units.
+    /// An upper bound on how many ropes lie between it and any of its units. 0 for a flat string.
     #[inline(always)]
     fn depth(self) -> usize {
         if self.as_flat().is_some() { 0 } else { self.units.get() }
@@ -133,9 +141,9 @@ impl RawStr {
             cell.field::<RawStr>(RIGHT_HALF).write(right);
             RawStr::from_cell(cell)
         };
-        /// A few appends say nothing about whether more will come.
+        /// A rope shallower than this is not flattened early: a few appends do not show that more will come.
         const MIN_APPENDS: usize = 16;
-        // Once the rope's own cells outweigh its text, copying the text has been paid for.
+        // Once the rope's cells take more memory than its text, flattening costs no more than building it has.
         if depth >= MIN_APPENDS && depth * ROPE_SIZE >= length {
             rope.flatten_rope(heap, self.depth() > right.depth())?;
         }
@@ -182,10 +190,12 @@ impl RawStr {
         Ok(flat)
     }
 
-    /// Loops down the longer half and recurses into the shorter, so the depth is logarithmic.
+    /// Copies the string's units to `to`. It loops down the longer half and recurses into the shorter, so the depth of
+    /// recursion is logarithmic.
     ///
     /// # Safety
-    /// `to` has room for the string. A leftmost leaf of `kept` units, if that is not 0, is left alone.
+    /// `to` has room for the string. If `kept` is not 0, it is the length of the leftmost flat part, which is there
+    /// already.
     unsafe fn write_to(
         mut self,
         mut to: usize,

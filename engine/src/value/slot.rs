@@ -1,6 +1,7 @@
-//! One of a run of values in a cell: a property, an element or a captured variable.
+//! *Slots*: the places in objects and scopes that hold a property's value, an element or a captured variable.
 //!
-//! An owner may have millions of these, so the write barrier can note one slot's address in place of the whole owner.
+//! One cell may own millions of slots. So for a large owner, the write barrier notes the address of the slot that was
+//! written, and the next minor collection visits that alone.
 
 use super::Value;
 use crate::heap::{CellPtr, Field, Heap, Trace, Tracer};

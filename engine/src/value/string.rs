@@ -1,4 +1,7 @@
-//! String cells. A flat one has its units inline, or points into those of the cell in its `link`.
+//! String cells.
+//!
+//! A string is either a rope (see `rope.rs`) or *flat*, with its code units in one run. A flat string's units are
+//! inline in its own cell, or are part of another cell, which its `link` keeps alive.
 
 use super::{Tag, Units, Value};
 use crate::heap::{CellPtr, Field, Header, Heap, Kind, Refused, Stop, Trace, Visitor, handle};
@@ -10,19 +13,20 @@ use std::ops::Range;
 pub const MAX_STRING_LENGTH: usize = (1 << 29) - 24;
 /// A substring shorter than this is copied, and so does not keep its parent alive.
 const MIN_SLICE: usize = 21;
-/// The same in a long text, which a word or a line of it should not keep alive.
+/// The same for a substring of a long text. It is larger, so that a word or a line does not keep the whole text alive.
 const MIN_SLICE_OF_LONG: usize = 256;
 const LONG_TEXT: usize = 1 << 14;
 pub(super) const INLINE_UNITS: usize = 28;
 
 /// Bits of a string header's `extra`.
 pub(super) mod traits {
+    /// Its code units take two bytes each.
     pub const WIDE: u16 = 1;
     /// The one interned string with its text.
     pub const ATOM: u16 = 1 << 1;
-    /// An atom that spells no array index.
+    /// An atom that does not spell an array index, and so is a property key as it is.
     pub const KEY: u16 = 1 << 2;
-    /// Its `link` is the atom with its text.
+    /// It is not an atom, but its `link` is the atom with the same text.
     pub const FORWARDED: u16 = 1 << 3;
 }
 
@@ -42,11 +46,11 @@ impl From<Refused> for StringError {
 #[repr(C)]
 pub struct StringLayout {
     pub(super) header: Header,
-    /// The address of the units; in a rope, how many ropes lie down its left side.
+    /// The address of the units. A rope has its depth here instead.
     pub(super) units: Cell<usize>,
-    /// The owner of the units, or the atom; in a rope, the left half.
+    /// The cell that holds the units, or the atom that it is forwarded to. A rope has its left half here instead.
     pub(super) link: Field<Option<CellPtr>>,
-    /// Inline units follow directly. A rope has its right half here instead.
+    /// 0 until it is computed. Inline units follow directly. A rope has its right half here instead.
     pub(super) hash: Cell<u32>,
 }
 
@@ -156,7 +160,7 @@ impl Str {
         self.link.get().filter(|_| !self.is_inline()).unwrap_or(self.0)
     }
 
-    /// Its units are left for the caller to write.
+    /// A string with inline units, which the caller must write.
     #[inline(always)]
     pub(super) fn uninitialized(heap: &mut Heap, length: usize, wide: bool) -> Str {
         let size = INLINE_UNITS + (length << usize::from(wide));
@@ -164,6 +168,7 @@ impl Str {
         Str(cell).point_at(cell.address() + INLINE_UNITS, None)
     }
 
+    /// A string whose units are at the address `units`, inside `owner`.
     #[inline(always)]
     pub(super) fn view(
         heap: &mut Heap,
@@ -188,7 +193,7 @@ impl Str {
         self
     }
 
-    /// Copies `units`, which are at most [`MAX_STRING_LENGTH`], narrowing them if they fit.
+    /// A new string with a copy of `units`, in Latin-1 if they fit. There must be at most [`MAX_STRING_LENGTH`].
     #[inline]
     pub fn new(heap: &mut Heap, units: Units<'_>) -> Str {
         assert!(units.len() <= MAX_STRING_LENGTH);
@@ -199,7 +204,7 @@ impl Str {
         string
     }
 
-    /// Like [`Self::new`], for text whose length a script chooses.
+    /// Like [`Self::new`], for text whose length a script chooses: it heeds the memory limit, a deadline and a cancel.
     #[inline]
     pub fn try_new(heap: &mut Heap, units: Units<'_>) -> Result<Str, Refused> {
         if units.len() <= Stop::STRIDE {
@@ -234,7 +239,7 @@ impl Str {
 }
 
 /// # Safety
-/// `to` has room for `units` in the given width, apart from them, and they fit that width.
+/// `to` has room for `units` in the given width and does not overlap them, and each unit fits that width.
 #[inline(always)]
 pub(super) unsafe fn write_units(to: usize, wide: bool, units: Units<'_>) {
     // SAFETY: the caller's promise.
@@ -273,10 +278,10 @@ pub(super) unsafe fn write_many_units(
     })
 }
 
-/// Most strings are so short that a call of `memcpy` would be the main cost.
+/// Copies bytes. Most strings are so short that calling `memcpy` would be the main cost, so those are copied inline.
 ///
 /// # Safety
-/// `to` has room for `from`, apart from it.
+/// `to` has room for `from`, and does not overlap it.
 #[inline(always)]
 pub(super) unsafe fn copy_bytes(from: &[u8], to: *mut u8) {
     let (length, from) = (from.len(), from.as_ptr());
@@ -303,7 +308,7 @@ impl Value {
         self.cell_tagged(Tag::String).map(RawStr)
     }
 
-    /// `None` for a rope too.
+    /// `None` if it is no string, or is a rope.
     #[inline(always)]
     pub fn as_flat_string(self) -> Option<Str> {
         self.as_raw_string()?.as_flat()

@@ -6,7 +6,7 @@ use std::cmp::Ordering;
 use std::fmt::{self, Write};
 use std::ops::Range;
 
-/// Hashing cannot be stopped, so it reads no more units than this.
+/// Hashing cannot be interrupted, so it reads no more units than this.
 const MAX_HASHED: usize = 1 << 23;
 
 /// Text that fits Latin-1 may still be held as `Utf16`; equality, order and the hash ignore the width.
@@ -67,7 +67,7 @@ impl<'a> Units<'a> {
         narrow.iter().map(|&unit| unit.into()).chain(wide.iter().copied())
     }
 
-    /// Like `==`, for texts whose length a script chooses.
+    /// Like `==`, but a deadline or a cancel can interrupt it. Use it when a script chooses the length.
     #[inline]
     pub fn equals(self, other: Units<'_>, stop: &Stop) -> Result<bool, Refused> {
         if self.len() <= Stop::STRIDE || self.len() != other.len() {
@@ -98,8 +98,8 @@ impl<'a> Units<'a> {
         u32::try_from(index).ok().filter(|&index| index != u32::MAX)
     }
 
-    /// Never 0, which stands for "not yet hashed". Texts that differ only in a last digit get adjacent hashes, so that
-    /// numbered keys share cache lines in the table of atoms.
+    /// The hash is never 0, which stands for "not yet hashed". Texts that differ only in a last digit get adjacent
+    /// hashes, so that keys such as `item1` and `item2` share a cache line in the table of atoms.
     #[inline]
     pub fn hash(self, seed: u64) -> u32 {
         let mix = |state: u64, word: u64| {
@@ -135,7 +135,7 @@ impl<'a> Units<'a> {
         ((state >> 32) as u32 ^ state as u32).wrapping_add(u32::from(last & 15)).max(1)
     }
 
-    /// As much as a message or a trace shows of a name that a script chose.
+    /// The text, cut short if it is too long for an error message or a trace.
     pub fn abridged(self) -> impl fmt::Display {
         const MAX_SHOWN: usize = 1024;
         let rest = if self.len() > MAX_SHOWN { "..." } else { "" };
@@ -150,7 +150,7 @@ impl<'a> Units<'a> {
     }
 }
 
-/// Most texts are so short that a call of `memcmp` would be the main cost.
+/// `==` on bytes. Most texts are so short that calling `memcmp` would be the main cost, so those are compared inline.
 #[inline(always)]
 fn same_bytes(left: &[u8], right: &[u8]) -> bool {
     left.len() == right.len()

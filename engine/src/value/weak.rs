@@ -1,13 +1,13 @@
 //! References that do not keep their cells alive. The collector clears them itself, so none can dangle.
 //!
-//! Only a major collection treats them as weak.
+//! Only a major collection treats them as weak. A minor one keeps what they refer to.
 
 use super::Value;
 use crate::heap::{Promoter, Trace, Visitor};
 use rustc_hash::FxHashMap;
 use std::cell::{Cell, RefCell};
 
-/// A value that becomes `undefined` once nothing else keeps it.
+/// A reference that turns into `undefined` once nothing else keeps its cell alive.
 pub struct Weak(Cell<Value>);
 
 impl Weak {
@@ -36,12 +36,13 @@ unsafe impl Trace for Weak {
     }
 }
 
-/// A table in which an entry keeps its value only while something else keeps its key. It hashes a key's address, which
-/// no script chooses.
+/// The table behind a `WeakMap`: an entry keeps its value alive only while something else keeps its key alive. Keys are
+/// hashed by address, which no script can choose.
 #[derive(Default)]
 pub struct Ephemerons {
     entries: RefCell<FxHashMap<Value, Value>>,
-    /// It has survived a collection. It may be too large to visit at each minor one, so it promotes what it is given.
+    /// Whether a collection has visited it. From then on minor collections skip it, since it may be huge, and so new
+    /// entries are promoted instead.
     is_old: Cell<bool>,
 }
 
