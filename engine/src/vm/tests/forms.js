@@ -39,7 +39,9 @@ function exercise(body) {
   call(10, 1, 0x7fffffff);
   for (let position = 1; position < 8; position++) call(position, position, position < 4 ? "1" : { other: 0, key: 1.5 });
   for (let position = 1; position < 8; position++) call(position, position, position < 3 ? 0.5 : undefined);
-  return JSON.stringify(outcomes, (_, value) => typeof value === "number" && !(value / value) ? `${1 / value}` : value);
+  // JSON has no -0, NaN or Infinity.
+  const spell = (number) => Object.is(number, -0) ? "-0" : Number.isFinite(number) ? number : String(number);
+  return JSON.stringify(outcomes, (_, value) => typeof value === "number" ? spell(value) : value);
 }
 
 // Statements
