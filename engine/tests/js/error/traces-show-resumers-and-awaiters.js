@@ -40,11 +40,14 @@ async function fails() {
   await null;
   return new Error();
 }
+// They are counted, since awaiting them would add to their traces.
+let finished = 0;
 for (const combine of ["all", "allSettled", "any", "race"]) {
   (async function waits() {
     const outcome = [await Promise[combine]([fails()])].flat()[0];
     const between = combine === "race" ? [] : [`async Promise.${combine}`];
     assert.deepEqual(names(outcome.value ?? outcome, 9), ["fails", ...between, "async waits"]);
+    finished++;
   })();
 }
 
@@ -68,4 +71,5 @@ for (const combine of ["all", "allSettled", "any", "race"]) {
   Error.prepareStackTrace = (_, sites) => sites.map((site) => [site.isPromiseAll(), site.getPromiseIndex()]);
   const { stack } = (await Promise.all([0, 1, Promise.any([fails()])]))[2];
   assert.deepEqual(stack, [[false, null], [false, 0], [true, 2], [false, null]]);
+  assert.equal(finished, 4);
 })();
