@@ -12,6 +12,8 @@ mod property;
 mod scope;
 mod shape;
 mod table;
+#[cfg(test)]
+mod tests;
 mod trace;
 mod typed_array;
 

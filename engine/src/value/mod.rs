@@ -21,6 +21,8 @@ mod record;
 mod rope;
 mod slot;
 mod string;
+#[cfg(test)]
+mod tests;
 mod units;
 mod weak;
 
