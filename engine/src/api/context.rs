@@ -108,6 +108,14 @@ impl Context {
         self.attempt(|vm| vm.collect_garbage(&[]))
     }
 
+    /// Spends about `time` on collection, and returns whether more is left to do. It may take a millisecond or two longer.
+    ///
+    /// Collection needs no help, and makes only short pauses. But a host that calls this between frames takes that work out
+    /// of its scripts, and one that calls it when idle gets back the memory that they have dropped.
+    pub fn collect_garbage_for(&mut self, time: Duration) -> Result<bool> {
+        self.attempt(|vm| vm.collect_until(Instant::now().checked_add(time)))
+    }
+
     /// The bytes that count toward the memory limit, garbage included.
     pub fn memory_used(&self) -> usize {
         self.0[0].used_bytes()

@@ -11,19 +11,23 @@ pub const BLOCK_SIZE: usize = 8 << 10;
 pub const HUGE_PAGE: usize = 2 << 20;
 /// One bit for each 8 bytes.
 const MARK_WORDS: usize = BLOCK_SIZE / 8 / 64;
-pub type Marks = [u64; MARK_WORDS];
+pub type Bits = [u64; MARK_WORDS];
 const FIRST_CELL: usize = size_of::<BlockHead>();
 
 #[repr(C, align(16))]
 struct BlockHead {
-    marks: [Cell<u64>; MARK_WORDS],
+    /// The old cells. All the others are free, or young.
+    marked: [Cell<u64>; MARK_WORDS],
+    /// Those of them that the major collection under way has reached.
+    reached: [Cell<u64>; MARK_WORDS],
+    marked_count: Cell<u16>,
+    reached_count: Cell<u16>,
     /// Of the cells that it now gives out.
     cell_size: Cell<u16>,
     /// The offset at which its last cell ends.
     end: Cell<u16>,
     /// 0, or the size of its largest cell if it has been [lent](Block::lend) and so holds several sizes.
     largest: Cell<u16>,
-    marked: Cell<u16>,
     counted: Cell<u16>,
 }
 
@@ -38,18 +42,20 @@ impl Block {
     }
 
     #[inline(always)]
-    fn head<'a>(self) -> &'a BlockHead {
+    fn head(&self) -> &BlockHead {
         // SAFETY: `format` wrote the head before the block was first used.
         unsafe { &*(self.0 as *const BlockHead) }
     }
 
     pub fn format(self, cell_size: usize) {
         let head = BlockHead {
-            marks: Default::default(),
+            marked: Default::default(),
+            reached: Default::default(),
+            marked_count: Cell::new(0),
+            reached_count: Cell::new(0),
             cell_size: Cell::new(cell_size as u16),
             end: Cell::new(BLOCK_SIZE as u16 - (BLOCK_SIZE - FIRST_CELL) as u16 % cell_size as u16),
             largest: Cell::new(0),
-            marked: Cell::new(0),
             counted: Cell::new(0),
         };
         // SAFETY: the block is ours, aligned, and holds no live cell.
@@ -74,7 +80,8 @@ impl Block {
 
     /// What its marked cells take: an estimate, if it has been lent.
     pub fn count_bytes(self) -> usize {
-        let bytes = (usize::from(self.head().marked.get()) * self.cell_size()).min(BLOCK_SIZE);
+        let bytes =
+            (usize::from(self.head().marked_count.get()) * self.cell_size()).min(BLOCK_SIZE);
         self.head().counted.set(bytes as u16);
         bytes
     }
@@ -90,40 +97,27 @@ impl Block {
     }
 
     #[inline(always)]
-    fn bit<'a>(self, address: usize) -> (&'a Cell<u64>, u64) {
-        let granule = address % BLOCK_SIZE / 8;
-        (&self.head().marks[granule / 64], 1 << (granule % 64))
+    pub fn marked(&self) -> CellSet<'_> {
+        CellSet { words: &self.head().marked, count: &self.head().marked_count }
     }
 
     #[inline(always)]
-    pub fn is_marked(self, address: usize) -> bool {
-        let (word, bit) = self.bit(address);
-        word.get() & bit != 0
+    pub fn reached(&self) -> CellSet<'_> {
+        CellSet { words: &self.head().reached, count: &self.head().reached_count }
     }
 
-    /// Returns whether the mark is new.
-    #[inline(always)]
-    pub fn mark(self, address: usize) -> bool {
-        let (word, bit) = self.bit(address);
-        if word.get() & bit != 0 {
-            return false;
-        }
-        word.set(word.get() | bit);
-        self.head().marked.update(|count| count + 1);
-        true
-    }
-
-    pub fn clear_marks(self) {
-        self.head().marks.iter().for_each(|word| word.set(0));
-        self.head().marked.set(0);
-    }
-
-    pub fn marks(self) -> Marks {
-        std::array::from_fn(|word| self.head().marks[word].get())
+    /// Frees the cells that a major collection has not reached.
+    pub fn keep_only_reached(self) {
+        let head = self.head();
+        head.marked
+            .iter()
+            .zip(&head.reached)
+            .for_each(|(marked, reached)| marked.set(reached.take()));
+        head.marked_count.set(head.reached_count.take());
     }
 
     /// The addresses that `marks` stands for.
-    pub fn addresses(self, marks: Marks) -> impl Iterator<Item = usize> {
+    pub fn addresses(self, marks: Bits) -> impl Iterator<Item = usize> {
         let is_set = move |granule: &usize| marks[granule / 64] >> (granule % 64) & 1 != 0;
         (0..BLOCK_SIZE / 8).filter(is_set).map(move |granule| self.0 + granule * 8)
     }
@@ -134,7 +128,7 @@ impl Block {
             return self.gap(from, self.cell_size(), self.head().largest.get().into());
         }
         let end = self.span().end;
-        while from < end && self.is_marked(from) {
+        while from < end && self.marked().has(from) {
             from += self.cell_size();
         }
         (from < end).then(|| from..self.next_mark(from).unwrap_or(end))
@@ -163,13 +157,63 @@ impl Block {
         let granule = (from - self.0) / 8;
         let mut mask = u64::MAX << (granule % 64);
         for word in granule / 64..MARK_WORDS {
-            let bits = self.head().marks[word].get() & mask;
+            let bits = self.head().marked[word].get() & mask;
             if bits != 0 {
                 return Some(self.0 + (word * 64 + bits.trailing_zeros() as usize) * 8);
             }
             mask = u64::MAX;
         }
         None
+    }
+}
+
+/// Some of a block's cells, as one bit for each address that could start one.
+pub struct CellSet<'a> {
+    words: &'a [Cell<u64>; MARK_WORDS],
+    count: &'a Cell<u16>,
+}
+
+impl CellSet<'_> {
+    #[inline(always)]
+    fn bit(&self, address: usize) -> (&Cell<u64>, u64) {
+        let granule = address % BLOCK_SIZE / 8;
+        (&self.words[granule / 64], 1 << (granule % 64))
+    }
+
+    #[inline(always)]
+    pub fn has(&self, address: usize) -> bool {
+        let (word, bit) = self.bit(address);
+        word.get() & bit != 0
+    }
+
+    /// Returns whether it is new.
+    #[inline(always)]
+    pub fn add(&self, address: usize) -> bool {
+        let (word, bit) = self.bit(address);
+        if word.get() & bit != 0 {
+            return false;
+        }
+        word.set(word.get() | bit);
+        self.count.update(|count| count + 1);
+        true
+    }
+
+    pub fn clear(&self) {
+        self.words.iter().for_each(|word| word.set(0));
+        self.count.set(0);
+    }
+
+    pub fn bits(&self) -> Bits {
+        std::array::from_fn(|word| self.words[word].get())
+    }
+}
+
+/// Undoes the reaching of a cell, and of any others in its block.
+pub fn forget_reached(cell: CellPtr) {
+    if cell.header().has(super::flag::LARGE) {
+        LargeHead::of(cell).reached.set(false);
+    } else if Block::of(cell).head().reached_count.get() > 0 {
+        Block::of(cell).reached().clear();
     }
 }
 
@@ -222,6 +266,7 @@ impl Drop for Chunk {
 pub struct LargeHead {
     pub size: usize,
     pub marked: Cell<bool>,
+    pub reached: Cell<bool>,
 }
 
 impl LargeHead {
@@ -248,7 +293,7 @@ impl Large {
             if head.is_null() {
                 return None;
             }
-            head.write(LargeHead { size, marked: Cell::new(false) });
+            head.write(LargeHead { size, marked: Cell::new(false), reached: Cell::new(false) });
             Some(Large(CellPtr::at(head.add(1) as usize)))
         }
     }

@@ -47,7 +47,7 @@ impl Heap {
         charge.total.fetch_add(bytes.wrapping_sub(old), Ordering::Relaxed);
         // Whatever holds a charge may be garbage, so growing charges bring a collection nearer, as new cells do.
         let growth = self.charged_bytes().saturating_sub(self.charged_at_collection);
-        self.wants_collection |= self.young_bytes + growth > self.nursery_budget;
+        self.wants_collection |= self.young_bytes + growth > self.pace.nursery_budget;
         Ok(())
     }
 

@@ -8,6 +8,8 @@
 //! - the young cell is *promoted*, and so kept until the next major collection. This needs no owner, and suits a store
 //!   that happens about once.
 //!
+//! While a major collection marks, the same is done for a store of an old cell, which it may not have reached.
+//!
 //! A plain `Cell` or `RefCell` does neither, and so cannot be traced if it holds a cell.
 
 use super::{CellPtr, Heap, Trace, Visitor, flag};
@@ -102,7 +104,7 @@ struct Remembering<'a> {
 unsafe impl Visitor for Remembering<'_> {
     #[inline(always)]
     fn strong(&mut self, cell: CellPtr) {
-        if !cell.is_old() {
+        if !self.heap.is_settled(cell) {
             self.heap.barrier(self.owner);
         }
     }

@@ -1,16 +1,18 @@
-//! Cells that never move, in blocks by size class, under a generational collector with sticky mark bits.
+//! Cells that never move, in blocks by size class, under a generational collector that marks in slices.
 //!
-//! Allocation never collects: it only asks for a collection at the next safepoint. A marked cell is old, and stays so
-//! until a major collection clears the marks. Everything weak is pruned by major collections alone, so whatever a weak
-//! table or a cache refers to must first be [promoted](Heap::promote).
+//! Allocation never collects: it only asks for a collection at the next safepoint. A cell that survives a minor
+//! collection is *old*, and only a major one can free it. Everything weak is pruned by major collections alone, so
+//! whatever a weak table or a cache refers to must first be [promoted](Heap::promote).
 
 mod block;
 mod cell;
 mod charge;
 mod collect;
 mod field;
+mod pace;
 mod pages;
 mod stop;
+mod sweep;
 mod trace;
 mod tracer;
 
@@ -18,13 +20,13 @@ pub use cairn_derive::Trace;
 pub(crate) use cell::handle;
 pub use cell::{CellPtr, Header, Kind, flag};
 pub use charge::{Charge, WorkingList};
-pub use collect::Collection;
+pub use collect::{Collection, Phase};
 pub use field::{Field, ListField, MapField, OnceField, Promoter};
 pub use pages::Pages;
 pub use stop::Stop;
 pub(crate) use trace::trace_pointer;
 pub use trace::{Named, StableName, Trace, Visitor};
-pub use tracer::Tracer;
+pub use tracer::{Pass, Tracer};
 
 use block::{BLOCK_SIZE, Block, Chunk, HUGE_PAGE, Large};
 use std::ops::Range;
@@ -34,8 +36,8 @@ use std::sync::atomic::AtomicUsize;
 /// Up to this size, each multiple of 8 has a class, so that finding it takes no table.
 const MAX_EXACT_CELL: usize = 128;
 const CLASS_SIZES: [usize; 31] = [
-    16, 24, 32, 40, 48, 56, 64, 72, 80, 88, 96, 104, 112, 120, 128, 160, 192, 224, 256, 304, 352,
-    416, 496, 568, 664, 800, 1000, 1144, 1336, 1608, 2008,
+    16, 24, 32, 40, 48, 56, 64, 72, 80, 88, 96, 104, 112, 120, 128, 160, 192, 224, 264, 304, 360,
+    416, 488, 560, 656, 792, 984, 1128, 1320, 1584, 1976,
 ];
 pub const MAX_SMALL_CELL: usize = CLASS_SIZES[CLASS_SIZES.len() - 1];
 
@@ -53,11 +55,6 @@ const CLASS_OF: [u8; MAX_SMALL_CELL / 8 + 1] = {
     table
 };
 
-/// The nursery starts small enough to stay in the processor's cache, and grows while much of it survives.
-const MIN_NURSERY: usize = 1 << 20;
-const MAX_NURSERY: usize = 16 << 20;
-/// No major collection is worth its fixed cost before the old cells reach this.
-const MIN_MAJOR_THRESHOLD: usize = 6 << 20;
 /// Past this size the heap grows by huge pages, unless it has a limit and so gives back single blocks.
 const HUGE_HEAP: usize = 4 << 20;
 const MAX_CHUNK_UNDER_LIMIT: usize = 256 << 10;
@@ -98,12 +95,15 @@ pub struct Heap {
     runs: [Run; CLASS_SIZES.len()],
     /// A collection is due at the next safepoint.
     pub wants_collection: bool,
+    /// A store of a cell with one of these flags needs no barrier: `OLD`, or none while a major collection marks.
+    settled: u8,
     wants_major: bool,
+    phase: Phase,
     classes: [SizeClass; CLASS_SIZES.len()],
     chunks: Vec<Chunk>,
     chunk_bytes: usize,
     free_blocks: Vec<Block>,
-    /// Free, and no longer resident. Only a heap with a limit has any.
+    /// Free, and no longer resident.
     idle_blocks: Vec<Block>,
     /// The blocks that allocation has entered since the last collection.
     nursery: Vec<Block>,
@@ -118,11 +118,12 @@ pub struct Heap {
     dirty_ranges: Vec<Range<usize>>,
     /// One entry for each native that is waiting for a nested run.
     pins: Vec<Option<collect::Pins>>,
-    work_list: Vec<CellPtr>,
+    /// It keeps the state of a major collection between two slices.
+    tracer: Tracer,
+    unswept: sweep::Unswept,
+    pace: pace::Pace,
     young_bytes: usize,
     old_bytes: usize,
-    nursery_budget: usize,
-    major_threshold: usize,
     /// The parts of those two that lie in blocks.
     young_block_bytes: usize,
     old_block_bytes: usize,
@@ -146,7 +147,9 @@ impl Heap {
         Heap {
             runs: Default::default(),
             wants_collection: false,
+            settled: flag::OLD,
             wants_major: false,
+            phase: Phase::Idle,
             classes: Default::default(),
             chunks: Vec::new(),
             chunk_bytes: 0,
@@ -161,11 +164,11 @@ impl Heap {
             remembered: Vec::new(),
             dirty_ranges: Vec::new(),
             pins: Vec::new(),
-            work_list: Vec::new(),
+            tracer: Tracer::default(),
+            unswept: Default::default(),
+            pace: Default::default(),
             young_bytes: 0,
             old_bytes: 0,
-            nursery_budget: MIN_NURSERY,
-            major_threshold: MIN_MAJOR_THRESHOLD,
             young_block_bytes: 0,
             old_block_bytes: 0,
             stack_bytes: 0,
@@ -309,7 +312,7 @@ impl Heap {
     #[inline]
     pub fn charge(&mut self, bytes: usize) {
         self.young_bytes += bytes;
-        if self.young_bytes > self.nursery_budget {
+        if self.young_bytes > self.pace.nursery_budget {
             self.wants_collection = true;
         }
     }
@@ -318,7 +321,8 @@ impl Heap {
     pub fn charge_to(&mut self, owner: CellPtr, bytes: usize) {
         if tracer::is_marked(owner) {
             self.old_bytes += bytes;
-            self.wants_collection |= self.old_bytes() > self.major_threshold;
+            self.wants_collection |=
+                self.old_bytes() > self.pace.major_threshold && self.phase == Phase::Idle;
         } else {
             self.charge(bytes);
         }
@@ -354,8 +358,8 @@ impl Heap {
     #[cold]
     fn ask_system(&mut self, bytes: usize) -> bool {
         let used = self.used_bytes();
-        let headroom =
-            (SYSTEM_HEADROOM + used / 8).saturating_sub(self.free_blocks.len() * BLOCK_SIZE);
+        let headroom = (SYSTEM_HEADROOM + used / 8)
+            .saturating_sub((self.free_blocks.len() + self.idle_blocks.len()) * BLOCK_SIZE);
         let has_room = pages::system_has(bytes.saturating_add(headroom + SYSTEM_STEP));
         if has_room {
             self.granted_bytes = used + bytes + SYSTEM_STEP;
@@ -393,7 +397,12 @@ impl Heap {
 
     pub fn set_limit(&mut self, limit: usize) {
         self.limit = limit;
-        self.set_thresholds(self.nursery_budget);
+        self.set_nursery(self.pace.nursery_budget);
+    }
+
+    /// The collection that [`Self::request_major`] asked for is over.
+    pub fn note_whole_collection(&mut self) {
+        (self.wants_collection, self.wants_major) = (false, false);
     }
 
     pub fn request_major(&mut self) {
@@ -439,10 +448,25 @@ impl Heap {
         }
     }
 
-    /// Keeps `cell` until the next major collection, whether or not anything refers to it.
+    /// Whether a store of `cell` into an old cell needs no barrier.
+    #[inline(always)]
+    pub fn is_settled(&self, cell: CellPtr) -> bool {
+        cell.header().has(self.settled)
+    }
+
+    /// Keeps `cell` until the next major collection starts, whether or not anything refers to it.
     #[inline]
     pub fn promote(&mut self, cell: CellPtr) {
-        if !cell.is_old() {
+        if !self.is_settled(cell) {
+            self.keep(cell);
+        }
+    }
+
+    #[inline(never)]
+    fn keep(&mut self, cell: CellPtr) {
+        if cell.is_old() {
+            self.tracer.reach(cell);
+        } else {
             cell.header().set(flag::OLD);
             self.remembered.push(cell);
         }
@@ -451,7 +475,11 @@ impl Heap {
 
 impl Drop for Heap {
     fn drop(&mut self) {
-        for (cell, finalizer) in self.young_finalizable.iter().chain(&self.old_finalizable) {
+        for (cell, finalizer) in
+            [&self.young_finalizable, &self.old_finalizable, &self.unswept.finalizable]
+                .into_iter()
+                .flatten()
+        {
             // SAFETY: each cell is listed once, and its memory is freed only after this.
             unsafe { (finalizer.drop)(*cell) };
         }

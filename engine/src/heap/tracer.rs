@@ -1,26 +1,51 @@
-//! Marking, with a work list in place of recursion, and then the pruning of weak references.
+//! Marking, with work lists in place of recursion, and then the pruning of weak references.
+//!
+//! One tracer serves both kinds of collection, since a minor one that runs during a major one's marking does a part of
+//! that too. A young cell is *marked*, which makes it old. An old cell is *reached*, which lets it survive the major
+//! collection.
 
 use super::block::{Block, LargeHead};
 use super::{CellPtr, Kind, Visitor, flag};
 use rustc_hash::FxHashMap;
+use std::ops::Range;
 
 /// Shows a cell's contents to the tracer. `object` supplies it, since only that layer knows every kind.
 pub type TraceCell = fn(CellPtr, &mut Tracer);
 
+/// What the tracer is being shown.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Pass {
+    /// The roots, in a minor collection.
+    #[default]
+    MinorRoots,
+    /// Young and remembered cells. Their weak references count as strong ones.
+    MinorCells,
+    /// The roots or old cells, in a major collection.
+    Major,
+    /// The holders of weak references once more, after marking.
+    Pruning,
+}
+
 /// The visitor that collects.
+#[derive(Default)]
 pub struct Tracer {
-    /// Marked cells whose contents have yet to be visited.
-    pub(super) work_list: Vec<CellPtr>,
-    /// A cell with one of these flags needs no visit: `OLD` in a minor collection, and none in a major one.
-    skipped: u8,
-    /// Marking is over, so a weak reference to an unmarked cell is dead.
-    is_pruning: bool,
+    pub(super) pass: Pass,
+    /// A major collection is marking.
+    pub(super) is_marking: bool,
+    /// Cells that a minor collection has marked, and whose contents it has yet to visit.
+    pub(super) young: Vec<CellPtr>,
+    /// The same for the cells that a major collection has reached.
+    pub(super) old: Vec<CellPtr>,
+    /// The addresses of runs of values that are too long to visit in one slice, each with its owner.
+    long_runs: Vec<(CellPtr, Range<usize>)>,
     /// What is being visited has shown a weak reference.
     has_seen_weak: bool,
     /// The cells that have, and so must be visited again for pruning.
     weak_holders: Vec<CellPtr>,
-    /// Each is a key that was unmarked when it was seen, and the value that depends on it.
+    /// Each is a key that had not been reached when it was seen, and the value that depends on it.
     ephemerons: Vec<(CellPtr, CellPtr)>,
+    /// While marking is only a trial, all the cells that it has reached.
+    pub(super) trial: Option<Vec<CellPtr>>,
 }
 
 #[inline(always)]
@@ -28,90 +53,146 @@ pub(super) fn is_marked(cell: CellPtr) -> bool {
     if cell.header().has(flag::LARGE) {
         LargeHead::of(cell).marked.get()
     } else {
-        Block::of(cell).is_marked(cell.address())
+        Block::of(cell).marked().has(cell.address())
     }
 }
 
-/// Returns whether the mark is new.
 #[inline(always)]
-pub(super) fn set_mark(cell: CellPtr) -> bool {
+pub(super) fn is_reached(cell: CellPtr) -> bool {
     if cell.header().has(flag::LARGE) {
-        !LargeHead::of(cell).marked.replace(true)
+        LargeHead::of(cell).reached.get()
     } else {
-        Block::of(cell).mark(cell.address())
+        Block::of(cell).reached().has(cell.address())
     }
 }
 
-// SAFETY: it marks what it is shown. Only a major collection holds a reference weakly, and then it prunes.
+/// Returns whether it had not been reached before.
+#[inline(always)]
+fn set_reached(cell: CellPtr) -> bool {
+    if cell.header().has(flag::LARGE) {
+        !LargeHead::of(cell).reached.replace(true)
+    } else {
+        Block::of(cell).reached().add(cell.address())
+    }
+}
+
+#[inline(always)]
+fn has_contents(cell: CellPtr) -> bool {
+    cell.kind() > Kind::TextBuffer
+}
+
+// SAFETY: it keeps what it is shown. Only a major collection holds a reference weakly, and then it prunes.
 unsafe impl Visitor for Tracer {
     #[inline(always)]
     fn strong(&mut self, cell: CellPtr) {
-        let header = cell.header();
         if cfg!(feature = "gc-stress") {
-            assert!(header.length.get() != super::collect::POISON, "a freed cell is still in use");
+            assert!(cell.length() != super::sweep::POISON, "a freed cell is still in use");
         }
-        if !header.has(self.skipped) && set_mark(cell) {
-            header.set(flag::OLD | flag::BARRIER);
-            if header.kind.get() > Kind::TextBuffer {
-                self.work_list.push(cell);
-            }
+        if !cell.is_old() {
+            self.mark(cell);
+        } else if self.is_marking {
+            self.reach(cell);
         }
     }
 
     fn weak(&mut self, cell: CellPtr) -> bool {
-        if self.is_major() {
-            self.has_seen_weak = true;
-        } else {
-            self.strong(cell);
+        match self.pass {
+            Pass::MinorRoots | Pass::MinorCells => self.strong(cell),
+            Pass::Major => self.has_seen_weak = true,
+            Pass::Pruning => return is_reached(cell),
         }
-        !self.is_pruning || is_marked(cell)
+        true
     }
 
     fn ephemeron(&mut self, key: CellPtr, value: Option<CellPtr>) -> bool {
         let is_kept = self.weak(key);
-        match value.filter(|_| !self.is_pruning) {
-            Some(value) if !self.is_major() || is_marked(key) => self.strong(value),
-            Some(value) if !is_marked(value) => self.ephemerons.push((key, value)),
-            _ => {}
+        match (value, self.pass) {
+            (None, _) | (_, Pass::Pruning) => {}
+            (Some(value), Pass::Major) if !is_reached(key) => self.ephemerons.push((key, value)),
+            (Some(value), _) => self.strong(value),
         }
         is_kept
     }
 
+    /// Whatever a root gains during marking is reached as it is stored, so only a major pass needs the rest of a root.
     #[inline(always)]
     fn visits_old_cells(&self) -> bool {
-        self.is_major()
+        self.is_marking && self.pass != Pass::MinorRoots
     }
 }
 
 impl Tracer {
-    pub(super) fn new(work_list: Vec<CellPtr>, is_major: bool) -> Tracer {
-        Tracer {
-            work_list,
-            skipped: if is_major { 0 } else { flag::OLD },
-            is_pruning: false,
-            has_seen_weak: false,
-            weak_holders: Vec::new(),
-            ephemerons: Vec::new(),
+    /// How many values of one run are visited at once in a major collection.
+    pub const PART: usize = 2048;
+
+    /// Makes a young or a remembered cell old, and lists it for a visit. During marking it counts as reached too, since
+    /// that visit will reach all that it refers to.
+    #[inline(always)]
+    pub(super) fn mark(&mut self, cell: CellPtr) {
+        if cell.header().has(flag::LARGE) {
+            LargeHead::of(cell).marked.set(true);
+        } else {
+            Block::of(cell).marked().add(cell.address());
+        }
+        cell.header().set(flag::OLD | flag::BARRIER);
+        if self.is_marking {
+            set_reached(cell);
+        }
+        if has_contents(cell) {
+            self.young.push(cell);
         }
     }
 
-    /// The next marked cell whose contents are still to be visited.
     #[inline(always)]
-    pub(in crate::cells) fn pop(&mut self) -> Option<CellPtr> {
-        self.work_list.pop()
+    pub(super) fn reach(&mut self, cell: CellPtr) {
+        if set_reached(cell) {
+            if let Some(reached) = &mut self.trial {
+                std::hint::cold_path();
+                reached.push(cell);
+            }
+            if has_contents(cell) {
+                self.old.push(cell);
+            }
+        }
     }
 
-    pub fn has_work(&self) -> bool {
-        !self.work_list.is_empty()
+    pub fn set_pass(&mut self, pass: Pass) {
+        self.pass = pass;
     }
 
     #[inline(always)]
-    pub fn is_major(&self) -> bool {
-        self.skipped == 0
+    pub(in crate::cells) fn next_young(&mut self) -> Option<CellPtr> {
+        self.young.pop()
+    }
+
+    #[inline(always)]
+    pub(in crate::cells) fn next_old(&mut self) -> Option<CellPtr> {
+        self.old.pop()
+    }
+
+    /// How much is waiting for a visit. It is for checks that a visit finds nothing new.
+    pub fn backlog(&self) -> usize {
+        self.young.len() + self.old.len()
     }
 
     pub fn has_reached(&self, cell: CellPtr) -> bool {
-        is_marked(cell)
+        is_reached(cell)
+    }
+
+    /// Returns false if the caller has to visit these values now. Otherwise [`Self::next_part`] will give them.
+    #[inline]
+    pub(in crate::cells) fn postpone(&mut self, owner: CellPtr, addresses: Range<usize>) -> bool {
+        let is_major = self.pass == Pass::Major;
+        self.long_runs.extend(is_major.then_some((owner, addresses)));
+        is_major
+    }
+
+    /// Some addresses of a long run, and its owner.
+    pub(in crate::cells) fn next_part(&mut self) -> Option<(CellPtr, Range<usize>)> {
+        let (owner, run) = self.long_runs.pop()?;
+        let end = run.end.min(run.start + Tracer::PART * 8);
+        self.long_runs.extend((end < run.end).then_some((owner, end..run.end)));
+        Some((owner, run.start..end))
     }
 
     /// Runs `visit` on the Rust value in `holder`, and notes the cell if that has weak references.
@@ -123,36 +204,55 @@ impl Tracer {
     ) {
         self.has_seen_weak = false;
         visit(self);
-        if self.has_seen_weak && !self.is_pruning {
+        if self.has_seen_weak {
             self.weak_holders.push(holder);
         }
     }
 
-    /// Marks the values of the ephemerons whose keys are reached, and all that those lead to.
-    pub(in crate::cells) fn settle_ephemerons(&mut self, trace_cell: TraceCell) {
+    /// Reaches the values of the ephemerons whose keys have been reached since they were seen. Returns whether that has
+    /// settled so many that going round again pays. A chain of them takes a round for each link, and is better left
+    /// to [`Self::settle_ephemerons`].
+    pub(in crate::cells) fn revisit_ephemerons(&mut self) -> bool {
+        let mut waiting = std::mem::take(&mut self.ephemerons);
+        let before = waiting.len();
+        waiting
+            .extract_if(.., |&mut (key, _)| is_reached(key))
+            .for_each(|(_, value)| self.reach(value));
+        self.ephemerons = waiting;
+        (before - self.ephemerons.len()) * 4 > before
+    }
+
+    /// Reaches the values of the ephemerons whose keys are reached, and all that those lead to.
+    pub(in crate::cells) fn settle_ephemerons(
+        &mut self,
+        trace_cell: TraceCell,
+        trace_part: fn(&mut Tracer) -> bool,
+    ) {
         // The values that wait for each key, as linked lists. So each entry is seen once, in whatever order a chain of
         // them was made.
-        let (mut heads, mut links) = (FxHashMap::default(), Vec::new());
-        while let Some((key, value)) = self.ephemerons.pop() {
-            if is_marked(key) {
-                self.strong(value);
-            } else {
-                links.push((value, heads.insert(key, links.len())));
-            }
-            while let Some(cell) = self.pop() {
+        let (mut heads, mut links) = (FxHashMap::default(), Vec::<(CellPtr, Option<usize>)>::new());
+        loop {
+            if let Some(cell) = self.next_old() {
                 trace_cell(cell, self);
                 let mut link = heads.get(&cell).copied();
                 while let Some((value, next)) = link.map(|link| links[link]) {
-                    self.strong(value);
+                    self.reach(value);
                     link = next;
+                }
+            } else if !trace_part(self) {
+                match self.ephemerons.pop() {
+                    None => return,
+                    Some((key, value)) if is_reached(key) => self.reach(value),
+                    Some((_, value)) if is_reached(value) => {}
+                    Some((key, value)) => links.push((value, heads.insert(key, links.len()))),
                 }
             }
         }
     }
 
-    /// Ends marking. From now on, a visit makes its holder forget dead cells. Gives the cells that need one.
+    /// From now on, a visit makes its holder forget dead cells. Gives the cells that need one.
     pub(in crate::cells) fn start_pruning(&mut self) -> Vec<CellPtr> {
-        self.is_pruning = true;
+        self.pass = Pass::Pruning;
         std::mem::take(&mut self.weak_holders)
     }
 }

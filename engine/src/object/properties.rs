@@ -176,7 +176,7 @@ impl Object {
             space.stop = stop;
         }
         let shape = self.shape();
-        shape.table.get().expect("it has room").push(key, attributes);
+        shape.table.get().expect("it has room").add(space, key, attributes);
         shape.header.length.update(|length| length + 1);
     }
 

@@ -308,7 +308,7 @@ impl Shape {
         let shared =
             self.table.get().filter(|table| table.len() == length && length < table.capacity());
         let table = shared.unwrap_or_else(|| self.copy_table(heap, (length * 2).max(4)));
-        table.push(child.edge_key.get(), attributes);
+        table.add(heap, child.edge_key.get(), attributes);
         child.set_table(heap, table);
         if length < MAX_EXPECTED_SLOTS {
             let root =

@@ -1,11 +1,11 @@
 //! The keys of a shape, in order. An entry's position is its slot.
 //!
-//! Shapes along one chain of transitions share a table, and each sees only a prefix. No key is young, so a table
-//! needs no write barrier.
+//! Shapes along one chain of transitions share a table, and each sees only a prefix. No key is young, so only a
+//! major collection visits a table.
 
 use super::Attributes;
-use crate::heap::{Header, Heap, Kind, Trace, Visitor, handle};
-use crate::value::Key;
+use crate::heap::{Header, Heap, Kind, Promoter, Trace, handle};
+use crate::value::{Key, Slot};
 use std::cell::Cell;
 
 /// Up to this many keys, a scan beats hashing.
@@ -132,12 +132,20 @@ impl Table {
         }
     }
 
-    pub fn trace_contents(self, visitor: &mut impl Visitor) {
-        if visitor.visits_old_cells() {
-            self.keys().iter().for_each(|key| key.get().trace(visitor));
-        }
+    /// For the collector, which takes the keys as the values that they are.
+    pub fn key_slots(&self) -> &[Slot] {
+        // SAFETY: a key is laid out as a value, and each of the two cells as its contents.
+        unsafe { std::slice::from_raw_parts(self.keys().as_ptr().cast(), self.len()) }
     }
 
+    /// Adds an entry to a table that may be old.
+    #[inline]
+    pub fn add(self, heap: &mut Heap, key: Key, attributes: Attributes) {
+        key.trace(&mut Promoter::new(heap));
+        self.push(key, attributes);
+    }
+
+    /// Adds an entry to a new table.
     pub fn push(self, key: Key, attributes: Attributes) {
         let (position, positions) = (self.len(), self.positions());
         assert!(position < self.capacity());

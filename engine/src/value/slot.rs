@@ -15,7 +15,7 @@ impl Slot {
     pub(in crate::cells) fn store(&self, heap: &mut Heap, owner: CellPtr, value: Value) {
         // SAFETY: the barrier follows.
         unsafe {
-            if self.store_and_test(owner, value) {
+            if self.store_and_test(heap, owner, value) {
                 self.remember(heap, owner);
             }
         }
@@ -27,10 +27,10 @@ impl Slot {
     /// If it returns true, [`Self::remember`] follows.
     #[inline(always)]
     #[must_use]
-    pub unsafe fn store_and_test(&self, owner: CellPtr, value: Value) -> bool {
+    pub unsafe fn store_and_test(&self, heap: &Heap, owner: CellPtr, value: Value) -> bool {
         // SAFETY: the caller's promise.
         unsafe { self.write(value) };
-        owner.needs_barrier() && value.as_cell().is_some_and(|cell| !cell.is_old())
+        owner.needs_barrier() && value.as_cell().is_some_and(|cell| !heap.is_settled(cell))
     }
 
     /// # Safety
@@ -52,11 +52,11 @@ impl Slot {
 /// Visits the values at the addresses that the write barrier has noted.
 ///
 /// # Safety
-/// They are from `Heap::begin_collection`.
+/// They are from `Heap::begin_minor`.
 pub unsafe fn trace_dirty_ranges(ranges: Vec<Range<usize>>, tracer: &mut Tracer) {
     for range in ranges {
-        // SAFETY: each address was that of a slot in old storage. Only a major collection frees that, and it empties the
-        // list. Where element storage reuses a slot for its own bookkeeping, the word decodes as a double.
+        // SAFETY: each address was that of a slot in old storage. Only a major collection frees that, and only if it
+        // was dead before the store. Where element storage reuses a slot for its own bookkeeping, the word decodes as a double.
         unsafe { std::slice::from_raw_parts(range.start as *const Value, range.len() / 8) }
             .trace(tracer);
     }

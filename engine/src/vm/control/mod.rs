@@ -10,3 +10,4 @@ mod debug;
 pub(super) mod limits;
 mod pause;
 pub(super) mod recursion;
+pub(super) mod tidy;

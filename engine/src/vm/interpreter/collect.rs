@@ -1,10 +1,9 @@
-//! A collection from start to end: the roots, and the weak things that are pruned in the pause.
+//! Collections from start to end: the roots, and the engine's weak tables. `heap/collect.rs` describes the whole.
 
-use crate::heap::{Collection, Trace, Tracer};
-use crate::object::{cell_name, drain, prune_weak_holders, trace_any_cell};
+use crate::heap::{Collection, Pass, Phase, Trace, Tracer};
+use crate::object::{cell_name, mark_old, mark_young, prune_weak_holders, trace_any_cell};
 use crate::value::{Value, trace_dirty_ranges};
-use crate::vm::Helper;
-use crate::vm::{Call, Job, JsResult, NativeFn, Termination, Vm};
+use crate::vm::{Call, Helper, Job, JsResult, NativeFn, Termination, Vm};
 
 impl Vm {
     /// Collects if that is due. Only the roots, the frames and `held` survive, and what waiting natives hold.
@@ -40,15 +39,22 @@ impl Vm {
     }
 
     #[cold]
-    fn collect(&mut self, held: &[Value]) -> JsResult<()> {
+    pub(in crate::vm) fn collect(&mut self, held: &[Value]) -> JsResult<()> {
         let unpaid = std::mem::take(&mut self.heap.unpaid_work);
         self.note_work(unpaid);
-        if cfg!(feature = "gc-stress") && self.is_turn_of(16) {
-            self.heap.request_major();
-        }
         self.end_descent_if_shallow();
         while let Some(collection) = self.heap.due_collection() {
-            self.run_collection(collection, held);
+            let outer = self.held.len();
+            self.held.extend(held);
+            match collection {
+                Collection::Major => self.collect_wholly(),
+                Collection::Pinning => self.collect_young(collection),
+                Collection::Minor => {
+                    self.collect_young(collection);
+                    self.advance_major();
+                }
+            }
+            self.held.truncate(outer);
             self.judge_descent(collection);
             if self.heap.is_over_limit() {
                 if collection == Collection::Major {
@@ -69,33 +75,94 @@ impl Vm {
         self.collections.is_multiple_of(period * (1 + self.heap.used_bytes() as u64 / (128 << 10)))
     }
 
-    fn run_collection(&mut self, collection: Collection, held: &[Value]) {
+    fn collect_young(&mut self, collection: Collection) {
         self.collections += 1;
         self.strings.integers.fill(None);
-        let top = self.top().min(self.stack.values().len());
-        let unchanged = if collection == Collection::Major { 0 } else { self.stack.unchanged() };
-        self.stack.roots = unchanged..top;
-        // SAFETY: every root is one of the engine's fields, or `held`.
-        let (mut tracer, dirty) = unsafe { self.heap.begin_collection(collection) };
+        let (top, unchanged) = (self.top().min(self.stack.values().len()), self.stack.unchanged());
+        // SAFETY: every root is one of the engine's fields.
+        let (mut tracer, dirty) = unsafe { self.heap.begin_minor(collection) };
         // SAFETY: they are the heap's own.
         unsafe { trace_dirty_ranges(dirty, &mut tracer) };
-        held.trace(&mut tracer);
-        self.trace_roots(&mut tracer);
-        drain(&mut tracer);
-        self.stack.roots = 0..0;
-        let mut registries = Vec::new();
-        if tracer.is_major() {
-            registries = prune_weak_holders(&mut tracer);
-            self.prune(&mut tracer);
-        } else if cfg!(feature = "gc-stress") && self.is_turn_of(1) {
-            self.check_barrier(unchanged, &mut tracer);
+        self.trace_roots(unchanged..top, &mut tracer);
+        mark_young(&mut tracer);
+        if cfg!(feature = "gc-stress") && self.heap.phase() != Phase::Marking && self.is_turn_of(1)
+        {
+            self.check_barrier(top, false, &mut tracer);
         }
         self.stack.clear_above(top);
         self.stack.place_watermark();
         self.heap.stack_bytes = self.stack.bytes();
         self.heap.table_bytes = self.table_bytes();
-        // SAFETY: marking is complete.
-        unsafe { self.heap.end_collection(collection, tracer) };
+        // SAFETY: all that is young and live has been marked.
+        unsafe { self.heap.end_minor(collection, tracer) };
+    }
+
+    fn collect_wholly(&mut self) {
+        self.heap.abandon_marking();
+        self.heap.sweep_old(usize::MAX);
+        self.collect_young(Collection::Major);
+        self.start_marking(usize::MAX, false);
+        self.heap.sweep_old(usize::MAX);
+        self.heap.note_whole_collection();
+    }
+
+    /// One slice of a major collection, if one is due or under way. A minor collection has just ended.
+    fn advance_major(&mut self) {
+        let budget = self.heap.marking_budget();
+        match self.heap.phase() {
+            Phase::Idle => {
+                let is_stressed = cfg!(feature = "gc-stress") && self.is_turn_of(4);
+                match self.tidying.take_wish() {
+                    _ if self.heap.is_major_due() || is_stressed => {
+                        self.start_marking(budget, false)
+                    }
+                    Some(wish) => self.start_marking(wish.budget(budget), wish.is_trial()),
+                    None => {}
+                }
+            }
+            Phase::Marking => {
+                // SAFETY: see above.
+                let tracer = unsafe { self.heap.resume_marking() };
+                self.mark_slice(tracer, budget);
+            }
+            Phase::Sweeping => {
+                let budget = self.heap.sweeping_budget();
+                self.heap.sweep_old(budget);
+            }
+        }
+    }
+
+    fn start_marking(&mut self, budget: usize, is_trial: bool) {
+        if !is_trial && budget != usize::MAX {
+            // A cache gives an object its shape with no barrier. What is cached from now on is reached as it is.
+            self.caches.clear();
+        }
+        if !is_trial {
+            self.tidying.note_major();
+        }
+        // SAFETY: a minor collection has just ended. The stack is shown in parts, by `mark_slice`.
+        let mut tracer = unsafe { self.heap.begin_marking(is_trial) };
+        self.stack.reached = 0;
+        self.trace_roots(0..0, &mut tracer);
+        self.mark_slice(tracer, budget);
+    }
+
+    fn mark_slice(&mut self, mut tracer: Tracer, budget: usize) {
+        // A frame that changes later on is visited again by the minor collection that follows.
+        let top = self.top().min(self.stack.values().len());
+        let part = self.stack.reached.min(top)..top.min(self.stack.reached.saturating_add(budget));
+        self.stack.values()[part.clone()].trace(&mut tracer);
+        self.stack.reached = part.end;
+        if !mark_old(&mut tracer, budget) || part.end < top {
+            return self.heap.pause_marking(tracer);
+        }
+        let registries = prune_weak_holders(&mut tracer);
+        self.prune(&mut tracer);
+        if cfg!(feature = "gc-stress") {
+            self.check_barrier(top, true, &mut tracer);
+        }
+        // SAFETY: marking and pruning are complete.
+        unsafe { self.heap.end_marking(tracer) };
         for registry in registries {
             let callee = self.hosted(Helper::CleanUpRegistry).into();
             self.enqueue(Job::Call { callee, argument: registry.into() });
@@ -114,19 +181,21 @@ impl Vm {
         self.outside_bytes() - self.stack.bytes()
     }
 
+    /// All the engine's fields, with this part of the value stack.
     #[inline(never)]
-    fn trace_roots(&self, tracer: &mut Tracer) {
+    fn trace_roots(&mut self, stack: std::ops::Range<usize>, tracer: &mut Tracer) {
+        self.stack.roots = stack;
         self.trace(tracer);
     }
 
-    /// After a minor collection's marking, visits all that it has skipped. That must find nothing new.
-    fn check_barrier(&self, unchanged: usize, tracer: &mut Tracer) {
-        self.stack.values()[..unchanged].trace(tracer);
-        assert!(!tracer.has_work(), "a frame below the watermark has changed");
-        for cell in self.heap.marked_cells() {
+    /// Visits all that marking has skipped or has seen in an earlier slice. That must find nothing new.
+    fn check_barrier(&self, top: usize, is_major: bool, tracer: &mut Tracer) {
+        self.stack.values()[..top].trace(tracer);
+        assert!(tracer.backlog() == 0, "a frame has changed unnoticed");
+        for cell in self.heap.old_cells(is_major) {
             trace_any_cell(cell, tracer);
             assert!(
-                !tracer.has_work(),
+                tracer.backlog() == 0,
                 "a store into a {} has missed the write barrier",
                 cell_name(cell)
             );
@@ -135,7 +204,8 @@ impl Vm {
 
     /// Forgets whatever the roots and the engine's tables hold weakly.
     fn prune(&mut self, tracer: &mut Tracer) {
-        self.trace_roots(tracer);
+        tracer.set_pass(Pass::Pruning);
+        self.trace_roots(0..0, tracer);
         self.states.values_mut().for_each(|state| state.after_pruning());
         self.jobs.shrink_to(self.jobs.len() * 2 + 1024);
         self.kept_objects.shrink_to(self.kept_objects.len() * 2 + 1024);
@@ -145,5 +215,6 @@ impl Vm {
         self.realms.iter().for_each(|realm| realm.forget_epochs());
         // SAFETY: marking is complete, and the caches have just been emptied.
         unsafe { self.space.prune(tracer) };
+        self.heap.table_bytes = self.table_bytes();
     }
 }

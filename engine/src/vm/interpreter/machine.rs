@@ -5,7 +5,7 @@ use crate::heap::Trace;
 use crate::object::{Object, Space};
 use crate::value::{Record, Value};
 use crate::vm::code::{cache, encoding, evals};
-use crate::vm::control::{limits, recursion};
+use crate::vm::control::{limits, recursion, tidy};
 use crate::vm::runtime::{create, promise};
 use crate::vm::{
     AnyState, Intrinsic, Job, JsResult, Library, Limits, Names, Realm, Symbols, Termination,
@@ -68,6 +68,8 @@ pub struct Vm {
     pub limits: Limits,
     #[trace(plain)]
     pub(in crate::vm) descent: recursion::Descent,
+    #[trace(plain)]
+    pub(in crate::vm) tidying: tidy::Tidying,
     pub(in crate::vm) jobs: VecDeque<Job>,
     /// Runs before each job, to queue those that other threads and the clock have made due.
     #[trace(plain)]
@@ -119,6 +121,7 @@ impl Vm {
             result: Value::UNDEFINED,
             limits: Limits::default(),
             descent: Default::default(),
+            tidying: Default::default(),
             jobs: VecDeque::new(),
             before_job: None,
             held: Vec::new(),

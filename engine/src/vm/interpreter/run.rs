@@ -168,6 +168,7 @@ impl Vm {
             }
             self.sample();
             self.count_tables_under_limit();
+            self.tidy_by_the_clock();
             self.limits.hook.map_or(Ok(()), |hook| hook(self))?;
         } else {
             self.check_stop_roughly()?;

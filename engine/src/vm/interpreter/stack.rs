@@ -45,6 +45,8 @@ pub(in crate::vm) struct Stack {
     pub nesting: Option<Nesting>,
     /// The values that the collection under way has to visit.
     pub roots: Range<usize>,
+    /// The major collection under way has visited the values below this offset.
+    pub reached: usize,
 }
 
 // SAFETY: a collection sets `roots` to all the live values that could be unmarked. The pointers are into its vectors.
@@ -85,6 +87,7 @@ impl Stack {
             runs: 0,
             nesting: None,
             roots: 0..0,
+            reached: 0,
         };
         stack.resize(SLACK);
         stack

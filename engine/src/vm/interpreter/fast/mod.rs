@@ -237,7 +237,7 @@ impl<T> Machine<'_, T> {
     #[inline(always)]
     fn store(&mut self, field: &Slot, owner: CellPtr, value: Value) -> Option<Next> {
         // SAFETY: the rest of the barrier follows.
-        if unsafe { field.store_and_test(owner, value) } {
+        if unsafe { field.store_and_test(self.vm, owner, value) } {
             // SAFETY: as in `next`.
             unsafe {
                 remember_and_dispatch(self.vm, self.pc.after::<T>(), self.base, field, owner)

@@ -1,0 +1,97 @@
+//! When to collect, and how much to do in one pause.
+//!
+//! All of it follows from what has been allocated, so a script is collected at the same points on every run.
+
+use super::block::BLOCK_SIZE;
+use super::{Heap, Phase, SYSTEM_STEP};
+
+/// The nursery starts small enough to stay in the processor's cache.
+const USUAL_NURSERY: usize = 1 << 20;
+const MIN_NURSERY: usize = 256 << 10;
+const MAX_NURSERY: usize = 4 << 20;
+/// Marking this many bytes of survivors takes about a millisecond, so the nursery shrinks if more survive.
+const MAX_SURVIVORS: usize = 1 << 20;
+/// No major collection is worth its fixed cost before the old cells reach this.
+const MIN_MAJOR_THRESHOLD: usize = 4 << 20;
+/// A heap smaller than this is collected in one pause, which is as short as a few slices.
+const MIN_SLICED_HEAP: usize = 6 << 20;
+/// How many cells or values one slice visits at least: a millisecond or two, if each is a miss in the cache.
+const MIN_SLICE: usize = if cfg!(feature = "gc-stress") { 40 } else { 20_000 };
+/// A slice visits a cell for each so many bytes that have just become old. Cells are about three times as large, so the
+/// heap grows by at most a third while it is being marked.
+const BYTES_PER_VISIT: usize = 16;
+
+pub(super) struct Pace {
+    pub nursery_budget: usize,
+    /// A major collection starts when the old bytes pass this.
+    pub major_threshold: usize,
+    /// What the last minor collection made old.
+    survived: usize,
+}
+
+impl Default for Pace {
+    fn default() -> Pace {
+        Pace { nursery_budget: USUAL_NURSERY, major_threshold: MIN_MAJOR_THRESHOLD, survived: 0 }
+    }
+}
+
+impl Heap {
+    pub fn is_major_due(&self) -> bool {
+        self.phase == Phase::Idle && self.old_bytes() > self.pace.major_threshold
+    }
+
+    /// Near a memory limit, garbage has to go at once.
+    pub(super) fn should_slice(&self) -> bool {
+        self.old_bytes() > MIN_SLICED_HEAP && self.old_bytes() < self.limit / 4
+    }
+
+    /// How many cells or values the slice that follows a minor collection is to visit.
+    pub fn marking_budget(&self) -> usize {
+        MIN_SLICE.max(self.pace.survived / BYTES_PER_VISIT)
+    }
+
+    /// The same in blocks, for sweeping.
+    pub fn sweeping_budget(&self) -> usize {
+        self.marking_budget() / 4
+    }
+
+    /// A larger nursery gives cells longer to die, but makes for a longer pause if they do not.
+    pub(super) fn pace_after_minor(&mut self, survived: usize) {
+        self.pace.survived = survived;
+        let size = self.pace.nursery_budget;
+        let most = if self.phase == Phase::Marking { MAX_SURVIVORS / 3 } else { MAX_SURVIVORS };
+        let is_worth_growing =
+            size < USUAL_NURSERY || (survived > size / 16 && self.old_bytes > size * 4);
+        self.set_nursery(match survived {
+            _ if survived > most => size / 2,
+            _ if survived * 2 < most && is_worth_growing => size * 2,
+            _ => size,
+        });
+        // Old garbage that waited for the next collection could get a large request refused.
+        self.wants_major |= self.has_limit()
+            && self.old_bytes() > self.pace.major_threshold
+            && !self.should_slice();
+    }
+
+    pub(super) fn pace_after_major(&mut self) {
+        let live = self.old_bytes();
+        self.pace.major_threshold = (live + live * 2 / 3).max(MIN_MAJOR_THRESHOLD);
+        self.granted_bytes = self.granted_bytes.min(live + SYSTEM_STEP);
+        self.set_nursery(self.pace.nursery_budget);
+    }
+
+    pub(super) fn set_nursery(&mut self, size: usize) {
+        let room =
+            self.limit.saturating_sub(self.old_bytes() + self.stack_bytes + self.table_bytes);
+        // A nursery may overdraw the limit, so it shrinks as that comes near.
+        let affordable = (room / 2).clamp(self.limit / 64, self.limit / 16).max(4 * BLOCK_SIZE);
+        self.pace.nursery_budget = size.clamp(MIN_NURSERY, MAX_NURSERY).min(affordable);
+        self.pace.major_threshold = self.pace.major_threshold.min(self.old_bytes() + room / 8);
+    }
+
+    /// How much free memory is worth keeping resident.
+    pub(super) fn bytes_needed_soon(&self) -> usize {
+        let growth = self.pace.major_threshold.saturating_sub(self.old_bytes());
+        self.pace.nursery_budget + if self.has_limit() { 0 } else { growth }
+    }
+}

@@ -1,0 +1,108 @@
+//! Collection that no allocation asks for.
+//!
+//! A script that drops most of a large heap and then allocates little would keep that memory for good. So a large heap
+//! is also looked at by the clock, and the host can give the collector its idle time.
+
+use crate::heap::Phase;
+use crate::vm::{JsResult, Vm};
+use std::time::{Duration, Instant};
+
+/// A smaller heap is not worth reading the clock for.
+const LARGE_HEAP: usize = 24 << 20;
+/// A major collection that is under way gets a slice at least this often.
+const SLICE_INTERVAL: Duration = Duration::from_millis(8);
+const TRIAL_INTERVAL: Duration = Duration::from_millis(250);
+/// How many slices' work a trial may do.
+const TRIAL_SLICES: usize = 3;
+/// A whole collection is started after this long for each megabyte of the heap. It takes a fiftieth of that.
+const WAIT_PER_MEGABYTE: Duration = Duration::from_millis(50);
+
+/// A major collection that is to start at the next chance.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::vm) enum Wish {
+    /// It goes through only if so little is live that one short pause can mark it all.
+    Trial,
+    Whole,
+}
+
+impl Wish {
+    pub fn is_trial(self) -> bool {
+        self == Wish::Trial
+    }
+
+    pub fn budget(self, slice: usize) -> usize {
+        if self.is_trial() { slice * TRIAL_SLICES } else { slice }
+    }
+}
+
+#[derive(Default)]
+pub(in crate::vm) struct Tidying {
+    wish: Option<Wish>,
+    /// When the clock last asked for anything, and when it first saw the heap large after a major collection.
+    last_request: Option<Instant>,
+    large_since: Option<Instant>,
+    /// The fuel that had been used when idle time last started a collection.
+    idle_fuel: Option<u64>,
+}
+
+impl Tidying {
+    pub fn take_wish(&mut self) -> Option<Wish> {
+        self.wish.take()
+    }
+
+    pub fn note_major(&mut self) {
+        self.large_since = None;
+    }
+}
+
+impl Vm {
+    /// Comes when the countdown has run out.
+    #[inline]
+    pub(in crate::vm) fn tidy_by_the_clock(&mut self) {
+        // With fuel, the host wants every run to be alike.
+        if (self.heap.old_bytes() > LARGE_HEAP || self.heap.phase() != Phase::Idle)
+            && self.fuel().is_none()
+        {
+            self.read_the_clock();
+        }
+    }
+
+    #[cold]
+    fn read_the_clock(&mut self) {
+        let (now, is_idle) = (Instant::now(), self.heap.phase() == Phase::Idle);
+        let waited = now - *self.tidying.last_request.get_or_insert(now);
+        if waited < if is_idle { TRIAL_INTERVAL } else { SLICE_INTERVAL } {
+            return;
+        }
+        self.tidying.last_request = Some(now);
+        self.heap.wants_collection = true;
+        let large_for = now - *self.tidying.large_since.get_or_insert(now);
+        if is_idle && large_for > WAIT_PER_MEGABYTE * (self.heap.old_bytes() >> 20) as u32 {
+            self.tidying.wish = Some(Wish::Whole);
+        } else if is_idle && !self.heap.is_waiting() {
+            self.tidying.wish = Some(Wish::Trial);
+        }
+    }
+
+    /// Does slices of a major collection until `deadline`, and at least one. It starts one if a script has run since it
+    /// last did. Returns whether work is left.
+    pub fn collect_until(&mut self, deadline: Option<Instant>) -> JsResult<bool> {
+        loop {
+            let is_starting = self.heap.phase() == Phase::Idle;
+            if is_starting && self.tidying.idle_fuel == Some(self.fuel_used()) {
+                return Ok(false);
+            }
+            self.tidying.wish = is_starting.then_some(Wish::Whole);
+            self.collect(&[])?;
+            if is_starting {
+                self.tidying.idle_fuel = Some(self.fuel_used());
+            }
+            self.tidying.wish = None;
+            // While a native waits, a collection may not come at all.
+            if self.heap.is_waiting() || deadline.is_some_and(|deadline| Instant::now() >= deadline)
+            {
+                return Ok(self.heap.phase() != Phase::Idle);
+            }
+        }
+    }
+}
