@@ -128,6 +128,9 @@ impl Matcher {
         sticky: bool,
         poll: &mut dyn FnMut() -> bool,
     ) -> Result<bool> {
+        if !U::IS_UTF16 && search.needs_wide_text {
+            return Ok(false);
+        }
         let inside_pair = |position| U::IS_UTF16 && program.unicode && splits_pair(text, position);
         let Range { mut start, end } =
             search.starts(text.len(), start - usize::from(inside_pair(start)), sticky);

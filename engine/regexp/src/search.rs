@@ -20,6 +20,7 @@ pub(crate) struct Search {
     /// How far from the text's end a match can start.
     max_from_end: usize,
     starts_text: bool,
+    pub needs_wide_text: bool,
     window: Option<Box<Window>>,
     /// The class of the unbounded run that the pattern opens with. When an attempt fails, it has
     /// already tried all that an attempt from later in the same run would.
@@ -42,6 +43,7 @@ impl Search {
             min_length: summary.min_length as usize,
             max_from_end: if summary.ends_text { summary.max_length as usize } else { usize::MAX },
             starts_text: summary.starts_text,
+            needs_wide_text: summary.needs_wide_text,
             window: (summary.min_length > 0 && !summary.starts_text)
                 .then(|| Box::new(Window::new(pattern))),
             leading_run,

@@ -91,6 +91,8 @@ pub(crate) struct Summary {
     pub skips_groups: bool,
     pub starts_text: bool,
     pub ends_text: bool,
+    /// Whether it matches only in a text that has a character past Latin-1.
+    pub needs_wide_text: bool,
 }
 
 impl Summary {
@@ -103,6 +105,7 @@ impl Summary {
         skips_groups: false,
         starts_text: false,
         ends_text: false,
+        needs_wide_text: false,
     };
 
     fn consuming(first: Guard, min_length: u32, max_length: u32) -> Self {
@@ -124,6 +127,7 @@ impl Summary {
             skips_groups: self.skips_groups || next.skips_groups,
             starts_text: self.starts_text || next.starts_text,
             ends_text: self.ends_text || next.ends_text,
+            needs_wide_text: self.needs_wide_text || next.needs_wide_text,
         }
     }
 
@@ -138,6 +142,7 @@ impl Summary {
             groups,
             starts_text: self.starts_text && other.starts_text,
             ends_text: self.ends_text && other.ends_text,
+            needs_wide_text: self.needs_wide_text && other.needs_wide_text,
         }
     }
 }
@@ -214,14 +219,18 @@ impl Tree {
     fn summarize(&self, node: &Node) -> Summary {
         let summary = |id: &NodeId| self.summary(*id);
         match node {
-            Node::Literal(units) => Summary::consuming(
-                Guard::only(symbol(units[0].into())),
-                units.len() as u32,
-                units.len() as u32,
-            ),
-            Node::Set(set) => {
-                Summary::consuming(Guard::of(set.ranges()), 1, 1 + u32::from(self.is_wide(set)))
-            }
+            Node::Literal(units) => Summary {
+                needs_wide_text: units.iter().any(|&unit| unit > 0xFF),
+                ..Summary::consuming(
+                    Guard::only(symbol(units[0].into())),
+                    units.len() as u32,
+                    units.len() as u32,
+                )
+            },
+            Node::Set(set) => Summary {
+                needs_wide_text: set.ranges().iter().all(|&(first, _)| first > 0xFF),
+                ..Summary::consuming(Guard::of(set.ranges()), 1, 1 + u32::from(self.is_wide(set)))
+            },
             Node::Sequence(parts) => parts.iter().map(summary).fold(Summary::EMPTY, Summary::then),
             Node::Alternatives(options) => {
                 options.iter().map(summary).cloned().reduce(Summary::or).unwrap_or(Summary::EMPTY)
@@ -250,6 +259,8 @@ impl Tree {
                     passes,
                     groups: inner.groups.clone(),
                     skips_groups: inner.skips_groups,
+                    starts_text: inner.starts_text && !behind && !negated,
+                    needs_wide_text: inner.needs_wide_text && !negated,
                     ..Summary::EMPTY
                 }
             }

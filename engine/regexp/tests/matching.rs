@@ -139,6 +139,20 @@ fn a_name_may_be_shared_between_alternatives() {
 }
 
 #[test]
+fn what_a_lookaround_needs_rules_out_only_what_cannot_match() {
+    check(&[
+        ("(?=^b)b", "", "ab", None),
+        ("(?!^a)a", "", "aa", Some("a")),
+        ("(?<=^a)b", "", "ab", Some("b")),
+        ("(?=^b)b", "m", "a\nb", Some("b")),
+        ("(?:a+)+€", "", "aaaa", None),
+        ("a€?(?!€)|€", "", "a", Some("a")),
+        ("\u{178}", "i", "\u{ff}", Some("\u{ff}")),
+        ("\u{212a}", "iu", "k", Some("k")),
+    ]);
+}
+
+#[test]
 fn a_start_past_the_end_finds_nothing() {
     let regex = compile("", "").unwrap();
     assert_eq!(exec(&regex, &utf16("ab"), 2, false), Some(vec![Some(2..2)]));

@@ -3,7 +3,7 @@
 //! Typed arrays point straight into its memory. So only this module makes a `Buffer`, and none can be put in the place
 //! of another.
 
-use super::{Instance, Memory, Payload, Shape};
+use super::{Instance, Memory, Payload, Shape, TypedArray};
 use crate::heap::{Heap, Trace};
 use std::ops::Range;
 use std::sync::Arc;
@@ -19,6 +19,11 @@ pub struct Buffer {
     is_resizable: bool,
     /// The greatest length that it has shrunk from. Those bytes stay resident.
     peak: usize,
+    /// These two tell which views have to be told if it is detached.
+    #[trace(cache)]
+    pub(super) first_view: Option<TypedArray>,
+    #[trace(cache)]
+    pub(super) has_listed_views: bool,
 }
 
 impl Payload for Buffer {
@@ -57,8 +62,8 @@ impl Buffer {
     }
 
     /// # Safety
-    /// From now on, nothing trusts the `fixed_length` of a typed array of this buffer.
-    pub unsafe fn take_memory(&mut self) -> Option<Arc<Memory>> {
+    /// From now on, no view of this buffer has a trusted length.
+    pub(super) unsafe fn take_memory(&mut self) -> Option<Arc<Memory>> {
         self.memory.take()
     }
 
@@ -162,7 +167,13 @@ impl Instance<Buffer> {
         assert!(
             memory.is_shared() || (Arc::strong_count(&memory), Arc::weak_count(&memory)) == (1, 0)
         );
-        let buffer = Buffer { is_resizable: memory.is_resizable(), memory: Some(memory), peak: 0 };
+        let buffer = Buffer {
+            is_resizable: memory.is_resizable(),
+            memory: Some(memory),
+            peak: 0,
+            first_view: None,
+            has_listed_views: false,
+        };
         Instance::new(heap, shape, buffer)
     }
 

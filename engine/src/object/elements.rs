@@ -211,14 +211,26 @@ impl Object {
     /// Whether its dense elements are all its indexed properties, inherited ones too: a hole reads as `undefined`.
     #[inline(always)]
     pub fn has_only_dense_elements(self, space: &Space) -> bool {
-        !self.header.has(flag::ODD_ELEMENTS)
-            && (!space.indexed_prototypes || self.inherits_no_elements())
+        !self.header.has(flag::ODD_ELEMENTS) && self.inherits_no_elements(space)
     }
 
-    #[inline(never)]
-    fn inherits_no_elements(self) -> bool {
-        std::iter::successors(self.prototype(), |object| object.prototype())
-            .all(|object| object.dense_length() == 0 && !object.header.has(flag::ODD_ELEMENTS))
+    /// True only if none of its prototypes has an indexed property. It calls nothing, so that handlers can use it.
+    #[inline(always)]
+    pub fn inherits_no_elements(self, space: &Space) -> bool {
+        if !space.indexed_prototypes {
+            return true;
+        }
+        std::hint::cold_path();
+        let mut object = self;
+        // A longer chain is left to the general path, which charges fuel for walking it.
+        for _ in 0..8 {
+            let Some(parent) = object.prototype() else { return true };
+            if parent.dense_length() > 0 || parent.header.has(flag::ODD_ELEMENTS) {
+                break;
+            }
+            object = parent;
+        }
+        false
     }
 
     /// An array that may be read, written, grown and shrunk through its dense elements alone.

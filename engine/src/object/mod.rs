@@ -16,6 +16,7 @@ mod table;
 mod tests;
 mod trace;
 mod typed_array;
+mod views;
 
 pub use buffer::Buffer;
 pub use function::{Bound, BoundFields, Function, NativeCell, NativeFields, Proxy};
@@ -40,13 +41,15 @@ pub struct Space {
     pub heap: Heap,
     /// The validity cell: a cache that looked at any object but its receiver holds only while this is unchanged.
     epoch: u32,
-    /// Some prototype may have an indexed property, so a hole may not read as `undefined`.
+    /// Some prototype may have an indexed property. Until one does, no object's chain has to be searched for any.
     pub indexed_prototypes: bool,
     pub atoms: Atoms,
     /// Weak. A shape's first transition is in the shape itself.
     transitions: FxHashMap<(Shape, Key, u8), Shape>,
     /// The root shape of objects without a prototype.
     bare_shape: Shape,
+    /// Empty during a collection. See `views`.
+    listed_views: Vec<TypedArray>,
 }
 
 // SAFETY: the atoms and the transitions are weak. They are old, and `prune` forgets the dead ones.
@@ -67,7 +70,15 @@ impl Space {
         let mut heap = Heap::new();
         let bare_shape = Shape::empty(&mut heap, None, Family::Plain, 0);
         let (atoms, transitions) = (Atoms::new(seed), FxHashMap::default());
-        Space { heap, epoch: 1, indexed_prototypes: false, atoms, transitions, bare_shape }
+        Space {
+            heap,
+            epoch: 1,
+            indexed_prototypes: false,
+            atoms,
+            transitions,
+            bare_shape,
+            listed_views: Vec::new(),
+        }
     }
 
     /// Voids every cache that depends on the epoch.

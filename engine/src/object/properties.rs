@@ -266,7 +266,9 @@ impl Object {
         if table(self.shape()).attributes()[slot].get() != property.attributes {
             let shape = self.prepare_change(space, key, traits::CACHED_OWN);
             table(shape).attributes()[slot].set(property.attributes);
-        } else if property.attributes.has(Attributes::ACCESSOR) && self.shape().has(traits::WATCHED)
+        } else if self.shape().has(traits::WATCHED)
+            && (property.attributes.has(Attributes::ACCESSOR)
+                || (property.attributes.has(Attributes::GUARDED) && key.was_inherited()))
         {
             space.invalidate();
         }

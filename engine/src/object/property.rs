@@ -15,7 +15,8 @@ impl Attributes {
     pub const CONFIGURABLE: Attributes = Attributes(1 << 2);
     /// The slot holds an [`Accessor`].
     pub const ACCESSOR: Attributes = Attributes(1 << 3);
-    /// A store has side effects, so none is cached: a function's `prototype`, a sparse array's `length`.
+    /// A store has side effects, so none is cached: a function's `prototype`, a sparse array's `length`, a built-in
+    /// method that a script has replaced.
     pub const GUARDED: Attributes = Attributes(1 << 4);
     /// The slot holds what the value will be made from on first read: an error's `stack`.
     pub const DEFERRED: Attributes = Attributes(1 << 5);

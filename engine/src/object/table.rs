@@ -155,7 +155,14 @@ impl Table {
         if !positions.is_empty() {
             let (hash, mask) = (self.hash(key), self.buckets - 1);
             let mut buckets = (hash as usize..).map(|bucket| &positions[bucket & mask as usize]);
-            let free = buckets.find(|bucket| bucket.get() == 0).expect("some are free");
+            // A key that is deleted and added again and again takes its old bucket, or its searches would grow ever longer.
+            let is_deleted = |word: u32| {
+                word & !mask == hash & !mask
+                    && self.keys()[(word & mask) as usize - 1].get() == Key::NONE
+            };
+            let free = buckets
+                .find(|bucket| bucket.get() == 0 || is_deleted(bucket.get()))
+                .expect("some are free");
             free.set(hash & !mask | (position as u32 + 1));
         }
     }

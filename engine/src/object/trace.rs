@@ -15,9 +15,10 @@ pub fn mark_young(tracer: &mut Tracer) {
 
 /// Visits about `budget` of the cells that a major collection has reached. Returns whether none is left.
 pub fn mark_old(tracer: &mut Tracer, mut budget: usize) -> bool {
-    /// So many values in a row take as long as one cell does, which has to be fetched from memory.
+    /// So many values that lead nowhere new take as long as one cell does, which has to be fetched from memory.
     const VALUES_PER_VISIT: usize = 4;
     while budget > 0 {
+        let waiting = tracer.backlog();
         let values = if let Some(cell) = tracer.next_old() {
             trace_cell(cell, tracer);
             if cell.kind() > Kind::Record { (cell.length() as usize).min(Tracer::PART) } else { 0 }
@@ -28,7 +29,9 @@ pub fn mark_old(tracer: &mut Tracer, mut budget: usize) -> bool {
         } else {
             return true;
         };
-        budget = budget.saturating_sub(1 + values / VALUES_PER_VISIT);
+        budget = budget.saturating_sub(
+            1 + tracer.backlog().saturating_sub(waiting) + values / VALUES_PER_VISIT,
+        );
     }
     false
 }

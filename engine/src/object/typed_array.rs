@@ -4,6 +4,7 @@ use super::function::object_handle;
 use super::{Buffer, Element, Family, Instance, Object, Shape, Space};
 use crate::heap::{Heap, Kind, Trace};
 use crate::value::{BigInt, Value, number};
+use std::cell::Cell;
 use std::ops::Range;
 
 #[derive(Trace)]
@@ -11,8 +12,9 @@ use std::ops::Range;
 pub struct TypedArrayFields {
     /// The address of its first element.
     pub data: usize,
-    /// Its length up to 2^31, for as long as no buffer has been detached; 0 if its buffer is resizable.
-    pub fixed_length: usize,
+    /// How many elements can be used without a look at the buffer: its length up to 2^31, or 0. See `views`.
+    #[trace(cache)]
+    pub(super) trusted_length: Cell<usize>,
     pub buffer: Instance<Buffer>,
     pub byte_offset: usize,
     /// `None` if it tracks the length of its buffer.
@@ -115,14 +117,16 @@ impl TypedArray {
         );
         let fields = TypedArrayFields {
             data: memory.start() as usize + byte_offset,
-            fixed_length: length.filter(|_| !memory.is_resizable()).unwrap_or(0).min(1 << 31),
+            trusted_length: 0.into(),
             buffer,
             byte_offset,
             declared_length: length,
         };
         let object = Object::with_fields(heap, kind, shape, fields);
         object.set_odd_elements(true);
-        TypedArray(object.0)
+        let array = TypedArray(object.0);
+        array.renew_trust(heap);
+        array
     }
 
     #[inline(always)]

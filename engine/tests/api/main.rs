@@ -4,6 +4,7 @@ mod bigints;
 mod charges;
 mod classes;
 mod clones;
+mod collection;
 mod compiling;
 mod containers;
 mod debugging;

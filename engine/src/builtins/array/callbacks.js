@@ -5,7 +5,8 @@ function arrayForEach(callback, receiver) {
   const length = $toLength(object.length);
   if (!$isCallable(callback)) requireCallable(callback);
   for (let index = 0; index < length; index++) {
-    if (index in object) $call(callback, receiver, object[index], index, object);
+    if (!(index in object)) index = $endOfHoles(object, index);
+    else $call(callback, receiver, object[index], index, object);
   }
 }
 
@@ -15,7 +16,8 @@ function arrayMap(callback, receiver) {
   if (!$isCallable(callback)) requireCallable(callback);
   const result = $arraySpeciesCreate(object, length);
   for (let index = 0; index < length; index++) {
-    if (index in object) $define(result, index, $call(callback, receiver, object[index], index, object));
+    if (!(index in object)) index = $endOfHoles(object, index);
+    else $define(result, index, $call(callback, receiver, object[index], index, object));
   }
   return result;
 }
@@ -26,7 +28,10 @@ function arrayFilter(callback, receiver) {
   if (!$isCallable(callback)) requireCallable(callback);
   const result = $arraySpeciesCreate(object, 0);
   for (let index = 0, count = 0; index < length; index++) {
-    if (!(index in object)) continue;
+    if (!(index in object)) {
+      index = $endOfHoles(object, index);
+      continue;
+    }
     const value = object[index];
     if ($call(callback, receiver, value, index, object)) {
       $define(result, count, value);
@@ -41,7 +46,8 @@ function arrayEvery(callback, receiver) {
   const length = $toLength(object.length);
   if (!$isCallable(callback)) requireCallable(callback);
   for (let index = 0; index < length; index++) {
-    if (index in object && !$call(callback, receiver, object[index], index, object)) return false;
+    if (!(index in object)) index = $endOfHoles(object, index);
+    else if (!$call(callback, receiver, object[index], index, object)) return false;
   }
   return true;
 }
@@ -51,7 +57,8 @@ function arraySome(callback, receiver) {
   const length = $toLength(object.length);
   if (!$isCallable(callback)) requireCallable(callback);
   for (let index = 0; index < length; index++) {
-    if (index in object && $call(callback, receiver, object[index], index, object)) return true;
+    if (!(index in object)) index = $endOfHoles(object, index);
+    else if ($call(callback, receiver, object[index], index, object)) return true;
   }
   return false;
 }
@@ -102,12 +109,13 @@ function arrayReduce(callback, total) {
   if (!$isCallable(callback)) requireCallable(callback);
   let index = 0;
   if ($argumentCount() < 2) {
-    while (index < length && !(index in object)) index++;
-    if (index === length) throw new TypeError("Reduce of empty array with no initial value");
+    while (index < length && !(index in object)) index = $endOfHoles(object, index) + 1;
+    if (index >= length) throw new TypeError("Reduce of empty array with no initial value");
     total = object[index++];
   }
   for (; index < length; index++) {
-    if (index in object) total = callback(total, object[index], index, object);
+    if (!(index in object)) index = $endOfHoles(object, index);
+    else total = callback(total, object[index], index, object);
   }
   return total;
 }

@@ -14,6 +14,7 @@ function arrayCopyRange(object, start, count) {
   const result = $arraySpeciesCreate(object, count);
   for (let index = 0; index < count; index++) {
     if (start + index in object) $define(result, index, object[start + index]);
+    else index = $endOfHoles(object, start + index) - start;
   }
   result.length = count;
   return result;
@@ -37,9 +38,11 @@ function arrayConcat(...items) {
     if (spreadable === undefined ? $isArray(item) : spreadable) {
       const length = $toLength(item.length);
       arrayCheckLength(count + length);
-      for (let index = 0; index < length; index++, count++) {
-        if (index in item) $define(result, count, item[index]);
+      for (let index = 0; index < length; index++) {
+        if (index in item) $define(result, count + index, item[index]);
+        else index = $endOfHoles(item, index);
       }
+      count += length;
     } else {
       arrayCheckLength(count + 1);
       $define(result, count++, item);

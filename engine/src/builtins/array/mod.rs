@@ -107,6 +107,7 @@ const fn unscopable(name: &'static str) -> Member {
 pub const INTRINSICS: &[Member] = &[
     method("$arraySpeciesCreate", 2, species_create),
     method("$isArrayConstructor", 1, is_array_constructor),
+    method("$endOfHoles", 2, end_of_holes),
     method("$sortPrimitives", 1, sort::sort_primitives),
     method("$copyList", 1, copy::list),
     method("$enterJoin", 1, join::enter),
@@ -169,6 +170,18 @@ fn species_create(vm: &mut Vm, call: Call) -> JsResult<Value> {
             with_length(vm, vm.realm().array_shape, length).map(Value::from)
         }
         _ => vm.continue_in(call, Helper::ArraySpeciesCreate),
+    }
+}
+
+/// `$endOfHoles(object, index)`: an index that a loop over the elements may move on to, since only holes follow `index` up to
+/// there. So a loop over a sparse array costs by its elements, not by its length.
+fn end_of_holes(vm: &mut Vm, call: Call) -> JsResult<Value> {
+    let [object, index] = vm.arguments(call);
+    match object.as_object().zip(index.as_number()) {
+        Some((object, index)) => {
+            vm.end_of_holes(object, index as usize).map(|end| Value::number(end as f64))
+        }
+        None => Ok(index),
     }
 }
 

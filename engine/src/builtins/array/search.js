@@ -13,7 +13,8 @@ function arrayIndexOf(wanted, from) {
   const length = $toLength(object.length);
   if (length === 0) return -1;
   for (let index = arrayClampIndex(from, length); index < length; index++) {
-    if (index in object && object[index] === wanted) return index;
+    if (!(index in object)) index = $endOfHoles(object, index);
+    else if (object[index] === wanted) return index;
   }
   return -1;
 }
@@ -36,6 +37,7 @@ function arrayIncludes(wanted, from) {
   for (let index = arrayClampIndex(from, length); index < length; index++) {
     const value = object[index];
     if (value === wanted || (value !== value && wanted !== wanted)) return true;
+    if (value === undefined) index = $endOfHoles(object, index);
   }
   return false;
 }

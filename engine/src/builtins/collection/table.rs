@@ -6,6 +6,7 @@
 use crate::builtins::prelude::*;
 use crate::heap::Stop;
 use crate::value::RawStr;
+use std::cell::Cell;
 
 /// A slot that ends a search, and one that a search passes over. Neither holds an entry's number.
 const EMPTY: u32 = 0;
@@ -27,6 +28,9 @@ pub struct Table<const WIDTH: usize> {
     count: usize,
     /// All entries before this position are holes.
     first: usize,
+    /// The positions of the longest run of holes that an iteration has passed over, so that the next can jump over it.
+    #[trace(cache)]
+    gap: Cell<[u32; 2]>,
     /// The serial numbers of the entries that were left when holes were last squeezed out.
     moved_serials: Vec<u64>,
     /// The entries after those count up from here.
@@ -108,6 +112,7 @@ impl<const WIDTH: usize> Table<WIDTH> {
             slots: Vec::new(),
             count: 0,
             first: 0,
+            gap: Cell::default(),
             moved_serials: Vec::new(),
             later_serial: 0,
         }
@@ -182,7 +187,21 @@ impl<const WIDTH: usize> Table<WIDTH> {
             if !entry[0].is_hole() {
                 return Some((entry, Cursor { serial: self.serial_at(position), position }));
             }
+            position = self.end_of_holes(position - 1);
         }
+    }
+
+    #[inline(never)]
+    fn end_of_holes(&self, start: usize) -> usize {
+        let [from, to] = self.gap.get().map(|position| position as usize);
+        let mut position = start;
+        while self.is_deleted(position) {
+            position = if (from..to).contains(&position) { to } else { position + 1 };
+        }
+        if position - start > to - from {
+            self.gap.set([start as u32, position as u32]);
+        }
+        position
     }
 
     /// Notes the serial numbers that the entries will have once the holes are gone.
@@ -192,6 +211,7 @@ impl<const WIDTH: usize> Table<WIDTH> {
         serials.extend(kept.map(|position| self.serial_at(position)));
         (self.later_serial, self.moved_serials, self.first) =
             (self.serial_at(self.end()), serials, 0);
+        self.gap.take();
     }
 }
 
@@ -255,6 +275,7 @@ impl<const WIDTH: usize> Instance<Table<WIDTH>> {
             slots: Vec::new(),
             count: 0,
             first: 0,
+            gap: Cell::default(),
             moved_serials: Vec::new(),
             later_serial,
         };
@@ -279,7 +300,7 @@ impl<const WIDTH: usize> Instance<Table<WIDTH>> {
         let table = self.get(vm);
         let mut slots = Vec::with_capacity(table.slots.len());
         vm.stop.pace(table.slots.len(), |part| slots.extend_from_slice(&table.slots[part]))?;
-        Ok(Table { entries, slots, moved_serials: Vec::new(), ..*table })
+        Ok(Table { entries, slots, moved_serials: Vec::new(), gap: table.gap.clone(), ..*table })
     }
 
     /// Squeezes out the holes, and makes slots for at least half as many entries again.

@@ -1,5 +1,5 @@
-//! Parsing the source given to `eval` and `Function`. Scripts often evaluate the same short text many times, so recent
-//! programs are cached.
+//! Parsing the source given to `eval` and `Function`. Scripts often evaluate the same text many times, so recent programs
+//! are cached.
 #![forbid(unsafe_code)]
 
 use crate::value::{Record, Units};
@@ -8,16 +8,25 @@ use cairn_syntax::{Goal, Source};
 use std::sync::Arc;
 
 const ENTRIES: usize = 64;
-const MAX_KEPT_LENGTH: usize = 4096;
+/// A longer text's program is large, so it is kept only once that text has come twice.
+const SHORT_TEXT: usize = 1024;
+const MAX_KEPT_LENGTH: usize = 1 << 17;
 
 /// A cache with one place for each program, chosen by the hash of its text. A major collection empties it.
 #[derive(Default)]
-pub(in crate::vm) struct RecentPrograms(Vec<Option<(Goal, Arc<Program>)>>);
+pub(in crate::vm) struct RecentPrograms(Vec<Recent>);
+
+#[derive(Clone, Default)]
+struct Recent {
+    /// Of the text that last came to this place.
+    hash: u32,
+    kept: Option<(Goal, Arc<Program>)>,
+}
 
 impl RecentPrograms {
-    fn place(&mut self, text: Units<'_>) -> &mut Option<(Goal, Arc<Program>)> {
-        self.0.resize(ENTRIES, None);
-        &mut self.0[text.hash(0) as usize % ENTRIES]
+    fn place(&mut self, hash: u32) -> &mut Recent {
+        self.0.resize_with(ENTRIES, Recent::default);
+        &mut self.0[hash as usize % ENTRIES]
     }
 }
 
@@ -35,8 +44,9 @@ impl Vm {
         let may_keep = text.len() <= MAX_KEPT_LENGTH
             && self.heap.limit() == usize::MAX
             && self.limits.on_debugger.is_none();
-        if may_keep
-            && let Some((kept_goal, program)) = self.recent_programs.place(text)
+        let hash = may_keep.then(|| text.hash(0));
+        if let Some(hash) = hash
+            && let Some((kept_goal, program)) = &self.recent_programs.place(hash).kept
             && *kept_goal == goal
             && Units::from(&program.tables().source().text) == text
         {
@@ -45,8 +55,10 @@ impl Vm {
         }
         self.heap.reserve(text.len() * 2)?;
         let program = self.parse(Source::new("<anonymous>", text.to_text()), goal.clone())?;
-        if may_keep {
-            *self.recent_programs.place(text) = Some((goal, program.clone()));
+        if let Some(hash) = hash {
+            let place = self.recent_programs.place(hash);
+            let is_kept = text.len() <= SHORT_TEXT || place.hash == hash;
+            *place = Recent { hash, kept: is_kept.then(|| (goal, program.clone())) };
         }
         Ok(program)
     }

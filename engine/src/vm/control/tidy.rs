@@ -13,7 +13,7 @@ const LARGE_HEAP: usize = 24 << 20;
 const SLICE_INTERVAL: Duration = Duration::from_millis(8);
 const TRIAL_INTERVAL: Duration = Duration::from_millis(250);
 /// How many slices' work a trial may do.
-const TRIAL_SLICES: usize = 3;
+const TRIAL_SLICES: usize = 2;
 /// A whole collection is started after this long for each megabyte of the heap. It takes a fiftieth of that.
 const WAIT_PER_MEGABYTE: Duration = Duration::from_millis(50);
 
@@ -41,6 +41,8 @@ pub(in crate::vm) struct Tidying {
     /// When the clock last asked for anything, and when it first saw the heap large after a major collection.
     last_request: Option<Instant>,
     large_since: Option<Instant>,
+    /// The old bytes at the last request.
+    size: usize,
     /// The fuel that had been used when idle time last started a collection.
     idle_fuel: Option<u64>,
 }
@@ -76,10 +78,13 @@ impl Vm {
         }
         self.tidying.last_request = Some(now);
         self.heap.wants_collection = true;
+        // While the heap grows, allocation will soon ask for a major collection anyway.
+        let size = self.heap.old_bytes();
+        let is_growing = size > std::mem::replace(&mut self.tidying.size, size) + size / 16;
         let large_for = now - *self.tidying.large_since.get_or_insert(now);
         if is_idle && large_for > WAIT_PER_MEGABYTE * (self.heap.old_bytes() >> 20) as u32 {
             self.tidying.wish = Some(Wish::Whole);
-        } else if is_idle && !self.heap.is_waiting() {
+        } else if is_idle && !is_growing && !self.heap.is_waiting() {
             self.tidying.wish = Some(Wish::Trial);
         }
     }

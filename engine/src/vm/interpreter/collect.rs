@@ -78,6 +78,7 @@ impl Vm {
     fn collect_young(&mut self, collection: Collection) {
         self.collections += 1;
         self.strings.integers.fill(None);
+        self.distrust_listed_views();
         let (top, unchanged) = (self.top().min(self.stack.values().len()), self.stack.unchanged());
         // SAFETY: every root is one of the engine's fields.
         let (mut tracer, dirty) = unsafe { self.heap.begin_minor(collection) };

@@ -325,10 +325,29 @@ impl Vm {
         holds
     }
 
+    /// Whether a property has the running realm's own function for `member` again, and can lose it only in a new epoch.
+    fn is_put_back(&mut self, member: &'static Member, property: Property) -> bool {
+        let is_native = |value: Value, native: &'static Native| {
+            value.as_native().is_some_and(|cell| std::ptr::eq(cell.native(), native))
+        };
+        let (function, is_same) = match (&member.content, property.accessor()) {
+            (Content::Accessor(get, None), Some(accessor)) => {
+                (accessor.getter, is_native(accessor.getter, get))
+            }
+            _ if !property.attributes.has(Attributes::GUARDED) => return false,
+            (Content::Method(native), None) => (property.value, is_native(property.value, native)),
+            (Content::Alias(intrinsic), None) => {
+                (property.value, property.value == self.intrinsic(intrinsic).into())
+            }
+            _ => return false,
+        };
+        is_same && self.own_realm(function) == Some(self.realm())
+    }
+
     #[cold]
     fn check_fact(&mut self, fact: &Fact) -> bool {
-        let (Fact::Original(intrinsic, key) | Fact::Absent(intrinsic, key)) = *fact;
-        let (object, key) = (self.intrinsic(intrinsic), self.member_key(key));
+        let (Fact::Original(intrinsic, name) | Fact::Absent(intrinsic, name)) = *fact;
+        let (object, key) = (self.intrinsic(intrinsic), self.member_key(name));
         key.note_inherited();
         let mut watch = |object: Object| {
             self.materialize(object);
@@ -336,9 +355,11 @@ impl Vm {
             object.stored_property(key)
         };
         match fact {
-            Fact::Original(..) => {
-                watch(object).is_some_and(|property| property.attributes.has(Attributes::ORIGINAL))
-            }
+            Fact::Original(..) => watch(object).is_some_and(|property| {
+                let member = || intrinsic.members.iter().find(|member| member.key == name);
+                property.attributes.has(Attributes::ORIGINAL)
+                    || member().is_some_and(|member| self.is_put_back(member, property))
+            }),
             Fact::Absent(..) => std::iter::successors(Some(object), |object| object.prototype())
                 .all(|object| watch(object).is_none() && !object.is_proxy()),
         }

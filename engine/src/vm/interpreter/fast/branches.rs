@@ -94,7 +94,7 @@ fn is_int(value: Value, op: &op::CompareInt) -> Option<bool> {
 
 #[inline(always)]
 pub(super) fn instance_of(vm: &Vm, value: Value, target: Value) -> Option<bool> {
-    if vm.custom_has_instance || vm.indexed_prototypes {
+    if !vm.has_ordinary_instances(target.as_object()?) {
         return None;
     }
     let prototype = match target.as_function() {
@@ -105,14 +105,16 @@ pub(super) fn instance_of(vm: &Vm, value: Value, target: Value) -> Option<bool> 
         }
     };
     let Some(mut object) = value.as_object() else { return Some(false) };
-    if matches!(object.kind(), Kind::Proxy | Kind::CallableProxy) {
-        return None;
-    }
     // A longer chain is left to `execute`, which charges fuel for walking it.
     for _ in 0..32 {
         match object.prototype() {
             Some(parent) if Some(parent) != prototype => object = parent,
-            parent => return Some(parent.is_some()),
+            Some(_) => return Some(true),
+            // The shape of a Proxy names no prototype.
+            None => {
+                return (!matches!(object.kind(), Kind::Proxy | Kind::CallableProxy))
+                    .then_some(false);
+            }
         }
     }
     None

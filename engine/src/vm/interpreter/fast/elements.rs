@@ -82,7 +82,8 @@ fn address<E>(object: Value, key: Value, kind: Kind) -> Option<*mut E> {
     let object = object.as_object().filter(|object| object.kind() == kind)?;
     // SAFETY: just checked.
     let array = unsafe { TypedArray::from_cell(object.cell()) };
-    (index_of(key) < array.fixed_length).then(|| (array.data as *mut E).wrapping_add(index_of(key)))
+    (index_of(key) < array.trusted_length())
+        .then(|| (array.data as *mut E).wrapping_add(index_of(key)))
 }
 
 #[inline(always)]
@@ -92,7 +93,7 @@ fn read<E: Element>(
     kind: Kind,
     convert: impl FnOnce(E) -> Value,
 ) -> Option<Next> {
-    // SAFETY: it is in bounds, and no buffer has been detached.
+    // SAFETY: it is below the trusted length.
     m.put(op.dst, convert(unsafe { E::load(address(m.get(op.object), m.get(op.key), kind)?) }))
 }
 
@@ -127,7 +128,7 @@ fn forms(kind: Kind) -> Option<(Op, Op)> {
 #[inline(always)]
 pub(super) fn takes_elements(vm: &Vm, object: Object) -> bool {
     !object.has(flag::ODD_ELEMENTS | flag::NOT_EXTENSIBLE | flag::PROTOTYPE)
-        && !vm.indexed_prototypes
+        && object.inherits_no_elements(vm)
 }
 
 #[inline(never)]
@@ -137,7 +138,10 @@ fn get_any(vm: &mut Vm, base: Value, key: Value) -> Option<Value> {
     };
     let key = key_of(vm, key)?;
     match object.as_typed_array() {
-        Some(array) => Some(array.get(vm, key.as_index()? as usize).unwrap_or_default()),
+        Some(array) => {
+            array.renew_trust(vm);
+            Some(array.get(vm, key.as_index()? as usize).unwrap_or_default())
+        }
         None => Some(lookup(&vm.names, object, key)?.present().unwrap_or_default()),
     }
 }
@@ -307,6 +311,7 @@ fallbacks! {
         };
         if let Some(array) = object.as_typed_array().filter(|_| op.store != Store::Define) {
             forms(array.kind()).inspect(|forms| m.become_form(forms.1));
+            array.renew_trust(m.vm);
             array.set(m.vm, index, array.kind().encode(value)?);
         } else if object.element(index).is_some() && !object.has(flag::SEALED) {
             object.set_element(m.vm, index, value);
@@ -315,7 +320,7 @@ fallbacks! {
         } else {
             let is_plain = object.kind() <= Kind::Array && matches!(object.shape().family(), Family::Plain | Family::Array);
             let is_free = object.shape().find(key).is_none_or(|found| found.1 == Attributes::ALL);
-            (is_plain && is_free && object.is_extensible() && !m.vm.indexed_prototypes).then_some(())?;
+            (is_plain && is_free && object.is_extensible() && object.inherits_no_elements(m.vm)).then_some(())?;
             return m.finish_slowly(|vm| vm.store_own(object, key, Property::new(value, Attributes::ALL)));
         }
         m.next_or_collect()

@@ -26,12 +26,11 @@ mod variables;
 use super::execute::Execute;
 use crate::bytecode::{Reg, for_each_instruction};
 use crate::heap::CellPtr;
-use crate::object::{Function, Memory, Object, copy_values};
+use crate::object::{Function, Object, copy_values};
 use crate::value::{Record, Slot, Value, short_loop, stack_pointer};
 use crate::vm::code::encoding::{Displacement, FORM_COUNT, Op, Pc, op};
 use crate::vm::{Code, JsResult, Vm};
 use std::marker::PhantomData;
-use std::sync::Arc;
 
 /// # Safety
 /// The `Pc` is at an instruction of the top frame with the handler's layout, and the `Base` is that frame's.
@@ -479,19 +478,5 @@ impl Vm {
             self.handlers[form.index()] = branches::JumpIf;
         }
         self.break_up_sequences();
-    }
-
-    /// DetachArrayBuffer. The quickest handlers for typed arrays assume that no buffer is detached, so they are
-    /// replaced by ones that check.
-    pub fn detach(
-        &mut self,
-        buffer: crate::object::Instance<crate::object::Buffer>,
-    ) -> Option<Arc<Memory>> {
-        self.handlers[Op::GetInt8.index()..=Op::GetFloat64.index()].fill(elements::GetKeyed);
-        self.handlers[Op::SetInt8.index()..=Op::SetFloat64.index()].fill(elements::SetKeyed);
-        self.handlers[Op::GetTypedLength.index()] = properties::GetArrayLength;
-        self.break_up_sequences();
-        // SAFETY: those were the only readers of `fixed_length`.
-        unsafe { buffer.get_mut(self).take_memory() }
     }
 }

@@ -194,13 +194,14 @@ handlers! {
     }
     GetTypedLength(m, op: GetProp) else GetArrayLength {
         let array = expected(m.get(op.object), &op.cache).filter(|_| op.cache.epoch == m.vm.epoch())?.as_typed_array()?;
-        m.put(op.dst, Some(array.fixed_length).filter(|length| (1..1 << 31).contains(length))?)
+        m.put(op.dst, Some(array.trusted_length()).filter(|length| (1..1 << 31).contains(length))?)
     }
     GetOtherLength(m, op: GetProp, guarded) {
         let receiver = m.get(op.object);
-        // Declining lets `execute` specialise this site for typed arrays, unless it has done so in this epoch.
-        if receiver.as_typed_array().is_some() && op.cache.epoch != m.vm.epoch() {
-            return None;
+        if let Some(array) = receiver.as_typed_array() {
+            array.renew_trust(m.vm);
+            // Declining lets `execute` specialise this site for typed arrays, unless it has done so in this epoch.
+            (op.cache.epoch == m.vm.epoch()).then_some(())?;
         }
         let entry = *m.vm.caches.loads.find(shape_of(receiver.as_object()?), m.vm.names.length.bits(), m.vm.epoch())?;
         m.load_or_call(&op, &entry, receiver)

@@ -28,6 +28,11 @@ fn may_move_elements(object: Object) -> bool {
     object.is_extensible() && matches!(object.shape().family(), Family::Plain | Family::Array)
 }
 
+fn is_partly_keyed(object: Object) -> bool {
+    (object.has(flag::ODD_ELEMENTS) || object.kind() == Kind::SparseArray)
+        && may_move_elements(object)
+}
+
 impl Vm {
     /// The `length` of an Array exotic object.
     #[inline]
@@ -59,6 +64,36 @@ impl Vm {
             object = self.proxy_parts(proxy)?[0];
         }
         Ok(object.is_array())
+    }
+
+    /// An index, from `index` on, such that `object` neither has nor inherits any after `index` up to that one. It is the
+    /// last such index, if that is quick to find.
+    pub fn end_of_holes(&mut self, object: Object, index: usize) -> JsResult<usize> {
+        if !object.is_array()
+            || object.shape().family() != Family::Array
+            || !object.inherits_no_elements(self)
+        {
+            return Ok(index);
+        }
+        let (shape, length) = (object.shape(), self.array_length(object) as usize);
+        let is_present = |&index: &usize| {
+            object.element(index).is_some()
+                || (object.has(flag::ODD_ELEMENTS)
+                    && shape.find(Key::index(index as u32)).is_some())
+        };
+        // Reading all its keys pays only for a gap that is longer than their list.
+        let near = length.min(index + 1 + shape.len().max(MAX_GAP));
+        let next = match (index + 1..near).find(is_present) {
+            Some(next) => next,
+            None if near < object.dense_length() || near == length => near,
+            None => {
+                let indices =
+                    shape.entries().filter_map(|(_, key, _)| Some(key.as_index()? as usize));
+                indices.filter(|&other| other >= near).min().unwrap_or(length)
+            }
+        };
+        self.work(next.min(near).saturating_sub(index))?;
+        Ok(index.max(next.saturating_sub(1)))
     }
 
     /// CreateListFromArrayLike.
@@ -124,8 +159,10 @@ impl Vm {
         if !dense {
             self.add_own(object, Key::index(index), property)?;
             if object.shape().len().is_power_of_two() && object.shape().len() >= 16 {
-                self.make_dense(object)?;
+                self.make_dense(object, 0)?;
             }
+        } else if position == length && length.is_power_of_two() && is_partly_keyed(object) {
+            self.make_dense(object, length)?;
         }
         Ok(())
     }
@@ -194,8 +231,9 @@ impl Vm {
         Ok(object.resize_elements(self, 0)?)
     }
 
-    /// Moves all keyed elements to dense storage, if they have the default attributes and are close enough together.
-    fn make_dense(&mut self, object: Object) -> JsResult<()> {
+    /// Moves all keyed elements to dense storage, if they have the default attributes and are close enough together. It
+    /// accepts `spare_holes` more holes than their number alone would justify.
+    fn make_dense(&mut self, object: Object, spare_holes: usize) -> JsResult<()> {
         let shape = object.shape();
         let mut elements = Vec::new();
         for (slot, key, attributes) in shape.entries() {
@@ -210,7 +248,8 @@ impl Vm {
             .map(|&(index, _)| index as usize + 1)
             .fold(object.dense_length(), usize::max);
         let end = if object.is_array() { self.array_length(object) as usize } else { end };
-        if !may_move_elements(object) || end - object.dense_length() > elements.len() * MIN_DENSITY
+        if !may_move_elements(object)
+            || end - object.dense_length() > elements.len() * MIN_DENSITY + spare_holes
         {
             return Ok(());
         }
@@ -308,6 +347,13 @@ impl Vm {
         }
         if self.array_length(array) != length {
             self.store_length(array, length.into(), Attributes::WRITABLE | Attributes::GUARDED)?;
+        }
+        if wanted < old
+            && size <= dense
+            && is_partly_keyed(array)
+            && array.shape().len() <= (old - wanted) as usize * 4 + 32
+        {
+            self.make_dense(array, 0)?;
         }
         Ok(length == wanted)
     }

@@ -2,7 +2,7 @@
 
 use super::get::typed_index;
 use crate::heap::Stop;
-use crate::object::{Attributes, Descriptor, Family, Object, Property, Shape};
+use crate::object::{Attributes, Descriptor, Family, Object, Property, Shape, traits};
 use crate::value::{Key, Value};
 use crate::vm::Helper;
 use crate::vm::{JsResult, Vm};
@@ -123,7 +123,17 @@ impl Vm {
                 {
                     function.set_instance_shape(self, None);
                 }
-                object.replace_property(self, key, slot, property);
+                // A script may put a built-in method back. No store to it is cached, so that assumptions learn of that.
+                let is_assumed = attributes.has(Attributes::ORIGINAL | Attributes::GUARDED)
+                    && key.was_inherited()
+                    && object.shape().has(traits::WATCHED)
+                    && [object.slot(slot), property.value].iter().all(|value| value.is_callable());
+                let attributes = if is_assumed {
+                    property.attributes | Attributes::GUARDED
+                } else {
+                    property.attributes
+                };
+                object.replace_property(self, key, slot, Property { attributes, ..property });
             }
             (None, Some(index)) => self.store_element(object, index, property)?,
             (None, None) => self.add_own(object, key, property)?,

@@ -2,7 +2,7 @@
 
 use super::Step;
 use crate::heap::flag;
-use crate::object::{Integrity, Object};
+use crate::object::{Attributes, Integrity, Object};
 use crate::value::Value;
 use crate::vm::Helper;
 use crate::vm::{JsResult, Vm};
@@ -70,16 +70,34 @@ impl Vm {
         let Some(object) = target.as_object() else {
             return Err(self.type_error("Right-hand side of 'instanceof' is not an object"));
         };
-        // A Proxy in a prototype chain could intercept `Symbol.hasInstance`. Using one as a prototype sets
-        // `indexed_prototypes`, so that flag rules it out.
-        if self.custom_has_instance
-            || self.indexed_prototypes
-            || object.is_proxy()
-            || !object.is_callable()
-        {
+        if !self.has_ordinary_instances(object) || object.is_proxy() || !object.is_callable() {
             return Ok(self.hosted_step(Helper::InstanceOf, &[value, target]));
         }
         self.has_instance_step(target, value)
+    }
+
+    /// True only if neither `target` nor one of its prototypes has a `Symbol.hasInstance` of a script's making.
+    #[inline(always)]
+    pub(in crate::vm) fn has_ordinary_instances(&self, target: Object) -> bool {
+        // A Proxy in a chain could intercept `Symbol.hasInstance`. Using one as a prototype sets `indexed_prototypes`.
+        !(self.custom_has_instance || self.indexed_prototypes)
+            || self.lacks_custom_has_instance(target)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn lacks_custom_has_instance(&self, target: Object) -> bool {
+        let mut object = target;
+        // A longer chain is left to `execute`, which charges fuel for walking it.
+        for _ in 0..16 {
+            match (object.shape().find(self.symbols.has_instance), object.prototype()) {
+                _ if object.is_proxy() => return false,
+                (Some((_, attributes)), _) => return attributes.has(Attributes::ORIGINAL),
+                (None, Some(parent)) => object = parent,
+                (None, None) => return true,
+            }
+        }
+        false
     }
 
     /// <https://tc39.es/ecma262/#sec-ordinaryhasinstance>
