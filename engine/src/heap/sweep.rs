@@ -93,6 +93,7 @@ impl Heap {
         }
         if budget > 0 {
             self.old_bytes -= take(&mut self.unswept).stale_bytes;
+            self.charged_at_collection = self.charged_bytes();
             self.pace_after_major();
             if self.release_blocks(budget / RELEASE_COST) {
                 self.phase = Phase::Idle;

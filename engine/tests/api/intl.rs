@@ -19,7 +19,12 @@ fn the_host_chooses_the_default_locale() -> Result<()> {
 #[test]
 fn its_objects_and_results_count_toward_the_memory_limit() {
     for source in [
-        "globalThis.all = Array.from({ length: 5000 }, () => new Intl.DateTimeFormat())",
+        "globalThis.all = Array.from({ length: 30000 }, () => new Intl.DateTimeFormat())",
+        "globalThis.all = Array.from({ length: 1400 }, (_, n) => {
+            const timeZone = `+${new Date(n * 6e4).toISOString().slice(11, 16)}`;
+            const format = new Intl.DateTimeFormat('en', { timeZone });
+            return format.format(0), format;
+        })",
         "new Intl.ListFormat().format(Array(100).fill('x'.repeat(1e6)))",
         "Intl.getCanonicalLocales(Array.from({ length: 30000 }, (_, n) => 'en-x-' + n))",
     ] {

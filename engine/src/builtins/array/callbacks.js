@@ -5,8 +5,8 @@ function arrayForEach(callback, receiver) {
   const length = $toLength(object.length);
   if (!$isCallable(callback)) requireCallable(callback);
   for (let index = 0; index < length; index++) {
-    if (!(index in object)) index = $endOfHoles(object, index);
-    else $call(callback, receiver, object[index], index, object);
+    if (index in object) $call(callback, receiver, object[index], index, object);
+    else index = $endOfHoles(object, index);
   }
 }
 
@@ -16,8 +16,8 @@ function arrayMap(callback, receiver) {
   if (!$isCallable(callback)) requireCallable(callback);
   const result = $arraySpeciesCreate(object, length);
   for (let index = 0; index < length; index++) {
-    if (!(index in object)) index = $endOfHoles(object, index);
-    else $define(result, index, $call(callback, receiver, object[index], index, object));
+    if (index in object) $define(result, index, $call(callback, receiver, object[index], index, object));
+    else index = $endOfHoles(object, index);
   }
   return result;
 }
@@ -114,8 +114,8 @@ function arrayReduce(callback, total) {
     total = object[index++];
   }
   for (; index < length; index++) {
-    if (!(index in object)) index = $endOfHoles(object, index);
-    else total = callback(total, object[index], index, object);
+    if (index in object) total = callback(total, object[index], index, object);
+    else index = $endOfHoles(object, index);
   }
   return total;
 }
