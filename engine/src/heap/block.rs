@@ -1,4 +1,10 @@
-//! Aligned blocks of cells with their mark bits, and the large cells that have an allocation to themselves.
+//! Where cells lie: small ones in blocks, and each large one in an allocation of its own.
+//!
+//! ```text
+//! │ head: two bitmaps, the cell size │ cell │ cell │ cell │ … │
+//! ```
+//!
+//! A block is aligned to its size, so masking a cell's address finds the head.
 
 use super::CellPtr;
 use std::alloc::{self, Layout};
@@ -9,7 +15,7 @@ use std::ops::Range;
 pub const BLOCK_SIZE: usize = 8 << 10;
 /// A chunk of this size is aligned to it, so that the system can map it as one page.
 pub const HUGE_PAGE: usize = 2 << 20;
-/// One bit for each 8 bytes.
+/// The words in a bitmap, which has one bit for each 8 bytes of the block.
 const MARK_WORDS: usize = BLOCK_SIZE / 8 / 64;
 pub type Bits = [u64; MARK_WORDS];
 const FIRST_CELL: usize = size_of::<BlockHead>();
@@ -22,12 +28,13 @@ struct BlockHead {
     reached: [Cell<u64>; MARK_WORDS],
     marked_count: Cell<u16>,
     reached_count: Cell<u16>,
-    /// Of the cells that it now gives out.
+    /// The size of the cells that are allocated in it.
     cell_size: Cell<u16>,
     /// The offset at which its last cell ends.
     end: Cell<u16>,
     /// 0, or the size of its largest cell if it has been [lent](Block::lend) and so holds several sizes.
     largest: Cell<u16>,
+    /// The bytes that the heap's totals hold for this block: see [`Block::count_bytes`].
     counted: Cell<u16>,
 }
 
@@ -66,7 +73,8 @@ impl Block {
         self.head().cell_size.get() as usize
     }
 
-    /// If one of its gaps can hold a cell of this size, it gives out those from now on.
+    /// *Lends* the block to another size class: if a gap between its surviving cells can hold a cell of `cell_size`,
+    /// cells of that size are allocated in it from now on. Returns whether there was such a gap.
     pub fn lend(self, cell_size: usize) -> bool {
         let largest = self.cell_size().max(self.head().largest.get().into()).max(cell_size);
         let fits = self.gap(self.span().start, cell_size, largest).is_some();
@@ -78,7 +86,8 @@ impl Block {
         fits
     }
 
-    /// What its marked cells take: an estimate, if it has been lent.
+    /// The bytes that its marked cells take, which is only an estimate if it has been lent. It remembers the answer, so
+    /// that the heap can later subtract what it added.
     pub fn count_bytes(self) -> usize {
         let bytes =
             (usize::from(self.head().marked_count.get()) * self.cell_size()).min(BLOCK_SIZE);
@@ -116,7 +125,7 @@ impl Block {
         head.marked_count.set(head.reached_count.take());
     }
 
-    /// The addresses that `marks` stands for.
+    /// The address of each cell whose bit is set in `marks`.
     pub fn addresses(self, marks: Bits) -> impl Iterator<Item = usize> {
         let is_set = move |granule: &usize| marks[granule / 64] >> (granule % 64) & 1 != 0;
         (0..BLOCK_SIZE / 8).filter(is_set).map(move |granule| self.0 + granule * 8)
@@ -134,12 +143,13 @@ impl Block {
         (from < end).then(|| from..self.next_mark(from).unwrap_or(end))
     }
 
-    /// The runs that allocation passes through, while the marks stay as they are.
+    /// Each run of unmarked cells, in the order in which allocation uses them.
     pub fn free_runs(self) -> impl Iterator<Item = Range<usize>> {
         std::iter::successors(self.free_run(self.span().start), move |run| self.free_run(run.end))
     }
 
-    /// The same among cells of several sizes, each of which is taken to be the `largest`.
+    /// [`Self::free_run`] for a block that has been lent. The size of a marked cell is not recorded, so each is assumed
+    /// to be of the `largest` size.
     #[cold]
     fn gap(self, from: usize, cell_size: usize, largest: usize) -> Option<Range<usize>> {
         let (mut start, mut mark) = (from, self.next_mark(from));
@@ -186,7 +196,7 @@ impl CellSet<'_> {
         word.get() & bit != 0
     }
 
-    /// Returns whether it is new.
+    /// Adds a cell. Returns false if it was there already.
     #[inline(always)]
     pub fn add(&self, address: usize) -> bool {
         let (word, bit) = self.bit(address);
@@ -208,7 +218,7 @@ impl CellSet<'_> {
     }
 }
 
-/// Undoes the reaching of a cell, and of any others in its block.
+/// Clears a cell's reached bit, along with all the others in its block.
 pub fn forget_reached(cell: CellPtr) {
     if cell.header().has(super::flag::LARGE) {
         LargeHead::of(cell).reached.set(false);
@@ -217,7 +227,7 @@ pub fn forget_reached(cell: CellPtr) {
     }
 }
 
-/// Lets the system take back the pages of free blocks, which are in order. They are formatted before their next use.
+/// Lets the system take back the pages of these free blocks, which must be sorted by address.
 pub fn decommit(blocks: &[Block]) {
     for run in blocks.chunk_by(|block, next| block.0 + BLOCK_SIZE == next.0) {
         // SAFETY: the blocks are free, and are formatted before they are read.

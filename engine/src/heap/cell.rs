@@ -1,9 +1,10 @@
 //! The header that starts every cell, and an untyped pointer to one.
 //!
-//! **The one rule that the types do not enforce:** a pointer to a cell, in any handle or value, belongs to its own engine
-//! and is valid only until the next safepoint. Collections happen nowhere else, and allocation is no safepoint. Code that
-//! calls a script through `Vm::call` passes none either, since all that exists then is kept until the call returns. The
-//! `gc-stress` feature checks the rule.
+//! **The one rule that the types do not enforce:** a pointer to a cell, in any handle or value, belongs to its own
+//! engine and is valid only until the next safepoint. The `gc-stress` feature checks this.
+//!
+//! Collections happen only at safepoints, and allocating is not one. Calling a script by `Vm::call` is safe too, since
+//! every cell that exists then is kept until the call returns.
 
 use super::Trace;
 use std::cell::Cell;
@@ -19,7 +20,7 @@ macro_rules! kinds {
         }
 
         impl Kind {
-            /// Its stable name, which its number is not.
+            /// Its stable name. Its number may change between releases.
             pub fn name(self) -> &'static str {
                 match self {
                     $(Kind::$kind => stringify!($kind),)*
@@ -30,14 +31,14 @@ macro_rules! kinds {
 }
 
 kinds! {
-    /// Storage that only its owner understands and traces.
+    /// Storage for an object's slots or elements. The object traces the contents.
     Raw,
     BigInt,
-    /// Characters with room to append.
+    /// The code units of flattened strings, with room to append.
     TextBuffer,
     String,
     Rope,
-    /// A Rust value: a symbol, code.
+    /// A Rust value that is not an object, such as a symbol or a function's code.
     Record,
     Scope,
     Shape,
@@ -86,9 +87,9 @@ pub mod flag {
     /// Its dense elements are not configurable.
     pub const SEALED: u8 = 1 << 4;
     pub const NOT_EXTENSIBLE: u8 = 1 << 5;
-    /// It may have indexed properties besides its dense elements.
+    /// It may have indexed properties besides its dense elements: keyed ones in its shape, or ones that it computes.
     pub const ODD_ELEMENTS: u8 = 1 << 6;
-    /// Caches may depend on it without checking its shape.
+    /// It has been used as a prototype, so caches may depend on it without checking its shape.
     pub const PROTOTYPE: u8 = 1 << 7;
 }
 

@@ -1,4 +1,4 @@
-//! Memory that no cell owns, but that counts toward the limit: the host's, and a built-in's working lists.
+//! Memory that no cell owns but that counts toward the limit: what the host reports, and a built-in's temporary lists.
 
 use super::{Heap, MAX_SMALL_CELL, Refused};
 use std::ops::{Deref, DerefMut};
@@ -40,7 +40,7 @@ impl Heap {
         self.charged.load(Ordering::Relaxed)
     }
 
-    /// A refusal leaves the charge as it was.
+    /// Changes a charge to `bytes`. If that is refused, it stays as it was.
     pub fn resize_charge(&mut self, charge: &mut Charge, bytes: usize) -> Result<(), Refused> {
         self.reserve(bytes.saturating_sub(charge.bytes))?;
         let old = std::mem::replace(&mut charge.bytes, bytes);
@@ -51,7 +51,7 @@ impl Heap {
         Ok(())
     }
 
-    /// Adds bytes that a cell has just given up. It cannot fail, since the next collection counts them only here.
+    /// Adds to a charge the bytes that it has taken over from a cell. This cannot fail, since no more memory is in use.
     pub fn move_to_charge(&mut self, charge: &mut Charge, bytes: usize) {
         charge.bytes += bytes;
         charge.total.fetch_add(bytes, Ordering::Relaxed);
@@ -71,7 +71,7 @@ impl Heap {
     }
 }
 
-/// A vector whose first capacity counts toward the limit for as long as it, or its iterator, lives.
+/// A vector whose initial capacity counts toward the limit for as long as it, or its iterator, lives.
 pub struct WorkingList<T> {
     items: Vec<T>,
     _charge: Option<Charge>,

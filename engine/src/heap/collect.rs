@@ -1,4 +1,4 @@
-//! The heap's part in a collection: what comes before and after marking, and the pins of waiting natives.
+//! The heap's side of a collection: what happens before and after marking.
 //!
 //! ```text
 //! minor collections   ┃    ┃    ┃    ┃  ┃  ┃  ┃  ┃  ┃  ┃    ┃    ┃
@@ -6,9 +6,13 @@
 //! ```
 //!
 //! A major collection advances by one slice right after each minor one, when every cell is old and the remembered set
-//! is empty. While it marks, the write barrier notes a store of *any* cell, and the next minor collection reaches all
-//! that it finds in the roots, the remembered cells and the survivors. So if a slice runs out of work, nothing that the
-//! script can get at is still unreached, and marking is over without a final pause of its own.
+//! is empty. While it is marking, the write barrier notes a store of *any* cell, not only of a young one. The next
+//! minor collection then reaches everything that it finds in the roots, the remembered cells and the survivors. So when
+//! a slice runs out of work, every cell that the script can get at has been reached, and marking needs no final pause.
+//!
+//! A native that calls a script *waits* for it, holding cells in Rust locals that the collector cannot see. So at first
+//! nothing is collected during a wait. If the script allocates much, every existing cell is *pinned*, which keeps it
+//! until the wait ends, and newer cells are collected as usual.
 
 use super::block::{Bits, Block};
 use super::tracer::{Pass, Tracer};
@@ -16,12 +20,12 @@ use super::{CLASS_OF, CellPtr, Heap, Visitor, flag};
 use std::mem::take;
 use std::ops::Range;
 
-/// How many nurseries a nested run may fill before the cells of the native that waits for it are pinned.
+/// How many nurseries' worth a script may allocate during a wait before the existing cells are pinned.
 const PATIENCE: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Collection {
-    /// With a slice of a major one, if that is due or under way.
+    /// A minor collection, followed by one slice of a major one if that is due or under way.
     Minor,
     /// A minor collection that keeps every cell, and then pins them all for the innermost waiting native.
     Pinning,
@@ -38,7 +42,7 @@ pub enum Phase {
     Sweeping,
 }
 
-/// The cells that existed at some time after a native re-entered.
+/// The pinned cells of one wait: all that existed at its first collection.
 pub(super) struct Pins {
     small: Vec<(Block, Bits)>,
     large: Vec<CellPtr>,
@@ -79,19 +83,20 @@ impl Heap {
         Some(if is_whole { Collection::Major } else { Collection::Minor })
     }
 
-    /// Those that await sweeping aside.
+    /// The blocks that hold cells, other than those that a major collection has yet to sweep.
     fn occupied_blocks(&self) -> impl Iterator<Item = Block> + '_ {
         let partial = self.classes.iter().flat_map(|class| &class.partial);
         self.full_blocks.iter().chain(&self.nursery).chain(partial).copied()
     }
 
-    /// Starts a minor collection. Also returns the addresses of values that are roots for it.
+    /// Starts a minor collection. Also returns the slots that the write barrier has noted by address, which are roots
+    /// for it.
     ///
     /// # Safety
     /// The caller shows the tracer those and every other root, visits all that it marks, and calls [`Self::end_minor`].
     pub unsafe fn begin_minor(&mut self, collection: Collection) -> (Tracer, Vec<Range<usize>>) {
         if collection == Collection::Pinning {
-            // A dead cell that was pinned would refer to freed ones.
+            // Sweeping must end first: a dead cell that got pinned could refer to cells that have been freed.
             self.sweep_old(usize::MAX);
         }
         let mut tracer = self.take_tracer(Pass::MinorRoots);
@@ -156,7 +161,7 @@ impl Heap {
         pins.large.iter().for_each(|&cell| tracer.strong(cell));
     }
 
-    /// Starts a major collection's marking. A trial is one that is given up if it is not over in one slice.
+    /// Starts a major collection's marking. A *trial* is given up unless it finishes in its first slice.
     ///
     /// # Safety
     /// A minor collection has just ended. The caller shows the tracer every root.

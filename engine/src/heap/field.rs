@@ -1,4 +1,4 @@
-//! The places in a cell that can come to refer to other cells, and so the write barrier.
+//! The fields in a cell that can be changed to refer to other cells. Their setters are the write barrier.
 //!
 //! A minor collection visits no old cell unless it is told to. So when an old cell comes to refer to a young one, one of
 //! two things must happen:
@@ -16,7 +16,8 @@ use super::{CellPtr, Heap, Trace, Visitor, flag};
 use std::cell::{Cell, OnceCell, Ref, RefCell};
 use std::collections::HashMap;
 
-/// The heap, for nothing but promoting.
+/// A borrow of the heap that can only promote cells. It cannot reach a payload, so it may be held while one is
+/// borrowed.
 pub struct Promoter<'a>(&'a mut Heap);
 
 impl Promoter<'_> {
@@ -54,14 +55,15 @@ impl<T: Trace + Copy> Field<T> {
         self.0.get()
     }
 
-    /// Stores and promotes `value`. `Record::set` remembers the owner instead.
+    /// Stores `value` and promotes its cells. For a field that changes often, `Record::set` remembers the owner
+    /// instead.
     #[inline]
     pub fn set(&self, heap: &mut Heap, value: T) {
         value.trace(&mut Promoter(heap));
         self.0.set(value);
     }
 
-    /// Stores `value`, and remembers `owner`, whose contents this field is among.
+    /// Stores `value`, and remembers `owner` if the barrier calls for it. The field must be part of `owner`.
     #[inline(always)]
     pub(in crate::cells) fn set_in(&self, heap: &mut Heap, owner: CellPtr, value: T) {
         self.0.set(value);
@@ -73,7 +75,7 @@ impl<T: Trace + Copy> Field<T> {
     /// Stores with no barrier.
     ///
     /// # Safety
-    /// The caller runs the barrier, or `value` holds no young cell.
+    /// The caller runs the barrier, or every cell in `value` is old and has been promoted since any marking began.
     #[inline(always)]
     pub unsafe fn write(&self, value: T) {
         self.0.set(value);
@@ -94,7 +96,7 @@ impl<T: Trace + Copy> From<T> for Field<T> {
     }
 }
 
-/// Remembers an owner if it is shown a young cell.
+/// A visitor that remembers `owner` if it is shown a cell whose store needs the barrier.
 struct Remembering<'a> {
     heap: &'a mut Heap,
     owner: CellPtr,
@@ -143,7 +145,7 @@ impl<T: Trace> OnceField<T> {
         self.0.get()
     }
 
-    /// Stores `value`, unless it has one already. Gives the one that it has.
+    /// Stores `value` unless the field is filled already. Returns the field's contents.
     pub fn fill(&self, heap: &mut Heap, value: T) -> &T {
         value.trace(&mut Promoter(heap));
         self.0.get_or_init(|| value)

@@ -1,8 +1,10 @@
-//! Cells that never move, in blocks by size class, under a generational collector that marks in slices.
+//! The heap: cells that never move, in blocks by size class, under a generational collector that marks in slices.
 //!
 //! Allocation never collects: it only asks for a collection at the next safepoint. A cell that survives a minor
-//! collection is *old*, and only a major one can free it. Everything weak is pruned by major collections alone, so
-//! whatever a weak table or a cache refers to must first be [promoted](Heap::promote).
+//! collection is *old*, and only a major one can free it.
+//!
+//! Only a major collection removes dead cells from weak tables and caches. So a cell must be [promoted](Heap::promote)
+//! before one of those refers to it, or a minor collection could leave that reference dangling.
 
 mod block;
 mod cell;
@@ -55,22 +57,23 @@ const CLASS_OF: [u8; MAX_SMALL_CELL / 8 + 1] = {
     table
 };
 
-/// Past this size the heap grows by huge pages, unless it has a limit and so gives back single blocks.
+/// Past this size the heap grows by huge pages. A heap with a limit does not, since it gives memory back block by
+/// block.
 const HUGE_HEAP: usize = 4 << 20;
 const MAX_CHUNK_UNDER_LIMIT: usize = 256 << 10;
-/// A cell's entry in the list for finalising, and what the system allocator adds to its outside memory.
+/// The extra bytes counted for a cell with a finalizer: its entry in the list, and the system allocator's own overhead.
 const FINALIZER_OVERHEAD: usize = 48;
-/// What the system must have beyond the heap's needs. Small allocations cannot fail, so this covers all that they take
-/// between two collections, and the collector's own lists.
+/// The memory that the system must have to spare beyond the heap's needs. Small allocations have no way to fail, so
+/// this has to cover all that they take between two collections, and the collector's own lists.
 const SYSTEM_HEADROOM: usize = 24 << 20;
 /// The system is asked for its headroom each time the heap has grown by this much.
 const SYSTEM_STEP: usize = 8 << 20;
 
-/// The memory limit or the system refused an allocation, or a [`Stop`] cut its filling short.
+/// An operation did not happen: the memory limit or the system refused its allocation, or a [`Stop`] interrupted it.
 #[derive(Clone, Copy, Debug)]
 pub struct Refused;
 
-/// The free cells of one size that allocation bumps through.
+/// Adjacent free cells of one size. Allocating one advances the cursor.
 #[derive(Clone, Copy, Default)]
 struct Run {
     cursor: usize,
@@ -95,7 +98,8 @@ pub struct Heap {
     runs: [Run; CLASS_SIZES.len()],
     /// A collection is due at the next safepoint.
     pub wants_collection: bool,
-    /// A store of a cell with one of these flags needs no barrier: `OLD`, or none while a major collection marks.
+    /// A cell with any of these flags is *settled*: storing it needs no write barrier. This is `OLD`, except while a
+    /// major collection is marking, when it is 0 and so no cell is settled.
     settled: u8,
     wants_major: bool,
     phase: Phase,
@@ -103,7 +107,7 @@ pub struct Heap {
     chunks: Vec<Chunk>,
     chunk_bytes: usize,
     free_blocks: Vec<Block>,
-    /// Free, and no longer resident.
+    /// Free blocks whose pages have been given back to the system.
     idle_blocks: Vec<Block>,
     /// The blocks that allocation has entered since the last collection.
     nursery: Vec<Block>,
@@ -112,19 +116,20 @@ pub struct Heap {
     old_large: Vec<Large>,
     young_finalizable: Vec<(CellPtr, &'static Finalizer)>,
     old_finalizable: Vec<(CellPtr, &'static Finalizer)>,
-    /// Old or promoted cells that may refer to young ones.
+    /// The remembered set: old or promoted cells that the next minor collection must visit.
     remembered: Vec<CellPtr>,
-    /// Addresses of values in big old objects that may be young.
+    /// The rest of the remembered set: the addresses of slots that have been written, in owners too large to visit
+    /// whole.
     dirty_ranges: Vec<Range<usize>>,
     /// One entry for each native that is waiting for a nested run.
     pins: Vec<Option<collect::Pins>>,
-    /// It keeps the state of a major collection between two slices.
+    /// Holds a major collection's work lists between two slices.
     tracer: Tracer,
     unswept: sweep::Unswept,
     pace: pace::Pace,
     young_bytes: usize,
     old_bytes: usize,
-    /// The parts of those two that lie in blocks.
+    /// The parts of `young_bytes` and `old_bytes` that lie in blocks, rather than in large cells or outside memory.
     young_block_bytes: usize,
     old_block_bytes: usize,
     /// What the stacks occupy, which counts toward the limit.
@@ -182,8 +187,9 @@ impl Heap {
         }
     }
 
-    /// A cell of at least `size` bytes if one is at hand, which makes no call. Only its header is initialised: the
-    /// caller must fill in the rest before the next safepoint.
+    /// Allocation's fast path, which calls nothing: a cell of at least `size` bytes, or `None` if the current run of
+    /// that size is used up. Only the header is initialised, and the caller must fill in the rest before the next
+    /// safepoint.
     #[inline(always)]
     pub(in crate::cells) fn try_allocate(
         &mut self,
@@ -245,7 +251,7 @@ impl Heap {
         self.try_allocate(size, header).expect("a run is not empty")
     }
 
-    /// Makes sure that a small cell of this size is at hand.
+    /// Makes sure that [`Self::try_allocate`] will succeed for this size, which must be that of a small cell.
     #[inline(never)]
     pub(in crate::cells) fn refill(&mut self, size: usize) {
         let class = CLASS_OF[size.div_ceil(8)] as usize;
@@ -274,7 +280,8 @@ impl Heap {
         }
     }
 
-    /// Under a limit, the gaps between the survivors of other sizes are used before the heap grows.
+    /// A partly used block of another size class, if one can be [lent](Block::lend). Under a memory limit this is tried
+    /// before the heap grows.
     fn borrow_block(&mut self, cell_size: usize) -> Option<Block> {
         const TRIES: usize = 4;
         if !cfg!(feature = "gc-stress") && (!self.has_limit() || !self.free_blocks.is_empty()) {
@@ -328,7 +335,8 @@ impl Heap {
         }
     }
 
-    /// Whether `bytes` more may be allocated. Garbage not yet collected counts against it.
+    /// Checks that `bytes` more may be allocated; it sets nothing aside. A small request always passes. Garbage counts
+    /// as memory in use, so a refusal also asks for a major collection.
     #[inline]
     pub fn reserve(&mut self, bytes: usize) -> Result<(), Refused> {
         if bytes <= MAX_SMALL_CELL || (self.has_room_for(bytes) && self.system_has_room_for(bytes))
@@ -339,7 +347,8 @@ impl Heap {
         Err(Refused)
     }
 
-    /// An eighth more than the limit covers garbage and gaps, so that live data of half the limit can be replaced.
+    /// Whether `bytes` more would fit within the limit. The gaps in blocks count too, so an eighth more than the limit
+    /// is allowed. That is enough for a script whose live data is half the limit to replace it all.
     #[inline]
     pub fn has_room_for(&self, bytes: usize) -> bool {
         let resident = self.chunk_bytes - self.idle_blocks.len() * BLOCK_SIZE;
@@ -372,7 +381,7 @@ impl Heap {
         self.used_bytes() > self.limit || !self.has_room_for(0) || !self.system_has_room_for(0)
     }
 
-    /// Without the gaps in its blocks.
+    /// The bytes that count toward the limit. The gaps in blocks are not included.
     #[inline]
     pub fn used_bytes(&self) -> usize {
         self.old_bytes

@@ -1,6 +1,7 @@
 //! When to collect, and how much to do in one pause.
 //!
-//! All of it follows from what has been allocated, so a script is collected at the same points on every run.
+//! These decisions depend only on what has been allocated, so they are the same on every run. `vm/control/tidy.rs` adds
+//! collections by the clock.
 
 use super::block::BLOCK_SIZE;
 use super::{Heap, Phase, SYSTEM_STEP};
@@ -15,10 +16,10 @@ const MAX_SURVIVORS: usize = 1 << 20;
 const MIN_MAJOR_THRESHOLD: usize = 4 << 20;
 /// A heap smaller than this is collected in one pause, which is as short as a few slices.
 const MIN_SLICED_HEAP: usize = 6 << 20;
-/// How many cells or values one slice visits at least: a millisecond or two, if each is a miss in the cache.
+/// The least number of cells or values that one slice visits. It takes a millisecond or two if each misses the cache.
 const MIN_SLICE: usize = if cfg!(feature = "gc-stress") { 40 } else { 20_000 };
-/// A slice visits a cell for each so many bytes that have just become old. Cells are about three times as large, so the
-/// heap grows by at most a third while it is being marked.
+/// A slice visits one cell for every so many bytes that have just become old. A cell is about three times as large, so
+/// the heap grows by at most a third while it is being marked.
 const BYTES_PER_VISIT: usize = 16;
 
 pub(super) struct Pace {
@@ -40,7 +41,8 @@ impl Heap {
         self.phase == Phase::Idle && self.old_bytes() > self.pace.major_threshold
     }
 
-    /// Near a memory limit, garbage has to go at once.
+    /// Whether a major collection should be done in slices. Not in a small heap, and not near a memory limit, where
+    /// garbage has to go at once.
     pub(super) fn should_slice(&self) -> bool {
         self.old_bytes() > MIN_SLICED_HEAP && self.old_bytes() < self.limit / 4
     }
@@ -50,12 +52,13 @@ impl Heap {
         MIN_SLICE.max(self.pace.survived / BYTES_PER_VISIT)
     }
 
-    /// The same in blocks, for sweeping.
+    /// How many blocks the slice that follows a minor collection is to sweep.
     pub fn sweeping_budget(&self) -> usize {
         self.marking_budget() / 4
     }
 
-    /// A larger nursery gives cells longer to die, but makes for a longer pause if they do not.
+    /// Resizes the nursery by how much has survived. A larger one gives cells longer to die, but makes for a longer
+    /// pause if they do not.
     pub(super) fn pace_after_minor(&mut self, survived: usize) {
         self.pace.survived = survived;
         let size = self.pace.nursery_budget;
@@ -67,7 +70,7 @@ impl Heap {
             _ if survived * 2 < most && is_worth_growing => size * 2,
             _ => size,
         });
-        // Old garbage that waited for the next collection could get a large request refused.
+        // Near a limit, old garbage must not wait for the next collection, or it could get a large request refused.
         self.wants_major |= self.has_limit()
             && self.old_bytes() > self.pace.major_threshold
             && !self.should_slice();

@@ -1,4 +1,4 @@
-//! Memory by the page, straight from the system. Only Unix has it: elsewhere the allocator serves.
+//! Memory mapped straight from the system, by the page. On systems other than Unix, callers use the allocator instead.
 
 use std::ops::Range;
 use std::ptr::NonNull;
@@ -32,7 +32,7 @@ impl Pages {
         Some(Pages { start, size })
     }
 
-    /// What it takes once its first `length` bytes have been written: their pages, and a page table.
+    /// The memory that a mapping takes once its first `length` bytes have been written: their pages, and a page table.
     pub fn resident_bytes(length: usize) -> usize {
         length.next_multiple_of(page_size()) + page_size()
     }

@@ -1,6 +1,6 @@
-//! What ends a run from outside: a deadline, or a cancel from another thread.
+//! A *stop* ends a run from outside: it is a deadline that has passed, or a cancel from another thread.
 //!
-//! It belongs to the heap so that code which fills one huge cell can look at it too, with no `Vm` at hand.
+//! This is part of the heap so that code which fills one huge cell, and has no `Vm`, can check for a stop too.
 
 use super::Refused;
 use std::ops::Range;
@@ -11,7 +11,7 @@ use std::time::Instant;
 #[derive(Default)]
 pub struct Stop {
     pub deadline: Option<Instant>,
-    /// Set from any thread. The termination clears it.
+    /// Any thread may set it. It is cleared when the engine turns it into a termination.
     pub cancel: Arc<AtomicBool>,
     /// The tick of the coarse clock during which the deadline was last found to lie ahead.
     checked_tick: Option<i64>,
@@ -61,7 +61,7 @@ impl Stop {
         is_due
     }
 
-    /// A refusal while a stop is due becomes that termination.
+    /// Fails if a stop is due. `Vm::catch` then sees the stop, and reports it rather than a lack of memory.
     pub fn check(&self) -> Result<(), Refused> {
         if self.is_due() { Err(Refused) } else { Ok(()) }
     }
@@ -87,7 +87,7 @@ impl Stop {
         }
     }
 
-    /// Like [`Self::find`], to the end.
+    /// Calls `work` on consecutive parts of `0..length`, and gives up between two if a stop is due.
     #[inline(always)]
     pub fn pace(&self, length: usize, mut work: impl FnMut(Range<usize>)) -> Result<(), Refused> {
         let to_the_end = |part| {

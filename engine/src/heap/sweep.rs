@@ -1,7 +1,8 @@
 //! Freeing what a collection has not kept, and giving pages back to the system.
 //!
-//! No cell in a block is visited. A block is only filed by how full it is, and allocation finds its free cells later.
-//! After a major collection the work is done in slices, and a block that awaits its turn serves no allocation.
+//! Sweeping a block visits none of its cells. The block is only *filed*, in a list chosen by how full it is, and
+//! allocation finds the free cells later. After a major collection this is done in slices, and nothing is allocated in
+//! a block until it has had its turn.
 
 use super::block::{BLOCK_SIZE, Block, Large, decommit};
 use super::tracer::{is_marked, is_reached};
@@ -16,11 +17,12 @@ const RELEASE_COST: usize = 4;
 /// What a major collection has yet to sweep, in this order.
 #[derive(Default)]
 pub(super) struct Unswept {
-    /// These come first, since their memory must still be there when they are dropped.
+    /// Cells with finalizers. They come first, since dropping one reads its cell, which must not have been reused.
     pub finalizable: Vec<(CellPtr, &'static Finalizer)>,
     large: Vec<Large>,
     blocks: Vec<Block>,
-    /// The part of `old_bytes` that stands for the first two, less what has been found to be live.
+    /// The part of `old_bytes` that may be garbage: what it counted for finalizers and large cells, less what sweeping
+    /// has found to be live. It is subtracted when sweeping ends.
     stale_bytes: usize,
 }
 
@@ -83,7 +85,8 @@ impl Heap {
         };
     }
 
-    /// Sweeps up to `budget` blocks or cells, if a major collection has left any. With the last, that is over.
+    /// Sweeps up to `budget` blocks or cells, if a major collection has left any. Once none is left, that collection
+    /// ends.
     pub fn sweep_old(&mut self, mut budget: usize) {
         if self.phase != Phase::Sweeping {
             return;
@@ -142,7 +145,7 @@ impl Heap {
         if surplus == 0 {
             return true;
         }
-        // The highest go, in order, so that they form long runs and whole huge pages.
+        // The blocks with the highest addresses go, so that they tend to be adjacent and to make up whole huge pages.
         let kept = self.free_blocks.len() - surplus.min(budget);
         if kept < self.free_blocks.len() {
             self.free_blocks.select_nth_unstable(kept);

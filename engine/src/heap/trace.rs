@@ -1,4 +1,4 @@
-//! How a Rust value shows the cells that it refers to.
+//! `Trace`: how a Rust value lists the cells that it refers to.
 //!
 //! A type lists its fields once, in its declaration, and `#[derive(Trace)]` visits them all. Marking, pruning weak
 //! references and the write barrier are each a [`Visitor`] of that one list.
@@ -29,8 +29,8 @@ pub trait Named: Trace {
     const NAME: StableName;
 }
 
-/// Tells a kind of cell from all others, and is the same in every build and release, which a `TypeId` is not. The second
-/// part is empty unless the type is generic.
+/// The name of a kind of cell. Unlike a `TypeId`, it is the same in every build and release. The second part names the
+/// type's parameter, and is empty unless it is generic.
 #[derive(Clone, Copy)]
 pub struct StableName(pub &'static str, pub &'static str);
 
@@ -47,7 +47,8 @@ impl std::fmt::Display for StableName {
 /// What is done with each reference that a value shows.
 ///
 /// # Safety
-/// Weak tables note that they have been visited, so a visitor must keep every young cell that it is shown.
+/// A visitor must keep alive every young cell that it is shown. After one visit, a weak table assumes that its entries
+/// are old, and minor collections skip it.
 pub unsafe trait Visitor {
     fn strong(&mut self, cell: CellPtr);
 

@@ -1,8 +1,8 @@
 //! Marking, with work lists in place of recursion, and then the pruning of weak references.
 //!
-//! One tracer serves both kinds of collection, since a minor one that runs during a major one's marking does a part of
-//! that too. A young cell is *marked*, which makes it old. An old cell is *reached*, which lets it survive the major
-//! collection.
+//! A minor collection *marks* the young cells that survive, which makes them old. A major collection *reaches* the old
+//! cells that survive. One tracer does both, because a minor collection that runs while a major one is marking also
+//! reaches the old cells that it comes across.
 
 use super::block::{Block, LargeHead};
 use super::{CellPtr, Kind, Visitor, flag};
@@ -22,7 +22,7 @@ pub enum Pass {
     MinorCells,
     /// The roots or old cells, in a major collection.
     Major,
-    /// The holders of weak references once more, after marking.
+    /// After marking, the holders of weak references again, so that they drop the dead ones.
     Pruning,
 }
 
@@ -34,17 +34,18 @@ pub struct Tracer {
     pub(super) is_marking: bool,
     /// Cells that a minor collection has marked, and whose contents it has yet to visit.
     pub(super) young: Vec<CellPtr>,
-    /// The same for the cells that a major collection has reached.
+    /// Cells that a major collection has reached, and whose contents it has yet to visit.
     pub(super) old: Vec<CellPtr>,
     /// The addresses of runs of values that are too long to visit in one slice, each with its owner.
     long_runs: Vec<(CellPtr, Range<usize>)>,
-    /// What is being visited has shown a weak reference.
+    /// Whether the cell being visited has shown a weak reference.
     has_seen_weak: bool,
-    /// The cells that have, and so must be visited again for pruning.
+    /// The cells that have weak references, and so must be visited again for pruning.
     weak_holders: Vec<CellPtr>,
-    /// Each is a key that had not been reached when it was seen, and the value that depends on it.
+    /// Entries of weak maps whose keys had not been reached when they were seen: each key, and the value that lives if
+    /// it does.
     ephemerons: Vec<(CellPtr, CellPtr)>,
-    /// While marking is only a trial, all the cells that it has reached.
+    /// While marking is only a trial, all the cells that it has reached, so that it can be undone quickly.
     pub(super) trial: Option<Vec<CellPtr>>,
 }
 
@@ -114,7 +115,8 @@ unsafe impl Visitor for Tracer {
         is_kept
     }
 
-    /// Whatever a root gains during marking is reached as it is stored, so only a major pass needs the rest of a root.
+    /// A minor collection can skip the collections of old cells in the roots, even during marking: the major collection
+    /// saw them when it began, and whatever is added to one is reached as it is stored.
     #[inline(always)]
     fn visits_old_cells(&self) -> bool {
         self.is_marking && self.pass != Pass::MinorRoots
@@ -170,7 +172,7 @@ impl Tracer {
         self.old.pop()
     }
 
-    /// How much is waiting for a visit. It is for checks that a visit finds nothing new.
+    /// How many cells are waiting for a visit.
     pub fn backlog(&self) -> usize {
         self.young.len() + self.old.len()
     }
@@ -179,7 +181,8 @@ impl Tracer {
         is_reached(cell)
     }
 
-    /// Returns false if the caller has to visit these values now. Otherwise [`Self::next_part`] will give them.
+    /// Puts off visiting a long run of values, which [`Self::next_part`] will then give in parts. Returns false outside
+    /// a major collection's slice, when the caller must visit them now.
     #[inline]
     pub(in crate::cells) fn postpone(&mut self, owner: CellPtr, addresses: Range<usize>) -> bool {
         let is_major = self.pass == Pass::Major;
@@ -187,7 +190,7 @@ impl Tracer {
         is_major
     }
 
-    /// Some addresses of a long run, and its owner.
+    /// The next part of a postponed run: its owner, and the addresses of its values.
     pub(in crate::cells) fn next_part(&mut self) -> Option<(CellPtr, Range<usize>)> {
         let (owner, run) = self.long_runs.pop()?;
         let end = run.end.min(run.start + Tracer::PART * 8);
@@ -209,9 +212,9 @@ impl Tracer {
         }
     }
 
-    /// Reaches the values of the ephemerons whose keys have been reached since they were seen. Returns whether that has
-    /// settled so many that going round again pays. A chain of them takes a round for each link, and is better left
-    /// to [`Self::settle_ephemerons`].
+    /// Reaches the values of the waiting ephemerons whose keys have been reached since. Returns whether there were
+    /// enough of those for another round to be worthwhile. A chain of ephemerons would take a round for each link, and
+    /// is better left to [`Self::settle_ephemerons`].
     pub(in crate::cells) fn revisit_ephemerons(&mut self) -> bool {
         let mut waiting = std::mem::take(&mut self.ephemerons);
         let before = waiting.len();
@@ -228,8 +231,8 @@ impl Tracer {
         trace_cell: TraceCell,
         trace_part: fn(&mut Tracer) -> bool,
     ) {
-        // The values that wait for each key, as linked lists. So each entry is seen once, in whatever order a chain of
-        // them was made.
+        // The values that wait for each key are kept as a linked list. So each entry is handled once, in whatever order
+        // a chain of entries was made.
         let (mut heads, mut links) = (FxHashMap::default(), Vec::<(CellPtr, Option<usize>)>::new());
         loop {
             if let Some(cell) = self.next_old() {
@@ -250,7 +253,8 @@ impl Tracer {
         }
     }
 
-    /// From now on, a visit makes its holder forget dead cells. Gives the cells that need one.
+    /// Ends marking: from now on, visiting a cell makes it drop its weak references to dead cells. Gives the cells that
+    /// have weak references.
     pub(in crate::cells) fn start_pruning(&mut self) -> Vec<CellPtr> {
         self.pass = Pass::Pruning;
         std::mem::take(&mut self.weak_holders)

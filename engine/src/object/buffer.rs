@@ -1,7 +1,7 @@
 //! An `ArrayBuffer` or a `SharedArrayBuffer`.
 //!
-//! Typed arrays point straight into its memory. So only this module makes a `Buffer`, and none can be put in the place
-//! of another.
+//! Typed arrays point straight into a buffer's memory, and would dangle if the `Buffer` were swapped for another. So
+//! only this module can make one.
 
 use super::{Instance, Memory, Payload, Shape, TypedArray};
 use crate::heap::{Heap, Trace};
@@ -15,9 +15,10 @@ pub struct Buffer {
     /// `None` once it is detached. Nothing else owns it, unless it is shared.
     #[trace(plain)]
     memory: Option<Arc<Memory>>,
-    /// The memory says so too, but this outlasts detaching.
+    /// A copy of the memory's own flag, which scripts can still read after the buffer is detached.
     is_resizable: bool,
-    /// The greatest length that it has shrunk from. Those bytes stay resident.
+    /// The greatest length that it has had before shrinking. Those pages stay resident, and so still count toward the
+    /// limit.
     peak: usize,
     /// These two tell which views have to be told if it is detached.
     #[trace(cache)]
@@ -89,7 +90,7 @@ impl Buffer {
             .then(|| unsafe { std::slice::from_raw_parts_mut(memory.start(), memory.len()) })
     }
 
-    /// Shows `look` the bytes in `range`: in place, or a copy of them if they are shared.
+    /// Calls `look` with the bytes in `range`. Shared bytes are copied first, since another thread may write to them.
     #[inline(always)]
     pub fn read<T>(&self, range: Range<usize>, look: impl FnOnce(&[u8]) -> T) -> T {
         let copy;
@@ -102,7 +103,7 @@ impl Buffer {
         })
     }
 
-    /// Has `fill` overwrite all the bytes in `range`.
+    /// Calls `fill` to overwrite every byte in `range`. It must not read them: for shared memory it is given zeros.
     #[inline(always)]
     pub fn write(&mut self, range: Range<usize>, fill: impl FnOnce(&mut [u8])) {
         if let Some(bytes) = self.own_bytes_mut() {
@@ -142,7 +143,7 @@ impl Buffer {
         self.resident_bytes_at(0)
     }
 
-    /// What it would take, once it had grown to `length`.
+    /// The memory that it would take after growing to `length`.
     pub fn resident_bytes_at(&self, length: usize) -> usize {
         self.memory()
             .map_or(0, |memory| memory.resident_bytes(memory.len().max(self.peak).max(length)))
@@ -162,7 +163,7 @@ impl Buffer {
 }
 
 impl Instance<Buffer> {
-    /// Only shared memory may have other owners.
+    /// A buffer that owns `memory`. Panics if something else refers to that too, unless it is shared memory.
     pub fn of_memory(heap: &mut Heap, shape: Shape, memory: Arc<Memory>) -> Instance<Buffer> {
         assert!(
             memory.is_shared() || (Arc::strong_count(&memory), Arc::weak_count(&memory)) == (1, 0)

@@ -1,24 +1,36 @@
-//! Dense elements, with room at both ends.
+//! An object's *dense elements*: a vector of the values at the indices from 0 up. It has room at both ends, so that
+//! `shift` and `unshift` are as cheap as `pop` and `push`.
 //!
-//! The word before the first element holds the capacity from there on, and how many words lie free before it. A hole
-//! is an absent element, or one that the shape has because its attributes are odd.
+//! ```text
+//! │ header │ free … │ room │ 0 │ 1 │ hole │ 3 │ free … │
+//!           ╰before╯       ╰──── length ──────╯
+//!                          ╰──────── capacity ─────────╯
+//!                          ▲ the object's `elements`
+//! ```
+//!
+//! The word before the first element is always a [`Room`]. A short array starts with its elements in its own cell.
+//!
+//! A hole means that the element is absent, or is *keyed*: kept in the shape, as one with unusual attributes has to be.
 
 use super::{HEAD_SIZE, Object, Shape, Space, copy_values};
 use crate::heap::{CellPtr, Header, Heap, Kind, Refused, Stop, flag};
 use crate::value::{Slot, Value};
 use std::ops::Range;
 
-/// Past this, elements are kept by key.
+/// An element at this index or beyond is always keyed.
 pub const MAX_DENSE_LENGTH: usize = 1 << 28;
 const MAX_INLINE_ELEMENTS: usize = 16;
 
-/// Its top bit makes it a double to a collector that remembers the address from when an element was there.
+/// The capacity of the elements, and how many words are free before them.
+///
+/// The top bit is set so that this word decodes as a double. The remembered set may still point here from when the word
+/// held an element, and the collector skips doubles.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
 struct Room(u64);
 
 impl Room {
-    /// In place of the free words: the elements have no cell of their own.
+    /// Stored in place of the number of free words, to say that the elements have no cell of their own.
     const INLINE: usize = 0x3FFF_FFFF;
 
     #[inline(always)]
@@ -39,13 +51,14 @@ impl Room {
 
 static NO_ROOM: Room = Room::new(Room::INLINE, 0);
 
+/// The `elements` of an object that has none.
 #[inline(always)]
 pub(super) fn none() -> *const Slot {
     (&raw const NO_ROOM).wrapping_add(1).cast()
 }
 
 /// # Safety
-/// `to` has room for them, apart from them.
+/// `to` has room for `values`, and does not overlap them.
 #[inline(always)]
 unsafe fn copy_any_values(values: &[Value], to: *mut Value) {
     // SAFETY: the caller's promise.
@@ -59,14 +72,15 @@ unsafe fn copy_any_values(values: &[Value], to: *mut Value) {
 }
 
 impl Object {
-    /// Its capacity, and its cell's size. An array that starts empty is about to be filled.
+    /// The capacity and the cell size of an array with inline elements. An empty one gets room, since it is probably
+    /// about to be filled.
     #[inline(always)]
     fn inline_array_size(length: usize) -> (usize, usize) {
         let capacity = if length == 0 { 4 } else { length };
         (capacity, HEAD_SIZE + 8 + capacity * 8)
     }
 
-    /// An array of `values`, if a cell is at hand and they are few.
+    /// An array of `values`. `None` if there are too many to be inline, or if allocating would take the slow path.
     ///
     /// # Safety
     /// `shape` has no properties, and no other object has it if it is a dictionary.
@@ -88,7 +102,8 @@ impl Object {
         }
     }
 
-    /// `shape` is of the array family, and has no properties. The values already exist, so their copy may overdraw the memory limit.
+    /// An array of `values`. `shape` must be of the array family, and have no properties. This cannot fail, so it may
+    /// overdraw the memory limit by one copy of values that exist already.
     #[inline]
     pub fn new_array(heap: &mut Heap, shape: Shape, values: &[Value]) -> Object {
         assert!(shape.is_empty() && values.len() <= MAX_DENSE_LENGTH);
@@ -115,7 +130,7 @@ impl Object {
         })
     }
 
-    /// The same, for so many values that a stop may come first.
+    /// Like [`Self::new_array`], for any number of values: it heeds the memory limit, a deadline and a cancel.
     #[inline]
     pub fn new_long_array(
         heap: &mut Heap,
@@ -146,10 +161,10 @@ impl Object {
         self.header.length.get() as usize
     }
 
-    /// Holes included. Every change to elements takes the heap, so none can happen while they are borrowed.
+    /// The dense elements, holes included. Changing them takes `&mut Heap`, so that cannot happen during this borrow.
     #[inline(always)]
     pub fn dense(self, _heap: &Heap) -> &[Value] {
-        // SAFETY: as just said.
+        // SAFETY: the heap is borrowed, so nothing can collect or write to them.
         unsafe { self.dense_unchecked() }
     }
 
@@ -190,7 +205,7 @@ impl Object {
         (0..).map_while(move |index| self.element_fields().get(index).map(Slot::get))
     }
 
-    /// `None` for a hole too.
+    /// A dense element. `None` for a hole, and past the end.
     #[inline(always)]
     pub fn element(self, index: usize) -> Option<Value> {
         self.element_fields().get(index)?.get().present()
@@ -208,7 +223,8 @@ impl Object {
         self.element_fields()[range].iter().for_each(|slot| slot.store(heap, self.0, value));
     }
 
-    /// Whether its dense elements are all its indexed properties, inherited ones too: a hole reads as `undefined`.
+    /// Whether it neither has nor inherits any indexed property but its dense elements, so that a hole reads as
+    /// `undefined`.
     #[inline(always)]
     pub fn has_only_dense_elements(self, space: &Space) -> bool {
         !self.header.has(flag::ODD_ELEMENTS) && self.inherits_no_elements(space)
@@ -275,7 +291,7 @@ impl Object {
         heap.barrier(self.0);
     }
 
-    /// Where the first element goes, in new storage.
+    /// Allocates storage for elements, and gives the address of the first.
     #[inline(always)]
     fn new_elements(heap: &mut Heap, before: usize, capacity: usize) -> *mut Value {
         heap.allocate(16 + (before + capacity) * 8, Kind::Raw, 0, 0).field(16 + before * 8)
@@ -311,13 +327,14 @@ impl Object {
         let used = self.dense_length();
         let roomy = if used < 1 << 12 { used * 2 + 4 } else { used + used / 2 };
         let capacity = length.max(roomy).min(MAX_DENSE_LENGTH);
-        // Near the memory limit, it makes do with less to spare.
+        // Near the memory limit, less spare capacity will do.
         let modest = length.max(used + used / 8).min(capacity);
         let granted = [capacity, modest].into_iter().find(|size| heap.reserve(size * 8).is_ok());
         self.move_elements(heap, 0, granted.ok_or(Refused)?)
     }
 
-    /// Lengthens the elements by one if they have room. It is zero until the caller sets it.
+    /// Adds one element at the end, if there is capacity for it, and gives its slot. That holds 0 until the caller sets
+    /// it.
     ///
     /// # Safety
     /// The elements are not borrowed, and this borrow ends before they next change.
@@ -394,7 +411,8 @@ impl Object {
         room.capacity() + room.before().unwrap_or(0) > self.dense_length() * 8 + 1024
     }
 
-    /// This always succeeds: if a stop cuts it short, the larger storage stays.
+    /// Moves the elements to smaller storage if theirs is mostly unused. If a stop interrupts that, the larger storage
+    /// stays.
     #[inline]
     pub fn shrink_elements(self, heap: &mut Heap) {
         if self.has_spare_storage() {
@@ -402,7 +420,7 @@ impl Object {
         }
     }
 
-    /// The last element, which may be a hole.
+    /// Removes and returns the last element, which may be a hole.
     #[inline(always)]
     pub fn pop_element(self, _heap: &mut Heap) -> Option<Value> {
         let last = self.element_fields().last()?.get();
@@ -467,7 +485,8 @@ impl Object {
         Ok(())
     }
 
-    /// Every element is a value or a hole at each point where a stop may come.
+    /// [`Self::splice_elements`] for very many values. A stop may leave it half done, but every element is then still
+    /// valid.
     #[cold]
     fn splice_in_steps(
         self,

@@ -4,7 +4,8 @@ use super::{HEAD_SIZE, Object, Scope, Shape};
 use crate::heap::{CellPtr, Field, Header, Heap, Kind, Trace};
 use crate::value::Value;
 
-/// Declares the handle of an object whose head is followed by `$fields`, which the handle dereferences to.
+/// Declares a handle for a kind of object that has `$fields` after the head that all objects share. The handle
+/// dereferences to those fields, and `$test` is the method that converts an object to it.
 macro_rules! object_handle {
     ($(#[$doc:meta])* $name:ident => $fields:ty, $test:ident: $kinds:pat) => {
         $crate::heap::handle! { $(#[$doc])* $name => $fields, at $crate::object::HEAD_SIZE }
@@ -46,7 +47,7 @@ pub struct FunctionFields {
     /// A `Record<Code>`, which this layer cannot name.
     pub code_cell: CellPtr,
     pub scope: Option<Scope>,
-    /// The root shape for objects that inherit from its `prototype` property. A store to that property clears it.
+    /// The root shape for the objects that `new` makes from it. Storing to its `prototype` property clears this.
     #[trace(cache)]
     instance_shape: Field<Option<Shape>>,
 }
@@ -69,10 +70,10 @@ impl Function {
         Function(Object::with_fields(heap, Kind::Function, shape, fields).0)
     }
 
-    /// Like [`Self::new`], if a free cell is at hand.
+    /// Like [`Self::new`], but `None` if allocating would take the slow path.
     ///
     /// # Safety
-    /// The same, and `shape` is a root.
+    /// As for [`Self::new`], and `shape` is a root shape.
     #[inline(always)]
     pub unsafe fn try_new(
         heap: &mut Heap,
@@ -106,7 +107,7 @@ impl Function {
 pub struct NativeFields {
     /// The address of a static `Native`, which this layer cannot name.
     pub description: usize,
-    /// What it was made with, as a closure's variables are.
+    /// A value for the native's own use, in the way that a closure has captured variables.
     pub data: Value,
     /// The index of its realm.
     pub realm: usize,
@@ -160,7 +161,7 @@ pub struct ProxyFields {
 }
 
 object_handle! {
-    /// Its shape holds only private fields.
+    /// A Proxy. It has no properties of its own, so its shape holds only private fields.
     Proxy => ProxyFields, as_proxy: Kind::Proxy | Kind::CallableProxy
 }
 

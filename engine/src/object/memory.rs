@@ -8,7 +8,7 @@ use std::alloc::{Layout, alloc_zeroed, dealloc};
 use std::ptr::NonNull;
 use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64, AtomicUsize, Ordering};
 
-/// That of the largest element.
+/// The alignment of the largest type of element.
 const ALIGNMENT: usize = 8;
 /// With less room to grow than this, whole pages would waste more than they save.
 const MIN_SPARE_FOR_PAGES: usize = 16 << 10;
@@ -26,7 +26,8 @@ pub struct Memory {
 /// Where the bytes came from.
 enum Source {
     Allocator(Layout),
-    /// The allocator may touch all that it zeroes, so room that a buffer may never grow into comes from the system.
+    /// Mapped pages, for a buffer with room to grow. They take no memory until they are written, whereas the allocator
+    /// might write zeros to them all.
     System(#[expect(dead_code, reason = "dropping it frees the bytes")] Pages),
 }
 
@@ -108,7 +109,7 @@ impl Memory {
         self.start.as_ptr()
     }
 
-    /// What it takes once its first `length` bytes have been written.
+    /// The memory that it takes once its first `length` bytes have been written.
     pub(super) fn resident_bytes(&self, length: usize) -> usize {
         match self.source {
             Source::Allocator(_) => self.capacity,
@@ -136,8 +137,8 @@ impl Memory {
             .then(|| unsafe { std::slice::from_raw_parts(self.start().cast(), self.len()) })
     }
 
-    /// Atomically replaces the integer of `size` bytes at `offset` by the low bits of what `change` gives, if anything.
-    /// Returns the old one, or `None` if no aligned integer is there.
+    /// Atomically updates the integer of `size` bytes at `offset`: `change` is given the old one, and returns the new
+    /// one or `None` to leave it. Returns the old integer, or `None` if `offset` is unaligned or out of bounds.
     ///
     /// # Safety
     /// No slice of the bytes is borrowed.
@@ -186,7 +187,7 @@ pub trait Element: Copy {
     unsafe fn load(address: *mut Self) -> Self;
 
     /// # Safety
-    /// The same, and no slice is borrowed at all.
+    /// As for `load`, and no slice of the memory is borrowed at all.
     unsafe fn store(self, address: *mut Self);
 }
 

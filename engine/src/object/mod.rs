@@ -39,12 +39,14 @@ use std::ops::{Deref, DerefMut};
 #[repr(C)]
 pub struct Space {
     pub heap: Heap,
-    /// The validity cell: a cache that looked at any object but its receiver holds only while this is unchanged.
+    /// Counts the changes that caches depend on. An entry that looked at any object but its receiver records the epoch,
+    /// and applies only while this is the same.
     epoch: u32,
     /// Some prototype may have an indexed property. Until one does, no object's chain has to be searched for any.
     pub indexed_prototypes: bool,
     pub atoms: Atoms,
-    /// Weak. A shape's first transition is in the shape itself.
+    /// The transitions between shapes, other than each shape's first, which is in the shape itself. It keeps none
+    /// alive.
     transitions: FxHashMap<(Shape, Key, u8), Shape>,
     /// The root shape of objects without a prototype.
     bare_shape: Shape,
@@ -81,10 +83,10 @@ impl Space {
         }
     }
 
-    /// Voids every cache that depends on the epoch.
+    /// Starts a new epoch, which invalidates every cache entry that recorded the old one.
     pub fn invalidate(&mut self) {
         self.epoch += 1;
-        // A major collection empties all caches, and so can start the count again.
+        // Before the count can overflow, a major collection empties the caches and resets it.
         if self.epoch > u32::MAX / 2 {
             self.heap.request_major();
         }
@@ -123,9 +125,17 @@ impl DerefMut for Space {
     }
 }
 
-/// How every object starts. What follows is inline slots, inline elements, or the rest of its kind's layout.
+/// The *head* with which every object starts.
 ///
-/// The header's `extra` is the capacity of `slots`, and its `length` that of the dense elements. The first
+/// ```text
+/// │ header │ shape │ slots │ elements │ inline slots, inline elements, or the fields of its kind …
+/// 0        8       16      24         32
+/// ```
+///
+/// `slots` points to the values of the properties that the shape lists: just past the head at first, and in a cell of
+/// their own once they outgrow that. For `elements`, see `elements.rs`.
+///
+/// The header's `extra` is the capacity of the slots, and its `length` is the number of dense elements. Only the first
 /// `shape.len()` slots are initialised.
 #[repr(C)]
 pub struct ObjectLayout {
@@ -136,7 +146,7 @@ pub struct ObjectLayout {
 }
 
 const HEAD_SIZE: usize = size_of::<ObjectLayout>();
-/// Past this, a new object's slots are a cell of their own.
+/// The most slots that an object holds in its own cell. It is also the most keys that a shared shape has.
 pub const MAX_INLINE_SLOTS: usize = 128;
 
 handle! {
@@ -187,7 +197,7 @@ impl Object {
         }
     }
 
-    /// Like [`Self::new`], if a cell is at hand.
+    /// Like [`Self::new`], but `None` if allocating would take the slow path.
     ///
     /// # Safety
     /// `shape` is no dictionary. There is one value for each of its properties, and no more than `capacity`.
@@ -261,14 +271,14 @@ impl Object {
         }
     }
 
-    /// Whether a name that it lacks can simply be added to its shape.
+    /// Whether it is ordinary and extensible, so that a new named property can simply be added to its shape.
     #[inline(always)]
     pub fn is_open(self) -> bool {
         self.shape().family() == Family::Plain && self.is_extensible()
     }
 }
 
-/// Too few values for a call of `memcpy` to pay.
+/// Copies a few values, for which calling `memcpy` would cost more than the copy.
 ///
 /// # Safety
 /// `to` has room for them.

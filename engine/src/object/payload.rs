@@ -13,14 +13,14 @@ pub trait Payload: Named + 'static {
     /// As an error names the class: "receiver is not a Map".
     const CLASS: &'static str;
 
-    /// If it has weak references, a major collection calls this once it has cleared the dead ones. Returns whether a
-    /// clean-up job is wanted.
+    /// For a payload with weak references: called after a major collection has cleared the dead ones. Returning true
+    /// queues a clean-up job, as a `FinalizationRegistry` needs.
     fn after_pruning(&mut self) -> bool {
         false
     }
 }
 
-/// What is known of a payload whose type is not.
+/// What the collector needs to know of a payload's type. Each such object points to one, as to a vtable.
 pub(super) struct Class {
     id: TypeId,
     name: &'static str,
@@ -37,7 +37,8 @@ fn value_in<T>(cell: CellPtr) -> *mut T {
     cell.field(HEAD_SIZE + std::mem::offset_of!(PayloadFields<T>, 1))
 }
 
-/// An object known to hold a `T`. To borrow the `T` is to borrow the heap, so two borrows cannot overlap.
+/// An object whose payload is a `T`. Borrowing the payload also borrows the heap, so although handles are `Copy`, a
+/// mutable borrow cannot overlap another.
 #[repr(transparent)]
 pub struct Instance<T>(Object, PhantomData<T>);
 
@@ -78,7 +79,8 @@ impl<T: Payload> Instance<T> {
         unsafe { &*value_in(self.0.0) }
     }
 
-    /// Lets `change` store into fields of the payload that promote what they are given.
+    /// Calls `change` with the payload and a [`Promoter`], to store into a `ListField` or a weak table. Unlike
+    /// [`Self::get_mut`], this does not make the next minor collection visit the whole payload.
     #[inline(always)]
     pub fn with_promoter<R>(
         self,
@@ -89,8 +91,8 @@ impl<T: Payload> Instance<T> {
         change(unsafe { &*value_in(self.0.0) }, &mut Promoter::new(heap))
     }
 
-    /// This is the write barrier for a payload: the next minor collection visits the whole of it again. So a part that
-    /// may be large is best kept in an array, or in a field that promotes.
+    /// The payload, for changing. This is its write barrier: the next minor collection visits all of it again. So a
+    /// part that may be large is best kept in an array, or in a `ListField` or `MapField`.
     #[inline(always)]
     pub fn get_mut(self, heap: &mut Heap) -> &mut T {
         if T::HAS_CELLS {

@@ -1,4 +1,5 @@
-//! An object's slots: adding, changing and removing the properties that its shape lists, and telling the caches.
+//! Adding, changing and removing the properties that an object's shape lists, whose values are in its slots. Each
+//! change also invalidates the caches that depended on the old state.
 
 use super::table::Table;
 use super::{
@@ -50,14 +51,15 @@ impl Object {
     }
 
     /// # Safety
-    /// `shape` is old, and is the transition from this object's that adds a slot which the caller fills at once.
+    /// `shape` is old, and is the transition from this object's shape that adds one slot. The caller fills that at
+    /// once.
     #[inline(always)]
     pub unsafe fn take_cached_shape(self, shape: Shape) {
         // SAFETY: the caller's promise.
         unsafe { self.shape.write(shape) };
     }
 
-    /// Saturates: a larger dictionary's capacity is that of its table.
+    /// How many slots it has room for, up to `u16::MAX`. A dictionary with more has the capacity of its table.
     #[inline(always)]
     pub fn slot_capacity(self) -> usize {
         self.header.extra.get().into()
@@ -69,7 +71,7 @@ impl Object {
         (slots != self.0.address() + HEAD_SIZE).then(|| unsafe { CellPtr::at(slots - 8) })
     }
 
-    /// Looks in the shape alone.
+    /// A property that its shape lists. Dense elements, and what an exotic or lazy object computes, are not found.
     #[inline(always)]
     pub fn stored_property(self, key: Key) -> Option<Property> {
         let (slot, attributes) = self.shape().find(key)?;
@@ -98,7 +100,8 @@ impl Object {
         }
     }
 
-    /// The slots are not a `Field`, since they may point into the object itself. So this is their write barrier.
+    /// Points the object at new slots. The pointer is not a `Field`, since it may point into the object itself, so the
+    /// write barrier is run here.
     #[inline(always)]
     fn set_slot_storage(self, heap: &mut Heap, storage: *mut Value, capacity: usize) {
         self.slots.set(storage.cast());
@@ -144,7 +147,8 @@ impl Object {
         self.set_slot(space, self.shape().len() - 1, property.value);
     }
 
-    /// Comes before adding a key that was computed. With many of those, the object is taken to be a map.
+    /// Call this before `object[key] = …` adds a property. An object that gets many that way is being used as a map,
+    /// and becomes a dictionary rather than make a shape for each key.
     #[inline(always)]
     pub fn prepare_for_computed_key(self, space: &mut Space, key: Key) {
         const MAX_COMPUTED_KEYS: usize = 24;
@@ -186,7 +190,8 @@ impl Object {
         let _ = self.rebuild_dictionary(space, self.shape().len() + more);
     }
 
-    /// Makes room for one more property in a dictionary. Adding one does that too, but heeds no stop.
+    /// Makes room for one more property in a dictionary. Adding one would do that too, but could not be interrupted by
+    /// a stop.
     #[inline]
     pub fn grow_dictionary(self, space: &mut Space) -> Result<(), Refused> {
         let shape = self.shape();
@@ -219,7 +224,8 @@ impl Object {
         Ok(())
     }
 
-    /// From now on it has a shape of its own, whose table is no larger than its slots.
+    /// Gives it a dictionary shape: one of its own, which changes in place. The table's capacity never exceeds that of
+    /// the slots.
     pub fn become_dictionary(self, space: &mut Space) {
         let old = self.shape();
         if old.is_dictionary() {
@@ -234,7 +240,8 @@ impl Object {
         self.set_shape(space, shape);
     }
 
-    /// Gives it a dictionary shape on which no cache depends in any of the ways in `cached`.
+    /// Gives it a dictionary shape that may be changed in place. If a cache depends on the present one in one of the
+    /// ways in `cached`, it gets a new shape, so that the cache's entry stops matching.
     fn unshare(self, space: &mut Space, cached: u16) -> Shape {
         self.become_dictionary(space);
         let old = self.shape();
@@ -287,7 +294,8 @@ impl Object {
         shape.table.get().expect("it has the slot").keys()[slot].set(Key::NONE);
         shape.deleted.update(|deleted| deleted + 1);
         let live = shape.live_len();
-        // Keeps a walk over the keys proportional to their number. After a stop, the next removal tries again.
+        // Compacting keeps the time to list the keys proportional to their number. If a stop interrupts it, the next
+        // removal tries again.
         if shape.len() > 32 && live < shape.len() / 4 {
             let _ = self.rebuild_dictionary(space, (live * 2).max(4));
         }
@@ -326,7 +334,7 @@ impl Object {
         shape.family.set(family);
     }
 
-    /// Restricts every stored property and element.
+    /// Makes it not extensible and, as `level` says, seals or freezes its stored properties and dense elements.
     pub fn restrict(self, space: &mut Space, level: Integrity) {
         self.header.set(match level {
             Integrity::NotExtensible => flag::NOT_EXTENSIBLE,

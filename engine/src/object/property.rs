@@ -18,14 +18,15 @@ impl Attributes {
     /// A store has side effects, so none is cached: a function's `prototype`, a sparse array's `length`, a built-in
     /// method that a script has replaced.
     pub const GUARDED: Attributes = Attributes(1 << 4);
-    /// The slot holds what the value will be made from on first read: an error's `stack`.
+    /// The slot holds a placeholder, from which reading makes the value: an error's `stack`, or a module's export.
     pub const DEFERRED: Attributes = Attributes(1 << 5);
-    /// A member of a built-in that nothing has changed. Any change clears this and starts a new epoch.
+    /// A member of a built-in that no script has changed. Any change clears this and starts a new epoch, so an
+    /// `Assumption` can rely on it.
     pub const ORIGINAL: Attributes = Attributes(1 << 6);
 
     /// What assignment creates.
     pub const ALL: Attributes = Attributes(0b111);
-    /// Writable and configurable, as built-in methods are.
+    /// Writable and configurable but not enumerable, as built-in methods are.
     pub const HIDDEN: Attributes = Attributes(0b101);
 
     #[inline(always)]
@@ -75,7 +76,7 @@ pub struct AccessorLayout {
 }
 
 handle! {
-    /// Immutable.
+    /// A getter and a setter. It never changes: redefining either makes a new one.
     Accessor => AccessorLayout
 }
 
@@ -96,7 +97,7 @@ impl Accessor {
 /// An existing property.
 #[derive(Clone, Copy, Debug)]
 pub struct Property {
-    /// Of an accessor, an internal value that no script may see.
+    /// Its value or, for an accessor property, its [`Accessor`] as an internal value, which no script may be given.
     pub value: Value,
     pub attributes: Attributes,
 }
@@ -173,7 +174,8 @@ impl Descriptor {
         self.value.is_some() || self.writable.is_some()
     }
 
-    /// The property that applying it to `current` gives, were that allowed.
+    /// The property that results from applying this descriptor to `current`. It does not check that the change is
+    /// allowed.
     pub fn apply(&self, heap: &mut Heap, current: Option<Property>) -> Property {
         let old = current.unwrap_or(Property::new(Value::UNDEFINED, Attributes::NONE));
         let attributes = Attributes::NONE

@@ -19,13 +19,13 @@ handle! {
 }
 
 impl Scope {
-    /// Its slots are holes.
+    /// A scope whose slots are all holes, which is to say uninitialised.
     pub fn new(heap: &mut Heap, parent: Option<Scope>, slots: u32) -> Scope {
         Scope(heap.allocate(SLOTS + slots as usize * 8, Kind::Scope, 0, slots))
             .initialize(parent, slots)
     }
 
-    /// Like [`Self::new`], if a cell is at hand.
+    /// Like [`Self::new`], but `None` if allocating would take the slow path.
     #[inline(always)]
     pub fn try_new(heap: &mut Heap, parent: Option<Scope>, slots: u32) -> Option<Scope> {
         let cell =
@@ -33,7 +33,7 @@ impl Scope {
         Some(Scope(cell).initialize(parent, slots))
     }
 
-    /// One without a parent.
+    /// A scope that has no parent and holds a copy of `values`. A coroutine saves its registers in one.
     #[inline]
     pub fn from_values(heap: &mut Heap, values: &[Value]) -> Scope {
         Scope::try_from_values(heap, values).unwrap_or_else(|| {
@@ -43,7 +43,7 @@ impl Scope {
         })
     }
 
-    /// Like [`Self::from_values`], if a cell is at hand.
+    /// Like [`Self::from_values`], but `None` if allocating would take the slow path.
     #[inline(always)]
     pub fn try_from_values(heap: &mut Heap, values: &[Value]) -> Option<Scope> {
         let header = Header::new(Kind::Scope, 0, values.len() as u32);

@@ -1,7 +1,12 @@
-//! Shapes: an object's prototype and keys.
+//! Shapes, also known as hidden classes. A shape holds an object's prototype and keys, and says which slot has each
+//! key's value. A cache can then tell where a property is by comparing one pointer.
 //!
-//! A shared shape never changes, and leads to others by transitions. A dictionary shape belongs to one object and
-//! changes in place, unless a cache depends on it: then the object takes a fresh one.
+//! A *shared* shape never changes. Adding a key takes an object along a *transition* to another shared shape, so
+//! objects with the same keys in the same order have the same shape. The transitions form a tree, whose *root* has no
+//! keys.
+//!
+//! A *dictionary* shape belongs to one object, and changes in place. If a cache depends on it, the object is given a
+//! fresh one first.
 
 use super::table::Table;
 use super::{Attributes, Integrity, Object, Space};
@@ -10,7 +15,8 @@ use crate::value::{Key, Tag, Value};
 use std::cell::Cell;
 use std::ops::Range;
 
-/// Objects of two families never share a shape, so a cache need not check their kind.
+/// Which exotic behaviour an object has. It is part of the shape, so a cache that has checked the shape need not check
+/// the object's kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Trace)]
 pub enum Family {
     Plain,
@@ -29,44 +35,47 @@ pub enum Family {
 /// Bits of a shape header's `extra`.
 pub mod traits {
     pub const DICTIONARY: u16 = 1;
-    /// A cache knows where one of its keys is.
+    /// A cache entry records the slot of one of its keys.
     pub const CACHED_OWN: u16 = 1 << 1;
-    /// A cache knows that it lacks some key.
+    /// A cache entry relies on its lacking some key.
     pub const CACHED_ABSENT: u16 = 1 << 2;
-    /// A cache depends on its object through the epoch alone.
+    /// A cache looked at its object, as a prototype or as the global object, and will not check this shape again. So a
+    /// change to it must start a new epoch.
     pub const WATCHED: u16 = 1 << 3;
-    /// A cache holds the address of one of its object's slots.
+    /// A cache holds the address of one of its object's slots, so moving them must start a new epoch.
     pub const ADDRESSED: u16 = 1 << 4;
-    /// Its object has taken a fresh one, so no cache entry for it will apply again.
+    /// Its object has been given a fresh shape, so a cache entry for this one will never apply again and can be reused.
     pub const RETIRED: u16 = 1 << 5;
-    /// It is a dictionary that some object has. No other may take it.
+    /// It is a dictionary shape that an object has taken. No other object may have it.
     pub const OWNED: u16 = 1 << 6;
 }
 
-/// Marks a transition that adds no key.
+/// A transition is labelled with a key and an *edge* byte, which is normally the new property's attributes. These two
+/// mark the transitions that change the family, or seal or freeze, and add no key.
 const FAMILY_EDGE: u8 = 0x80;
 const INTEGRITY_EDGE: u8 = 0xC0;
-/// One odd instance should not make all the others huge.
+/// The cap on `expected_slots`, so that one object with very many properties does not make all its siblings huge.
 const MAX_EXPECTED_SLOTS: usize = 32;
 
-/// The header's `length` is how many entries of the table it sees.
+/// The header's `length` is its number of slots. It uses that many entries of the table, which may hold more.
 #[derive(Trace)]
 #[repr(C)]
 pub struct ShapeLayout {
     pub(super) header: Header,
     pub(super) prototype: Field<Option<Object>>,
     pub(super) table: Field<Option<Table>>,
-    /// The shape it is a transition from; in a dictionary, the root shape of the objects that inherit from its own.
+    /// In a shared shape, its parent in the tree of transitions. In a prototype's dictionary shape, the root shape of
+    /// the objects that inherit from that prototype.
     pub(super) link: Field<Option<Shape>>,
     first_transition: Field<Option<Shape>>,
-    /// With `edge`, the transition that leads here.
+    /// The key of the transition from its parent. `edge` is the rest of the label.
     pub(super) edge_key: Field<Key>,
     /// Its enumerable keys as an array.
     #[trace(cache)]
     key_cache: Field<Option<Object>>,
     /// In a dictionary, how many entries are deleted.
     pub(super) deleted: Cell<u32>,
-    /// In a root shape, how many properties its objects have come to have.
+    /// In a root shape, the most properties that one of its objects has come to have. `new` allocates that many slots.
     pub expected_slots: Cell<u16>,
     edge: Cell<u8>,
     pub(super) family: Cell<Family>,
@@ -170,7 +179,7 @@ impl Shape {
         self.header.extra.update(|extra| extra | traits);
     }
 
-    /// A new object is about to take it.
+    /// Called when a new object takes it. Panics if it is a dictionary shape that another object has.
     #[inline(always)]
     pub(super) fn claim(self) {
         if self.is_dictionary() {
@@ -204,7 +213,8 @@ impl Shape {
         Some((slot, table.attributes()[slot].get()))
     }
 
-    /// Slot, key and attributes, in the order of creation, private names included. Do not change a dictionary meanwhile.
+    /// The slot, key and attributes of each property, in the order of creation and with private names included. A
+    /// dictionary must not be changed during the iteration.
     pub fn entries(self) -> impl Iterator<Item = (usize, Key, Attributes)> {
         self.entries_in(0..self.len())
     }
@@ -274,7 +284,7 @@ impl Shape {
         child
     }
 
-    /// From now on it has all the entries that `table` has now.
+    /// Gives it `table`, and makes all the entries that are in the table now its own.
     pub(super) fn set_table(self, heap: &mut Heap, table: Table) {
         self.table.set_in(heap, self.0, Some(table));
         self.header.length.set(table.len() as u32);
@@ -286,7 +296,8 @@ impl Shape {
         table
     }
 
-    /// The key that was first assigned to an object of this shape, and the shape that it led to.
+    /// A guess at the next property that an object of this shape will get: the key of its first transition, and the
+    /// shape that leads to. `None` unless that key has the default attributes.
     #[inline(always)]
     pub fn usual_extension(self) -> Option<(Key, Shape)> {
         let next =
@@ -325,7 +336,7 @@ impl Shape {
         })
     }
 
-    /// Changes the attributes in place, in a table that is the shape's own.
+    /// Seals or freezes the attributes in place. No other shape may share its table.
     pub(super) fn restrict(self, level: Integrity) {
         let Some(table) = self.table.get() else { return };
         for (slot, _, attributes) in self.entries().filter(|entry| !entry.1.is_private()) {

@@ -11,12 +11,18 @@ use std::cell::Cell;
 /// Up to this many keys, a scan beats hashing.
 const MAX_SCANNED: usize = 8;
 
-/// So many buckets do not stay in the processor's cache. Their keys are often visited in order, so a search first tries
-/// where the last one ended.
+/// From this many buckets on, a lookup is likely to miss the processor's cache. Such a table's keys are often visited
+/// in order, so a lookup first tries the position that was last found, and the next.
 const MANY_BUCKETS: u32 = 1 << 15;
 
-/// Followed by `capacity` keys, `buckets` positions, the position last found, and `capacity` attributes. In a bucket a
-/// position is stored plus one in the bits that index the buckets, and the rest of its word has those of the key's hash.
+/// The start of a table's cell. The header's `length` is the number of entries.
+///
+/// ```text
+/// │ header │ capacity, buckets │ keys … │ buckets … │ position last found │ attributes … │
+/// ```
+///
+/// A bucket is 0 if it is empty. Otherwise its low bits, as many as it takes to index the buckets, hold a key's
+/// position plus one. Its other bits are those of the key's hash, so most wrong keys are skipped without being loaded.
 #[repr(C)]
 pub struct TableLayout {
     header: Header,

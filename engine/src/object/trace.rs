@@ -15,7 +15,7 @@ pub fn mark_young(tracer: &mut Tracer) {
 
 /// Visits about `budget` of the cells that a major collection has reached. Returns whether none is left.
 pub fn mark_old(tracer: &mut Tracer, mut budget: usize) -> bool {
-    /// So many values that lead nowhere new take as long as one cell does, which has to be fetched from memory.
+    /// Checking this many values that lead to nothing new takes about as long as fetching one cell from memory.
     const VALUES_PER_VISIT: usize = 4;
     while budget > 0 {
         let waiting = tracer.backlog();
@@ -39,8 +39,8 @@ pub fn mark_old(tracer: &mut Tracer, mut budget: usize) -> bool {
 /// Visits one part of a long run of values. Returns false if there is none.
 fn trace_part(tracer: &mut Tracer) -> bool {
     let Some((owner, part)) = tracer.next_part() else { return false };
-    // The run may have shrunk since it was postponed, and what lies outside it now is stale. If it has moved, the write
-    // barrier has had all of it visited.
+    // The run may have shrunk since it was postponed, so only addresses that are still within it are visited. If it has
+    // moved, the write barrier has already had all of it visited.
     let mut visit = |run: &[Slot]| {
         let place =
             |address: usize| (address.saturating_sub(run.as_ptr().addr()) / 8).min(run.len());

@@ -45,7 +45,7 @@ object_handle! {
     TypedArray => TypedArrayFields, as_typed_array: typed_array_kinds!()
 }
 
-/// These are for the kinds of typed arrays.
+/// Methods for the kinds that are typed arrays.
 impl Kind {
     #[inline(always)]
     pub fn element_size(self) -> usize {
@@ -80,7 +80,8 @@ impl Kind {
         }
     }
 
-    /// The bits of the element for a value, or `None` if it has yet to be made a number or a BigInt.
+    /// The bits to store for `value`. `None` if it first has to be converted to a number or a BigInt, which may run a
+    /// script.
     #[inline(always)]
     pub fn encode(self, value: Value) -> Option<u64> {
         if self.holds_bigints() {
@@ -149,13 +150,13 @@ impl TypedArray {
         self.byte_offset + elements.start * size..self.byte_offset + elements.end * size
     }
 
-    /// Shows `look` the bytes of some elements, which are in bounds.
+    /// Calls `look` with the bytes of some elements, which must be in bounds.
     #[inline(always)]
     pub fn read<T>(self, heap: &Heap, elements: Range<usize>, look: impl FnOnce(&[u8]) -> T) -> T {
         self.buffer.get(heap).read(self.byte_range(elements), look)
     }
 
-    /// Has `fill` overwrite the bytes of some elements, which are in bounds.
+    /// Calls `fill` to overwrite the bytes of some elements, which must be in bounds.
     #[inline(always)]
     pub fn write(self, heap: &mut Heap, elements: Range<usize>, fill: impl FnOnce(&mut [u8])) {
         self.buffer.get_mut(heap).write(self.byte_range(elements), fill)

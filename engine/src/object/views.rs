@@ -1,10 +1,14 @@
-//! How a typed array can be used without a look at its buffer, although that may be detached at any time.
+//! How handlers use a typed array (a *view*) without looking at its buffer, although that may be detached at any time.
 //!
-//! A view has a *trusted length*, which is all that handlers check. Detaching a buffer must set it to 0 in each of the
-//! buffer's views, so each view with one has to be found. The buffer itself refers to its first view. All others are in
-//! one list, which is emptied, and their trust withdrawn, by each collection and by detaching a buffer that has such views.
-//! A view that has lost its trust takes the slow path once, which renews it. So the list keeps nothing alive, and
-//! detaching costs a constant time for each renewal.
+//! Handlers check an index only against the view's *trusted length*. So detaching a buffer must set that to 0 in each
+//! of its views, and has to find them:
+//!
+//! - The buffer refers to its first view.
+//! - Every other view with a trusted length is in one list for the whole engine.
+//!
+//! Each collection empties that list, setting those trusted lengths to 0, so the list keeps nothing alive. Detaching a
+//! buffer that has listed views does the same. A view then takes the slow path once, which renews its trusted length.
+//! So the total cost of detaching is a constant for each renewal.
 
 use super::{Buffer, Instance, Memory, Space, TypedArray};
 use std::sync::Arc;
@@ -35,7 +39,7 @@ impl TypedArray {
 }
 
 impl Space {
-    /// Comes before each collection, since the list is no root.
+    /// Sets the trusted length of every listed view to 0. Called before each collection, since the list is not a root.
     pub fn distrust_listed_views(&mut self) {
         self.listed_views.drain(..).for_each(|view| view.trusted_length.set(0));
     }

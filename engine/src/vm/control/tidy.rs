@@ -1,4 +1,4 @@
-//! Collection that no allocation asks for.
+//! Collections that are started by the clock or by the host, rather than by allocation.
 //!
 //! A script that drops most of a large heap and then allocates little would keep that memory for good. So a large heap
 //! is also looked at by the clock, and the host can give the collector its idle time.
@@ -14,13 +14,14 @@ const SLICE_INTERVAL: Duration = Duration::from_millis(8);
 const TRIAL_INTERVAL: Duration = Duration::from_millis(250);
 /// How many slices' work a trial may do.
 const TRIAL_SLICES: usize = 2;
-/// A whole collection is started after this long for each megabyte of the heap. It takes a fiftieth of that.
+/// A full major collection is started after this long for each megabyte of the heap. It takes about a fiftieth of the
+/// wait.
 const WAIT_PER_MEGABYTE: Duration = Duration::from_millis(50);
 
 /// A major collection that is to start at the next chance.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::vm) enum Wish {
-    /// It goes through only if so little is live that one short pause can mark it all.
+    /// One that is given up unless so little is live that one short pause can mark it all.
     Trial,
     Whole,
 }
@@ -38,7 +39,8 @@ impl Wish {
 #[derive(Default)]
 pub(in crate::vm) struct Tidying {
     wish: Option<Wish>,
-    /// When the clock last asked for anything, and when it first saw the heap large after a major collection.
+    /// When the clock last asked for a collection. `large_since` is when it first saw the heap large after the last
+    /// major one.
     last_request: Option<Instant>,
     large_since: Option<Instant>,
     /// The old bytes at the last request.
@@ -58,7 +60,7 @@ impl Tidying {
 }
 
 impl Vm {
-    /// Comes when the countdown has run out.
+    /// Called when the countdown has run out. Asks for a collection if a large heap has gone too long without one.
     #[inline]
     pub(in crate::vm) fn tidy_by_the_clock(&mut self) {
         // With fuel, the host wants every run to be alike.
@@ -89,8 +91,8 @@ impl Vm {
         }
     }
 
-    /// Does slices of a major collection until `deadline`, and at least one. It starts one if a script has run since it
-    /// last did. Returns whether work is left.
+    /// Does slices of a major collection until `deadline`, and at least one. It starts a new collection only if a
+    /// script has run since the last that it started. Returns whether work is left.
     pub fn collect_until(&mut self, deadline: Option<Instant>) -> JsResult<bool> {
         loop {
             let is_starting = self.heap.phase() == Phase::Idle;

@@ -1,4 +1,5 @@
-//! Collections from start to end: the roots, and the engine's weak tables. `heap/collect.rs` describes the whole.
+//! Running a collection: tracing the engine's roots, and pruning its weak tables. `heap/collect.rs` describes the
+//! design.
 
 use crate::heap::{Collection, Pass, Phase, Trace, Tracer};
 use crate::object::{cell_name, mark_old, mark_young, prune_weak_holders, trace_any_cell};
@@ -6,7 +7,8 @@ use crate::value::{Value, trace_dirty_ranges};
 use crate::vm::{Call, Helper, Job, JsResult, NativeFn, Termination, Vm};
 
 impl Vm {
-    /// Collects if that is due. Only the roots, the frames and `held` survive, and what waiting natives hold.
+    /// Collects if that is due. Afterwards the caller may use only the values in `held`, and those that a root or a
+    /// frame keeps.
     #[inline]
     pub fn safepoint(&mut self, held: &[Value]) -> JsResult<()> {
         if self.heap.wants_collection { self.collect(held) } else { Ok(()) }
@@ -18,8 +20,8 @@ impl Vm {
         self.collect(held)
     }
 
-    /// Runs a native that changes nothing but by calling a script. If it is refused memory before it has, it runs again
-    /// after a full collection.
+    /// Runs a native, and if it is refused memory, runs it again after a full collection. The native must have no
+    /// effects but those of the scripts that it calls, and is not run again once it has called one.
     #[inline]
     pub fn retry_if_refused(&mut self, call: Call, native: NativeFn) -> JsResult<Value> {
         let reentries = self.reentries;
@@ -122,7 +124,7 @@ impl Vm {
                 }
             }
             Phase::Marking => {
-                // SAFETY: see above.
+                // SAFETY: a minor collection has just ended, and `mark_slice` gives the tracer back.
                 let tracer = unsafe { self.heap.resume_marking() };
                 self.mark_slice(tracer, budget);
             }
@@ -135,7 +137,8 @@ impl Vm {
 
     fn start_marking(&mut self, budget: usize, is_trial: bool) {
         if !is_trial && budget != usize::MAX {
-            // A cache gives an object its shape with no barrier. What is cached from now on is reached as it is.
+            // A cache hit gives an object its new shape with no write barrier, so marking could miss that shape.
+            // Entries made from now on are safe, since caching a shape promotes it.
             self.caches.clear();
         }
         if !is_trial {
@@ -170,7 +173,8 @@ impl Vm {
         }
     }
 
-    /// Queues and tables grow without allocating a cell, so no collection need come to count them.
+    /// Counts the engine's queues and tables against a memory limit. They grow without allocating cells, so otherwise
+    /// no collection might come to count them.
     pub(in crate::vm) fn count_tables_under_limit(&mut self) {
         if self.heap.has_limit() {
             self.heap.table_bytes = self.table_bytes();
@@ -182,14 +186,15 @@ impl Vm {
         self.outside_bytes() - self.stack.bytes()
     }
 
-    /// All the engine's fields, with this part of the value stack.
+    /// Traces all the engine's fields, and this part of the value stack.
     #[inline(never)]
     fn trace_roots(&mut self, stack: std::ops::Range<usize>, tracer: &mut Tracer) {
         self.stack.roots = stack;
         self.trace(tracer);
     }
 
-    /// Visits all that marking has skipped or has seen in an earlier slice. That must find nothing new.
+    /// Checks the write barrier, by visiting all that marking has skipped or saw in an earlier slice. That must find
+    /// nothing new.
     fn check_barrier(&self, top: usize, is_major: bool, tracer: &mut Tracer) {
         self.stack.values()[..top].trace(tracer);
         assert!(tracer.backlog() == 0, "a frame has changed unnoticed");
