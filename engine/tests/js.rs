@@ -57,6 +57,7 @@ fn every_script_passes() {
     let (mut tests, filter) = (Vec::new(), env::var("CAIRN_JS_FILTER").unwrap_or_default());
     find(Path::new("tests/js"), &mut tests);
     tests.retain(|path| path.to_string_lossy().contains(&filter));
+    tests.retain(|path| cfg!(feature = "intl") || !path.starts_with("tests/js/intl"));
     tests.sort();
     assert!(!tests.is_empty());
     let failure = |path: &PathBuf| match panic::catch_unwind(|| run(path, FUEL)) {
