@@ -26,6 +26,7 @@ fn main() -> io::Result<()> {
         "/// A self-hosted function, by its name with a capital. Its number is its place in `Library::hosted`.
         #[derive(Clone, Copy)]
         #[allow(dead_code, reason = \"some are named only by other self-hosted code\")]
+        #[allow(clippy::enum_variant_names, reason = \"the functions give the names\")]
         pub enum Helper {{ {variants} }}"
     );
     fs::write(folder.join("helper.rs"), helper)?;

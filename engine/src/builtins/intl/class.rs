@@ -56,6 +56,8 @@ impl<T: Class> Payload for Slots<T> {
 /// How many formatters of a class an engine keeps in each list: enough for the formats of one page or report.
 const CACHED: usize = 24;
 
+type CallKey = (u8, Option<String>);
+
 /// The formatters that were last made. It is all a cache.
 #[derive(Trace)]
 #[trace(name = "IntlFormatterCache", class = T::NAME)]
@@ -64,7 +66,7 @@ struct Recent<T: Class> {
     by_options: Vec<Record<Formatter<T>>>,
     /// For calls of locale methods without options, by the method's variant and its locale.
     #[trace(cache)]
-    by_call: Vec<((u8, Option<String>), Record<Formatter<T>>)>,
+    by_call: Vec<(CallKey, Record<Formatter<T>>)>,
 }
 
 impl<T: Class> Default for Recent<T> {
@@ -103,7 +105,7 @@ pub fn for_method<T: Class>(
     let tag = locales.as_flat_string();
     let is_plain = options.is_undefined() && (tag.is_some() || locales.is_undefined());
     if is_plain {
-        let is_same = |((known_variant, known_tag), _): &&((u8, Option<String>), _)| {
+        let is_same = |((known_variant, known_tag), _): &&(CallKey, _)| {
             *known_variant == variant
                 && match (tag, known_tag) {
                     (Some(tag), Some(known)) => tag.units() == **known,

@@ -90,14 +90,14 @@ fn to_requested(vm: &mut Vm, item: Value) -> JsResult<Record<Requested>> {
     }
     let text = to_short_text(vm, item)?;
     if let Some(known) = vm.state::<Locales>().parsed.get(&text) {
-        return Ok(known.clone());
+        return Ok(*known);
     }
     let tag = Tag::parse(&text).ok_or_else(|| malformed(vm, "language tag", &text))?;
     let (requested, parsed) = (Requested::new(vm, tag), &mut vm.state::<Locales>().parsed);
     if parsed.len() == CACHED {
         parsed.clear();
     }
-    parsed.insert(text, requested.clone());
+    parsed.insert(text, requested);
     Ok(requested)
 }
 
