@@ -15,6 +15,8 @@ mod pace;
 mod pages;
 mod stop;
 mod sweep;
+#[cfg(test)]
+mod tests;
 mod trace;
 mod tracer;
 
