@@ -3,8 +3,9 @@
 //! - `// script: PATH` includes a global script.
 //! - `// module: PATH` makes a CommonJS file, or all those in a directory, available to `load`.
 //! - `// text: PATH` makes a file, or all those in a directory joined, available in `texts`.
+//! - `// support: FILE` includes a script from `benches/support`.
 //!
-//! Paths start from the installed npm packages. Scripts are streamed to keep this process small,
+//! The other paths start from the installed npm packages. Scripts are streamed to keep this process small,
 //! since its size is a floor under the peak memory that it measures.
 
 use std::{
@@ -18,30 +19,43 @@ use anyhow::{Context, Result, ensure};
 use serde_json::json;
 use walkdir::WalkDir;
 
-use crate::cache::{Cache, output_of};
+use crate::{
+    benches,
+    cache::{Cache, output_of},
+};
 
 const PRELUDE: &str = include_str!("../support/prelude.js");
-const OCTANE_DRIVER: &str = include_str!("../support/octane.js");
+
+/// Assembles a program that checks its own results.
+pub fn self_checking(source: &Path, script: &Path, cache: &Cache) -> Result<()> {
+    fs::create_dir_all(script.with_file_name(""))?;
+    Ok(fs::rename(draft(source, cache)?, script)?)
+}
 
 /// Brings `script` and the `.out` file beside it up to date. That file holds what node prints.
-pub fn program(source: &Path, script: &Path, cache: &Cache) -> Result<()> {
-    let draft = cache.scratch("js");
-    let mut out = BufWriter::new(File::create(&draft)?);
-    expand(&fs::read_to_string(source)?, &mut out, || cache.packages())?;
-    out.flush()?;
-
+pub fn with_output(source: &Path, script: &Path, cache: &Cache) -> Result<()> {
+    let draft = draft(source, cache)?;
     let expected = script.with_extension("out");
     if expected.exists() && checksum(script).ok() == Some(checksum(&draft)?) {
         fs::remove_file(draft)?;
     } else {
-        let output =
-            output_of(Command::new("node").arg(cache.node_loader()?).arg(&draft).env("TZ", "UTC"))?;
+        let output = output_of(
+            Command::new(cache.node()?).arg(cache.node_loader()?).arg(&draft).env("TZ", "UTC"),
+        )?;
         ensure!(!output.is_empty(), "it prints nothing to check");
         fs::create_dir_all(script.with_file_name(""))?;
         fs::write(&expected, output)?;
         fs::rename(draft, script)?;
     }
     Ok(())
+}
+
+fn draft(source: &Path, cache: &Cache) -> Result<PathBuf> {
+    let draft = cache.scratch("js");
+    let mut out = BufWriter::new(File::create(&draft)?);
+    expand(&fs::read_to_string(source)?, &mut out, || cache.packages())?;
+    out.flush()?;
+    Ok(draft)
 }
 
 pub fn checksum(path: &Path) -> Result<u32> {
@@ -61,14 +75,14 @@ fn expand(
     packages: impl Fn() -> Result<PathBuf>,
 ) -> Result<()> {
     out.write_all(PRELUDE.as_bytes())?;
-    if source.contains("runOctane(") {
-        out.write_all(OCTANE_DRIVER.as_bytes())?;
-    }
     for line in source.lines() {
         match line.strip_prefix("// ").and_then(|comment| comment.split_once(": ")) {
             Some(("script", path)) => {
                 io::copy(&mut open(&packages()?.join(path))?, out)?;
                 writeln!(out, "\n;")?;
+            }
+            Some(("support", file)) => {
+                io::copy(&mut open(&benches().join("support").join(file))?, out)?;
             }
             Some(("module", path)) => write_modules(&packages()?, path, out)?,
             Some(("text", path)) => {

@@ -6,15 +6,15 @@ const WIDTH: f64 = 720.0;
 const ROW_HEIGHT: usize = 18;
 
 /// The labels end here and the bars begin.
-const AXIS: f64 = 150.0;
-const LONGEST_BAR: f64 = 460.0;
+const AXIS: f64 = 250.0;
+const LONGEST_BAR: f64 = 360.0;
 
 pub fn svg(run: &Run) -> String {
     let Some(subject) = run.engines.first() else { return String::new() };
     let title = format!("Speed relative to {} (geometric mean; longer is faster)", subject.name);
     let mut body = label(10.0, ROW_HEIGHT / 2, r#"font-weight="bold""#, &title);
     let mut y = ROW_HEIGHT * 2;
-    for rows in run.suites() {
+    for rows in run.speed_suites() {
         let bars: Vec<_> = (run.engines.iter())
             .filter_map(|engine| Some((engine, mean(rows, |row| row.speed(engine, subject))?)))
             .collect();
@@ -23,7 +23,7 @@ pub fn svg(run: &Run) -> String {
         for (engine, (speed, note)) in bars {
             let length = speed / fastest * LONGEST_BAR;
             let colour = if engine.name == subject.name { "#c2571a" } else { "#9aa5b1" };
-            body += &label(AXIS - 8.0, y, r#"text-anchor="end""#, &engine.name);
+            body += &label(AXIS - 8.0, y, r#"text-anchor="end""#, &engine.to_string());
             body += &format!(
                 "<rect x=\"{AXIS}\" y=\"{y}\" width=\"{length:.1}\" height=\"14\" fill=\"{colour}\"/>\n"
             );

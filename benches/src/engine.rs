@@ -1,4 +1,4 @@
-//! The engines: where each comes from, and how it runs a global script without a JIT.
+//! The engines: where each comes from, and how it runs a global script.
 
 use std::{
     ffi::OsString,
@@ -9,23 +9,29 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
-use crate::{benches, cache::Cache};
+use crate::{Options, benches, cache::Cache};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Kind {
     Cairn,
+    Earlier,
     Node,
+    NodeJit,
     Jsc,
     Qjs,
+    QjsNg,
 }
 
 impl Kind {
     pub fn name(self) -> &'static str {
         match self {
             Self::Cairn => "cairn",
+            Self::Earlier => "earlier",
             Self::Node => "node",
+            Self::NodeJit => "node-jit",
             Self::Jsc => "jsc",
             Self::Qjs => "qjs",
+            Self::QjsNg => "qjs-ng",
         }
     }
 }
@@ -39,17 +45,25 @@ pub struct Engine {
 }
 
 impl Engine {
-    pub fn find(kind: Kind, cairn: Option<&Path>, cache: &Cache) -> Result<Self> {
+    pub fn find(kind: Kind, options: &Options, cache: &Cache) -> Result<Self> {
         let binary = match kind {
-            Kind::Cairn => cairn.map_or_else(build_cairn, |path| Ok(path::absolute(path)?))?,
+            Kind::Cairn => {
+                options.cairn.as_ref().map_or_else(build_cairn, |path| Ok(path::absolute(path)?))?
+            }
+            Kind::Earlier => {
+                path::absolute(options.earlier.as_ref().context("name it with --earlier")?)?
+            }
+            Kind::Node | Kind::NodeJit => cache.node()?,
+            Kind::Jsc => "jsc".into(),
             Kind::Qjs => cache.quickjs()?,
-            Kind::Node | Kind::Jsc => kind.name().into(),
+            Kind::QjsNg => cache.quickjs_ng()?,
         };
         let script_arguments = match kind {
-            Kind::Cairn => Vec::new(),
-            Kind::Node => vec![cache.node_loader()?.into()],
+            Kind::Cairn | Kind::Earlier => Vec::new(),
+            Kind::Node | Kind::NodeJit => vec![cache.node_loader()?.into()],
             Kind::Jsc => vec!["-e".into(), "var console = { log: print };".into()],
-            Kind::Qjs => vec!["--script".into()],
+            // Their timers are in `os`, which `--std` makes global.
+            Kind::Qjs | Kind::QjsNg => vec!["--std".into(), "--script".into()],
         };
         let engine = Self { kind, version: version(kind, &binary), binary, script_arguments };
         // Only a failure to start counts here: any other is a result, and shows in the table.
@@ -64,7 +78,7 @@ impl Engine {
         command.env("TZ", "UTC").args(match self.kind {
             Kind::Node => Some("--jitless"),
             Kind::Jsc => Some("--useJIT=false"),
-            Kind::Cairn | Kind::Qjs => None,
+            Kind::Cairn | Kind::Earlier | Kind::NodeJit | Kind::Qjs | Kind::QjsNg => None,
         });
         match script {
             Some(script) => command.args(&self.script_arguments).arg(script),
@@ -82,12 +96,14 @@ fn version(kind: Kind, binary: &Path) -> String {
             &["--show", "--showformat=${Version}", "libjavascriptcoregtk-4.0-bin"],
         ),
         Kind::Qjs => (binary, &["--help"]),
-        Kind::Cairn | Kind::Node => (binary, &["--version"]),
+        // Builds between two releases share a version number, so the file's name tells more.
+        Kind::Earlier => return binary.file_name().unwrap_or_default().display().to_string(),
+        Kind::Cairn | Kind::Node | Kind::NodeJit | Kind::QjsNg => (binary, &["--version"]),
     };
     let output = Command::new(program).args(arguments).output();
     let text = output.ok().and_then(|output| String::from_utf8(output.stdout).ok());
     let last_word = text.as_deref().and_then(|text| text.lines().next()?.rsplit(' ').next());
-    last_word.unwrap_or("(unknown version)").into()
+    last_word.map_or("(unknown version)", |word| word.trim_start_matches('v')).into()
 }
 
 fn build_cairn() -> Result<PathBuf> {

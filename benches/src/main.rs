@@ -42,21 +42,27 @@ struct Options {
     /// Measure this binary instead of building one
     #[arg(long, value_name = "PATH")]
     cairn: Option<PathBuf>,
+    /// Measure this earlier build of cairn too, as a peer
+    #[arg(long, value_name = "PATH")]
+    earlier: Option<PathBuf>,
     /// Where peers, inputs and assembled programs are kept [default: target/bench]
     #[arg(long, value_name = "DIR", env = "CAIRN_BENCH_CACHE")]
     cache: Option<PathBuf>,
     /// Run the programs already assembled in the cache, as they are
     #[arg(long)]
     assembled: bool,
-    /// The scripts of the scale suite [default: programs/scale in the cache]
+    /// The scripts of the scale suite
     #[arg(long, value_name = "DIR")]
     scale: Option<PathBuf>,
+    /// The scripts of the cliffs suite, each with a .out file of what it should print
+    #[arg(long, value_name = "DIR")]
+    cliffs: Option<PathBuf>,
     /// Run each program this many times, and keep the fastest
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     runs: u32,
-    /// Stop a program after this much CPU time
-    #[arg(long, value_name = "SECONDS", default_value_t = 60)]
-    limit: u64,
+    /// Stop a program after this much CPU time [default: 60, and 3 for cliffs]
+    #[arg(long, value_name = "SECONDS")]
+    limit: Option<u64>,
     /// Run cairn alone, and take the peers' figures from a saved run
     #[arg(long, value_name = "FILE")]
     against: Option<PathBuf>,
@@ -90,6 +96,7 @@ impl Options {
 
     fn engines(&self) -> impl Iterator<Item = Kind> {
         Kind::value_variants().iter().copied().filter(|kind| match self.engine[..] {
+            [] if *kind == Kind::Earlier => self.earlier.is_some(),
             [] => self.against.is_none() || *kind == Kind::Cairn,
             _ => self.engine.contains(kind),
         })
@@ -139,18 +146,16 @@ fn write(path: &Path, text: String) -> Result<()> {
     fs::write(path, text).with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// The engines take turns on each program, so that a noisy minute touches them all alike.
 fn measure_all(options: &Options, cache: &Cache, programs: &[Program]) -> Result<Run> {
     let mut engines = Vec::new();
     for kind in options.engines() {
-        match Engine::find(kind, options.cairn.as_deref(), cache) {
+        match Engine::find(kind, options, cache) {
             Ok(engine) => engines.push(engine),
             Err(error) if kind == Kind::Cairn => return Err(error),
             Err(error) => eprintln!("skipping {}: {error:#}", kind.name()),
         }
     }
     ensure!(!engines.is_empty(), "no engine is available");
-    measure::limit_cpu_time(options.limit)?;
 
     let column = |engine: &Engine| Column {
         name: engine.kind.name().into(),
@@ -160,9 +165,10 @@ fn measure_all(options: &Options, cache: &Cache, programs: &[Program]) -> Result
     for program in programs {
         let mut row = Row::new(program.suite, &program.name, program.checksum);
         eprint!("{:28}", format!("{}/{}", program.suite, program.name));
-        for engine in &engines {
-            let outcome = measure::best_of(options.runs, engine, program, cache)?;
-            eprint!("  {} {:>8}", engine.kind.name(), table::time_cell(Some(&outcome)));
+        let limit = options.limit.unwrap_or(program.suite.default_limit());
+        let outcomes = measure::in_turns(&engines, program, options.runs, limit, cache)?;
+        for (engine, outcome) in engines.iter().zip(outcomes) {
+            eprint!("  {} {:>8}", engine.kind.name(), table::time_cell(&outcome));
             row.outcomes.insert(engine.kind.name().into(), outcome);
         }
         eprintln!();

@@ -1,11 +1,14 @@
 //! A run's figures, in the form that `--save` writes, and the arithmetic on them.
 
-use std::{collections::BTreeMap, fs, path::Path};
+use std::{collections::BTreeMap, fmt, fs, path::Path};
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::{engine::Kind, suite::Suite};
+use crate::{
+    engine::Kind,
+    suite::{Measure, Suite},
+};
 
 #[derive(Serialize, Deserialize)]
 pub struct Run {
@@ -19,6 +22,12 @@ pub struct Run {
 pub struct Column {
     pub name: String,
     pub version: String,
+}
+
+impl fmt::Display for Column {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.name, self.version)
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -39,9 +48,10 @@ pub enum Outcome {
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Cost {
-    /// User and system CPU time, over all threads.
+    /// User and system CPU time, over all threads, unless the suite measures pauses.
     pub seconds: f64,
-    pub peak_bytes: u64,
+    /// Peak resident memory, unless the suite measures shrinking.
+    pub bytes: u64,
 }
 
 impl Row {
@@ -70,6 +80,11 @@ impl Run {
 
     pub fn suites(&self) -> impl Iterator<Item = &[Row]> {
         self.rows.chunk_by(|a, b| a.suite == b.suite)
+    }
+
+    /// The suites whose ratios and means tell how fast an engine is.
+    pub fn speed_suites(&self) -> impl Iterator<Item = &[Row]> {
+        self.suites().filter(|rows| rows[0].suite.measure() == Measure::Speed)
     }
 
     /// Adds the engines that only `saved` has, on the programs that have not changed since.

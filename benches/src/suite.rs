@@ -20,10 +20,49 @@ pub enum Suite {
     Calls,
     Libraries,
     HeldOut,
+    Operations,
     Intl,
-    Scale,
     StartUp,
     Loading,
+    Minified,
+    Pauses,
+    Shrinking,
+    Scale,
+    Cliffs,
+}
+
+/// What a suite finds out about its programs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Measure {
+    /// The CPU time and peak memory of a fixed amount of work.
+    Speed,
+    /// The longest gap that the script saw in its own running, and peak memory.
+    Pause,
+    /// Resident memory a second after the script says that it has dropped its data.
+    Shrinking,
+    /// Whether it passes. The script may size its work by its own timings, so no ratio is taken.
+    Passing,
+}
+
+impl Suite {
+    pub fn measure(self) -> Measure {
+        match self {
+            Self::Pauses => Measure::Pause,
+            Self::Shrinking => Measure::Shrinking,
+            Self::Scale | Self::Cliffs => Measure::Passing,
+            _ => Measure::Speed,
+        }
+    }
+
+    /// In seconds of CPU time. An engine that has a cliff may never finish its script.
+    pub fn default_limit(self) -> u64 {
+        if self == Self::Cliffs { 3 } else { 60 }
+    }
+
+    /// Whether its scripts pass by printing `ok` last. Others must print their `.out` file.
+    fn checks_itself(self) -> bool {
+        matches!(self, Self::Pauses | Self::Shrinking | Self::Scale)
+    }
 }
 
 impl fmt::Display for Suite {
@@ -49,7 +88,7 @@ impl Program {
     }
 
     fn from_script(suite: Suite, name: String, script: PathBuf) -> Result<Self> {
-        let expected = if suite == Suite::Scale {
+        let expected = if suite.checks_itself() {
             Expected::LastLine("ok")
         } else {
             let path = script.with_extension("out");
@@ -80,28 +119,36 @@ pub fn programs(options: &Options, cache: &Cache) -> Result<Vec<Program>> {
     let mut programs = Vec::new();
     for &suite in Suite::value_variants().iter().filter(|&&suite| options.selects_suite(suite)) {
         let assembled = cache.root.join(format!("programs/{suite}"));
-        let directory = match (suite, &options.scale) {
-            (Suite::StartUp, _) => {
+        let is_supplied = matches!(suite, Suite::Scale | Suite::Cliffs);
+        let directory = match (suite, &options.scale, &options.cliffs) {
+            (Suite::StartUp, ..) => {
                 programs.extend(options.selects(suite, START_UP).then(Program::start_up));
                 continue;
             }
-            (Suite::Scale, Some(directory)) => directory.clone(),
-            (Suite::Scale, None) if !assembled.exists() => {
+            (Suite::Scale, Some(directory), _) | (Suite::Cliffs, _, Some(directory)) => {
+                directory.clone()
+            }
+            _ if is_supplied => {
                 if options.filters.is_empty() {
-                    eprintln!("skipping scale: name its scripts with --scale");
+                    eprintln!("skipping {suite}: name its scripts with --{suite}");
                 }
                 continue;
             }
-            _ if suite == Suite::Scale || options.assembled => assembled.clone(),
+            _ if options.assembled => assembled.clone(),
             _ => benches().join(format!("programs/{suite}")),
         };
         for (name, mut script) in scripts_in(&directory)? {
             if !options.selects(suite, &name) {
                 continue;
             }
-            if suite != Suite::Scale && !options.assembled {
+            if !is_supplied && !options.assembled {
                 let source = mem::replace(&mut script, assembled.join(format!("{name}.js")));
-                assemble::program(&source, &script, cache)
+                let assemble = if suite.checks_itself() {
+                    assemble::self_checking
+                } else {
+                    assemble::with_output
+                };
+                assemble(&source, &script, cache)
                     .with_context(|| format!("cannot assemble {suite}/{name}"))?;
             }
             programs.push(Program::from_script(suite, name, script)?);

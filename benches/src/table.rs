@@ -1,44 +1,82 @@
 //! A run as Markdown, padded so that it reads well in a terminal too.
 
-use std::iter::once;
+use std::{iter::once, slice};
 
-use crate::results::{Column, Outcome, Row, Run, mean};
+use crate::{
+    results::{Column, Outcome, Row, Run, mean},
+    suite::Measure,
+};
 
 const MISSING: &str = "-";
 
+/// A line of a table: its label, and the programs whose mean it shows. Most have only one.
+type Line<'a> = (String, &'a [Row]);
+
+/// A summary if there are several suites to sum up, and then a table for each suite.
 pub fn markdown(run: &Run) -> String {
-    let Some((subject, peers)) = run.engines.split_first() else { return String::new() };
-    let versions: Vec<_> =
-        run.engines.iter().map(|engine| format!("{} {}", engine.name, engine.version)).collect();
-    let mut text = format!(
-        "Engines: {}.\nCPU time, how many times as fast {} is, and peak memory.\n",
-        versions.join(", "),
-        subject.name
-    );
-    for rows in run.suites() {
-        let labels = rows.iter().map(|row| row.name.clone());
-        let labels = once(rows[0].suite.to_string()).chain(labels);
-        let mut columns = vec![labels.chain(["geometric mean".into()]).collect()];
-        columns.extend(run.engines.iter().map(|engine| time_column(rows, engine)));
-        columns.extend(peers.iter().map(|peer| {
-            let speed = |row: &Row| row.speed(subject, peer);
-            column(format!("vs {}", peer.name), rows, speed, |speed| format!("{speed:.2}x"))
-        }));
-        columns.extend(run.engines.iter().map(|engine| {
-            let megabytes = |row: &Row| Some(row.cost(engine)?.peak_bytes as f64 / 1048576.0);
-            column(format!("{} MB", engine.name), rows, megabytes, |size| format!("{size:.1}"))
-        }));
-        let lines = 1 + rows.len() + usize::from(rows.len() > 1);
-        text += &format!("\n{}{}", layout(&columns, lines), failures(rows));
+    let mut tables = Vec::new();
+    let summary: Vec<Line> =
+        run.speed_suites().map(|rows| (format!("`{}`", rows[0].suite), rows)).collect();
+    if summary.len() > 1 {
+        tables.push(table("Geometric means", Measure::Speed, &summary, &run.engines));
     }
-    text
+    for rows in run.suites() {
+        let suite = rows[0].suite;
+        let mut lines: Vec<Line> =
+            rows.iter().map(|row| (row.name.clone(), slice::from_ref(row))).collect();
+        if rows.len() > 1 && suite.measure() == Measure::Speed {
+            lines.push(("geometric mean".into(), rows));
+        }
+        let table = table(&format!("`{suite}`"), suite.measure(), &lines, &run.engines);
+        tables.push(table + &failures(rows));
+    }
+    tables.join("\n")
 }
 
-pub fn time_cell(outcome: Option<&Outcome>) -> String {
+/// An engine's first column gives its version, so that a table can be quoted alone.
+fn table(title: &str, measure: Measure, lines: &[Line], engines: &[Column]) -> String {
+    let Some((subject, peers)) = engines.split_first() else { return String::new() };
+    let time = |engine: &Column| {
+        column(engine.to_string(), lines, engine, |row| Some(row.cost(engine)?.seconds), duration)
+    };
+    let speed = |peer: &Column| {
+        let speed = |row: &Row| row.speed(subject, peer);
+        column(format!("vs {peer}"), lines, peer, speed, |speed| format!("{speed:.2}x"))
+    };
+    let memory = |heading: String, engine: &Column| {
+        let megabytes = |row: &Row| Some(row.cost(engine)?.bytes as f64 / 1048576.0);
+        column(heading, lines, engine, megabytes, |size| format!("{size:.1}"))
+    };
+    let peak = |engine: &Column| memory(format!("{} MB", engine.name), engine);
+
+    let labels = lines.iter().map(|(label, _)| label.clone());
+    let mut columns = vec![once(title.into()).chain(labels).collect()];
+    let caption = match measure {
+        Measure::Speed => {
+            columns.push(time(subject));
+            columns.extend(peers.iter().map(speed).chain(engines.iter().map(peak)));
+            format!("CPU time, how many times as fast {} is, and peak memory", subject.name)
+        }
+        Measure::Pause => {
+            columns.extend(engines.iter().map(time).chain(engines.iter().map(peak)));
+            "The longest pause, and peak memory".into()
+        }
+        Measure::Shrinking => {
+            columns.extend(engines.iter().map(|engine| memory(engine.to_string(), engine)));
+            "Resident memory in MB, a second after the data is dropped".into()
+        }
+        Measure::Passing => {
+            columns.extend(engines.iter().map(time));
+            "CPU time of each script that passes".into()
+        }
+    };
+    format!("{caption}:\n\n{}", layout(&columns))
+}
+
+pub fn time_cell(outcome: &Outcome) -> String {
     match outcome {
-        Some(Outcome::Passed(cost)) => duration(cost.seconds),
-        Some(Outcome::Failed(_)) => "failed".into(),
-        None => MISSING.into(),
+        Outcome::Passed(cost) => duration(cost.seconds),
+        Outcome::Failed(_) => "failed".into(),
     }
 }
 
@@ -46,31 +84,27 @@ fn duration(seconds: f64) -> String {
     if seconds < 0.1 { format!("{:.2} ms", seconds * 1000.0) } else { format!("{seconds:.2} s") }
 }
 
-fn time_column(rows: &[Row], engine: &Column) -> Vec<String> {
-    let mut cells =
-        column(engine.name.clone(), rows, |row| Some(row.cost(engine)?.seconds), duration);
-    for (cell, row) in cells[1..].iter_mut().zip(rows) {
-        *cell = time_cell(row.outcomes.get(&engine.name));
-    }
-    cells
-}
-
-/// A heading, a cell for each row, and their mean.
+/// A heading, and a cell for each line.
 fn column(
     heading: String,
-    rows: &[Row],
+    lines: &[Line],
+    engine: &Column,
     figure: impl Fn(&Row) -> Option<f64>,
     show: impl Fn(f64) -> String,
 ) -> Vec<String> {
-    let mean = mean(rows, &figure).map(|(mean, note)| show(mean) + &note);
-    let cells = rows.iter().map(|row| figure(row).map(&show)).chain([mean]);
-    once(heading).chain(cells.map(|cell| cell.unwrap_or(MISSING.into()))).collect()
+    let failed = |row: &Row| matches!(row.outcomes.get(&engine.name), Some(Outcome::Failed(_)));
+    let cell = |(_, rows): &Line| match mean(rows, &figure) {
+        Some((mean, note)) => show(mean) + &note,
+        None if rows.iter().all(failed) => "failed".into(),
+        None => MISSING.into(),
+    };
+    once(heading).chain(lines.iter().map(cell)).collect()
 }
 
-fn layout(columns: &[Vec<String>], lines: usize) -> String {
-    let mut text = vec![String::from("|"); lines + 1];
+fn layout(columns: &[Vec<String>]) -> String {
+    let mut text = vec![String::from("|"); columns[0].len() + 1];
     for (index, cells) in columns.iter().enumerate() {
-        let width = cells[..lines].iter().map(String::len).fold(3, usize::max);
+        let width = cells.iter().map(String::len).fold(3, usize::max);
         let rule = "-".repeat(width - 1) + if index == 0 { "-" } else { ":" };
         for (line, cell) in text.iter_mut().zip([&cells[0], &rule].into_iter().chain(&cells[1..])) {
             *line += &match index {

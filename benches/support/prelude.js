@@ -17,7 +17,8 @@ function load(path, standIns) {
       if (part === "..") parts.pop();
       else if (part !== ".") parts.push(part);
     });
-    return load(parts.join("/"), standIns);
+    var target = parts.join("/");
+    return load(target in modules ? target : target + ".js", standIns);
   });
   return module.exports;
 }

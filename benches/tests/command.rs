@@ -17,21 +17,26 @@ impl Bench {
         if root.exists() {
             fs::remove_dir_all(&root).unwrap();
         }
-        fs::create_dir_all(root.join("programs/calls")).unwrap();
+        fs::create_dir_all(&root).unwrap();
         Self(root)
     }
 
     /// Adds a program that should print 42.
     fn program(&self, name: &str, script: &str) {
-        let path = self.0.join("programs/calls").join(name);
-        fs::write(path.with_extension("js"), script).unwrap();
-        fs::write(path.with_extension("out"), "42\n").unwrap();
+        self.write(&format!("programs/calls/{name}.js"), script);
+        self.write(&format!("programs/calls/{name}.out"), "42\n");
+    }
+
+    fn write(&self, file: &str, text: &str) {
+        let path = self.0.join(file);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
     }
 
     /// Saves a run of two programs, given the seconds that cairn took on each.
     fn saved_run(&self, file: &str, seconds: [f64; 2]) {
         let row = |name: &str, seconds: f64| {
-            let outcome = json!({ "passed": { "seconds": seconds, "peak_bytes": 1 << 20 } });
+            let outcome = json!({ "passed": { "seconds": seconds, "bytes": 1 << 20 } });
             json!({ "suite": "calls", "name": name, "checksum": 1, "outcomes": { "cairn": outcome } })
         };
         let run = json!({
@@ -47,8 +52,13 @@ impl Bench {
 
     /// Whether the command succeeded, and its table without the padding.
     fn run(&self, arguments: &str) -> (bool, String) {
+        self.run_suite("calls", arguments)
+    }
+
+    fn run_suite(&self, suite: &str, arguments: &str) -> (bool, String) {
         let output = Command::new(env!("CARGO_BIN_EXE_cairn-bench"))
-            .args("--cache . --assembled --cairn /bin/sh --suite calls".split(' '))
+            .args("--cache . --assembled --cairn /bin/sh --suite".split(' '))
+            .arg(suite)
             .args(arguments.split(' '))
             .current_dir(&self.0)
             .output()
@@ -84,8 +94,9 @@ fn a_comparison_gives_each_ratio_and_their_geometric_mean() {
 
     let (passed, table) = bench.run("--compare before.json after.json --chart chart.svg");
     assert!(passed);
-    assert!(table.contains("| second | 1.00 s | 8.00 s | 8.00x |"), "{table}");
-    assert!(table.contains("| geometric mean | 1.00 s | 4.00 s | 4.00x |"), "{table}");
+    assert!(table.contains("| second | 1.00 s | 8.00x |"), "{table}");
+    assert!(table.contains("| geometric mean | 1.00 s | 4.00x |"), "{table}");
+    assert!(table.contains("| `calls` | after 1 | vs before 1 |"), "{table}");
     assert!(bench.read("chart.svg").contains(">0.25<"));
 }
 
@@ -103,4 +114,57 @@ fn saved_peers_count_only_on_unchanged_programs() {
     let run: Value = serde_json::from_str(&bench.read("run.json")).unwrap();
     let has_peer = |row: usize| run["rows"][row]["outcomes"].get("qjs").is_some();
     assert_eq!([has_peer(0), has_peer(1)], [false, true]);
+}
+
+#[test]
+fn engines_take_turns_at_every_start() {
+    let bench = Bench::new("turns");
+    // The shell reads the start-up's `-e '1 + 1'` as a flag and the name of a script.
+    bench.write("1 + 1", "readlink /proc/$$/exe >> starts");
+    let arguments = "--engine cairn,earlier --earlier other-shell";
+    fs::copy("/bin/sh", bench.0.join("other-shell")).unwrap();
+
+    let (passed, table) = bench.run_suite("start-up", arguments);
+    assert!(passed && table.contains("vs earlier other-shell"), "{table}");
+    let starts = bench.read("starts");
+    let is_earlier: Vec<_> = starts.lines().map(|path| path.ends_with("other-shell")).collect();
+    assert!(is_earlier.len() > 200 && is_earlier.chunks(2).all(|pair| pair == [false, true]));
+}
+
+#[test]
+fn a_pause_is_the_gap_that_the_script_saw() {
+    let bench = Bench::new("pauses");
+    bench.write("programs/pauses/reports.js", "echo 'longest gap: 12.5 ms'; echo ok");
+    bench.write("programs/pauses/silent.js", "echo ok");
+
+    let (passed, table) = bench.run_suite("pauses", "--engine cairn");
+    assert!(!passed && table.contains("| reports | 12.50 ms |"), "{table}");
+    assert!(table.contains("failed silent: it printed no longest gap"), "{table}");
+}
+
+#[test]
+fn shrinking_reads_what_is_resident_after_the_drop() {
+    let bench = Bench::new("shrinking");
+    let grow = "big=$(head -c 20000000 /dev/zero | tr '\\0' x); echo dropped";
+    bench.write("programs/shrinking/a-keeps.js", &format!("{grow}; sleep 3; echo ok"));
+    bench.write("programs/shrinking/b-frees.js", &format!("{grow}; exec sh -c 'sleep 3; echo ok'"));
+    bench.write("programs/shrinking/c-ends.js", "echo dropped; echo ok");
+
+    let (_, table) = bench.run_suite("shrinking", "--engine cairn --save run.json");
+    assert!(table.contains("failed c-ends: it was not running"), "{table}");
+    let run: Value = serde_json::from_str(&bench.read("run.json")).unwrap();
+    let bytes = |row: usize| run["rows"][row]["outcomes"]["cairn"]["passed"]["bytes"].as_u64();
+    assert!(bytes(0).unwrap() > 20_000_000 && bytes(1).unwrap() < 10_000_000, "{table}");
+}
+
+#[test]
+fn supplied_cliffs_must_print_their_output() {
+    let bench = Bench::new("cliffs");
+    for (name, script) in [("right", "echo 1; echo ok"), ("wrong", "echo 2; echo ok")] {
+        bench.write(&format!("mine/{name}.js"), script);
+        bench.write(&format!("mine/{name}.out"), "1\nok\n");
+    }
+    let (passed, table) = bench.run_suite("cliffs", "--engine cairn --cliffs mine");
+    assert!(!passed && table.contains("| wrong | failed |"), "{table}");
+    assert!(bench.run_suite("cliffs", "--engine cairn --cliffs mine right").0);
 }

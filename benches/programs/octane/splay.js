@@ -1,3 +1,4 @@
+// support: octane.js
 // script: benchmark-octane/lib/octane/base.js
 // script: benchmark-octane/lib/octane/splay.js
 runOctane([150]);

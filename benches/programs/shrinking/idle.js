@@ -1,0 +1,3 @@
+// Drops about 300 MB, and waits for a timer.
+// support: heap.js
+goIdle(dropRecords(300));

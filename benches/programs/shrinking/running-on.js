@@ -1,0 +1,3 @@
+// Drops about 300 MB, and goes on allocating.
+// support: heap.js
+runOn(dropRecords(300));
