@@ -56,7 +56,8 @@ impl Slot {
 pub unsafe fn trace_dirty_ranges(ranges: Vec<Range<usize>>, tracer: &mut Tracer) {
     for range in ranges {
         // SAFETY: each address was that of a slot in old storage. Only a major collection frees that, and only if it
-        // was dead before the store. Where element storage reuses a slot for its own bookkeeping, the word decodes as a double.
+        // was dead before the store. Where element storage has reused a slot for its room word, that decodes as a
+        // double.
         unsafe { std::slice::from_raw_parts(range.start as *const Value, range.len() / 8) }
             .trace(tracer);
     }

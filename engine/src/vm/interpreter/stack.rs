@@ -1,6 +1,7 @@
 //! The value stack and the frame stack.
 //!
-//! Every word of the value stack is a valid value, even if it is stale, and every frame's registers lie within it.
+//! Every word of the value stack is a valid value, even if it is stale, and every frame's registers lie within the
+//! stack.
 //!
 //! A frame starts at least two values above the one before. So a value stack of a given length can hold only so many
 //! frames, and the frame stack is always kept that large: a call need check only the value stack for room.

@@ -67,8 +67,9 @@ impl<T> std::ops::Deref for Operands<T> {
 
 /// What a handler of the instruction `T` works with.
 ///
-/// Its methods check nothing. The verifier has proved that the instruction's registers lie in the frame and that its
-/// jumps land on instructions, and the compiler is trusted to keep scopes and iterator records where the operands say.
+/// Its methods check nothing, and trust the compiler: that the instruction's registers lie in the frame, that its jumps
+/// land on instructions, and that scopes and iterator records are where the operands say. In a debug build the verifier
+/// checks the first two.
 struct Machine<'a, T> {
     vm: &'a mut Vm,
     pc: Pc,

@@ -66,8 +66,8 @@ impl Vm {
         Ok(object.is_array())
     }
 
-    /// An index, from `index` on, such that `object` neither has nor inherits any after `index` up to that one. It is the
-    /// last such index, if that is quick to find.
+    /// Lets a loop over an array skip holes. Gives an index, no less than `index`, such that `object` neither has nor
+    /// inherits an element after `index` up to and including it. That is the gap's last hole, if it is quick to find.
     pub fn end_of_holes(&mut self, object: Object, index: usize) -> JsResult<usize> {
         if !object.is_array()
             || object.shape().family() != Family::Array
