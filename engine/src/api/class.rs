@@ -2,11 +2,11 @@
 
 use super::arguments::Window;
 use super::function::{HOST_FUNCTION, Owned, run_body};
-use super::raw::{self, Attributes, Call, Descriptor, Native, Payload, Record, Role, State, Trace};
+use super::raw::{self, Attributes, Call, Descriptor, Native, Payload, Record, Role, Trace};
 use super::{Context, Error, FromArgs, FromJs, Function, IntoJs, Object, Result, Value};
+use crate::heap::MapField;
 use std::any::{TypeId, type_name};
 use std::cell::{Ref, RefCell, RefMut};
-use std::collections::HashMap;
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Deref;
@@ -140,8 +140,8 @@ impl<T: Send + 'static> Class<T> {
             let key = cx.vm().key(&key);
             cx.attempt(|vm| vm.define(prototype, key, &descriptor))?;
         }
-        let (prototype, realm) = (prototype.raw(cx)?, cx.vm().realm().index);
-        cx.vm().state::<Prototypes>().0.insert((TypeId::of::<T>(), realm), prototype);
+        let prototype = prototype.raw(cx)?;
+        Prototypes::of(cx).0.insert(cx.vm(), TypeId::of::<T>(), prototype);
         Ok(constructor)
     }
 
@@ -176,16 +176,20 @@ impl<T> fmt::Debug for Class<T> {
     }
 }
 
-/// The prototype of each class, by its type and the index of its realm.
+/// The prototype of each of a realm's classes.
 #[derive(Default, Trace)]
 #[trace(name = "HostPrototypes")]
-struct Prototypes(HashMap<(TypeId, usize), raw::Object>);
+struct Prototypes(MapField<TypeId, raw::Object>);
 
-impl State for Prototypes {}
+impl Prototypes {
+    fn of(cx: &mut Context) -> Record<Prototypes> {
+        static KEY: u8 = 0;
+        cx.vm().realm_state(&KEY)
+    }
+}
 
 fn prototype_of<T: 'static>(cx: &mut Context) -> Result<raw::Object> {
-    let realm = cx.vm().realm().index;
-    let prototype = cx.vm().state::<Prototypes>().0.get(&(TypeId::of::<T>(), realm)).copied();
+    let prototype = Prototypes::of(cx).0.borrow().get(&TypeId::of::<T>()).copied();
     prototype.ok_or_else(|| {
         Error::type_error(format!("No class has been built for {} in this realm", type_name::<T>()))
     })

@@ -138,7 +138,10 @@ impl Context {
         self.enter(|cx, _| {
             let module = module.module(cx.vm());
             let _alive = cx.root(module.internal());
-            let namespace = cx.attempt(|vm| module.link(vm).and_then(|()| module.namespace(vm)))?;
+            if cx.attempt(|vm| module.link(vm))?.is_some() {
+                return Err(Error::Pending);
+            }
+            let namespace = cx.attempt(|vm| module.namespace(vm))?;
             Ok(Object(cx.root(namespace)))
         })
     }

@@ -1,10 +1,13 @@
 //! The way into an engine, and what happens each time the host takes it.
 
-use super::future::Futures;
-use super::raw::{self, JsResult, State, Termination, Thrown, Trace, Vm};
+use super::future::{self, Futures};
+use super::raw::{self, JsResult, Record, State, Termination, Thrown, Trace, Vm};
 use super::roots::Roots;
 use super::run::{Run, Stage};
-use super::{CancelHandle, Error, Exception, FromJs, IntoJs, ModuleLoader, Object, Result, Value};
+use super::{
+    CallSite, CancelHandle, Error, Exception, FromJs, IntoJs, ModuleLoader, Object, Result, Value,
+};
+use crate::module::Module;
 use futures_util::task::AtomicWaker;
 use std::any::Any;
 use std::fmt;
@@ -36,6 +39,11 @@ pub(super) struct Host {
     is_entered: bool,
     #[trace(plain)]
     pub time_limit: Option<Duration>,
+    #[trace(plain)]
+    pub deadline: Option<Instant>,
+    /// Where the last script that was stopped had got to.
+    #[trace(plain)]
+    pub stopped_frames: Vec<CallSite>,
     /// A panic of the host's, on its way through the frames as a termination.
     #[trace(plain)]
     panic: Option<Box<dyn Any + Send>>,
@@ -143,6 +151,12 @@ impl Context {
         self.host().time_limit = limit;
     }
 
+    /// Sets a time by which all operations must have ended, until it is changed. Unlike the time limit, it runs on while a
+    /// run is paused or waits for a future. Passing it gives [`Error::Timeout`].
+    pub fn set_deadline(&mut self, deadline: Option<Instant>) {
+        self.host().deadline = deadline;
+    }
+
     /// A way for another thread to stop this engine's scripts.
     pub fn cancel_handle(&self) -> CancelHandle {
         let (flag, waker) = (&self.0[0].stop.cancel, &self.shared_host().on_cancel);
@@ -178,7 +192,7 @@ impl Context {
     }
 
     #[allow(unsafe_code)]
-    fn shared_host(&self) -> &Host {
+    pub(super) fn shared_host(&self) -> &Host {
         // SAFETY: as above.
         unsafe { &*std::ptr::from_ref(&*self.0[0].host).cast() }
     }
@@ -195,7 +209,7 @@ impl Context {
             return self.attempt(|vm| vm.nest(|vm| work(Context::of(vm), false))).flatten();
         }
         let deadline = host.time_limit.and_then(|limit| Instant::now().checked_add(limit));
-        self.vm().set_deadline(deadline);
+        self.limit_time(deadline);
         let entered = Entered(self);
         let result = work(entered.0, true);
         let vm = entered.0.vm();
@@ -203,6 +217,14 @@ impl Context {
             entered.0.report_rejections();
         }
         result
+    }
+
+    /// Has the operation end at `end`, or at the host's deadline if that is sooner.
+    #[inline]
+    pub(super) fn limit_time(&mut self, end: Option<Instant>) {
+        let sooner =
+            self.host().deadline.map(|deadline| end.map_or(deadline, |end| end.min(deadline)));
+        self.vm().set_deadline(sooner.or(end));
     }
 
     /// An operation that may run scripts: `work`, then the jobs, then the conversion of its result.
@@ -296,24 +318,35 @@ impl Context {
             Termination::Fuel => Error::OutOfFuel,
             Termination::Cancelled => Error::Cancelled,
         };
-        if let Some(run) = &mut self.host().run {
-            run.stage = Stage::Stopped(limit.clone());
-        }
         // The next operation may start with a nested run, which would have to keep all the garbage that is there now.
         if self.vm().has_limit() {
             self.vm().request_major();
         }
         let panic = self.host().panic.take();
-        self.forget_work();
+        // A termination stays pending while it has outer runs to end. Each of those adds the realms of its frames.
+        let vm = self.vm();
+        if vm.termination().is_none() {
+            let interruption = vm.take_interruption();
+            let frames = interruption.sites.iter().map(|site| CallSite::read(vm, site)).collect();
+            self.host().stopped_frames = frames;
+            self.forget_work(&interruption.realms, limit.clone());
+        }
         panic.map_or(limit, |panic| resume_unwind(panic))
     }
 
-    /// Drops all that a stopped script has left to be done later.
-    pub(super) fn forget_work(&mut self) {
-        self.vm().clear_jobs();
-        crate::builtins::atomics::forget_async_waiters(self.vm());
-        self.vm().rejections.clear();
-        drop(self.host().futures.take());
+    /// Drops all that the `stopped` realms have left to be done later. A run that they are part of will fail with `reason`.
+    pub(super) fn forget_work(&mut self, stopped: &[Record<raw::Realm>], reason: Error) {
+        let vm = self.vm();
+        let survivors = vm.drop_jobs_of(stopped);
+        crate::builtins::atomics::forget_async_waiters(vm, &survivors);
+        stopped.iter().for_each(|&realm| vm.in_realm(realm, Module::abandon_loading));
+        let has_frames = vm.realms_of_frames(0).iter().any(|realm| stopped.contains(realm));
+        if let Some(run) = &mut self.host().run
+            && (has_frames || stopped.iter().any(|realm| realm.internal() == run.realm.raw))
+        {
+            run.stage = Stage::Stopped(reason);
+        }
+        future::retain(self, &survivors);
     }
 
     /// Runs the host's code for the engine. An error is thrown, and a panic ends the run, to go on where that began.

@@ -1,14 +1,16 @@
 //! Async host functions, and runs as futures. Nothing here knows an executor: the engine polls the host's futures from
 //! its own.
 
+use super::alarm::Alarm;
 use super::arguments::Window;
 use super::function::HOST_FUNCTION;
-use super::raw::{self, Record, Trace, Vm};
+use super::raw::{self, Record, Survivors, Trace, Vm};
 use super::run::{Ending, Stage};
 use super::{
-    Context, Engine, Error, FromArgs, FromJs, Function, IntoArgs, IntoJs, Progress, Promise, Realm,
-    Resolver, Result, Script, Value,
+    CompileOptions, Context, Engine, Error, FromArgs, FromJs, Function, IntoArgs, IntoJs, Object,
+    Progress, Promise, Realm, Resolver, Result, Script, Value,
 };
+use crate::module::{Format, Loaded, Module};
 use futures_util::stream::{FuturesUnordered, StreamExt};
 use std::pin::Pin;
 use std::task::{self, Poll};
@@ -16,8 +18,22 @@ use std::task::{self, Poll};
 /// The fuel after which a run lets its executor's other tasks have a turn: about a millisecond's worth.
 const TURN: u64 = 50_000;
 
-pub(super) type Futures = FuturesUnordered<Pin<Box<dyn Future<Output = Settlement> + Send>>>;
+pub(super) type Futures = FuturesUnordered<PendingCall>;
 type Convert = Box<dyn FnOnce(&mut Context) -> Result<Value> + Send>;
+
+/// The future of an async host function, and the realm that is waiting for it.
+pub(super) struct PendingCall {
+    future: Pin<Box<dyn Future<Output = Settlement> + Send>>,
+    caller: Value,
+}
+
+impl Future for PendingCall {
+    type Output = Settlement;
+
+    fn poll(mut self: Pin<&mut Self>, task: &mut task::Context<'_>) -> Poll<Settlement> {
+        self.future.as_mut().poll(task)
+    }
+}
 
 /// What a host function's future has given, on its way to the script.
 pub(super) struct Settlement {
@@ -25,6 +41,8 @@ pub(super) struct Settlement {
     realm: Realm,
     /// `None` if the frames are waiting.
     resolver: Option<Resolver>,
+    /// The calls that led to the host function, for an error that is made when they have returned.
+    backtrace: Value,
     _weight: Value,
 }
 
@@ -44,7 +62,10 @@ impl Settlement {
             let outcome = (self.convert)(cx).and_then(|value| cx.unroot(&value).map(|_| value));
             match (self.resolver, outcome) {
                 (Some(resolver), Ok(value)) => return resolver.resolve(cx, value),
-                (Some(resolver), Err(error)) => return resolver.reject(cx, error),
+                (Some(resolver), Err(error)) => {
+                    let error = error.with_backtrace(cx, &self.backtrace);
+                    return resolver.reject(cx, error);
+                }
                 (None, Ok(value)) => cx.run_state().stage = Stage::Frames(Ok(value)),
                 (None, Err(error)) => {
                     let thrown = error.throw(cx);
@@ -57,18 +78,68 @@ impl Settlement {
     }
 }
 
-fn spawn<R: IntoJs + Send + 'static>(
+impl Error {
+    /// Makes the object for an error that has none yet, as though it were thrown where `backtrace` was captured.
+    fn with_backtrace(self, cx: &mut Context, backtrace: &Value) -> Error {
+        let is_new = match &self {
+            Error::Exception(exception) => exception.value().is_none(),
+            other => matches!(other, Error::Conversion(_)),
+        };
+        if !is_new {
+            return self;
+        }
+        let thrown = self.throw(cx);
+        let vm = cx.vm();
+        let thrown = match vm.catch(thrown).map(raw::Value::as_object) {
+            Ok(Some(error)) => {
+                vm.set_stack(error, backtrace.raw);
+                vm.throw(error)
+            }
+            _ => thrown,
+        };
+        cx.failure(thrown)
+    }
+}
+
+/// Starts the future of the running host function.
+fn spawn_call<R: IntoJs + Send + 'static>(
     cx: &mut Context,
     future: impl Future<Output = Result<R>> + Send + 'static,
     resolver: Option<Resolver>,
 ) {
-    let realm = Realm::current(cx);
+    // Several realms may have been given the same function, so its own realm does not tell whose call this is.
+    let vm = cx.vm();
+    let caller = vm.call_sites().find_map(|site| site.code()).map_or(vm.realm(), |code| code.realm);
+    spawn(cx, caller, future, resolver, |result, cx| result?.into_js(cx));
+}
+
+/// `convert` makes the result from what `future` gives, in the current realm. Stopping `caller` drops them both.
+pub(super) fn spawn<T: Send + 'static>(
+    cx: &mut Context,
+    caller: Record<raw::Realm>,
+    future: impl Future<Output = T> + Send + 'static,
+    resolver: Option<Resolver>,
+    convert: impl FnOnce(T, &mut Context) -> Result<Value> + Send + 'static,
+) {
+    let (realm, caller) = (Realm::current(cx), cx.root(caller.internal()));
     let weight = Weight(2 * size_of_val(&future) + 4 * size_of::<Settlement>());
     let _weight = cx.create(|vm| Record::new(vm, weight).internal());
-    cx.host().futures.get_or_insert_default().push(Box::pin(async move {
+    let backtrace = cx.create(|vm| vm.capture_backtrace(None));
+    let future = Box::pin(async move {
         let outcome = future.await;
-        Settlement { convert: Box::new(|cx| outcome?.into_js(cx)), realm, resolver, _weight }
-    }));
+        let convert = Box::new(|cx: &mut Context| convert(outcome, cx));
+        Settlement { convert, realm, resolver, backtrace, _weight }
+    });
+    cx.host().futures.get_or_insert_default().push(PendingCall { future, caller });
+}
+
+/// Drops the futures of the realms that have been stopped.
+pub(super) fn retain(cx: &mut Context, survivors: &Survivors) {
+    let Some(futures) = cx.host().futures.take() else { return };
+    let survives = |call: &PendingCall| {
+        Record::from_internal(call.caller.raw).is_some_and(|realm| survivors.have_realm(realm))
+    };
+    cx.host().futures = Some(futures.into_iter().filter(survives).collect());
 }
 
 pub(super) fn poll_next(
@@ -112,7 +183,7 @@ impl Function {
         Function::from_body(cx, &HOST_FUNCTION, name, A::COUNT, move |cx, call| {
             let (promise, resolver) = Promise::new(cx);
             match A::read(cx, Window(call), 0).map(|arguments| body(cx, arguments)) {
-                Ok(future) => spawn(cx, future, Some(resolver)),
+                Ok(future) => spawn_call(cx, future, Some(resolver)),
                 Err(error) => resolver.reject(cx, error)?,
             }
             cx.unroot(&promise)
@@ -159,7 +230,7 @@ impl Function {
             let pause = vm.pause();
             if vm.is_pausing() {
                 let cx = Context::of(vm);
-                spawn(cx, future, None);
+                spawn_call(cx, future, None);
                 cx.run_state().stage = Stage::Blocked;
             }
             Err::<raw::Value, _>(pause)
@@ -188,11 +259,42 @@ impl Promise {
 }
 
 impl Engine {
-    /// Like [`eval`](Context::eval), but async host functions can wait, and a promise that results is awaited. See
-    /// [`finish`](Self::finish).
+    /// Like [`eval`](Context::eval), but async host functions can wait, the source may `await` at its top level, and a
+    /// promise that results is awaited. See [`finish`](Self::finish).
     pub async fn eval_async<T: FromJs>(&mut self, source: &str) -> Result<T> {
-        let script = self.compile("<eval>", source)?;
-        self.run_async(&script).await
+        let awaiting = CompileOptions::script().top_level_await(true);
+        let script = match self.compile_with("<eval>", source, &awaiting) {
+            // It may use `await` as a name.
+            Err(error @ Error::Exception(_)) => self.compile("<eval>", source).map_err(|_| error),
+            compiled => compiled,
+        };
+        self.run_async(&script?).await
+    }
+
+    /// Like [`import`](Context::import), in the way of [`eval_async`](Self::eval_async).
+    pub async fn import_async(&mut self, specifier: &str) -> Result<Object> {
+        loop {
+            let found = self.enter(|cx, _| {
+                Ok(match cx.attempt(|vm| Module::find(vm, specifier, "", Format::JavaScript))? {
+                    Loaded::Later(promise) => Err(Promise(Object(cx.root(promise)))),
+                    Loaded::Now(module) => {
+                        let handle = cx.root(module.internal());
+                        let call = cx.attempt(|vm| super::script::evaluation(vm, module))?;
+                        cx.begin_entry(call)?;
+                        Ok(handle)
+                    }
+                })
+            })?;
+            match found {
+                Err(loading) => loading.wait::<()>(self).await?,
+                Ok(module) => {
+                    self.finish::<()>().await?;
+                    let module = Record::<Module>::from_internal(module.raw).expect("it is one");
+                    let namespace = self.attempt(|vm| module.namespace(vm))?;
+                    return Ok(Object(self.root(namespace)));
+                }
+            }
+        }
     }
 
     /// Like [`run`](Context::run), in the way of [`eval_async`](Self::eval_async). It waits for a module to finish.
@@ -211,9 +313,9 @@ impl Engine {
     /// tasks a turn now and then. Dropping the future [abandons](Self::abandon) the run.
     ///
     /// It fails with [`Error::Pending`] if the result is a promise that no job or future is left to settle. Time spent
-    /// waiting does not count toward the time limit.
+    /// waiting does not count toward the time limit, but it does toward the [deadline](Context::set_deadline).
     pub async fn finish<T: FromJs>(&mut self) -> Result<T> {
-        let ending = Ending(self);
+        let (ending, mut alarm) = (Ending(self), None::<Alarm>);
         let poll = |task: &mut task::Context<'_>| {
             ending.0.host().on_cancel.register(task.waker());
             match ending.0.resume_with(TURN, task.waker())? {
@@ -221,7 +323,14 @@ impl Engine {
                 Progress::Waiting if !is_any_pending(ending.0) => {
                     return Poll::Ready(Err(Error::Pending));
                 }
-                Progress::Waiting => {}
+                Progress::Waiting => {
+                    let host = ending.0.host();
+                    if host.deadline != alarm.as_ref().map(Alarm::time) {
+                        let set =
+                            host.deadline.map(|time| Alarm::new(time, host.on_cancel.clone()));
+                        alarm = set.transpose()?;
+                    }
+                }
                 Progress::Paused => task.waker().wake_by_ref(),
             }
             Poll::Pending

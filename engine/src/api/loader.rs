@@ -1,8 +1,12 @@
 //! Where modules come from.
 
+use super::future::spawn;
 use super::raw::{JsResult, Vm};
-use super::{Context, Error, Function, JsString, Object, Result, Script, Value};
-use crate::module::{self, Contents, Format, Module};
+use super::{Context, Error, Function, JsString, Object, Promise, Result, Script, Value};
+use crate::module::{self, Contents, Format, Loaded, Module};
+use std::fmt;
+use std::pin::Pin;
+use std::sync::{Arc, Mutex};
 
 /// Finds the modules that scripts import. See [`Builder::module_loader`](super::Builder::module_loader).
 ///
@@ -15,7 +19,7 @@ pub trait ModuleLoader: Send + 'static {
         Ok(specifier.into())
     }
 
-    /// The module of a name that [`resolve`](Self::resolve) gave.
+    /// The module of a name that [`resolve`](Self::resolve) gave. [`ModuleSource::later`] makes it asynchronous.
     fn load(&self, cx: &mut Context, name: &str) -> Result<ModuleSource>;
 
     /// The same, for an import `with { type }`. `kind` is `json`, `json5`, `text` or `bytes`. By default, JSON comes from
@@ -55,9 +59,69 @@ pub enum ModuleSource {
         /// that asks for a name beyond `names`, and should throw if there is no such export.
         run: Function,
     },
+    /// See [`ModuleSource::later`].
+    #[doc(hidden)]
+    Later(SourceFuture),
+}
+
+type BoxedSource = Pin<Box<dyn Future<Output = Result<ModuleSource>> + Send>>;
+
+/// The first clone to be loaded takes the future.
+#[derive(Clone)]
+pub struct SourceFuture(Arc<Mutex<Option<BoxedSource>>>);
+
+impl fmt::Debug for SourceFuture {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("..")
+    }
 }
 
 impl ModuleSource {
+    /// What a [`ModuleLoader`] gives for a module that takes time to get. The engine polls `source` as it does the future
+    /// of an [async function](Function::new_async), together with those of the other imports, while other jobs go on.
+    ///
+    /// ```
+    /// # use cairn::{Context, Engine, ModuleLoader, ModuleSource, Result};
+    /// struct Remote;
+    ///
+    /// impl ModuleLoader for Remote {
+    ///     fn load(&self, _: &mut Context, _name: &str) -> Result<ModuleSource> {
+    ///         Ok(ModuleSource::later(async { Ok(ModuleSource::Text("export default 42".into())) }))
+    ///     }
+    /// }
+    /// # #[tokio::main(flavor = "current_thread")]
+    /// # async fn main() -> Result<()> {
+    /// let mut engine = Engine::builder().module_loader(Remote).build();
+    /// assert_eq!(engine.eval_async::<i32>("(await import('answer')).default").await?, 42);
+    /// # Ok(())
+    /// # }
+    /// ```
+    pub fn later(
+        source: impl Future<Output = Result<ModuleSource>> + Send + 'static,
+    ) -> ModuleSource {
+        ModuleSource::Later(SourceFuture(Arc::new(Mutex::new(Some(Box::pin(source))))))
+    }
+
+    fn load(self, cx: &mut Context, name: &str, format: Format) -> Result<Loaded<Contents>> {
+        let future = match &self {
+            ModuleSource::Later(future) => future.0.lock().ok().and_then(|mut it| it.take()),
+            _ => None,
+        };
+        let Some(future) = future else { return self.contents(cx, name, format).map(Loaded::Now) };
+        let ((promise, resolver), name) = (Promise::new(cx), name.to_owned());
+        let caller = cx.vm().realm();
+        spawn(cx, caller, future, Some(resolver), move |source: Result<ModuleSource>, cx| {
+            Module::end_loading(cx.vm(), &name, format);
+            let contents = source?.contents(cx, &name, format)?;
+            Module::define(cx.vm(), &name, format, contents);
+            Ok(Value::UNDEFINED)
+        });
+        // An import fails with the first of its loads that fails, and looks at no other.
+        let promise = promise.instance(cx)?;
+        promise.get_mut(cx.vm()).is_handled = true;
+        Ok(Loaded::Later(promise))
+    }
+
     fn contents(self, cx: &mut Context, name: &str, format: Format) -> Result<Contents> {
         let mut exports = Vec::new();
         match (self, format) {
@@ -73,6 +137,10 @@ impl ModuleSource {
                 let run = cx.unroot(&run)?;
                 let keys = names.iter().map(|name| cx.vm().key(name)).collect();
                 return Ok(Contents::Deferred(keys, run));
+            }
+            (ModuleSource::Later(_), _) => {
+                let rule = "only a loader can give a source for later, and only once";
+                return Err(Error::type_error(format!("Cannot load '{name}': {rule}")));
             }
             (ModuleSource::Value(value), _) => {
                 cx.unroot(&value)?;
@@ -144,6 +212,12 @@ impl Context {
             Ok(())
         })
     }
+
+    /// Has the next import of `name` in the current realm load and run it again. Returns whether there was such a module.
+    /// Those that have imported it keep the old one, until they are forgotten and imported again too.
+    pub fn forget_module(&mut self, name: &str) -> bool {
+        Module::forget(self.vm(), name)
+    }
 }
 
 /// Stands in where the host has set no loader.
@@ -177,7 +251,7 @@ pub(super) static HOST: module::Host = module::Host {
                 Some(kind) => loader.load_as(cx, name, kind),
                 None => loader.load(cx, name),
             };
-            source?.contents(cx, name, format)
+            source?.load(cx, name, format)
         })
     },
     describe: |vm, name, meta| {

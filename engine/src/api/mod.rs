@@ -4,6 +4,7 @@
 //! must be put in a handle before the next one.
 #![deny(unsafe_code)]
 
+mod alarm;
 mod arguments;
 mod buffer;
 mod builder;
@@ -30,6 +31,7 @@ mod preview;
 mod promise;
 mod property;
 mod realm;
+mod report;
 mod roots;
 mod run;
 mod script;

@@ -45,7 +45,7 @@ impl Promise {
         })
     }
 
-    fn instance(&self, cx: &mut Context) -> Result<Instance<raw::Promise>> {
+    pub(super) fn instance(&self, cx: &mut Context) -> Result<Instance<raw::Promise>> {
         Ok(cx.unroot(self)?.downcast().expect("the handle is a promise's"))
     }
 }

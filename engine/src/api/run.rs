@@ -24,6 +24,8 @@ pub enum Progress<T> {
 
 pub(super) struct Run {
     pub stage: Stage,
+    /// The realm of its function, or else the one that it was started in.
+    pub realm: Value,
     /// What its call returned.
     result: Option<Value>,
     /// What its slices have left of the time limit.
@@ -50,10 +52,15 @@ impl Context {
     pub fn start(&mut self, script: &Script) -> Result<()> {
         self.enter(|cx, _| {
             let call = cx.attempt(|vm| script.entry(vm))?;
-            let [callee, this, argument] = call.map(|value| cx.root(value));
-            let arguments = List::of(cx, argument)?;
-            cx.begin(Stage::Call(callee, this, arguments.into()), None)
+            cx.begin_entry(call)
         })
+    }
+
+    /// `call` is a callee, a receiver and two arguments.
+    pub(super) fn begin_entry(&mut self, call: [raw::Value; 4]) -> Result<()> {
+        let [callee, this, first, second] = call.map(|value| self.root(value));
+        let arguments = List::of(self, (first, second))?;
+        self.begin(Stage::Call(callee, this, arguments.into()), None)
     }
 
     /// Like [`start`](Self::start), for a call.
@@ -64,11 +71,14 @@ impl Context {
     }
 
     pub(super) fn begin(&mut self, stage: Stage, result: Option<Value>) -> Result<()> {
+        let callee =
+            if let Stage::Call(callee, ..) = &stage { callee.raw } else { raw::Value::NULL };
+        let realm = self.create(|vm| vm.own_realm(callee).unwrap_or(vm.realm()).internal());
         let host = self.host();
         if host.run.is_some() {
             return Err(Error::Busy);
         }
-        host.run = Some(Box::new(Run { stage, result, time_left: host.time_limit }));
+        host.run = Some(Box::new(Run { stage, realm, result, time_left: host.time_limit }));
         Ok(())
     }
 
@@ -80,7 +90,12 @@ impl Context {
     fn advance(&mut self, fuel: u64, waker: &Waker) -> Result<Progress<Value>> {
         let end = self.vm().fuel_used().saturating_add(fuel);
         loop {
-            self.attempt(Vm::check_stop)?;
+            if let Err(thrown) = self.vm().check_stop() {
+                // No frame is unwound, so the engine cannot tell whose run this is.
+                let realm = raw::Record::from_internal(self.run_state().realm.raw);
+                self.vm().note_idle_interruption(realm.expect("the handle is a realm's"));
+                return Err(self.failure(thrown));
+            }
             let fuel = end.saturating_sub(self.vm().fuel_used());
             let stage = std::mem::replace(&mut self.run_state().stage, Stage::Jobs);
             let has_paused = match stage {
@@ -175,7 +190,7 @@ impl Engine {
     /// when its script and the jobs have run, and, if its result is a promise, that has settled. An error ends it too.
     ///
     /// Between two calls the engine may move to another thread, and be used for anything else. Such operations run no
-    /// jobs, and a limit that one of them passes ends the run. The time limit counts the run's slices together.
+    /// jobs, and a limit that one of them passes in the run's realm ends the run. The time limit counts the run's slices together.
     ///
     /// A pause waits while Rust code is on the stack: until a built-in has returned, or a host function that calls back
     /// into a script. Fuel, time limits and cancelling do not wait.
@@ -194,11 +209,14 @@ impl Engine {
     }
 
     /// Ends the started run where it is, if there is one, as a limit would: no `finally` block runs, and if it was
-    /// paused, the jobs that are due are dropped.
+    /// paused, its realm's jobs and futures are dropped.
     pub fn abandon(&mut self) {
-        if self.host().run.take().is_some() && self.vm().depth() > 0 {
+        let Some(run) = self.host().run.take() else { return };
+        if self.vm().depth() > 0 {
             self.vm().abandon_frames();
-            self.forget_work();
+            let mut realms = self.vm().take_interruption().realms;
+            realms.extend(raw::Record::from_internal(run.realm.raw));
+            self.forget_work(&realms, Error::Cancelled);
         }
     }
 
@@ -211,7 +229,7 @@ impl Engine {
         let ending = Ending(self);
         let progress = ending.0.enter(|cx, _| {
             let deadline = time_left.and_then(|time| Instant::now().checked_add(time));
-            cx.vm().set_deadline(deadline);
+            cx.limit_time(deadline);
             let progress = cx.advance(fuel, waker)?;
             cx.run_state().time_left =
                 deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));

@@ -1,8 +1,8 @@
 //! Compiling and running scripts and modules.
 
-use super::raw::{self, JsResult, Program, Record, Vm};
-use super::{CompileOptions, Context, FromJs, Object, Promise, Result, Value};
-use crate::module::{Contents, Format, Module};
+use super::raw::{self, Helper, JsResult, Program, Record, Vm};
+use super::{CompileOptions, Context, Error, FromJs, Object, Promise, Result, Value};
+use crate::module::{Contents, Format, Loaded, Module};
 use std::fmt;
 use std::sync::Arc;
 
@@ -34,8 +34,8 @@ impl Script {
         Module::define(vm, self.name(), Format::JavaScript, Contents::Code(self.0.clone()))
     }
 
-    /// The call that runs it: a callee, a receiver and an argument.
-    pub(super) fn entry(&self, vm: &mut Vm) -> JsResult<[raw::Value; 3]> {
+    /// The call that runs it: a callee, a receiver and two arguments.
+    pub(super) fn entry(&self, vm: &mut Vm) -> JsResult<[raw::Value; 4]> {
         if self.is_module() {
             let module = self.module(vm);
             return evaluation(vm, module);
@@ -45,13 +45,15 @@ impl Script {
             vm.top_level_function(script).into(),
             script.realm.global.into(),
             raw::Value::UNDEFINED,
+            raw::Value::UNDEFINED,
         ])
     }
 }
 
-fn evaluation(vm: &mut Vm, module: Record<Module>) -> JsResult<[raw::Value; 3]> {
-    module.link(vm)?;
-    Ok([vm.hosted(raw::Helper::ModuleEvaluate).into(), raw::Value::UNDEFINED, module.internal()])
+pub(super) fn evaluation(vm: &mut Vm, module: Record<Module>) -> JsResult<[raw::Value; 4]> {
+    let waits = module.link(vm)?;
+    let helper = if waits.is_some() { Helper::ModuleEvaluateLater } else { Helper::ModuleEvaluate };
+    Ok([vm.hosted(helper).into(), raw::Value::UNDEFINED, module.internal(), waits.into()])
 }
 
 impl fmt::Debug for Script {
@@ -75,11 +77,14 @@ impl Context {
     }
 
     /// Imports a module through the [loader](super::ModuleLoader), and gives its namespace. It fails with
-    /// [`Error::Pending`](super::Error::Pending) if the module awaits something that the host has yet to provide.
+    /// [`Error::Pending`] if the module is still loading, or awaits something that the host has yet to provide:
+    /// [`Engine::import_async`](super::Engine::import_async) waits.
     pub fn import(&mut self, specifier: &str) -> Result<Object> {
         self.enter(|cx, is_outermost| {
-            let module = cx.attempt(|vm| Module::find(vm, specifier, "", Format::JavaScript))?;
-            cx.evaluate(module, is_outermost)
+            match cx.attempt(|vm| Module::find(vm, specifier, "", Format::JavaScript))? {
+                Loaded::Now(module) => cx.evaluate(module, is_outermost),
+                Loaded::Later(_) => Err(Error::Pending),
+            }
         })
     }
 
@@ -101,8 +106,8 @@ impl Context {
 
     fn start_script(&mut self, script: &Script) -> Result<Value> {
         let result = self.attempt(|vm| {
-            let [callee, this, argument] = script.entry(vm)?;
-            vm.call_from_host(callee, this, &[argument])
+            let [callee, this, arguments @ ..] = script.entry(vm)?;
+            vm.call_from_host(callee, this, &arguments)
         })?;
         Ok(self.root(result))
     }
@@ -110,8 +115,8 @@ impl Context {
     fn evaluate(&mut self, module: Record<Module>, may_run_jobs: bool) -> Result<Object> {
         let _alive = self.root(module.internal());
         let promise = self.attempt(|vm| {
-            let [callee, this, argument] = evaluation(vm, module)?;
-            vm.call_from_host(callee, this, &[argument])
+            let [callee, this, arguments @ ..] = evaluation(vm, module)?;
+            vm.call_from_host(callee, this, &arguments)
         })?;
         let promise = Promise::from_js(self.root(promise), self)?;
         if may_run_jobs {

@@ -218,6 +218,10 @@ impl<T: Trace> ListField<T> {
 }
 
 impl<K: Trace + Eq + std::hash::Hash, V: Trace, S: std::hash::BuildHasher> MapField<K, V, S> {
+    pub fn remove(&self, key: &K) -> Option<V> {
+        self.0.borrow_mut().remove(key)
+    }
+
     pub fn insert(&self, heap: &mut Heap, key: K, value: V) {
         key.trace(&mut Promoter(heap));
         value.trace(&mut Promoter(heap));

@@ -1,7 +1,7 @@
 //! `import()`, `import.meta`, and the steps that `module.js` takes.
 
 use super::evaluate::Task;
-use super::{Format, Host, Module, Registry};
+use super::{Format, Host, Loaded, Module, Registry};
 use crate::value::{Record, Value};
 use crate::vm::Helper;
 use crate::vm::{Call, Intrinsic, JsResult, Member, Native, Script, Vm, method};
@@ -16,6 +16,7 @@ pub static IMPORT_META: Intrinsic = Intrinsic::function(Native::new("$importMeta
 pub static INTRINSICS: &[Member] = &[
     method("$beginModuleEvaluation", 1, begin_evaluation),
     method("$beginModuleRelease", 1, begin_release),
+    method("$linkModule", 1, |vm, call| Ok(argument::<Module>(vm, call).link(vm)?.into())),
     method("$loadModule", 3, load),
     method("$moduleBodyReturned", 1, |vm, call| {
         step(vm, |vm, task| task.returned(vm, vm.arg(call, 0)))
@@ -42,7 +43,7 @@ fn import_meta(vm: &mut Vm, call: Call) -> JsResult<Value> {
     Ok(meta.into())
 }
 
-/// `(script, specifier, type)` gives a linked module.
+/// `(script, specifier, type)` gives the module, or the promise that it is waiting for.
 fn load(vm: &mut Vm, call: Call) -> JsResult<Value> {
     // Code made from a string imports as the code that made it does.
     let outer = |script: &Record<Script>| script.eval_origin?.0.script();
@@ -56,9 +57,10 @@ fn load(vm: &mut Vm, call: Call) -> JsResult<Value> {
         }
         None => Format::JavaScript,
     };
-    let module = Module::find(vm, &specifier, &script.tables().source().name, format)?;
-    module.link(vm)?;
-    Ok(module.internal())
+    Ok(match Module::find(vm, &specifier, &script.tables().source().name, format)? {
+        Loaded::Now(module) => module.internal(),
+        Loaded::Later(promise) => promise.into(),
+    })
 }
 
 /// Starts a task for the calling frame. `None` stands for one with nothing to do.

@@ -2,6 +2,7 @@
 
 use super::{Export, Module, Origin, Status, slot_of};
 use crate::heap::Trace;
+use crate::object::Object;
 use crate::value::{Key, Record, Value};
 use crate::vm::{ImportLink, JsResult, Script, Vm};
 use cairn_syntax::{BindingKind, ImportName};
@@ -22,21 +23,27 @@ pub(super) enum Resolution {
 
 impl Record<Module> {
     /// Loads and links all that it depends on. On failure nothing is linked, and it can be tried again.
-    pub fn link(self, vm: &mut Vm) -> JsResult<()> {
+    ///
+    /// If the host takes time for some modules, it gives an array of promises. Call it again when they are all fulfilled.
+    pub fn link(self, vm: &mut Vm) -> JsResult<Option<Object>> {
         if self.status.get() != Status::Unlinked {
-            return Ok(());
+            return Ok(None);
         }
-        vm.held.push(self.internal());
-        let modules = self.load_graph(vm);
-        vm.held.pop();
+        let (held, waits) = (vm.held.len(), vm.new_array(&[]));
+        vm.held.extend([self.internal(), waits.into()]);
+        let modules = self.load_graph(vm, waits);
+        vm.held.truncate(held);
         let mut modules = modules?;
+        if waits.dense_length() > 0 {
+            return Ok(Some(waits));
+        }
         // A loader that runs scripts may have linked some.
         modules.retain(|module| module.status.get() == Status::Unlinked);
         for &module in &modules {
             module.script.map_or(Ok(()), |script| module.initialize_environment(vm, script))?;
         }
         modules.iter().for_each(|module| module.status.set(Status::Linked));
-        Ok(())
+        Ok(None)
     }
 
     /// <https://tc39.es/ecma262/#sec-source-text-module-record-initialize-environment>

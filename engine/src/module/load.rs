@@ -1,10 +1,10 @@
 //! Finding a graph's modules, with the host's help.
 
-use super::{Module, Origin, Registry, Status};
+use super::{Module, ModuleMap, Origin, Registry, Status};
 use crate::heap::Trace;
-use crate::object::Object;
+use crate::object::{Instance, Object};
 use crate::value::{Key, Record, Value};
-use crate::vm::{JsResult, Program, Script, Vm};
+use crate::vm::{JsResult, Program, Promise, Script, Vm};
 use cairn_syntax::{ImportName, ModuleRequest, Text};
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
@@ -51,11 +51,19 @@ pub enum Contents {
     Deferred(Vec<Key>, Value),
 }
 
+/// Something that the host may take time to load.
+pub enum Loaded<T> {
+    Now(T),
+    /// Ask again when this has been fulfilled.
+    Later(Instance<Promise>),
+}
+
 /// What the specification leaves to the host. Each of these may run scripts and collect.
 pub struct Host {
     /// Gives the name of the module that a specifier means in the script or module of the second name.
     pub resolve: fn(&mut Vm, &str, &str) -> JsResult<String>,
-    pub load: fn(&mut Vm, &str, Format) -> JsResult<Contents>,
+    /// If that takes time, the host calls [`Module::end_loading`] and [`Module::define`] before it fulfils the promise.
+    pub load: fn(&mut Vm, &str, Format) -> JsResult<Loaded<Contents>>,
     /// Fills in a module's `import.meta`.
     pub describe: fn(&mut Vm, &str, Object) -> JsResult<()>,
 }
@@ -73,17 +81,32 @@ impl Host {
 impl Module {
     /// Files a module in the running realm, in place of any other of its name. The same code gives the same module.
     pub fn define(vm: &mut Vm, name: &str, format: Format, contents: Contents) -> Record<Module> {
-        let realm = vm.realm();
-        if let (Some(known), Contents::Code(program)) =
-            (vm.state::<Registry>().find(realm, format, name), &contents)
+        let map = ModuleMap::of(vm);
+        if let (Some(known), Contents::Code(program)) = (map.find(format, name), &contents)
             && known.script.is_some_and(|script| Arc::ptr_eq(&script.program, program))
         {
             return known;
         }
         let module = Module::new(vm, name, contents);
-        let (registry, heap) = vm.state_and_heap::<Registry>();
-        registry.modules.insert(heap, (realm.index, (format, name.into())), module);
+        map.loaded.insert(vm, (format, name.into()), module);
         module
+    }
+
+    /// Has the running realm load the modules of this name again. Returns whether it had any.
+    pub fn forget(vm: &mut Vm, name: &str) -> bool {
+        let (map, formats) = (ModuleMap::of(vm), Format::TYPES.map(|known| known.1));
+        let formats = formats.into_iter().chain([Format::JavaScript]);
+        formats.filter_map(|format| map.loaded.remove(&(format, name.into()))).count() > 0
+    }
+
+    /// The host has the module that the running realm has been waiting for, or has failed to get it.
+    pub fn end_loading(vm: &mut Vm, name: &str, format: Format) {
+        ModuleMap::of(vm).loading.remove(&(format, name.into()));
+    }
+
+    /// The host has dropped all the loads that the running realm is waiting for.
+    pub fn abandon_loading(vm: &mut Vm) {
+        ModuleMap::of(vm).loading.take();
     }
 
     /// <https://tc39.es/ecma262/#sec-HostLoadImportedModule>
@@ -92,24 +115,27 @@ impl Module {
         specifier: &str,
         referrer: &str,
         format: Format,
-    ) -> JsResult<Record<Module>> {
+    ) -> JsResult<Loaded<Record<Module>>> {
         /// A specifier may be a whole `data:` URL. It is held as itself, as a name, and as the keys of lookups.
         const COPIES: usize = 4;
         vm.reserve(COPIES * specifier.len())?;
-        let (host, realm) = (Host::of(vm), vm.realm());
-        if let Some(module) = vm
-            .state::<Registry>()
-            .find(realm, format, specifier)
-            .filter(|module| module.is_named.get())
-        {
-            return Ok(module);
+        let (host, map) = (Host::of(vm), ModuleMap::of(vm));
+        if let Some(module) = map.find(format, specifier).filter(|module| module.is_named.get()) {
+            return Ok(Loaded::Now(module));
         }
-        let name = (host.resolve)(vm, specifier, referrer)?;
-        if let Some(module) = vm.state::<Registry>().find(realm, format, &name) {
-            return Ok(module);
+        let key = (format, (host.resolve)(vm, specifier, referrer)?);
+        if let Some(&module) = map.loaded.borrow().get(&key) {
+            return Ok(Loaded::Now(module));
+        } else if let Some(&promise) = map.loading.borrow().get(&key) {
+            return Ok(Loaded::Later(promise));
         }
-        let contents = (host.load)(vm, &name, format)?;
-        Ok(Module::define(vm, &name, format, contents))
+        Ok(match (host.load)(vm, &key.1, format)? {
+            Loaded::Now(contents) => Loaded::Now(Module::define(vm, &key.1, format, contents)),
+            Loaded::Later(promise) => {
+                map.loading.insert(vm, key, promise);
+                Loaded::Later(promise)
+            }
+        })
     }
 }
 
@@ -120,8 +146,10 @@ impl Record<Module> {
     }
 
     /// Loads all that it depends on. Returns the modules that are still to be linked, each after its dependencies.
-    /// The caller keeps `self` alive.
-    pub(super) fn load_graph(self, vm: &mut Vm) -> JsResult<Vec<Record<Module>>> {
+    /// It goes on past those that the host takes time for, so that they load together, and adds their promises to `waits`.
+    ///
+    /// The caller keeps `self` and `waits` alive, and afterwards takes away what this adds to `Vm::held`.
+    pub(super) fn load_graph(self, vm: &mut Vm, waits: Object) -> JsResult<Vec<Record<Module>>> {
         let walk = vm.state::<Registry>().tick();
         let (mut path, mut order) = (vec![(self, 0)], Vec::new());
         self.visit.set(walk);
@@ -132,6 +160,13 @@ impl Record<Module> {
                 continue;
             };
             path.push((module, request + 1));
+            let dependency = match dependency {
+                Loaded::Now(dependency) => dependency,
+                Loaded::Later(promise) => {
+                    vm.push_new(waits, promise.into())?;
+                    continue;
+                }
+            };
             if dependency.status.get() == Status::Unlinked && dependency.visit.replace(walk) != walk
             {
                 path.push((dependency, 0));
@@ -141,11 +176,11 @@ impl Record<Module> {
     }
 
     /// `None` past its last request.
-    fn load_request(self, vm: &mut Vm, index: u32) -> JsResult<Option<Record<Module>>> {
+    fn load_request(self, vm: &mut Vm, index: u32) -> JsResult<Option<Loaded<Self>>> {
         let request = self.syntax().and_then(|syntax| syntax.requests.get(index as usize));
         let (Some(script), Some(request), None) = (self.script, request, self.dependency(index))
         else {
-            return Ok(self.dependency(index));
+            return Ok(self.dependency(index).map(Loaded::Now));
         };
         let specifier = script.tables()[request.specifier].to_string();
         match format_of(vm, script, request)
@@ -153,7 +188,13 @@ impl Record<Module> {
         {
             // A loader may have loaded this very request meanwhile.
             Ok(_) if self.dependency(index).is_some() => {}
-            Ok(module) => {
+            Ok(Loaded::Later(promise)) => return Ok(Some(Loaded::Later(promise))),
+            // Dependencies are recorded in order, and an earlier one is still loading.
+            Ok(Loaded::Now(module)) if self.dependencies.borrow().len() < index as usize => {
+                vm.held.push(module.internal());
+                return Ok(Some(Loaded::Now(module)));
+            }
+            Ok(Loaded::Now(module)) => {
                 let module = self.widen(vm, script, index, module);
                 self.dependencies.push(vm, module);
             }
@@ -164,7 +205,7 @@ impl Record<Module> {
                 return Err(origin.throw(vm, error));
             }
         }
-        Ok(self.dependency(index))
+        Ok(self.dependency(index).map(Loaded::Now))
     }
 
     /// A deferred module may turn out to have more exports than it has declared. If this request names such a one, it

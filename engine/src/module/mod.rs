@@ -12,13 +12,13 @@ mod namespace;
 mod origin;
 
 pub use intrinsics::{DYNAMIC_IMPORT, IMPORT_META, INTRINSICS};
-pub use load::{Contents, Format, Host};
+pub use load::{Contents, Format, Host, Loaded};
 pub use origin::Origin;
 
 use crate::heap::{Field, Heap, ListField, MapField, OnceField, Trace};
 use crate::object::{Instance, Object, Scope};
 use crate::value::{Key, Record, Value};
-use crate::vm::{ImportLink, Promise, Realm, Script, State, Vm};
+use crate::vm::{ImportLink, Promise, Script, State, Vm};
 use cairn_syntax::{ImportName, Storage};
 use std::cell::Cell;
 use std::collections::HashMap;
@@ -172,13 +172,11 @@ fn declared_exports(vm: &mut Vm, script: Record<Script>) -> HashMap<Key, Export>
     exports
 }
 
-/// An engine's modules.
+/// What an engine's realms share.
 #[derive(Default, Trace)]
 #[trace(name = "ModuleRegistry")]
 struct Registry {
     host: Option<&'static Host>,
-    /// By the index of their realm, their format and their name.
-    modules: MapField<(usize, (Format, String)), Record<Module>, RandomState>,
     /// The evaluations that are on the stack, each with the depth of its frame.
     tasks: Vec<(usize, evaluate::Task)>,
     /// Numbers walks, and the modules in them.
@@ -190,9 +188,26 @@ impl Registry {
         self.clock += 1;
         self.clock
     }
+}
 
-    fn find(&self, realm: Record<Realm>, format: Format, name: &str) -> Option<Record<Module>> {
-        self.modules.borrow().get(&(realm.index, (format, name.into()))).copied()
+/// A realm's modules, by their format and their name.
+#[derive(Default, Trace)]
+#[trace(name = "ModuleMap")]
+struct ModuleMap {
+    loaded: MapField<(Format, String), Record<Module>, RandomState>,
+    /// Each promise settles when the host has defined the module, or has failed to.
+    loading: MapField<(Format, String), Instance<Promise>, RandomState>,
+}
+
+impl ModuleMap {
+    /// That of the running realm.
+    fn of(vm: &mut Vm) -> Record<ModuleMap> {
+        static KEY: u8 = 0;
+        vm.realm_state(&KEY)
+    }
+
+    fn find(&self, format: Format, name: &str) -> Option<Record<Module>> {
+        self.loaded.borrow().get(&(format, name.into())).copied()
     }
 }
 

@@ -18,6 +18,14 @@ function moduleEvaluate(module) {
   return promise;
 }
 
+// The same, for a module that cannot be linked until the host has fulfilled the promises in `waits`.
+async function moduleEvaluateLater(module, waits) {
+  for (; waits !== null; waits = $linkModule(module)) {
+    for (let index = 0; index < waits.length; index++) await waits[index];
+  }
+  await moduleEvaluate(module);
+}
+
 // Runs the modules that were waiting for `module`.
 function moduleRelease(module) {
   $beginModuleRelease(module);
@@ -31,14 +39,18 @@ function moduleImport(specifier, options, script) {
   try {
     const text = $toString(specifier);
     const type = moduleImportType(options);
-    $performThen($promiseResolve(undefined), () => {
+    const load = () => {
       try {
         const module = $loadModule(script, text, type);
-        $performThen(moduleEvaluate(module), () => $resolvePromise(promise, $moduleNamespace(module)), reject);
+        if ($isObject(module)) return $performThen(module, load, reject);
+        const waits = $linkModule(module);
+        const evaluation = waits === null ? moduleEvaluate(module) : moduleEvaluateLater(module, waits);
+        $performThen(evaluation, () => $resolvePromise(promise, $moduleNamespace(module)), reject);
       } catch (error) {
         reject(error);
       }
-    }, undefined);
+    };
+    $performThen($promiseResolve(undefined), load, undefined);
   } catch (error) {
     reject(error);
   }

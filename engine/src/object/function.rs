@@ -109,8 +109,8 @@ pub struct NativeFields {
     pub description: usize,
     /// A value for the native's own use, in the way that a closure has captured variables.
     pub data: Value,
-    /// The index of its realm.
-    pub realm: usize,
+    /// The record of its realm, which this layer cannot name. `Function.prototype` is made first, and gets it later.
+    pub realm: Field<Value>,
 }
 
 object_handle! {

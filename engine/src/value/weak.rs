@@ -60,6 +60,10 @@ impl Ephemerons {
         self.entries.borrow_mut().insert(key, value);
     }
 
+    pub fn values(&self) -> Vec<Value> {
+        self.entries.borrow().values().copied().collect()
+    }
+
     pub fn remove(&self, key: Value) -> Option<Value> {
         self.entries.borrow_mut().remove(&key)
     }

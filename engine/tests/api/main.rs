@@ -16,6 +16,7 @@ mod jobs;
 mod limits;
 mod modules;
 mod pausing;
+mod realms;
 mod recursion;
 mod reflection;
 #[cfg(feature = "serde")]
@@ -24,6 +25,7 @@ mod serde;
 mod temporal;
 mod thrown;
 mod values;
+mod waiting;
 #[cfg(not(feature = "intl"))]
 mod without_intl;
 

@@ -79,11 +79,17 @@ impl Drop for Agent {
     }
 }
 
-/// Drops every `Atomics.waitAsync`, whose promises stay pending.
-pub fn forget_async_waiters(vm: &mut Vm) {
-    if vm.before_job.take().is_some() {
-        let agent = vm.state::<Agent>();
-        agent.can_block = std::mem::take(agent).can_block;
+/// Drops each `Atomics.waitAsync` of a realm that has been stopped. Its promise stays pending.
+pub fn forget_async_waiters(vm: &mut Vm, survivors: &Survivors) {
+    if vm.before_job.is_none() {
+        return;
+    }
+    let agent = vm.state::<Agent>();
+    let is_stopped =
+        |_: &Ticket, wait: &mut AsyncWait| !survivors.have_object(wait.promise.object());
+    for (ticket, wait) in agent.waits.extract_if(.., is_stopped) {
+        withdraw(ticket);
+        wait.deadline.map(|deadline| agent.deadlines.remove(&(deadline, ticket)));
     }
 }
 
@@ -232,7 +238,8 @@ pub fn notify(vm: &mut Vm, call: Call) -> JsResult<Value> {
 
 fn settle(vm: &mut Vm, ticket: Ticket, outcome: &str) -> JsResult<()> {
     let agent = vm.state::<Agent>();
-    let wait = agent.waits.remove(&ticket).expect("a wait ends once");
+    // Its realm may have been stopped since it was notified.
+    let Some(wait) = agent.waits.remove(&ticket) else { return Ok(()) };
     wait.deadline.map(|deadline| agent.deadlines.remove(&(deadline, ticket)));
     let outcome = vm.key(outcome).value();
     vm.resolve_promise(wait.promise, outcome)

@@ -17,7 +17,7 @@ pub struct CallSite {
     /// Under `new` it may be the new target, or `undefined`.
     pub this: Value,
     #[trace(plain)]
-    pc: Pc,
+    pub(super) pc: Pc,
     pub is_constructor: bool,
     /// The call is suspended, and awaits the code that is running.
     pub is_async: bool,
@@ -183,11 +183,23 @@ impl Vm {
     /// Gives `object`, which is extensible and no Proxy, a `stack`. With `until`, it leaves out the innermost call of
     /// that function and all above it.
     pub fn capture_stack(&mut self, object: Object, until: Option<Value>) {
-        let value = self.trace_limit().map_or(Value::UNDEFINED, |limit| {
+        let backtrace = self.capture_backtrace(until);
+        self.set_stack(object, backtrace);
+    }
+
+    /// A [`Backtrace`] as an internal value, or `undefined` if the script has turned traces off.
+    #[inline]
+    pub fn capture_backtrace(&mut self, until: Option<Value>) -> Value {
+        self.trace_limit().map_or(Value::UNDEFINED, |limit| {
             let sites = self.collect_sites(limit, until);
             self.note_work(sites.as_ref().map_or(self.depth(), Vec::len) * 8);
             Record::new(self, Backtrace { sites: sites.unwrap_or_default() }).internal()
-        });
+        })
+    }
+
+    /// `value` is what [`Self::capture_backtrace`] gave.
+    #[inline]
+    pub fn set_stack(&mut self, object: Object, value: Value) {
         if let Some(error) = object.downcast::<ErrorData>() {
             error.get_mut(self).backtrace = Record::from_internal(value);
         }

@@ -18,7 +18,7 @@ impl Vm {
     }
 
     /// The index of the instruction that starts at `pc`.
-    fn next_instruction(code: Record<Code>, pc: Pc) -> Option<u32> {
+    pub(super) fn next_instruction(code: Record<Code>, pc: Pc) -> Option<u32> {
         let linked = code.linked.get()?;
         linked
             .instruction_before(pc)

@@ -7,6 +7,7 @@
 mod awaiters;
 pub(super) mod backtrace;
 mod debug;
+pub(super) mod interruption;
 pub(super) mod limits;
 mod pause;
 pub(super) mod recursion;

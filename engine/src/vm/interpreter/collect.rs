@@ -218,7 +218,7 @@ impl Vm {
         self.rejections.shrink_to(self.rejections.len() * 2 + 1024);
         self.caches.clear();
         self.recent_programs = Default::default();
-        self.realms.iter().for_each(|realm| realm.forget_epochs());
+        self.realms.forget_epochs();
         // SAFETY: marking is complete, and the caches have just been emptied.
         unsafe { self.space.prune(tracer) };
         self.heap.table_bytes = self.table_bytes();

@@ -11,7 +11,7 @@ static PAUSE: Native = Native::new("$pause", 0, |_, _| Ok(Value::UNDEFINED));
 impl Vm {
     /// Pushes a hidden frame, so that the host can run other code above the paused ones.
     pub(in crate::vm) fn push_pause_frame(&mut self) -> JsResult<()> {
-        self.push_hidden_frame(&PAUSE, self.realms[self.host_realm])
+        self.push_hidden_frame(&PAUSE, self.host_realm())
     }
 
     /// The termination that is ending the current run, if there is one.
@@ -38,6 +38,7 @@ impl Vm {
     }
 
     /// Runs `work` with `realm` as the running realm. `work` must not panic, or the realm is not restored.
+    /// The caller keeps `realm` alive.
     pub fn enter_realm<T>(
         &mut self,
         realm: Record<Realm>,
@@ -45,9 +46,9 @@ impl Vm {
     ) -> JsResult<T> {
         static HIDDEN: Native = Native::new("$realm", 0, |_, _| Ok(Value::UNDEFINED));
         if self.depth() == 0 {
-            let outer = std::mem::replace(&mut self.host_realm, realm.index);
+            let outer = self.realms.of_host.replace(realm);
             let result = work(self);
-            self.host_realm = outer;
+            self.realms.of_host = outer;
             return Ok(result);
         }
         self.push_hidden_frame(&HIDDEN, realm)?;
@@ -83,11 +84,7 @@ impl Vm {
 
     /// Runs `work` as though a function of `realm` were running. The running realm is that of the top frame's callee,
     /// so the callee is swapped for the realm's `Function.prototype` meanwhile. `work` must therefore call no script.
-    pub(in crate::vm) fn in_realm<T>(
-        &mut self,
-        realm: Record<Realm>,
-        work: impl FnOnce(&mut Vm) -> T,
-    ) -> T {
+    pub fn in_realm<T>(&mut self, realm: Record<Realm>, work: impl FnOnce(&mut Vm) -> T) -> T {
         let callee = self.stack.frame().sp_offset as usize;
         let stand_in = realm.function_shape.prototype().into();
         let running = std::mem::replace(&mut self.stack.values_mut()[callee], stand_in);

@@ -2,16 +2,15 @@
 
 use super::{fast, stack};
 use crate::heap::Trace;
-use crate::object::{Object, Space};
-use crate::value::{Record, Value};
+use crate::object::Space;
+use crate::value::Value;
 use crate::vm::code::{cache, encoding, evals};
 use crate::vm::control::{limits, recursion, tidy};
 use crate::vm::runtime::{create, promise};
 use crate::vm::{
-    AnyState, Intrinsic, Job, JsResult, Library, Limits, Names, Realm, Symbols, Termination,
-    Thrown, code, state,
+    AnyState, Interruption, Job, JsResult, Library, Limits, Names, Symbols, Termination, Thrown,
+    code, realm, state,
 };
-use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 use std::hash::{BuildHasher, RandomState};
 use std::ops::{Deref, DerefMut};
@@ -46,15 +45,11 @@ pub struct Vm {
     #[trace(plain, cache)]
     pub(in crate::vm) recent_programs: evals::RecentPrograms,
     pub library: &'static Library,
-    pub(in crate::vm) realms: Vec<Record<Realm>>,
-    /// The realm of code that the host starts.
-    pub host_realm: usize,
-    /// The *shells*: built-in objects that exist but have not been given their properties yet, each with the realm and
-    /// the table to make them from. See [`Vm::materialize`].
-    pub(in crate::vm) shells: FxHashMap<Object, (Record<Realm>, &'static Intrinsic)>,
+    pub(in crate::vm) realms: realm::Realms,
     /// The exception being thrown, or a hole if there is none.
     pub(in crate::vm) exception: Value,
     pub(in crate::vm) termination: Option<Termination>,
+    pub(in crate::vm) interruption: Interruption,
     /// Set by a handler that returns to the driver loop with an error. Handlers have no return value of their own.
     pub(super) failure: Option<Thrown>,
     /// The `Err` being propagated is no error but a pause, which leaves the frames in place.
@@ -110,11 +105,10 @@ impl Vm {
             outlines: Default::default(),
             recent_programs: Default::default(),
             library,
-            realms: Vec::new(),
-            host_realm: 0,
-            shells: FxHashMap::default(),
+            realms: Default::default(),
             exception: Value::HOLE,
             termination: None,
+            interruption: Interruption::default(),
             failure: None,
             is_pausing: false,
             job_sequel: None,

@@ -76,11 +76,13 @@ impl NativeCell {
         shape: Shape,
         native: &'static Native,
         data: Value,
-        realm: usize,
+        realm: Value,
     ) -> NativeCell {
         let description = std::ptr::from_ref(native) as usize;
         // SAFETY: it is the address of a static `Native`.
-        unsafe { NativeCell::new(heap, shape, NativeFields { description, data, realm }) }
+        unsafe {
+            NativeCell::new(heap, shape, NativeFields { description, data, realm: realm.into() })
+        }
     }
 
     #[inline(always)]

@@ -162,7 +162,7 @@ impl Vm {
         if self.countdown < 0 || self.limits.single_step {
             self.stack.frame_mut().resume.flags |= flag::CHECKPOINT;
             self.heap.wants_collection |= cfg!(feature = "gc-stress");
-            self.check_limits()?;
+            self.check_limits().inspect_err(|_| self.note_stop_at_safepoint())?;
             if self.is_pause_due() && self.can_pause() {
                 return self.pause_here();
             }
@@ -171,9 +171,9 @@ impl Vm {
             self.tidy_by_the_clock();
             self.limits.hook.map_or(Ok(()), |hook| hook(self))?;
         } else {
-            self.check_stop_roughly()?;
+            self.check_stop_roughly().inspect_err(|_| self.note_stop_at_safepoint())?;
         }
-        self.safepoint(&[])?;
+        self.safepoint(&[]).inspect_err(|_| self.note_stop_at_safepoint())?;
         if self.limits.single_step { self.run_one_instruction() } else { self.run_handlers() }
     }
 
@@ -191,6 +191,8 @@ impl Vm {
         let exception = self.catch(thrown).ok();
         if let Some((hook, exception)) = self.limits.on_throw.zip(exception) {
             hook(self, exception);
+        } else if exception.is_none() {
+            self.note_interruption(floor);
         }
         while self.depth() > floor {
             let frame = *self.stack.frame();

@@ -11,11 +11,11 @@ mod memo;
 
 use self::library::{Base, Content, HostedMethod, Parent};
 use self::memo::Memo;
-use crate::heap::{Field, MapField, Trace};
+use crate::heap::{Field, MapField, Named, Promoter, Trace};
 use crate::object::{
     Attributes, Family, Function, Integrity, NativeCell, Object, Property, Shape, traits,
 };
-use crate::value::{Key, Record, Value};
+use crate::value::{Ephemerons, Key, Record, Value};
 use crate::vm::{Assumption, Fact, Intrinsic, Member, Native, Role, Vm};
 use crate::vm::{Helper, Hosted};
 use std::cell::Cell;
@@ -42,7 +42,6 @@ pub struct Realm {
     pub global: Object,
     /// Holds the `let`, `const` and `class` bindings of scripts.
     pub lexicals: Object,
-    pub index: usize,
     /// The object made for each `Intrinsic`, and the values that `Vm::memoize` has stored, by the address of a static.
     memos: Box<Memo<Value>>,
     builtins: MapField<&'static str, Value>,
@@ -51,10 +50,46 @@ pub struct Realm {
     assumptions: Box<Memo<(u32, bool)>>,
 }
 
-impl Realm {
-    pub(in crate::vm) fn forget_epochs(&self) {
-        self.array_iteration_epoch.set(0);
-        self.assumptions.clear();
+/// An engine's realms. The first lives as long as the engine, and any other until nothing reaches it.
+#[derive(Default, Trace)]
+pub(in crate::vm) struct Realms {
+    /// The first, until there is a second. From then on the running realm has to be looked for.
+    only: Option<Record<Realm>>,
+    first: Option<Record<Realm>>,
+    /// The realm of code that the host starts.
+    pub of_host: Option<Record<Realm>>,
+    /// Every realm, by its `Object.prototype`. This table keeps neither alive.
+    all: Ephemerons,
+    /// The *shells*: built-in objects that have not been given their properties yet, each with its [`Recipe`]. A shell
+    /// keeps its realm alive, but this table keeps neither.
+    shells: Ephemerons,
+}
+
+/// The realm and the table from which a shell's properties are made. See [`Vm::materialize`].
+#[derive(Trace)]
+#[trace(name = "IntrinsicRecipe")]
+struct Recipe(Record<Realm>, &'static Intrinsic);
+
+impl Realms {
+    #[inline(always)]
+    pub fn are_several(&self) -> bool {
+        self.only.is_none()
+    }
+
+    fn iter(&self) -> impl Iterator<Item = Record<Realm>> {
+        self.all.values().into_iter().filter_map(Record::from_internal)
+    }
+
+    pub fn is_object_prototype(&self, object: Object) -> bool {
+        self.all.get(object.into()).is_some()
+    }
+
+    /// A major collection starts the epochs again.
+    pub fn forget_epochs(&self) {
+        for realm in self.iter() {
+            realm.array_iteration_epoch.set(0);
+            realm.assumptions.clear();
+        }
     }
 }
 
@@ -63,13 +98,12 @@ fn address<T>(of: &'static T) -> usize {
 }
 
 impl Vm {
-    /// A realm lives as long as its engine.
     pub fn new_realm(&mut self) -> Record<Realm> {
-        let (library, index) = (self.library, self.realms.len());
-        let object_prototype = self.new_shell(library.object_prototype, None, index);
+        let (library, no_realm) = (self.library, Value::UNDEFINED);
+        let object_prototype = self.new_shell(library.object_prototype, None, no_realm);
         let [function_prototype, array_prototype, global] =
             [library.function_prototype, library.array_prototype, library.global]
-                .map(|intrinsic| self.new_shell(intrinsic, Some(object_prototype), index));
+                .map(|intrinsic| self.new_shell(intrinsic, Some(object_prototype), no_realm));
         let lexicals = Shape::dictionary(self, None, Family::Plain);
         let object_shape = Shape::root(self, Some(object_prototype), Family::Plain);
         let result_shape = [self.names.value, self.names.done]
@@ -85,13 +119,22 @@ impl Vm {
             array_iteration_epoch: 0.into(),
             global,
             lexicals: Object::new(self, lexicals, &[], 0),
-            index,
             memos: Box::default(),
             builtins: MapField::default(),
             assumptions: Box::default(),
         };
         let realm = Record::new(self, realm);
-        self.realms.push(realm);
+        let native = function_prototype.as_native().expect("it is a function");
+        native.realm.set(self, realm.internal());
+        let realms = &mut self.realms;
+        realms.only = realms.first.is_none().then_some(realm);
+        realms.first.get_or_insert(realm);
+        realms.of_host.get_or_insert(realm);
+        realms.all.insert(
+            &mut Promoter::new(&mut self.space),
+            object_prototype.into(),
+            realm.internal(),
+        );
         self.adopt(realm, library.object_prototype, object_prototype);
         self.adopt(realm, library.function_prototype, function_prototype);
         self.adopt(realm, library.array_prototype, array_prototype);
@@ -102,17 +145,28 @@ impl Vm {
     /// The realm of the running function.
     #[inline(always)]
     pub fn realm(&self) -> Record<Realm> {
-        match self.realms[..] {
-            [only] => only,
-            _ => self
-                .own_realm(self.reg(crate::bytecode::Reg::CALLEE))
-                .unwrap_or(self.realms[self.host_realm]),
-        }
+        self.realms.only.unwrap_or_else(|| {
+            let callee = self.reg(crate::bytecode::Reg::CALLEE);
+            self.own_realm(callee).unwrap_or_else(|| self.host_realm())
+        })
+    }
+
+    pub(in crate::vm) fn first_realm(&self) -> Record<Realm> {
+        self.realms.first.expect("an engine starts with a realm")
+    }
+
+    pub(in crate::vm) fn host_realm(&self) -> Record<Realm> {
+        self.realms.of_host.expect("an engine starts with a realm")
+    }
+
+    /// All those that have not been freed.
+    pub(in crate::vm) fn realms(&self) -> impl Iterator<Item = Record<Realm>> {
+        self.realms.iter()
     }
 
     /// The `[[Realm]]` of a function that has one.
     pub fn own_realm(&self, function: Value) -> Option<Record<Realm>> {
-        let of_native = || function.as_native().map(|native| self.realms[native.realm]);
+        let of_native = || Record::from_internal(function.as_native()?.realm.get());
         function.as_function().map(|function| function.code().realm).or_else(of_native)
     }
 
@@ -140,6 +194,12 @@ impl Vm {
         })
     }
 
+    /// The running realm's one `T`, made on first use and freed with the realm. `key` is as for [`Self::memoize`].
+    pub fn realm_state<T: Named + Default + 'static>(&mut self, key: &'static u8) -> Record<T> {
+        let state = self.memoize(key, |vm| Record::new(vm, T::default()).internal());
+        Record::from_internal(state).expect("it is filed under its key")
+    }
+
     #[cold]
     fn make_intrinsic(&mut self, realm: Record<Realm>, intrinsic: &'static Intrinsic) -> Object {
         let parent = match intrinsic.parent {
@@ -150,7 +210,7 @@ impl Vm {
         };
         let object = match intrinsic.base {
             Base::Hosted(method) => self.hosted_method(realm, method).object(),
-            _ => self.new_shell(intrinsic, parent, realm.index),
+            _ => self.new_shell(intrinsic, parent, realm.internal()),
         };
         self.adopt(realm, intrinsic, object);
         if intrinsic.frozen {
@@ -164,7 +224,7 @@ impl Vm {
         &mut self,
         intrinsic: &'static Intrinsic,
         parent: Option<Object>,
-        realm: usize,
+        realm: Value,
     ) -> Object {
         let shape = Shape::dictionary(self, parent, Family::LazyIntrinsic);
         match &intrinsic.base {
@@ -179,7 +239,8 @@ impl Vm {
     fn adopt(&mut self, realm: Record<Realm>, intrinsic: &'static Intrinsic, object: Object) {
         realm.memos.insert(self, address(intrinsic), object.into());
         if object.shape().family() == Family::LazyIntrinsic {
-            self.shells.insert(object, (realm, intrinsic));
+            let recipe = Record::new(self, Recipe(realm, intrinsic)).internal();
+            self.realms.shells.insert(&mut Promoter::new(&mut self.space), object.into(), recipe);
         }
     }
 
@@ -194,7 +255,7 @@ impl Vm {
         native: &'static Native,
         data: Value,
     ) -> NativeCell {
-        NativeCell::of(self, realm.function_shape, native, data, realm.index)
+        NativeCell::of(self, realm.function_shape, native, data, realm.internal())
     }
 
     /// Gives a shell, or a function that nothing has inspected yet, its properties. Call it before using an object's
@@ -210,7 +271,8 @@ impl Vm {
 
     #[cold]
     fn materialize_intrinsic(&mut self, object: Object) {
-        let (realm, intrinsic) = self.shells.remove(&object).expect("a shell is listed");
+        let recipe = self.realms.shells.remove(object.into()).and_then(Record::from_internal);
+        let Recipe(realm, intrinsic) = *recipe.expect("a shell is listed");
         object.set_family(self, if object.is_array() { Family::Array } else { Family::Plain });
         object.reserve_properties(self, intrinsic.members.len() + 3);
         if let Base::Function(native) = &intrinsic.base {

@@ -288,7 +288,11 @@ impl Vm {
         if self.has_jobs() {
             self.poll()?;
         }
-        match self.jobs.pop_front() {
+        let job = self.jobs.pop_front();
+        if self.realms.are_several() {
+            self.note_job(job.as_ref());
+        }
+        match job {
             None => return Ok(false),
             Some(Job::React { reaction, value, rejected }) => self.react(reaction, value, rejected),
             Some(Job::FollowThenable { promise, thenable, then }) => {

@@ -89,7 +89,9 @@ impl Vm {
             return None;
         }
         shape.key_cache().or_else(|| {
-            let keys = self.new_array(&[]);
+            // An array of the running realm would keep that alive for as long as the shape.
+            let array_shape = self.first_realm().array_shape;
+            let keys = Object::new_array(self, array_shape, &[]);
             keys.reserve_elements(self, shape.len()).ok()?;
             for (slot, key, attributes) in shape.entries() {
                 if slot % Stop::STRIDE == Stop::STRIDE - 1 {

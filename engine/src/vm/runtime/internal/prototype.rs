@@ -31,8 +31,7 @@ impl Vm {
         } else if object.prototype() == prototype {
             return Ok(true);
         }
-        let is_immutable =
-            self.realms.iter().any(|realm| realm.object_shape.prototype() == Some(object));
+        let is_immutable = object.prototype().is_none() && self.realms.is_object_prototype(object);
         // An object that nothing inherits from can form a cycle only by being the new prototype itself.
         let reach = if object.has(flag::PROTOTYPE) { usize::MAX } else { 1 };
         let chain = std::iter::successors(prototype, |parent| parent.prototype()).take(reach);
