@@ -17,6 +17,11 @@ use std::hash::BuildHasher;
 /// | integers | a number, or a BigInt beyond 2<sup>53</sup> |
 /// | `Vec`, slices, arrays | an array |
 /// | `HashMap`, `BTreeMap` | an object |
+/// | `SystemTime` | a `Date` |
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be made into a JavaScript value",
+    note = "derive or implement `cairn::IntoJs` for it, or wrap it in `cairn::Serde`"
+)]
 pub trait IntoJs {
     /// As the whole of a call's arguments, it stands for none.
     #[doc(hidden)]
@@ -32,13 +37,24 @@ pub trait IntoJs {
 /// `Option` accepts `null` and `undefined`. A lone surrogate in a string becomes U+FFFD. The copy of a container may
 /// not be larger than the memory limit, and data that nests more than 2,000 deep, as a cycle does, is refused.
 ///
-/// A `Vec` takes an array or a Set. A `HashMap` or `BTreeMap` takes a Map, or an object's own enumerable properties
+/// A `Vec` takes an array, a typed array or a Set, and a `Vec<u8>` also the bytes of an `ArrayBuffer` or a `DataView`.
+/// A `HashMap` or `BTreeMap` takes a Map, or an object's own enumerable properties
 /// without those that are `undefined`; it calls `toJSON` if there is one, and refuses an object whose contents are not
 /// its properties, such as a promise.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be read from a JavaScript value",
+    note = "derive or implement `cairn::FromJs` for it, or wrap it in `cairn::Serde`"
+)]
 pub trait FromJs: Sized {
     /// Reads the value. [`Context::mismatch`] makes the error for one that does not fit.
     fn from_js(value: Value, cx: &mut Context) -> Result<Self>;
+
+    /// Only `u8` has this, so that a vector of bytes is copied at once.
+    #[doc(hidden)]
+    const FROM_BYTES: Option<FromBytes<Self>> = None;
 }
+
+type FromBytes<T> = fn(&[u8]) -> Vec<T>;
 
 /// Each integer up to this is a number of its own.
 const MAX_SAFE_INTEGER: u128 = (1 << 53) - 1;
@@ -128,8 +144,10 @@ macro_rules! wide_integers {
 wide_integers!(i64, u64, isize, usize, i128, u128);
 
 macro_rules! integers {
-    ($($type:ty),*) => {$(
+    ($($type:ty $(: $from_bytes:expr)?),*) => {$(
         impl FromJs for $type {
+            $(const FROM_BYTES: Option<FromBytes<$type>> = Some($from_bytes);)?
+
             #[inline]
             fn from_js(value: Value, cx: &mut Context) -> Result<$type> {
                 let integer = match value.raw.as_int() {
@@ -142,7 +160,7 @@ macro_rules! integers {
     )*};
 }
 
-integers!(i8, u8, i16, u16, i32, u32, i64, u64, isize, usize, i128, u128);
+integers!(i8, u8: <[u8]>::to_vec, i16, u16, i32, u32, i64, u64, isize, usize, i128, u128);
 
 fn large_integer(value: raw::Value) -> Option<num_bigint::BigInt> {
     let whole = value
@@ -244,8 +262,23 @@ impl<T: IntoJs + Clone> IntoJs for &[T] {
 
 impl<T: FromJs> FromJs for Vec<T> {
     fn from_js(value: Value, cx: &mut Context) -> Result<Vec<T>> {
-        let array = cx.set_members(&value)?.map_or_else(|| Array::from_js(value, cx), Ok)?;
-        let length = array.len(cx)?;
+        let (raw, vm) = (cx.unroot(&value)?, cx.vm());
+        let typed = raw.as_typed_array();
+        if let Some(copy) = T::FROM_BYTES
+            && typed.is_none_or(|array| array.kind() == raw::Kind::Uint8Array)
+            && let Some((buffer, range)) = super::buffer::storage(vm, raw)
+        {
+            cx.charge_copy(range.len())?;
+            return Ok(buffer.get(cx.vm()).read(range, copy));
+        }
+        let (length, array) = match typed {
+            Some(array) => (array.length(vm).unwrap_or(0), Object(value)),
+            None => {
+                let array =
+                    cx.set_members(&value)?.map_or_else(|| Array::from_js(value, cx), Ok)?;
+                (array.len(cx)?, array.0)
+            }
+        };
         cx.copying(|cx| {
             cx.charge_copy(length.saturating_mul(size_of::<T>()))?;
             let element = |index| cx.attempt(Vm::poll).and_then(|()| array.get(cx, index));

@@ -112,9 +112,25 @@ impl Function {
         length: u8,
         body: Body,
     ) -> Function {
+        let body = Record::new(cx.vm(), Owned::new(body));
+        Function::with_data(cx, native, name, length, body.internal())
+    }
+
+    /// A built-in of the current realm that no script has had a chance to change.
+    pub(super) fn of_native(cx: &mut Context, native: &'static Native) -> Function {
+        Function(Object(cx.create(|vm| vm.new_native(native, raw::Value::UNDEFINED).into())))
+    }
+
+    /// `native` finds `data` in its callee.
+    pub(super) fn with_data(
+        cx: &mut Context,
+        native: &'static Native,
+        name: &str,
+        length: u8,
+        data: raw::Value,
+    ) -> Function {
         Function(Object(cx.create(|vm| {
-            let body = Record::new(vm, Owned::new(body));
-            let function = vm.new_native(native, body.internal()).object();
+            let function = vm.new_native(native, data).object();
             let name = vm.string(name);
             function.set_family(vm, raw::Family::Plain);
             vm.name_function(function, length.into(), name.into());
@@ -175,12 +191,18 @@ type Body = Box<dyn Fn(&mut Vm, Call) -> JsResult<raw::Value> + Send>;
 
 /// The host's data, in a cell. The collector drops it, and must not be unwound.
 #[derive(Trace)]
-#[trace(name = "HostData", outside_bytes = |_| size_of::<T>())]
-pub(super) struct Owned<T>(#[trace(plain)] Option<Box<T>>);
+#[trace(name = "HostData", outside_bytes = |it: &Owned<T>| size_of_val(it.get()))]
+pub(super) struct Owned<T: ?Sized>(#[trace(plain)] Option<Box<T>>);
 
 impl<T> Owned<T> {
     pub fn new(data: T) -> Owned<T> {
-        Owned(Some(Box::new(data)))
+        Owned::from_box(Box::new(data))
+    }
+}
+
+impl<T: ?Sized> Owned<T> {
+    pub fn from_box(data: Box<T>) -> Owned<T> {
+        Owned(Some(data))
     }
 
     #[inline]
@@ -189,14 +211,14 @@ impl<T> Owned<T> {
     }
 }
 
-impl<T> Drop for Owned<T> {
+impl<T: ?Sized> Drop for Owned<T> {
     fn drop(&mut self) {
         // The panic hook has reported it.
         drop(catch_unwind(AssertUnwindSafe(|| self.0 = None)));
     }
 }
 
-pub(super) fn run_body(vm: &mut Vm, call: Call) -> JsResult<raw::Value> {
+fn run_body(vm: &mut Vm, call: Call) -> JsResult<raw::Value> {
     let body = Record::<Owned<Body>>::from_internal(vm.callee(call).data);
     body.expect("a host function has a body").get()(vm, call)
 }

@@ -107,8 +107,18 @@ impl Object {
         attributes: raw::Attributes,
     ) -> Result<()> {
         let descriptor = raw::Descriptor::data(cx.unroot(value)?, attributes);
+        self.apply_descriptor(cx, key, &descriptor)
+    }
+
+    /// The caller has handles to the values in `descriptor`.
+    pub(super) fn apply_descriptor(
+        &self,
+        cx: &mut Context,
+        key: &Value,
+        descriptor: &raw::Descriptor,
+    ) -> Result<()> {
         self.step(cx, key, |vm, object, key| {
-            vm.define(object, key, &descriptor).map(|()| Step::Done(raw::Value::TRUE))
+            vm.define(object, key, descriptor).map(|()| Step::Done(raw::Value::TRUE))
         })
     }
 

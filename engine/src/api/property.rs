@@ -1,7 +1,8 @@
 //! An object's own properties and its prototype, as they are stored.
 
-use super::raw::{self, Attributes, Family, Key, Lazy, Record};
-use super::{Context, Function, IntoJs, JsString, Object, Result, Value};
+use super::raw::{self, Attributes, Descriptor, Family, Integrity, Key, Lazy, Native, Record};
+use super::{Context, Error, Function, IntoJs, JsString, Object, Result, Value};
+use crate::builtins::object::integrity;
 
 /// More than a handle takes, with its root and its place in a list.
 const HANDLE_BYTES: usize = 128;
@@ -42,6 +43,42 @@ impl Object {
         let object = self.raw(cx)?;
         let prototype = cx.enter(|cx, _| cx.attempt(|vm| vm.get_prototype_of(object)))?;
         Ok(prototype.map(|prototype| Object(cx.root(prototype))))
+    }
+
+    /// `Object.setPrototypeOf(object, prototype)`.
+    pub fn set_prototype(&self, cx: &mut Context, prototype: Option<&Object>) -> Result<()> {
+        let (object, prototype) = (self.raw(cx)?, prototype.map(|it| it.raw(cx)).transpose()?);
+        let is_set: bool = cx.operate(|cx| {
+            cx.attempt(|vm| vm.set_prototype_of(object, prototype)).map(Value::from)
+        })?;
+        let refusal = "Cannot set the prototype: it is fixed, or would make a cycle";
+        if is_set { Ok(()) } else { Err(Error::type_error(refusal)) }
+    }
+
+    /// `Object.freeze(object)`.
+    pub fn freeze(&self, cx: &mut Context) -> Result<()> {
+        static FREEZE: Native =
+            Native::new("freeze", 1, |vm, call| integrity::restrict(vm, call, Integrity::Frozen));
+        Function::of_native(cx, &FREEZE).call(cx, self)
+    }
+
+    /// `Object.isFrozen(object)`.
+    pub fn is_frozen(&self, cx: &mut Context) -> Result<bool> {
+        static IS_FROZEN: Native =
+            Native::new("isFrozen", 1, |vm, call| integrity::test(vm, call, Integrity::Frozen));
+        Function::of_native(cx, &IS_FROZEN).call(cx, self)
+    }
+
+    /// `Object.defineProperty(object, key, property)`.
+    pub fn define_property(
+        &self,
+        cx: &mut Context,
+        key: impl IntoJs,
+        property: Property,
+    ) -> Result<()> {
+        let key = key.into_js(cx)?;
+        let descriptor = property.descriptor(cx)?;
+        self.apply_descriptor(cx, &key, &descriptor)
     }
 
     /// `Object.getOwnPropertyDescriptor(object, key)`. No getter runs, though a Proxy's trap does.
@@ -153,6 +190,28 @@ fn element_count(cx: &mut Context, object: raw::Object) -> usize {
 }
 
 impl Property {
+    /// One that is writable, enumerable and configurable, as an assignment makes.
+    pub fn new(value: impl Into<Value>) -> Property {
+        let holds = PropertyValue::Data { value: value.into(), is_writable: true };
+        Property { holds, is_enumerable: true, is_configurable: true }
+    }
+
+    fn descriptor(&self, cx: &mut Context) -> Result<Descriptor> {
+        let (enumerable, configurable) = (Some(self.is_enumerable), Some(self.is_configurable));
+        let flags = Descriptor { enumerable, configurable, ..Descriptor::default() };
+        Ok(match &self.holds {
+            PropertyValue::Data { value, is_writable } => {
+                Descriptor { value: Some(cx.unroot(value)?), writable: Some(*is_writable), ..flags }
+            }
+            PropertyValue::Accessor { getter, setter } => {
+                let [get, set] = [getter, setter].map(|half| {
+                    half.as_ref().map_or(Ok(raw::Value::UNDEFINED), |it| cx.unroot(it))
+                });
+                Descriptor { get: Some(get?), set: Some(set?), ..flags }
+            }
+        })
+    }
+
     fn read(cx: &mut Context, property: raw::Property) -> Property {
         let mut function = |value: raw::Value| Some(Function(Object(cx.root(value.defined()?))));
         let holds = match property.accessor() {

@@ -124,6 +124,15 @@ impl Value {
         cx.allocate(|vm| vm.same_value(left, right))
     }
 
+    /// `value instanceof class`.
+    pub fn instance_of(&self, cx: &mut Context, class: &Object) -> Result<bool> {
+        cx.operate(|cx| {
+            let (value, class) = (cx.unroot(self)?, cx.unroot(class)?);
+            let step = cx.attempt(|vm| vm.instance_of_step(value, class))?;
+            Ok(cx.attempt(|vm| vm.complete(step))?.is_truthy().into())
+        })
+    }
+
     /// Its type, as far as that shows without a look at the heap.
     fn outward_type(&self) -> &'static str {
         match self.raw {
@@ -173,9 +182,9 @@ impl Context {
     }
 }
 
-/// Gives the handle `$name($parent)` its conversions. It holds only values that `$test` accepts.
-macro_rules! handle {
-    ($name:ident: $parent:ident, $expected:literal, $wrap:expr, $test:expr) => {
+/// Has the handle `$name($parent)` dereference to its parent, and convert into a value.
+macro_rules! handle_conversions {
+    ($name:ident: $parent:ident) => {
         impl std::ops::Deref for $name {
             type Target = $parent;
 
@@ -201,6 +210,14 @@ macro_rules! handle {
                 Ok(self.clone().into())
             }
         }
+    };
+}
+pub(super) use handle_conversions;
+
+/// The same, and it converts from the values that `$test` accepts.
+macro_rules! handle {
+    ($name:ident: $parent:ident, $expected:literal, $wrap:expr, $test:expr) => {
+        $crate::api::value::handle_conversions!($name: $parent);
 
         impl $crate::FromJs for $name {
             fn from_js(value: $crate::Value, cx: &mut $crate::Context) -> $crate::Result<$name> {

@@ -5,6 +5,7 @@
 
 use crate::heap::{Pages, Refused};
 use std::alloc::{Layout, alloc_zeroed, dealloc};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::ptr::NonNull;
 use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64, AtomicUsize, Ordering};
 
@@ -29,6 +30,20 @@ enum Source {
     /// Mapped pages, for a buffer with room to grow. They take no memory until they are written, whereas the allocator
     /// might write zeros to them all.
     System(#[expect(dead_code, reason = "dropping it frees the bytes")] Pages),
+    Host(#[expect(dead_code, reason = "dropping it frees the bytes")] Owner),
+}
+
+/// A boxed value of the host's that has lent its bytes. It is held by a raw pointer, since moving a `Box` would end the
+/// loan, and is not touched again until it is dropped.
+struct Owner(*mut dyn Send);
+
+impl Drop for Owner {
+    fn drop(&mut self) {
+        // SAFETY: it came from `Box::into_raw`, and its bytes are no longer in use.
+        let owner = unsafe { Box::from_raw(self.0) };
+        // The collector must not be unwound, and the panic hook has reported it.
+        drop(catch_unwind(AssertUnwindSafe(|| drop(owner))));
+    }
 }
 
 // SAFETY: it owns its bytes.
@@ -85,6 +100,31 @@ impl Memory {
         })
     }
 
+    /// Uses the bytes that `lend` finds in `owner`, in place. `None` if they are not aligned.
+    pub fn from_owner<T: Send + 'static>(
+        owner: T,
+        lend: impl FnOnce(&mut T) -> &mut [u8],
+    ) -> Option<Memory> {
+        let pointer = Box::into_raw(Box::new(owner));
+        let source = Source::Host(Owner(pointer));
+        // SAFETY: the box lives as long as `source`, and nothing else borrows it meanwhile.
+        let bytes = lend(unsafe { &mut *pointer });
+        let length = bytes.len();
+        let start = if length == 0 {
+            NonNull::<u64>::dangling().cast()
+        } else {
+            NonNull::from(bytes).cast()
+        };
+        start.addr().get().is_multiple_of(ALIGNMENT).then(|| Memory {
+            start,
+            capacity: length,
+            length: length.into(),
+            source,
+            is_resizable: false,
+            is_shared: false,
+        })
+    }
+
     #[inline(always)]
     pub fn len(&self) -> usize {
         self.length.load(Ordering::SeqCst)
@@ -112,7 +152,7 @@ impl Memory {
     /// The memory that it takes once its first `length` bytes have been written.
     pub(super) fn resident_bytes(&self, length: usize) -> usize {
         match self.source {
-            Source::Allocator(_) => self.capacity,
+            Source::Allocator(_) | Source::Host(_) => self.capacity,
             Source::System(_) => Pages::resident_bytes(length),
         }
     }

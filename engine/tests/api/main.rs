@@ -10,10 +10,14 @@ mod containers;
 mod debugging;
 mod functions;
 mod futures;
+mod handles;
+mod inheritance;
 #[cfg(feature = "intl")]
 mod intl;
 mod jobs;
 mod limits;
+#[cfg(feature = "macros")]
+mod macros;
 mod modules;
 mod pausing;
 mod realms;

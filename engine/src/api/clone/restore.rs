@@ -80,19 +80,14 @@ fn create(
         }
         Node::Container(Container::Object, _) => vm.new_object().into(),
         Node::Container(Container::Array { .. }, _) => vm.new_array(&[]).into(),
-        Node::Container(Container::Map, _) => new_table::<2>(vm, &map::PROTOTYPE),
-        Node::Container(Container::Set, _) => new_table::<1>(vm, &set::PROTOTYPE),
+        Node::Container(Container::Map, _) => Table::<2>::instantiate(vm, &map::PROTOTYPE).into(),
+        Node::Container(Container::Set, _) => Table::<1>::instantiate(vm, &set::PROTOTYPE).into(),
         Node::Container(Container::Error { prototype }, _) => {
             let prototype = vm.intrinsic(prototype);
             vm.new_error_object(prototype, None).into()
         }
         Node::Claimed(position) => claimed[*position],
     })
-}
-
-fn new_table<const WIDTH: usize>(vm: &mut Vm, prototype: &'static raw::Intrinsic) -> raw::Value {
-    let table = Table::<WIDTH>::new(vm);
-    vm.instantiate(prototype, table).into()
 }
 
 fn fill(

@@ -118,6 +118,12 @@ impl<const WIDTH: usize> Table<WIDTH> {
         }
     }
 
+    /// An empty Map or Set of the running realm.
+    pub fn instantiate(vm: &mut Vm, prototype: &'static Intrinsic) -> Instance<Self> {
+        let table = Self::new(vm);
+        vm.instantiate(prototype, table)
+    }
+
     #[inline(always)]
     pub fn len(&self) -> usize {
         self.count

@@ -1,6 +1,6 @@
 //! `Date`.
 
-mod calendar;
+pub mod calendar;
 pub mod clock;
 pub mod format;
 mod parse;

@@ -4,12 +4,14 @@ pub mod parse;
 mod quote;
 mod stringify;
 
+pub use stringify::stringify;
+
 use super::prelude::*;
 use crate::value::number::is_whitespace;
 
 pub static INTRINSICS: &[Member] = &[
     method("$jsonKeys", 1, keys),
-    method("$jsonParse", 1, parse),
+    method("$jsonParse", 1, parse_once),
     method("$jsonResume", 2, stringify::resume),
     method("$jsonStore", 3, store),
     method("$jsonText", 1, stringify::text),
@@ -17,9 +19,9 @@ pub static INTRINSICS: &[Member] = &[
 
 pub static NAMESPACE: Intrinsic = Intrinsic::object(&[
     method("isRawJSON", 1, |vm, call| Ok(vm.arg(call, 0).downcast::<RawJson>().is_some().into())),
-    method("parse", 2, |vm, call| vm.retry_if_refused(call, parse)),
+    method("parse", 2, parse),
     method("rawJSON", 1, raw_json),
-    method("stringify", 3, stringify::stringify),
+    method("stringify", 3, stringify),
     tag("JSON"),
 ]);
 
@@ -33,7 +35,11 @@ impl Payload for RawJson {
 }
 
 /// <https://tc39.es/ecma262/#sec-json.parse>
-fn parse(vm: &mut Vm, call: Call) -> JsResult<Value> {
+pub fn parse(vm: &mut Vm, call: Call) -> JsResult<Value> {
+    vm.retry_if_refused(call, parse_once)
+}
+
+fn parse_once(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let (text, reviver) = (vm.to_string(vm.arg(call, 0))?, vm.arg(call, 1));
     if !reviver.is_callable() {
         return parse::parse(vm, text);

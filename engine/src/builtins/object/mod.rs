@@ -1,7 +1,7 @@
 //! `Object`. These natives take the cases in which no script runs; `object.js` has the rest.
 
 mod enumerate;
-mod integrity;
+pub mod integrity;
 mod prototype;
 
 pub use enumerate::collect as collect_keys;

@@ -22,12 +22,6 @@ pub fn new(vm: &mut Vm, kind: Kind, length: usize) -> JsResult<TypedArray> {
     allocate(vm, prototype, kind, length as u64)
 }
 
-/// A `Uint8Array` of the whole of a buffer.
-pub fn bytes_of(vm: &mut Vm, buffer: Instance<Buffer>) -> JsResult<TypedArray> {
-    let prototype = vm.intrinsic(class(Kind::Uint8Array).prototype);
-    view_of_buffer(vm, prototype, Kind::Uint8Array, buffer, Value::UNDEFINED, Value::UNDEFINED)
-}
-
 /// A view of the running realm. Without a `length`, it goes to the end of the buffer.
 pub fn view(
     vm: &mut Vm,

@@ -1,0 +1,197 @@
+//! The cells behind a class and its instances, and the way from an instance to its Rust value or an inherited part.
+
+use super::Body;
+use crate::api::function::Owned;
+use crate::api::raw::{self, Family, Payload, Proxy, Record, Shape, Trace, Vm};
+use crate::api::{Context, Error, Result};
+use crate::heap::{Field, MapField};
+use std::any::{Any, TypeId, type_name};
+use std::cell::{Ref, RefCell, RefMut};
+use std::marker::PhantomData;
+
+#[derive(Trace)]
+#[trace(name = "HostClass")]
+pub(super) struct ClassRecord {
+    /// The type that its instances hold.
+    pub id: TypeId,
+    /// The parent first.
+    #[trace(plain)]
+    pub ancestors: Vec<Ancestor>,
+    pub prototype: raw::Object,
+    pub constructor: Field<raw::Value>,
+    /// If it has dynamic properties, each instance is a Proxy with this handler.
+    pub handler: Option<raw::Object>,
+    pub construct: Owned<Body>,
+}
+
+/// The type of a class that another extends, and how to find that part in a value of the other's type.
+#[derive(Clone, Copy)]
+pub(super) struct Ancestor {
+    pub id: TypeId,
+    pub name: &'static str,
+    part: fn(&dyn Any) -> &dyn Any,
+    part_mut: fn(&mut dyn Any) -> &mut dyn Any,
+}
+
+impl Ancestor {
+    pub fn of<T: AsRef<P> + AsMut<P> + 'static, P: 'static>() -> Ancestor {
+        Ancestor {
+            id: TypeId::of::<P>(),
+            name: type_name::<P>(),
+            part: |child| -> &dyn Any {
+                child.downcast_ref::<T>().expect("it is the child").as_ref() as &P
+            },
+            part_mut: |child| -> &mut dyn Any {
+                child.downcast_mut::<T>().expect("it is the child").as_mut() as &mut P
+            },
+        }
+    }
+}
+
+impl ClassRecord {
+    /// How many ancestors up the class of `T` is.
+    #[inline]
+    pub fn distance_to<T: 'static>(&self) -> Option<usize> {
+        if self.id == TypeId::of::<T>() {
+            return Some(0);
+        }
+        Some(1 + self.ancestors.iter().position(|ancestor| ancestor.id == TypeId::of::<T>())?)
+    }
+}
+
+/// A realm's classes, by their type. A type that has several has `None`.
+#[derive(Default, Trace)]
+#[trace(name = "HostClasses")]
+pub(super) struct Classes(MapField<TypeId, Option<Record<ClassRecord>>>);
+
+impl Classes {
+    fn of(cx: &mut Context) -> Record<Classes> {
+        static KEY: u8 = 0;
+        cx.vm().realm_state(&KEY)
+    }
+
+    pub fn add(cx: &mut Context, class: Record<ClassRecord>) {
+        let classes = Classes::of(cx);
+        let is_first = !classes.0.borrow().contains_key(&class.id);
+        classes.0.insert(cx.vm(), class.id, is_first.then_some(class));
+    }
+
+    /// The one class of the type with this id and name.
+    pub fn find(cx: &mut Context, id: TypeId, name: &str) -> Result<Record<ClassRecord>> {
+        let found = Classes::of(cx).0.borrow().get(&id).copied();
+        found.flatten().ok_or_else(|| {
+            let count = if found.is_some() { "More than one" } else { "No" };
+            Error::type_error(format!("{count} class has been built for {name} in this realm"))
+        })
+    }
+}
+
+type Contents = Owned<RefCell<dyn Any + Send>>;
+
+#[derive(Trace)]
+#[trace(name = "HostObject")]
+pub(super) struct HostObject {
+    pub class: Record<ClassRecord>,
+    /// `None` until the constructor has returned.
+    contents: Option<Record<Contents>>,
+    pub slots: Option<raw::Object>,
+}
+
+impl Payload for HostObject {
+    const CLASS: &'static str = "Object";
+}
+
+impl HostObject {
+    /// An instance without its Rust value, and the object that scripts see: the same one, or a Proxy of it.
+    pub fn allocate(
+        vm: &mut Vm,
+        class: Record<ClassRecord>,
+        prototype: raw::Object,
+    ) -> (raw::Instance<HostObject>, raw::Object) {
+        let object = vm.new_instance(prototype, HostObject { class, contents: None, slots: None });
+        let proxy = class.handler.map(|handler| {
+            let shape = Shape::root(vm, None, Family::Proxy);
+            Proxy::new(vm, shape, object.object(), handler, false).object()
+        });
+        (object, proxy.unwrap_or(object.object()))
+    }
+
+    pub fn fill<T: Send + 'static>(vm: &mut Vm, object: raw::Instance<HostObject>, data: T) {
+        let contents = Record::new(vm, Contents::from_box(Box::new(RefCell::new(data))));
+        object.get_mut(vm).contents = Some(contents);
+    }
+
+    /// The instance that scripts see as `value`. A script's own Proxy of one is not that instance.
+    #[inline]
+    pub fn behind(vm: &Vm, value: raw::Value) -> Option<raw::Instance<HostObject>> {
+        value.downcast().or_else(|| {
+            let [target, handler] = value.as_proxy()?.parts.get()?;
+            target.downcast::<HostObject>().filter(|it| it.get(vm).class.handler == Some(handler))
+        })
+    }
+}
+
+/// The Rust value of an instance that is, or inherits from, a `T`. Something else must keep the instance alive.
+pub(super) struct Data<T> {
+    contents: Record<Contents>,
+    class: Record<ClassRecord>,
+    distance: usize,
+    part: PhantomData<T>,
+}
+
+impl<T: 'static> Data<T> {
+    #[inline]
+    pub fn of(vm: &Vm, value: raw::Value) -> Option<Data<T>> {
+        let &HostObject { class, contents, .. } = HostObject::behind(vm, value)?.get(vm);
+        Some(Data {
+            contents: contents?,
+            class,
+            distance: class.distance_to::<T>()?,
+            part: PhantomData,
+        })
+    }
+
+    #[inline]
+    pub fn view(&self) -> View<'_, T> {
+        View(self.contents.get(), &self.class.ancestors[..self.distance], PhantomData)
+    }
+
+    /// For as long as the engine is borrowed, and so cannot collect.
+    pub fn view_with(self, vm: &Vm) -> View<'_, T> {
+        let path = &self.class.borrow_with(vm).ancestors[..self.distance];
+        View(self.contents.borrow_with(vm).get(), path, PhantomData)
+    }
+}
+
+/// The whole value, and the steps from that to its `T`.
+pub(super) struct View<'a, T>(&'a RefCell<dyn Any + Send>, &'a [Ancestor], PhantomData<T>);
+
+impl<'a, T: 'static> View<'a, T> {
+    #[inline]
+    pub fn borrow(self) -> Result<Ref<'a, T>> {
+        Ok(Ref::map(self.0.try_borrow().map_err(|_| in_use::<T>())?, |whole| {
+            let part = self.1.iter().fold(whole as &dyn Any, |child, up| (up.part)(child));
+            part.downcast_ref().expect("the steps lead to this type")
+        }))
+    }
+
+    #[inline]
+    pub fn borrow_mut(self) -> Result<RefMut<'a, T>> {
+        Ok(RefMut::map(self.0.try_borrow_mut().map_err(|_| in_use::<T>())?, |whole| {
+            let part = self.1.iter().fold(whole as &mut dyn Any, |child, up| (up.part_mut)(child));
+            part.downcast_mut().expect("the steps lead to this type")
+        }))
+    }
+}
+
+fn in_use<T>() -> Error {
+    Error::type_error(format!(
+        "The {} is in use by a call that has not returned",
+        short_name::<T>()
+    ))
+}
+
+/// Without its module and its parameters.
+pub(super) fn short_name<T>() -> &'static str {
+    type_name::<T>().split('<').next().and_then(|path| path.rsplit("::").next()).unwrap_or_default()
+}
