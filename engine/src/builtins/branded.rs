@@ -2,8 +2,11 @@
 
 use super::prelude::*;
 
-pub static INTRINSICS: &[Member] =
-    &[method("$createBranded", 3, create), method("$slotsOf", 2, slots_of)];
+pub static INTRINSICS: &[Member] = &[
+    method("$createBranded", 3, create),
+    method("$hasBrand", 2, has_brand),
+    method("$slotsOf", 2, slots_of),
+];
 
 #[derive(Trace)]
 #[trace(name = "Branded")]
@@ -39,6 +42,12 @@ fn create(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let [prototype, brand, slots] = vm.arguments(call);
     let (prototype, brand) = (vm.require_object(prototype)?, vm.to_property_key(brand)?);
     Ok(new(vm, prototype, brand, slots))
+}
+
+/// `$hasBrand(value, brand)`.
+fn has_brand(vm: &mut Vm, call: Call) -> JsResult<Value> {
+    let (value, brand) = (vm.arg(call, 0), vm.to_property_key(vm.arg(call, 1))?);
+    Ok(value.downcast::<Branded>().is_some_and(|object| object.get(vm).brand == brand).into())
 }
 
 /// `$slotsOf(value, brand)`.

@@ -60,7 +60,11 @@ static PROTOTYPE: Intrinsic = Intrinsic::object(&[
     query!("isNative", |_, _| false),
     query!("isPromiseAll", |_, site| site.method == Some("all")),
     query!("isToplevel", |vm, site| trace_line::is_top_level(vm, site)),
-    query!("toString", |vm, site| name(vm, site, |vm, site| Some(trace_line::describe(vm, site)))),
+    query!("toString", |vm, site| {
+        let mut line = String::new();
+        trace_line::describe(vm, site, &mut line);
+        vm.string(&line)
+    }),
 ]);
 
 pub fn array(vm: &mut Vm, sites: &[CallSite]) -> JsResult<Object> {

@@ -3,6 +3,10 @@
 use super::{ERROR, call_site, trace_line};
 use crate::builtins::prelude::*;
 
+/// Room for most traces, so that their text seldom has to grow: the bytes of a line, and the lines.
+const USUAL_LINE: usize = 80;
+const USUAL_LINES: usize = 12;
+
 /// Set while `Error.prepareStackTrace` runs, so that the stacks which it reads are plain.
 #[derive(Default, Trace)]
 #[trace(name = "IsPreparingStackTrace")]
@@ -31,13 +35,16 @@ pub fn format_stack(vm: &mut Vm, object: Object, trace: Record<Backtrace>) -> Js
     let name = name.unwrap_or_else(|| vm.string("Error"));
     let message = header_part(vm, object, vm.names.message)?;
     let message = message.unwrap_or(vm.empty_string());
-    let mut text = StringBuilder::default();
+    let mut text = StringBuilder::with_capacity(USUAL_LINE * USUAL_LINES);
+    let mut line = String::with_capacity(USUAL_LINE);
     vm.append(&mut text, name.units())?;
     text.push_str(if name.is_empty() || message.is_empty() { "" } else { ": " });
     vm.append(&mut text, message.units())?;
     for site in &trace.sites {
         text.push_str("\n    at ");
-        text.push_str(&trace_line::describe(vm, site));
+        line.clear();
+        trace_line::describe(vm, site, &mut line);
+        text.push_str(&line);
         if site.follows_tail_calls {
             text.push_str("\n    at <tail calls>");
         }

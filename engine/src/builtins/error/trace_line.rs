@@ -7,20 +7,23 @@ use std::fmt::Write;
 /// How many prototypes, and how many properties of each, are searched for a name.
 const SEARCH_LIMIT: usize = 256;
 
-/// The line's text after `at `.
-pub fn describe(vm: &mut Vm, site: &CallSite) -> String {
+/// Appends the line's text after `at `.
+pub fn describe(vm: &mut Vm, site: &CallSite, line: &mut String) {
     if let Some((method, index)) = site.method.zip(site.promise_index) {
-        return format!("async Promise.{method} (index {index})");
+        return line.push_str(&format!("async Promise.{method} (index {index})"));
     }
-    let (name, place) = (function_name(vm, site), place(site));
-    let prefix = if site.is_async { "async " } else { "" };
-    let name = match name {
-        _ if site.is_constructor => format!("new {}", name.as_deref().unwrap_or("<anonymous>")),
-        _ if !is_top_level(vm, site) => qualified_name(vm, site, name),
+    if site.is_async {
+        line.push_str("async ");
+    }
+    let name = match function_name(vm, site) {
+        name if site.is_constructor => format!("new {}", name.as_deref().unwrap_or("<anonymous>")),
+        name if !is_top_level(vm, site) => qualified_name(vm, site, name),
         Some(name) => name,
-        None => return format!("{prefix}{place}"),
+        None => return push_place(line, site),
     };
-    format!("{prefix}{name} ({place})")
+    line.extend([&name, " ("]);
+    push_place(line, site);
+    line.push(')');
 }
 
 /// As in `Account.deposit` and `Object.original [as alias]`.
@@ -152,30 +155,38 @@ pub fn location(site: &CallSite) -> Option<Location> {
 }
 
 /// `name` may be empty.
-fn position(name: &str, source: &Source, offset: u32) -> String {
-    let Location { line, column } = source.location(offset);
-    format!("{}:{line}:{column}", if name.is_empty() { "<anonymous>" } else { name })
+fn push_position(line: &mut String, name: &str, source: &Source, offset: u32) {
+    line.push_str(if name.is_empty() { "<anonymous>" } else { name });
+    let location = source.location(offset);
+    for number in [location.line, location.column] {
+        line.push(':');
+        line.push_str(itoa::Buffer::new().format(number));
+    }
 }
 
-fn place(site: &CallSite) -> String {
+fn push_place(line: &mut String, site: &CallSite) {
     let Some((script, offset)) = script(site).zip(site.source_offset()) else {
-        return "<anonymous>".into();
+        return line.push_str("<anonymous>");
     };
     let source = script.tables().source();
-    match eval_origin(script).filter(|_| source.url().is_none()) {
-        Some(origin) => format!("{origin}, {}", position("", source, offset)),
-        None => position(source.url_or_name(), source, offset),
-    }
+    let name = match eval_origin(script).filter(|_| source.url().is_none()) {
+        Some(origin) => {
+            line.extend([&origin, ", "]);
+            ""
+        }
+        None => source.url_or_name(),
+    };
+    push_position(line, name, source, offset);
 }
 
 /// As in `eval at inner (eval at outer (main.js:1:1))`. Evaluated code that has a `sourceURL` is known by that alone.
 pub fn eval_origin(mut script: Record<Script>) -> Option<String> {
     let (mut text, mut depth, mut offset) = (String::new(), 0, None);
-    let outermost = loop {
+    loop {
         let source = script.tables().source();
         match (script.eval_origin, source.url()) {
-            (None, _) => break position(&source.name, source, offset?),
-            (_, Some(url)) => break url.into(),
+            (None, _) => break push_position(&mut text, &source.name, source, offset?),
+            (_, Some(url)) => break text.push_str(url),
             (Some((code, at)), None) => {
                 if depth < SEARCH_LIMIT {
                     let name = declared_name(code).filter(|name| name != "eval");
@@ -185,6 +196,6 @@ pub fn eval_origin(mut script: Record<Script>) -> Option<String> {
                 (script, offset) = (code.script()?, Some(at));
             }
         }
-    };
-    Some(text + &outermost + &")".repeat(depth))
+    }
+    Some(text + &")".repeat(depth))
 }

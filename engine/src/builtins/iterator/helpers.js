@@ -2,24 +2,30 @@
 
 // `advance()` returns the next value, or a hole at the end. `close(source)` is for an early return.
 function iteratorHelper(source, close, advance) {
-  return $createBranded($iteratorHelperPrototype, "Iterator Helper", { source, close, advance, state: "new" });
+  // All that `next` does, but for making a result object.
+  const pull = () => {
+    if (helper.state !== "suspended" && helper.state !== "new") {
+      if (helper.state === "done") return $hole;
+      throw new TypeError("Generator is already running");
+    }
+    helper.state = "running";
+    try {
+      const value = advance();
+      helper.state = value === $hole ? "done" : "suspended";
+      return value;
+    } catch (error) {
+      helper.state = "done";
+      throw error;
+    }
+  };
+  const helper = { source, close, pull, state: "new" };
+  return $createBranded($iteratorHelperPrototype, "Iterator Helper", helper);
 }
 
 // https://tc39.es/ecma262/#sec-%iteratorhelperprototype%.next
 function iteratorHelperNext() {
-  const helper = $slotsOf(this, "Iterator Helper");
-  if (helper.state === "running") throw new TypeError("Generator is already running");
-  if (helper.state === "done") return { value: undefined, done: true };
-  helper.state = "running";
-  try {
-    const value = helper.advance();
-    const done = value === $hole;
-    helper.state = done ? "done" : "suspended";
-    return { value: done ? undefined : value, done };
-  } catch (error) {
-    helper.state = "done";
-    throw error;
-  }
+  const value = $slotsOf(this, "Iterator Helper").pull();
+  return value === $hole ? { value: undefined, done: true } : { value, done: false };
 }
 
 // https://tc39.es/ecma262/#sec-%iteratorhelperprototype%.return
@@ -39,23 +45,32 @@ function iteratorHelperReturn() {
 
 // https://tc39.es/ecma262/#sec-iterator.prototype.map
 function iteratorMap(mapper) {
-  const next = iteratorPrepare(this, "map", mapper);
+  const pull = iteratorPrepare(this, "map", mapper);
   let index = 0;
   return iteratorHelper(this, iteratorClose, () => {
-    const value = iteratorNextValue(this, next);
-    return value === $hole ? $hole : iteratorCallBack(this, mapper, value, index++);
+    const value = pull();
+    if (value === $hole) return $hole;
+    try {
+      return mapper(value, index++);
+    } catch (error) {
+      throw iteratorAbandon(this, error);
+    }
   });
 }
 
 // https://tc39.es/ecma262/#sec-iterator.prototype.filter
 function iteratorFilter(predicate) {
-  const next = iteratorPrepare(this, "filter", predicate);
+  const pull = iteratorPrepare(this, "filter", predicate);
   let index = 0;
   return iteratorHelper(this, iteratorClose, () => {
-    for (;;) {
-      const value = iteratorNextValue(this, next);
-      if (value === $hole || iteratorCallBack(this, predicate, value, index++)) return value;
+    for (let value; (value = pull()) !== $hole; ) {
+      try {
+        if (predicate(value, index++)) return value;
+      } catch (error) {
+        throw iteratorAbandon(this, error);
+      }
     }
+    return $hole;
   });
 }
 
@@ -74,9 +89,9 @@ function iteratorCount(iterator, given) {
 function iteratorTake(limit) {
   iteratorRequireObject(this, "take");
   let remaining = iteratorCount(this, limit);
-  const next = this.next;
+  const pull = iteratorPuller(this, this.next);
   return iteratorHelper(this, iteratorClose, () => {
-    if (remaining-- > 0) return iteratorNextValue(this, next);
+    if (remaining-- > 0) return pull();
     iteratorClose(this);
     return $hole;
   });
@@ -87,22 +102,23 @@ function iteratorDrop(limit) {
   iteratorRequireObject(this, "drop");
   let remaining = iteratorCount(this, limit);
   const next = this.next;
+  const pull = iteratorPuller(this, next);
   return iteratorHelper(this, iteratorClose, () => {
     for (; remaining > 0; remaining--) {
       if (iteratorResultOf(this, next).done) return $hole;
     }
-    return iteratorNextValue(this, next);
+    return pull();
   });
 }
 
 // https://tc39.es/ecma262/#sec-iterator.prototype.flatmap
 function iteratorFlatMap(mapper) {
-  const outer = { iterator: this, next: iteratorPrepare(this, "flatMap", mapper) };
-  const open = [outer, null];
+  const pull = iteratorPrepare(this, "flatMap", mapper);
+  const open = [{ iterator: this }, null];
   let index = 0;
   return iteratorHelper(open, iteratorCloseAll, () => {
     for (;;) {
-      const item = open[1] === null ? iteratorNextValue(this, outer.next) : undefined;
+      const item = open[1] === null ? pull() : undefined;
       if (item === $hole) return $hole;
       try {
         const inner = (open[1] ??= iteratorFlattenable(mapper(item, index++), false));
@@ -126,14 +142,14 @@ function iteratorRequireSize(iterator, method, size) {
 
 // Groups values in arrays of `size`, each starting with the last `overlap` values of the one before.
 function iteratorGroups(iterator, size, overlap, allowsPartial) {
-  const next = iterator.next;
+  const pull = iteratorPuller(iterator, iterator.next);
   let group = [];
   let isExhausted = false;
   const close = () => isExhausted || iteratorClose(iterator);
   return iteratorHelper(iterator, close, () => {
     if (isExhausted) return $hole;
     while (group.length < size) {
-      const value = iteratorNextValue(iterator, next);
+      const value = pull();
       if (value === $hole) {
         isExhausted = true;
         return allowsPartial && group.length > 0 ? group : $hole;

@@ -3,6 +3,7 @@
 use super::prelude::*;
 
 pub static INTRINSICS: &[Member] = &[
+    alias("$iteratorHelperNext", &HELPER_NEXT),
     alias("$iteratorHelperPrototype", &HELPER_PROTOTYPE),
     alias("$iteratorWrapperPrototype", &WRAPPER_PROTOTYPE),
 ];
@@ -58,8 +59,10 @@ pub static ASYNC_PROTOTYPE: Intrinsic = Intrinsic::object(&[
     method("[Symbol.asyncIterator]", 0, |vm, call| Ok(vm.this(call))),
 ]);
 
+static HELPER_NEXT: Intrinsic = Intrinsic::hosted("next", 0, Helper::IteratorHelperNext);
+
 static HELPER_PROTOTYPE: Intrinsic = Intrinsic::object(&[
-    hosted("next", 0, Helper::IteratorHelperNext),
+    alias("next", &HELPER_NEXT),
     hosted("return", 0, Helper::IteratorHelperReturn),
     tag("Iterator Helper"),
 ])

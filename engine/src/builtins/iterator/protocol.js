@@ -13,30 +13,34 @@ function iteratorNextValue(iterator, next) {
   return result.done ? $hole : result.value;
 }
 
+// A function that does IteratorStepValue. Helpers in a chain pass values on directly: no script could see the result
+// objects between them.
+function iteratorPuller(iterator, next) {
+  if (next === $iteratorHelperNext && $hasBrand(iterator, "Iterator Helper")) {
+    return $slotsOf(iterator, "Iterator Helper").pull;
+  }
+  return () => {
+    const result = $call(next, iterator);
+    if (!$isObject(result)) throw new TypeError(`Iterator result ${$show(result)} is not an object`);
+    return result.done ? $hole : result.value;
+  };
+}
+
 // Closes the iterator, and gives back the error to throw.
 function iteratorAbandon(iterator, error) {
   iteratorCloseQuietly(iterator);
   return error;
 }
 
-// Calls back with a value and its index, closing the iterator if that throws.
-function iteratorCallBack(iterator, callback, value, index) {
-  try {
-    return callback(value, index);
-  } catch (error) {
-    throw iteratorAbandon(iterator, error);
-  }
-}
-
 function iteratorRequireObject(iterator, method) {
   if (!$isObject(iterator)) throw new TypeError(`Iterator.prototype.${method} called on non-object`);
 }
 
-// Checks a method's receiver and callback, and returns the receiver's `next`.
+// Checks a method's receiver and callback, and returns a function that pulls the receiver's next value.
 function iteratorPrepare(iterator, method, callback) {
   iteratorRequireObject(iterator, method);
   if (!$isCallable(callback)) throw iteratorAbandon(iterator, new TypeError(`${$show(callback)} is not a function`));
-  return iterator.next;
+  return iteratorPuller(iterator, iterator.next);
 }
 
 // Calls an iterable's `Symbol.iterator` method, and returns the iterator with its `next`.
@@ -90,15 +94,17 @@ async function iteratorDisposeAsync() {
 
 // The first value for which the predicate gives `wanted`, or a hole.
 function iteratorSearch(iterator, method, predicate, wanted) {
-  const next = iteratorPrepare(iterator, method, predicate);
-  for (let index = 0; ; index++) {
-    const value = iteratorNextValue(iterator, next);
-    if (value === $hole) return $hole;
-    if (!!iteratorCallBack(iterator, predicate, value, index) === wanted) {
-      iteratorClose(iterator);
-      return value;
+  const pull = iteratorPrepare(iterator, method, predicate);
+  for (let index = 0, value; (value = pull()) !== $hole; index++) {
+    try {
+      if (!!predicate(value, index) !== wanted) continue;
+    } catch (error) {
+      throw iteratorAbandon(iterator, error);
     }
+    iteratorClose(iterator);
+    return value;
   }
+  return $hole;
 }
 
 // https://tc39.es/ecma262/#sec-iterator.prototype.every
@@ -129,8 +135,8 @@ function iteratorIncludes(wanted, skipped = 0) {
     throw iteratorAbandon(this, new TypeError(`${$show(skipped)} is not an integer`));
   }
   skipped = iteratorCount(this, skipped);
-  const next = this.next;
-  for (let value; (value = iteratorNextValue(this, next)) !== $hole; ) {
+  const pull = iteratorPuller(this, this.next);
+  for (let value; (value = pull()) !== $hole; ) {
     if (skipped > 0) {
       skipped--;
     } else if (value === wanted || (value !== value && wanted !== wanted)) {
@@ -143,15 +149,15 @@ function iteratorIncludes(wanted, skipped = 0) {
 
 // https://tc39.es/ecma262/#sec-iterator.prototype.reduce
 function iteratorReduce(reducer, accumulator) {
-  const next = iteratorPrepare(this, "reduce", reducer);
+  const pull = iteratorPrepare(this, "reduce", reducer);
   let index = 0;
   if ($argumentCount() < 2) {
-    const first = iteratorNextValue(this, next);
+    const first = pull();
     if (first === $hole) throw new TypeError("Reduce of a done iterator with no initial value");
     accumulator = first;
     index++;
   }
-  for (let value; (value = iteratorNextValue(this, next)) !== $hole; index++) {
+  for (let value; (value = pull()) !== $hole; index++) {
     try {
       accumulator = reducer(accumulator, value, index);
     } catch (error) {
@@ -164,8 +170,8 @@ function iteratorReduce(reducer, accumulator) {
 // https://tc39.es/ecma262/#sec-iterator.prototype.toarray
 function iteratorToArray() {
   iteratorRequireObject(this, "toArray");
-  const next = this.next;
+  const pull = iteratorPuller(this, this.next);
   const values = [];
-  for (let value; (value = iteratorNextValue(this, next)) !== $hole; ) $append(values, value);
+  for (let value; (value = pull()) !== $hole; ) $append(values, value);
   return values;
 }

@@ -84,10 +84,7 @@ pub fn copy_data_properties(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let (target, source) = (vm.require_object(target)?, vm.to_object(source)?);
     let shape = source.shape();
     if shape.family() != Family::Plain
-        || source.dense_length() > 0
-        || shape
-            .entries()
-            .any(|(_, key, attributes)| key.is_index() || !attributes.is_plainly_readable())
+        || shape.entries().any(|(.., attributes)| !attributes.is_plainly_readable())
     {
         return vm.continue_with(
             call,
@@ -99,6 +96,18 @@ pub fn copy_data_properties(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let excluded = excluded.as_object().into_iter().flat_map(Object::dense_values);
     let excluded: Vec<Key> =
         excluded.map(|key| vm.to_property_key(key)).collect::<JsResult<_>>()?;
+    if shape.is_dictionary() && shape.entries().any(|(_, key, _)| key.is_index()) {
+        // Scattered integer keys will make the target a dictionary too.
+        target.reserve_properties(vm, shape.len());
+    }
+    // The order of adding shows only among strings and among symbols, and the shape keeps those.
+    for index in 0..source.dense_length() {
+        vm.work(64 + excluded.len())?;
+        let key = Key::index(index as u32);
+        if let Some(value) = source.element(index).filter(|_| !excluded.contains(&key)) {
+            vm.create_data_property(target, key, value)?;
+        }
+    }
     for (slot, key, attributes) in shape.entries() {
         vm.work(64 + excluded.len())?;
         if attributes.has(Attributes::ENUMERABLE) && !excluded.contains(&key) {

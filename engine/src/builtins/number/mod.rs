@@ -84,7 +84,8 @@ fn to_exponential(vm: &mut Vm, call: Call) -> JsResult<Value> {
         return Ok(vm.number_to_string(number).into());
     }
     let decimals = check_digits(vm, call, decimals, 0.0)?;
-    Ok(vm.string(&format::exponential(number, given.defined().map(|_| decimals))).into())
+    let text = format::exponential(number, given.defined().map(|_| decimals));
+    vm.new_string(Units::Latin1(&text)).map(Value::from)
 }
 
 /// <https://tc39.es/ecma262/#sec-number.prototype.tofixed>
@@ -102,7 +103,7 @@ fn to_precision(vm: &mut Vm, call: Call) -> JsResult<Value> {
         return Ok(vm.number_to_string(number).into());
     }
     let precision = check_digits(vm, call, precision, 1.0)?;
-    Ok(vm.string(&format::with_precision(number, precision)).into())
+    vm.new_string(Units::Latin1(&format::with_precision(number, precision))).map(Value::from)
 }
 
 /// The argument of `toString`.
