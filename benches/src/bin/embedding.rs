@@ -4,12 +4,15 @@
 
 use std::{hint::black_box, time::Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 /// Each engine's fastest batch counts. Batches are short, so that some escape a busy machine's interruptions.
 const BATCHES: u32 = 300;
 const CALLS: u32 = 5_000;
 const ENGINES: u32 = 5;
+
+/// As in `Cargo.toml`. The crate has no safe way to ask.
+const RQUICKJS_VERSION: &str = "0.15";
 
 const ADD: &str = "(a, b) => a + b";
 const LENGTH: &str = "text => text.length";
@@ -21,6 +24,15 @@ const LENGTH_LOOP: &str = "(f, calls) => {
     for (let n = 0; n < calls; n++) sum += f('a short string');
     return sum;
 }";
+
+/// Each is a function of about 500 characters, from an order to a result.
+const SHORT_SCRIPTS: [(&str, &str); 3] = [
+    ("price", include_str!("../../programs/short/price.js")),
+    ("reshape", include_str!("../../programs/short/reshape.js")),
+    ("validate", include_str!("../../programs/short/validate.js")),
+];
+const ORDER: &str = include_str!("../../support/order.json");
+const WITH_JSON: &str = "(f, json) => JSON.stringify(f(JSON.parse(json)))";
 
 /// Prints a row. Each batch does `count` operations, and must give `expected`.
 fn compare(
@@ -95,8 +107,36 @@ fn new_context() -> Result<rquickjs::Context> {
     Ok(rquickjs::Context::full(&rquickjs::Runtime::new()?)?)
 }
 
+/// What a host does that gives each request an engine of its own.
+fn short_script(name: &str, source: &str) -> Result<()> {
+    let ours = || -> Result<String> {
+        let engine = &mut cairn::Engine::new();
+        let script: cairn::Function = engine.eval(source)?;
+        Ok(engine.eval::<cairn::Function>(WITH_JSON)?.call(engine, (&script, ORDER))?)
+    };
+    let theirs = || -> Result<String> {
+        new_context()?.with(|cx| {
+            let script: rquickjs::Function = cx.eval(source)?;
+            let result: rquickjs::Value = script.call((cx.json_parse(ORDER)?,))?;
+            Ok(cx.json_stringify(result)?.context("it gave no JSON")?.to_string()?)
+        })
+    };
+    let expected = theirs()?;
+    let count_right = |run: &dyn Fn() -> Result<String>| {
+        (0..ENGINES).map(|_| Ok(u32::from(run()? == expected))).sum()
+    };
+    compare(
+        &format!("Make an engine, run `{name}.js` from JSON to JSON, drop it"),
+        (ENGINES, ENGINES),
+        || count_right(&ours),
+        || count_right(&theirs),
+    )
+}
+
 fn main() -> Result<()> {
-    println!("| Operation | cairn | rquickjs | Ratio |\n| --- | ---: | ---: | ---: |");
+    let version = env!("CARGO_PKG_VERSION");
+    println!("| Operation | cairn {version} | rquickjs {RQUICKJS_VERSION} | Ratio |");
+    println!("| --- | ---: | ---: | ---: |");
     new_context()?.with(|theirs| calls(&mut cairn::Engine::new(), theirs))?;
     for source in ["1 + 1", "Math.max(1, 2)"] {
         compare(
@@ -106,5 +146,5 @@ fn main() -> Result<()> {
             || (0..ENGINES).map(|_| Ok(new_context()?.with(|cx| cx.eval::<u32, _>(source))?)).sum(),
         )?;
     }
-    Ok(())
+    SHORT_SCRIPTS.into_iter().try_for_each(|(name, source)| short_script(name, source))
 }
