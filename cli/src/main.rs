@@ -3,17 +3,12 @@
 // The entry point is in `sys/entry.rs`.
 #![no_main]
 
-mod budget;
-mod console;
 mod deadline;
 mod debugger;
 mod ending;
 mod event_loop;
-mod globals;
-mod inspect;
 #[cfg(feature = "intl")]
 mod locale;
-mod modules;
 mod options;
 mod output;
 mod profiler;
@@ -21,30 +16,23 @@ mod program;
 mod qjs;
 mod repl;
 mod report;
-mod shared;
+mod setup;
 mod source;
 mod source_map;
-mod style;
 mod sys;
-mod tokens;
-mod web;
 
-use budget::Text;
-use cairn::{Context, Engine, Error};
-use inspect::Settings;
+use cairn::{Context, Error};
+use cairn_host::shell::{Settings, Text};
 use options::{Options, Request};
 use output::Channel;
 use program::Source;
 use report::Failure;
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
-use std::path::Path;
 use std::sync::LazyLock;
 use std::time::Duration;
 
 const WRONG_FLAG: i32 = 2;
-/// The REPL tells of this many unhandled rejections at a time. A program ends at the first.
-const MAX_REJECTIONS: usize = 100;
 
 fn start(words: Vec<OsString>) -> ! {
     LazyLock::force(&event_loop::ORIGIN);
@@ -62,7 +50,10 @@ fn start(words: Vec<OsString>) -> ! {
 }
 
 fn run_and_report(options: &Options) -> ! {
-    let mut engine = new_engine(options);
+    let mut engine = setup::new_engine(options).unwrap_or_else(|failure| {
+        failure.report(&mut cairn::Engine::new(), "");
+        ending::exit(1)
+    });
     let outcome = run(&mut engine, options);
     match &outcome {
         Ok(()) => {}
@@ -85,50 +76,15 @@ fn run_and_report(options: &Options) -> ! {
     ending::exit(outcome.is_err().into())
 }
 
-#[inline(never)]
-fn new_engine(options: &Options) -> Engine {
-    let names = |path: &Path| (path.to_string_lossy().into(), modules::name::of_file(path));
-    let loader = modules::Loader { main: options.file().map(names) };
-    let mut builder = Engine::builder().module_loader(loader);
-    #[cfg(feature = "intl")]
-    if let Some(tag) = locale::of_environment() {
-        builder = builder.locale(tag);
-    }
-    if let Some(bytes) = options.memory_limit {
-        sys::keep_small_pages();
-        builder = builder.memory_limit(bytes);
-    }
-    if let Some(bytes) = options.stack_size {
-        builder = builder.stack_size(bytes);
-    }
-    if !options.no_unhandled_rejection {
-        let may_be_interactive =
-            options.interactive || options.code.is_none() && options.arguments.is_empty();
-        let most = if may_be_interactive { MAX_REJECTIONS } else { 1 };
-        builder = builder.on_unhandled_rejection(move |_, reason| {
-            let mut reasons = program::REJECTIONS.lock();
-            if reasons.len() < most {
-                reasons.push(reason);
-            }
-        });
-    }
-    let mut engine = builder.build();
-    cairn::debug::track_throws(&mut engine);
-    engine
-}
-
 fn run(cx: &mut Context, options: &Options) -> Result<(), Failure> {
     options.timeout.map_or(Ok(()), deadline::set).map_err(Error::from)?;
-    globals::install(cx, options)?;
     if options.quit {
         return Ok(());
     }
     let source = main_source(cx, options)?;
     let is_interactive = options.interactive || source.is_none();
-    if options.sandbox {
-        enter_sandbox(options.file())?;
-    } else if options.std || is_interactive {
-        globals::install_std(cx)?;
+    if !options.sandbox && (options.std || is_interactive) {
+        setup::install_std(cx)?;
     }
     if let Some(path) = &options.cpu_prof {
         profiler::start(cx, path)?;
@@ -180,15 +136,6 @@ fn run_main(cx: &mut Context, source: Source, options: &Options) -> Result<(), F
         Channel::Output.write(&*text);
     }
     Ok(())
-}
-
-/// Confines imports to the folder of the script, or else the current one.
-#[inline(never)]
-fn enter_sandbox(script: Option<&Path>) -> Result<(), Failure> {
-    let path = script.unwrap_or(Path::new("."));
-    let confined = std::fs::canonicalize(path)
-        .and_then(|real| modules::files::confine(script.and(real.parent()).unwrap_or(&real)));
-    confined.map_err(|error| Failure::unreadable(path, error))
 }
 
 #[inline(never)]

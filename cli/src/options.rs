@@ -25,6 +25,7 @@ FILE is - for standard input. It and what follows it are in scriptArgs.
       --strict                  Run scripts in strict mode
       --std                     Make the modules std and os global
       --sandbox                 Withhold std and os, and confine imports to the script's folder
+      --conditions NAMES        Also match these conditions in packages' exports, as in a,b
       --no-unhandled-rejection  Do not fail on a promise rejection that nothing handles
       --memory-limit SIZE       Stop when the program needs more than SIZE, such as 64M. 0 is no limit
       --stack-size SIZE         Throw a RangeError when recursion needs more than SIZE. 0 is no limit
@@ -55,6 +56,7 @@ pub struct Options {
     pub strict: bool,
     pub std: bool,
     pub sandbox: bool,
+    pub conditions: Vec<String>,
     pub no_unhandled_rejection: bool,
     pub cpu_prof: Option<PathBuf>,
     pub debug: bool,
@@ -88,6 +90,9 @@ pub fn parse(words: Vec<OsString>) -> Result<Request, Error> {
             Long("strict") => options.strict = true,
             Long("std") => options.std = true,
             Long("sandbox") => options.sandbox = true,
+            Long("conditions") => {
+                options.conditions.extend(parser.value()?.string()?.split(',').map(String::from));
+            }
             Long("no-unhandled-rejection") => options.no_unhandled_rejection = true,
             Long("memory-limit") => {
                 let bytes = parser.value()?.parse_with(parse_size)?;

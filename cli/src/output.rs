@@ -2,10 +2,12 @@
 
 use crate::ending;
 use crate::qjs::streams;
-use crate::shared::Shared;
-use crate::style::Palette;
 use crate::sys::Stream;
-use std::io::{self, ErrorKind, Write};
+use cairn_host::shell::Palette;
+use cairn_host::shell::Shared;
+use cairn_host::{Console, Level};
+use std::env;
+use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::sync::LazyLock;
 use std::sync::mpsc::Sender;
 
@@ -36,8 +38,8 @@ pub enum Channel {
 
 impl Channel {
     pub fn palette(self) -> Palette {
-        static OUTPUT: LazyLock<Palette> = LazyLock::new(|| Palette::of(io::stdout()));
-        static ERROR: LazyLock<Palette> = LazyLock::new(|| Palette::of(io::stderr()));
+        static OUTPUT: LazyLock<Palette> = LazyLock::new(|| palette_of(io::stdout()));
+        static ERROR: LazyLock<Palette> = LazyLock::new(|| palette_of(io::stderr()));
         match self {
             Channel::Output => *OUTPUT,
             Channel::Error => *ERROR,
@@ -55,6 +57,40 @@ impl Channel {
             streams::flush_all();
             // There is nowhere left to report a failure.
             let _ = io::stderr().write_all(text);
+        }
+    }
+}
+
+/// <https://no-color.org>
+fn palette_of(stream: impl IsTerminal) -> Palette {
+    Palette(
+        stream.is_terminal()
+            && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+            && env::var_os("TERM").is_none_or(|terminal| terminal != "dumb"),
+    )
+}
+
+impl From<Level> for Channel {
+    fn from(level: Level) -> Channel {
+        if level >= Level::Warn { Channel::Error } else { Channel::Output }
+    }
+}
+
+/// Where `console` writes.
+pub struct StandardStreams;
+
+impl Console for StandardStreams {
+    fn write(&self, level: Level, text: &str) {
+        Channel::from(level).write(text);
+    }
+
+    fn has_colors(&self, level: Level) -> bool {
+        Channel::from(level).palette().0
+    }
+
+    fn clear(&self) {
+        if io::stdout().is_terminal() {
+            Channel::Output.write("\x1b[H\x1b[J");
         }
     }
 }

@@ -1,17 +1,17 @@
 //! Compiling a program as what it is, and running it with the event loop.
 
-use crate::budget::Text;
-use crate::modules::format::{self, Format, first_that_parses};
-use crate::modules::{commonjs, name};
 use crate::options::Options;
 use crate::report::Failure;
-use crate::shared::Shared;
 use crate::{deadline, event_loop, source};
 use cairn::{CompileOptions, Context, Error, Exception, Promise, Result, Script, Value};
+use cairn_host::shell::Text;
+use cairn_host::shell::format::{self, Format, first_that_parses};
+use cairn_host::shell::{Packages, commonjs, name};
 use std::path::Path;
 
 /// The reasons of the rejections that nothing has handled, and that have not been reported.
-pub static REJECTIONS: Shared<Vec<Exception>> = Shared::new(Vec::new());
+#[derive(Default)]
+pub struct Rejections(pub Vec<Exception>);
 
 pub struct Source {
     /// Its name as a script.
@@ -49,7 +49,11 @@ impl Source {
             ));
         }
         let text = source::read(cx, path)?.map_err(|error| Failure::unreadable(path, error))?;
-        Ok(Source { name: path.to_string_lossy().into(), module_name: name::of_file(path), text })
+        Ok(Source {
+            name: path.to_string_lossy().into(),
+            module_name: source::module_name(path),
+            text,
+        })
     }
 
     /// A flag decides what the main program is, or else its name, or else its package. Failing those it is a script,
@@ -64,8 +68,10 @@ impl Source {
         }
         let path = name::path(&self.module_name);
         // A manifest that cannot be read need not concern a program that imports nothing.
-        let of_package = || path.is_absolute().then(|| format::of(&path).ok())?;
-        self.compile_by(cx, format::of_extension(self.name.as_ref()).or_else(of_package), options)
+        let of_package =
+            || path.is_absolute().then(|| Packages::of(cx).ok()?.format_of(&path).ok())?;
+        let format = format::of_extension(self.name.as_ref()).or_else(of_package);
+        self.compile_by(cx, format, options).map_err(|error| format::explain(&self.name, error))
     }
 
     /// A file that is included is there to define globals, so its package has no say.
@@ -136,17 +142,17 @@ fn settle(cx: &mut Context, promise: &Promise) -> Result<Value, Failure> {
 /// Runs the event loop until nothing is left to wait for.
 pub fn finish(cx: &mut Context) -> Result<(), Failure> {
     while turn(cx)? {}
-    check_rejections()
+    check_rejections(cx)
 }
 
 fn turn(cx: &mut Context) -> Result<bool, Failure> {
-    check_rejections()?;
+    check_rejections(cx)?;
     Ok(event_loop::turn(cx, false)?)
 }
 
-fn check_rejections() -> Result<(), Failure> {
-    REJECTIONS
-        .lock()
+fn check_rejections(cx: &mut Context) -> Result<(), Failure> {
+    cx.data::<Rejections>()
+        .0
         .drain(..)
         .next()
         .map_or(Ok(()), |reason| Err(Failure::UnhandledRejection(reason)))

@@ -1,12 +1,13 @@
 //! What standard error says when a program fails.
 
-use crate::inspect::{Settings, copy_text, count};
 use crate::output::Channel;
+use crate::repl;
 use crate::source_map::{Place, SourceMaps};
-use crate::style::{Palette, Style};
-use crate::{repl, web};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use cairn::{Context, Error, Exception, Location, Object, Result, Value};
+use cairn_host::shell::SCHEME;
+use cairn_host::shell::{Palette, Style};
+use cairn_host::shell::{Settings, copy_text, count};
 use std::io;
 use std::path::PathBuf;
 
@@ -53,7 +54,7 @@ impl Failure {
 }
 
 fn describe(cx: &mut Context, prefix: &str, exception: &Exception) -> String {
-    let (mut text, mut maps, mut prefix) = (String::new(), SourceMaps::default(), prefix);
+    let (mut text, mut maps, mut prefix) = (String::new(), SourceMaps::new(cx), prefix);
     for exception in std::iter::successors(Some(exception), |exception| exception.cause()) {
         // Showing a value can itself fail, by a limit or by a script's own way of showing it.
         let (heading, details) =
@@ -115,7 +116,7 @@ fn culprit(exception: &Exception) -> Option<Location> {
     // What a CommonJS file throws as it is imported has the import for its location, which tells less than its frames.
     let syntax = exception.location().filter(|_| exception.name() == "SyntaxError");
     let mut places = syntax.into_iter().chain(frames).chain(exception.location());
-    let place = places.find(|place| !place.file().starts_with(web::SCHEME))?;
+    let place = places.find(|place| !place.file().starts_with(SCHEME))?;
     (!place.file().starts_with(repl::NAME) || syntax.is_some()).then(|| place.clone())
 }
 

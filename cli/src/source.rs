@@ -1,8 +1,8 @@
 //! Reading source text. It is UTF-8, and a byte that is not becomes U+FFFD, as in node and QuickJS.
 
-use crate::budget::{Bytes, Text};
 use crate::qjs::streams;
 use cairn::{Context, Result};
+use cairn_host::shell::{self, Bytes, Text, name};
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
@@ -27,15 +27,18 @@ fn decoded(bytes: io::Result<Bytes>, cx: &mut Context) -> Result<io::Result<Text
     bytes.map_or_else(|error| Ok(Err(error)), |bytes| bytes.decode(cx).map(Ok))
 }
 
-pub fn read_all(cx: &mut Context, mut file: impl Read) -> Result<io::Result<Bytes>> {
-    let (mut bytes, mut block) = (Bytes::default(), [0; 16 << 10]);
-    loop {
-        match file.read(&mut block) {
-            Ok(0) => return Ok(Ok(bytes)),
-            Ok(count) => bytes.push(cx, &block[..count])?,
-            Err(error) => return crate::deadline::time_left().map(|_| Err(error)),
-        }
+/// A read that the watchdog has interrupted is a timeout.
+pub fn read_all(cx: &mut Context, file: impl Read) -> Result<io::Result<Bytes>> {
+    let bytes = shell::read_all(cx, file)?;
+    if bytes.is_err() {
+        crate::deadline::time_left()?;
     }
+    Ok(bytes)
+}
+
+/// The name that a file has, should something import it.
+pub fn module_name(path: &Path) -> String {
+    path.canonicalize().map_or_else(|_| path.to_string_lossy().into(), |path| name::of(&path, ""))
 }
 
 /// The first bytes of a regular file that is not empty. They tell whether it may be overwritten.

@@ -1,8 +1,9 @@
 //! The lines to stop at.
 
-use crate::modules::format::first_that_parses;
-use crate::modules::{commonjs, name};
+use crate::source;
 use cairn::{Context, Location, debug};
+use cairn_host::shell::format::first_that_parses;
+use cairn_host::shell::{commonjs, name};
 use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 use std::path::Path;
@@ -38,7 +39,7 @@ impl Breakpoints {
             line.parse().ok().filter(|&line| line > 0).ok_or("Expected FILE:LINE or LINE")?;
         let beside = Path::new(current).with_file_name(file);
         let path = [Path::new(file), &beside].into_iter().find(|path| path.is_file());
-        let (breakpoint, note) = match path.map(name::of_file) {
+        let (breakpoint, note) = match path.map(source::module_name) {
             Some(file) => (Breakpoint { line: first_statement(cx, &file, line)?, file }, ""),
             None if file == current => (Breakpoint { file: file.into(), line }, ""),
             None => {
@@ -64,7 +65,7 @@ impl Breakpoints {
         let path = self
             .paths
             .entry(location.file().into())
-            .or_insert_with_key(|file| name::of_file(&name::path(file)));
+            .or_insert_with_key(|file| source::module_name(&name::path(file)));
         on_line
             .find(|(_, breakpoint)| Path::new(path).ends_with(&breakpoint.file))
             .map(|found| *found.0)
@@ -73,7 +74,7 @@ impl Breakpoints {
 
 /// The first line from `line` on that has a statement.
 fn first_statement(cx: &mut Context, path: &str, line: u32) -> Result<u32, String> {
-    let text = crate::source::read(cx, &name::path(path)).map_err(|limit| limit.to_string())?;
+    let text = source::read(cx, &name::path(path)).map_err(|limit| limit.to_string())?;
     let text = text.map_err(|error| format!("Cannot read {path}: {error}"))?;
     let script = first_that_parses(
         cx,

@@ -3,18 +3,19 @@
 mod breakpoints;
 mod view;
 
-use crate::inspect::Settings;
 use crate::output::{self, Channel};
 use crate::report::Failure;
-use crate::shared::Shared;
 use crate::sys::signal::{self, Action};
-use crate::web;
 use breakpoints::Breakpoints;
 use cairn::debug::{self, Debugger, Frame, Reason, Step};
 use cairn::{Context, Error, Location, Result, Value};
+use cairn_host::shell::SCHEME;
+use cairn_host::shell::Settings;
+use cairn_host::shell::Shared;
 use rustyline::error::ReadlineError;
 use rustyline::{Config, DefaultEditor};
 use std::collections::VecDeque;
+use std::sync::Arc;
 use std::sync::LazyLock;
 
 const HELP: &str = "\
@@ -37,10 +38,15 @@ An empty line repeats a step.
 /// A rejection is known to be unhandled only later, so several of the latest throws are kept.
 const KEPT_THROWS: usize = 32;
 
-static THROWS: Shared<VecDeque<(Value, Vec<Frame>)>> = Shared::new(VecDeque::new());
+/// The engine and its debugger share them.
+#[derive(Clone, Default)]
+struct Throws(Arc<Shared<VecDeque<Throw>>>);
+
+type Throw = (Value, Vec<Frame>);
 
 #[derive(Default)]
 struct Session {
+    throws: Throws,
     breakpoints: Breakpoints,
     /// The breakpoint that was last reached.
     reached: Option<u32>,
@@ -54,7 +60,8 @@ struct Session {
 #[inline(never)]
 pub fn attach(cx: &mut Context) -> Result<()> {
     signal::set_action(libc::SIGINT, Action::Note)?;
-    debug::attach(cx, Session::default(), Some(Step::Into));
+    let throws = cx.data::<Throws>().clone();
+    debug::attach(cx, Session { throws, ..Session::default() }, Some(Step::Into));
     Ok(())
 }
 
@@ -67,7 +74,7 @@ pub fn examine(cx: &mut Context, failure: &Failure) {
     else {
         return;
     };
-    let throws = std::mem::take(&mut *THROWS.lock());
+    let throws = std::mem::take(&mut *cx.data::<Throws>().0.lock());
     let mut is_it = |thrown: &Value| {
         exception.value().is_some_and(|value| value.is_same(cx, thrown).unwrap_or(false))
     };
@@ -111,7 +118,7 @@ impl Debugger for Session {
     }
 
     fn thrown(&mut self, value: Value, frames: Vec<Frame>) {
-        let mut throws = THROWS.lock();
+        let mut throws = self.throws.0.lock();
         if throws.len() == KEPT_THROWS {
             throws.pop_front();
         }
@@ -120,7 +127,7 @@ impl Debugger for Session {
 }
 
 fn is_users(frame: &Frame) -> bool {
-    frame.location().is_some_and(|place| !place.file().starts_with(web::SCHEME))
+    frame.location().is_some_and(|place| !place.file().starts_with(SCHEME))
 }
 
 fn describe(heading: &str, frame: &Frame) -> String {

@@ -1,11 +1,11 @@
 //! Frames, source and variables as text.
 
-use crate::inspect::Settings;
-use crate::inspect::quiet::Held;
 use crate::output::Channel;
-use crate::tokens::highlight;
 use cairn::debug::{self, Frame, Variable};
 use cairn::{Context, Error, Result};
+use cairn_host::shell::Settings;
+use cairn_host::shell::quiet::Held;
+use cairn_host::shell::tokens::highlight;
 use std::env;
 use std::path::Path;
 

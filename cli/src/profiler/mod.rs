@@ -2,12 +2,13 @@
 
 mod tree;
 
-use crate::inspect::count;
-use crate::modules::name;
 use crate::output::Channel;
 use crate::report::Failure;
-use crate::shared::Shared;
+use crate::source;
 use cairn::{Context, debug};
+use cairn_host::shell::Shared;
+use cairn_host::shell::count;
+use cairn_host::shell::name;
 use serde_json::json;
 use std::collections::HashMap;
 use std::fs::File;
@@ -35,7 +36,7 @@ pub fn default_path() -> PathBuf {
 
 /// Whether writing a profile there would lose nothing but an older profile.
 pub fn may_replace(path: &Path) -> bool {
-    crate::source::file_start(path).is_none_or(|mut start| {
+    source::file_start(path).is_none_or(|mut start| {
         start.retain(|byte| !byte.is_ascii_whitespace());
         start.starts_with(START)
     })
@@ -131,7 +132,7 @@ fn call_frames(functions: &[Function]) -> Vec<String> {
 }
 
 fn url_of(file: &str) -> String {
-    name::url(&name::of_file(file.as_ref()))
+    name::url(&source::module_name(file.as_ref()))
 }
 
 fn title(function: &Function) -> String {

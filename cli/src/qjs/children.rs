@@ -1,7 +1,7 @@
 //! The processes that the script has started, and that nothing has waited for yet.
 
-use crate::shared::Shared;
 use crate::sys::{self, Pid};
+use cairn_host::shell::Shared;
 use std::collections::BTreeSet;
 use std::io::{self, ErrorKind};
 use std::process::Command;

@@ -1,10 +1,10 @@
 //! `std.urlGet`, which QuickJS defines as a run of `curl`.
 
 use super::{Word, children, is_on, streams};
-use crate::budget::Bytes;
 use crate::source;
 use crate::sys::Pid;
 use cairn::{Buffer, Context, Error, IntoJs, Object, Result, Value};
+use cairn_host::shell::Bytes;
 use std::process::{Command, Stdio};
 
 pub fn url_get(cx: &mut Context, (Word(url), options): (Word, Option<Object>)) -> Result<Value> {

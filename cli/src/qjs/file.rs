@@ -2,10 +2,10 @@
 
 use super::streams::{self, Id};
 use super::{Int, Long, Span, bigint, or_negated, printf};
-use crate::budget::{Bytes, Text};
 use crate::output::{self, Channel};
 use crate::sys::Stream;
 use cairn::{Buffer, Class, Context, Error, Rest, Result, Value};
+use cairn_host::shell::{Bytes, Text};
 use std::cell::Cell;
 use std::io;
 

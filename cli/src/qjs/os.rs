@@ -5,11 +5,12 @@ use super::{
     with_error,
 };
 use crate::deadline;
-use crate::event_loop::{self, Timer};
+use crate::event_loop;
 use crate::sys::{self, terminal};
 use cairn::{
     Array, Buffer, Context, FromArgs, FromJs, Function, IntoJs, Object, Promise, Result, Value,
 };
+use cairn_host::shell::tasks::{self, Timer};
 use std::fs::{self, DirBuilder, Metadata};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, symlink};
 use std::path::PathBuf;
@@ -183,14 +184,14 @@ fn add_events(cx: &mut Context, os: &Object) -> Result<()> {
             event_loop::watch(cx, descriptor, event, handler)
         })?;
     }
-    os.set_function(cx, "now", |_, ()| Ok(event_loop::now()))?;
+    os.set_function(cx, "now", |cx, ()| Ok(tasks::now(cx)))?;
     for (name, repeats) in [("setTimeout", false), ("setInterval", true)] {
         os.set_function(cx, name, move |cx, (callback, Delay(delay))| {
-            event_loop::start_timer(cx, Timer { callback, arguments: Vec::new(), delay, repeats })
+            tasks::start_timer(cx, Timer { callback, arguments: Vec::new(), delay, repeats })
         })?;
     }
-    os.set_function(cx, "clearTimeout", event_loop::clear_timer)?;
-    os.set_function(cx, "clearInterval", event_loop::clear_timer)?;
+    os.set_function(cx, "clearTimeout", tasks::clear_timer)?;
+    os.set_function(cx, "clearInterval", tasks::clear_timer)?;
     os.set_function(cx, "sleep", |cx, Delay(delay)| {
         streams::settle(cx)?;
         let slept = sys::sleep(deadline::time_left()?.map_or(delay, |left| left.min(delay)));
@@ -203,7 +204,7 @@ fn add_events(cx: &mut Context, os: &Object) -> Result<()> {
             resolver.take().map_or(Ok(()), |resolver| resolver.resolve(cx, ()))
         });
         let timer = Timer { callback, arguments: Vec::new(), delay, repeats: false };
-        event_loop::start_timer(cx, timer).map(|_| promise)
+        tasks::start_timer(cx, timer).map(|_| promise)
     })
 }
 
@@ -212,6 +213,6 @@ struct Delay(Duration);
 
 impl FromJs for Delay {
     fn from_js(value: Value, cx: &mut Context) -> Result<Delay> {
-        value.to_number(cx).map(event_loop::delay).map(Delay)
+        value.to_number(cx).map(tasks::delay).map(Delay)
     }
 }

@@ -1,9 +1,9 @@
 //! C's format strings.
 
 use super::{Int, Long};
-use crate::budget::Text;
 use crate::sys::{self, Number};
 use cairn::{Context, Error, Result, Value};
+use cairn_host::shell::Text;
 
 /// The most that a width or a precision may be.
 const MAX_WIDTH: i64 = 1 << 20;

@@ -1,11 +1,11 @@
 //! Child processes, pipes and signals.
 
 use super::{Int, Word, children, constants, error_number, is_on, option, or_negated, streams};
-use crate::budget::Meter;
 use crate::event_loop;
 use crate::sys::signal::{self, Action};
 use crate::sys::{self, ChildSetup, Pid, Stream};
 use cairn::{Context, Error, Function, Object, Result, Value};
+use cairn_host::shell::Meter;
 use std::io;
 use std::os::fd::{IntoRawFd, OwnedFd};
 use std::os::unix::process::CommandExt;
@@ -48,7 +48,7 @@ fn set_signal_handler(cx: &mut Context, (Int(number), handler): (Int, Value)) ->
         None if handler.is_null() => Action::Default,
         None => Action::Ignore,
     };
-    event_loop::handle_signal(number, function);
+    event_loop::handle_signal(cx, number, function);
     Ok(signal::set_action(number, action)?)
 }
 

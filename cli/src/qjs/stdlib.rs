@@ -2,19 +2,18 @@
 
 use super::file::{self, File};
 use super::{Int, Word, constants, download, error_number, is_on, printf, process, streams};
-use crate::budget::{Meter, Text};
-use crate::inspect::Settings;
 use crate::output::{self, Channel};
-use crate::shared::Shared;
 use crate::sys::{self, Pid, Stream};
-use crate::{ending, source, web};
+use crate::{ending, source};
 use cairn::{
     Buffer, CompileOptions, Context, Error, Function, Instance, IntoJs, Object, Rest, Result, Value,
 };
+use cairn_host::shell::SCHEME;
+use cairn_host::shell::Settings;
+use cairn_host::shell::{Meter, Text};
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Write;
-use std::sync::OnceLock;
 use std::{env, fs, io};
 
 pub fn exports(cx: &mut Context) -> Result<Object> {
@@ -54,15 +53,16 @@ pub fn load_script(cx: &mut Context, Word(path): Word) -> Result<Value> {
 }
 
 pub fn parse_extended_json(cx: &mut Context, text: &Value) -> Result<Value> {
-    static PARSE: OnceLock<Function> = OnceLock::new();
-    if let Some(parse) = PARSE.get() {
+    #[derive(Default)]
+    struct Parser(Option<Function>);
+    if let Some(parse) = cx.data::<Parser>().0.clone() {
         return parse.call(cx, text);
     }
-    let name = format!("{}ext_json", web::SCHEME);
+    let name = format!("{SCHEME}ext_json");
     let script =
         cx.compile_with(&name, include_str!("ext_json.js"), &CompileOptions::function("text"))?;
     let parse = cx.run(&script)?;
-    PARSE.get_or_init(|| parse).call(cx, text)
+    cx.data::<Parser>().0.insert(parse).clone().call(cx, text)
 }
 
 fn eval_script(cx: &mut Context, (text, options): (Text, Option<Object>)) -> Result<Value> {
@@ -102,11 +102,15 @@ fn add_environment(cx: &mut Context, std: &Object) -> Result<()> {
 fn set_variable(cx: &mut Context, (Word(name), Word(value)): (Word, Word)) -> Result<()> {
     /// The C library's record of a setting, and the one here.
     const RECORD_BYTES: usize = 96;
-    static KEPT: Shared<(BTreeSet<u64>, Meter)> = Shared::new((BTreeSet::new(), Meter::new()));
-    let (mut hasher, (known, meter)) = (DefaultHasher::new(), &mut *KEPT.lock());
+    #[derive(Default)]
+    struct Kept(BTreeSet<u64>, Meter);
+    let mut hasher = DefaultHasher::new();
     (&name, &value).hash(&mut hasher);
-    if known.insert(hasher.finish()) {
-        meter.add(cx, name.len() + value.len() + RECORD_BYTES)?;
+    if cx.data::<Kept>().0.insert(hasher.finish()) {
+        let mut meter = std::mem::take(&mut cx.data::<Kept>().1);
+        let charged = meter.add(cx, name.len() + value.len() + RECORD_BYTES);
+        cx.data::<Kept>().1 = meter;
+        charged?;
     }
     sys::set_environment(&name, Some(&value));
     Ok(())

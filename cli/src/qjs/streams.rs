@@ -9,9 +9,9 @@
 
 use super::children;
 use crate::output;
-use crate::shared::Shared;
 use crate::sys::{self, Descriptor, FileId, Pid, Stream};
 use cairn::{Context, MemoryCharge, Result};
+use cairn_host::shell::Shared;
 use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
 use std::sync::LazyLock;

@@ -1,8 +1,8 @@
 //! Completion of names and properties. No script runs.
 
-use crate::inspect::quiet;
-use crate::tokens::{self, Kind, Token};
 use cairn::{Array, Context, IntoJs, Object, ObjectKind, Result, Value, debug};
+use cairn_host::shell::quiet;
+use cairn_host::shell::tokens::{self, Kind, Token};
 
 /// Where the word before the cursor starts, and what it could be.
 pub fn complete(cx: &mut Context, line: &str) -> Result<(usize, Vec<String>)> {

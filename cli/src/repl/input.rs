@@ -1,7 +1,7 @@
 //! What one entry means: a script that may await, with any `import` declarations taken out to run as a module.
 
-use crate::tokens::{self, Kind, Token};
 use cairn::{CompileOptions, Syntax};
+use cairn_host::shell::tokens::{self, Kind, Token};
 
 pub struct Input {
     /// A module that exports what the entry imports.

@@ -4,16 +4,16 @@ mod complete;
 mod input;
 mod reader;
 
-use crate::inspect::Settings;
-use crate::inspect::quiet::{self, Held};
-use crate::modules::commonjs;
 use crate::options::Options;
 use crate::output::Channel;
-use crate::program::{REJECTIONS, Source};
+use crate::program::{Rejections, Source};
 use crate::report::Failure;
 use crate::sys::signal::{self, Action};
 use crate::{deadline, ending, event_loop};
 use cairn::{CompileOptions, Context, Error, IntoJs, Promise, Result, Value};
+use cairn_host::shell::Settings;
+use cairn_host::shell::commonjs;
+use cairn_host::shell::quiet::{self, Held};
 use input::Input;
 use reader::Event;
 
@@ -110,7 +110,7 @@ impl Repl<'_> {
             failure.report(self.cx, "Uncaught ");
             outcome = self.cx.run_jobs().map_err(Failure::from);
         }
-        let reasons = std::mem::take(&mut *REJECTIONS.lock());
+        let reasons = std::mem::take(&mut self.cx.data::<Rejections>().0);
         reasons
             .into_iter()
             .for_each(|reason| Failure::UnhandledRejection(reason).report(self.cx, ""));

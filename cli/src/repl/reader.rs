@@ -3,8 +3,8 @@
 use super::input::Input;
 use crate::output::{self, Channel};
 use crate::sys::{signal, terminal};
-use crate::tokens;
 use cairn::CancelHandle;
+use cairn_host::shell::tokens;
 use rustyline::error::ReadlineError;
 use rustyline::highlight::{CmdKind, Highlighter};
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};

@@ -1,7 +1,7 @@
 //! The terminal's size and modes.
 
 use super::Descriptor;
-use crate::shared::Shared;
+use cairn_host::shell::Shared;
 
 /// The modes to put back at exit.
 static SAVED: Shared<Option<(Descriptor, libc::termios)>> = Shared::new(None);

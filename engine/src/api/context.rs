@@ -63,6 +63,9 @@ pub(super) struct Host {
     /// Wakes a run that is waiting for them.
     #[trace(plain)]
     pub on_cancel: Arc<AtomicWaker>,
+    /// See [`Context::data`].
+    #[trace(plain)]
+    pub data: Vec<Box<dyn Any + Send>>,
 }
 
 impl State for Host {}

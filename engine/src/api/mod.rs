@@ -18,6 +18,7 @@ mod compile;
 mod contents;
 mod context;
 mod convert;
+mod data;
 mod date;
 pub mod debug;
 mod engine;

@@ -160,25 +160,39 @@ impl Object {
         name: &str,
         make: impl Fn(&mut Context) -> Result<R> + Send + 'static,
     ) -> Result<()> {
-        let (object, vm) = (self.raw(cx)?, cx.vm());
-        let key = vm.key(name);
-        let is_exotic = object.is_proxy()
-            || object.as_typed_array().is_some()
-            || object.shape().family() == Family::Namespace;
-        if is_exotic
-            || key.is_index()
-            || !object.is_extensible()
-            || vm.find_own(object, key).is_some()
-        {
-            return make(cx).and_then(|value| self.define_hidden(cx, name, value));
-        }
-        let make = Function::new(cx, "", move |cx, ()| make(cx));
-        let (make, vm) = (cx.unroot(&make)?, cx.vm());
-        let lazy = Record::new(vm, Lazy(make)).internal();
-        let property = raw::Property::new(lazy, Attributes::HIDDEN | Attributes::DEFERRED);
+        self.define_lazy_all(cx, &[name], move |cx, _| make(cx))
+    }
+
+    /// Like [`define_lazy`](Self::define_lazy) for each of `names`, and cheaper. `make` is given the name.
+    pub fn define_lazy_all<R: IntoJs>(
+        &self,
+        cx: &mut Context,
+        names: &[&str],
+        make: impl Fn(&mut Context, &str) -> Result<R> + Send + 'static,
+    ) -> Result<()> {
+        let make = Function::new(cx, "", move |cx, name: String| make(cx, &name));
+        let (object, function) = (self.raw(cx)?, cx.unroot(&make)?);
+        let is_ordinary = !object.is_proxy()
+            && object.as_typed_array().is_none()
+            && object.shape().family() != Family::Namespace
+            && object.is_extensible();
+        let mut needed_now = Vec::new();
         cx.attempt(|vm| {
-            vm.materialize(object);
-            vm.store_own(object, key, property)
+            let lazy = Record::new(vm, Lazy(function)).internal();
+            let property = raw::Property::new(lazy, Attributes::HIDDEN | Attributes::DEFERRED);
+            for &name in names {
+                let key = vm.key(name);
+                if !is_ordinary || key.is_index() || vm.find_own(object, key).is_some() {
+                    needed_now.push(name);
+                    continue;
+                }
+                vm.materialize(object);
+                vm.store_own(object, key, property)?;
+            }
+            Ok(())
+        })?;
+        needed_now.into_iter().try_for_each(|name| {
+            make.call::<Value>(cx, name).and_then(|value| self.define_hidden(cx, name, value))
         })
     }
 }

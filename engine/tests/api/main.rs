@@ -7,6 +7,7 @@ mod clones;
 mod collection;
 mod compiling;
 mod containers;
+mod data;
 mod debugging;
 mod functions;
 mod futures;

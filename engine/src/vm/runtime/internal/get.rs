@@ -129,7 +129,7 @@ impl Vm {
             return Ok(Property::new(value, attributes));
         }
         if let Some(lazy) = Record::<Lazy>::from_internal(property.value) {
-            let made = Property::new(self.call(lazy.0, object.into(), &[])?, attributes);
+            let made = Property::new(self.call(lazy.0, object.into(), &[key.value()])?, attributes);
             if let Some((slot, now)) = object.shape().find(key) {
                 let stored = Property::new(made.value, now.without(Attributes::DEFERRED));
                 if object.slot(slot) == property.value {

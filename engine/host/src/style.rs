@@ -1,8 +1,6 @@
 //! Colours, and the width of text on a terminal.
 
-use std::env;
 use std::fmt::Display;
-use std::io::IsTerminal;
 use unicode_width::UnicodeWidthStr;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,15 +20,6 @@ pub enum Style {
 pub struct Palette(pub bool);
 
 impl Palette {
-    /// <https://no-color.org>
-    pub fn of(stream: impl IsTerminal) -> Palette {
-        Palette(
-            stream.is_terminal()
-                && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-                && env::var_os("TERM").is_none_or(|terminal| terminal != "dumb"),
-        )
-    }
-
     pub fn paint(self, style: Style, text: impl Display) -> String {
         let (on, off) = match style {
             _ if !self.0 => return text.to_string(),

@@ -1,9 +1,10 @@
-//! Holding the command line's own memory to `--memory-limit`.
+//! Holding the host's own memory to the engine's limit.
 //!
 //! Whatever is as large as a script chooses is charged to the engine before it is made, and stays charged while it is
 //! kept. Each charge also reads the deadline, so a loop that grows something ends promptly too.
 
 use cairn::{Context, FromJs, IntoJs, JsString, MemoryCharge, Result, Value};
+use std::io::{self, Read};
 use std::ops::Deref;
 
 /// Charges grow and shrink in steps of this many bytes, so that small things cost nothing.
@@ -154,6 +155,18 @@ impl Deref for Bytes {
 
     fn deref(&self) -> &[u8] {
         &self.bytes
+    }
+}
+
+/// The outer error is a limit.
+pub fn read_all(cx: &mut Context, mut file: impl Read) -> Result<io::Result<Bytes>> {
+    let (mut bytes, mut block) = (Bytes::default(), [0; 16 << 10]);
+    loop {
+        match file.read(&mut block) {
+            Ok(0) => return Ok(Ok(bytes)),
+            Ok(count) => bytes.push(cx, &block[..count])?,
+            Err(error) => return Ok(Err(error)),
+        }
     }
 }
 

@@ -1,8 +1,9 @@
-//! State that belongs to the process.
+//! State that threads share.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// Never hold its lock while a script runs: the script may come back for it.
+#[derive(Default)]
 pub struct Shared<T>(Mutex<T>);
 
 impl<T> Shared<T> {

@@ -1,9 +1,8 @@
 //! The names by which the engine knows modules.
 //!
 //! A file's name is its canonical path. Where that cannot say everything, because the import has a query or a fragment
-//! or the path is not UTF-8, the name is a `file:` URL. Other names are `data:` URLs, `qjs:std` and `qjs:os`.
+//! or the path is not UTF-8, the name is a `file:` URL. Other names are `data:` URLs, and those of a shell's own modules.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use url::Url;
 
@@ -13,11 +12,6 @@ pub fn of(path: &Path, suffix: &str) -> String {
         Some(path) if suffix.is_empty() => path.into(),
         _ => Url::from_file_path(path).map(String::from).unwrap_or_default() + suffix,
     }
-}
-
-/// The name that a file has, should something import it.
-pub fn of_file(path: &Path) -> String {
-    fs::canonicalize(path).map_or_else(|_| path.to_string_lossy().into(), |path| of(&path, ""))
 }
 
 /// It also takes a script's name, which is a path as the user gave it.

@@ -5,7 +5,6 @@
 //! function of `host` that needs the whole charges for it.
 
 use crate::budget::{Meter, Text};
-use crate::shared::Shared;
 use base64::Engine;
 use base64::engine::GeneralPurpose;
 use cairn::{
@@ -21,7 +20,6 @@ struct Part {
     name: &'static str,
     source: &'static str,
     globals: &'static [&'static str],
-    exports: Shared<Option<Object>>,
 }
 
 macro_rules! part {
@@ -30,7 +28,6 @@ macro_rules! part {
             name: $name,
             source: include_str!(concat!($name, ".js")),
             globals: &[$($global),*],
-            exports: Shared::new(None),
         }
     };
 }
@@ -44,27 +41,29 @@ static PARTS: [Part; 6] = [
     part!("url": "URL", "URLSearchParams"),
 ];
 
+/// What each script that has run has returned, by its name.
+#[derive(Default)]
+struct Exports(std::collections::BTreeMap<&'static str, Object>);
+
 pub fn install(cx: &mut Context, global: &Object) -> Result<()> {
-    for &name in PARTS.iter().flat_map(|part| part.globals) {
-        global.define_lazy(cx, name, move |cx| load(cx, name.into()))?;
-    }
-    Ok(())
+    let names = Vec::from_iter(PARTS.iter().flat_map(|part| part.globals).copied());
+    global.define_lazy_all(cx, &names, load)
 }
 
 /// The original value of one of these globals.
-fn load(cx: &mut Context, name: String) -> Result<Value> {
-    let part = PARTS.iter().find(|part| part.globals.contains(&&*name));
+fn load(cx: &mut Context, name: &str) -> Result<Value> {
+    let part = PARTS.iter().find(|part| part.globals.contains(&name));
     let part = part.ok_or_else(|| Error::type_error(format!("{name} is not a web global")))?;
-    if part.exports.lock().is_none() {
-        let name = format!("{SCHEME}{}", part.name);
-        let script =
-            cx.compile_with(&name, part.source, &CompileOptions::function("host, load"))?;
-        let arguments = (host(cx)?, Function::new(cx, "load", load));
-        let exports = cx.run::<Function>(&script)?.call(cx, arguments)?;
-        *part.exports.lock() = Some(exports);
+    if let Some(exports) = cx.data::<Exports>().0.get(part.name).cloned() {
+        return exports.get(cx, name);
     }
-    let exports = part.exports.lock().clone();
-    exports.map_or(Ok(Value::UNDEFINED), |exports| exports.get(cx, name))
+    let (file, options) =
+        (format!("{SCHEME}{}", part.name), CompileOptions::function("host, load"));
+    let script = cx.compile_with(&file, part.source, &options)?;
+    let arguments = (host(cx)?, Function::new(cx, "load", |cx, name: String| load(cx, &name)));
+    let exports: Object = cx.run::<Function>(&script)?.call(cx, arguments)?;
+    cx.data::<Exports>().0.insert(part.name, exports.clone());
+    exports.get(cx, name)
 }
 
 fn host(cx: &mut Context) -> Result<Object> {

@@ -2,24 +2,25 @@
 
 use super::exports::{self, Exports};
 use super::format::{self, Format, first_that_parses};
-use super::resolve::{By, resolve};
-use super::{name, read_text};
+use super::resolve::{By, EMPTY};
+use super::{Packages, name, parsing, read_source, read_text};
 use crate::budget::Text;
-use crate::profiler;
 use cairn::{
     Array, CompileOptions, Context, Error, Function, ModuleSource, Object, Result, Script, Value,
 };
 use std::collections::BTreeSet;
 use std::path::Path;
-use std::sync::OnceLock;
 
 /// The names under which an importer gets the whole of `module.exports`.
 const WHOLE: [&str; 2] = ["default", "module.exports"];
 
-/// The `module` of each file that has begun to run, by its name.
-static CACHE: OnceLock<Object> = OnceLock::new();
-/// The program's own `module`, if it is CommonJS.
-static MAIN: OnceLock<Object> = OnceLock::new();
+#[derive(Default)]
+struct Loaded {
+    /// The `module` of each file that has begun to run, by its name.
+    cache: Option<Object>,
+    /// The program's own `module`, if it is CommonJS.
+    main: Value,
+}
 
 /// A file that is ready to be required.
 enum File {
@@ -29,8 +30,9 @@ enum File {
     CommonJs(Script),
 }
 
-fn cache(cx: &mut Context) -> &'static Object {
-    CACHE.get_or_init(|| Object::new(cx))
+fn cache(cx: &mut Context) -> Object {
+    let cache = cx.data::<Loaded>().cache.take().unwrap_or_else(|| Object::new(cx));
+    cx.data::<Loaded>().cache.insert(cache).clone()
 }
 
 pub fn compile(cx: &mut Context, name: &str, text: &str) -> Result<Script> {
@@ -45,10 +47,10 @@ pub fn compile(cx: &mut Context, name: &str, text: &str) -> Result<Script> {
 pub fn run_main(cx: &mut Context, script: Script) -> Result<()> {
     let module = new_module(cx, script.name(), &Value::NULL)?;
     module.set(cx, "id", ".")?;
-    let module = MAIN.get_or_init(|| module);
+    cx.data::<Loaded>().main = module.clone().into();
     // Promise jobs wait until it has run.
     let run = move |cx: &mut Context, ()| {
-        evaluate(cx, module, script.name(), File::CommonJs(script.clone()))
+        evaluate(cx, &module, script.name(), File::CommonJs(script.clone()))
     };
     Function::new(cx, "", run).call(cx, ())
 }
@@ -82,15 +84,19 @@ pub(super) fn import_json(cx: &mut Context, name: &str) -> Result<ModuleSource> 
 /// With those of the files that it forwards. One that cannot be found or read is left for `require` to report.
 fn all_names(cx: &mut Context, file: &str, found: &Exports) -> Result<BTreeSet<String>> {
     let (mut names, mut pending, mut seen) = (BTreeSet::new(), Vec::new(), BTreeSet::new());
+    let packages = Packages::of(cx)?;
     let mut add = |pending: &mut Vec<String>, file: &str, found: &Exports| {
         names.extend(found.names.iter().map(|&name| name.to_owned()));
-        let files = found.forwarded.iter().filter_map(|it| resolve(it, file, By::Require).ok());
-        pending.extend(files.filter(|file| seen.insert(file.clone())));
+        let files =
+            found.forwarded.iter().filter_map(|it| packages.resolve(it, file, By::Require).ok());
+        pending.extend(files.filter(|file| file.starts_with('/') && seen.insert(file.clone())));
     };
     add(&mut pending, file, found);
     while let Some(file) = pending.pop() {
-        if let Ok(text) = crate::source::read(cx, &name::path(&file))? {
-            add(&mut pending, &file, &exports::find(&text));
+        match read_text(cx, &file) {
+            Ok(text) => add(&mut pending, &file, &exports::find(&text)),
+            Err(Error::Exception(_)) => {}
+            Err(limit) => return Err(limit),
         }
     }
     Ok(names)
@@ -136,15 +142,15 @@ fn read(cx: &mut Context, name: &str) -> Result<File> {
     // A package's type is about its `.js` files. Any other file that is required is CommonJS.
     let is_js = path.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("js"));
     let format = if is_js {
-        format::of(&path)?
+        Packages::of(cx)?.format_of(&path)?
     } else {
         format::of_extension(&path).unwrap_or(Format::Open)
     };
     if format == Format::Module {
         return Ok(File::Module);
     }
-    profiler::aside(cx, profiler::PARSING, |cx| {
-        let text = read_text(cx, name)?;
+    parsing(cx, name, |cx| {
+        let text = read_source(cx, name)?;
         let as_commonjs = |cx: &mut Context| compile(cx, name, &text).map(File::CommonJs);
         match format {
             Format::Json => Ok(File::Json(text)),
@@ -236,18 +242,18 @@ fn require_module(cx: &mut Context, name: &str) -> Result<Value> {
 pub fn new_require(cx: &mut Context, referrer: &str, parent: Value) -> Result<Function> {
     let from = referrer.to_owned();
     let require = Function::new(cx, "require", move |cx, specifier: Text| {
-        let name = resolve(&specifier, &from, By::Require)?;
-        match name.starts_with("qjs:") {
-            true => cx.import(&name).map(Value::from),
-            false => load(cx, &name, &parent, |cx| read(cx, &name)),
+        match &*Packages::of(cx)?.resolve(&specifier, &from, By::Require)? {
+            EMPTY => Ok(Object::new(cx).into()),
+            name if name.starts_with("qjs:") => cx.import(name).map(Value::from),
+            name => load(cx, name, &parent, |cx| read(cx, name)),
         }
     });
     let (from, cache) = (referrer.to_owned(), cache(cx));
-    require.set_function(cx, "resolve", move |_, specifier: Text| {
-        resolve(&specifier, &from, By::Require)
+    require.set_function(cx, "resolve", move |cx, specifier: Text| {
+        Packages::of(cx)?.resolve(&specifier, &from, By::Require)
     })?;
     require.define_hidden(cx, "cache", cache)?;
-    let main = MAIN.get().map_or(Value::UNDEFINED, |main| main.clone().into());
+    let main = cx.data::<Loaded>().main.clone();
     require.define_hidden(cx, "main", main)?;
     Ok(require)
 }

@@ -1,0 +1,163 @@
+//! Making an engine as the flags say: the host library's parts, and what the command line adds to them.
+
+use crate::options::Options;
+use crate::output::{self, Channel, StandardStreams};
+use crate::program::Rejections;
+use crate::qjs::{self, streams};
+use crate::report::Failure;
+use crate::{profiler, source, sys};
+use cairn::{Builder, Context, Engine, Error, Function, IntoJs, Object, Rest, Result, Value};
+use cairn_host::shell::{self, Bytes, Hooks, Settings};
+use cairn_host::{Disk, Entry, Files, Host};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+/// The REPL tells of this many unhandled rejections at a time. A program ends at the first.
+const MAX_REJECTIONS: usize = 100;
+
+#[inline(never)]
+pub fn new_engine(options: &Options) -> Result<Engine, Failure> {
+    let disk = if options.sandbox { sandbox(options.file())? } else { Disk::everything() };
+    let hooks = CommandLine {
+        main: options.file().map(|path| (path.to_string_lossy().into(), source::module_name(path))),
+        arguments: options.arguments.iter().map(|word| word.to_string_lossy().into()).collect(),
+        is_sandboxed: options.sandbox,
+    };
+    let (builder, arguments) = (with_limits(hooks.builder(), options), hooks.arguments.clone());
+    let host = Host::new().console(StandardStreams).timers().web().modules(Flushing(disk));
+    let host = options.conditions.iter().fold(host, Host::condition);
+    let mut engine = shell::with_hooks(host, hooks).build(builder)?;
+    add_globals(&mut engine, arguments, options.sandbox)?;
+    Ok(engine)
+}
+
+fn with_limits(mut builder: Builder, options: &Options) -> Builder {
+    if let Some(bytes) = options.memory_limit {
+        sys::keep_small_pages();
+        builder = builder.memory_limit(bytes);
+    }
+    if let Some(bytes) = options.stack_size {
+        builder = builder.stack_size(bytes);
+    }
+    if options.no_unhandled_rejection {
+        return builder;
+    }
+    let may_be_interactive =
+        options.interactive || options.code.is_none() && options.arguments.is_empty();
+    let most = if may_be_interactive { MAX_REJECTIONS } else { 1 };
+    builder.on_unhandled_rejection(move |cx, reason| {
+        let Rejections(reasons) = cx.data();
+        if reasons.len() < most {
+            reasons.push(reason);
+        }
+    })
+}
+
+/// The folder of the script, or else the current one.
+#[inline(never)]
+fn sandbox(script: Option<&Path>) -> Result<Disk, Failure> {
+    let path = script.unwrap_or(Path::new("."));
+    let real = path.canonicalize();
+    let disk = real.and_then(|real| Disk::within(script.and(real.parent()).unwrap_or(&real)));
+    disk.map_err(|error| Failure::unreadable(path, error))
+}
+
+fn add_globals(cx: &mut Context, arguments: Vec<String>, is_sandboxed: bool) -> Result<()> {
+    cairn::debug::track_throws(cx);
+    let names: &[&str] = &["scriptArgs", "print", "__loadScript"];
+    let names = if is_sandboxed { &names[..2] } else { names };
+    cx.globals().define_lazy_all(cx, names, move |cx, name| match name {
+        "scriptArgs" => arguments.clone().into_js(cx),
+        "print" => Ok(Function::new(cx, name, print).into()),
+        _ => Ok(Function::new(cx, name, qjs::load_script).into()),
+    })
+}
+
+/// As in QuickJS, it has no format strings, and does not flush.
+fn print(cx: &mut Context, arguments: Rest<Value>) -> Result<()> {
+    let mut text = shell::join(cx, Settings::new(Channel::Output.palette()), &arguments)?;
+    text.push(cx, "\n")?;
+    output::write(&*text);
+    Ok(())
+}
+
+/// Makes `std` and `os` global.
+pub fn install_std(cx: &mut Context) -> Result<()> {
+    cx.globals().define_lazy_all(cx, &["std", "os"], |cx, name| cx.import(name))
+}
+
+struct CommandLine {
+    /// The program's path as the user gave it, and its name as a module.
+    main: Option<(String, String)>,
+    arguments: Vec<String>,
+    is_sandboxed: bool,
+}
+
+impl CommandLine {
+    fn builder(&self) -> Builder {
+        #[cfg(feature = "intl")]
+        if let Some(tag) = crate::locale::of_environment() {
+            return Engine::builder().locale(tag);
+        }
+        Engine::builder()
+    }
+}
+
+impl Hooks for CommandLine {
+    fn main_names(&self) -> Option<(&str, &str)> {
+        self.main.as_ref().map(|(script, module)| (&**script, &**module))
+    }
+
+    /// A package that requires `os` means node's.
+    fn find_module(&self, specifier: &str, is_required: bool) -> Result<Option<&'static str>> {
+        match qjs::resolve(specifier).filter(|_| !is_required || specifier != "os") {
+            Some(_) if self.is_sandboxed => {
+                Err(Error::host(format!("The module '{specifier}' is withheld by --sandbox")))
+            }
+            name => Ok(name),
+        }
+    }
+
+    fn module_exports(&self, cx: &mut Context, name: &str) -> Result<Object> {
+        qjs::exports(cx, name)
+    }
+
+    fn parse_json5(&self, cx: &mut Context, text: &Value) -> Result<Value> {
+        qjs::parse_extended_json(cx, text)
+    }
+
+    fn read(&self, cx: &mut Context, files: &dyn Files, path: &Path) -> Result<io::Result<Bytes>> {
+        let file = streams::opening(cx, || files.open(path))?;
+        file.map_or_else(|error| Ok(Err(error)), |file| source::read_all(cx, file))
+    }
+
+    fn parsing(&self, cx: &mut Context, work: &mut dyn FnMut(&mut Context)) {
+        profiler::aside(cx, profiler::PARSING, work);
+    }
+}
+
+/// The disk as the program has left it: it may have just written the file that it imports.
+struct Flushing(Disk);
+
+impl Files for Flushing {
+    fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
+        self.0.real_path(path)
+    }
+
+    fn entry(&self, path: &Path) -> io::Result<Entry> {
+        self.0.entry(path)
+    }
+
+    fn open(&self, path: &Path) -> io::Result<Box<dyn Read + '_>> {
+        streams::flush_all();
+        self.0.open(path)
+    }
+
+    fn current_folder(&self) -> io::Result<PathBuf> {
+        std::env::current_dir()
+    }
+
+    fn is_confined(&self) -> bool {
+        self.0.is_confined()
+    }
+}
