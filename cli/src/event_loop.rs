@@ -7,7 +7,11 @@ use cairn::{Context, Error, Function, Result};
 use cairn_host::shell::{HANDLE_BYTES, Meter, tasks};
 use std::collections::BTreeMap;
 use std::ffi::c_short;
-use std::sync::LazyLock;
+use std::io::{Read, Write};
+use std::os::fd::AsRawFd;
+use std::os::unix::net::UnixStream;
+use std::sync::{Arc, LazyLock};
+use std::task::Wake;
 use std::time::{Duration, Instant};
 
 /// When the process started.
@@ -23,6 +27,33 @@ struct Handlers {
     /// Charged for the watchers.
     meter: Meter,
     signals: BTreeMap<i32, Function>,
+    doorbell: Option<Arc<Doorbell>>,
+}
+
+/// How another engine's thread ends this one's wait: the end that is watched, and the one that is written to.
+struct Doorbell([UnixStream; 2]);
+
+impl Doorbell {
+    /// It rings at the next message.
+    fn set(cx: &mut Context) -> Result<Arc<Doorbell>> {
+        let doorbell = match cx.data::<Handlers>().doorbell.clone() {
+            Some(doorbell) => doorbell,
+            None => {
+                let ends = <[UnixStream; 2]>::from(streams::opening(cx, UnixStream::pair)??);
+                ends.iter().try_for_each(|end| end.set_nonblocking(true))?;
+                cx.data::<Handlers>().doorbell.insert(Arc::new(Doorbell(ends))).clone()
+            }
+        };
+        tasks::wake_with(cx, &doorbell.clone().into());
+        Ok(doorbell)
+    }
+}
+
+impl Wake for Doorbell {
+    fn wake(self: Arc<Self>) {
+        // A full socket is readable already.
+        drop((&self.0[1]).write(&[0]));
+    }
 }
 
 pub fn watch(
@@ -62,18 +93,28 @@ fn set<K: Ord>(
 pub fn turn(cx: &mut Context, waits_for_bell: bool) -> Result<bool> {
     let time_left = deadline::apply(cx)?;
     let next_atomics = cx.poll_atomic_waits()?;
-    if run_signal_handlers(cx)? {
+    let is_worker = tasks::is_worker(cx);
+    if !is_worker && run_signal_handlers(cx)? {
         return Ok(true);
     }
-    let next_timer =
-        tasks::outlook(cx).due.map(|due| due.saturating_duration_since(Instant::now()));
-    let watched = Vec::from_iter(cx.data::<Handlers>().watchers.keys().copied());
-    if next_timer.or(next_atomics).is_none() && watched.is_empty() && !waits_for_bell {
-        return Ok(false);
+    let mut outlook = tasks::outlook(cx);
+    let is_ready = outlook.due.is_some_and(|due| due <= Instant::now());
+    let mut doorbell = None;
+    if !is_ready && (is_worker || outlook.awaits_messages) {
+        doorbell = Some(Doorbell::set(cx)?);
+        outlook = tasks::outlook(cx);
     }
-    let timeouts = [next_timer, time_left, next_atomics];
-    let timeout = timeouts.into_iter().flatten().min();
-    for key in profiler::aside(cx, profiler::IDLE, |cx| wait(cx, watched, timeout))? {
+    let watched = Vec::from_iter(cx.data::<Handlers>().watchers.keys().copied());
+    if !outlook.awaits_callback && next_atomics.is_none() && watched.is_empty() && !waits_for_bell {
+        if !outlook.awaits_messages {
+            return Ok(false);
+        }
+        tasks::rest(cx);
+    }
+    let next_task = outlook.due.map(|due| due.saturating_duration_since(Instant::now()));
+    let timeout = [next_task, time_left, next_atomics].into_iter().flatten().min();
+    let waited = profiler::aside(cx, profiler::IDLE, |cx| wait(cx, watched, doorbell, timeout));
+    for key in waited? {
         let handler = cx.data::<Handlers>().watchers.get(&key).cloned();
         handler.map_or(Ok(()), |handler| call(cx, &handler))?;
     }
@@ -81,20 +122,24 @@ pub fn turn(cx: &mut Context, waits_for_bell: bool) -> Result<bool> {
     tasks::run_next(cx).map(|()| true)
 }
 
-/// Gives those that are ready.
+/// Gives those of `watched` that are ready.
 fn wait(
     cx: &mut Context,
     watched: Vec<(Descriptor, c_short)>,
+    doorbell: Option<Arc<Doorbell>>,
     timeout: Option<Duration>,
 ) -> Result<Vec<(Descriptor, c_short)>> {
     if watched.is_empty() && timeout == Some(Duration::ZERO) {
         return Ok(watched);
     }
     streams::settle(cx)?;
-    let all = watched.iter().copied().chain(signal::bell().map(|bell| (bell, libc::POLLIN)));
+    let signal_bell = signal::bell().filter(|_| !tasks::is_worker(cx));
+    let bells = signal_bell.into_iter().chain(doorbell.iter().map(|bell| bell.0[0].as_raw_fd()));
+    let all = watched.iter().copied().chain(bells.map(|bell| (bell, libc::POLLIN)));
     let mut all: Vec<_> = all.map(|(fd, events)| libc::pollfd { fd, events, revents: 0 }).collect();
-    sys::poll(&mut all, timeout);
-    signal::silence_bell();
+    poll(cx, &mut all, timeout)?;
+    signal_bell.inspect(|_| signal::silence_bell());
+    doorbell.inspect(|bell| drop((&bell.0[0]).read(&mut [0; 256])));
     let mut ready = Vec::new();
     for (key, polled) in watched.into_iter().zip(all) {
         if polled.revents & libc::POLLNVAL != 0 {
@@ -105,6 +150,27 @@ fn wait(
         }
     }
     Ok(ready)
+}
+
+/// Spends the start of a long wait on a large heap's garbage, in slices, until something happens.
+fn poll(cx: &mut Context, all: &mut [libc::pollfd], timeout: Option<Duration>) -> Result<()> {
+    const LONG_WAIT: Duration = Duration::from_millis(50);
+    const LARGE_HEAP: usize = 8 << 20;
+    const SLICE: Duration = Duration::from_millis(2);
+    let start = Instant::now();
+    let left = || timeout.map(|timeout| timeout.saturating_sub(start.elapsed()));
+    let mut has_garbage = timeout.is_none_or(|it| it > LONG_WAIT) && cx.memory_used() > LARGE_HEAP;
+    let mut patience = LONG_WAIT / 10;
+    while has_garbage && left().is_none_or(|left| left > patience + SLICE) {
+        // Only a wait that has already lasted a little is likely to be long.
+        sys::poll(all, Some(std::mem::take(&mut patience)));
+        if all.iter().any(|polled| polled.revents != 0) {
+            return Ok(());
+        }
+        has_garbage = cx.collect_garbage_for(SLICE)?;
+    }
+    sys::poll(all, left());
+    Ok(())
 }
 
 /// Returns whether any signal had come.

@@ -5,7 +5,7 @@ use crate::output::{self, Channel, StandardStreams};
 use crate::program::Rejections;
 use crate::qjs::{self, streams};
 use crate::report::Failure;
-use crate::{profiler, source, sys};
+use crate::{deadline, event_loop, profiler, source, sys};
 use cairn::{Builder, Context, Engine, Error, Function, IntoJs, Object, Rest, Result, Value};
 use cairn_host::shell::{self, Bytes, Hooks, Settings};
 use cairn_host::{Disk, Entry, Files, Host};
@@ -22,13 +22,25 @@ pub fn new_engine(options: &Options) -> Result<Engine, Failure> {
         main: options.file().map(|path| (path.to_string_lossy().into(), source::module_name(path))),
         arguments: options.arguments.iter().map(|word| word.to_string_lossy().into()).collect(),
         is_sandboxed: options.sandbox,
+        has_std: options.std,
+        ignores_rejections: options.no_unhandled_rejection,
     };
-    let (builder, arguments) = (with_limits(hooks.builder(), options), hooks.arguments.clone());
-    let host = Host::new().console(StandardStreams).timers().web().modules(Flushing(disk));
+    let (builder, arguments) =
+        (with_limits(with_locale(Engine::builder()), options), hooks.arguments.clone());
+    let host =
+        Host::new().console(StandardStreams).timers().web().workers().modules(Flushing(disk));
     let host = options.conditions.iter().fold(host, Host::condition);
     let mut engine = shell::with_hooks(host, hooks).build(builder)?;
     add_globals(&mut engine, arguments, options.sandbox)?;
     Ok(engine)
+}
+
+fn with_locale(builder: Builder) -> Builder {
+    #[cfg(feature = "intl")]
+    if let Some(tag) = crate::locale::of_environment() {
+        return builder.locale(tag);
+    }
+    builder
 }
 
 fn with_limits(mut builder: Builder, options: &Options) -> Builder {
@@ -91,16 +103,8 @@ struct CommandLine {
     main: Option<(String, String)>,
     arguments: Vec<String>,
     is_sandboxed: bool,
-}
-
-impl CommandLine {
-    fn builder(&self) -> Builder {
-        #[cfg(feature = "intl")]
-        if let Some(tag) = crate::locale::of_environment() {
-            return Engine::builder().locale(tag);
-        }
-        Engine::builder()
-    }
+    has_std: bool,
+    ignores_rejections: bool,
 }
 
 impl Hooks for CommandLine {
@@ -133,6 +137,21 @@ impl Hooks for CommandLine {
 
     fn parsing(&self, cx: &mut Context, work: &mut dyn FnMut(&mut Context)) {
         profiler::aside(cx, profiler::PARSING, work);
+    }
+
+    fn worker_builder(&self, builder: Builder) -> Builder {
+        let builder = with_locale(builder);
+        if self.ignores_rejections { builder.on_unhandled_rejection(|_, _| {}) } else { builder }
+    }
+
+    fn prepare_worker(&self, cx: &mut Context) -> Result<()> {
+        deadline::apply(cx)?;
+        add_globals(cx, self.arguments.clone(), self.is_sandboxed)?;
+        if self.has_std { install_std(cx) } else { Ok(()) }
+    }
+
+    fn worker_turn(&self, cx: &mut Context) -> Result<bool> {
+        event_loop::turn(cx, false)
     }
 }
 

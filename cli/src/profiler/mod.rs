@@ -63,6 +63,10 @@ fn record(change: impl FnOnce(&mut Profile)) {
 
 /// Runs `work`, which runs no script, and books its time under `label`.
 pub fn aside<T>(cx: &mut Context, label: &str, work: impl FnOnce(&mut Context) -> T) -> T {
+    // Only the main thread is profiled.
+    if cairn_host::shell::tasks::is_worker(cx) {
+        return work(cx);
+    }
     let started = Instant::now();
     let result = debug::without_sampling(cx, work);
     record(|profile| profile.add_aside(label, started.elapsed()));

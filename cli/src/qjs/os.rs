@@ -24,6 +24,7 @@ pub fn exports(cx: &mut Context) -> Result<Object> {
     os.set_function(cx, "exePath", |cx, ()| {
         env::current_exe().map_or(Ok(Value::UNDEFINED), |path| path.to_string_lossy().into_js(cx))
     })?;
+    os.define_lazy(cx, "Worker", cairn_host::shell::os_worker)?;
     add_descriptors(cx, &os)?;
     add_paths(cx, &os)?;
     add_events(cx, &os)?;

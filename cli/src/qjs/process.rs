@@ -39,7 +39,9 @@ pub fn add(cx: &mut Context, os: &Object) -> Result<()> {
 }
 
 fn set_signal_handler(cx: &mut Context, (Int(number), handler): (Int, Value)) -> Result<()> {
-    if !(0..signal::LIMIT).contains(&number) {
+    if cairn_host::shell::tasks::is_worker(cx) {
+        return Err(Error::type_error("signal handler can only be set in the main thread"));
+    } else if !(0..signal::LIMIT).contains(&number) {
         return Err(Error::range_error("invalid signal number"));
     }
     let function: Option<Function> = handler.to(cx)?;

@@ -27,10 +27,13 @@ pub fn install(cx: &mut Context, host: &Host) -> Result<()> {
     if host.has_web {
         web::install(cx, &global)?;
     }
+    if host.has_workers {
+        web::install_workers(cx, &global)?;
+    }
     Ok(())
 }
 
-pub fn timer_global(cx: &mut Context, name: &str) -> Result<Value> {
+fn timer_global(cx: &mut Context, name: &str) -> Result<Value> {
     let repeats = name == "setInterval";
     let function = match name {
         "performance" => return performance(cx).map(Value::from),

@@ -47,6 +47,7 @@ pub struct Host {
     console: Option<Arc<dyn Console>>,
     has_timers: bool,
     has_web: bool,
+    has_workers: bool,
     files: Option<Arc<dyn Files>>,
     conditions: Vec<String>,
     node_env: Option<String>,
@@ -76,6 +77,14 @@ impl Host {
     /// them reaches a file or the network.
     pub fn web(self) -> Host {
         Host { has_web: true, ..self }
+    }
+
+    /// Adds `Worker`, with which scripts start threads. Each has an engine with these same parts.
+    ///
+    /// A worker takes a third of the memory and the fuel that its parent has left, and has its parent's time limit for all
+    /// that it runs. It is stopped when its parent is dropped, or passes a limit. Its messages arrive where timers fire.
+    pub fn workers(self) -> Host {
+        Host { has_workers: true, ..self }
     }
 
     /// Lets scripts import modules, CommonJS files, JSON and npm packages from `files`. It takes the place of the

@@ -3,7 +3,7 @@
 //! The `cairn` command is their user. They are outside the compatibility promise.
 
 use crate::Host;
-use cairn::{Context, Error, Object, Result, Value};
+use cairn::{Builder, Context, Error, Object, Result, Value};
 use std::io;
 use std::path::Path;
 use std::sync::Arc;
@@ -14,12 +14,13 @@ pub use crate::inspect::{Settings, copy_text, count, quiet};
 pub use crate::modules::{Packages, commonjs, format, name};
 pub use crate::shared::Shared;
 pub use crate::style::{Palette, Style};
-pub use crate::web::SCHEME;
+pub use crate::web::{SCHEME, os_worker};
 
 /// Timers and messages, for a host that runs its own event loop.
 pub mod tasks {
     pub use crate::tasks::{
-        Outlook, Timer, clear_timer, delay, now, outlook, run_next, start_timer, wake_with,
+        Outlook, Timer, clear_timer, delay, is_worker, now, outlook, rest, run_next, start_timer,
+        wake_with,
     };
 }
 
@@ -63,6 +64,21 @@ pub trait Hooks: Send + Sync + 'static {
     /// Calls `work`, which reads and parses a module, once.
     fn parsing(&self, cx: &mut Context, work: &mut dyn FnMut(&mut Context)) {
         work(cx);
+    }
+
+    /// Changes the settings of a worker's engine.
+    fn worker_builder(&self, builder: Builder) -> Builder {
+        builder
+    }
+
+    /// Runs on a worker's thread, before its script.
+    fn prepare_worker(&self, _: &mut Context) -> Result<()> {
+        Ok(())
+    }
+
+    /// Runs a worker's next callback, waiting for it if need be. Gives false if nothing is left to wait for.
+    fn worker_turn(&self, cx: &mut Context) -> Result<bool> {
+        crate::tasks::turn(cx)
     }
 }
 

@@ -5,14 +5,17 @@
 //!
 //! A shell and a worker call [`run_next`] from their own loops. In any other engine the [`pump`] does the waiting.
 
+mod blocking;
 pub mod mailbox;
 mod pump;
 
+pub use blocking::{timed, turn};
+
+use crate::Installed;
 use crate::budget::{HANDLE_BYTES, Meter};
-use crate::{Host, Installed};
 use cairn::{Context, Function, Rest, Result, Value};
 use mailbox::Mailbox;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::task::Waker;
 use std::time::{Duration, Instant};
@@ -39,14 +42,16 @@ impl Timer {
 pub struct Outlook {
     /// When the next callback can run.
     pub due: Option<Instant>,
+    /// There is a callback to wait for. Without this, `due` is that of one that runs only if the loop goes on anyway.
+    pub awaits_callback: bool,
     /// Another thread may yet send a message that has a listener. See [`wake_with`].
     pub awaits_messages: bool,
 }
 
 impl Outlook {
-    /// No callback will ever run, unless a script does something.
+    /// There is nothing to wait for.
     pub fn is_idle(self) -> bool {
-        self.due.is_none() && !self.awaits_messages
+        !self.awaits_callback && !self.awaits_messages
     }
 }
 
@@ -71,6 +76,9 @@ struct Tasks {
     immediates: BTreeMap<u64, Timer>,
     /// What is called for each notice in the mailbox, by its id.
     listeners: BTreeMap<u64, Function>,
+    /// The timers and the listeners that do not keep the program running.
+    background_timers: BTreeSet<u64>,
+    background_listeners: BTreeSet<u64>,
     last_id: u64,
     phase: Phase,
     mailbox: Option<Arc<Mailbox>>,
@@ -92,6 +100,7 @@ impl Tasks {
     fn forget_timers(&mut self) {
         self.timers.clear();
         self.due_times.clear();
+        self.background_timers.clear();
         self.immediates.clear();
         self.bytes = self.listeners.len() * ENTRY_BYTES;
     }
@@ -114,6 +123,7 @@ impl Tasks {
         let first = self.timers.first_entry().filter(|first| *first.key() <= last)?;
         let ((_, id), timer) = first.remove_entry();
         self.due_times.remove(&id);
+        self.background_timers.remove(&id);
         if timer.repeats {
             let delay = timer.delay.max(Duration::from_millis(1));
             self.schedule(id, Timer { delay, ..timer.clone() });
@@ -163,11 +173,16 @@ impl Tasks {
     fn outlook(&self) -> Outlook {
         // This is asked before the mailbox is counted, since a worker sends its last message and then rests.
         let mailbox = self.mailbox.as_deref();
-        let awaits_messages =
-            !self.listeners.is_empty() && mailbox.is_some_and(Mailbox::may_get_more);
-        let is_ready = !self.immediates.is_empty() || mailbox.is_some_and(|it| it.count() > 0);
+        let listens = self.listeners.len() > self.background_listeners.len();
+        let awaits_messages = listens && mailbox.is_some_and(Mailbox::may_get_more);
+        let has_news = mailbox.is_some_and(|mailbox| mailbox.count() > 0 || mailbox.is_stopped());
+        let is_ready = has_news || !self.immediates.is_empty();
         let next_timer = self.timers.keys().next().map(|key| key.0);
-        Outlook { due: if is_ready { Some(Instant::now()) } else { next_timer }, awaits_messages }
+        Outlook {
+            due: if is_ready { Some(Instant::now()) } else { next_timer },
+            awaits_callback: is_ready || self.timers.len() > self.background_timers.len(),
+            awaits_messages,
+        }
     }
 }
 
@@ -182,13 +197,16 @@ impl Drop for Tasks {
 pub fn note_change(cx: &mut Context) -> Result<()> {
     let tasks = Tasks::of(cx);
     let (mut meter, bytes) = (std::mem::take(&mut tasks.meter), tasks.bytes);
-    let has_own_loop = tasks.mailbox.as_deref().is_some_and(Mailbox::is_of_worker);
     let charged = meter.set(cx, bytes);
     let tasks = Tasks::of(cx);
     tasks.meter = meter;
     // A limit drops the work that is pending, as the engine does with its jobs.
     charged.inspect_err(|_| tasks.forget_timers())?;
-    if has_own_loop || Host::of(cx).hooks.is_some() { Ok(()) } else { pump::follow(cx) }
+    if is_worker(cx) || cx.data::<Installed>().host.hooks.is_some() {
+        Ok(())
+    } else {
+        pump::follow(cx)
+    }
 }
 
 /// Milliseconds since the engine was built.
@@ -224,6 +242,7 @@ pub fn clear_timer(cx: &mut Context, id: Value) -> Result<()> {
     let id = id.to_number(cx)? as u64;
     let tasks = Tasks::of(cx);
     let timer = tasks.due_times.remove(&id).and_then(|due| tasks.timers.remove(&(due, id)));
+    tasks.background_timers.remove(&id);
     let timer = timer.or_else(|| tasks.immediates.remove(&id));
     tasks.bytes -= timer.map_or(0, |timer| timer.bytes());
     note_change(cx)
@@ -249,7 +268,30 @@ pub fn add_listener(cx: &mut Context, listener: Function) -> u64 {
 /// [`note_change`] must follow.
 pub fn remove_listener(cx: &mut Context, id: u64) {
     let tasks = Tasks::of(cx);
+    tasks.background_listeners.remove(&id);
     tasks.bytes -= tasks.listeners.remove(&id).map_or(0, |_| ENTRY_BYTES);
+}
+
+/// Sets whether a timer or a listener keeps the program running, as each does at first.
+pub fn set_awaited(cx: &mut Context, id: u64, is_awaited: bool) -> Result<()> {
+    let tasks = Tasks::of(cx);
+    let background = match (tasks.due_times.contains_key(&id), tasks.listeners.contains_key(&id)) {
+        (true, _) => &mut tasks.background_timers,
+        (_, true) => &mut tasks.background_listeners,
+        _ => return Ok(()),
+    };
+    let has_changed = if is_awaited { background.remove(&id) } else { background.insert(id) };
+    if has_changed { note_change(cx) } else { Ok(()) }
+}
+
+/// Whether another engine has started this one.
+pub fn is_worker(cx: &mut Context) -> bool {
+    cx.data::<Tasks>().mailbox.as_deref().is_some_and(Mailbox::is_of_worker)
+}
+
+/// Comes before a wait for nothing but messages. The program ends once all its workers have said so.
+pub fn rest(cx: &mut Context) {
+    mailbox(cx).rest();
 }
 
 /// What there is to wait for.
@@ -264,7 +306,11 @@ pub fn wake_with(cx: &mut Context, waker: &Waker) {
 
 /// Runs one callback, if any can run now.
 pub fn run_next(cx: &mut Context) -> Result<()> {
-    let Some((callback, arguments)) = Tasks::of(cx).take_next() else { return Ok(()) };
+    let tasks = Tasks::of(cx);
+    if tasks.mailbox.as_deref().is_some_and(Mailbox::is_stopped) {
+        return Ok(());
+    }
+    let Some((callback, arguments)) = tasks.take_next() else { return Ok(()) };
     note_change(cx)?;
     callback.call(cx, Rest(arguments))
 }

@@ -77,8 +77,8 @@ impl Turn {
         let mut alarm: Option<(Instant, Delay)> = None;
         std::future::poll_fn(|task| {
             self.mailbox.wake_with(task.waker());
-            let Outlook { due, awaits_messages } = self.plan.lock().outlook;
-            let is_in_vain = due.is_none() && !(awaits_messages && self.mailbox.may_get_more());
+            let Outlook { due, awaits_callback, awaits_messages } = self.plan.lock().outlook;
+            let is_in_vain = !awaits_callback && !(awaits_messages && self.mailbox.may_get_more());
             if is_in_vain || self.mailbox.count() > 0 {
                 return Poll::Ready(());
             }

@@ -5,7 +5,7 @@
 const PART = 12 * 4096;
 
 function argument(given) {
-  if (given.length === 0) throw new TypeError("1 argument is required");
+  idl.required(given, 1);
   return `${given[0]}`;
 }
 
@@ -13,7 +13,7 @@ function convert(convertPart, text, fault) {
   let result = "";
   for (let start = 0; start < text.length; start += PART) {
     const part = convertPart(text.slice(start, start + PART));
-    if (part === null) throw new (load("DOMException"))(fault, "InvalidCharacterError");
+    if (part === null) throw idl.domError("InvalidCharacterError", fault);
     result += part;
   }
   return result;

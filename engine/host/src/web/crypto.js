@@ -7,10 +7,10 @@ class Crypto {
   getRandomValues(array) {
     const isInteger = ArrayBuffer.isView(array) && /int/i.test(array[Symbol.toStringTag]);
     if (!isInteger) {
-      throw new (load("DOMException"))("The argument must be a typed array of integers", "TypeMismatchError");
+      throw idl.domError("TypeMismatchError", "The argument must be a typed array of integers");
     }
     if (array.byteLength > MAX_BYTES) {
-      throw new (load("DOMException"))(`The array is longer than ${MAX_BYTES} bytes`, "QuotaExceededError");
+      throw idl.domError("QuotaExceededError", `The array is longer than ${MAX_BYTES} bytes`);
     }
     host.fillRandomly(array);
     return array;
@@ -26,5 +26,6 @@ class Crypto {
     return `${hex.slice(0, 8)}-${hex.slice(8, 12)}-${hex.slice(12, 16)}-${hex.slice(16, 20)}-${hex.slice(20)}`;
   }
 }
+idl.shape(Crypto);
 
 return { crypto: new Crypto() };

@@ -1,23 +1,43 @@
 // https://webidl.spec.whatwg.org/#idl-DOMException
 "use strict";
 
-// An old error's code is its place here.
-const NAMES = `- IndexSize - HierarchyRequest WrongDocument InvalidCharacter - NoModificationAllowed NotFound
-  NotSupported InUseAttribute InvalidState Syntax InvalidModification Namespace InvalidAccess - TypeMismatch Security
-  Network Abort URLMismatch QuotaExceeded Timeout InvalidNodeType DataClone`.split(/\s+/);
+// The constant for each old code, from 1 on, and the name of the error that has it.
+const CODES = [
+  ["INDEX_SIZE", "IndexSize"], ["DOMSTRING_SIZE"], ["HIERARCHY_REQUEST", "HierarchyRequest"],
+  ["WRONG_DOCUMENT", "WrongDocument"], ["INVALID_CHARACTER", "InvalidCharacter"], ["NO_DATA_ALLOWED"],
+  ["NO_MODIFICATION_ALLOWED", "NoModificationAllowed"], ["NOT_FOUND", "NotFound"], ["NOT_SUPPORTED", "NotSupported"],
+  ["INUSE_ATTRIBUTE", "InUseAttribute"], ["INVALID_STATE", "InvalidState"], ["SYNTAX", "Syntax"],
+  ["INVALID_MODIFICATION", "InvalidModification"], ["NAMESPACE", "Namespace"], ["INVALID_ACCESS", "InvalidAccess"],
+  ["VALIDATION"], ["TYPE_MISMATCH", "TypeMismatch"], ["SECURITY", "Security"], ["NETWORK", "Network"],
+  ["ABORT", "Abort"], ["URL_MISMATCH", "URLMismatch"], ["QUOTA_EXCEEDED", "QuotaExceeded"], ["TIMEOUT", "Timeout"],
+  ["INVALID_NODE_TYPE", "InvalidNodeType"], ["DATA_CLONE", "DataClone"],
+];
 
-class DOMException extends Error {
+const fields = idl.slot("DOMException");
+const hide = (object, key, value) => Object.defineProperty(object, key, { value, writable: true, configurable: true });
+
+// Its instances are real errors, but the class itself does not inherit from `Error`.
+class DOMException {
   constructor(message = "", options = "Error") {
+    message = `${message}`;
     const hasOptions = typeof options === "object" && options !== null;
-    super(`${message}`, hasOptions ? options : undefined);
     const name = `${hasOptions ? (options.name ?? "Error") : options}`;
-    Object.defineProperty(this, "name", { value: name, writable: true, configurable: true });
+    const error = Reflect.construct(Error, [undefined, hasOptions ? options : undefined], new.target);
+    return fields.set(error, { name, message });
   }
+
+  get name() { return fields.get(this).name; }
+  get message() { return fields.get(this).message; }
 
   get code() {
-    return Math.max(NAMES.findIndex((name) => `${name}Error` === this.name && name !== "-"), 0);
+    const { name } = fields.get(this);
+    return CODES.findIndex(([, known]) => known !== undefined && `${known}Error` === name) + 1;
   }
 }
-Object.defineProperty(DOMException.prototype, Symbol.toStringTag, { value: "DOMException", configurable: true });
+Object.setPrototypeOf(DOMException.prototype, Error.prototype);
+idl.shape(DOMException, Object.fromEntries(CODES.map(([constant], index) => [`${constant}_ERR`, index + 1])));
 
-return { DOMException };
+const save = (error) => ({ ...fields.get(error), stack: `${error.stack}` });
+const revive = ({ name, message, stack }) => hide(new DOMException(message, name), "stack", stack);
+
+return { DOMException, save, revive };

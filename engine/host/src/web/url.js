@@ -16,6 +16,9 @@ function parseQuery(query) {
   return pairs;
 }
 
+// Two keys may become one when they are made well-formed.
+const recordOf = (object) => new Map(Object.entries(object).map(([name, value]) => [text(name), value]));
+
 function parseOrThrow(url, base) {
   const parts = parse(url, base);
   if (parts !== null) return parts;
@@ -41,7 +44,7 @@ class URLSearchParams {
       this.#pairs = parseQuery(`${init}`);
       return;
     }
-    this.#pairs = Array.from(init[Symbol.iterator] == null ? Object.entries(init) : init, (pair) => {
+    this.#pairs = Array.from(init[Symbol.iterator] == null ? recordOf(init) : init, (pair) => {
       const items = Object(pair) === pair ? [...pair] : [];
       if (items.length !== 2) throw new TypeError("Each query pair must be an iterable [name, value] tuple");
       return items.map(text);
@@ -61,6 +64,7 @@ class URLSearchParams {
   get size() { return this.#pairs.length; }
 
   append(name, value) {
+    idl.required(arguments, 2);
     this.#pairs.push([text(name), text(value)]);
     this.#onChange?.();
   }
@@ -75,6 +79,7 @@ class URLSearchParams {
   has(name, value = undefined) { return this.#pairs.some(this.#matcher(name, value)); }
 
   set(name, value) {
+    idl.required(arguments, 2);
     const matches = this.#matcher(name);
     const first = this.#pairs.find(matches);
     if (first === undefined) return this.append(name, value);
@@ -96,15 +101,17 @@ class URLSearchParams {
 
   keys() { return this.entries().map((pair) => pair[0]); }
   values() { return this.entries().map((pair) => pair[1]); }
-  [Symbol.iterator]() { return this.entries(); }
   toString() { return this.#pairs.map((pair) => pair.map(host.encodeQueryPart).join("=")).join("&"); }
-  get [Symbol.toStringTag]() { return "URLSearchParams"; }
 
   [INSPECT](depth, options, inspect) {
     const pairs = this.#pairs.map(([name, value]) => `${inspect(name)} => ${inspect(value)}`);
     return `${this.constructor.name} ${pairs.length === 0 ? "{}" : `{ ${pairs.join(", ")} }`}`;
   }
 }
+idl.shape(URLSearchParams);
+Object.defineProperty(URLSearchParams.prototype, Symbol.iterator, {
+  value: URLSearchParams.prototype.entries, writable: true, configurable: true,
+});
 
 class URL {
   #parts;
@@ -123,11 +130,14 @@ class URL {
   }
 
   constructor(url, base = undefined) {
+    idl.required(arguments, 1);
     this.#parts = parseOrThrow(url, base);
   }
 
   static canParse(url, base = undefined) { return parse(url, base) !== null; }
   static parse(url, base = undefined) { return URL.canParse(url, base) ? new URL(url, base) : null; }
+  static createObjectURL(blob) { return load("blob").addressOf(blob); }
+  static revokeObjectURL(address) { load("blob").addresses.delete(`${address}`); }
 
   #current() {
     if (this.#isStale) this.#parts = host.changeUrl(this.#parts[0], "search", this.#parameters.toString());
@@ -149,12 +159,8 @@ class URL {
   get searchParams() { return (this.#parameters ??= this.#bind(new URLSearchParams())); }
   toString() { return this.href; }
   toJSON() { return this.href; }
-  get [Symbol.toStringTag]() { return "URL"; }
-
-  [INSPECT](depth, options, inspect) {
-    const names = PARTS.toSpliced(SEARCH + 1, 0, "searchParams");
-    return `${this.constructor.name} ${inspect(Object.fromEntries(names.map((name) => [name, this[name]])))}`;
-  }
 }
+idl.shape(URL);
+idl.showing(URL, PARTS.toSpliced(SEARCH + 1, 0, "searchParams"));
 
 return { URL, URLSearchParams };
