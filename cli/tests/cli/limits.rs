@@ -12,11 +12,12 @@ const MOST: usize = 14 << 20;
 /// Lists a call of every function, method, constructor and setter of the command line's, with `x` for each argument.
 const CALLS: &str = r#"
     // These would end the process, signal another, reach the network, or take away its input or output.
-    const leftOut = /\.(exit|kill|urlGet|close|dup2|read|sleep|sleepAsync|fdopen|setReadHandler)$|^globalThis\.set|^os\.set/;
-    const ours = Object.getOwnPropertyNames(globalThis).slice(Object.getOwnPropertyNames(globalThis).indexOf("scriptArgs"));
+    const leftOut = /\.(exit|kill|urlGet|close|dup2|read|sleep|sleepAsync|fdopen|setReadHandler)$|^globalThis\.set|^os\.set|Worker$/;
+    const ours = Object.getOwnPropertyNames(globalThis).slice(Object.getOwnPropertyNames(globalThis).indexOf("console"));
     const holders = ["globalThis", "console", "performance", "crypto", "std", "os", "URL", "std.tmpfile()",
         "new URL('http://a/?b')", "new URLSearchParams('a=b')", "new TextEncoder()", "new TextDecoder()",
-        "new TextDecoder('utf-16')", "new TextDecoder('latin1')"];
+        "new TextDecoder('utf-16')", "new TextDecoder('latin1')", "new Blob(['a'])", "new EventTarget()",
+        "new AbortController()", "AbortSignal", "new MessageChannel().port1"];
     for (const holder of holders) {
         const object = eval(holder), prototype = Object.getPrototypeOf(object);
         const isInstance = ![null, Object.prototype, Function.prototype].includes(prototype);
@@ -38,8 +39,7 @@ fn growth(outcome: &Outcome) -> usize {
         line.unwrap().split_whitespace().nth(2).unwrap().parse().unwrap()
     }
     static BASE: LazyLock<usize> = LazyLock::new(|| {
-        let entries =
-            "[new URL('a:b'), structuredClone(1), std.out, os.now(), new TextDecoder]\nnull.x";
+        let entries = "[new URL('a:b'), structuredClone(1), std.out, os.now(), new TextDecoder, new Blob, new MessageChannel, ReadableStream]\nnull.x";
         peak(&Folder::with(&[]).feed(&[&FLAGS[..], &["-i"]].concat(), entries))
     });
     peak(outcome).saturating_sub(*BASE)
@@ -86,6 +86,9 @@ fn what_piles_up_is_charged() {
         "setTimeout(print, 1e6)",
         "setTimeout(print, 1e6, ...Array(99).fill(''))",
         "os.sleepAsync(1e6)",
+        "setImmediate(print)",
+        "(globalThis.kept ??= new MessageChannel()).port1.postMessage(n)",
+        "new MessageChannel().port1.onmessage = print, (globalThis.kept ??= []).push(new MessageChannel())",
         "os.setReadHandler(1e3 + n, print)",
         "console.time('x'.repeat(200) + n)",
         "console.count('x'.repeat(2000) + n)",

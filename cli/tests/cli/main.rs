@@ -7,10 +7,12 @@ mod flags;
 mod limits;
 mod locale;
 mod modules;
+mod packages;
 mod profiler;
 mod repl;
 mod scripts;
 mod terminal;
+mod workers;
 mod zones;
 
 use std::fs;

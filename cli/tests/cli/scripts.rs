@@ -28,6 +28,6 @@ macro_rules! scripts {
 }
 
 scripts! {
-    node: console layout timers values web;
+    node: console events layout messages streams timers values web;
     qjs: events files json paths printf processes waits;
 }

@@ -5,7 +5,7 @@
 //! Both are judged by their tokens, and by those of the files that they import.
 
 use super::Packages;
-use super::resolve::{Build, By, is_path};
+use super::resolve::{Build, By, is_path, package_of};
 use crate::tokens::{self, Kind};
 use oxc_resolver::{FileSystem, ResolveError};
 use std::collections::BTreeSet;
@@ -61,6 +61,14 @@ fn survey(source: &str) -> Survey<'_> {
 }
 
 impl Packages {
+    /// Whether `folder` is in a package whose plain build has been taken, and whose `browser` field then has no say.
+    pub(super) fn is_in_plain_build(&self, folder: &Path) -> bool {
+        let file = folder.join("-");
+        let is_beside =
+            |plain: &Path| package_of(plain).is_some_and(|it| package_of(&file) == Some(it));
+        self.choices.lock().iter().any(|([_, plain], &is_taken)| is_taken && is_beside(plain))
+    }
+
     pub(super) fn prefers_plain(&self, for_browsers: &Path, plain: &Path) -> bool {
         let is_unfit = self.any_file(for_browsers, Build::ForBrowsers, |file, survey| {
             survey.needs_page
@@ -82,14 +90,16 @@ impl Packages {
                 return true;
             }
             for (specifier, by) in survey.imports {
-                let mut way = build_of_file;
-                let mut found = self.search_build(folder, specifier, by, way);
                 if !is_path(specifier) && build == Build::ForBrowsers {
                     continue;
-                } else if !is_path(specifier) && found.is_ok() {
-                    way = Build::ForBrowsers;
-                    found = self.search_build(folder, specifier, by, way);
                 }
+                let way = if is_path(specifier) { build_of_file } else { Build::ForBrowsers };
+                let found = match self.search_build(folder, specifier, by, way) {
+                    Err(ResolveError::Ignored(_)) if build_of_file == Build::Plain => {
+                        self.search_build(folder, specifier, by, Build::Plain)
+                    }
+                    found => found,
+                };
                 match found {
                     Ok(next) if seen.insert(next.clone()) => pending.push((next, way)),
                     Err(ResolveError::Builtin { .. }) => return true,

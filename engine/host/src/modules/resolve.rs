@@ -49,7 +49,8 @@ fn new_resolvers(files: Visible, more_conditions: &[String]) -> Box<Resolvers> {
                     main_fields: [strings(fields), strings(&["main", "module"])].concat(),
                     alias_fields: fields.iter().map(|&field| strings(&[field])).collect(),
                     extensions: strings(&extensions),
-                    builtin_modules: true,
+                    // The `browser` field may replace one of node's modules.
+                    builtin_modules: fields.is_empty(),
                     symlinks: false,
                     // Its default reads NODE_PATH from the environment.
                     node_path: false,
@@ -101,10 +102,15 @@ impl Packages {
         build: Build,
     ) -> Result<PathBuf, ResolveError> {
         let new = || new_resolvers(self.files.clone(), &self.host.conditions);
-        let [usual, other] = &self.resolvers.get_or_init(new)[build as usize][by as usize];
+        let resolvers = self.resolvers.get_or_init(new);
+        let [usual, other] = &resolvers[build as usize][by as usize];
         let found = usual.resolve(folder, wanted).or_else(|error| {
-            if matches!(error, ResolveError::Ignored(_) | ResolveError::Builtin { .. }) {
+            if error.is_ignore() {
                 return Err(error);
+            }
+            let [plain, _] = &resolvers[Build::Plain as usize][by as usize];
+            if let Err(builtin @ ResolveError::Builtin { .. }) = plain.resolve(folder, wanted) {
+                return Err(builtin);
             }
             // The program may have made the file since the resolver last looked.
             usual.clear_cache();
@@ -128,7 +134,7 @@ pub fn is_path(specifier: &str) -> bool {
 }
 
 /// The name of the installed package that a file belongs to.
-fn package_of(file: &Path) -> Option<&str> {
+pub fn package_of(file: &Path) -> Option<&str> {
     let inside = file.to_str()?.rsplit_once("/node_modules/")?.1;
     let (end, _) = inside.match_indices('/').nth(usize::from(inside.starts_with('@')))?;
     Some(&inside[..end])
@@ -198,16 +204,7 @@ impl<'a> Request<'a> {
             return Err(self.fault(reason, self.code_for_missing()));
         }
         let code = match &error {
-            ResolveError::Builtin { resolved, is_runtime_module } => {
-                // Packages such as `events` and `buffer` stand in for node's.
-                let package =
-                    (!is_runtime_module).then(|| self.search(folder, &format!("{wanted}/")));
-                let package = package.and_then(|found| self.packages.readable(&found.ok()?));
-                return package.map(Some).ok_or_else(|| self.not_provided(resolved));
-            }
-            ResolveError::NotFound(_) if wanted.starts_with("node:") => {
-                return Err(self.not_provided(wanted));
-            }
+            ResolveError::Builtin { resolved, .. } => return Err(self.not_provided(resolved)),
             ResolveError::NotFound(_)
                 if self.by == By::Import && exact.is_some_and(|path| self.is_folder(&path)) =>
             {
@@ -248,6 +245,12 @@ impl<'a> Request<'a> {
     fn search(&self, folder: &Path, wanted: &str) -> Result<PathBuf, ResolveError> {
         let search = |build| self.packages.search_build(folder, wanted, self.by, build);
         match (search(Build::ForBrowsers), search(Build::Plain)) {
+            (found, Ok(plain))
+                if (is_path(wanted) || found.is_err())
+                    && self.packages.is_in_plain_build(folder) =>
+            {
+                Ok(plain)
+            }
             (Ok(for_browsers), Ok(plain)) if for_browsers != plain => {
                 let files = [for_browsers, plain];
                 let known = self.packages.choices.lock().get(&files).copied();

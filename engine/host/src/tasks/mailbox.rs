@@ -26,6 +26,8 @@ struct Inbox {
     is_busy: bool,
     is_stopped: bool,
     has_ended: bool,
+    /// What has ended the worker, if its script had no say in that.
+    failure: Option<String>,
     workers: Vec<Weak<Mailbox>>,
 }
 
@@ -136,6 +138,14 @@ impl Mailbox {
     pub fn stop(&self) {
         self.close();
         self.cancel.as_ref().inspect(|cancel| cancel.cancel());
+    }
+
+    pub fn set_failure(&self, message: String) {
+        self.inbox.lock().failure = Some(message);
+    }
+
+    pub fn failure(&self) -> Option<String> {
+        self.inbox.lock().failure.clone()
     }
 
     pub fn is_stopped(&self) -> bool {

@@ -27,14 +27,21 @@ idl.shape(ErrorEvent);
 
 const errorEvent = (fields) => new ErrorEvent("error", { ...fields, cancelable: true });
 
+// A worker that has passed a limit cannot tell of that itself.
+function failureOf(thread) {
+  const message = host.failureOf(thread);
+  return message === null ? null : { message, error: new RangeError(message) };
+}
+
 // Starts the worker that `target` stands for. An error that it has no listener for is uncaught here.
 function start(target, { address, text = null, isModule, name = "", isAwaited }) {
   const [messages, errors, thread] = host.startWorker(address, text, isModule, name);
   const end = new End(messages, target);
   const errorListener = host.listen(errors, () => {
     const parcel = host.receive(errors);
-    if (parcel === null) return host.close(errors);
-    const fields = unpack(parcel).data;
+    if (parcel === null) host.close(errors);
+    const fields = parcel === null ? failureOf(thread) : unpack(parcel).data;
+    if (fields === null) return;
     if (!hasListener(target, "error")) throw fields.error;
     dispatch(target, errorEvent(fields));
   });

@@ -12,8 +12,8 @@ use crate::modules::{Packages, commonjs, name, read_text};
 use crate::tasks::{self, mailbox::Mailbox};
 use crate::{Host, Installed};
 use cairn::{
-    Class, Context, Engine, Error, Exception, Function, Instance, IntoJs, MemoryCharge, Object,
-    Promise, Result, Value, debug,
+    Class, Context, Engine, Error, Exception, Function, Instance, MemoryCharge, Object, Promise,
+    Result, Value, debug,
 };
 use std::sync::Arc;
 use std::thread;
@@ -63,6 +63,9 @@ pub fn add(cx: &mut Context, host: &Object) -> Result<()> {
     host.set_function(cx, "stopWorker", |cx, thread: Thread| {
         thread.borrow(cx).map(|it| it.stop())
     })?;
+    host.set_function(cx, "failureOf", |cx, thread: Thread| {
+        thread.borrow(cx).map(|it| it.failure())
+    })?;
     host.set_function(cx, "closeWorker", |cx, ()| {
         tasks::mailbox(cx).close();
         Ok(())
@@ -96,8 +99,9 @@ fn start(
     let mailbox = life.0.clone();
     tasks::set_mailbox(&mut engine, mailbox.clone());
     thread::Builder::new().name("worker".into()).spawn(move || {
-        // It fails only if the worker is stopped, or has no memory left to tell its parent with.
-        drop(live(&mut engine, order, &life.0));
+        if let Err(limit) = live(&mut engine, order, &life.0) {
+            life.0.set_failure(format!("A worker was stopped: {limit}"));
+        }
         // The parent finds the ports closed before it finds the worker at rest.
         drop(engine);
         drop(life);
@@ -160,7 +164,7 @@ fn live(cx: &mut Context, order: Order, mailbox: &Mailbox) -> Result<()> {
                 outcome = tasks::timed(cx, |cx| report(cx, &tell, &exception)).map(|()| true);
                 continue;
             }
-            Err(limit) => return report_limit(cx, &tell, &limit),
+            Err(limit) => return Err(limit),
         };
         let settled = evaluation.as_ref().map(|promise| promise.result::<()>(cx));
         let Rejections(reasons) = cx.data();
@@ -240,19 +244,6 @@ fn report(cx: &mut Context, tell: &Function, exception: &Exception) -> Result<()
 #[derive(Default)]
 struct IsReporting(bool);
 
-/// The worker runs no more of its script. The report itself needs a little fuel and time.
-fn report_limit(cx: &mut Context, tell: &Function, limit: &Error) -> Result<()> {
-    const FUEL: u64 = 100_000;
-    cx.set_fuel(Some(FUEL));
-    cx.set_time_limit(Some(std::time::Duration::from_secs(1)));
-    let (fields, message) = (Object::new(cx), format!("A worker was stopped: {limit}"));
-    let error = new_error(cx, "RangeError", &message)?;
-    fields.set(cx, "error", error)?;
-    fields.set(cx, "message", message)?;
-    tell.call(cx, (fields, false))
-}
-
 fn new_error(cx: &mut Context, name: &str, message: &str) -> Result<Value> {
-    let message = message.into_js(cx)?;
     cx.global::<Function>(name)?.construct(cx, message)
 }

@@ -107,7 +107,7 @@ function readStrategy(value) {
   const highWaterMark = mark === undefined ? mark : +mark;
   const { size } = strategy;
   if (size !== undefined && typeof size !== "function") throw new TypeError("size must be a function");
-  return { highWaterMark, size: size && ((chunk) => +size(chunk)) };
+  return { highWaterMark, size: size && ((chunk) => +Reflect.apply(size, undefined, [chunk])) };
 }
 
 function highWaterMarkOf(strategy, fallback) {

@@ -87,6 +87,7 @@ class Reader {
 // What the two kinds of controller share: when to ask the underlying source for more.
 class Source {
   stream = new Readable();
+  highWaterMark;
   hasBytes = false;
   isStarted = false;
   isPulling = false;

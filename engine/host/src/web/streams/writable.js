@@ -17,6 +17,7 @@ class Writable {
   state = "writable";
   storedError;
   writer;
+  highWaterMark;
   isStarted = false;
   hasBackpressure;
   chunks = new Queue();
