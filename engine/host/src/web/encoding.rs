@@ -3,11 +3,11 @@
 use crate::budget::Text;
 use base64::Engine;
 use base64::engine::GeneralPurpose;
-use cairn::{Buffer, Class, Context, Error, Instance, JsString, Object, Result};
+use cairn::{Buffer, Context, Error, Instance, JsString, Object, Result};
 use encoding_rs::{CoderResult, Decoder, DecoderResult, Encoding};
 
 pub fn add(cx: &mut Context, host: &Object) -> Result<()> {
-    Class::<Decoder>::new("Decoder").build(cx)?;
+    super::declare::<Decoder>(cx)?;
     host.set_function(cx, "encodingOf", |_, label: Text| {
         Ok(encoding_of(&label).map(|encoding| encoding.name().to_ascii_lowercase()))
     })?;

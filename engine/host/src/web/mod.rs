@@ -13,8 +13,11 @@ mod url;
 mod workers;
 
 use crate::tasks::{self, Timer};
-use cairn::{Buffer, CompileOptions, Context, Error, Function, Object, ObjectKind, Result, Value};
-use std::collections::BTreeMap;
+use cairn::{
+    Buffer, Class, CompileOptions, Context, Error, Function, Object, ObjectKind, Result, Value,
+};
+use std::any::TypeId;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// What the names of these scripts start with in a trace.
 pub const SCHEME: &str = "cairn:";
@@ -67,6 +70,7 @@ struct Loaded {
     arguments: Option<(Object, Function)>,
     /// What each script that has run has returned.
     exports: BTreeMap<&'static str, Object>,
+    classes: BTreeSet<TypeId>,
 }
 
 pub fn install(cx: &mut Context, global: &Object) -> Result<()> {
@@ -109,6 +113,15 @@ fn arguments(cx: &mut Context) -> Result<(Object, Function)> {
     }
     let arguments = (host(cx)?, Function::new(cx, "load", |cx, name: String| load(cx, &name)));
     Ok(cx.data::<Loaded>().arguments.insert(arguments).clone())
+}
+
+/// Lets the scripts hold values of the type `T`. A type has only one class, even if a limit has `host` made twice.
+fn declare<T: Send + 'static>(cx: &mut Context) -> Result<()> {
+    if !cx.data::<Loaded>().classes.contains(&TypeId::of::<T>()) {
+        Class::<T>::new("Handle").build(cx)?;
+        cx.data::<Loaded>().classes.insert(TypeId::of::<T>());
+    }
+    Ok(())
 }
 
 fn host(cx: &mut Context) -> Result<Object> {

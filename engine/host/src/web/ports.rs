@@ -7,7 +7,7 @@ use super::workers::Share;
 use crate::shared::Shared;
 use crate::tasks::{self, mailbox::Mailbox};
 use cairn::{
-    Array, Buffer, Class, Context, Error, Function, Instance, MemoryCharge, Object, Result,
+    Array, Buffer, Context, Error, Function, Instance, MemoryCharge, Object, Result,
     StructuredClone, Value,
 };
 use std::collections::VecDeque;
@@ -105,8 +105,8 @@ pub type Handle = Instance<Option<Port>>;
 type Packed = Instance<Option<Parcel>>;
 
 pub fn add(cx: &mut Context, host: &Object) -> Result<()> {
-    Class::<Option<Port>>::new("Port").build(cx)?;
-    Class::<Option<Parcel>>::new("Parcel").build(cx)?;
+    super::declare::<Option<Port>>(cx)?;
+    super::declare::<Option<Parcel>>(cx)?;
     host.set_function(cx, "pack", pack)?;
     host.set_function(cx, "unpack", unpack)?;
     host.set_function(cx, "enclose", |cx, (parcel, port): (Packed, Handle)| {

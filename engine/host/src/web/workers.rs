@@ -12,8 +12,8 @@ use crate::modules::{Packages, commonjs, name, read_text};
 use crate::tasks::{self, mailbox::Mailbox};
 use crate::{Host, Installed};
 use cairn::{
-    Class, Context, Engine, Error, Exception, Function, Instance, MemoryCharge, Object, Promise,
-    Result, Value, debug,
+    Context, Engine, Error, Exception, Function, Instance, MemoryCharge, Object, Promise, Result,
+    Value, debug,
 };
 use std::sync::Arc;
 use std::thread;
@@ -58,7 +58,7 @@ struct Order {
 }
 
 pub fn add(cx: &mut Context, host: &Object) -> Result<()> {
-    Class::<Arc<Mailbox>>::new("Thread").build(cx)?;
+    super::declare::<Arc<Mailbox>>(cx)?;
     host.set_function(cx, "startWorker", start)?;
     host.set_function(cx, "stopWorker", |cx, thread: Thread| {
         thread.borrow(cx).map(|it| it.stop())
