@@ -59,7 +59,7 @@ fn errors_reach_the_parent() {
         ("throw new RangeError('top')", "RangeError top\n"),
         ("await 0; throw new TypeError('late')", "TypeError late\n"),
         ("Promise.reject(new Error('rejected'))", "Error rejected\n"),
-        ("setTimeout(() => { throw { f() {} } })", "Error { f: [Function: f] }\n"),
+        ("setTimeout(() => { throw Symbol('uncopyable') })", "Error Symbol(uncopyable)\n"),
         ("onerror = (e) => e.preventDefault(); setTimeout(() => null.x)", ""),
     ] {
         run(main, worker).prints(told);

@@ -78,8 +78,8 @@ impl Turn {
         std::future::poll_fn(|task| {
             self.mailbox.wake_with(task.waker());
             let Outlook { due, awaits_callback, awaits_messages } = self.plan.lock().outlook;
-            let is_in_vain = !awaits_callback && !(awaits_messages && self.mailbox.may_get_more());
-            if is_in_vain || self.mailbox.count() > 0 {
+            let is_worthwhile = awaits_callback || awaits_messages && self.mailbox.may_get_more();
+            if !is_worthwhile || self.mailbox.count() > 0 {
                 return Poll::Ready(());
             }
             let Some(due) = due else { return Poll::Pending };
