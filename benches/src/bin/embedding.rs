@@ -32,7 +32,6 @@ const SHORT_SCRIPTS: [(&str, &str); 3] = [
     ("validate", include_str!("../../programs/short/validate.js")),
 ];
 const ORDER: &str = include_str!("../../support/order.json");
-const WITH_JSON: &str = "(f, json) => JSON.stringify(f(JSON.parse(json)))";
 
 /// Prints a row. Each batch does `count` operations, and must give `expected`.
 fn compare(
@@ -112,7 +111,9 @@ fn short_script(name: &str, source: &str) -> Result<()> {
     let ours = || -> Result<String> {
         let engine = &mut cairn::Engine::new();
         let script: cairn::Function = engine.eval(source)?;
-        Ok(engine.eval::<cairn::Function>(WITH_JSON)?.call(engine, (&script, ORDER))?)
+        let order: cairn::Value = engine.parse_json(ORDER)?;
+        let result: cairn::Value = script.call(engine, (order,))?;
+        Ok(result.to_json(engine)?)
     };
     let theirs = || -> Result<String> {
         new_context()?.with(|cx| {
