@@ -12,6 +12,9 @@ use std::time::{Duration, Instant};
 const MAX_DEPTH: usize = 512;
 /// How long before a sample the interpreter starts to step.
 const APPROACH: Duration = Duration::from_micros(4);
+/// The next check must come before the sample is due even if the code that follows is slow. So whatever the rate has been,
+/// the countdown assumes at most this many safepoints in a second, which is about a thousand instructions for each.
+const CAUTIOUS_RATE: f64 = 1e6;
 
 struct Sampler {
     hook: Box<dyn FnMut(Vec<CallSite>) + Send>,
@@ -94,8 +97,7 @@ fn check(vm: &mut Vm) {
     });
     // An interval too short to approach gets a sample at each ordinary check.
     if sampler.interval > APPROACH {
-        // A third of the way, since the rate varies.
-        let period = (left.as_secs_f64() * sampler.rate / 3.0) as i32;
+        let period = (left.as_secs_f64() * CAUTIOUS_RATE.min(sampler.rate / 3.0)) as i32;
         vm.limits.period = period.clamp(1, sampler.usual_period);
         set_stepping(vm, left < APPROACH);
     }
