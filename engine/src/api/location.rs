@@ -96,10 +96,14 @@ impl CallSite {
                 .or_else(|| site.builtin().map(|builtin| builtin.0.into()))
                 .unwrap_or_default()
         };
+        let function_name = match site.method.filter(|_| site.promise_index.is_some()) {
+            Some(combinator) => format!("Promise.{combinator}"),
+            None => {
+                name.filter(|name| !name.is_empty()).map_or_else(inferred, |name| name.to_string())
+            }
+        };
         CallSite {
-            function_name: name
-                .filter(|name| !name.is_empty())
-                .map_or_else(inferred, |name| name.to_string()),
+            function_name,
             location: code
                 .zip(site.source_offset())
                 .map(|(code, offset)| Location::new(code.0.source().clone(), offset)),

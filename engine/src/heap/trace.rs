@@ -122,11 +122,14 @@ macro_rules! containers {
         unsafe impl<$($item: Trace,)+ $($parameters)*> Trace for $type {
             const HAS_CELLS: bool = $($item::HAS_CELLS)||+;
 
-            #[inline]
+            #[inline(always)]
             fn trace(&self, visitor: &mut impl Visitor) {
                 let $this = self;
                 if Self::HAS_CELLS {
-                    $items.for_each(|item| item.visit_each(visitor));
+                    // Not `for_each`, which stays out of line and doubles the cost of marking.
+                    for item in $items {
+                        item.visit_each(visitor);
+                    }
                 }
             }
 

@@ -89,6 +89,7 @@ impl Scope {
         }
     }
 
+    #[inline(always)]
     pub(super) fn trace_contents(self, visitor: &mut impl Visitor) {
         self.parent.trace(visitor);
         self.slots().trace(visitor);

@@ -97,6 +97,7 @@ impl RawStr {
         (self.0.kind() == Kind::String).then_some(Str(self.0))
     }
 
+    #[inline(always)]
     pub(in crate::cells) fn trace_contents(self, visitor: &mut impl Visitor) {
         self.link.trace(visitor);
         if self.0.kind() == Kind::Rope {

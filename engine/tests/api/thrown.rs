@@ -42,3 +42,12 @@ fn a_getter_that_never_returns_meets_the_limit() {
     let outcome = engine.eval::<()>("throw { get message() { for (;;); } }");
     assert!(matches!(outcome, Err(Error::OutOfFuel)));
 }
+
+#[test]
+fn a_trace_names_the_combinator_that_awaits() {
+    let mut engine = Engine::new();
+    let source = "Promise.all([(async () => { await 0; throw new Error() })()])";
+    let promise = engine.eval::<cairn::Promise>(source).unwrap();
+    let text = format!("{:#}", promise.result::<()>(&mut engine).unwrap_err());
+    assert!(text.contains("at async Promise.all ("), "{text}");
+}

@@ -21,6 +21,9 @@ struct Sampler {
     interval: Duration,
     last_time: Instant,
     last_fuel: u64,
+    last_check: Instant,
+    /// A running mean of the time between two checks while stepping, which is little more than a check takes.
+    check_cost: Duration,
     /// Safepoints in a second, between the last two samples.
     rate: f64,
     /// The countdown's period without a sampler.
@@ -50,6 +53,8 @@ pub fn start_sampling(
         interval,
         last_time: Instant::now(),
         last_fuel: vm.fuel_used(),
+        last_check: Instant::now(),
+        check_cost: Duration::ZERO,
         rate: 0.0,
         usual_period: vm.limits.period,
     }));
@@ -90,7 +95,7 @@ fn set_stepping(vm: &mut Vm, is_on: bool) {
 
 fn check(vm: &mut Vm) {
     let Some(mut sampler) = vm.state::<Slot>().0.take() else { return };
-    let elapsed = sampler.last_time.elapsed();
+    let elapsed = sampler.read_clock(vm.limits.single_step);
     let left = sampler.interval.checked_sub(elapsed).unwrap_or_else(|| {
         sampler.sample(vm, elapsed);
         sampler.interval
@@ -105,6 +110,18 @@ fn check(vm: &mut Vm) {
 }
 
 impl Sampler {
+    /// The time since the last sample. That of the checks is left out, since code with many safepoints has more of them.
+    fn read_clock(&mut self, is_stepping: bool) -> Duration {
+        let now = Instant::now();
+        let gap = now - std::mem::replace(&mut self.last_check, now);
+        if !is_stepping {
+            self.last_time += self.check_cost.min(gap * 15 / 16);
+        } else if gap < APPROACH / 4 {
+            self.check_cost = (self.check_cost * 7 + gap) / 8;
+        }
+        now.saturating_duration_since(self.last_time)
+    }
+
     fn sample(&mut self, vm: &mut Vm, elapsed: Duration) {
         self.rate = (vm.fuel_used() - self.last_fuel) as f64 / elapsed.as_secs_f64();
         let sites: Vec<_> = vm.call_sites().take(MAX_DEPTH).collect();

@@ -57,7 +57,7 @@ pub fn locale_compare(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let texts = [vm.this_string(call)?, vm.to_string(vm.arg(call, 0))?];
     refuse_locales(vm, call, 1)?;
     texts.iter().try_for_each(|text| check_combining_runs(vm, text.units()))?;
-    let [mut left, mut right] = texts.map(|text| {
+    let [mut left, mut right] = texts.each_ref().map(|text| {
         let chars = char::decode_utf16(text.units().iter());
         let chars = chars.map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER));
         DecomposingNormalizerBorrowed::new_nfd().normalize_iter(chars)

@@ -87,17 +87,18 @@ impl Vm {
 
     /// The source offset at which a frame has paused between two instructions, if it has.
     pub fn paused_offset(&self, site: &CallSite) -> Option<u32> {
-        let cover =
+        let pause_frame =
             self.stack().frames().get(site.depth + 1).filter(|frame| self.is_pause_frame(frame))?;
         let code = site.code()?;
-        let Some(index) = Vm::next_instruction(code, cover.caller_pc) else {
+        let Some(index) = Vm::next_instruction(code, pause_frame.caller_pc) else {
             return Some(code.info()?.range.start);
         };
         let statements = &code.unit().statements;
         let begun = statements[..statements.partition_point(|it| it.instruction <= index)].last();
-        Some(
-            begun.map_or_else(|| code.source_offset(cover.caller_pc), |statement| statement.offset),
-        )
+        Some(begun.map_or_else(
+            || code.source_offset(pause_frame.caller_pc),
+            |statement| statement.offset,
+        ))
     }
 
     /// A frame's receiver and arguments, as far as its registers still hold them. A built-in may have overwritten its

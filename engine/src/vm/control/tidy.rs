@@ -17,6 +17,23 @@ const TRIAL_SLICES: usize = 2;
 /// A full major collection is started after this long for each megabyte of the heap. It takes about a fiftieth of the
 /// wait.
 const WAIT_PER_MEGABYTE: Duration = Duration::from_millis(50);
+/// Beside the time, this much fuel must have been used for each millisecond of it, which any busy script does. Otherwise a
+/// script that the system is running slowly would spend most of its turn on collections.
+const FUEL_PER_MILLISECOND: u64 = 12_000;
+
+/// A moment, by the clock and by the script's work.
+#[derive(Clone, Copy)]
+struct Moment {
+    time: Instant,
+    fuel: u64,
+}
+
+impl Moment {
+    fn since(self, earlier: Moment) -> Duration {
+        (self.time - earlier.time)
+            .min(Duration::from_millis((self.fuel - earlier.fuel) / FUEL_PER_MILLISECOND))
+    }
+}
 
 /// A major collection that is to start at the next chance.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,8 +58,8 @@ pub(in crate::vm) struct Tidying {
     wish: Option<Wish>,
     /// When the clock last asked for a collection. `large_since` is when it first saw the heap large after the last
     /// major one.
-    last_request: Option<Instant>,
-    large_since: Option<Instant>,
+    last_request: Option<Moment>,
+    large_since: Option<Moment>,
     /// The old bytes at the last request.
     size: usize,
     /// The fuel that had been used when idle time last started a collection.
@@ -73,8 +90,9 @@ impl Vm {
 
     #[cold]
     fn read_the_clock(&mut self) {
-        let (now, is_idle) = (Instant::now(), self.heap.phase() == Phase::Idle);
-        let waited = now - *self.tidying.last_request.get_or_insert(now);
+        let now = Moment { time: Instant::now(), fuel: self.fuel_used() };
+        let is_idle = self.heap.phase() == Phase::Idle;
+        let waited = now.since(*self.tidying.last_request.get_or_insert(now));
         if waited < if is_idle { TRIAL_INTERVAL } else { SLICE_INTERVAL } {
             return;
         }
@@ -83,7 +101,7 @@ impl Vm {
         // While the heap grows, allocation will soon ask for a major collection anyway.
         let size = self.heap.old_bytes();
         let is_growing = size > std::mem::replace(&mut self.tidying.size, size) + size / 16;
-        let large_for = now - *self.tidying.large_since.get_or_insert(now);
+        let large_for = now.since(*self.tidying.large_since.get_or_insert(now));
         if is_idle && large_for > WAIT_PER_MEGABYTE * (self.heap.old_bytes() >> 20) as u32 {
             self.tidying.wish = Some(Wish::Whole);
         } else if is_idle && !is_growing && !self.heap.is_waiting() {

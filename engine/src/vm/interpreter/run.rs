@@ -166,7 +166,7 @@ impl Vm {
             if self.is_pause_due() && self.can_pause() {
                 return self.pause_here();
             }
-            self.sample();
+            self.note_hot_function();
             self.count_tables_under_limit();
             self.tidy_by_the_clock();
             self.limits.hook.map_or(Ok(()), |hook| hook(self))?;

@@ -5,28 +5,28 @@ use crate::Engine;
 use crate::vm::interpreter::fast::coverage;
 
 /// What each line of `instructions.js` and `forms.js` gives, round by round.
-fn outcomes(mut engine: Engine) -> Vec<(&'static str, String)> {
+fn outcomes(mut engine: Engine) -> Vec<(String, String)> {
     engine
         .set_function("expireCountdown", |cx, ()| {
             cx.vm().expire_countdown();
             Ok(())
         })
         .unwrap();
-    let mut lines = Vec::new();
+    let (mut lines, long_line) = (Vec::new(), format!("{} debugger;", "x = i + i;".repeat(300)));
     for file in [include_str!("instructions.js"), include_str!("forms.js")] {
         let (prelude, statements) = file.split_once("// Statements\n").unwrap();
         run(&mut engine, prelude);
         lines.extend(statements.lines().filter(|line| !line.is_empty() && !line.starts_with("//")));
     }
-    lines.push(format!("{} debugger;", "x = i + i;".repeat(300)).leak());
+    lines.push(&long_line);
     engine.eval_module("exporter", "export let imported = 1").unwrap();
     let uses = "import { imported } from 'exporter'; assert.equal(imported, 1); import.meta; import('exporter')";
     engine.eval_module("importer", uses).unwrap();
 
-    let outcome = |line| {
+    let outcome = |line: &str| {
         let source =
             format!("exercise(function (round, i, j, d, s, o, a, f, x) {{ {line}\n return x }})");
-        (line, engine.eval(&source).unwrap_or_else(|error| panic!("{line}: {error:#}")))
+        (line.into(), engine.eval(&source).unwrap_or_else(|error| panic!("{line}: {error:#}")))
     };
     lines.into_iter().map(outcome).collect()
 }

@@ -8,6 +8,4 @@ for (let time = -8.64e15; time <= 8.64e15; time += 43_219_876_543_000) {
 }
 
 const date = new Date(2008, 2, 9, 12, 4, 5);
-assert.equal(date.toLocaleString(), "3/9/2008, 12:04:05 PM");
-assert.equal(Date.parse(date.toLocaleString()), date.getTime());
 assert.equal(Date.parse(date.toString()), date.getTime());

@@ -35,3 +35,7 @@ assert.deepEqual([1, 48, 1000, 9000].map(range), [
 assert.equal(Temporal.PlainDate.from("2023-03-05").toLocaleString("fr", { dateStyle: "long" }), "5 mars 2023");
 const zoned = date.toTemporalInstant().toZonedDateTimeISO("America/New_York");
 assert.equal(zoned.toLocaleString("en-US"), "3/4/2023, 11:07:09 PM EST");
+
+const noon = new Date(2008, 2, 9, 12, 4, 5);
+assert.equal(noon.toLocaleString(), "3/9/2008, 12:04:05 PM");
+assert.equal(Date.parse(noon.toLocaleString()), noon.getTime());

@@ -15,6 +15,4 @@ assert.equal(map.keys().next().value, long);
 assert.equal({ [long]: 1 }[same], 1);
 assert.equal(Symbol.for(long), Symbol.for(same));
 
-assert.equal((long + "b").localeCompare(long + "C"), -1);
-assert.equal(("A" + long).localeCompare("a" + long), 1);
 assert.equal(new Error(long).stack.indexOf("\n"), "Error: ".length + long.length);

@@ -162,7 +162,7 @@ impl Op {
 impl Vm {
     /// Called when the countdown runs out, which shows the running function to be hot. On the 1st, 4th, 16th… time
     /// since the caches were last emptied, searches it for sequences and fuses them.
-    pub(in crate::vm) fn sample(&mut self) {
+    pub(in crate::vm) fn note_hot_function(&mut self) {
         let code = self.code();
         let Some(linked) = code.linked.get() else { return };
         let (samples, generation) = linked.samples.get();

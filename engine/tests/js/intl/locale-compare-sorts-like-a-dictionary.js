@@ -13,3 +13,7 @@ assert.equal("a".localeCompare("Á", undefined, { sensitivity: "base" }), 0);
 assert.equal("a".localeCompare("A", undefined, { sensitivity: "accent" }), 0);
 assert.equal("a".localeCompare("á", undefined, { sensitivity: "accent" }), -1);
 assert.equal("\u00e9".localeCompare("e\u0301"), 0);
+
+const long = "a".repeat(70_000);
+assert.equal((long + "b").localeCompare(long + "C"), -1);
+assert.equal(("A" + long).localeCompare("a" + long), 1);
