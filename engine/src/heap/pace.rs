@@ -8,7 +8,7 @@ use super::{Heap, Phase, SYSTEM_STEP};
 
 /// The nursery starts small enough to stay in the processor's cache.
 const USUAL_NURSERY: usize = 1 << 20;
-const MIN_NURSERY: usize = 256 << 10;
+const MIN_NURSERY: usize = 128 << 10;
 const MAX_NURSERY: usize = 4 << 20;
 /// Marking this many bytes of survivors takes about a millisecond, so the nursery shrinks if more survive.
 const MAX_SURVIVORS: usize = 1 << 20;
@@ -16,11 +16,11 @@ const MAX_SURVIVORS: usize = 1 << 20;
 const MIN_MAJOR_THRESHOLD: usize = 4 << 20;
 /// A heap smaller than this is collected in one pause, which is as short as a few slices.
 const MIN_SLICED_HEAP: usize = 6 << 20;
-/// The least number of cells or values that one slice visits. It takes a millisecond or two if each misses the cache.
+/// The least work that one slice does. It takes about a millisecond if each cell misses the cache.
 const MIN_SLICE: usize = if cfg!(feature = "gc-stress") { 40 } else { 20_000 };
-/// A slice visits one cell for every so many bytes that have just become old. A cell is about three times as large, so
-/// the heap grows by at most a third while it is being marked.
-const BYTES_PER_VISIT: usize = 16;
+/// A slice does one unit of work for every so many bytes that have just become old. A cell takes two units, one to find
+/// and one to visit it, and is about seven times as large. So the heap grows by at most a third while it is being marked.
+const BYTES_PER_VISIT: usize = 7;
 
 pub(super) struct Pace {
     pub nursery_budget: usize,
@@ -28,11 +28,18 @@ pub(super) struct Pace {
     pub major_threshold: usize,
     /// What the last minor collection made old.
     survived: usize,
+    /// What has become old since the major collection began. It survives that one whether or not it is live.
+    unexamined: usize,
 }
 
 impl Default for Pace {
     fn default() -> Pace {
-        Pace { nursery_budget: USUAL_NURSERY, major_threshold: MIN_MAJOR_THRESHOLD, survived: 0 }
+        Pace {
+            nursery_budget: USUAL_NURSERY,
+            major_threshold: MIN_MAJOR_THRESHOLD,
+            survived: 0,
+            unexamined: 0,
+        }
     }
 }
 
@@ -61,8 +68,10 @@ impl Heap {
     /// pause if they do not.
     pub(super) fn pace_after_minor(&mut self, survived: usize) {
         self.pace.survived = survived;
+        self.pace.unexamined =
+            if self.phase == Phase::Idle { 0 } else { self.pace.unexamined + survived };
         let size = self.pace.nursery_budget;
-        let most = if self.phase == Phase::Marking { MAX_SURVIVORS / 3 } else { MAX_SURVIVORS };
+        let most = if self.phase == Phase::Marking { MAX_SURVIVORS / 8 } else { MAX_SURVIVORS };
         let is_worth_growing =
             size < USUAL_NURSERY || (survived > size / 16 && self.old_bytes > size * 4);
         self.set_nursery(match survived {
@@ -78,7 +87,9 @@ impl Heap {
 
     pub(super) fn pace_after_major(&mut self) {
         let live = self.old_bytes();
-        self.pace.major_threshold = (live + live * 2 / 3).max(MIN_MAJOR_THRESHOLD);
+        let growth = (live.saturating_sub(self.pace.unexamined) * 2 / 3)
+            .saturating_sub(self.pace.unexamined / 2);
+        self.pace.major_threshold = (live + growth.max(live / 4)).max(MIN_MAJOR_THRESHOLD);
         self.granted_bytes = self.granted_bytes.min(live + SYSTEM_STEP);
         self.set_nursery(self.pace.nursery_budget);
     }

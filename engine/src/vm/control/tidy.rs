@@ -11,12 +11,15 @@ use std::time::{Duration, Instant};
 const LARGE_HEAP: usize = 24 << 20;
 /// A major collection that is under way gets a slice at least this often.
 const SLICE_INTERVAL: Duration = Duration::from_millis(8);
-const TRIAL_INTERVAL: Duration = Duration::from_millis(250);
+const TRIAL_INTERVAL: Duration = Duration::from_millis(200);
 /// How many slices' work a trial may do.
 const TRIAL_SLICES: usize = 2;
 /// A full major collection is started after this long for each megabyte of the heap. It takes about a fiftieth of the
 /// wait.
 const WAIT_PER_MEGABYTE: Duration = Duration::from_millis(50);
+/// A heap this large gets one much sooner after it has stopped growing, since that is when a script tends to drop its
+/// working data. Each further one waits four times as long.
+const HUGE_HEAP: usize = 64 << 20;
 /// Beside the time, this much fuel must have been used for each millisecond of it, which any busy script does. Otherwise a
 /// script that the system is running slowly would spend most of its turn on collections.
 const FUEL_PER_MILLISECOND: u64 = 12_000;
@@ -62,6 +65,8 @@ pub(in crate::vm) struct Tidying {
     large_since: Option<Moment>,
     /// The old bytes at the last request.
     size: usize,
+    /// How many full collections the clock has started since the heap last grew.
+    since_growth: u32,
     /// The fuel that had been used when idle time last started a collection.
     idle_fuel: Option<u64>,
 }
@@ -98,13 +103,22 @@ impl Vm {
         }
         self.tidying.last_request = Some(now);
         self.heap.wants_collection = true;
-        // While the heap grows, allocation will soon ask for a major collection anyway.
         let size = self.heap.old_bytes();
-        let is_growing = size > std::mem::replace(&mut self.tidying.size, size) + size / 16;
-        let large_for = now.since(*self.tidying.large_since.get_or_insert(now));
-        if is_idle && large_for > WAIT_PER_MEGABYTE * (self.heap.old_bytes() >> 20) as u32 {
+        // While the heap grows, allocation will soon ask for a major collection anyway.
+        if size > std::mem::replace(&mut self.tidying.size, size) + size / 16 {
+            self.tidying.since_growth = 0;
+            return;
+        } else if !is_idle {
+            return;
+        }
+        let mut wait = WAIT_PER_MEGABYTE * (size >> 20) as u32;
+        if size > HUGE_HEAP {
+            wait = wait.min(TRIAL_INTERVAL * (4u32.saturating_pow(self.tidying.since_growth) - 1));
+        }
+        if now.since(*self.tidying.large_since.get_or_insert(now)) >= wait {
+            self.tidying.since_growth += 1;
             self.tidying.wish = Some(Wish::Whole);
-        } else if is_idle && !is_growing && !self.heap.is_waiting() {
+        } else if !self.heap.is_waiting() {
             self.tidying.wish = Some(Wish::Trial);
         }
     }
