@@ -2,13 +2,13 @@
 //! must find what a sticky match at its start finds.
 #![no_main]
 
-use cairn_regexp::{Flags, Input, Matcher, Regex};
+use cairn_regexp::{Flags, Input, Matcher, Regex, Verdict};
 
 /// `None` if the matcher gave up.
 fn exec(regex: &Regex, input: Input<'_>, start: usize, sticky: bool) -> Option<Option<Vec<u32>>> {
     let mut matcher = Matcher::new();
     matcher.set_stack_limit(1 << 20);
-    let found = matcher.exec(regex, input, start, sticky, &mut || true).ok()?;
+    let found = matcher.exec(regex, input, start, sticky, &mut || Verdict::Stop).ok()?;
     Some(found.then(|| matcher.captures().to_vec()))
 }
 

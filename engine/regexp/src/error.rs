@@ -83,6 +83,8 @@ impl Error for SyntaxError {}
 pub enum MatchError {
     /// The poll function asked for a stop.
     Interrupted,
+    /// The poll function asked for a pause, and the search can go on.
+    Paused,
     /// The backtrack stack reached its limit.
     StackFull,
 }
@@ -91,6 +93,7 @@ impl fmt::Display for MatchError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Interrupted => "Regular expression interrupted",
+            Self::Paused => "Regular expression paused",
             Self::StackFull => "Maximum regular expression backtrack stack size exceeded",
         })
     }

@@ -4,12 +4,12 @@
 //! whose stack is explicit and bounded. Offsets count UTF-16 code units.
 //!
 //! ```
-//! use cairn_regexp::{Flags, Input, Matcher, Regex};
+//! use cairn_regexp::{Flags, Input, Matcher, Regex, Verdict};
 //!
 //! let pattern: Vec<u16> = r"(\d+)px".encode_utf16().collect();
 //! let regex = Regex::new(&pattern, Flags::default()).unwrap();
 //! let mut matcher = Matcher::new();
-//! let found = matcher.exec(&regex, Input::Latin1(b"top: 12px"), 0, false, &mut || false);
+//! let found = matcher.exec(&regex, Input::Latin1(b"top: 12px"), 0, false, &mut || Verdict::Continue);
 //! assert_eq!(found, Ok(true));
 //! assert_eq!(matcher.captures(), [5, 9, 5, 7]);
 //! ```
@@ -34,7 +34,7 @@ mod tree;
 pub use error::{MatchError, SyntaxError};
 pub use flags::Flags;
 pub use limits::{DEFAULT_STACK_LIMIT, MAX_GROUPS, MAX_NESTING};
-pub use matcher::{Matcher, UNSET};
+pub use matcher::{Matcher, UNSET, Verdict};
 pub use text::Input;
 
 use limits::Interrupt;

@@ -2,6 +2,9 @@
 //!
 //! Popping the backtrack stack down to a choice restores the registers to what they were when it was made.
 //! Every loop, here or in a program, is charged for its work, which is what keeps polls frequent.
+//!
+//! A search can pause only where its whole state is in the stack and the registers: before an attempt, at a fork or a
+//! counter, or while backtracking. Every loop of a program passes one of those.
 
 use std::ops::Range;
 
@@ -27,6 +30,24 @@ const CHUNK: usize = 1 << 16;
 const KEPT_ENTRIES: usize = 1 << 12;
 
 type Result<T> = std::result::Result<T, MatchError>;
+
+/// What a poll asks of the search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Continue,
+    /// End with [`MatchError::Paused`] at the next place that allows it. That may be in a later search.
+    Pause,
+    /// End with [`MatchError::Interrupted`] now.
+    Stop,
+}
+
+/// Where a paused search goes on.
+#[derive(Clone, Copy, Debug)]
+struct Pause {
+    start: usize,
+    /// The attempt at `start` is under way, and goes on by backtracking.
+    is_attempting: bool,
+}
 
 #[derive(Clone, Copy, Debug)]
 enum Entry {
@@ -55,6 +76,9 @@ pub struct Matcher {
     capture_slots: usize,
     /// The work left before the next poll. It carries over, so many short matches poll too.
     fuel: usize,
+    /// While a pause is wanted the fuel is here instead, so that all spending takes the slow path, which looks for it.
+    fuel_before_pause: Option<usize>,
+    pause: Option<Pause>,
 }
 
 impl Default for Matcher {
@@ -72,6 +96,8 @@ impl Matcher {
             registers: Vec::new(),
             capture_slots: 0,
             fuel: POLL_INTERVAL,
+            fuel_before_pause: None,
+            pause: None,
         }
     }
 
@@ -79,9 +105,21 @@ impl Matcher {
     pub fn set_stack_limit(&mut self, bytes: usize) {
         // A register must be able to hold the stack's height.
         self.max_entries = (bytes / size_of::<Entry>()).min(u32::MAX as usize);
-        if self.stack.capacity() > self.max_entries {
+        if self.stack.capacity() > self.max_entries && self.pause.is_none() {
             self.stack = Vec::new();
         }
+    }
+
+    /// The memory of the backtrack stack, which a paused search keeps.
+    pub fn stack_bytes(&self) -> usize {
+        self.stack.capacity() * size_of::<Entry>()
+    }
+
+    /// Has [`Self::captures`] give those of an earlier match.
+    pub fn set_captures(&mut self, captures: &[u32]) {
+        self.registers.clear();
+        self.registers.extend(captures);
+        self.capture_slots = captures.len();
     }
 
     /// The start and end of each group in turn, or [`UNSET`]. Valid if the last [`Self::exec`] matched.
@@ -99,7 +137,8 @@ impl Matcher {
 
     /// Looks for the first match that starts at `start` or, unless `sticky`, after it.
     ///
-    /// `poll` is called about once a millisecond of work or more often, and returns `true` to stop.
+    /// `poll` is called about once a millisecond of work or more often. After a pause, the next call must have the same
+    /// arguments, and goes on with that search.
     /// Under `u` or `v`, a `start` inside a surrogate pair means the start of that pair.
     #[inline]
     pub fn exec(
@@ -108,13 +147,13 @@ impl Matcher {
         input: Input<'_>,
         start: usize,
         sticky: bool,
-        poll: &mut dyn FnMut() -> bool,
+        poll: &mut dyn FnMut() -> Verdict,
     ) -> Result<bool> {
         let result = match input {
             Input::Latin1(text) => self.search(regex, text, start, sticky, poll),
             Input::Utf16(text) => self.search(regex, text, start, sticky, poll),
         };
-        if self.stack.capacity() > KEPT_ENTRIES {
+        if self.stack.capacity() > KEPT_ENTRIES && self.pause.is_none() {
             self.stack = Vec::new();
         }
         result
@@ -126,12 +165,16 @@ impl Matcher {
         text: &[U],
         start: usize,
         sticky: bool,
-        poll: &mut dyn FnMut() -> bool,
+        poll: &mut dyn FnMut() -> Verdict,
     ) -> Result<bool> {
         if !U::IS_UTF16 && search.needs_wide_text {
             return Ok(false);
         }
         let inside_pair = |position| U::IS_UTF16 && program.unicode && splits_pair(text, position);
+        let (start, is_resuming) = match self.pause {
+            Some(pause) => self.end_pause(program, pause),
+            None => (start, false),
+        };
         let Range { mut start, end } =
             search.starts(text.len(), start - usize::from(inside_pair(start)), sticky);
         let mut prepared = false;
@@ -142,20 +185,35 @@ impl Matcher {
                 search.find(text, start..end.min(start + CHUNK))
             };
             let Some(candidate) = candidate else {
-                self.spend(CHUNK.min(end - start), poll)?;
+                let is_pausing = self.spend(CHUNK.min(end - start), poll)?;
                 start += CHUNK;
+                if is_pausing && start < end {
+                    return Err(self.pause_at(start + usize::from(inside_pair(start)), false));
+                }
                 continue;
             };
-            self.spend(candidate - start + program.step_cost, poll)?;
+            if self.spend(candidate - start + program.step_cost, poll)? && !inside_pair(candidate) {
+                return Err(self.pause_at(candidate, false));
+            }
             start = candidate + 1;
             if inside_pair(candidate) {
                 continue;
             }
+            let mut entry = (0, candidate);
             if !prepared {
-                self.prepare(program);
                 prepared = true;
+                if !is_resuming {
+                    self.prepare(program);
+                } else if let Some(choice) =
+                    self.backtrack_after_pause(program, text, candidate, poll)?
+                {
+                    entry = choice;
+                } else {
+                    continue;
+                }
             }
-            if let Some(match_end) = self.attempt(program, text, candidate, poll)? {
+            let outcome = self.attempt(program, text, entry, poll);
+            if let Some(match_end) = outcome.map_err(|error| self.end_attempt(candidate, error))? {
                 self.registers[..2].copy_from_slice(&[candidate as u32, match_end as u32]);
                 return Ok(true);
             }
@@ -166,6 +224,52 @@ impl Matcher {
             }
         }
         Ok(false)
+    }
+
+    #[cold]
+    fn pause_at(&mut self, start: usize, is_attempting: bool) -> MatchError {
+        (self.pause, self.fuel_before_pause) = (Some(Pause { start, is_attempting }), None);
+        MatchError::Paused
+    }
+
+    #[cold]
+    fn end_attempt(&mut self, start: usize, error: MatchError) -> MatchError {
+        if error == MatchError::Paused { self.pause_at(start, true) } else { error }
+    }
+
+    #[cold]
+    fn end_pause(&mut self, program: &Program, pause: Pause) -> (usize, bool) {
+        /// Getting back to where it paused costs a step for the attempt, one for backtracking, and one for the instruction.
+        const REPEATED_STEPS: usize = 3;
+        (self.pause, self.fuel) = (None, POLL_INTERVAL + REPEATED_STEPS * program.step_cost);
+        (pause.start, pause.is_attempting)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn backtrack_after_pause<U: Unit>(
+        &mut self,
+        program: &Program,
+        text: &[U],
+        start: usize,
+        poll: &mut dyn FnMut() -> Verdict,
+    ) -> Result<Option<(Pc, usize)>> {
+        self.backtrack(program, text, poll).map_err(|error| self.end_attempt(start, error))
+    }
+
+    /// Pays for a step, or pauses with `retry` on the stack, so that backtracking comes back to this step.
+    #[inline(always)]
+    fn step(
+        &mut self,
+        program: &Program,
+        retry: Entry,
+        poll: &mut dyn FnMut() -> Verdict,
+    ) -> Result<()> {
+        if self.spend(program.step_cost, poll)? {
+            self.push(retry).and(Err(MatchError::Paused))
+        } else {
+            Ok(())
+        }
     }
 
     #[inline(always)]
@@ -180,18 +284,17 @@ impl Matcher {
         }
     }
 
-    /// Gives the end of the match that starts at `position`.
+    /// Runs the program from `pc` at `position`, and gives the end of the match.
     #[inline(always)]
     fn attempt<U: Unit>(
         &mut self,
         program: &Program,
         text: &[U],
-        mut position: usize,
-        poll: &mut dyn FnMut() -> bool,
+        (mut pc, mut position): (Pc, usize),
+        poll: &mut dyn FnMut() -> Verdict,
     ) -> Result<Option<usize>> {
         let code = &program.code[..];
         let class_at = |index: u32| &program.classes[index as usize];
-        let mut pc: Pc = 0;
         loop {
             let inst = &code[pc as usize];
             pc += 1;
@@ -311,7 +414,11 @@ impl Matcher {
                     continue;
                 }
                 Inst::Fork { guards, first, second } => {
-                    self.spend(program.step_cost, poll)?;
+                    self.step(
+                        program,
+                        Entry::Choice { pc: pc - 1, position: position as u32 },
+                        poll,
+                    )?;
                     let symbol = symbol_at(text, position);
                     let [first_guard, second_guard] = &program.forks[guards as usize];
                     if first_guard.admits(symbol) {
@@ -350,7 +457,11 @@ impl Matcher {
                     continue;
                 }
                 Inst::Increment(counter) => {
-                    self.spend(program.step_cost, poll)?;
+                    self.step(
+                        program,
+                        Entry::Choice { pc: pc - 1, position: position as u32 },
+                        poll,
+                    )?;
                     self.assign(counter, self.registers[counter as usize].saturating_add(1))?;
                     continue;
                 }
@@ -401,10 +512,10 @@ impl Matcher {
         &mut self,
         program: &Program,
         text: &[U],
-        poll: &mut dyn FnMut() -> bool,
+        poll: &mut dyn FnMut() -> Verdict,
     ) -> Result<Option<(Pc, usize)>> {
         while let Some(entry) = self.stack.pop() {
-            self.spend(program.step_cost, poll)?;
+            self.step(program, entry, poll)?;
             match entry {
                 Entry::Choice { pc, position } => return Ok(Some((pc, position as usize))),
                 Entry::Restore { register, value } => self.registers[register as usize] = value,
@@ -437,7 +548,7 @@ impl Matcher {
         text: &[U],
         start: usize,
         max: u32,
-        poll: &mut dyn FnMut() -> bool,
+        poll: &mut dyn FnMut() -> Verdict,
     ) -> Result<(usize, usize)> {
         let mut end = start;
         if U::IS_UTF16 && class.wide {
@@ -476,7 +587,7 @@ impl Matcher {
         pc: Pc,
         floor: usize,
         mut end: usize,
-        poll: &mut dyn FnMut() -> bool,
+        poll: &mut dyn FnMut() -> Verdict,
     ) -> Result<Option<usize>> {
         let follow = &program.follows[follow as usize];
         while !follow.admits(symbol_at(text, end))
@@ -502,7 +613,7 @@ impl Matcher {
         follow: &Guard,
         text: &[U],
         mut position: usize,
-        poll: &mut dyn FnMut() -> bool,
+        poll: &mut dyn FnMut() -> Verdict,
     ) -> Result<Option<usize>> {
         while !follow.admits(symbol_at(text, position)) {
             let Some(next) = class.step(text, position) else { return Ok(None) };
@@ -558,24 +669,38 @@ impl Matcher {
         }
     }
 
+    /// Returns whether a pause is wanted. A caller that cannot pause leaves that to the next one that can.
     #[inline(always)]
-    fn spend(&mut self, work: usize, poll: &mut dyn FnMut() -> bool) -> Result<()> {
+    fn spend(&mut self, work: usize, poll: &mut dyn FnMut() -> Verdict) -> Result<bool> {
         let overdrawn;
         (self.fuel, overdrawn) = self.fuel.overflowing_sub(work);
-        if overdrawn { self.refuel(poll) } else { Ok(()) }
+        if overdrawn { self.refuel(work, poll) } else { Ok(false) }
     }
 
     /// Polls along a walk over text that was charged for when it was consumed.
     #[inline(always)]
-    fn spend_per_chunk(&mut self, position: usize, poll: &mut dyn FnMut() -> bool) -> Result<()> {
-        if position % CHUNK == CHUNK - 1 { self.spend(CHUNK, poll) } else { Ok(()) }
+    fn spend_per_chunk(
+        &mut self,
+        position: usize,
+        poll: &mut dyn FnMut() -> Verdict,
+    ) -> Result<()> {
+        if position % CHUNK == CHUNK - 1 { self.spend(CHUNK, poll).map(drop) } else { Ok(()) }
     }
 
     #[cold]
     #[inline(never)]
-    fn refuel(&mut self, poll: &mut dyn FnMut() -> bool) -> Result<()> {
-        self.fuel = POLL_INTERVAL;
-        if poll() { Err(MatchError::Interrupted) } else { Ok(()) }
+    fn refuel(&mut self, work: usize, poll: &mut dyn FnMut() -> Verdict) -> Result<bool> {
+        let left = self.fuel_before_pause.and_then(|fuel| fuel.checked_sub(work));
+        let verdict = if left.is_some() { Verdict::Pause } else { poll() };
+        (self.fuel, self.fuel_before_pause) = match verdict {
+            Verdict::Pause => (0, left.or(Some(POLL_INTERVAL))),
+            _ => (POLL_INTERVAL, None),
+        };
+        if verdict == Verdict::Stop {
+            Err(MatchError::Interrupted)
+        } else {
+            Ok(verdict == Verdict::Pause)
+        }
     }
 }
 

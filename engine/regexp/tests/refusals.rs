@@ -5,7 +5,8 @@ mod common;
 use std::{cell::Cell, thread};
 
 use cairn_regexp::{
-    Flags, Input, MAX_GROUPS, MAX_NESTING, MatchError, Matcher, Regex, SyntaxError, validate,
+    Flags, Input, MAX_GROUPS, MAX_NESTING, MatchError, Matcher, Regex, SyntaxError, Verdict,
+    validate,
 };
 use common::{compile, exec, utf16};
 
@@ -77,7 +78,8 @@ fn endless_backtracking_can_be_interrupted() {
     let text = [b'a'; 100];
     for pattern in ["(a+)+b", "(?:a|a?)+b", "(?:(?:a?){4000000000}){4000000000}b"] {
         let regex = compile(pattern, "").unwrap();
-        let result = Matcher::new().exec(&regex, Input::Latin1(&text), 0, false, &mut || true);
+        let result =
+            Matcher::new().exec(&regex, Input::Latin1(&text), 0, false, &mut || Verdict::Stop);
         assert_eq!(result, Err(MatchError::Interrupted), "{pattern}");
     }
 }
@@ -87,7 +89,8 @@ fn a_full_stack_is_an_error_and_the_matcher_recovers() {
     let regex = compile("^(?:(a)|ab)*$", "").unwrap();
     let mut matcher = Matcher::new();
     matcher.set_stack_limit(4096);
-    let mut run = |text| matcher.exec(&regex, Input::Latin1(text), 0, false, &mut || false);
+    let mut run =
+        |text| matcher.exec(&regex, Input::Latin1(text), 0, false, &mut || Verdict::Continue);
     assert_eq!(run(&[b'a'; 10_000]), Err(MatchError::StackFull));
     assert_eq!(run(b"aab"), Ok(true));
 }
@@ -105,5 +108,23 @@ fn compiling_stops_at_whichever_poll_asks() {
     assert!(polls > 12, "{polls} polls");
     for stop_at in 0..polls {
         assert_eq!(run(stop_at), (Err(SyntaxError::Stopped), stop_at + 1));
+    }
+}
+
+#[test]
+fn a_search_that_pauses_at_every_poll_finds_the_same() {
+    let text = format!("{}-aab", "a".repeat(16));
+    for pattern in ["(a+)+b", "(?=(a+)*b)(a)", "(?:(a)|\\1a)*b", "(?:a+?){2,20}b"] {
+        let regex = compile(pattern, "").unwrap();
+        let search = |verdict| {
+            let (mut matcher, input) = (Matcher::new(), Input::Latin1(text.as_bytes()));
+            let outcomes =
+                std::iter::repeat_with(|| matcher.exec(&regex, input, 0, false, &mut || verdict));
+            let pauses = outcomes.take_while(|outcome| *outcome == Err(MatchError::Paused)).count();
+            (matcher.captures().to_vec(), pauses)
+        };
+        let (whole, parts) = (search(Verdict::Continue), search(Verdict::Pause));
+        assert_eq!(whole, (parts.0, 0), "{pattern}");
+        assert!(parts.1 > 1, "{pattern}");
     }
 }

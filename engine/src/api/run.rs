@@ -193,7 +193,7 @@ impl Engine {
     /// jobs, and a limit that one of them passes in the run's realm ends the run. The time limit counts the run's slices together.
     ///
     /// A pause waits while Rust code is on the stack: until a built-in has returned, or a host function that calls back
-    /// into a script. Fuel, time limits and cancelling do not wait.
+    /// into a script. Regular expressions and `JSON.parse` make way for it. Fuel, time limits and cancelling do not wait.
     ///
     /// ```
     /// # use cairn::{Engine, Progress};

@@ -17,6 +17,7 @@ mod inheritance;
 mod intl;
 mod jobs;
 mod limits;
+mod long_built_ins;
 #[cfg(feature = "macros")]
 mod macros;
 mod modules;

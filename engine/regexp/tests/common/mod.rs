@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use cairn_regexp::{Flags, Input, Matcher, Regex, SyntaxError};
+use cairn_regexp::{Flags, Input, Matcher, Regex, SyntaxError, Verdict};
 
 pub type Groups = Vec<Option<Range<usize>>>;
 
@@ -18,7 +18,7 @@ pub fn compile(pattern: &str, flags: &str) -> Result<Regex, SyntaxError> {
 pub fn exec(regex: &Regex, text: &[u16], start: usize, sticky: bool) -> Option<Groups> {
     let mut matcher = Matcher::new();
     let mut run = |input| {
-        let found = matcher.exec(regex, input, start, sticky, &mut || false).unwrap();
+        let found = matcher.exec(regex, input, start, sticky, &mut || Verdict::Continue).unwrap();
         found.then(|| (0..regex.group_count()).map(|index| matcher.group(index)).collect())
     };
     let latin1: Result<Vec<u8>, _> = text.iter().map(|&unit| u8::try_from(unit)).collect();

@@ -7,6 +7,13 @@ function jsonRunCalls(serializer, callee, receiver, list) {
   return $jsonText(serializer);
 }
 
+// Goes on with a parser that has made way for a pause.
+function jsonParseInParts(parser, reviver) {
+  let result = parser;
+  while (result === parser) result = $jsonParseMore(parser);
+  return $isCallable(reviver) ? jsonReviveRoot(result, reviver) : result;
+}
+
 function jsonReviveRoot(node, reviver) {
   return jsonRevive({ "": node[0] }, "", node, reviver);
 }

@@ -1,17 +1,20 @@
 //! `JSON`. Parsing and serializing keep their own stacks, so nesting costs no native stack.
 
 pub mod parse;
+mod paused;
 mod quote;
 mod stringify;
 
 pub use stringify::stringify;
 
+use self::parse::{Outcome, Progress};
 use super::prelude::*;
 use crate::value::number::is_whitespace;
 
 pub static INTRINSICS: &[Member] = &[
     method("$jsonKeys", 1, keys),
     method("$jsonParse", 1, parse_once),
+    method("$jsonParseMore", 1, paused::resume),
     method("$jsonResume", 2, stringify::resume),
     method("$jsonStore", 3, store),
     method("$jsonText", 1, stringify::text),
@@ -41,11 +44,14 @@ pub fn parse(vm: &mut Vm, call: Call) -> JsResult<Value> {
 
 fn parse_once(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let (text, reviver) = (vm.to_string(vm.arg(call, 0))?, vm.arg(call, 1));
-    if !reviver.is_callable() {
-        return parse::parse(vm, text);
+    let progress = Progress::new(vm, text, reviver.is_callable());
+    match parse::proceed(vm, progress, true)? {
+        Outcome::Parsed(node) if reviver.is_callable() => {
+            vm.continue_with(call, Helper::JsonReviveRoot, vm.this(call), &[node, reviver])
+        }
+        Outcome::Parsed(value) => Ok(value),
+        Outcome::Paused(progress) => paused::begin(vm, call, progress, reviver),
     }
-    let node = parse::parse_with_sources(vm, text)?;
-    vm.continue_with(call, Helper::JsonReviveRoot, vm.this(call), &[node, reviver])
 }
 
 /// <https://tc39.es/ecma262/#sec-json.rawjson>

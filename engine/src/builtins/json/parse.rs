@@ -6,19 +6,61 @@ use crate::builtins::string::CHUNK;
 use crate::value::{numeral, with_units};
 use std::ops::Range;
 
+/// The units that are parsed between two looks at whether a pause is due. A shorter text never pauses.
+const PART: usize = 1 << 14;
+
+/// It does not pause.
 pub fn parse(vm: &mut Vm, text: Str) -> JsResult<Value> {
-    let root = vm.realm().object_shape;
-    with_units!(text.units(), |units| Parser::new(vm, text, units, root).run::<false>())
+    let progress = Progress::new(vm, text, false);
+    match proceed(vm, progress, false)? {
+        Outcome::Parsed(value) => Ok(value),
+        Outcome::Paused(_) => unreachable!("it may not pause"),
+    }
 }
 
-/// Gives a tree of nodes: `[primitive, source]`, or `[object, nodes]` with the nodes under the object's keys.
-pub fn parse_with_sources(vm: &mut Vm, text: Str) -> JsResult<Value> {
-    let root = Shape::root(vm, None, Family::Plain);
-    with_units!(text.units(), |units| Parser::new(vm, text, units, root).run::<true>())
+/// The whole state of a parser that is about to read a value.
+#[derive(Trace)]
+#[trace(outside_bytes = |it: &Progress| it.open.outside_bytes() + it.values.outside_bytes())]
+pub struct Progress {
+    text: Str,
+    has_sources: bool,
+    position: usize,
+    root: Shape,
+    open: Vec<Open>,
+    values: Vec<Value>,
+}
+
+impl Progress {
+    /// With sources, the result is a tree of nodes: `[primitive, source]`, or `[object, nodes]` with the nodes under the
+    /// object's keys.
+    #[inline]
+    pub fn new(vm: &mut Vm, text: Str, has_sources: bool) -> Progress {
+        let root = if has_sources {
+            Shape::root(vm, None, Family::Plain)
+        } else {
+            vm.realm().object_shape
+        };
+        Progress { text, has_sources, position: 0, root, open: Vec::new(), values: Vec::new() }
+    }
+}
+
+pub enum Outcome {
+    Parsed(Value),
+    Paused(Progress),
+}
+
+pub fn proceed(vm: &mut Vm, progress: Progress, may_pause: bool) -> JsResult<Outcome> {
+    let Progress { text, has_sources, position, root, open, values } = progress;
+    let (buffer, part_end) =
+        (StringBuilder::default(), if may_pause { position + PART } else { usize::MAX });
+    with_units!(text.units(), |units| {
+        let parser = Parser { vm, text, units, position, root, open, values, buffer };
+        if has_sources { parser.run::<true>(part_end) } else { parser.run::<false>(part_end) }
+    })
 }
 
 /// An array or object whose end has not been reached.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Trace)]
 enum Open {
     /// Its elements so far are the parser's values from `start` on.
     Array { start: usize },
@@ -47,21 +89,17 @@ struct Parser<'a, U> {
 }
 
 impl<'a, U: Unit> Parser<'a, U> {
-    fn new(vm: &'a mut Vm, text: Str, units: &'a [U], root: Shape) -> Self {
-        Parser {
-            vm,
-            text,
-            units,
-            position: 0,
-            root,
-            open: Vec::new(),
-            values: Vec::new(),
-            buffer: StringBuilder::default(),
-        }
-    }
-
-    fn run<const SOURCES: bool>(mut self) -> JsResult<Value> {
+    fn run<const SOURCES: bool>(mut self, mut part_end: usize) -> JsResult<Outcome> {
         loop {
+            if self.position > part_end {
+                if self.vm.is_pause_due() && self.vm.can_pause() {
+                    let Parser { text, position, root, open, values, .. } = self;
+                    let progress =
+                        Progress { text, has_sources: SOURCES, position, root, open, values };
+                    return Ok(Outcome::Paused(progress));
+                }
+                part_end = self.position + PART;
+            }
             self.vm.poll_allocating(size_of_val(&self.values[..]) + size_of_val(&self.open[..]))?;
             self.skip_space()?;
             let start = self.position;
@@ -74,7 +112,7 @@ impl<'a, U: Unit> Parser<'a, U> {
                 let Some(&open) = self.open.last() else {
                     let trailing = "Unexpected non-whitespace character after JSON";
                     return if self.position == self.units.len() {
-                        Ok(value)
+                        Ok(Outcome::Parsed(value))
                     } else {
                         Err(self.error_at(trailing))
                     };

@@ -52,7 +52,11 @@ fn step(vm: &mut Vm, this: Value) -> JsResult<Option<Value>> {
     else {
         return Ok(None);
     };
-    let result = searcher.next_of_all(vm)?;
+    let result = match searcher.next_of_all(vm) {
+        // The self-hosted `next` calls `exec`, which can pause.
+        Err(_) if searcher.has_paused() => return Ok(None),
+        result => result?,
+    };
     if result.is_null() || !global {
         iterator.get_mut(vm).regexp = None;
     }

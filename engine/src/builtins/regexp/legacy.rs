@@ -3,7 +3,7 @@
 //! A match only notes where it was. Reading one of these properties runs it again.
 
 use super::pattern::{Pattern, Shared};
-use super::searcher::run;
+use super::searcher::{Request, run};
 use super::{CONSTRUCTOR, group_range};
 use crate::builtins::prelude::*;
 use std::cell::{Cell, RefCell};
@@ -66,7 +66,8 @@ fn part(
     let mut captures = last.captures.borrow_mut();
     if captures.is_empty() {
         let (regex, mut matcher) = (Pattern::regex(vm, &pattern)?, shared.matcher.borrow_mut());
-        run(vm, &mut matcher, regex, text, last.start.get(), true)?;
+        let (start, patience) = (last.start.get(), &usize::MAX.into());
+        run(vm, &mut matcher, Request { regex, text, start, sticky: true, patience })?;
         captures.extend(matcher.captures());
     }
     Ok(vm.substring(text, select(&captures, text.len()).unwrap_or(0..0)).into())

@@ -6,19 +6,20 @@
 pub mod escape;
 mod iterator;
 mod legacy;
+mod long_search;
 mod pattern;
 mod searcher;
 
 pub use pattern::{Pattern, compile_literal};
-pub use searcher::{Searcher, group_range, group_value};
+pub use searcher::{Operation, Searcher, group_range, group_value};
 
 use super::prelude::*;
-use super::string::replace::Replacement;
 use cairn_regexp::Flags;
 use pattern::Shared;
 
 pub static INTRINSICS: &[Member] = &[
     alias("$builtinExec", &EXEC),
+    method("$continueSearch", 1, long_search::resume),
     method("$newRegExpIterator", 4, iterator::create),
     method("$finishRegExpIterator", 1, iterator::finish),
 ];
@@ -69,13 +70,19 @@ pub static PROTOTYPE: Intrinsic = Intrinsic::object(&[
     hosted("toString", 0, Helper::RegExpToString),
     getter("unicode", |vm, call| flag(vm, call, Flags::UNICODE)),
     getter("unicodeSets", |vm, call| flag(vm, call, Flags::UNICODE_SETS)),
-    method("[Symbol.match]", 1, |vm, call| either(vm, call, Helper::RegExpMatch, Searcher::match_)),
+    method("[Symbol.match]", 1, |vm, call| {
+        either(vm, call, Helper::RegExpMatch, |searcher, vm| {
+            searcher.perform(vm, call, Operation::Match)
+        })
+    }),
     method("[Symbol.matchAll]", 1, |vm, call| {
         either(vm, call, Helper::RegExpMatchAll, |searcher, vm| Ok(searcher.match_all(vm)))
     }),
     method("[Symbol.replace]", 2, replace),
     method("[Symbol.search]", 1, |vm, call| {
-        either(vm, call, Helper::RegExpSearch, Searcher::search)
+        either(vm, call, Helper::RegExpSearch, |searcher, vm| {
+            searcher.perform(vm, call, Operation::Search)
+        })
     }),
     method("[Symbol.split]", 2, split),
 ]);
@@ -246,7 +253,7 @@ fn flags(vm: &mut Vm, call: Call) -> JsResult<Value> {
 /// <https://tc39.es/ecma262/#sec-regexp.prototype.exec>
 fn exec(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let (regexp, text) = (vm.this_instance(call)?, vm.to_string(vm.arg(call, 0))?);
-    Searcher::new(vm, regexp, text)?.exec(vm)
+    Searcher::new(vm, regexp, text)?.perform(vm, call, Operation::Exec)
 }
 
 /// Runs `plain` if the receiver is plain and the arguments run no script, and otherwise the self-hosted `general`.
@@ -271,9 +278,7 @@ fn either(
 
 /// <https://tc39.es/ecma262/#sec-regexp.prototype.test>
 fn test(vm: &mut Vm, call: Call) -> JsResult<Value> {
-    either(vm, call, Helper::RegExpTest, |searcher, vm| {
-        Ok(searcher.find_from_last_index(vm)?.into())
-    })
+    either(vm, call, Helper::RegExpTest, |searcher, vm| searcher.perform(vm, call, Operation::Test))
 }
 
 /// <https://tc39.es/ecma262/#sec-regexp.prototype-%symbol.replace%>
@@ -283,8 +288,7 @@ fn replace(vm: &mut Vm, call: Call) -> JsResult<Value> {
         if with.is_object() && !with.is_callable() {
             return vm.continue_in(call, Helper::RegExpReplace);
         }
-        let replacement = Replacement::new(vm, with)?;
-        searcher.replace(vm, call, replacement)
+        searcher.perform(vm, call, Operation::Replace(with))
     })
 }
 
@@ -295,7 +299,7 @@ fn split(vm: &mut Vm, call: Call) -> JsResult<Value> {
         if limit.is_object() {
             vm.continue_in(call, Helper::RegExpSplit)
         } else {
-            searcher.split(vm, limit)
+            searcher.perform(vm, call, Operation::Split(limit))
         }
     })
 }

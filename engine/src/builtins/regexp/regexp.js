@@ -1,5 +1,12 @@
 // The methods of RegExp.prototype on a receiver that is not plain, where every step can be observed.
 
+// Goes on with a method of a plain receiver that has made way for a pause: see `long_search.rs`.
+function regExpSearchInParts(search) {
+  let result = search;
+  while (result === search) result = $continueSearch(search);
+  return result;
+}
+
 // https://tc39.es/ecma262/#sec-regexpexec
 function regExpExec(regexp, text) {
   const exec = regexp.exec;

@@ -1,13 +1,15 @@
 //! Running a pattern over a text, and the methods of plain regular expressions. No script runs during a search.
 
+use super::long_search::LongSearch;
 use super::pattern::{Pattern, Shared};
 use super::{LAST_INDEX, RegExp, instantiate, iterator, plain_pattern};
 use crate::builtins::prelude::*;
 use crate::builtins::string::replace::{Matches, Replacement};
 use crate::builtins::string::unicode::next_boundary;
 use crate::heap::Refused;
-use cairn_regexp::{DEFAULT_STACK_LIMIT, Flags, Input, MatchError, Matcher, Regex, UNSET};
-use std::ops::Range;
+use cairn_regexp::{DEFAULT_STACK_LIMIT, Flags, Input, MatchError, Matcher, Regex, UNSET, Verdict};
+use std::cell::Cell;
+use std::ops::{Deref, Range};
 
 #[inline(always)]
 pub fn group_range(captures: &[u32], group: usize) -> Option<Range<usize>> {
@@ -20,16 +22,24 @@ pub fn group_value(vm: &mut Vm, text: Str, captures: &[u32], group: usize) -> Va
     group_range(captures, group).map_or(Value::UNDEFINED, |range| vm.substring(text, range).into())
 }
 
-/// Leaves the captures in `matcher`.
+/// One search.
+pub(super) struct Request<'a> {
+    pub regex: &'a Regex,
+    pub text: Str,
+    pub start: usize,
+    pub sticky: bool,
+    /// How many more polls may find a pause due before the search makes way for it.
+    pub patience: &'a Cell<usize>,
+}
+
+/// Whether there is a match, whose captures it leaves in `matcher`. `None` if it has paused there instead.
 #[inline]
 pub(super) fn run(
     vm: &mut Vm,
     matcher: &mut Matcher,
-    regex: &Regex,
-    text: Str,
-    start: usize,
-    sticky: bool,
-) -> JsResult<bool> {
+    request: Request<'_>,
+) -> JsResult<Option<bool>> {
+    let Request { regex, text, start, sticky, patience } = request;
     /// The matcher polls after scanning about this many code units.
     const POLLED_WORK: usize = 1 << 18;
     /// Enough for everyday patterns, however full the heap is.
@@ -41,20 +51,68 @@ pub(super) fn run(
     let room = vm.limit().saturating_sub(vm.used_bytes()).max(vm.limit() / 8);
     matcher.set_stack_limit(room.clamp(MIN_STACK, DEFAULT_STACK_LIMIT));
     let mut stop = None;
-    let found = matcher.exec(regex, input, start, sticky, &mut || {
-        stop = vm.work(POLLED_WORK).err();
-        stop.is_some()
-    });
-    found.map_err(|error: MatchError| match stop {
-        Some(stop) => stop,
-        None if room < DEFAULT_STACK_LIMIT => Refused.into(),
-        None => vm.range_error(error),
-    })
+    let can_make_way = |vm: &Vm| vm.is_pause_due() && vm.can_pause();
+    loop {
+        let found = matcher.exec(regex, input, start, sticky, &mut || {
+            stop = vm.work(POLLED_WORK).err();
+            match stop {
+                Some(_) => Verdict::Stop,
+                None if !can_make_way(vm) => Verdict::Continue,
+                None if patience.get() == 0 => Verdict::Pause,
+                None => {
+                    patience.set(patience.get() - 1);
+                    Verdict::Continue
+                }
+            }
+        });
+        return match (found, stop) {
+            (Ok(found), _) => Ok(Some(found)),
+            (_, Some(stop)) => Err(stop),
+            (Err(MatchError::Paused), _) if patience.get() == 0 && can_make_way(vm) => Ok(None),
+            // An earlier method asked for that pause, and was over before it came.
+            (Err(MatchError::Paused), _) => continue,
+            (Err(_), _) if room < DEFAULT_STACK_LIMIT => Err(Refused.into()),
+            (Err(error), _) => Err(vm.range_error(error)),
+        };
+    }
 }
 
-/// A regular expression and a text. It lives within one call of a native.
-#[derive(Clone, Copy)]
+/// A method of a plain regular expression.
+#[derive(Clone, Copy, Trace)]
+pub enum Operation {
+    Exec,
+    Test,
+    Match,
+    Search,
+    /// With the replacement, which is a function or no object.
+    Replace(Value),
+    /// With the limit, which is no object.
+    Split(Value),
+}
+
+/// Searches for one call of a native.
 pub struct Searcher {
+    subject: Subject,
+    /// See [`Request::patience`].
+    patience: Cell<usize>,
+    /// Its `Err` is no exception, but a pause.
+    has_paused: Cell<bool>,
+    /// The method has paused before, and this has the searches that it had made.
+    earlier: Option<Instance<LongSearch>>,
+}
+
+impl Deref for Searcher {
+    type Target = Subject;
+
+    #[inline(always)]
+    fn deref(&self) -> &Subject {
+        &self.subject
+    }
+}
+
+/// A regular expression and a text, as they were when a method began.
+#[derive(Clone, Copy, Trace)]
+pub struct Subject {
     regexp: Instance<RegExp>,
     pattern: Record<Pattern>,
     /// That of the running realm.
@@ -76,7 +134,48 @@ impl Searcher {
         let shared =
             if pattern.shared.realm == vm.realm() { pattern.shared } else { Shared::of(vm) };
         Pattern::regex(vm, &pattern)?;
-        Ok(Searcher { regexp, pattern, shared, text, last_index })
+        let subject = Subject { regexp, pattern, shared, text, last_index };
+        // Even the shortest search may meet one poll, since work carries over from one to the next.
+        Ok(Searcher { subject, patience: 1.into(), has_paused: false.into(), earlier: None })
+    }
+
+    pub(super) fn replaying(
+        subject: Subject,
+        earlier: Instance<LongSearch>,
+        patience: usize,
+    ) -> Searcher {
+        Searcher {
+            subject,
+            patience: patience.into(),
+            has_paused: false.into(),
+            earlier: Some(earlier),
+        }
+    }
+
+    pub(super) fn has_paused(&self) -> bool {
+        self.has_paused.get()
+    }
+
+    /// Ends the running native.
+    #[inline(always)]
+    pub fn perform(&self, vm: &mut Vm, call: Call, operation: Operation) -> JsResult<Value> {
+        match self.attempt(vm, call, operation) {
+            Err(_) if self.has_paused() => LongSearch::begin(vm, call, self.subject, operation),
+            outcome => outcome,
+        }
+    }
+
+    /// The same, but a pause is left to the caller.
+    #[inline(always)]
+    pub(super) fn attempt(&self, vm: &mut Vm, call: Call, operation: Operation) -> JsResult<Value> {
+        match operation {
+            Operation::Exec => self.exec(vm),
+            Operation::Test => self.find_from_last_index(vm).map(Value::from),
+            Operation::Match => self.match_(vm),
+            Operation::Search => self.search(vm),
+            Operation::Replace(with) => self.replace(vm, call, with),
+            Operation::Split(limit) => self.split(vm, limit),
+        }
     }
 
     #[inline(always)]
@@ -101,10 +200,19 @@ impl Searcher {
     #[inline]
     fn find(&self, vm: &mut Vm, start: usize, sticky: bool) -> JsResult<Option<Range<usize>>> {
         let mut matcher = self.shared.matcher.borrow_mut();
-        if start > self.text.len()
-            || !run(vm, &mut matcher, self.pattern.compiled(), self.text, start, sticky)?
-        {
+        if start > self.text.len() {
             return Ok(None);
+        }
+        let (regex, text) = (self.pattern.compiled(), self.text);
+        let request = Request { regex, text, start, sticky, patience: &self.patience };
+        let found = match self.earlier {
+            Some(earlier) => earlier.find(vm, &mut matcher, request)?,
+            None => run(vm, &mut matcher, request)?,
+        };
+        match found {
+            Some(true) => {}
+            Some(false) => return Ok(None),
+            None => return Err(self.pause(&mut matcher)),
         }
         let found = matcher.group(0).unwrap_or_default();
         if self.pattern.shared == self.shared {
@@ -112,6 +220,14 @@ impl Searcher {
             self.shared.note_match(vm, pattern, self.text, found.start);
         }
         Ok(Some(found))
+    }
+
+    /// Gives up the method, and the search that the realm's matcher may have paused in.
+    #[cold]
+    fn pause(&self, matcher: &mut Matcher) -> Thrown {
+        *matcher = Matcher::new();
+        self.has_paused.set(true);
+        Refused.into()
     }
 
     #[inline(always)]
@@ -126,7 +242,7 @@ impl Searcher {
 
     /// The search of <https://tc39.es/ecma262/#sec-regexpbuiltinexec>.
     #[inline]
-    pub(super) fn find_from_last_index(&self, vm: &mut Vm) -> JsResult<bool> {
+    fn find_from_last_index(&self, vm: &mut Vm) -> JsResult<bool> {
         let uses_last_index = self.is_global() || self.is_sticky();
         let found =
             self.find(vm, if uses_last_index { self.last_index } else { 0 }, self.is_sticky())?;
@@ -138,7 +254,7 @@ impl Searcher {
 
     /// <https://tc39.es/ecma262/#sec-regexpbuiltinexec>
     #[inline]
-    pub(super) fn exec(&self, vm: &mut Vm) -> JsResult<Value> {
+    fn exec(&self, vm: &mut Vm) -> JsResult<Value> {
         if self.find_from_last_index(vm)? {
             self.result(vm).map(Value::from)
         } else {
@@ -212,7 +328,7 @@ impl Searcher {
         Ok(result)
     }
 
-    pub fn match_(self, vm: &mut Vm) -> JsResult<Value> {
+    fn match_(&self, vm: &mut Vm) -> JsResult<Value> {
         if !self.is_global() {
             return self.exec(vm);
         }
@@ -231,12 +347,12 @@ impl Searcher {
         iterator::new(vm, copy, self.text, self.is_global(), self.is_unicode())
     }
 
-    pub fn search(self, vm: &mut Vm) -> JsResult<Value> {
+    fn search(&self, vm: &mut Vm) -> JsResult<Value> {
         Ok(self.find(vm, 0, self.is_sticky())?.map_or(Value::int(-1), |found| found.start.into()))
     }
 
-    /// Ends the running native.
-    pub fn replace(self, vm: &mut Vm, call: Call, replacement: Replacement) -> JsResult<Value> {
+    fn replace(&self, vm: &mut Vm, call: Call, with: Value) -> JsResult<Value> {
+        let replacement = Replacement::new(vm, with)?;
         let mut matches = Matches::new(self.text, Some(self.pattern));
         let mut note = |vm: &mut Vm| matches.push(vm, self.shared.matcher.borrow().captures());
         if self.is_global() {
@@ -247,8 +363,7 @@ impl Searcher {
         matches.replace(vm, call, replacement)
     }
 
-    /// `limit` is no object.
-    pub fn split(self, vm: &mut Vm, limit: Value) -> JsResult<Value> {
+    fn split(&self, vm: &mut Vm, limit: Value) -> JsResult<Value> {
         let limit = limit.defined().map_or(Ok(u32::MAX), |limit| vm.to_uint32(limit))? as usize;
         let (text, parts) = (self.text, vm.new_array(&[]));
         if limit == 0 || (text.is_empty() && self.find(vm, 0, true)?.is_some()) {

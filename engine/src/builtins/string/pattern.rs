@@ -3,7 +3,7 @@
 use super::replace::{Matches, Replacement};
 use super::search::find;
 use crate::builtins::prelude::*;
-use crate::builtins::regexp::{self, Searcher};
+use crate::builtins::regexp::{self, Operation, Searcher};
 
 /// A search of the receiver for the first argument, if one is a string and the other an unmodified regular expression.
 #[inline(always)]
@@ -63,7 +63,7 @@ fn require_global(vm: &mut Vm, call: Call) -> JsResult<()> {
 /// <https://tc39.es/ecma262/#sec-string.prototype.match>
 pub fn match_(vm: &mut Vm, call: Call) -> JsResult<Value> {
     match plain_searcher(vm, call)? {
-        Some(searcher) => searcher.match_(vm),
+        Some(searcher) => searcher.perform(vm, call, Operation::Match),
         None => delegate_or_compile(vm, call, vm.symbols.match_, ""),
     }
 }
@@ -80,7 +80,7 @@ pub fn match_all(vm: &mut Vm, call: Call) -> JsResult<Value> {
 /// <https://tc39.es/ecma262/#sec-string.prototype.search>
 pub fn search(vm: &mut Vm, call: Call) -> JsResult<Value> {
     match plain_searcher(vm, call)? {
-        Some(searcher) => searcher.search(vm),
+        Some(searcher) => searcher.perform(vm, call, Operation::Search),
         None => delegate_or_compile(vm, call, vm.symbols.search, ""),
     }
 }
@@ -92,8 +92,7 @@ pub fn replace(vm: &mut Vm, call: Call, all: bool) -> JsResult<Value> {
         && let Some(searcher) =
             plain_searcher(vm, call)?.filter(|searcher| !all || searcher.is_global())
     {
-        let replacement = Replacement::new(vm, with)?;
-        return searcher.replace(vm, call, replacement);
+        return searcher.perform(vm, call, Operation::Replace(with));
     } else if all {
         require_global(vm, call)?;
     }
@@ -119,7 +118,7 @@ pub fn split(vm: &mut Vm, call: Call) -> JsResult<Value> {
     if !limit.is_object()
         && let Some(searcher) = plain_searcher(vm, call)?
     {
-        return searcher.split(vm, limit);
+        return searcher.perform(vm, call, Operation::Split(limit));
     } else if let Some(redirected) = delegate(vm, call, vm.symbols.split, 2)? {
         return Ok(redirected);
     }
