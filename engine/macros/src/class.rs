@@ -222,12 +222,13 @@ impl Callee<'_> {
         // Converting the result here lets it borrow from the receiver.
         let convert = quote_spanned!(place=> ::cairn::IntoJs::into_js);
         let result = quote!(#convert(#call, cx));
+        // `Ok(call()?)` would be a lint in the user's code.
+        let made = quote!({ let made = #call; ::cairn::Result::Ok(made) });
         let is_reader = *receiver == Receiver::Shared && names.is_empty();
         let (uses, name, step): (&[_], &str, _) = match (options.word, receiver) {
             (Some("constructor"), _) => {
                 require(*receiver == Receiver::None, ident, "a constructor takes no `self`")?;
-                let step =
-                    quote!(constructor(|cx, #parameters| ::cairn::Result::<Self>::Ok(#call)));
+                let step = quote!(constructor(|cx, #parameters| #made));
                 (&["get", "set"], "constructor", step)
             }
             (Some("get"), _) => {
@@ -242,7 +243,7 @@ impl Callee<'_> {
             }
             (Some(_), _) => {
                 require(is_reader, ident, "an iterator takes `&self` and no argument")?;
-                let step = quote!(iterator(|cx, this| ::cairn::Result::Ok(#call)));
+                let step = quote!(iterator(|cx, this| #made));
                 (&["get", "set"], "[Symbol.iterator]", step)
             }
             (None, Receiver::None) => {
