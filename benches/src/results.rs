@@ -51,6 +51,7 @@ pub struct Cost {
     /// User and system CPU time, over all threads, unless the suite measures pauses.
     pub seconds: f64,
     /// Peak resident memory, unless the suite measures shrinking.
+    #[serde(rename = "peak_bytes")]
     pub bytes: u64,
 }
 
