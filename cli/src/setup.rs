@@ -132,7 +132,8 @@ impl Hooks for CommandLine {
 
     fn read(&self, cx: &mut Context, files: &dyn Files, path: &Path) -> Result<io::Result<Bytes>> {
         let file = streams::opening(cx, || files.open(path))?;
-        file.map_or_else(|error| Ok(Err(error)), |file| source::read_all(cx, file))
+        let length = || path.metadata().map_or(0, |file| file.len());
+        file.map_or_else(|error| Ok(Err(error)), |file| source::read_all(cx, file, length()))
     }
 
     fn parsing(&self, cx: &mut Context, work: &mut dyn FnMut(&mut Context)) {

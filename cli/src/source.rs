@@ -13,12 +13,12 @@ pub fn read(cx: &mut Context, path: &Path) -> Result<io::Result<Text>> {
 }
 
 pub fn read_input(cx: &mut Context) -> Result<io::Result<Text>> {
-    decoded(read_all(cx, io::stdin())?, cx)
+    decoded(read_all(cx, io::stdin(), 0)?, cx)
 }
 
 pub fn read_bytes(cx: &mut Context, path: &Path) -> Result<io::Result<Bytes>> {
     match streams::opening(cx, || File::open(path))? {
-        Ok(file) => read_all(cx, file),
+        Ok(file) => read_all(cx, &file, file.metadata().map_or(0, |file| file.len())),
         Err(error) => Ok(Err(error)),
     }
 }
@@ -28,8 +28,8 @@ fn decoded(bytes: io::Result<Bytes>, cx: &mut Context) -> Result<io::Result<Text
 }
 
 /// A read that the watchdog has interrupted is a timeout.
-pub fn read_all(cx: &mut Context, file: impl Read) -> Result<io::Result<Bytes>> {
-    let bytes = shell::read_all(cx, file)?;
+pub fn read_all(cx: &mut Context, file: impl Read, expected: u64) -> Result<io::Result<Bytes>> {
+    let bytes = shell::read_all(cx, file, expected)?;
     if bytes.is_err() {
         crate::deadline::time_left()?;
     }

@@ -40,7 +40,7 @@ fn run_curl(cx: &mut Context, url: &str) -> Result<Bytes> {
     curl.args(["--silent", "--include", "--globoff", "--", url]).stdout(Stdio::piped());
     let mut child = streams::opening(cx, || children::spawn(&mut curl))?
         .map_err(|error| Error::type_error(format!("could not start curl: {error}")))?;
-    let output = source::read_all(cx, child.stdout.take().expect("it was asked for"))??;
+    let output = source::read_all(cx, child.stdout.take().expect("it was asked for"), 0)??;
     let [_, status] = children::wait(child.id() as Pid, 0)?;
     Ok(if status == 0 { output } else { Bytes::default() })
 }

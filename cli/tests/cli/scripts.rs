@@ -1,4 +1,4 @@
-//! Each script under `tests/scripts` prints what its `.out` file holds. Those files are what node 20 prints for the
+//! Each script under `tests/scripts` prints what its `.out` file holds. Those files are what node prints for the
 //! scripts in `node`, and what QuickJS 2025-09-13 prints for those in `qjs`, run in an empty folder.
 
 use crate::Folder;

@@ -11,6 +11,8 @@ use std::ops::Deref;
 const STEP: usize = 16 << 10;
 /// A long string is copied out of the engine in parts of this many code units.
 const PART: usize = 16 << 10;
+/// The most room that is made for a file before it is read.
+const MAX_RESERVED: u64 = 32 << 20;
 /// What it takes to hold one value: a handle, its root, and an entry in the list of roots.
 pub const HANDLE_BYTES: usize = 80;
 
@@ -158,9 +160,11 @@ impl Deref for Bytes {
     }
 }
 
-/// The outer error is a limit.
-pub fn read_all(cx: &mut Context, mut file: impl Read) -> Result<io::Result<Bytes>> {
+/// `expected` is the file's length, or 0 if that is not known. The outer error is a limit.
+pub fn read_all(cx: &mut Context, mut file: impl Read, expected: u64) -> Result<io::Result<Bytes>> {
     let (mut bytes, mut block) = (Bytes::default(), [0; 16 << 10]);
+    // Room that is never written to takes no memory, so it is charged only as it fills.
+    bytes.bytes.reserve(expected.min(MAX_RESERVED) as usize);
     loop {
         match file.read(&mut block) {
             Ok(0) => return Ok(Ok(bytes)),

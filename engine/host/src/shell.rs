@@ -58,7 +58,7 @@ pub trait Hooks: Send + Sync + 'static {
         files: &dyn crate::Files,
         path: &Path,
     ) -> Result<io::Result<Bytes>> {
-        files.open(path).map_or_else(|error| Ok(Err(error)), |file| read_all(cx, file))
+        files.open(path).map_or_else(|error| Ok(Err(error)), |file| read_all(cx, file, 0))
     }
 
     /// Calls `work`, which reads and parses a module, once.
