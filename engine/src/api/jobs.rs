@@ -12,7 +12,7 @@ impl Context {
     /// Queues a call among the promise jobs, as `queueMicrotask` does. What it throws fails the operation that runs them.
     pub fn queue_job(&mut self, job: &Function) -> Result<()> {
         let callee = self.unroot(job)?;
-        self.vm().enqueue(Job::Call { callee, argument: Default::default() });
+        self.vm().enqueue(Job::Call { callee, argument: None });
         Ok(())
     }
 

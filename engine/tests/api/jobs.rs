@@ -6,7 +6,7 @@ use cairn::{Engine, Result};
 fn a_queued_job_takes_its_turn_unless_it_is_discarded() -> Result<()> {
     let mut engine = Engine::new();
     engine.set_function("queue", |cx, job| cx.queue_job(&job))?;
-    let source = "var log = []; Promise.resolve(1).then(it => log.push(it)); queue(() => log.push(2)); log.push(0)";
+    let source = "var log = []; Promise.resolve(1).then(it => log.push(it)); queue((...none) => log.push(2 + none.length)); log.push(0)";
     engine.eval::<()>(source)?;
     assert!(engine.eval::<()>("queue(() => log.push('late')); null.x").is_err());
     engine.discard_jobs();

@@ -169,7 +169,7 @@ impl Vm {
         unsafe { self.heap.end_marking(tracer) };
         for registry in registries {
             let callee = self.hosted(Helper::CleanUpRegistry).into();
-            self.enqueue(Job::Call { callee, argument: registry.into() });
+            self.enqueue(Job::Call { callee, argument: Some(registry.into()) });
         }
     }
 

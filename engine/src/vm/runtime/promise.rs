@@ -85,7 +85,7 @@ pub enum Job {
     /// A plain call. If it throws, the queue stops being run and the host gets the exception.
     Call {
         callee: Value,
-        argument: Value,
+        argument: Option<Value>,
     },
 }
 
@@ -298,7 +298,7 @@ impl Vm {
             Some(Job::FollowThenable { promise, thenable, then }) => {
                 self.follow_thenable(promise, thenable, then)
             }
-            Some(Job::Call { callee, argument }) => self.call_last(callee, argument),
+            Some(Job::Call { callee, argument }) => self.call_last(callee, argument.as_slice()),
         }
         .map(|()| true)
     }
@@ -335,17 +335,15 @@ impl Vm {
             }
             (Sequel::RejectWith(_), Ok(_)) => Ok(()),
             (Sequel::RejectWith(reject), Err(thrown)) => {
-                self.catch(thrown).and_then(|reason| self.call_last(reject, reason))
+                self.catch(thrown).and_then(|reason| self.call_last(reject, &[reason]))
             }
         }
     }
 
     /// Makes a job's final call, whose result is ignored.
     #[inline(never)]
-    fn call_last(&mut self, callee: Value, argument: Value) -> JsResult<()> {
-        self.run_then(Sequel::NOTHING, |vm| {
-            vm.call_from_host(callee, Value::UNDEFINED, &[argument])
-        })
+    fn call_last(&mut self, callee: Value, arguments: &[Value]) -> JsResult<()> {
+        self.run_then(Sequel::NOTHING, |vm| vm.call_from_host(callee, Value::UNDEFINED, arguments))
     }
 
     fn react(&mut self, reaction: Reaction, value: Value, rejected: bool) -> JsResult<()> {
@@ -372,7 +370,7 @@ impl Vm {
             Derived::Promise(promise) if rejected => self.reject_promise(promise, value),
             Derived::Promise(promise) => self.resolve_promise(promise, value)?,
             Derived::Capability { resolve, reject } => {
-                self.call_last(if rejected { reject } else { resolve }, value)?
+                self.call_last(if rejected { reject } else { resolve }, &[value])?
             }
         }
         Ok(())
