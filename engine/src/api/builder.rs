@@ -105,7 +105,7 @@ impl Builder {
             crate::builtins::intl::set_default_locale(vm, tag);
         }
         let host = engine.host();
-        host.time_limit = self.time_limit;
+        (host.time_limit, host.is_timed) = (self.time_limit, self.time_limit.is_some());
         host.loader = self.loader.map(|loader| SharedLoader(loader.into()));
         host.on_unhandled_rejection = self.on_unhandled_rejection;
         engine

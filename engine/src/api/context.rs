@@ -41,6 +41,8 @@ pub(super) struct Host {
     pub time_limit: Option<Duration>,
     #[trace(plain)]
     pub deadline: Option<Instant>,
+    /// It has had a time limit or a deadline. Until then, an operation need look at neither.
+    pub is_timed: bool,
     /// Where the last script that was stopped had got to.
     #[trace(plain)]
     pub stopped_frames: Vec<CallSite>,
@@ -152,12 +154,14 @@ impl Context {
     /// Bounds the wall time of each later operation, with the jobs that it runs. Passing it gives [`Error::Timeout`].
     pub fn set_time_limit(&mut self, limit: Option<Duration>) {
         self.host().time_limit = limit;
+        self.host().is_timed |= limit.is_some();
     }
 
     /// Sets a time by which all operations must have ended, until it is changed. Unlike the time limit, it runs on while a
     /// run is paused or waits for a future. Passing it gives [`Error::Timeout`].
     pub fn set_deadline(&mut self, deadline: Option<Instant>) {
         self.host().deadline = deadline;
+        self.host().is_timed |= deadline.is_some();
     }
 
     /// A way for another thread to stop this engine's scripts.
@@ -211,8 +215,12 @@ impl Context {
             // A module loader or a conversion may come back here without end, and with no script in between.
             return self.attempt(|vm| vm.nest(|vm| work(Context::of(vm), false))).flatten();
         }
-        let deadline = host.time_limit.and_then(|limit| Instant::now().checked_add(limit));
-        self.limit_time(deadline);
+        if host.is_timed {
+            let end = host.time_limit.and_then(|limit| Instant::now().checked_add(limit));
+            self.limit_time(end);
+        } else {
+            self.vm().set_deadline(None);
+        }
         let entered = Entered(self);
         let result = work(entered.0, true);
         let vm = entered.0.vm();

@@ -101,8 +101,7 @@ impl Function {
         length: u8,
         body: impl Fn(&mut Context, Call) -> Result<raw::Value> + Send + 'static,
     ) -> Function {
-        let body: Body = Box::new(move |vm, call| Context::call_host(vm, |cx| body(cx, call)));
-        Function::from_raw_body(cx, native, name, length, body)
+        Function::from_raw_body(cx, native, name, length, boxed(body))
     }
 
     pub(super) fn from_raw_body(
@@ -187,7 +186,13 @@ impl Context {
     }
 }
 
-type Body = Box<dyn Fn(&mut Vm, Call) -> JsResult<raw::Value> + Send>;
+pub(super) fn boxed(
+    body: impl Fn(&mut Context, Call) -> Result<raw::Value> + Send + 'static,
+) -> Body {
+    Box::new(move |vm, call| Context::call_host(vm, |cx| body(cx, call)))
+}
+
+pub(super) type Body = Box<dyn Fn(&mut Vm, Call) -> JsResult<raw::Value> + Send>;
 
 /// The host's data, in a cell. The collector drops it, and must not be unwound.
 #[derive(Trace)]

@@ -44,10 +44,6 @@ fn every_cloneable_kind_keeps_its_contents() {
             "copy[1].buffer.resize(16); copy[0].length === 7 && copy[1].getUint8(0) === 9",
         ),
         ("({ get a() { delete this.b; return 1 }, b: 2 })", "JSON.stringify(copy) === '{\"a\":1}'"),
-        (
-            "let n = null; for (let i = 0; i < 3e4; i++) n = { n }; n",
-            "let d = 0; for (; copy; copy = copy.n) d++; d === 3e4",
-        ),
     ] {
         assert!(receiver(source).eval::<bool>(check).unwrap(), "{source}");
     }
@@ -115,4 +111,14 @@ fn one_engine_wakes_another_through_shared_memory() -> cairn::Result<()> {
     assert_eq!(waiting.join().unwrap()?, "ok");
     assert_eq!(memory.bytes()[4].load(Ordering::Relaxed), 5);
     Ok(())
+}
+
+#[test]
+#[cfg_attr(feature = "gc-stress", ignore = "it takes quadratic time")]
+fn depth_costs_no_native_stack() {
+    let mut engine = receiver("let n = null; for (let i = 0; i < 3e4; i++) n = { n }; n");
+    assert_eq!(
+        engine.eval::<i32>("let d = 0; for (; copy; copy = copy.n) d++; d").unwrap(),
+        30_000
+    );
 }

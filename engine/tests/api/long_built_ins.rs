@@ -61,6 +61,7 @@ fn every_kind_of_long_search_pauses() -> Result<()> {
 }
 
 #[test]
+#[cfg_attr(feature = "gc-stress", ignore = "it takes quadratic time")]
 fn json_parse_pauses() -> Result<()> {
     let setup = "var text = JSON.stringify(Array.from({ length: 4000 }, (_, n) => ({ n, [n]: [`é${n}`, {}] })))";
     check(setup, "JSON.parse(text)")?;

@@ -115,6 +115,7 @@ fn discarding_its_work_lets_a_waiting_realm_go() -> Result<()> {
 }
 
 #[test]
+#[cfg_attr(feature = "gc-stress", ignore = "it starts a major collection again and again")]
 fn realms_are_freed_by_a_collection_in_slices() -> Result<()> {
     let (mut engine, alive) = (Engine::new(), Arc::new(()));
     engine.eval::<()>("var ballast = new Array(1e6).fill(0)")?;

@@ -9,7 +9,7 @@ pub use instance::Instance;
 
 use self::record::{Ancestor, ClassRecord, Classes, Data, HostObject};
 use super::arguments::Window;
-use super::function::{HOST_FUNCTION, Owned};
+use super::function::{Body, HOST_FUNCTION, Owned, boxed};
 use super::raw::{self, Attributes, Call, Descriptor, Native, Record, Role};
 use super::{
     Context, Error, FromArgs, FromJs, Function, IntoJs, Iter, Object, Result, Symbol, Value,
@@ -17,8 +17,6 @@ use super::{
 use std::any::TypeId;
 use std::fmt;
 use std::marker::PhantomData;
-
-type Body = Box<dyn Fn(&mut Context, Call) -> Result<raw::Value> + Send>;
 
 /// The description of a class whose instances each hold a `T`. Scripts can extend it.
 ///
@@ -93,7 +91,7 @@ impl<T: Send + 'static> Class<T> {
             HostObject::fill(cx.vm(), object, data);
             Ok(receiver.into())
         };
-        Class { constructor: Some((A::COUNT, Box::new(body))), ..self }
+        Class { constructor: Some((A::COUNT, boxed(body))), ..self }
     }
 
     /// Adds a method.
@@ -170,7 +168,7 @@ impl<T: Send + 'static> Class<T> {
             let result = body(cx, arguments)?.into_js(cx)?;
             cx.unroot(&result)
         };
-        self.with(name, true, Content::Function(Role::Method, A::COUNT, Box::new(body)))
+        self.with(name, true, Content::Function(Role::Method, A::COUNT, boxed(body)))
     }
 
     /// Adds a read-only property to the constructor. The value may be an instance of this class.
@@ -189,12 +187,12 @@ impl<T: Send + 'static> Class<T> {
     pub fn build(self, cx: &mut Context) -> Result<Function> {
         static CONSTRUCTOR: Native = Native::new("", 0, |vm, call| {
             let class = class_of_callee(vm, call);
-            Context::call_host(vm, |cx| class.construct.get()(cx, call))
+            class.construct.get()(vm, call)
         })
         .with_role(Role::Constructor);
         let refusal = format!("{} cannot be constructed by a script", self.name);
         let (length, construct) =
-            self.constructor.unwrap_or((0, Box::new(move |_, _| Err(Error::type_error(&refusal)))));
+            self.constructor.unwrap_or((0, boxed(move |_, _| Err(Error::type_error(&refusal)))));
         let handler = self.handler.map(|make| make(cx)).transpose()?;
         let handler = handler.as_ref().map(|handler| handler.raw(cx)).transpose()?;
         let parent = self.parent.map(|link| Classes::find(cx, link.id, link.name)).transpose()?;
@@ -258,7 +256,7 @@ impl<T: Send + 'static> Class<T> {
             let result = body(cx, &data, arguments)?.into_js(cx)?;
             cx.unroot(&result)
         };
-        self.with(name, false, Content::Function(role, A::COUNT, Box::new(body)))
+        self.with(name, false, Content::Function(role, A::COUNT, boxed(body)))
     }
 }
 
@@ -282,7 +280,7 @@ impl Member {
             Role::Setter => format!("set {}", self.name),
             _ => self.name,
         };
-        let function = Function::from_body(cx, &HOST_FUNCTION, &name, length, body);
+        let function = Function::from_raw_body(cx, &HOST_FUNCTION, &name, length, body);
         let accessor = Descriptor { configurable: Some(true), ..Descriptor::default() };
         let descriptor = match role {
             Role::Getter => Descriptor { get: Some(function.raw), ..accessor },

@@ -1,7 +1,6 @@
 //! The cells behind a class and its instances, and the way from an instance to its Rust value or an inherited part.
 
-use super::Body;
-use crate::api::function::Owned;
+use crate::api::function::{Body, Owned};
 use crate::api::raw::{self, Family, Payload, Proxy, Record, Shape, Trace, Vm};
 use crate::api::{Context, Error, Result};
 use crate::heap::{Field, MapField};
@@ -49,13 +48,34 @@ impl Ancestor {
 }
 
 impl ClassRecord {
-    /// How many ancestors up the class of `T` is.
+    /// Whether its instances are, or inherit from, a `T`.
     #[inline]
-    pub fn distance_to<T: 'static>(&self) -> Option<usize> {
-        if self.id == TypeId::of::<T>() {
-            return Some(0);
-        }
-        Some(1 + self.ancestors.iter().position(|ancestor| ancestor.id == TypeId::of::<T>())?)
+    pub fn includes<T: 'static>(&self) -> bool {
+        self.id == TypeId::of::<T>() || self.has_ancestor(TypeId::of::<T>())
+    }
+
+    #[inline(never)]
+    fn has_ancestor(&self, id: TypeId) -> bool {
+        self.ancestors.iter().any(|ancestor| ancestor.id == id)
+    }
+
+    /// The steps up to the ancestor of this type.
+    fn path_to(&self, id: TypeId) -> &[Ancestor] {
+        let position = self.ancestors.iter().position(|ancestor| ancestor.id == id);
+        &self.ancestors[..=position.expect("it is an ancestor")]
+    }
+
+    #[cold]
+    fn part<'a, T: 'static>(&self, whole: &'a dyn Any) -> &'a T {
+        let part = self.path_to(TypeId::of::<T>()).iter().fold(whole, |child, up| (up.part)(child));
+        part.downcast_ref().expect("the steps lead to this type")
+    }
+
+    #[cold]
+    fn part_mut<'a, T: 'static>(&self, whole: &'a mut dyn Any) -> &'a mut T {
+        let part =
+            self.path_to(TypeId::of::<T>()).iter().fold(whole, |child, up| (up.part_mut)(child));
+        part.downcast_mut().expect("the steps lead to this type")
     }
 }
 
@@ -122,7 +142,7 @@ impl HostObject {
     }
 
     /// The instance that scripts see as `value`. A script's own Proxy of one is not that instance.
-    #[inline]
+    #[inline(always)]
     pub fn behind(vm: &Vm, value: raw::Value) -> Option<raw::Instance<HostObject>> {
         value.downcast().or_else(|| {
             let [target, handler] = value.as_proxy()?.parts.get()?;
@@ -135,55 +155,48 @@ impl HostObject {
 pub(super) struct Data<T> {
     contents: Record<Contents>,
     class: Record<ClassRecord>,
-    distance: usize,
     part: PhantomData<T>,
 }
 
 impl<T: 'static> Data<T> {
-    #[inline]
+    #[inline(always)]
     pub fn of(vm: &Vm, value: raw::Value) -> Option<Data<T>> {
         let &HostObject { class, contents, .. } = HostObject::behind(vm, value)?.get(vm);
-        Some(Data {
-            contents: contents?,
-            class,
-            distance: class.distance_to::<T>()?,
-            part: PhantomData,
-        })
+        class.includes::<T>().then_some(Data { contents: contents?, class, part: PhantomData })
     }
 
     #[inline]
     pub fn view(&self) -> View<'_, T> {
-        View(self.contents.get(), &self.class.ancestors[..self.distance], PhantomData)
+        View(self.contents.get(), &self.class, PhantomData)
     }
 
     /// For as long as the engine is borrowed, and so cannot collect.
     pub fn view_with(self, vm: &Vm) -> View<'_, T> {
-        let path = &self.class.borrow_with(vm).ancestors[..self.distance];
-        View(self.contents.borrow_with(vm).get(), path, PhantomData)
+        View(self.contents.borrow_with(vm).get(), self.class.borrow_with(vm), PhantomData)
     }
 }
 
-/// The whole value, and the steps from that to its `T`.
-pub(super) struct View<'a, T>(&'a RefCell<dyn Any + Send>, &'a [Ancestor], PhantomData<T>);
+/// The whole value, and its class.
+pub(super) struct View<'a, T>(&'a RefCell<dyn Any + Send>, &'a ClassRecord, PhantomData<T>);
 
 impl<'a, T: 'static> View<'a, T> {
-    #[inline]
+    #[inline(always)]
     pub fn borrow(self) -> Result<Ref<'a, T>> {
-        Ok(Ref::map(self.0.try_borrow().map_err(|_| in_use::<T>())?, |whole| {
-            let part = self.1.iter().fold(whole as &dyn Any, |child, up| (up.part)(child));
-            part.downcast_ref().expect("the steps lead to this type")
-        }))
+        let Ok(whole) = self.0.try_borrow() else { return Err(in_use::<T>()) };
+        Ok(Ref::map(whole, |whole| whole.downcast_ref().unwrap_or_else(|| self.1.part(whole))))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn borrow_mut(self) -> Result<RefMut<'a, T>> {
-        Ok(RefMut::map(self.0.try_borrow_mut().map_err(|_| in_use::<T>())?, |whole| {
-            let part = self.1.iter().fold(whole as &mut dyn Any, |child, up| (up.part_mut)(child));
-            part.downcast_mut().expect("the steps lead to this type")
+        let Ok(whole) = self.0.try_borrow_mut() else { return Err(in_use::<T>()) };
+        Ok(RefMut::map(whole, |whole| match self.1.id == TypeId::of::<T>() {
+            true => whole.downcast_mut().expect("it holds its class's type"),
+            false => self.1.part_mut(whole),
         }))
     }
 }
 
+#[cold]
 fn in_use<T>() -> Error {
     Error::type_error(format!(
         "The {} is in use by a call that has not returned",

@@ -49,6 +49,7 @@ pub enum Outcome {
     Paused(Progress),
 }
 
+#[inline(always)]
 pub fn proceed(vm: &mut Vm, progress: Progress, may_pause: bool) -> JsResult<Outcome> {
     let Progress { text, has_sources, position, root, open, values } = progress;
     let (buffer, part_end) =
