@@ -122,7 +122,7 @@ impl<T: 'static> FromJs for Instance<T> {
     fn from_js(value: Value, cx: &mut Context) -> Result<Instance<T>> {
         let raw = cx.unroot(&value)?;
         match HostObject::behind(cx.vm(), raw) {
-            Some(object) if object.get(cx.vm()).class.includes::<T>() => {
+            Some(object) if object.get(cx.vm()).class().includes::<T>() => {
                 Ok(Instance(Object(value), PhantomData))
             }
             _ => Err(cx.mismatch(format_args!("an instance of {}", short_name::<T>()), &value)),

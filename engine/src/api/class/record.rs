@@ -111,8 +111,8 @@ type Contents = Owned<RefCell<dyn Any + Send>>;
 #[derive(Trace)]
 #[trace(name = "HostObject")]
 pub(super) struct HostObject {
-    pub class: Record<ClassRecord>,
-    /// `None` until the constructor has returned.
+    class: Record<ClassRecord>,
+    /// A value of the class's type, or `None` until the constructor has returned.
     contents: Option<Record<Contents>>,
     pub slots: Option<raw::Object>,
 }
@@ -122,6 +122,11 @@ impl Payload for HostObject {
 }
 
 impl HostObject {
+    #[inline]
+    pub fn class(&self) -> Record<ClassRecord> {
+        self.class
+    }
+
     /// An instance without its Rust value, and the object that scripts see: the same one, or a Proxy of it.
     pub fn allocate(
         vm: &mut Vm,
@@ -137,6 +142,7 @@ impl HostObject {
     }
 
     pub fn fill<T: Send + 'static>(vm: &mut Vm, object: raw::Instance<HostObject>, data: T) {
+        assert!(object.get(vm).class.id == TypeId::of::<T>());
         let contents = Record::new(vm, Contents::from_box(Box::new(RefCell::new(data))));
         object.get_mut(vm).contents = Some(contents);
     }
@@ -154,7 +160,8 @@ impl HostObject {
 /// The Rust value of an instance that is, or inherits from, a `T`. Something else must keep the instance alive.
 pub(super) struct Data<T> {
     contents: Record<Contents>,
-    class: Record<ClassRecord>,
+    /// Its class, unless the whole value is a `T`.
+    heir: Option<Record<ClassRecord>>,
     part: PhantomData<T>,
 }
 
@@ -162,36 +169,48 @@ impl<T: 'static> Data<T> {
     #[inline(always)]
     pub fn of(vm: &Vm, value: raw::Value) -> Option<Data<T>> {
         let &HostObject { class, contents, .. } = HostObject::behind(vm, value)?.get(vm);
-        class.includes::<T>().then_some(Data { contents: contents?, class, part: PhantomData })
+        let heir = (class.id != TypeId::of::<T>()).then_some(class);
+        let is_included = heir.is_none_or(|heir| heir.has_ancestor(TypeId::of::<T>()));
+        is_included.then_some(Data { contents: contents?, heir, part: PhantomData })
     }
 
     #[inline]
     pub fn view(&self) -> View<'_, T> {
-        View(self.contents.get(), &self.class, PhantomData)
+        View(self.contents.get(), self.heir.as_deref(), PhantomData)
     }
 
     /// For as long as the engine is borrowed, and so cannot collect.
     pub fn view_with(self, vm: &Vm) -> View<'_, T> {
-        View(self.contents.borrow_with(vm).get(), self.class.borrow_with(vm), PhantomData)
+        View(
+            self.contents.borrow_with(vm).get(),
+            self.heir.map(|heir| heir.borrow_with(vm)),
+            PhantomData,
+        )
     }
 }
 
-/// The whole value, and its class.
-pub(super) struct View<'a, T>(&'a RefCell<dyn Any + Send>, &'a ClassRecord, PhantomData<T>);
+/// The whole value, and its class unless that value is a `T`. Asking `Any` instead would be a virtual call in each method.
+pub(super) struct View<'a, T>(&'a RefCell<dyn Any + Send>, Option<&'a ClassRecord>, PhantomData<T>);
 
+#[allow(unsafe_code)]
 impl<'a, T: 'static> View<'a, T> {
     #[inline(always)]
     pub fn borrow(self) -> Result<Ref<'a, T>> {
         let Ok(whole) = self.0.try_borrow() else { return Err(in_use::<T>()) };
-        Ok(Ref::map(whole, |whole| whole.downcast_ref().unwrap_or_else(|| self.1.part(whole))))
+        Ok(Ref::map(whole, |whole| match self.1 {
+            // SAFETY: `Data::of` found that the class's type is `T`, and `fill` that the value has the class's type.
+            None => unsafe { &*std::ptr::from_ref(whole).cast::<T>() },
+            Some(heir) => heir.part(whole),
+        }))
     }
 
     #[inline(always)]
     pub fn borrow_mut(self) -> Result<RefMut<'a, T>> {
         let Ok(whole) = self.0.try_borrow_mut() else { return Err(in_use::<T>()) };
-        Ok(RefMut::map(whole, |whole| match self.1.id == TypeId::of::<T>() {
-            true => whole.downcast_mut().expect("it holds its class's type"),
-            false => self.1.part_mut(whole),
+        Ok(RefMut::map(whole, |whole| match self.1 {
+            // SAFETY: as above.
+            None => unsafe { &mut *std::ptr::from_mut(whole).cast::<T>() },
+            Some(heir) => heir.part_mut(whole),
         }))
     }
 }
