@@ -36,7 +36,7 @@ impl Bench {
     /// Saves a run of two programs, given the seconds that cairn took on each.
     fn saved_run(&self, file: &str, seconds: [f64; 2]) {
         let row = |name: &str, seconds: f64| {
-            let outcome = json!({ "passed": { "seconds": seconds, "bytes": 1 << 20 } });
+            let outcome = json!({ "passed": { "seconds": seconds, "peak_bytes": 1 << 20 } });
             json!({ "suite": "calls", "name": name, "checksum": 1, "outcomes": { "cairn": outcome } })
         };
         let run = json!({
@@ -153,7 +153,7 @@ fn shrinking_reads_what_is_resident_after_the_drop() {
     let (_, table) = bench.run_suite("shrinking", "--engine cairn --save run.json");
     assert!(table.contains("failed c-ends: it was not running"), "{table}");
     let run: Value = serde_json::from_str(&bench.read("run.json")).unwrap();
-    let bytes = |row: usize| run["rows"][row]["outcomes"]["cairn"]["passed"]["bytes"].as_u64();
+    let bytes = |row: usize| run["rows"][row]["outcomes"]["cairn"]["passed"]["peak_bytes"].as_u64();
     assert!(bytes(0).unwrap() > 20_000_000 && bytes(1).unwrap() < 10_000_000, "{table}");
 }
 
