@@ -32,6 +32,4 @@ pub use runtime::error::{ErrorData, ErrorKind, JsResult, Termination, Thrown};
 pub use runtime::internal::{Lazy, OnFailure, Step};
 pub use runtime::names::{Names, Symbols};
 pub use runtime::promise::{Derived, Job, Promise, PromiseState};
-#[cfg(feature = "intl")]
-pub use state::AssumeSend;
 pub use state::{AnyState, State};

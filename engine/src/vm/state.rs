@@ -86,13 +86,3 @@ impl Vm {
         (state.expect("it is filed under its type"), &mut self.space)
     }
 }
-
-/// Lets an engine, which must be `Send`, hold ICU4X's formatters. They are not `Send` because they could hold an `Rc`,
-/// but they do so only if their data is loaded at run time, and ours is compiled in.
-#[cfg(feature = "intl")]
-#[derive(Default)]
-pub struct AssumeSend<T>(pub T);
-
-// SAFETY: it holds only formatters that were made from compiled data.
-#[cfg(feature = "intl")]
-unsafe impl<T> Send for AssumeSend<T> {}

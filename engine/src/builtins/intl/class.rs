@@ -6,7 +6,7 @@
 use crate::builtins::prelude::*;
 use cairn_intl::{Service, Text};
 
-pub trait Class: Service<Options: Send> + Sized {
+pub trait Class: Service<Options: Send> + Send + Sized {
     const NAME: &'static str;
     /// About how much a formatter and its options allocate.
     const BYTES: usize = 2 << 10;
@@ -27,14 +27,14 @@ pub struct Formatter<T: Class> {
     #[trace(plain)]
     pub options: Box<T::Options>,
     #[trace(plain, cache)]
-    service: Box<AssumeSend<T>>,
+    service: Box<T>,
 }
 
 impl<T: Class> std::ops::Deref for Formatter<T> {
     type Target = T;
 
     fn deref(&self) -> &T {
-        &self.service.0
+        &self.service
     }
 }
 
@@ -88,7 +88,7 @@ pub fn formatter<T: Class>(vm: &mut Vm, options: T::Options) -> Record<Formatter
     vm.note_work(MAKING);
     let recent = &vm.state::<Recent<T>>().by_options;
     recent.iter().find(|known| *known.options == options).copied().unwrap_or_else(|| {
-        let (service, options) = (Box::new(AssumeSend(T::new(&options))), Box::new(options));
+        let (service, options) = (Box::new(T::new(&options)), Box::new(options));
         let formatter = Record::new(vm, Formatter { service, options });
         remember(&mut vm.state::<Recent<T>>().by_options, formatter);
         formatter

@@ -9,7 +9,6 @@ use crate::builtins::date::{Halves, clock};
 use crate::builtins::prelude::{State, Thrown};
 use crate::builtins::temporal;
 use crate::heap::Trace;
-use crate::vm::AssumeSend;
 use cairn_intl::Service;
 use cairn_intl::date::{
     self, Calendar, Components, Fields, HourCycle, Moment, Subject, ZoneNames, ZoneStyle,
@@ -291,18 +290,18 @@ pub fn temporal_to_locale_string(vm: &mut Vm, call: Call) -> JsResult<Value> {
 /// The local zone's names in the default locale. It is a cache.
 #[derive(Default, Trace)]
 #[trace(name = "LocalZoneNames")]
-struct LocalZoneNames(#[trace(plain, cache)] AssumeSend<Option<ZoneNames>>);
+struct LocalZoneNames(#[trace(plain, cache)] Option<ZoneNames>);
 
 impl State for LocalZoneNames {}
 
 /// For `Date.prototype.toString`.
 pub fn local_zone_name(vm: &mut Vm, time: i64) -> String {
-    let names = vm.state::<LocalZoneNames>().0.0.take().unwrap_or_else(|| {
+    let names = vm.state::<LocalZoneNames>().0.take().unwrap_or_else(|| {
         let locale = locales::default(vm).locale();
         ZoneNames::new(&locale, None, zone::identifier(vm))
     });
     let mut name = String::new();
     names.write(&mut name, Moment { time, offset: zone::offset(vm, time) }, ZoneStyle::Long);
-    vm.state::<LocalZoneNames>().0.0 = Some(names);
+    vm.state::<LocalZoneNames>().0 = Some(names);
     name
 }
