@@ -21,6 +21,8 @@ const MIN_SLICE: usize = if cfg!(feature = "gc-stress") { 40 } else { 20_000 };
 /// A slice does one unit of work for every so many bytes that have just become old. A cell takes two units, one to find
 /// and one to visit it, and is about seven times as large. So the heap grows by at most a third while it is being marked.
 const BYTES_PER_VISIT: usize = 7;
+/// Marking starts with a nursery that has yet to shrink, and those first slices are held to this.
+const MAX_USUAL_SLICE: usize = 40_000;
 
 pub(super) struct Pace {
     pub nursery_budget: usize,
@@ -56,7 +58,9 @@ impl Heap {
 
     /// How many cells or values the slice that follows a minor collection is to visit.
     pub fn marking_budget(&self) -> usize {
-        MIN_SLICE.max(self.pace.survived / BYTES_PER_VISIT)
+        let wanted = self.pace.survived / BYTES_PER_VISIT;
+        // Huge cells survive whatever the nursery's size, so marking must still keep up with those.
+        wanted.clamp(MIN_SLICE, MAX_USUAL_SLICE).max(wanted / 8)
     }
 
     /// How many blocks the slice that follows a minor collection is to sweep.
