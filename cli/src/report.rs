@@ -3,7 +3,6 @@
 use crate::output::Channel;
 use crate::repl;
 use crate::source_map::{Place, SourceMaps};
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use cairn::{Context, Error, Exception, Location, Object, Result, Value};
 use cairn_host::shell::SCHEME;
 use cairn_host::shell::{Palette, Style};
@@ -133,13 +132,8 @@ fn place_of(maps: &mut SourceMaps, location: &Location) -> Place {
 
 /// The place, its line, and a caret.
 fn excerpt(place: &Place) -> Option<String> {
-    let line = place.text.as_deref()?;
-    let before: Vec<u16> = line.encode_utf16().take(place.column as usize - 1).collect();
-    let start = line.floor_char_boundary(String::from_utf16_lossy(&before).len());
-    let snippet = Snippet::source(line).path(&place.file).line_start(place.line as usize);
-    let snippet = snippet.fold(false).annotation(AnnotationKind::Primary.span(start..start));
-    let renderer = if Channel::Error.palette().0 { Renderer::styled() } else { Renderer::plain() };
-    Some(renderer.render(&[Group::with_level(Level::ERROR).element(snippet)]) + "\n")
+    let (text, has_colors) = (place.text.as_deref()?, Channel::Error.palette().0);
+    Some(cairn::excerpt(&place.file, place.line, place.column, text, has_colors))
 }
 
 /// The lines of its stack that are calls, at their original places.

@@ -5,6 +5,9 @@ use crate::module::Origin;
 use cairn_syntax::{Goal, Source};
 use std::sync::Arc;
 
+/// What is put after a function's body.
+pub(super) const BODY_ENDING: &str = "\n})";
+
 /// What [`Context::compile_with`] takes its source for.
 ///
 /// ```
@@ -93,7 +96,7 @@ impl CompileOptions {
         let head = format!("(function ({parameters}) {{");
         // A hashbang is a comment only at the very start.
         let (comment, body) = text.strip_prefix("#!").map_or(("", text), |rest| ("//", rest));
-        let text = format!("{head}{comment}{body}\n}})");
+        let text = format!("{head}{comment}{body}{BODY_ENDING}");
         Source::with_preamble(name, &*text, head.encode_utf16().count() as u32)
     }
 }

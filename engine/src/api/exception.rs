@@ -1,6 +1,6 @@
 //! Thrown values, read into plain data as they leave the engine.
 
-use super::debug::session::throw_location;
+use super::debug::throws::throw_location;
 use super::function::Owned;
 use super::preview::preview;
 use super::raw::{self, Attributes, ErrorKind, Property, Record, State, Thrown, Vm};

@@ -10,8 +10,8 @@ use std::sync::Arc;
 /// the file.
 #[derive(Clone)]
 pub struct Location {
-    source: Arc<Source>,
-    offset: u32,
+    pub(super) source: Arc<Source>,
+    pub(super) offset: u32,
 }
 
 impl Location {
@@ -32,6 +32,11 @@ impl Location {
     /// Counted from 1, in UTF-16 code units.
     pub fn column(&self) -> u32 {
         self.source.location(self.offset).column
+    }
+
+    /// The start of its script, which is the same for all places in that, and for no other.
+    pub fn script_start(&self) -> Location {
+        Location::new(self.source.clone(), 0)
     }
 
     /// The text of its line.

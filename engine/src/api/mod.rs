@@ -80,6 +80,7 @@ pub use object::{Array, Object};
 pub use promise::{Promise, Resolver};
 pub use property::{Property, PropertyValue};
 pub use realm::Realm;
+pub use report::excerpt;
 pub use run::Progress;
 pub use script::Script;
 pub use shared::SharedMemory;

@@ -38,17 +38,20 @@ fn section(
     place: Option<&Location>,
     calls: &[CallSite],
 ) -> String {
-    let excerpt = place.map(excerpt).unwrap_or_default();
+    let excerpt =
+        place.map(|it| excerpt(it.file(), it.line(), it.column(), &it.source_line(), false));
+    let excerpt = excerpt.unwrap_or_default();
     let calls: String = calls.iter().map(|call| format!("    at {call}\n")).collect();
     format!("{heading}\n{excerpt}{calls}")
 }
 
-/// The place, its line, and a caret.
-fn excerpt(place: &Location) -> String {
-    let line = place.source_line();
-    let before: Vec<u16> = line.encode_utf16().take(place.column() as usize - 1).collect();
-    let start = line.floor_char_boundary(String::from_utf16_lossy(&before).len());
-    let snippet = Snippet::source(&line).path(place.file()).line_start(place.line() as usize);
+/// Renders a place, the `text` of its line, and a caret, as [`Context::report`] does. The place need not be in any script,
+/// so it can be one that a source map gives. Its line and its column, in UTF-16 code units, are counted from 1.
+pub fn excerpt(file: &str, line: u32, column: u32, text: &str, has_colors: bool) -> String {
+    let before: Vec<u16> = text.encode_utf16().take((column as usize).saturating_sub(1)).collect();
+    let start = text.floor_char_boundary(String::from_utf16_lossy(&before).len());
+    let snippet = Snippet::source(text).path(file).line_start(line as usize);
     let snippet = snippet.fold(false).annotation(AnnotationKind::Primary.span(start..start));
-    Renderer::plain().render(&[Group::with_level(Level::ERROR).element(snippet)]) + "\n"
+    let renderer = if has_colors { Renderer::styled() } else { Renderer::plain() };
+    renderer.render(&[Group::with_level(Level::ERROR).element(snippet)]) + "\n"
 }

@@ -1,7 +1,9 @@
 //! One compiled function, and all that describes its frame.
 
 use super::{Constant, Instr, Label, Name, Reg, ScopeId, Subject, Subjects};
+use cairn_syntax::BindingId;
 use std::ops::Range;
+use std::sync::Arc;
 
 /// On entry the registers are the callee, the receiver and `parameter_count` arguments. The rest hold stale values.
 ///
@@ -30,6 +32,18 @@ pub struct Unit {
     pub key_lists: Vec<Box<[Name]>>,
     pub constant_lists: Vec<Box<[Constant]>>,
     pub builtins: Vec<Box<str>>,
+    /// Present if the source was parsed for debugging.
+    pub debug: Option<Box<DebugInfo>>,
+}
+
+/// What only a debugger needs to know of a function.
+#[derive(Debug)]
+pub struct DebugInfo {
+    /// The uncaptured bindings. Each is in the register at the same index of `registers` while its scope is open.
+    pub locals: Arc<[BindingId]>,
+    pub registers: Box<[Reg]>,
+    /// The instructions of each `try` block that has a `catch`.
+    pub caught: Box<[Range<u32>]>,
 }
 
 #[derive(Clone, Debug)]

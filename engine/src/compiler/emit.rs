@@ -16,6 +16,8 @@ pub(super) struct Code {
     pub first_jumps: Vec<Option<u32>>,
     pub catches: Vec<Catch>,
     pub scopes: Vec<Extent>,
+    /// For a debugger: the start and end of each `try` block that has a `catch`.
+    pub caught: Vec<[Label; 2]>,
     pub guard: Guard,
     /// Counts the instructions emitted.
     pub clock: u32,

@@ -4,6 +4,7 @@ use super::control::{Enclosure, Exit};
 use super::emit::Item;
 use super::pattern::Mode;
 use super::*;
+use crate::bytecode::DebugInfo;
 
 impl Compiler<'_> {
     pub(super) fn function(&mut self) {
@@ -38,10 +39,42 @@ impl Compiler<'_> {
         }
         self.body();
         inner.into_iter().chain([outer]).for_each(|entered| self.leave_scope(entered));
-        self.unset.drop_needless_starts(&mut self.code.items);
+        if self.tree.debuggable {
+            self.describe_for_debugger();
+        } else {
+            self.unset.drop_needless_starts(&mut self.code.items);
+        }
         if !self.reads_extra_arguments {
             self.code.items[0] = Item::Dropped;
         }
+    }
+
+    fn describe_for_debugger(&mut self) {
+        let tree = self.tree;
+        let is_own = |scope: &&emit::Extent| tree[scope.scope].kind != ScopeKind::Module;
+        let bindings =
+            self.code.scopes.iter().filter(is_own).flat_map(|it| &tree[tree[it.scope].bindings]);
+        let (mut locals, mut registers) = (Vec::new(), Vec::new());
+        for &binding in bindings.filter(|&&binding| tree[binding].storage == Storage::Local) {
+            let is_lazy = self.lazy_arguments.is_some_and(|lazy| lazy.0 == binding);
+            if let Some(register) = self.home_register(binding).filter(|_| !is_lazy) {
+                locals.push(binding);
+                registers.push(register);
+            }
+        }
+        let (locals, registers) = (locals.into(), registers.into());
+        self.unit.debug = Some(Box::new(DebugInfo { locals, registers, caught: Box::default() }));
+        self.reads_extra_arguments |=
+            tree.keeps_unused && self.function.kind != FunctionKind::Arrow;
+    }
+
+    /// Whether a debugger can stop at the brace that ends the function. A constructor's range is that of its class, and a
+    /// host's wrapper has its brace outside the file.
+    fn has_closing_brace(&self) -> bool {
+        use FunctionKind::*;
+        let first_written = self.tree.tables().source().line_start(1);
+        matches!(self.function.kind, Normal | Arrow | Method | Getter | Setter)
+            && Some(self.function.range.start) >= first_written
     }
 
     /// Emits the entry instructions, and leaves what the call supplies in the registers where it arrives.
@@ -215,7 +248,12 @@ impl Compiler<'_> {
             }
         });
         self.this_is_bound &= tree[self.scope].disposal.is_none();
-        self.at_offset(self.function.range.end.saturating_sub(1).max(self.function.range.start));
+        let end = self.function.range.end.saturating_sub(1).max(self.function.range.start);
+        if tree.debuggable && self.has_closing_brace() {
+            self.begin_statement(end);
+        } else {
+            self.at_offset(end);
+        }
         match completion {
             Some(value) => self.finish(value),
             None => self.return_statement(None),

@@ -50,6 +50,10 @@ pub(super) fn lay_out(
         range: resolve(extent.start)..resolve(extent.end),
         register: extent.register,
     }));
+    if let Some(debug) = &mut unit.debug {
+        debug.caught =
+            code.caught.iter().map(|&[start, end]| resolve(start)..resolve(end)).collect();
+    }
     Ok(())
 }
 

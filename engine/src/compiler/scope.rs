@@ -69,6 +69,10 @@ impl Compiler<'_> {
             if !self.is_crowded() && (storage == Storage::Local || kind == BindingKind::Const) {
                 let register = self.temporary();
                 self.settle(id, register);
+                // A debugger must not take what was left in the register for the variable's value.
+                if self.tree.debuggable && storage == Storage::Local && kind != BindingKind::Var {
+                    self.load(register, Constant::Hole);
+                }
             } else if storage == Storage::Local {
                 // A heap scope that no closure knows of.
                 let scope = *overflow.get_or_insert_with(|| {
@@ -196,8 +200,8 @@ impl Compiler<'_> {
         self.nested(|this| {
             let dst = this.home_register(binding).unwrap_or_else(|| this.temporary());
             // Unless something tests the register for a hole, nothing can see it yet, so it serves as a temporary.
-            let is_tested =
-                this.tree[binding].checked && this.tree[binding].storage == Storage::Local;
+            let Binding { checked, storage, .. } = this.tree[binding];
+            let is_tested = (checked || this.tree.debuggable) && storage == Storage::Local;
             let owner = *this.owner(dst);
             *this.owner(dst) = owner.filter(|_| is_tested);
             make(this, dst);

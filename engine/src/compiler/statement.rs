@@ -41,10 +41,7 @@ impl Compiler<'_> {
         }
         match tree[id] {
             Stmt::Empty => {}
-            Stmt::Debugger => {
-                self.unset.read_all();
-                self.emit(Debugger {});
-            }
+            Stmt::Debugger => self.emit(Debugger {}),
             Stmt::Expression(expr) => match self.completion {
                 Some(completion) => self.evaluate(expr, completion),
                 None => self.effect(expr),
@@ -165,7 +162,10 @@ impl Compiler<'_> {
         let exception = self.temporary();
         self.release(mark);
         self.open_region(Enclosure::Try, caught, exception);
+        let start = self.tree.debuggable.then(|| self.here());
         self.statement(block);
+        let range = start.map(|start| [start, self.here()]);
+        self.code.caught.extend(range);
         self.close_region();
         self.jump(end);
         self.bind(caught);

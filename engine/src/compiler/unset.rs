@@ -30,11 +30,6 @@ impl UnsetVariables {
         }
     }
 
-    /// A debugger is about to look.
-    pub fn read_all(&mut self) {
-        self.candidates.retain(|_, candidate| candidate.is_written);
-    }
-
     pub fn write(&mut self, variable: BindingId, time: u32) {
         if let Some(candidate) = self.candidates.get_mut(&variable)
             && !std::mem::replace(&mut candidate.is_written, true)

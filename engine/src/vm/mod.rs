@@ -17,6 +17,8 @@ mod tests;
 pub use crate::compiler::Program;
 pub use code::script::{Code, ImportLink, Script};
 pub use control::backtrace::{Backtrace, CallSite, DEFAULT_TRACE_LIMIT};
+pub use control::catching::Fate;
+pub use control::debug::DebugHooks;
 pub use control::interruption::{Interruption, Survivors};
 pub use control::limits::Limits;
 pub use interpreter::coroutine::{Coroutine, CoroutineKind, Resumption};

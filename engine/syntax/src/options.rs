@@ -1,6 +1,6 @@
 //! What to parse a source as, and the limits on it.
 
-use crate::{Error, Fallible, Outlines, ScopeId, Tables};
+use crate::{BindingId, Error, Fallible, Outlines, ScopeId, Tables};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -29,8 +29,10 @@ pub struct Options<'a> {
     pub goal: Goal,
     /// Parse as though the source began with `"use strict"`.
     pub strict: bool,
-    /// Keep every variable where a direct `eval` at any place could use it, as a debugger does.
+    /// Let a debugger find each function's `this` and variables, and change them.
     pub debuggable: bool,
+    /// With `debuggable`: let closures capture the variables around them that they do not use, for a debugger to see.
+    pub keeps_unused: bool,
     /// Polled every few thousand code units. Returning true ends the parse with
     /// [`ErrorKind::Stopped`](crate::ErrorKind::Stopped).
     pub interrupt: Option<&'a dyn Fn() -> bool>,
@@ -70,11 +72,15 @@ pub enum Goal {
 pub struct OuterScopes {
     pub(crate) tables: Arc<Tables>,
     pub(crate) scope: ScopeId,
+    /// Present for a debugger: see [`Self::of_frame`].
+    pub(crate) locals: Option<Arc<[BindingId]>>,
 }
 
 impl PartialEq for OuterScopes {
     fn eq(&self, other: &OuterScopes) -> bool {
-        Arc::ptr_eq(&self.tables, &other.tables) && self.scope == other.scope
+        Arc::ptr_eq(&self.tables, &other.tables)
+            && self.scope == other.scope
+            && self.locals == other.locals
     }
 }
 
@@ -83,11 +89,25 @@ impl Eq for OuterScopes {}
 impl OuterScopes {
     /// `scope` is the innermost scope around an [`Expr::Eval`](crate::Expr::Eval) in `tables`. The eval code must
     /// run with the heap scope that was current at the call.
-    ///
-    /// For any other scope (a debugger's), only the bindings that happen to be captured are visible.
     pub fn new(tables: Arc<Tables>, scope: ScopeId) -> OuterScopes {
-        OuterScopes { tables, scope }
+        OuterScopes { tables, scope, locals: None }
     }
+
+    /// For a debugger, in any scope of a debuggable program. The code must run inside one more heap scope, laid out as
+    /// [`frame_slot`] says, which has a copy of each of the frame's uncaptured `locals`.
+    pub fn of_frame(tables: Arc<Tables>, scope: ScopeId, locals: Arc<[BindingId]>) -> OuterScopes {
+        OuterScopes { tables, scope, locals: Some(locals) }
+    }
+}
+
+/// The slots of the heap scope that stands for a frame: see [`OuterScopes::of_frame`].
+pub mod frame_slot {
+    /// Always uninitialised. It stands for each variable that only another function's frame has.
+    pub const ABSENT: u32 = 0;
+    /// This and the next are for a function that has no such binding of its own.
+    pub const ARGUMENTS: u32 = 1;
+    pub const NEW_TARGET: u32 = 2;
+    pub const FIRST_LOCAL: u32 = 3;
 }
 
 /// The caller's [`Options::interrupt`] and [`Options::memory`].

@@ -152,6 +152,11 @@ impl BindingKind {
         matches!(self, Self::Const | Self::Using | Self::Import | Self::ClassName)
     }
 
+    /// Whether a debugger can do with a register for it. It needs the other kinds captured.
+    pub(crate) fn is_local_to_debugger(self) -> bool {
+        self.is_variable() || matches!(self, Self::This | Self::NewTarget | Self::ActiveFunction)
+    }
+
     /// Whether an identifier names it.
     pub fn is_variable(self) -> bool {
         use BindingKind::*;

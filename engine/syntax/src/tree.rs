@@ -11,6 +11,9 @@ pub struct Tree {
     pub(crate) expr_positions: Box<[u32]>,
     pub(crate) stmt_positions: Box<[u32]>,
     pub(crate) pattern_positions: Box<[u32]>,
+    /// This and the next are as in the [`Options`](crate::Options) that it was parsed with.
+    pub debuggable: bool,
+    pub keeps_unused: bool,
 }
 
 impl Tree {

@@ -1,15 +1,45 @@
 //! What compiled code is made of.
 
+use crate::api::compile::BODY_ENDING;
 use crate::api::{Location, Script};
 use crate::bytecode::disassemble;
 
-/// The starts of a script's statements, where a [`Debugger`](super::Debugger) can stop, in the order of the source. It
-/// has none unless it was compiled after [`keep_variables`](super::keep_variables) or [`attach`](super::attach).
+/// Where a script starts: the [`script_start`](Location::script_start) of every place in it.
+pub fn start(script: &Script) -> Location {
+    Location::new(script.0.tables().source().clone(), 0)
+}
+
+/// A script's text. That of a [function body](crate::CompileOptions::function) is the body alone.
+pub fn source(script: &Script) -> String {
+    let source = script.0.tables().source();
+    let start = source.line_start(1).unwrap_or(0);
+    let ending = if start > 0 { BODY_ENDING.len() } else { 0 };
+    source.text.slice(start..(source.text.len() - ending) as u32).to_string()
+}
+
+/// The name that a script gives itself in a `//# sourceURL=` comment.
+pub fn source_url(script: &Script) -> Option<&str> {
+    script.0.tables().source().url()
+}
+
+/// The statement of its top level that a script starts with, unless there is none.
+pub fn first_statement(script: &Script) -> Option<Location> {
+    let tables = script.0.tables();
+    let is_function_body = tables.source().line_start(1) > Some(0);
+    let top = tables.function_ids().nth(is_function_body.into())?;
+    let offset = script.0.unit(top).ok()?.statements.first()?.offset;
+    Some(Location::new(tables.source().clone(), offset))
+}
+
+/// The places where a breakpoint can go, in the order of the source: the starts of a script's statements, and each closing
+/// brace that a function can reach. It must have been compiled after [`keep_variables`](super::keep_variables) or
+/// [`attach`](super::attach).
 pub fn statements(script: &Script) -> Vec<Location> {
     let tables = script.0.tables();
     let units = tables.function_ids().filter_map(|id| script.0.unit(id).ok());
     let mut offsets: Vec<u32> =
         units.flat_map(|unit| &unit.statements).map(|it| it.offset).collect();
+    offsets.retain(|&offset| Some(offset) >= tables.source().line_start(1));
     offsets.sort_unstable();
     offsets.dedup();
     offsets.into_iter().map(|offset| Location::new(tables.source().clone(), offset)).collect()

@@ -1,9 +1,13 @@
-//! Calls, with their variables.
+//! Calls, as a debugger sees them.
+//!
+//! A [`Frame`] has a copy of the variables that its call keeps in registers. The copy is a heap scope inside the call's own,
+//! so evaluated code reaches it like any captured variable. What that code changes is then written back.
 
-use crate::api::raw::{self, ImportLink, Record};
+use super::evaluation;
+use crate::api::raw::{self, JsResult, Vm};
 use crate::api::{CallSite, Context, Location, Result, Value};
-use crate::bytecode::ScopeId;
-use cairn_syntax::{BindingKind, Goal, OuterScopes, ScopeKind, Source, Storage, Tables};
+use crate::bytecode::{Instr, ScopeId};
+use cairn_syntax::{BindingId, Goal, OuterScopes, Tables, frame_slot};
 use std::fmt;
 use std::sync::Arc;
 
@@ -15,20 +19,19 @@ pub fn frames(cx: &mut Context) -> Vec<Frame> {
     frames_from(cx, None)
 }
 
-/// The global `let`, `const` and `class` variables of all scripts, which are no properties of the global object.
-pub fn global_variables(cx: &mut Context) -> Vec<Variable> {
-    let lexicals = cx.vm().realm().lexicals;
-    let slots: Vec<_> =
-        lexicals.shape().entries().map(|(slot, key, _)| (key, lexicals.slot(slot))).collect();
-    let variable = |(key, slot): (raw::Key, raw::Value)| Variable {
-        name: key.to_string(),
-        value: contents(cx, slot),
-        is_local: false,
-    };
-    slots.into_iter().map(variable).collect()
+/// The same without their variables, which is much quicker. It gives at most `limit`.
+pub fn calls(cx: &mut Context, limit: usize) -> Vec<CallSite> {
+    let sites: Vec<_> = cx.vm().call_sites().take(limit).collect();
+    sites.iter().map(|site| CallSite::read(cx.vm(), site)).collect()
 }
 
-/// `ahead` is the statement that the top frame is about to begin.
+/// The async functions that await the outermost of the [`frames`], the nearest first. They show no variables.
+pub fn awaiting_frames(cx: &mut Context) -> Vec<Frame> {
+    let sites: Vec<_> = cx.vm().awaiting_sites().take(MAX_FRAMES).collect();
+    sites.iter().map(|site| Frame::outline(cx, site)).collect()
+}
+
+/// `ahead` is the place of the instruction that the top frame is about to begin.
 pub(super) fn frames_from(cx: &mut Context, mut ahead: Option<Location>) -> Vec<Frame> {
     let sites: Vec<_> = cx.vm().call_sites().take(MAX_FRAMES).collect();
     sites.iter().map(|site| Frame::read(cx, site, ahead.take())).collect()
@@ -42,64 +45,130 @@ pub struct Frame {
     depth: usize,
     this: Value,
     arguments: Vec<Value>,
-    scopes: Option<Scopes>,
+    result: Option<Value>,
+    pub(super) scopes: Option<Scopes>,
 }
 
 #[derive(Clone)]
-struct Scopes {
-    tables: Arc<Tables>,
-    id: ScopeId,
-    heap: Value,
+pub(super) struct Scopes {
+    pub tables: Arc<Tables>,
+    pub id: ScopeId,
+    pub locals: Arc<[BindingId]>,
+    /// What [`copy_locals`] gave.
+    pub copy: Value,
+    /// These two and the depth tell whether the call is still where it was.
+    callee: Value,
+    address: usize,
 }
 
-/// A variable that a frame can see.
-#[derive(Clone, Debug)]
-pub struct Variable {
-    name: String,
-    value: Option<Value>,
-    is_local: bool,
+/// The innermost scope of a call, and a new heap scope laid out by [`frame_slot`]. `None` unless its code is debuggable.
+pub(super) fn copy_locals(
+    vm: &mut Vm,
+    site: &raw::CallSite,
+    is_ahead: bool,
+) -> Option<(ScopeId, raw::Scope)> {
+    let ((id, heap), code) = (vm.scope_at(site, is_ahead)?, site.code()?);
+    let registers = &code.unit().debug.as_ref()?.registers;
+    let copy = raw::Scope::new(vm, heap, frame_slot::FIRST_LOCAL + registers.len() as u32);
+    let new_target = if site.is_constructor { site.callee } else { raw::Value::UNDEFINED };
+    copy.set(vm, frame_slot::NEW_TARGET, new_target);
+    for (slot, &register) in (frame_slot::FIRST_LOCAL..).zip(registers) {
+        let value = vm.register_at(site.depth, register);
+        // Until its variable is initialised, a register may hold anything.
+        if !value.is_internal() {
+            copy.set(vm, slot, value);
+        }
+    }
+    Some((id, copy))
 }
 
-impl Variable {
-    /// It may be `this`.
-    pub fn name(&self) -> &str {
-        &self.name
+/// Runs `work`, and then writes to the call's registers whatever it has changed in `copy`, which the caller keeps alive.
+pub(super) fn write_back<T>(
+    vm: &mut Vm,
+    site: &raw::CallSite,
+    copy: raw::Scope,
+    work: impl FnOnce(&mut Vm) -> T,
+) -> JsResult<T> {
+    let code = site.code().expect("it has variables");
+    let registers = &code.unit().debug.as_ref().expect("it has variables").registers;
+    let slots = || (frame_slot::FIRST_LOCAL..).zip(registers);
+    let before = Vec::from_iter(slots().map(|(slot, _)| copy.get(slot)));
+    let result = work(vm);
+    for ((slot, &register), before) in slots().zip(before) {
+        if copy.get(slot) != before {
+            vm.set_register_at(site.depth, register, copy.get(slot))?;
+        }
     }
-
-    /// What it held when it was read. `None` if its declaration had not run.
-    pub fn value(&self) -> Option<&Value> {
-        self.value.as_ref()
-    }
-
-    /// Whether it is the frame's own, rather than that of a function or module around it.
-    pub fn is_local(&self) -> bool {
-        self.is_local
-    }
+    Ok(result)
 }
 
 impl Frame {
+    fn outline(cx: &mut Context, site: &raw::CallSite) -> Frame {
+        let call = CallSite::read(cx.vm(), site);
+        let (location, this) = (call.location().cloned(), Value::UNDEFINED);
+        Frame {
+            call,
+            location,
+            depth: site.depth,
+            this,
+            arguments: Vec::new(),
+            result: None,
+            scopes: None,
+        }
+    }
+
     fn read(cx: &mut Context, site: &raw::CallSite, ahead: Option<Location>) -> Frame {
-        let (call, script) =
-            (CallSite::read(cx.vm(), site), site.code().and_then(|code| code.script()));
-        let paused = script.zip(cx.vm().paused_offset(site));
+        let (frame, code) = (Frame::outline(cx, site), site.code());
+        let (vm, script) = (cx.vm(), code.and_then(|code| code.script()));
+        let result = match ahead.as_ref().and_then(|_| vm.instruction_ahead()) {
+            Some(
+                Instr::Return { value }
+                | Instr::Finish { value }
+                | Instr::Settle { value, reject: false, .. },
+            ) => Some(vm.register_at(site.depth, value))
+                .filter(|value| !value.is_internal())
+                .and_then(raw::Value::present),
+            _ => None,
+        };
+        let paused = script.zip(vm.paused_offset(site));
         let ahead = ahead
             .or(paused
                 .map(|(script, offset)| Location::new(script.tables().source().clone(), offset)));
-        let scope = cx.vm().scope_at(site, ahead.is_some());
-        let scopes = script.filter(|script| script.program.is_debuggable()).zip(scope);
-        let scopes = scopes.map(|(script, (id, heap))| Scopes {
-            tables: script.program.tables().clone(),
-            id,
-            heap: heap.map_or(Value::UNDEFINED, |heap| cx.root(heap.internal())),
+        let scopes = copy_locals(vm, site, ahead.is_some()).and_then(|(id, copy)| {
+            Some(Scopes {
+                tables: script?.program.tables().clone(),
+                id,
+                locals: code?.unit().debug.as_ref()?.locals.clone(),
+                copy: cx.root(copy.internal()),
+                callee: cx.root(site.callee),
+                address: site.address(),
+            })
         });
         let (this, arguments) = cx.vm().receiver_and_arguments(site);
         Frame {
-            location: ahead.or(call.location().cloned()),
-            call,
-            depth: site.depth,
+            location: ahead.or(frame.location),
             this: cx.root(this),
             arguments: arguments.into_iter().map(|argument| cx.root(argument)).collect(),
+            result: result.map(|result| cx.root(result)),
             scopes,
+            ..frame
+        }
+    }
+
+    /// Runs `work`, which may change its variables. If the call is still where it was, it sees the changes.
+    pub(super) fn change<T>(
+        &self,
+        cx: &mut Context,
+        work: impl FnOnce(&mut Context) -> Result<T>,
+    ) -> Result<T> {
+        let Some(Scopes { copy, callee, address, .. }) = &self.scopes else { return work(cx) };
+        let (copy, callee) = (raw::Scope::from_internal(cx.unroot(copy)?), cx.unroot(callee)?);
+        let site = cx.vm().call_sites().find(|site| site.depth <= self.depth);
+        match site.filter(|site| site.is_at(self.depth, callee, *address)).zip(copy) {
+            Some((site, copy)) => {
+                cx.attempt(|vm| write_back(vm, &site, copy, |vm| work(Context::of(vm))))?
+            }
+            None => work(cx),
         }
     }
 
@@ -113,7 +182,7 @@ impl Frame {
         self.location.as_ref()
     }
 
-    /// A number that is greater than its callers'.
+    /// A number that is greater than its callers'. It is 0 for one of the [`awaiting_frames`].
     pub fn depth(&self) -> usize {
         self.depth
     }
@@ -130,33 +199,9 @@ impl Frame {
         &self.arguments
     }
 
-    /// From the innermost scope outward, without those that are shadowed, and without globals.
-    pub fn variables(&self, cx: &mut Context) -> Result<Vec<Variable>> {
-        let Some(Scopes { tables, id, heap }) = &self.scopes else { return Ok(Vec::new()) };
-        let (mut heap, mut variables) =
-            (raw::Scope::from_internal(cx.unroot(heap)?), Vec::<Variable>::new());
-        let scopes = std::iter::successors(Some(tables[*id]), |scope| Some(tables[scope.parent?]));
-        for scope in scopes.filter(|scope| scope.slots > 0) {
-            let Some(slots) = heap else { break };
-            let is_top = matches!(scope.kind, ScopeKind::Script | ScopeKind::Module);
-            for binding in tables[scope.bindings].iter().map(|&binding| tables[binding]) {
-                let name = tables[binding.name].to_string();
-                let is_named = match binding.kind {
-                    BindingKind::This => !is_top,
-                    kind => kind.is_variable() && kind != BindingKind::Arguments,
-                };
-                if let Storage::Slot(slot) = binding.storage
-                    && is_named
-                    && variables.iter().all(|variable| variable.name != name)
-                {
-                    let (value, is_local) =
-                        (contents(cx, slots.get(slot)), scope.function == tables[*id].function);
-                    variables.push(Variable { name, value, is_local });
-                }
-            }
-            heap = slots.parent;
-        }
-        Ok(variables)
+    /// What it is about to return, if it has stopped there and has computed that.
+    pub fn result(&self) -> Option<&Value> {
+        self.result.as_ref()
     }
 
     /// If it is a script's top-level code, the names of the globals that the script declares. They stand where a
@@ -174,24 +219,24 @@ impl Frame {
     /// Runs `code` as a direct `eval` there would. In a frame without variables it sees only globals. A cancel ends this alone,
     /// with an exception.
     pub fn evaluate(&self, cx: &mut Context, code: &str) -> Result<Value> {
-        let (goal, heap) = match &self.scopes {
-            Some(scopes) => (
-                Goal::DirectEval(OuterScopes::new(scopes.tables.clone(), scopes.id)),
-                cx.unroot(&scopes.heap)?,
-            ),
-            None => (Goal::IndirectEval, raw::Value::UNDEFINED),
+        let Some(Scopes { tables, id, locals, copy, .. }) = &self.scopes else {
+            return evaluation::contain(cx, |vm| {
+                let script = evaluation::compile(vm, code, Goal::IndirectEval)?;
+                evaluation::call(vm, script, None)
+            });
         };
-        // No promise job runs.
-        cx.enter(|cx, _| {
-            let result = cx.attempt(|vm| {
-                let program = vm.parse(Source::new("<debugger>", code), goal)?;
-                let script = vm.new_script(program);
-                let function =
-                    vm.new_closure(script, script.tables().root(), raw::Scope::from_internal(heap));
-                let result = vm.call_from_host(function.into(), script.realm.global.into(), &[]);
-                result.map_err(|thrown| vm.soften_cancel(thrown))
-            })?;
-            Ok(cx.root(result))
+        let copy = raw::Scope::from_internal(cx.unroot(copy)?).expect("the handle is a scope's");
+        if code.contains("arguments") {
+            let arguments = Vec::from_iter(self.arguments.iter().map(|argument| argument.raw));
+            let array = cx.vm().new_array(&arguments);
+            copy.set(cx.vm(), frame_slot::ARGUMENTS, array.into());
+        }
+        let goal = Goal::DirectEval(OuterScopes::of_frame(tables.clone(), *id, locals.clone()));
+        self.change(cx, |cx| {
+            evaluation::contain(cx, |vm| {
+                let script = evaluation::compile(vm, code, goal)?;
+                evaluation::call(vm, script, Some(copy))
+            })
         })
     }
 }
@@ -200,11 +245,4 @@ impl fmt::Debug for Frame {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "Frame({})", self.call)
     }
-}
-
-/// What a slot of a heap scope stands for.
-fn contents(cx: &mut Context, slot: raw::Value) -> Option<Value> {
-    let value =
-        Record::<ImportLink>::from_internal(slot).map_or(slot, |link| link.scope.get(link.slot));
-    value.present().map(|value| cx.root(value))
 }

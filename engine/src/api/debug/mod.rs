@@ -3,7 +3,8 @@
 //! [`frames`] works in a host function and while a run is [paused](crate::Engine::resume). A [`Debugger`] is called
 //! wherever a script stops, even where a run could not pause.
 //!
-//! Variables can be seen only in code that was compiled after [`keep_variables`] or [`attach`]. Such code is slower.
+//! Variables can be seen only in code that was compiled after [`keep_variables`] or [`attach`]. Such code is a
+//! little slower.
 //!
 //! ```
 //! # use cairn::{Engine, debug};
@@ -18,12 +19,28 @@
 //! # Ok::<(), cairn::Error>(())
 //! ```
 
+mod breakpoints;
 mod code;
+mod evaluation;
 mod frame;
+mod origins;
 mod sample;
-pub(super) mod session;
+mod scope;
+mod session;
+mod slots;
+mod steps;
+pub(super) mod throws;
 
-pub use code::{bytecode, statements};
-pub use frame::{Frame, MAX_FRAMES, Variable, frames, global_variables};
+pub use breakpoints::{Breakpoint, reached_breakpoints, remove_breakpoint, set_breakpoint};
+pub use code::{bytecode, first_statement, source, source_url, start, statements};
+pub use evaluation::{run, without_side_effects};
+pub use frame::{Frame, MAX_FRAMES, awaiting_frames, calls, frames};
+pub use origins::{Origin, note_callback, origins};
 pub use sample::{start_sampling, stop_sampling, without_sampling};
-pub use session::{Debugger, Reason, Step, attach, detach, keep_variables, track_throws};
+pub use scope::{Scope, ScopeKind, Variable, global_variables};
+pub use session::{
+    Debugger, Reason, Settings, attach, configure, detach, keep_variables, new_scripts, skip,
+};
+pub use slots::{function_location, internal_slots};
+pub use steps::{Step, step};
+pub use throws::{Throws, thrown_value, track_throws};

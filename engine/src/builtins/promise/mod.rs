@@ -92,7 +92,7 @@ fn reject(vm: &mut Vm, call: Call) -> JsResult<Value> {
         return vm.continue_in(call, Helper::PromiseRejectOnReceiver);
     }
     let promise = vm.new_promise();
-    vm.reject_promise(promise, vm.arg(call, 0));
+    vm.reject_on_request(promise, vm.arg(call, 0))?;
     Ok(promise.into())
 }
 

@@ -10,6 +10,7 @@
 //! receiver keeps alive, and every major collection empties them.
 
 use super::encoding::{Op, Pc};
+use super::traps::Traps;
 use crate::heap::{CellPtr, Trace, Visitor};
 use crate::object::{Attributes, Family, Object, Shape, Space, traits};
 use crate::value::{Key, Record, Value};
@@ -141,6 +142,8 @@ pub struct Caches {
     /// case.
     nothing: Object,
     sites: Vec<Site>,
+    /// They are here because emptying a site changes its form.
+    pub(super) traps: Traps,
     #[allow(clippy::vec_box, reason = "sites hold their addresses")]
     polymorphic: Vec<Box<[PropertyCache; POLYMORPHIC_ENTRIES]>>,
 }
@@ -150,6 +153,7 @@ unsafe impl Trace for Caches {
     const HAS_CELLS: bool = true;
 
     fn trace(&self, visitor: &mut impl Visitor) {
+        self.traps.trace(visitor);
         self.nothing.trace(visitor);
     }
 
@@ -174,6 +178,7 @@ impl Caches {
             generation: 0,
             nothing: Object::new(space, shape, &[Value::UNDEFINED], 0),
             sites: Vec::new(),
+            traps: Traps::default(),
             polymorphic: Vec::new(),
         }
     }
@@ -183,7 +188,7 @@ impl Caches {
         for site in self.sites.drain(..) {
             // SAFETY: only a major collection frees code, and the site has that cache and that form.
             unsafe {
-                site.start.write(site.empty);
+                self.traps.set_form(site.start, site.empty);
                 match site.empty {
                     Op::GetGlobal | Op::SetGlobal => {
                         site.end.before::<GlobalCache>().write(GlobalCache::EMPTY)

@@ -116,6 +116,8 @@ macro_rules! define_encoding {
         enum Form {
             /// Compiles and links the running function, and starts it.
             Link,
+            /// Stands in for any instruction's opcode, and calls the debugger: see `traps.rs`.
+            Trap,
             $($name, $($($form,)*)?)*
         }
 
@@ -123,13 +125,14 @@ macro_rules! define_encoding {
         #[allow(dead_code, reason = "some instructions are only ever encoded")]
         impl Op {
             pub const Link: Op = Op(Form::Link as u16);
+            pub const Trap: Op = Op(Form::Trap as u16);
             $(
                 pub const $name: Op = Op(Form::$name as u16);
                 $($(pub const $form: Op = Op(Form::$form as u16);)*)?
             )*
         }
 
-        pub const FORM_COUNT: usize = [Op::Link, $(Op::$name, $($(Op::$form,)*)?)*].len();
+        pub const FORM_COUNT: usize = [Op::Link, Op::Trap, $(Op::$name, $($(Op::$form,)*)?)*].len();
 
         /// The layout of each instruction, which all its forms share.
         pub mod op {
@@ -138,6 +141,12 @@ macro_rules! define_encoding {
             #[derive(Clone, Copy)]
             #[repr(C)]
             pub struct Link {
+                pub opcode: Op,
+            }
+
+            #[derive(Clone, Copy)]
+            #[repr(C)]
+            pub struct Trap {
                 pub opcode: Op,
             }
 

@@ -43,7 +43,7 @@ impl Vm {
         // own.
         let may_keep = text.len() <= MAX_KEPT_LENGTH
             && self.heap.limit() == usize::MAX
-            && self.limits.on_debugger.is_none();
+            && !self.limits.parses_for_debugger;
         let hash = may_keep.then(|| text.hash(0));
         if let Some(hash) = hash
             && let Some((kept_goal, program)) = &self.recent_programs.place(hash).kept

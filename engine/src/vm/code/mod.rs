@@ -8,3 +8,4 @@ pub(super) mod encoding;
 pub(super) mod evals;
 pub(super) mod link;
 pub(super) mod script;
+pub(super) mod traps;

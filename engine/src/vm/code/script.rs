@@ -307,10 +307,18 @@ impl Vm {
         let interrupt = || self.heap.stop.is_due();
         // Cached outlines are not counted toward a memory limit, so an engine with one does not cache them.
         let outlines = (self.heap.limit() == usize::MAX).then_some(&self.outlines.0);
-        let debuggable = self.limits.on_debugger.is_some();
+        let (debuggable, keeps_unused) =
+            (self.limits.parses_for_debugger, self.limits.keeps_unused_variables);
         let memory = Some(self.heap.limit().saturating_sub(self.heap.used_bytes()));
-        let options =
-            Options { goal, strict, debuggable, interrupt: Some(&interrupt), memory, outlines };
+        let options = Options {
+            goal,
+            strict,
+            debuggable,
+            keeps_unused,
+            interrupt: Some(&interrupt),
+            memory,
+            outlines,
+        };
         let parsed = Program::parse(source, options);
         self.check_stop()?;
         match parsed {

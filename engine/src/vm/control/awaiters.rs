@@ -7,10 +7,10 @@ use crate::vm::runtime::promise::{Reaction, Sequel, promise_settled_by};
 use crate::vm::{CallSite, Coroutine, Derived, Place, Promise, Vm};
 
 /// The walk gives up after this many promises, since they may form a cycle.
-const MAX_STEPS: usize = 10_000;
+pub(super) const MAX_STEPS: usize = 10_000;
 
 impl Derived {
-    fn promise(self) -> Option<Instance<Promise>> {
+    pub(super) fn promise(self) -> Option<Instance<Promise>> {
         match self {
             Derived::Nothing => None,
             Derived::Promise(promise) => Some(promise),
@@ -21,10 +21,19 @@ impl Derived {
 
 impl Vm {
     /// The async functions and promise combinators that wait, directly or not, for the running job.
-    pub(in crate::vm) fn awaiting_sites(&self) -> impl Iterator<Item = CallSite> {
+    pub fn awaiting_sites(&self) -> impl Iterator<Item = CallSite> {
         let first = (None, self.promise_of_job());
         let steps = std::iter::successors(Some(first), |&(_, promise)| self.follow(promise?));
         steps.take(MAX_STEPS).filter_map(|(site, _)| site).filter(CallSite::is_visible)
+    }
+
+    /// The nearest async function that waits, directly or not, for `coroutine`.
+    pub fn awaiter_of(&self, coroutine: Instance<Coroutine>) -> Option<Instance<Coroutine>> {
+        let promises = std::iter::successors(self.promise_of(coroutine), |&it| self.follow(it)?.1);
+        promises.take(MAX_STEPS).find_map(|promise| match promise.get(self).sole_reaction()? {
+            Reaction::Await(awaiter) => Some(awaiter),
+            Reaction::Then { .. } => None,
+        })
     }
 
     fn promise_of_job(&self) -> Option<Instance<Promise>> {
@@ -37,7 +46,7 @@ impl Vm {
 
     /// The promise that a coroutine will settle: an async function's own, or that of the request which an async
     /// generator is answering.
-    fn promise_of(&self, coroutine: Instance<Coroutine>) -> Option<Instance<Promise>> {
+    pub(super) fn promise_of(&self, coroutine: Instance<Coroutine>) -> Option<Instance<Promise>> {
         let data = coroutine.get(self).data;
         let field = |record: Value, key| Some(record.as_object()?.stored_property(key)?.value);
         data.downcast()

@@ -1,20 +1,77 @@
-//! What a debugger reads from frames. Code that was parsed for debugging keeps every variable in a heap scope, never
-//! only in a register, so its variables can be found by name.
+//! What a debugger reads from frames. In code that was parsed for debugging each variable can be found by name, in a heap
+//! scope or in the register that its unit lists.
 
-use crate::bytecode::{Instr, ScopeId};
+use crate::bytecode::{Instr, Reg, ScopeId};
 use crate::object::{Instance, Scope};
 use crate::value::{Record, Value};
 use crate::vm::code::encoding::Pc;
 use crate::vm::interpreter::coroutine::Phase;
 use crate::vm::interpreter::frame::flag;
-use crate::vm::{CallSite, Code, Coroutine, ErrorKind, Termination, Thrown, Vm};
+use crate::vm::{CallSite, Code, Coroutine, ErrorKind, JsResult, Promise, Termination, Thrown, Vm};
+
+/// Where an attached debugger takes part. All but the last run between two instructions, and may collect.
+pub struct DebugHooks {
+    /// Runs at a `debugger` statement.
+    pub at_statement: fn(&mut Vm) -> JsResult<()>,
+    /// Runs in place of an instruction that has a trap, and ends with [`Vm::run_past_trap`].
+    pub at_trap: fn(&mut Vm) -> JsResult<()>,
+    /// Runs before the first instruction of code that has just been linked.
+    pub after_link: fn(&mut Vm, Record<Code>) -> JsResult<()>,
+    /// Runs in a native, before it rejects a promise with this reason.
+    pub before_rejection: fn(&mut Vm, Instance<Promise>, Value) -> JsResult<()>,
+}
+
+impl Code {
+    pub fn is_linked(&self) -> bool {
+        self.linked.get().is_some()
+    }
+}
+
+impl CallSite {
+    /// Whether it is a call of this function, at this depth and instruction.
+    pub fn is_at(&self, depth: usize, callee: Value, address: usize) -> bool {
+        (self.depth, self.callee, self.address()) == (depth, callee, address)
+    }
+
+    /// Makes it a call that is executing this instruction of its code.
+    pub fn move_to(&mut self, instruction: u32) {
+        let pc = self.code().and_then(|code| Some(code.linked.get()?.pc(instruction + 1)));
+        self.pc = pc.unwrap_or(self.pc);
+    }
+
+    /// Tells the instructions of all linked code apart.
+    pub fn address(&self) -> usize {
+        self.pc.0 as usize
+    }
+}
 
 impl Vm {
-    /// The top frame's code, unless that is a built-in's or has yet to be linked.
-    pub fn user_code(&self) -> Option<Record<Code>> {
+    /// The top frame's code, unless that is a built-in's or has yet to be linked, and the index of its next instruction.
+    pub fn user_instruction(&self) -> Option<(Record<Code>, u32)> {
         let code =
             (self.depth() > 0 && !self.stack().frame().has(flag::NATIVE)).then(|| self.code());
-        code.filter(|code| !code.is_hosted() && code.linked.get().is_some())
+        let code = code.filter(|code| !code.is_hosted())?;
+        Some((code, Vm::next_instruction(code, self.pc())?))
+    }
+
+    /// The same for any code, a built-in's too.
+    pub fn instruction_ahead(&self) -> Option<Instr> {
+        let code = self.code();
+        let index = Vm::next_instruction(code, self.pc())?;
+        code.unit().instructions.get(index as usize).copied()
+    }
+
+    /// What the frame at `depth` holds in a register.
+    pub fn register_at(&self, depth: usize, register: Reg) -> Value {
+        self.stack().values()
+            [self.stack().frames()[depth].sp_offset as usize + usize::from(register.0)]
+    }
+
+    /// The code of the frame at `depth`, if there is one and it is no native's.
+    pub fn code_at(&self, depth: usize) -> Option<Record<Code>> {
+        let callee =
+            (1..=self.depth()).contains(&depth).then(|| self.register_at(depth, Reg::CALLEE));
+        Some(callee?.as_function()?.code())
     }
 
     /// The index of the instruction that starts at `pc`.
@@ -24,20 +81,6 @@ impl Vm {
             .instruction_before(pc)
             .map(|index| index + 1)
             .or((pc.0 == linked.pc(0).0).then_some(0))
-    }
-
-    /// The source offset of the statement that `code`, the top frame's, is about to begin.
-    pub fn next_statement(&self, code: Record<Code>) -> Option<u32> {
-        let (index, statements) = (Vm::next_instruction(code, self.pc())?, &code.unit().statements);
-        let found = statements.binary_search_by_key(&index, |statement| statement.instruction);
-        found.ok().map(|found| statements[found].offset)
-    }
-
-    pub fn is_before_debugger_statement(&self) -> bool {
-        let next = |code: Record<Code>| {
-            code.unit().instructions.get(Vm::next_instruction(code, self.pc())? as usize).copied()
-        };
-        matches!(self.user_code().and_then(next), Some(Instr::Debugger { .. }))
     }
 
     /// Turns a cancel into an ordinary exception, so that it ends only the code being evaluated and not the frames
@@ -125,7 +168,12 @@ impl Coroutine {
         matches!(self.phase, Phase::Await { .. })
     }
 
-    pub fn has_ended_after_await(&self) -> bool {
-        self.has_awaited && self.phase == Phase::Finished
+    pub fn has_awaited(&self) -> bool {
+        self.has_awaited
+    }
+
+    /// Its code, if it has been suspended and has yet to finish.
+    pub fn suspended_code(&self) -> Option<Record<Code>> {
+        Some(self.suspension()?.0.as_function()?.code())
     }
 }

@@ -10,7 +10,7 @@
 
 use crate::object::Object;
 use crate::value::{MAX_STRING_LENGTH, StringBuilder, Units, Value};
-use crate::vm::{JsResult, Termination, Vm};
+use crate::vm::{DebugHooks, JsResult, Termination, Vm};
 use std::sync::atomic::Ordering;
 use std::time::Instant;
 
@@ -42,9 +42,11 @@ pub struct Limits {
     pub hook: Option<fn(&mut Vm) -> JsResult<()>>,
     /// Runs the hook before every instruction.
     pub single_step: bool,
-    /// Runs at a `debugger` statement, and may do what `hook` may. While it is set, sources are parsed for debugging.
-    pub on_debugger: Option<fn(&mut Vm) -> JsResult<()>>,
-    /// Sees each exception before any frame is unwound. It must not collect.
+    /// Whether sources are parsed for debugging, and whether their closures then keep the variables that they do not use.
+    pub parses_for_debugger: bool,
+    pub keeps_unused_variables: bool,
+    pub debugger: Option<&'static DebugHooks>,
+    /// Sees each exception before any frame is unwound. If it collects, it must keep the exception alive.
     pub on_throw: Option<fn(&mut Vm, Value)>,
     /// Runs at every check, a native's too. It may read the frames' callees, and must not collect.
     pub sampler: Option<fn(&mut Vm)>,
@@ -64,7 +66,9 @@ impl Default for Limits {
             stack_size: super::recursion::DEFAULT_STACK_SIZE,
             hook: None,
             single_step: false,
-            on_debugger: None,
+            parses_for_debugger: false,
+            keeps_unused_variables: false,
+            debugger: None,
             on_throw: None,
             sampler: None,
             period: PERIOD,

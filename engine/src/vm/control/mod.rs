@@ -6,7 +6,8 @@
 
 mod awaiters;
 pub(super) mod backtrace;
-mod debug;
+pub(super) mod catching;
+pub(super) mod debug;
 pub(super) mod interruption;
 pub(super) mod limits;
 mod pause;

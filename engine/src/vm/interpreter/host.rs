@@ -1,6 +1,7 @@
 //! The operations on frames that the embedding API needs: pausing, resuming, and switching realms.
 
 use super::frame::{Frame, Resume, flag};
+use crate::bytecode::Reg;
 use crate::object::Object;
 use crate::value::{Record, Value};
 use crate::vm::{Backtrace, Call, ErrorData, JsResult, Native, Realm, Termination, Vm};
@@ -35,6 +36,23 @@ impl Vm {
     /// Replaces the receiver of the running native.
     pub fn set_this(&mut self, call: Call, this: Value) {
         self.stack.values_mut()[call.sp() + 1] = this;
+    }
+
+    /// Makes the next exception pass the top frame's `catch` and `finally` blocks by.
+    pub fn close_handlers(&mut self) {
+        self.stack.frame_mut().handler_depth = 0;
+    }
+
+    /// Writes a register of any frame, for a debugger. It may collect.
+    pub fn set_register_at(&mut self, depth: usize, register: Reg, value: Value) -> JsResult<()> {
+        let offset = self.stack.frames()[depth].sp_offset as usize + usize::from(register.0);
+        self.stack.values_mut()[offset] = value;
+        if depth >= self.stack.lowest_depth() {
+            return Ok(());
+        }
+        // A minor collection would skip this frame, so the value has to be old before one comes.
+        self.stack.drop_watermark();
+        self.collect_garbage(&[])
     }
 
     /// Runs `work` with `realm` as the running realm. `work` must not panic, or the realm is not restored.

@@ -170,6 +170,11 @@ impl Stack {
         };
     }
 
+    /// Makes the next collection visit every frame.
+    pub fn drop_watermark(&mut self) {
+        self.watermark = 0;
+    }
+
     fn rearrange(&mut self, change: impl FnOnce(&mut Vec<Value>, &mut Vec<Frame>)) {
         let depth = self.depth();
         // SAFETY: the frames up to the top one are initialised.

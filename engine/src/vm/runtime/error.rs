@@ -33,7 +33,6 @@ pub enum Termination {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ErrorKind {
     Error,
-    #[expect(dead_code, reason = "the language never throws one")]
     Eval,
     Range,
     Reference,

@@ -34,6 +34,10 @@ impl Promise {
         reactions: None,
     };
 
+    pub(in crate::vm) fn reactions(&self) -> impl Iterator<Item = Reaction> + use<> {
+        std::iter::successors(self.reactions, |link| link.next).map(|link| link.reaction)
+    }
+
     /// Its one reaction, if it has exactly one.
     pub(in crate::vm) fn sole_reaction(&self) -> Option<Reaction> {
         self.reactions.filter(|link| link.next.is_none()).map(|link| link.reaction)
@@ -118,7 +122,8 @@ static RESOLVE: Native = Native::new("", 1, |vm, call| {
 });
 
 static REJECT: Native = Native::new("", 1, |vm, call| {
-    take_promise(vm, call).inspect(|&promise| vm.reject_promise(promise, vm.arg(call, 0)));
+    take_promise(vm, call)
+        .map_or(Ok(()), |promise| vm.reject_on_request(promise, vm.arg(call, 0)))?;
     Ok(Value::UNDEFINED)
 });
 
@@ -199,6 +204,16 @@ impl Vm {
                 self.reject_promise(promise, reason);
             }
         }
+        Ok(())
+    }
+
+    /// Rejects a promise because a script has called a function for that, which a debugger takes for a throw.
+    #[inline]
+    pub fn reject_on_request(&mut self, promise: Instance<Promise>, reason: Value) -> JsResult<()> {
+        self.limits
+            .debugger
+            .map_or(Ok(()), |hooks| (hooks.before_rejection)(self, promise, reason))?;
+        self.reject_promise(promise, reason);
         Ok(())
     }
 

@@ -3,6 +3,7 @@
 use super::{engine, run};
 use crate::Engine;
 use crate::vm::interpreter::fast::coverage;
+use crate::vm::{DebugHooks, Vm};
 
 /// What each line of `instructions.js` and `forms.js` gives, round by round.
 fn outcomes(mut engine: Engine) -> Vec<(String, String)> {
@@ -31,6 +32,16 @@ fn outcomes(mut engine: Engine) -> Vec<(String, String)> {
     lines.into_iter().map(outcome).collect()
 }
 
+static TRAP_EVERYTHING: DebugHooks = DebugHooks {
+    at_statement: |_| Ok(()),
+    at_trap: Vm::run_past_trap,
+    after_link: |vm, code| {
+        (0..code.unit().instructions.len()).for_each(|index| vm.set_trap(code, index as u32, true));
+        Ok(())
+    },
+    before_rejection: |_, _, _| Ok(()),
+};
+
 #[test]
 fn every_form_and_sequence_runs_and_agrees_with_the_whole_meaning() {
     let (mut fast, mut plain) = (engine(), engine());
@@ -40,6 +51,9 @@ fn every_form_and_sequence_runs_and_agrees_with_the_whole_meaning() {
         Ok(())
     });
     let found = outcomes(fast);
+    let mut trapped = engine();
+    trapped.vm().limits.debugger = Some(&TRAP_EVERYTHING);
+    assert_eq!(outcomes(trapped), found);
     let missing = coverage::never_run();
     assert!(
         missing.is_empty(),

@@ -102,7 +102,7 @@ pub(crate) fn parse(source: &Arc<Source>, options: &Options<'_>) -> Fallible<Tre
         scan::scan(source, &bytes, is_module, is_async, &mut names, interrupt)?;
 
     let mut scopes = Resolver::new(names);
-    scopes.debuggable = options.debuggable;
+    (scopes.debuggable, scopes.keeps_unused) = (options.debuggable, options.keeps_unused);
     let mut strict = options.strict || is_module || function::use_strict(&tokens, &bytes).is_some();
     let mut receiver = None;
     if let Goal::DirectEval(outer) = &options.goal {
@@ -172,6 +172,8 @@ pub(crate) fn parse(source: &Arc<Source>, options: &Options<'_>) -> Fallible<Tre
         expr_positions: expr_positions.into(),
         stmt_positions: stmt_positions.into(),
         pattern_positions: pattern_positions.into(),
+        debuggable: options.debuggable,
+        keeps_unused: options.keeps_unused,
     })
 }
 
@@ -197,8 +199,7 @@ impl Lowerer<'_> {
     /// Keeps the current function's `this` and the like for a debugger, if one may come.
     fn expect_debugger(&mut self) {
         if self.scopes.debuggable {
-            self.scopes.note_eval(self.context.receiver, None);
-            self.uses_arguments = true;
+            self.scopes.expect_debugger(self.context.receiver);
         }
     }
 

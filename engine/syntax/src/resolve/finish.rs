@@ -222,8 +222,13 @@ impl Resolver {
                 self.capture(binding);
                 self.arenas[binding].checked |= self.has_dead_zone(binding);
             }
+            if self.debuggable && !self.arenas[binding].kind.is_local_to_debugger() {
+                self.capture(binding);
+            }
             let binding = &mut self.arenas[binding];
-            binding.reassigned |= sees_eval && binding.kind.is_variable();
+            // A debugger may assign to it from a closure, which a copy in a register would miss.
+            let is_exposed = sees_eval || self.debuggable && binding.storage != Storage::Local;
+            binding.reassigned |= is_exposed && binding.kind.is_variable();
             if binding.storage != Storage::Local {
                 binding.storage = Storage::Slot(slots);
                 slots += 1;

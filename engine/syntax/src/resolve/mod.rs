@@ -106,6 +106,7 @@ pub(crate) struct Resolver {
     pub top_level: TopLevel,
     /// See [`Options::debuggable`].
     pub debuggable: bool,
+    pub keeps_unused: bool,
     pub receivers: FxHashMap<ScopeId, Receiver>,
     declared: FxHashMap<(ScopeId, Name), Declared>,
     /// For each variable, the newest inner scope to declare it. An open scope that is no newer lies around that one.
@@ -133,6 +134,7 @@ impl Resolver {
             scope: ScopeId::from_index(0),
             top_level: TopLevel::default(),
             debuggable: false,
+            keeps_unused: false,
             receivers: FxHashMap::default(),
             declared: FxHashMap::default(),
             nested_vars: FxHashMap::default(),
@@ -159,8 +161,7 @@ impl Resolver {
         let var_scope = around
             .filter(|_| !kind.takes_vars())
             .map(|facts| facts.var_scope.unwrap_or(self.scope));
-        let sees_eval = self.debuggable;
-        self.facts.push(ScopeFacts { depth, var_scope, sees_eval, ..ScopeFacts::default() });
+        self.facts.push(ScopeFacts { depth, var_scope, ..ScopeFacts::default() });
         self.scope = self.arenas.add(Scope {
             kind,
             parent,
@@ -265,7 +266,8 @@ impl Resolver {
 
     /// Whether the scope's code, which began at reference number `since`, may mention `name`.
     pub fn may_use(&self, scope: ScopeId, name: Name, since: u32) -> bool {
-        self.facts[scope.index()].sees_eval
+        self.debuggable
+            || self.facts[scope.index()].sees_eval
             || self.last_use.get(name.index()).is_some_and(|&last| last > since)
     }
 
@@ -296,20 +298,42 @@ impl Resolver {
 
     /// Keeps everything that a direct eval here could use. Sloppy eval code declares its variables in `var_scope`.
     pub fn note_eval(&mut self, receiver: Receiver, var_scope: Option<ScopeId>) {
-        let mut scope = self.scope;
-        while !std::mem::replace(&mut self.facts[scope.index()].sees_eval, true) {
-            scope = self.parent(scope);
-        }
+        self.capture_all_from(self.scope);
         if let Some(scope) = var_scope
             && !matches!(self.arenas[scope].kind, ScopeKind::Script | ScopeKind::Eval)
         {
             self.arenas[scope].object = Some(self.synthetic(scope, Synthetic::EvalVars));
         }
-        self.receivers.insert(receiver.scope, receiver);
-        self.synthetic(receiver.scope, Synthetic::This);
+        self.keep_receiver(receiver);
         if receiver.is_function() {
             self.synthetic(receiver.scope, Synthetic::NewTarget);
         }
+    }
+
+    /// Keeps what a debugger needs in the function whose scope has just been entered.
+    pub fn expect_debugger(&mut self, receiver: Receiver) {
+        self.keep_receiver(receiver);
+        if receiver.scope != self.scope {
+            for which in [Synthetic::This, Synthetic::ActiveFunction] {
+                self.find_synthetic(receiver.scope, which).inspect(|&it| self.capture(it));
+            }
+        }
+        if let Some(around) = self.arenas[self.scope].parent.filter(|_| self.keeps_unused) {
+            self.capture_all_from(around);
+        }
+    }
+
+    /// Has all the bindings of `scope` and of those around it captured.
+    fn capture_all_from(&mut self, mut scope: ScopeId) {
+        while !std::mem::replace(&mut self.facts[scope.index()].sees_eval, true) {
+            scope = self.parent(scope);
+        }
+    }
+
+    /// Keeps what `this` and `super` need.
+    fn keep_receiver(&mut self, receiver: Receiver) {
+        self.receivers.insert(receiver.scope, receiver);
+        self.synthetic(receiver.scope, Synthetic::This);
         if receiver.has_home() {
             self.home(receiver);
         }

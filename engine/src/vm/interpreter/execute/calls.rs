@@ -67,11 +67,15 @@ impl Vm {
 instructions! {
     Link(vm, _) {
         let (code, frame) = (vm.code(), *vm.stack.frame());
-        if code.linked.get().is_none() {
+        let is_new = code.linked.get().is_none();
+        if is_new {
             vm.link(code)?;
         }
         vm.prepare_registers(code, frame.sp_offset as usize, frame.argc as usize)?;
         vm.pc = if frame.has(flag::CONSTRUCT) { code.construct_entry.get() } else { code.entry.get() };
+        if let Some(hooks) = vm.limits.debugger.filter(|_| is_new) {
+            (hooks.after_link)(vm, code)?
+        }
     }
     Call(vm, op) {
         let callee = vm.reg(op.callee);

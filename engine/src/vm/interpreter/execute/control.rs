@@ -66,7 +66,11 @@ instructions! {
         }
     }
     Safepoint(vm, _) { vm.countdown -= 1 }
-    Debugger(vm, _) { vm.limits.on_debugger.map_or(Ok(()), |hook| hook(vm))? }
+    Debugger(vm, _) { vm.limits.debugger.map_or(Ok(()), |hooks| (hooks.at_statement)(vm))? }
+    Trap(vm, _) {
+        vm.pc = vm.pc.before::<op::Trap>();
+        (vm.limits.debugger.expect("only a debugger sets traps").at_trap)(vm)?
+    }
     SetHandlerDepth(vm, op) { vm.stack.frame_mut().handler_depth = op.depth.into() }
     Throw(vm, op) { Err(vm.throw(vm.reg(op.value)))? }
     ThrowFault(vm, op) {

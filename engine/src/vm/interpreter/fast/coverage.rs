@@ -10,7 +10,7 @@ const OPCODES: usize = FORM_COUNT + SEQUENCES.len();
 
 macro_rules! form_names {
     ($($(#[$doc:meta])* $name:ident { $($field:ident: $type:ty),* } $(+ $cache:ty)? $([$($form:ident)*])?;)*) => {
-        ["Link", $(stringify!($name), $($(stringify!($form),)*)?)*]
+        ["Link", "Trap", $(stringify!($name), $($(stringify!($form),)*)?)*]
     };
 }
 const FORM_NAMES: [&str; FORM_COUNT] = for_each_instruction!(form_names);

@@ -405,6 +405,7 @@ use handlers;
 macro_rules! deferred_table {
     ($($(#[$doc:meta])* $name:ident { $($field:ident: $type:ty),* } $(+ $cache:ty)? $([$($form:ident)*])?;)*) => {{
         let mut table: Table = [defer::<op::Link>; _];
+        table[Op::Trap.index()] = defer::<op::Trap>;
         $(
             let handler = defer::<op::$name>;
             table[Op::$name.index()] = handler;
