@@ -10,6 +10,7 @@ mod builtins;
 mod bytecode;
 mod compiler;
 mod module;
+mod snapshot;
 mod vm;
 
 /// The three layers that know how cells are laid out. What is `pub(in crate::cells)` trusts its caller. Whatever else they

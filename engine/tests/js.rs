@@ -4,9 +4,11 @@
 //! An asynchronous test must also finish, or the assertions after a stuck `await` would pass by never running. So a
 //! module awaits its work at the top level, and a script's last statement gives a promise for all of its work.
 //!
+//! Each also runs a second time, and is then moved to a new engine through a snapshot at growing intervals.
+//!
 //! `CAIRN_JS_FILTER=text` runs only those whose path contains the text.
 
-use cairn::{Engine, Error, FileLoader, Promise, Value};
+use cairn::{Engine, Error, FileLoader, Progress, Promise, Value};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::{env, fs, panic};
@@ -25,35 +27,84 @@ fn find(folder: &Path, tests: &mut Vec<PathBuf>) {
     }
 }
 
-fn run(path: &Path, fuel: u64) -> cairn::Result<()> {
-    let (sender, rejections) = mpsc::channel();
+type Rejections = mpsc::Sender<cairn::Exception>;
+
+fn new_engine(fuel: u64, sender: Rejections) -> cairn::Result<Engine> {
     let mut engine = Engine::builder()
         .fuel(fuel)
         .module_loader(FileLoader::new())
         .on_unhandled_rejection(move |_, reason| sender.send(reason).unwrap())
         .build();
     engine.set_function("gc", |cx, ()| cx.collect_garbage())?;
+    Ok(engine)
+}
+
+/// `run_test` is given an engine with the assertions, and the means to make another.
+fn with_engine(
+    fuel: u64,
+    run_test: impl FnOnce(Engine, &dyn Fn() -> cairn::Result<Engine>) -> cairn::Result<()>,
+) -> cairn::Result<()> {
+    let (sender, rejections) = mpsc::channel();
+    let new_engine = || new_engine(fuel, sender.clone());
+    let mut engine = new_engine()?;
     let assertions = engine.compile("assert.js", include_str!("assert.js"))?;
     engine.run::<()>(&assertions)?;
+    run_test(engine, &new_engine)?;
+    rejections.try_recv().map_or(Ok(()), |reason| Err(Error::Exception(reason)))
+}
+
+fn run(path: &Path, fuel: u64) -> cairn::Result<()> {
     let name = path.to_str().unwrap();
-    if name.ends_with(".mjs") {
-        engine.import(name)?;
-    } else {
+    with_engine(fuel, |mut engine, _| {
+        if name.ends_with(".mjs") {
+            return engine.import(name).map(drop);
+        }
         let source = fs::read_to_string(path)?;
         let script = engine.compile(name, &source)?;
         match engine.run::<Value>(&script)?.to::<Promise>(&mut engine) {
-            Ok(promise) => promise.result::<()>(&mut engine)?,
+            Ok(promise) => promise.result::<()>(&mut engine),
             Err(_) if source.contains("await ") || source.contains(".then(") => {
-                return Err(Error::type_error("an asynchronous script must end with a promise"));
+                Err(Error::type_error("an asynchronous script must end with a promise"))
             }
-            Err(_) => {}
+            Err(_) => Ok(()),
         }
-    }
-    rejections.try_recv().map_or(Ok(()), |reason| Err(Error::Exception(reason)))
+    })
+}
+
+fn run_through_snapshots(path: &Path, fuel: u64) -> cairn::Result<()> {
+    let name = path.to_str().unwrap();
+    with_engine(fuel, |mut engine, new_engine| {
+        let script = match name.ends_with(".mjs") {
+            true => engine.compile("main", &format!("import({:?})", fs::canonicalize(path)?))?,
+            false => engine.compile(name, &fs::read_to_string(path)?)?,
+        };
+        engine.start(&script)?;
+        let mut interval = 4;
+        loop {
+            match engine.resume(interval)? {
+                Progress::Done(()) => return Ok(()),
+                Progress::Paused => interval *= 2,
+                _ => return Err(Error::Pending),
+            }
+            let bytes = engine.save()?;
+            engine = new_engine()?;
+            // SAFETY: they have just been saved.
+            unsafe { engine.restore(&bytes)? };
+        }
+    })
 }
 
 #[test]
 fn every_script_passes() {
+    run_all(run);
+}
+
+#[test]
+fn every_script_passes_through_snapshots() {
+    run_all(run_through_snapshots);
+}
+
+fn run_all(run: fn(&Path, u64) -> cairn::Result<()>) {
     let (mut tests, filter) = (Vec::new(), env::var("CAIRN_JS_FILTER").unwrap_or_default());
     find(Path::new("tests/js"), &mut tests);
     tests.retain(|path| path.to_string_lossy().contains(&filter));

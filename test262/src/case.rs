@@ -3,10 +3,11 @@
 use crate::agents::Agents;
 use crate::host;
 use anyhow::{Context as _, Result, anyhow, bail, ensure};
-use cairn::{Context, Engine, Error, FileLoader, Object, Promise, Script, unstable};
+use cairn::{Context, Engine, Error, FileLoader, Object, Progress, Promise, Script, unstable};
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 use std::fs;
+use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
@@ -38,9 +39,16 @@ pub enum Outcome {
     Skipped(String),
 }
 
+#[derive(Clone, Copy)]
+pub struct Settings {
+    pub timeout: Duration,
+    /// The fuel after which a test first moves to a new engine.
+    pub checkpoint: Option<NonZeroU64>,
+}
+
 pub struct Suite {
     folder: PathBuf,
-    timeout: Duration,
+    settings: Settings,
     /// The harness files that have been compiled.
     includes: HashMap<String, Script>,
 }
@@ -93,6 +101,47 @@ impl Test {
         evaluation.map_or(Ok(()), |promise| promise.result(cx)).map_err(during(Phase::Runtime))
     }
 
+    /// Like `evaluate`, but it moves the test through a snapshot to a `new_engine`, each time after half as much fuel again.
+    fn evaluate_with_checkpoints(
+        &self,
+        engine: &mut Engine,
+        prologue: &str,
+        mut interval: u64,
+        new_engine: impl Fn() -> Result<Engine, Error>,
+    ) -> Result<(), (Phase, Error)> {
+        let source = format!("{prologue}{}", self.source);
+        let during = |phase| move |error| (phase, error);
+        let script = if self.has(Flag::Module) {
+            let module =
+                engine.compile_module(&self.path, &source).map_err(during(Phase::Parse))?;
+            engine.namespace(&module).map(|_| module).map_err(during(Phase::Resolution))?
+        } else {
+            engine.compile(&self.path, &source).map_err(during(Phase::Parse))?
+        };
+        let mut run = || {
+            engine.start(&script)?;
+            loop {
+                let progress = match script.is_module() {
+                    true => engine.resume::<()>(interval)?,
+                    false => engine.resume_without_awaiting(interval)?,
+                };
+                let bytes = engine.save()?;
+                *engine = new_engine()?;
+                // SAFETY: they have just been saved.
+                #[allow(unsafe_code)]
+                unsafe {
+                    engine.restore(&bytes)?
+                };
+                match progress {
+                    Progress::Done(()) => return Ok(()),
+                    Progress::Paused => interval += interval.div_ceil(2),
+                    _ => return Err(Error::Pending),
+                }
+            }
+        };
+        run().map_err(during(Phase::Runtime))
+    }
+
     fn await_completion(&self, cx: &mut Context, printed: &Receiver<String>) -> Result<()> {
         loop {
             let lines: Vec<_> = printed.try_iter().collect();
@@ -110,8 +159,8 @@ impl Test {
 }
 
 impl Suite {
-    pub fn new(folder: &Path, timeout: Duration) -> Suite {
-        Suite { folder: folder.into(), timeout, includes: HashMap::new() }
+    pub fn new(folder: &Path, settings: Settings) -> Suite {
+        Suite { folder: folder.into(), settings, includes: HashMap::new() }
     }
 
     /// `name` is a path under `test/`.
@@ -135,7 +184,7 @@ impl Suite {
             path: path.display().to_string(),
             source,
             description,
-            deadline: Instant::now() + self.timeout,
+            deadline: Instant::now() + self.settings.timeout,
         };
         for prologue in test.prologues() {
             let outcome = self.run_once(&test, prologue);
@@ -145,17 +194,29 @@ impl Suite {
     }
 
     fn run_once(&mut self, test: &Test, prologue: &str) -> Result<()> {
-        let time_left = test.deadline.saturating_duration_since(Instant::now());
-        let mut engine =
-            Engine::builder().module_loader(FileLoader::new()).time_limit(time_left).build();
         let (agents, (print, printed)) = (Agents::default(), mpsc::channel());
-        engine.set_can_block(!test.has(Flag::CanBlockIsFalse));
-        let agent = agents.controller(&mut engine)?;
-        host::install(&mut engine, print)?.set(&mut engine, "agent", agent)?;
+        let new_engine = || {
+            let time_left = test.deadline.saturating_duration_since(Instant::now());
+            let mut engine =
+                Engine::builder().module_loader(FileLoader::new()).time_limit(time_left).build();
+            engine.set_can_block(!test.has(Flag::CanBlockIsFalse));
+            let agent = agents.controller(&mut engine)?;
+            host::install(&mut engine, print.clone())?.set(&mut engine, "agent", agent)?;
+            Ok(engine)
+        };
+        let mut engine = new_engine()?;
         for name in test.includes() {
             self.include(&mut engine, name).with_context(|| format!("in {name}"))?;
         }
-        match (test.evaluate(&mut engine, prologue), &test.description.negative) {
+        // A snapshot has a copy of shared memory, which other threads would no longer see.
+        let outcome = match self.settings.checkpoint.filter(|_| !test.source.contains("$262.agent"))
+        {
+            Some(fuel) => {
+                test.evaluate_with_checkpoints(&mut engine, prologue, fuel.get(), new_engine)
+            }
+            None => test.evaluate(&mut engine, prologue),
+        };
+        match (outcome, &test.description.negative) {
             (Ok(()), None) if test.has(Flag::Async) => test.await_completion(&mut engine, &printed),
             (Ok(()), None) => Ok(()),
             (Err((_, error)), None) => Err(explain(&error, &test.path)),

@@ -5,6 +5,11 @@ use std::sync::mpsc::Sender;
 
 /// Defines both in the current realm, and returns `$262`.
 pub fn install(cx: &mut Context, printed: Sender<String>) -> Result<Object> {
+    // In a group, a new realm's functions can be bound to those of a restoring engine's first.
+    cx.in_group("$262", |cx| define(cx, printed))
+}
+
+fn define(cx: &mut Context, printed: Sender<String>) -> Result<Object> {
     let sender = printed.clone();
     cx.set_function("print", move |cx, value: Value| {
         value.to_text(cx).map(|text| drop(sender.send(text)))

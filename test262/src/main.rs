@@ -1,5 +1,5 @@
 //! Runs test262, the ECMAScript conformance suite, and compares the results with the list of expected failures.
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
 mod agents;
 mod case;
@@ -47,6 +47,10 @@ struct Options {
     #[arg(long, value_name = "SECONDS", default_value_t = 60)]
     timeout: u32,
 
+    /// Move each test to a new engine through a snapshot after this much fuel, and again at growing intervals
+    #[arg(long, value_name = "FUEL")]
+    checkpoint: Option<std::num::NonZeroU64>,
+
     /// Write each test's result to FILE
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
@@ -71,8 +75,9 @@ fn main() -> Result<ExitCode> {
         return Ok(ExitCode::FAILURE);
     };
     let timeout = Duration::from_secs(options.timeout.into());
+    let settings = case::Settings { timeout, checkpoint: options.checkpoint };
     if options.worker {
-        return pool::serve(case::Suite::new(suite, timeout)).map(|()| ExitCode::SUCCESS);
+        return pool::serve(case::Suite::new(suite, settings)).map(|()| ExitCode::SUCCESS);
     }
     let expected = report::expected_failures(options.expected_failures.as_deref())?;
     let mut tests = find_tests(suite, &options.filters)?;
@@ -80,7 +85,7 @@ fn main() -> Result<ExitCode> {
     let tests: Vec<_> = tests.into_iter().step_by(options.sample.get()).collect();
     ensure!(!tests.is_empty(), "no test matches");
     let jobs = options.jobs.map_or_else(std::thread::available_parallelism, Ok)?;
-    let results = pool::run(suite, &tests, jobs.get(), timeout)?;
+    let results = pool::run(suite, &tests, jobs.get(), settings)?;
     if let Some(path) = &options.json {
         let json = serde_json::to_string_pretty(&results)?;
         std::fs::write(path, json).with_context(|| format!("cannot write {}", path.display()))?;

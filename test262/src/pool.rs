@@ -1,7 +1,7 @@
 //! Tests run in worker processes, so that a crash or a hang costs one test. A worker reads a path from each line of
 //! its input, and answers with a line of JSON.
 
-use crate::case::{Outcome, Suite};
+use crate::case::{Outcome, Settings, Suite};
 use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 use std::collections::BTreeMap;
@@ -20,14 +20,14 @@ pub fn run(
     suite: &Path,
     tests: &[String],
     jobs: usize,
-    timeout: Duration,
+    settings: Settings,
 ) -> Result<BTreeMap<String, Outcome>> {
     let (next, progress) = (AtomicUsize::new(0), ProgressBar::new(tests.len() as u64));
     let share = || {
-        let (mut results, mut worker) = (Vec::new(), Worker::start(suite, timeout)?);
+        let (mut results, mut worker) = (Vec::new(), Worker::start(suite, settings)?);
         while let Some(test) = tests.get(next.fetch_add(1, Ordering::Relaxed)) {
-            let outcome = worker.ask(test, timeout + GRACE).or_else(|reason| {
-                worker = Worker::start(suite, timeout)?;
+            let outcome = worker.ask(test, settings.timeout + GRACE).or_else(|reason| {
+                worker = Worker::start(suite, settings)?;
                 anyhow::Ok(Outcome::Failed(reason))
             });
             results.push((test.clone(), outcome?));
@@ -52,12 +52,14 @@ struct Worker {
 }
 
 impl Worker {
-    fn start(suite: &Path, timeout: Duration) -> Result<Worker> {
+    fn start(suite: &Path, settings: Settings) -> Result<Worker> {
         // This names the running program even after a rebuild has replaced its file.
         let program =
             if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { env::current_exe()? };
         let mut command = Command::new(program);
-        command.args(["--worker", "--timeout", &timeout.as_secs().to_string(), "--"]).arg(suite);
+        command.args(["--worker", "--timeout", &settings.timeout.as_secs().to_string()]);
+        command.args(settings.checkpoint.map(|fuel| format!("--checkpoint={fuel}")));
+        command.arg("--").arg(suite);
         let mut process = command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())

@@ -1,21 +1,33 @@
-//! `#[derive(Trace)]`, for use inside the engine alone. The trait is described in `heap/trace.rs`.
+//! `#[derive(Trace)]` and `#[derive(Saved)]`, for use inside the engine alone. The traits are described in
+//! `heap/trace.rs` and `snapshot/saved.rs`. Both read the same attributes:
+//!
+//! | Attribute | On | Meaning |
+//! | --- | --- | --- |
+//! | `#[trace(name = "Promise")]` | The type | It is the contents of a cell, and this is its stable name |
+//! | `#[trace(class = T::NAME)]` | The type | It is generic, and this completes its name |
+//! | `#[trace(outside_bytes = path)]` | The type | This function counts its outside memory, not the sum over its fields |
+//! | `#[trace(plain)]` | A field | Its type is `Send`, which proves that it holds no cell. It is saved through serde |
+//! | `#[trace(cache)]` | A field | It is traced but not saved. It is restored as its default, or as `cache = value` |
+//! | `#[trace(with = module)]` | A field | It is saved and restored by that module's `save` and `load` |
+
+mod saved;
+mod trace;
 
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
-use syn::{Attribute, Data, DeriveInput, Expr, Field, Fields, parse_macro_input, parse_quote};
+use syn::{Attribute, Data, DeriveInput, Expr, Fields, Member, Path, Type};
+use syn::{parse_macro_input, parse_quote};
 
 /// Implements `Trace` by visiting every field, so that none can be forgotten.
-///
-/// | Attribute | On | Meaning |
-/// | --- | --- | --- |
-/// | `#[trace(name = "Promise")]` | The type | It is the contents of a cell, and this is its stable name |
-/// | `#[trace(class = T::NAME)]` | The type | It is generic, and this completes its name |
-/// | `#[trace(outside_bytes = path)]` | The type | This function counts its outside memory, not the sum over its fields |
-/// | `#[trace(plain)]` | A field | Its type is `Send`, which proves that it holds no cell |
-/// | `#[trace(cache)]` | A field | It can be rebuilt from the others. It is visited all the same |
 #[proc_macro_derive(Trace, attributes(trace))]
 pub fn derive_trace(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
-    expand(parse_macro_input!(input)).unwrap_or_else(syn::Error::into_compile_error).into()
+    trace::expand(parse_macro_input!(input)).unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+/// Implements `Saved` by writing every field that is no cache, in order.
+#[proc_macro_derive(Saved, attributes(trace))]
+pub fn derive_saved(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    saved::expand(parse_macro_input!(input)).unwrap_or_else(syn::Error::into_compile_error).into()
 }
 
 #[derive(Default)]
@@ -24,6 +36,9 @@ struct Settings {
     class: Option<Expr>,
     outside_bytes: Option<Expr>,
     is_plain: bool,
+    /// What a cache starts as.
+    cache: Option<Expr>,
+    with: Option<Path>,
 }
 
 impl Settings {
@@ -36,11 +51,14 @@ impl Settings {
                     "class" => settings.class = Some(setting.value()?.parse()?),
                     "outside_bytes" => settings.outside_bytes = Some(setting.value()?.parse()?),
                     "plain" => settings.is_plain = true,
-                    "cache" => {}
+                    "cache" if setting.input.peek(syn::Token![=]) => {
+                        settings.cache = Some(setting.value()?.parse()?)
+                    }
+                    "cache" => settings.cache = Some(parse_quote!(Default::default())),
+                    "with" => settings.with = Some(setting.value()?.parse()?),
                     _ => {
-                        return Err(
-                            setting.error("expected name, class, outside_bytes, plain or cache")
-                        );
+                        let known = "expected name, class, outside_bytes, plain, cache or with";
+                        return Err(setting.error(known));
                     }
                 }
                 Ok(())
@@ -50,84 +68,47 @@ impl Settings {
     }
 }
 
+struct Field {
+    member: Member,
+    /// The variable that a variant's pattern binds it to.
+    binding: syn::Ident,
+    ty: Type,
+    settings: Settings,
+}
+
 /// A struct, or one variant of an enum.
-struct Variant<'a> {
-    /// Binds the traced fields.
-    pattern: TokenStream,
-    bindings: Vec<syn::Ident>,
-    traced: Vec<&'a Field>,
-    plain: Vec<&'a Field>,
+struct Variant {
+    path: TokenStream,
+    fields: Vec<Field>,
 }
 
-impl<'a> Variant<'a> {
-    fn new(path: TokenStream, fields: &'a Fields) -> syn::Result<Variant<'a>> {
-        let (mut members, mut traced, mut plain) = (Vec::new(), Vec::new(), Vec::new());
-        for (member, field) in fields.members().zip(fields) {
-            if Settings::read(&field.attrs)?.is_plain {
-                plain.push(field);
-            } else {
-                members.push(member);
-                traced.push(field);
-            }
+impl Variant {
+    fn all(input: &DeriveInput) -> syn::Result<Vec<Variant>> {
+        match &input.data {
+            Data::Struct(data) => Ok(vec![Variant::new(quote!(Self), &data.fields)?]),
+            Data::Enum(data) => (data.variants.iter())
+                .map(|syn::Variant { ident, fields, .. }| {
+                    Variant::new(quote!(Self::#ident), fields)
+                })
+                .collect(),
+            Data::Union(_) => Err(syn::Error::new_spanned(input, "a union has no list of fields")),
         }
-        let bindings: Vec<_> =
-            (0..members.len()).map(|index| format_ident!("field{index}")).collect();
-        let pattern = quote!(#path { #(#members: #bindings,)* .. });
-        Ok(Variant { pattern, bindings, traced, plain })
     }
-}
 
-fn expand(mut input: DeriveInput) -> syn::Result<TokenStream> {
-    let variants = match &input.data {
-        Data::Struct(data) => vec![Variant::new(quote!(Self), &data.fields)?],
-        Data::Enum(data) => (data.variants.iter())
-            .map(|syn::Variant { ident, fields, .. }| Variant::new(quote!(Self::#ident), fields))
-            .collect::<syn::Result<_>>()?,
-        Data::Union(_) => return Err(syn::Error::new_spanned(&input, "a union cannot be traced")),
-    };
-    let traced: Vec<_> = variants.iter().flat_map(|it| &it.traced).map(|it| &it.ty).collect();
-    let plain = variants.iter().flat_map(|it| &it.plain).map(|it| &it.ty);
-    let bounds = input.generics.make_where_clause();
-    bounds.predicates.extend(plain.map::<syn::WherePredicate, _>(|ty| parse_quote!(#ty: Send)));
+    fn new(path: TokenStream, fields: &Fields) -> syn::Result<Variant> {
+        let read = |(index, (member, field)): (usize, (Member, &syn::Field))| {
+            let (binding, ty) = (format_ident!("field{index}"), field.ty.clone());
+            Ok(Field { member, binding, ty, settings: Settings::read(&field.attrs)? })
+        };
+        let fields = fields.members().zip(fields).enumerate().map(read);
+        Ok(Variant { path, fields: fields.collect::<syn::Result<_>>()? })
+    }
 
-    let visits = variants.iter().map(|Variant { pattern, bindings, .. }| {
-        quote!(#pattern => { #(crate::heap::Trace::trace(#bindings, visitor);)* })
-    });
-    let sums = variants.iter().map(|Variant { pattern, bindings, .. }| {
-        quote!(#pattern => 0 #(+ crate::heap::Trace::outside_bytes(#bindings))*)
-    });
-    let settings = Settings::read(&input.attrs)?;
-    let outside_bytes = match settings.outside_bytes {
-        Some(function) => quote!((#function)(self)),
-        None => quote!(match self { #(#sums,)* }),
-    };
-    let (ident, (parameters, arguments, bounds)) = (&input.ident, input.generics.split_for_impl());
-    let class = settings.class.map_or(quote!(""), |class| quote!(#class));
-    let named = settings.name.map(|name| {
-        quote! {
-            #[automatically_derived]
-            impl #parameters crate::heap::Named for #ident #arguments #bounds {
-                const NAME: crate::heap::StableName = crate::heap::StableName(#name, #class);
-            }
-        }
-    });
-    Ok(quote! {
-        // SAFETY: each field is either visited, or `Send` and so free of cells.
-        #[automatically_derived]
-        unsafe impl #parameters crate::heap::Trace for #ident #arguments #bounds {
-            const HAS_CELLS: bool = false #(|| <#traced as crate::heap::Trace>::HAS_CELLS)*;
-
-            #[inline]
-            #[allow(unused_variables)]
-            fn trace(&self, visitor: &mut impl crate::heap::Visitor) {
-                match self { #(#visits)* }
-            }
-
-            fn outside_bytes(&self) -> usize {
-                #outside_bytes
-            }
-        }
-
-        #named
-    })
+    /// Binds all the fields.
+    fn pattern(&self) -> TokenStream {
+        let path = &self.path;
+        let fields =
+            self.fields.iter().map(|Field { member, binding, .. }| quote!(#member: #binding));
+        quote!(#path { #(#fields,)* })
+    }
 }

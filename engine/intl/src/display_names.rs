@@ -5,6 +5,7 @@ use crate::locale::{Subtag, Tag, is_keyword_value};
 use crate::number::unit;
 use crate::{Service, Width};
 use icu_locale::subtags::{Region, Script};
+use serde::{Deserialize, Serialize};
 
 crate::words! {
     pub enum Type {
@@ -31,7 +32,7 @@ crate::words! {
 const FIELDS: &str =
     "era year quarter month weekOfYear weekday day dayPeriod hour minute second timeZoneName";
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Options {
     pub locale: String,
     pub style: Width,

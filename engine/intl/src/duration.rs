@@ -4,6 +4,7 @@ use crate::data::{Data, Topic};
 use crate::list::{self, ListFormat};
 use crate::number::{self, Decimal, Number, NumberFormat, RoundingMode};
 use crate::{Kind, Parts, Service, Width};
+use serde::{Deserialize, Serialize};
 use std::cell::OnceCell;
 
 crate::words! {
@@ -45,7 +46,7 @@ pub const HOURS: usize = 4;
 pub const MINUTES: usize = 5;
 pub const SECONDS: usize = 6;
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Options {
     pub locale: String,
     pub numbering_system: String,

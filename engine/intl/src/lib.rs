@@ -22,7 +22,7 @@ pub use parts::{Kind, Part, Parts, Source};
 
 /// Something that is made from resolved options, and can be made from them again at any time.
 pub trait Service: 'static {
-    type Options: Clone + PartialEq;
+    type Options: Clone + PartialEq + serde::Serialize + serde::de::DeserializeOwned;
 
     fn new(options: &Self::Options) -> Self;
 }
@@ -52,6 +52,20 @@ macro_rules! words {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         $visibility enum $name {
             $($variant,)*
+        }
+
+        // A snapshot has the word, so that the variants may be in any order.
+        impl serde::Serialize for $name {
+            fn serialize<S: serde::Serializer>(&self, out: S) -> std::result::Result<S::Ok, S::Error> {
+                out.serialize_str($crate::Word::word(*self))
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(input: D) -> std::result::Result<Self, D::Error> {
+                let word = <&str>::deserialize(input)?;
+                $crate::Word::from_word(word).ok_or_else(|| serde::de::Error::custom(word))
+            }
         }
 
         impl $crate::Word for $name {

@@ -2,6 +2,7 @@
 
 use crate::data::{Data, Topic, fields, groups};
 use crate::{Kind, Parts, Service, Width, Word};
+use serde::{Deserialize, Serialize};
 
 crate::words! {
     pub enum Type {
@@ -11,7 +12,7 @@ crate::words! {
     }
 }
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Options {
     pub locale: String,
     pub kind: Type,

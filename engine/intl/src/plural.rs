@@ -5,6 +5,7 @@ use crate::data::items;
 use crate::locale::parse_resolved;
 use crate::number::{CompactDisplay, Digits, Notation, Number, Rounder};
 use icu_plurals::{PluralCategory, PluralOperands, PluralRuleType, PluralRulesWithRanges};
+use serde::{Deserialize, Serialize};
 
 crate::words! {
     pub enum Category {
@@ -67,7 +68,7 @@ impl Plurals {
     }
 }
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Options {
     pub locale: String,
     pub kind: Type,

@@ -3,6 +3,7 @@
 use crate::data::{Data, Topic, around, groups, items};
 use crate::number::{self, NumberFormat};
 use crate::{Kind, Parts, Service, Width, Word};
+use serde::{Deserialize, Serialize};
 
 crate::words! {
     pub enum Numeric {
@@ -22,7 +23,7 @@ crate::words! {
     }
 }
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Options {
     pub locale: String,
     pub numbering_system: String,

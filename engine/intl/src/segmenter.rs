@@ -4,6 +4,7 @@ use crate::locale::parse_resolved;
 use crate::{Service, Text};
 use icu_segmenter::options::{SentenceBreakOptions, WordBreakOptions};
 use icu_segmenter::{GraphemeClusterSegmenter, SentenceSegmenter, WordSegmenter};
+use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
 crate::words! {
@@ -14,7 +15,7 @@ crate::words! {
     }
 }
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Options {
     pub locale: String,
     pub granularity: Granularity,

@@ -1,9 +1,10 @@
 //! The flags that follow a pattern.
 
+use serde::{Deserialize, Serialize};
 use std::{fmt, ops::BitOr};
 
 /// A set of flags. It displays in the order of `RegExp.prototype.flags`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Flags(u8);
 
 /// The letter of each bit, lowest first.

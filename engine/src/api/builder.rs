@@ -2,9 +2,10 @@
 
 use super::context::{Host, RejectionHook, SharedLoader};
 use super::raw::Vm;
-use super::{Context, Engine, Exception, ModuleLoader};
+use super::{Context, Engine, Exception, ModuleLoader, SnapshotHooks};
 use crate::builtins::{date, math};
 use std::fmt;
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 /// The settings of an [`Engine`] to come.
@@ -27,6 +28,7 @@ pub struct Builder {
     on_unhandled_rejection: Option<RejectionHook>,
     clock: Option<Box<dyn Fn() -> SystemTime + Send>>,
     random_seed: Option<u64>,
+    libraries: super::snapshot::Libraries,
     #[cfg(feature = "intl")]
     locale: Option<String>,
 }
@@ -84,6 +86,13 @@ impl Builder {
         Builder { locale: Some(tag.into()), ..self }
     }
 
+    /// Adds hooks that run whenever the engine is saved or restored, after those that have been added before. A
+    /// snapshot has their state under the name `library`, and an engine without such hooks refuses it.
+    pub fn snapshot_hooks(mut self, library: &'static str, hooks: impl SnapshotHooks) -> Builder {
+        self.libraries.push((library, Arc::new(hooks)));
+        self
+    }
+
     /// Makes the engine.
     pub fn build(self) -> Engine {
         let mut engine = Engine(Vm::new(&crate::builtins::LIBRARY, Box::<Host>::default()));
@@ -108,6 +117,7 @@ impl Builder {
         (host.time_limit, host.is_timed) = (self.time_limit, self.time_limit.is_some());
         host.loader = self.loader.map(|loader| SharedLoader(loader.into()));
         host.on_unhandled_rejection = self.on_unhandled_rejection;
+        host.libraries = self.libraries;
         engine
     }
 }

@@ -1,5 +1,6 @@
 //! The way into an engine, and what happens each time the host takes it.
 
+use super::calls::Calls;
 use super::future::{self, Futures};
 use super::raw::{self, JsResult, Record, State, Termination, Thrown, Trace, Vm};
 use super::roots::Roots;
@@ -9,6 +10,7 @@ use super::{
 };
 use crate::module::Module;
 use futures_util::task::AtomicWaker;
+use rustc_hash::FxHashMap;
 use std::any::Any;
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -36,7 +38,7 @@ pub(super) type RejectionHook = Box<dyn FnMut(&mut Context, Exception) + Send>;
 pub(super) struct Host {
     pub roots: Roots,
     /// An operation is under way, so another is part of it.
-    is_entered: bool,
+    pub is_entered: bool,
     #[trace(plain)]
     pub time_limit: Option<Duration>,
     #[trace(plain)]
@@ -59,7 +61,9 @@ pub(super) struct Host {
     pub conversions: usize,
     #[trace(plain)]
     pub run: Option<Box<Run>>,
-    /// Those of the async host functions that are under way.
+    #[trace(plain)]
+    pub calls: Calls,
+    /// The futures of those calls.
     #[trace(plain)]
     pub futures: Option<Futures>,
     /// Wakes a run that is waiting for them.
@@ -68,6 +72,13 @@ pub(super) struct Host {
     /// See [`Context::data`].
     #[trace(plain)]
     pub data: Vec<Box<dyn Any + Send>>,
+    /// The `Origin` of the host functions that are being made.
+    #[trace(plain)]
+    pub origin: Option<Value>,
+    #[trace(plain)]
+    pub named_roots: FxHashMap<String, Value>,
+    #[trace(plain)]
+    pub libraries: super::snapshot::Libraries,
 }
 
 impl State for Host {}

@@ -36,6 +36,8 @@ pub enum Error {
     Busy,
     /// No run has been [started](Context::start), so none can go on.
     NotStarted,
+    /// An engine could not be [saved](super::Engine::save), or stored bytes were refused.
+    Snapshot(Box<super::SnapshotError>),
 }
 
 impl Error {
@@ -108,6 +110,7 @@ impl Error {
             | Error::WrongEngine
             | Error::Pending
             | Error::Busy
+            | Error::Snapshot(_)
             | Error::NotStarted => {
                 return cx.vm().type_error(self);
             }
@@ -125,6 +128,7 @@ impl fmt::Display for Error {
         out.write_str(match self {
             Error::Exception(exception) => return exception.fmt(out),
             Error::Conversion(error) => return error.fmt(out),
+            Error::Snapshot(error) => return error.fmt(out),
             Error::MemoryLimit => "the memory limit was exceeded",
             Error::Timeout => "the time limit was exceeded",
             Error::OutOfFuel => "the fuel ran out",

@@ -7,11 +7,12 @@ use super::raw::{self, Attributes, ErrorKind, Property, Record, State, Thrown, V
 use super::{CallSite, Context, Location, Result, Value};
 use crate::heap::Trace;
 use crate::module::Origin;
+use crate::snapshot::Saved;
 use std::error::Error as StdError;
 use std::fmt;
 use std::sync::Arc;
 
-type HostError = Arc<dyn StdError + Send + Sync>;
+pub type HostError = Arc<dyn StdError + Send + Sync>;
 
 /// A chain of causes may be a cycle.
 const MAX_CAUSES: usize = 16;
@@ -203,9 +204,9 @@ fn text(vm: &mut Vm, value: raw::Value) -> Option<String> {
 }
 
 /// The private name under which an error keeps the host's.
-#[derive(Default, Trace)]
+#[derive(Default, Trace, Saved)]
 #[trace(name = "HostErrorKey")]
-struct HostErrorKey(Option<raw::Symbol>);
+pub struct HostErrorKey(Option<raw::Symbol>);
 
 impl State for HostErrorKey {}
 

@@ -3,9 +3,10 @@
 use super::arguments::{List, Window};
 use super::error::Segment;
 use super::raw::{self, Call, JsResult, Native, Record, Trace, Vm};
+use super::snapshot::origin::Origin;
 use super::value::handle;
 use super::{Context, Error, FromArgs, FromJs, IntoArgs, IntoJs, Object, Result, Value};
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// Anything that a script can call.
@@ -39,7 +40,7 @@ impl Function {
         name: &str,
         body: impl Fn(&mut Context, A) -> Result<R> + Send + 'static,
     ) -> Function {
-        Function::from_body(cx, &HOST_FUNCTION, name, A::COUNT, move |cx, call| {
+        Function::from_body(cx, name, A::COUNT, move |cx, call| {
             let arguments = A::read(cx, Window(call), 0)?;
             let result = body(cx, arguments)?.into_js(cx)?;
             cx.unroot(&result)
@@ -94,25 +95,31 @@ impl Function {
         })
     }
 
+    /// `function.bind(undefined, ...arguments)`, whatever scripts have done to `bind`. A snapshot can hold such arguments,
+    /// where it cannot hold what a closure has captured.
+    pub fn bind(&self, cx: &mut Context, arguments: Vec<Value>) -> Result<Function> {
+        // Inside `enter`, the call is not the outermost operation, and so runs no jobs.
+        cx.enter(|cx, _| {
+            Function::of_native(cx, &BIND).call_on(cx, self, ((), super::Rest(arguments)))
+        })
+    }
+
     pub(super) fn from_body(
         cx: &mut Context,
-        native: &'static Native,
         name: &str,
         length: u8,
         body: impl Fn(&mut Context, Call) -> Result<raw::Value> + Send + 'static,
     ) -> Function {
-        Function::from_raw_body(cx, native, name, length, boxed(body))
+        Function::from_raw_body(cx, name, length, boxed(body))
     }
 
-    pub(super) fn from_raw_body(
-        cx: &mut Context,
-        native: &'static Native,
-        name: &str,
-        length: u8,
-        body: Body,
-    ) -> Function {
-        let body = Record::new(cx.vm(), Owned::new(body));
-        Function::with_data(cx, native, name, length, body.internal())
+    pub(super) fn from_raw_body(cx: &mut Context, name: &str, length: u8, body: Body) -> Function {
+        let body = HostFunction::new(cx, Sort::Function, name, body);
+        Function::of_body(cx, body, length)
+    }
+
+    pub(super) fn of_body(cx: &mut Context, body: Record<HostFunction>, length: u8) -> Function {
+        Function::with_data(cx, &HOST_FUNCTION, body.name, length, body.internal())
     }
 
     /// A built-in of the current realm that no script has had a chance to change.
@@ -124,13 +131,12 @@ impl Function {
     pub(super) fn with_data(
         cx: &mut Context,
         native: &'static Native,
-        name: &str,
+        name: raw::Str,
         length: u8,
         data: raw::Value,
     ) -> Function {
         Function(Object(cx.create(|vm| {
             let function = vm.new_native(native, data).object();
-            let name = vm.string(name);
             function.set_family(vm, raw::Family::Plain);
             vm.name_function(function, length.into(), name.into());
             function.into()
@@ -223,9 +229,50 @@ impl<T: ?Sized> Drop for Owned<T> {
     }
 }
 
-fn run_body(vm: &mut Vm, call: Call) -> JsResult<raw::Value> {
-    let body = Record::<Owned<Body>>::from_internal(vm.callee(call).data);
-    body.expect("a host function has a body").get()(vm, call)
+#[derive(Clone, Copy, PartialEq, Eq, Trace)]
+pub enum Sort {
+    Function,
+    Constructor,
+    /// It makes lazy properties, and has the name of the first.
+    LazyMaker,
 }
 
-pub(super) static HOST_FUNCTION: Native = Native::new("", 0, run_body);
+/// A closure of the host's, with what names it in a snapshot.
+#[derive(Trace)]
+#[trace(name = "HostFunction")]
+pub struct HostFunction {
+    body: Owned<Body>,
+    pub sort: Sort,
+    pub name: raw::Str,
+    pub origin: Option<Record<Origin>>,
+    /// No other engine can have the same, so it cannot be saved.
+    pub is_late: Cell<bool>,
+}
+
+impl HostFunction {
+    pub(super) fn new(
+        cx: &mut Context,
+        sort: Sort,
+        name: &str,
+        body: Body,
+    ) -> Record<HostFunction> {
+        let (origin, name) = (cx.origin(), cx.vm().string(name));
+        let is_late = Cell::new(cx.host().is_entered && Origin::occasion(origin).is_none());
+        Record::new(cx.vm(), HostFunction { body: Owned::new(body), sort, name, origin, is_late })
+    }
+
+    #[inline]
+    pub(super) fn of(function: raw::NativeCell) -> Record<HostFunction> {
+        Record::from_internal(function.data).expect("a host function has a body")
+    }
+
+    #[inline]
+    pub(super) fn call(&self, vm: &mut Vm, call: Call) -> JsResult<raw::Value> {
+        self.body.get()(vm, call)
+    }
+}
+
+pub(super) static HOST_FUNCTION: Native =
+    Native::new("", 0, |vm, call| HostFunction::of(vm.callee(call)).call(vm, call));
+
+pub(super) static BIND: Native = Native::new("bind", 1, crate::builtins::function::bind);

@@ -3,14 +3,15 @@
 
 use super::alarm::Alarm;
 use super::arguments::Window;
-use super::function::HOST_FUNCTION;
+use super::calls;
 use super::raw::{self, Record, Survivors, Trace, Vm};
 use super::run::{Ending, Stage};
 use super::{
     CompileOptions, Context, Engine, Error, FromArgs, FromJs, Function, IntoArgs, IntoJs, Object,
-    Progress, Promise, Realm, Resolver, Result, Script, Value,
+    Progress, Promise, Result, Script, Value,
 };
 use crate::module::{Format, Loaded, Module};
+use futures_util::future::{Abortable, Aborted, abortable};
 use futures_util::stream::{FuturesUnordered, StreamExt};
 use std::pin::Pin;
 use std::task::{self, Poll};
@@ -18,32 +19,24 @@ use std::task::{self, Poll};
 /// The fuel after which a run lets its executor's other tasks have a turn: about a millisecond's worth.
 const TURN: u64 = 50_000;
 
-pub(super) type Futures = FuturesUnordered<PendingCall>;
+pub(super) type Futures = FuturesUnordered<CallFuture>;
 type Convert = Box<dyn FnOnce(&mut Context) -> Result<Value> + Send>;
 
-/// The future of an async host function, and the realm that is waiting for it.
-pub(super) struct PendingCall {
-    future: Pin<Box<dyn Future<Output = Settlement> + Send>>,
-    caller: Value,
-}
-
-impl Future for PendingCall {
-    type Output = Settlement;
-
-    fn poll(mut self: Pin<&mut Self>, task: &mut task::Context<'_>) -> Poll<Settlement> {
-        self.future.as_mut().poll(task)
-    }
-}
-
-/// What a host function's future has given, on its way to the script.
-pub(super) struct Settlement {
-    convert: Convert,
-    realm: Realm,
-    /// `None` if the frames are waiting.
-    resolver: Option<Resolver>,
-    /// The calls that led to the host function, for an error that is made when they have returned.
-    backtrace: Value,
+/// The future of one of the [`calls`]. It gives the means to make the call's result.
+pub(super) struct CallFuture {
+    id: u64,
+    future: Abortable<Pin<Box<dyn Future<Output = Convert> + Send>>>,
     _weight: Value,
+}
+
+impl Future for CallFuture {
+    /// `Err` if the host has settled the call itself.
+    type Output = Result<(u64, Convert), Aborted>;
+
+    fn poll(mut self: Pin<&mut Self>, task: &mut task::Context<'_>) -> Poll<Self::Output> {
+        let id = self.id;
+        Pin::new(&mut self.future).poll(task).map_ok(|convert| (id, convert))
+    }
 }
 
 /// Counts a pending future toward the memory limit.
@@ -56,97 +49,41 @@ impl Drop for Weight {
     fn drop(&mut self) {}
 }
 
-impl Settlement {
-    pub fn apply(self, cx: &mut Context) -> Result<()> {
-        self.realm.enter(cx, |cx| {
-            let outcome = (self.convert)(cx).and_then(|value| cx.unroot(&value).map(|_| value));
-            match (self.resolver, outcome) {
-                (Some(resolver), Ok(value)) => return resolver.resolve(cx, value),
-                (Some(resolver), Err(error)) => {
-                    let error = error.with_backtrace(cx, &self.backtrace);
-                    return resolver.reject(cx, error);
-                }
-                (None, Ok(value)) => cx.run_state().stage = Stage::Frames(Ok(value)),
-                (None, Err(error)) => {
-                    let thrown = error.throw(cx);
-                    let exception = cx.attempt(|vm| vm.catch(thrown))?;
-                    cx.run_state().stage = Stage::Frames(Err(cx.root(exception)));
-                }
-            }
-            Ok(())
-        })
-    }
-}
-
-impl Error {
-    /// Makes the object for an error that has none yet, as though it were thrown where `backtrace` was captured.
-    fn with_backtrace(self, cx: &mut Context, backtrace: &Value) -> Error {
-        let is_new = match &self {
-            Error::Exception(exception) => exception.value().is_none(),
-            other => matches!(other, Error::Conversion(_)),
-        };
-        if !is_new {
-            return self;
-        }
-        let thrown = self.throw(cx);
-        let vm = cx.vm();
-        let thrown = match vm.catch(thrown).map(raw::Value::as_object) {
-            Ok(Some(error)) => {
-                vm.set_stack(error, backtrace.raw);
-                vm.throw(error)
-            }
-            _ => thrown,
-        };
-        cx.failure(thrown)
-    }
-}
-
-/// Starts the future of the running host function.
-fn spawn_call<R: IntoJs + Send + 'static>(
-    cx: &mut Context,
-    future: impl Future<Output = Result<R>> + Send + 'static,
-    resolver: Option<Resolver>,
-) {
-    // Several realms may have been given the same function, so its own realm does not tell whose call this is.
-    let vm = cx.vm();
-    let caller = vm.call_sites().find_map(|site| site.code()).map_or(vm.realm(), |code| code.realm);
-    spawn(cx, caller, future, resolver, |result, cx| result?.into_js(cx));
-}
-
-/// `convert` makes the result from what `future` gives, in the current realm. Stopping `caller` drops them both.
+/// `convert` makes the result of the call `id` from what `future` gives.
 pub(super) fn spawn<T: Send + 'static>(
     cx: &mut Context,
-    caller: Record<raw::Realm>,
+    id: u64,
     future: impl Future<Output = T> + Send + 'static,
-    resolver: Option<Resolver>,
     convert: impl FnOnce(T, &mut Context) -> Result<Value> + Send + 'static,
 ) {
-    let (realm, caller) = (Realm::current(cx), cx.root(caller.internal()));
-    let weight = Weight(2 * size_of_val(&future) + 4 * size_of::<Settlement>());
+    /// About what the engine allocates to keep a future, outside its heap.
+    const OVERHEAD: usize = 384;
+    let weight = Weight(2 * size_of_val(&future) + OVERHEAD);
     let _weight = cx.create(|vm| Record::new(vm, weight).internal());
-    let backtrace = cx.create(|vm| vm.capture_backtrace(None));
-    let future = Box::pin(async move {
+    let (future, abort) = abortable(Box::pin(async move {
         let outcome = future.await;
-        let convert = Box::new(|cx: &mut Context| convert(outcome, cx));
-        Settlement { convert, realm, resolver, backtrace, _weight }
-    });
-    cx.host().futures.get_or_insert_default().push(PendingCall { future, caller });
+        Box::new(|cx: &mut Context| convert(outcome, cx)) as Convert
+    }) as Pin<Box<dyn Future<Output = _> + Send>>);
+    let host = cx.host();
+    host.calls.note_future(id, abort);
+    host.futures.get_or_insert_default().push(CallFuture { id, future, _weight });
 }
 
-/// Drops the futures of the realms that have been stopped.
+/// Drops the calls of the realms that have been stopped, with their futures.
 pub(super) fn retain(cx: &mut Context, survivors: &Survivors) {
-    let Some(futures) = cx.host().futures.take() else { return };
-    let survives = |call: &PendingCall| {
-        Record::from_internal(call.caller.raw).is_some_and(|realm| survivors.have_realm(realm))
-    };
-    cx.host().futures = Some(futures.into_iter().filter(survives).collect());
+    let host = cx.host();
+    host.calls.retain(survivors);
+    let survives = |future: &CallFuture| host.calls.has(future.id);
+    host.futures = host.futures.take().map(|all| all.into_iter().filter(survives).collect());
 }
 
-pub(super) fn poll_next(
-    cx: &mut Context,
-    task: &mut task::Context<'_>,
-) -> Poll<Option<Settlement>> {
-    cx.host().futures.as_mut().map_or(Poll::Ready(None), |futures| futures.poll_next_unpin(task))
+/// Settles one call whose future is ready, and returns whether there was one.
+pub(super) fn settle_next(cx: &mut Context, task: &mut task::Context<'_>) -> Result<bool> {
+    match cx.host().futures.as_mut().map(|futures| futures.poll_next_unpin(task)) {
+        Some(Poll::Ready(Some(Ok((id, convert))))) => calls::settle(cx, id, convert).map(|()| true),
+        Some(Poll::Ready(Some(Err(Aborted)))) => Ok(true),
+        _ => Ok(false),
+    }
 }
 
 pub(super) fn is_any_pending(cx: &mut Context) -> bool {
@@ -180,11 +117,11 @@ impl Function {
         R: IntoJs + Send + 'static,
         F: Future<Output = Result<R>> + Send + 'static,
     {
-        Function::from_body(cx, &HOST_FUNCTION, name, A::COUNT, move |cx, call| {
-            let (promise, resolver) = Promise::new(cx);
-            match A::read(cx, Window(call), 0).map(|arguments| body(cx, arguments)) {
-                Ok(future) => spawn_call(cx, future, Some(resolver)),
-                Err(error) => resolver.reject(cx, error)?,
+        Function::from_body(cx, name, A::COUNT, move |cx, call| {
+            let (id, promise) = calls::begin_async(cx, call);
+            match calls::within(cx, id, |cx| A::read(cx, Window(call), 0).map(|it| body(cx, it))) {
+                Ok(future) => spawn(cx, id, future, |result, cx| result?.into_js(cx)),
+                Err(error) => calls::settle(cx, id, |_| Err(error))?,
             }
             cx.unroot(&promise)
         })
@@ -219,23 +156,35 @@ impl Function {
     {
         let label = name.to_owned();
         let body = move |vm: &mut Vm, call| {
-            if !vm.can_pause() {
+            let retried = Context::of(vm).host().calls.retried.take();
+            if retried.is_none() && !vm.can_pause() {
                 return Err(vm.type_error(format_args!(
                     "{label} cannot wait here: Rust code that cannot pause has called the script"
                 )));
             }
+            let id =
+                retried.unwrap_or_else(|| calls::begin_for_function(Context::of(vm), call, None));
             let future = Context::call_host(vm, |cx| {
-                A::read(cx, Window(call), 0).map(|arguments| body(cx, arguments))
-            })?;
-            let pause = vm.pause();
-            if vm.is_pausing() {
-                let cx = Context::of(vm);
-                spawn_call(cx, future, None);
-                cx.run_state().stage = Stage::Blocked;
+                calls::within(cx, id, |cx| A::read(cx, Window(call), 0).map(|it| body(cx, it)))
+            });
+            // The frames of a call that is made again are paused already.
+            let outcome = match &future {
+                Err(thrown) => Err(*thrown),
+                Ok(_) if retried.is_some() => Ok(raw::Value::UNDEFINED),
+                Ok(_) => Err(vm.pause()),
+            };
+            let cx = Context::of(vm);
+            match future.ok().filter(|_| retried.is_some() || cx.vm().is_pausing()) {
+                Some(future) => {
+                    spawn(cx, id, future, |result, cx| result?.into_js(cx));
+                    cx.run_state().stage = Stage::Blocked;
+                }
+                None if retried.is_none() => cx.host().calls.forget(id),
+                None => {}
             }
-            Err::<raw::Value, _>(pause)
+            outcome
         };
-        Function::from_raw_body(cx, &HOST_FUNCTION, name, A::COUNT, Box::new(body))
+        Function::from_raw_body(cx, name, A::COUNT, Box::new(body))
     }
 
     /// Like [`call`](Self::call), in the way of [`Engine::eval_async`].

@@ -1,5 +1,6 @@
 //! Iteration, in both directions.
 
+use super::function::HostFunction;
 use super::value::handle_conversions;
 use super::{Context, FromJs, Function, IntoJs, Object, Result, Value};
 use crate::builtins::iterator;
@@ -32,6 +33,8 @@ impl Iter {
             let value = item.as_ref().map(|item| cx.unroot(item)).transpose()?;
             Ok(cx.create(|vm| vm.iterator_result(value.unwrap_or_default(), value.is_none())))
         });
+        // Another engine's iterator of that name would not be at the same place.
+        HostFunction::of(next.raw.as_native().expect("it is one")).is_late.set(true);
         let object = Object(cx.create(|vm| {
             let prototype = vm.intrinsic(&iterator::PROTOTYPE);
             vm.new_object_from(Some(prototype)).into()

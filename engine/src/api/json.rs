@@ -4,6 +4,10 @@ use super::raw::Native;
 use super::{Context, FromJs, Function, Result, Value};
 use crate::builtins::json;
 
+pub static PARSE: Native = Native::new("parse", 2, json::parse);
+
+pub static STRINGIFY: Native = Native::new("stringify", 3, json::stringify);
+
 impl Context {
     /// `JSON.parse(text)`. A byte-order mark is ignored.
     ///
@@ -15,7 +19,6 @@ impl Context {
     /// # Ok::<(), cairn::Error>(())
     /// ```
     pub fn parse_json<T: FromJs>(&mut self, text: &str) -> Result<T> {
-        static PARSE: Native = Native::new("parse", 2, json::parse);
         Function::of_native(self, &PARSE).call(self, text.strip_prefix('\u{FEFF}').unwrap_or(text))
     }
 }
@@ -28,7 +31,6 @@ impl Value {
 
     /// Like [`to_json`](Self::to_json), with each level indented by this many more spaces, up to ten.
     pub fn to_json_indented(&self, cx: &mut Context, spaces: u8) -> Result<String> {
-        static STRINGIFY: Native = Native::new("stringify", 3, json::stringify);
         let text: Option<String> =
             Function::of_native(cx, &STRINGIFY).call(cx, (self, (), spaces))?;
         text.ok_or_else(|| cx.mismatch("a value that JSON can hold", self))

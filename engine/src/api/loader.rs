@@ -1,11 +1,14 @@
 //! Where modules come from.
 
+use super::calls::{self, Request};
 use super::future::spawn;
 use super::raw::{JsResult, Vm};
-use super::{Context, Error, Function, JsString, Object, Promise, Result, Script, Value};
+use super::snapshot::origin::Maker;
+use super::{Context, Error, Function, JsString, Object, Result, Script, Value};
 use crate::module::{self, Contents, Format, Loaded, Module};
 use std::fmt;
 use std::pin::Pin;
+use std::rc::Rc;
 use std::sync::{Arc, Mutex};
 
 /// Finds the modules that scripts import. See [`Builder::module_loader`](super::Builder::module_loader).
@@ -102,24 +105,9 @@ impl ModuleSource {
         ModuleSource::Later(SourceFuture(Arc::new(Mutex::new(Some(Box::pin(source))))))
     }
 
-    fn load(self, cx: &mut Context, name: &str, format: Format) -> Result<Loaded<Contents>> {
-        let future = match &self {
-            ModuleSource::Later(future) => future.0.lock().ok().and_then(|mut it| it.take()),
-            _ => None,
-        };
-        let Some(future) = future else { return self.contents(cx, name, format).map(Loaded::Now) };
-        let ((promise, resolver), name) = (Promise::new(cx), name.to_owned());
-        let caller = cx.vm().realm();
-        spawn(cx, caller, future, Some(resolver), move |source: Result<ModuleSource>, cx| {
-            Module::end_loading(cx.vm(), &name, format);
-            let contents = source?.contents(cx, &name, format)?;
-            Module::define(cx.vm(), &name, format, contents);
-            Ok(Value::UNDEFINED)
-        });
-        // An import fails with the first of its loads that fails, and looks at no other.
-        let promise = promise.instance(cx)?;
-        promise.get_mut(cx.vm()).is_handled = true;
-        Ok(Loaded::Later(promise))
+    fn take_future(&self) -> Option<BoxedSource> {
+        let ModuleSource::Later(future) = self else { return None };
+        future.0.lock().ok()?.take()
     }
 
     fn contents(self, cx: &mut Context, name: &str, format: Format) -> Result<Contents> {
@@ -236,24 +224,64 @@ fn with_loader<T>(
     work: impl FnOnce(&mut Context, &dyn ModuleLoader) -> Result<T>,
 ) -> JsResult<T> {
     Context::call_host(vm, |cx| {
-        let loader = cx.host().loader.clone().map(|loader| loader.0);
-        work(cx, loader.as_deref().unwrap_or(&NoLoader))
+        let loader = loader_of(cx);
+        work(cx, &*loader)
     })
+}
+
+fn loader_of(cx: &mut Context) -> Rc<dyn ModuleLoader> {
+    cx.host().loader.clone().map_or_else(|| Rc::new(NoLoader) as _, |loader| loader.0)
+}
+
+/// `kind` is the `type` that it is imported with.
+pub(super) fn load_source(
+    cx: &mut Context,
+    name: &str,
+    kind: Option<&str>,
+) -> Result<ModuleSource> {
+    let loader = loader_of(cx);
+    cx.with_origin(Maker::Module, name, |cx| match kind {
+        Some(kind) => loader.load_as(cx, name, kind),
+        None => loader.load(cx, name),
+    })
+}
+
+fn load(cx: &mut Context, name: &str, format: Format) -> Result<Loaded<Contents>> {
+    let source = load_source(cx, name, format.type_name())?;
+    let Some(future) = source.take_future() else {
+        return source.contents(cx, name, format).map(Loaded::Now);
+    };
+    // An import fails with the first of its loads that fails, and looks at no other.
+    let promise = cx.vm().new_promise();
+    promise.get_mut(cx.vm()).is_handled = true;
+    let (request, realm) = (Request::Module(cx.vm().string(name), format), cx.vm().realm());
+    let id = calls::begin(cx, request, Some(promise), realm);
+    define_later(cx, id, name, format, future);
+    Ok(Loaded::Later(promise))
+}
+
+/// Asks the loader again for a module that a restored engine is waiting for, as the call `id`.
+pub(super) fn load_again(cx: &mut Context, id: u64, name: &str, format: Format) {
+    let source = load_source(cx, name, format.type_name());
+    let later = source.as_ref().ok().and_then(ModuleSource::take_future);
+    define_later(cx, id, name, format, later.unwrap_or_else(|| Box::pin(async { source })));
+}
+
+fn define_later(cx: &mut Context, id: u64, name: &str, format: Format, source: BoxedSource) {
+    let name = name.to_owned();
+    spawn(cx, id, source, move |source, cx| {
+        Module::end_loading(cx.vm(), &name, format);
+        let contents = source?.contents(cx, &name, format)?;
+        Module::define(cx.vm(), &name, format, contents);
+        Ok(Value::UNDEFINED)
+    });
 }
 
 pub(super) static HOST: module::Host = module::Host {
     resolve: |vm, specifier, referrer| {
         with_loader(vm, |_, loader| loader.resolve(specifier, referrer))
     },
-    load: |vm, name, format| {
-        with_loader(vm, |cx, loader| {
-            let source = match format.type_name() {
-                Some(kind) => loader.load_as(cx, name, kind),
-                None => loader.load(cx, name),
-            };
-            source?.load(cx, name, format)
-        })
-    },
+    load: |vm, name, format| Context::call_host(vm, |cx| load(cx, name, format)),
     describe: |vm, name, meta| {
         with_loader(vm, |cx, loader| {
             let meta = Object(cx.root(meta));

@@ -9,6 +9,7 @@ mod arguments;
 mod bigint;
 mod buffer;
 mod builder;
+mod calls;
 mod charge;
 mod class;
 mod clone;
@@ -45,6 +46,7 @@ mod script;
 #[cfg(feature = "serde")]
 mod serde;
 mod shared;
+pub(crate) mod snapshot;
 mod string;
 mod symbol;
 #[cfg(feature = "unstable")]
@@ -59,6 +61,7 @@ pub use buffer::{Buffer, Element};
 pub use builder::Builder;
 #[cfg(feature = "macros")]
 pub use cairn_macros::{FromJs, IntoJs, class};
+pub use calls::PendingCall;
 pub use charge::MemoryCharge;
 pub use class::{Class, DynamicProperties, Instance, PropertyKey};
 pub use clone::StructuredClone;
@@ -84,6 +87,7 @@ pub use report::excerpt;
 pub use run::Progress;
 pub use script::Script;
 pub use shared::SharedMemory;
+pub use snapshot::{SnapshotError, SnapshotHooks, SnapshotOptions};
 pub use string::JsString;
 pub use symbol::Symbol;
 pub use value::Value;
@@ -92,6 +96,6 @@ pub use value::Value;
 mod raw {
     pub use crate::heap::{Kind, Trace};
     pub use crate::object::*;
-    pub use crate::value::{BigInt, Key, Record, Str, Symbol, SymbolKind, Value};
+    pub use crate::value::{BigInt, Key, Record, Str, Symbol, SymbolKind, Value, records_to_drop};
     pub use crate::vm::*;
 }

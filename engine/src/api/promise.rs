@@ -52,7 +52,7 @@ impl Promise {
 
 /// Settles one [`Promise`]. Dropping it leaves the promise pending.
 #[derive(Debug)]
-pub struct Resolver(Promise);
+pub struct Resolver(pub(super) Promise);
 
 impl Resolver {
     /// Fulfils the promise, or has it follow `value` if that is a promise too.

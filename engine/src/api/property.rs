@@ -1,6 +1,9 @@
 //! An object's own properties and its prototype, as they are stored.
 
+use super::arguments::{FromArgs, Window};
+use super::function::{HostFunction, Sort, boxed};
 use super::raw::{self, Attributes, Descriptor, Family, Integrity, Key, Lazy, Native, Record};
+use super::snapshot::origin::Maker;
 use super::{Context, Error, Function, IntoJs, JsString, Object, Result, Value};
 use crate::builtins::object::integrity;
 
@@ -37,6 +40,12 @@ pub enum PropertyValue {
     },
 }
 
+static FREEZE: Native =
+    Native::new("freeze", 1, |vm, call| integrity::restrict(vm, call, Integrity::Frozen));
+
+pub static IS_FROZEN: Native =
+    Native::new("isFrozen", 1, |vm, call| integrity::test(vm, call, Integrity::Frozen));
+
 impl Object {
     /// `Object.getPrototypeOf(object)`. Only a Proxy runs a script for it.
     pub fn prototype(&self, cx: &mut Context) -> Result<Option<Object>> {
@@ -57,15 +66,11 @@ impl Object {
 
     /// `Object.freeze(object)`.
     pub fn freeze(&self, cx: &mut Context) -> Result<()> {
-        static FREEZE: Native =
-            Native::new("freeze", 1, |vm, call| integrity::restrict(vm, call, Integrity::Frozen));
         Function::of_native(cx, &FREEZE).call(cx, self)
     }
 
     /// `Object.isFrozen(object)`.
     pub fn is_frozen(&self, cx: &mut Context) -> Result<bool> {
-        static IS_FROZEN: Native =
-            Native::new("isFrozen", 1, |vm, call| integrity::test(vm, call, Integrity::Frozen));
         Function::of_native(cx, &IS_FROZEN).call(cx, self)
     }
 
@@ -170,7 +175,15 @@ impl Object {
         names: &[&str],
         make: impl Fn(&mut Context, &str) -> Result<R> + Send + 'static,
     ) -> Result<()> {
-        let make = Function::new(cx, "", move |cx, name: String| make(cx, &name));
+        let body = boxed(move |cx, call| {
+            let (maker, name) =
+                (HostFunction::of(cx.vm().callee(call)), String::read(cx, Window(call), 0)?);
+            let made =
+                cx.with_origin(Maker::Lazy(maker), &name, |cx| make(cx, &name)?.into_js(cx))?;
+            cx.unroot(&made)
+        });
+        let body = HostFunction::new(cx, Sort::LazyMaker, names.first().unwrap_or(&""), body);
+        let make = Function::of_body(cx, body, 1);
         let (object, function) = (self.raw(cx)?, cx.unroot(&make)?);
         let is_ordinary = !object.is_proxy()
             && object.as_typed_array().is_none()

@@ -20,7 +20,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 /// # Ok::<(), cairn::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Realm(Value);
+pub struct Realm(pub(super) Value);
 
 impl Realm {
     /// A realm with the standard globals alone.

@@ -3,10 +3,11 @@
 //! An engine has at most one, since its frames stay on the engine's own stack.
 
 use super::arguments::List;
-use super::future::{self, Settlement};
-use super::raw::{self, JsResult, PromiseState, Vm};
+use super::raw::{self, JsResult, PromiseState, Trace, Vm};
 use super::{Context, Engine, Error, FromJs, Function, IntoArgs, Promise, Result, Script, Value};
-use std::task::{self, Poll, Waker};
+use super::{Rest, SnapshotError, future};
+use crate::snapshot::Saved;
+use std::task::{self, Waker};
 use std::time::{Duration, Instant};
 
 /// How far [`Engine::resume`] has brought a run.
@@ -30,6 +31,16 @@ pub(super) struct Run {
     result: Option<Value>,
     /// What its slices have left of the time limit.
     time_left: Option<Duration>,
+    /// It pauses once the engine has used more fuel than this.
+    slice_end: u64,
+}
+
+/// What a run does when nothing is left to run.
+#[derive(Clone, Copy)]
+enum Patience<'a> {
+    /// It waits for its result to settle, and has futures wake this.
+    Waits(&'a Waker),
+    Ends,
 }
 
 pub(super) enum Stage {
@@ -44,7 +55,64 @@ pub(super) enum Stage {
     Stopped(Error),
 }
 
+/// A run as a snapshot has it. Its time limit starts afresh.
+#[derive(Trace, Saved)]
+pub struct SavedRun {
+    stage: SavedStage,
+    realm: raw::Value,
+    result: Option<raw::Value>,
+}
+
+#[derive(Trace, Saved)]
+enum SavedStage {
+    Call { callee: raw::Value, this: raw::Value, arguments: Vec<raw::Value> },
+    Returning(raw::Value),
+    Throwing(raw::Value),
+    Blocked,
+    Jobs,
+}
+
+impl SavedRun {
+    pub(super) fn of(run: &Run) -> Result<SavedRun> {
+        let stage = match &run.stage {
+            Stage::Call(callee, this, arguments) => {
+                let arguments = arguments.values().to_vec();
+                SavedStage::Call { callee: callee.raw, this: this.raw, arguments }
+            }
+            Stage::Frames(Ok(value)) => SavedStage::Returning(value.raw),
+            Stage::Frames(Err(exception)) => SavedStage::Throwing(exception.raw),
+            Stage::Blocked => SavedStage::Blocked,
+            Stage::Jobs => SavedStage::Jobs,
+            Stage::Stopped(reason) => {
+                let what = format!("a run that has been ended ({reason})");
+                return Err(SnapshotError::Unsaveable { what, path: "the engine".into() }.into());
+            }
+        };
+        Ok(SavedRun { stage, realm: run.realm.raw, result: run.result.as_ref().map(|it| it.raw) })
+    }
+
+    pub(super) fn restore(self, cx: &mut Context) -> Result<Box<Run>> {
+        let (realm, result) = (cx.root(self.realm), self.result.map(|result| cx.root(result)));
+        let stage = match self.stage {
+            SavedStage::Call { callee, this, arguments } => {
+                let arguments = Rest(Vec::from_iter(arguments.into_iter().map(|it| cx.root(it))));
+                Stage::Call(cx.root(callee), cx.root(this), List::of(cx, arguments)?.into())
+            }
+            SavedStage::Returning(value) => Stage::Frames(Ok(cx.root(value))),
+            SavedStage::Throwing(exception) => Stage::Frames(Err(cx.root(exception))),
+            SavedStage::Blocked => Stage::Blocked,
+            SavedStage::Jobs => Stage::Jobs,
+        };
+        Ok(Box::new(Run { stage, realm, result, time_left: cx.host().time_limit, slice_end: 0 }))
+    }
+}
+
 impl Context {
+    /// Whether a run has been [started](Self::start) or restored, and is not over.
+    pub fn has_run(&self) -> bool {
+        self.shared_host().run.is_some()
+    }
+
     /// Readies a run of `script` that can pause. [`Engine::resume`] or [`Engine::finish`] runs it. A module's imports
     /// are loaded now.
     ///
@@ -78,17 +146,25 @@ impl Context {
         if host.run.is_some() {
             return Err(Error::Busy);
         }
-        host.run = Some(Box::new(Run { stage, realm, result, time_left: host.time_limit }));
+        host.run =
+            Some(Box::new(Run { stage, realm, result, time_left: host.time_limit, slice_end: 0 }));
         Ok(())
+    }
+
+    /// Has the [`Engine::resume`] that is under way, if any, pause as soon as it can. It is for a host function that takes
+    /// long, and uses no fuel.
+    pub fn end_slice(&mut self) {
+        self.host().run.iter_mut().for_each(|run| run.slice_end = 0);
+        self.vm().end_slice();
     }
 
     pub(super) fn run_state(&mut self) -> &mut Run {
         self.host().run.as_mut().expect("a run has been started")
     }
 
-    /// Runs until it is over, has used `fuel`, or waits for something that will wake `waker`.
-    fn advance(&mut self, fuel: u64, waker: &Waker) -> Result<Progress<Value>> {
-        let end = self.vm().fuel_used().saturating_add(fuel);
+    /// Runs until it is over, has used `fuel`, or has to wait.
+    fn advance(&mut self, fuel: u64, patience: Patience<'_>) -> Result<Progress<Value>> {
+        self.run_state().slice_end = self.vm().fuel_used().saturating_add(fuel);
         loop {
             if let Err(thrown) = self.vm().check_stop() {
                 // No frame is unwound, so the engine cannot tell whose run this is.
@@ -96,11 +172,11 @@ impl Context {
                 self.vm().note_idle_interruption(realm.expect("the handle is a realm's"));
                 return Err(self.failure(thrown));
             }
-            let fuel = end.saturating_sub(self.vm().fuel_used());
+            let fuel = self.run_state().slice_end.saturating_sub(self.vm().fuel_used());
             let stage = std::mem::replace(&mut self.run_state().stage, Stage::Jobs);
             let has_paused = match stage {
                 Stage::Stopped(limit) => return Err(limit),
-                Stage::Call(callee, this, arguments) => self.run_call(fuel, |vm| {
+                Stage::Call(callee, this, arguments) => self.run_call(fuel, patience, |vm| {
                     vm.call_from_host(callee.raw, this.raw, arguments.values())
                 })?,
                 Stage::Frames(outcome) => {
@@ -108,19 +184,20 @@ impl Context {
                     if self.vm().has_paused_job() {
                         self.slice(fuel, |vm| vm.resume_job(raw))?.is_none()
                     } else {
-                        self.run_call(fuel, |vm| vm.resume_frames(raw))?
+                        self.run_call(fuel, patience, |vm| vm.resume_frames(raw))?
                     }
                 }
                 Stage::Jobs if self.vm().has_jobs() => self.slice(fuel, run_due_jobs)?.is_none(),
                 Stage::Jobs | Stage::Blocked => {
                     if matches!(stage, Stage::Blocked) {
                         self.run_state().stage = stage;
-                    } else if let Some(result) = self.final_result()? {
+                    } else if let Some(result) = self.final_result(patience)? {
                         return Ok(Progress::Done(result));
                     }
-                    match future::poll_next(self, &mut task::Context::from_waker(waker)) {
-                        Poll::Ready(Some(settlement)) => Settlement::apply(settlement, self)?,
-                        _ => return Ok(Progress::Waiting),
+                    let waker =
+                        if let Patience::Waits(waker) = patience { waker } else { Waker::noop() };
+                    if !future::settle_next(self, &mut task::Context::from_waker(waker))? {
+                        return Ok(Progress::Waiting);
                     }
                     false
                 }
@@ -129,7 +206,7 @@ impl Context {
                 stage @ Stage::Jobs if has_paused => *stage = Stage::Frames(Ok(Value::UNDEFINED)),
                 _ => {}
             }
-            if self.vm().fuel_used() > end {
+            if self.vm().fuel_used() > self.run_state().slice_end {
                 return Ok(Progress::Paused);
             }
         }
@@ -147,10 +224,11 @@ impl Context {
     fn run_call(
         &mut self,
         fuel: u64,
+        patience: Patience<'_>,
         work: impl FnOnce(&mut Vm) -> JsResult<raw::Value>,
     ) -> Result<bool> {
         let Some(result) = self.slice(fuel, work)? else { return Ok(true) };
-        if let Some(promise) = result.downcast::<raw::Promise>() {
+        if let (Some(promise), Patience::Waits(_)) = (result.downcast::<raw::Promise>(), patience) {
             promise.get_mut(self.vm()).is_handled = true;
         }
         self.run_state().result = Some(self.root(result));
@@ -158,10 +236,13 @@ impl Context {
     }
 
     /// The result of a run that has no frames or jobs, unless it has more to wait for.
-    fn final_result(&mut self) -> Result<Option<Value>> {
+    fn final_result(&mut self, patience: Patience<'_>) -> Result<Option<Value>> {
         self.vm().kept_objects.clear();
+        if let Patience::Ends = patience {
+            return Ok(Some(self.run_state().result.clone().unwrap_or_default()));
+        }
         let Some(result) = self.run_state().result.clone() else {
-            return Ok((!future::is_any_pending(self)).then_some(Value::UNDEFINED));
+            return Ok(self.host().calls.is_empty().then_some(Value::UNDEFINED));
         };
         match result.raw.downcast::<raw::Promise>().map(|promise| promise.get(self.vm()).state) {
             None => Ok(Some(result)),
@@ -220,17 +301,25 @@ impl Engine {
         }
     }
 
-    pub(super) fn resume_with<T: FromJs>(
-        &mut self,
-        fuel: u64,
-        waker: &Waker,
-    ) -> Result<Progress<T>> {
+    /// Like [`resume`](Self::resume), for a host that polls the run itself: the futures of async host functions wake
+    /// `waker`. Unlike [`finish`](Self::finish), it lets the host stop polling and [save](Self::save) the run.
+    pub fn resume_with<T: FromJs>(&mut self, fuel: u64, waker: &Waker) -> Result<Progress<T>> {
+        self.resume_by(fuel, Patience::Waits(waker))
+    }
+
+    /// Like [`resume`](Self::resume), for a host with an event loop of its own: the run is over once its script and the jobs
+    /// have run. A result that is a promise is given as it is, as [`Context::run`] gives it.
+    pub fn resume_without_awaiting<T: FromJs>(&mut self, fuel: u64) -> Result<Progress<T>> {
+        self.resume_by(fuel, Patience::Ends)
+    }
+
+    fn resume_by<T: FromJs>(&mut self, fuel: u64, patience: Patience<'_>) -> Result<Progress<T>> {
         let time_left = self.host().run.as_ref().ok_or(Error::NotStarted)?.time_left;
         let ending = Ending(self);
         let progress = ending.0.enter(|cx, _| {
             let deadline = time_left.and_then(|time| Instant::now().checked_add(time));
             cx.limit_time(deadline);
-            let progress = cx.advance(fuel, waker)?;
+            let progress = cx.advance(fuel, patience)?;
             cx.run_state().time_left =
                 deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
             Ok(match progress {

@@ -30,6 +30,16 @@ impl Script {
         self.0.tables().module().is_some()
     }
 
+    /// The specifier of each of a module's static imports, with the `type` among its attributes.
+    pub fn imports(&self) -> impl Iterator<Item = (String, Option<String>)> {
+        let tables = self.0.tables();
+        tables.module().into_iter().flat_map(|module| &module.requests).map(|request| {
+            let text = |name: cairn_syntax::Name| tables[name].to_string();
+            let kind = request.attributes.iter().find(|&&(key, _)| text(key) == "type");
+            (text(request.specifier), kind.map(|&(_, kind)| text(kind)))
+        })
+    }
+
     pub(super) fn module(&self, vm: &mut Vm) -> Record<Module> {
         Module::define(vm, self.name(), Format::JavaScript, Contents::Code(self.0.clone()))
     }

@@ -10,10 +10,11 @@ pub fn set_caches(cx: &mut Context, properties: bool, calls: bool) {
     (caches.properties, caches.calls) = (properties, calls);
 }
 
+pub(super) static UNDETECTABLE: Native = Native::new("IsHTMLDDA", 0, |_, _| Ok(raw::Value::NULL));
+
 /// A function with the `[[IsHTMLDDA]]` slot, which returns `null`.
 pub fn new_undetectable(cx: &mut Context) -> Object {
-    static NATIVE: Native = Native::new("IsHTMLDDA", 0, |_, _| Ok(raw::Value::NULL));
-    Object(cx.create(|vm| vm.new_undetectable(&NATIVE).into()))
+    Object(cx.create(|vm| vm.new_undetectable(&UNDETECTABLE).into()))
 }
 
 /// Blocks until an `Atomics.waitAsync` is over, and runs the jobs. Returns false if none was under way.

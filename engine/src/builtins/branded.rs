@@ -8,9 +8,9 @@ pub static INTRINSICS: &[Member] = &[
     method("$slotsOf", 2, slots_of),
 ];
 
-#[derive(Trace)]
+#[derive(Trace, Saved)]
 #[trace(name = "Branded")]
-struct Branded {
+pub struct Branded {
     /// The name of its class.
     brand: Key,
     slots: Value,

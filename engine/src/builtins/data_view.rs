@@ -29,7 +29,7 @@ pub static PROTOTYPE: Intrinsic = prototype! {
     "BigInt64" BigInt64Array "BigUint64" BigUint64Array
 };
 
-#[derive(Clone, Copy, Trace)]
+#[derive(Clone, Copy, Trace, Saved)]
 #[trace(name = "DataView")]
 pub struct DataView {
     pub buffer: Instance<Buffer>,

@@ -32,6 +32,7 @@ pub mod promise;
 pub mod proxy;
 pub mod reflect;
 pub mod regexp;
+mod saved;
 pub mod set;
 pub mod string;
 pub mod symbol;
@@ -45,6 +46,8 @@ pub mod weak_ref;
 pub mod weak_set;
 mod wrapper;
 
+pub use saved::list_saved;
+
 use crate::module;
 use crate::vm::{Hosted, Library, Member, Program};
 use std::sync::{Arc, OnceLock};
@@ -53,6 +56,7 @@ use std::sync::{Arc, OnceLock};
 mod prelude {
     pub use crate::heap::{Field, Kind, Trace};
     pub use crate::object::*;
+    pub use crate::snapshot::Saved;
     pub use crate::value::{Key, Record, Str, StringBuilder, Units, Value};
     pub use crate::vm::*;
 }

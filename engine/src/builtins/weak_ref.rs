@@ -15,7 +15,7 @@ pub static PROTOTYPE: Intrinsic = Intrinsic::object(&[
     tag("WeakRef"),
 ]);
 
-#[derive(Trace)]
+#[derive(Trace, Saved)]
 #[trace(name = "WeakRef")]
 pub struct WeakRef {
     /// `undefined` once it has been collected.

@@ -2,8 +2,10 @@
 #![forbid(unsafe_code)]
 
 mod disassemble;
+mod effects;
 mod inspect;
 mod instructions;
+mod liveness;
 mod operands;
 pub mod role;
 mod subjects;
@@ -12,6 +14,7 @@ mod verify;
 
 pub use disassemble::disassemble;
 pub(crate) use instructions::for_each_instruction;
+pub use liveness::live_registers;
 pub use operands::*;
 pub use subjects::{Subject, Subjects};
 pub use unit::*;

@@ -1,9 +1,11 @@
 //! The types of an instruction's operands.
 
+use serde::{Deserialize, Serialize};
+
 pub use cairn_syntax::{BinaryOp, FunctionId, Name, ScopeId, TemplateId};
 
 /// A register: a constant offset from the frame's `sp_offset`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Reg(pub u16);
 
 impl Reg {
@@ -20,10 +22,10 @@ impl Reg {
 }
 
 /// The index of an instruction. It is always an instruction's last operand, where a return mode can find it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Label(pub u32);
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Constant {
     Undefined,
     Null,
@@ -40,7 +42,7 @@ pub enum Constant {
 }
 
 /// What a store does when it cannot, or should not, assign.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Store {
     Sloppy,
     Strict,
@@ -48,7 +50,7 @@ pub enum Store {
     Define,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum UnaryOp {
     Negate,
     BitNot,
@@ -66,7 +68,7 @@ pub enum UnaryOp {
 }
 
 /// A question about one value, which never runs user code.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Test {
     Truthy,
     /// `=== undefined || === null`.
@@ -88,7 +90,7 @@ pub enum Test {
 }
 
 /// What [`Instr::Require`](super::Instr::Require) demands of a value, on pain of a TypeError.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Requirement {
     /// Neither `undefined` nor `null`, to be destructured.
     Destructurable,
@@ -99,7 +101,7 @@ pub enum Requirement {
 }
 
 /// An error that the compiler knows will be thrown.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Fault {
     AssignToConstant,
     AssignToCall,

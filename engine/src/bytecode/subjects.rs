@@ -9,6 +9,7 @@
 
 use super::Name;
 use cairn_syntax::Tables;
+use serde::{Deserialize, Serialize};
 use std::num::NonZeroU32;
 
 const END: u8 = 0;
@@ -17,11 +18,11 @@ const NAME: u8 = 1;
 const FIRST_CAPACITY: usize = 56;
 
 /// One more than the offset of a template in its unit's [`Subjects`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Subject(NonZeroU32);
 
 /// The templates of one unit.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Subjects(Vec<u8>);
 
 impl Subjects {

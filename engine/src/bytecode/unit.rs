@@ -2,16 +2,18 @@
 
 use super::{Constant, Instr, Label, Name, Reg, ScopeId, Subject, Subjects};
 use cairn_syntax::BindingId;
+use serde::{Deserialize, Serialize};
 use std::ops::Range;
-use std::sync::Arc;
 
 /// On entry the registers are the callee, the receiver and `parameter_count` arguments. The rest hold stale values.
 ///
 /// Top-level code runs as a function without parameters. A script gets the global `this` as its receiver, and returns
 /// its completion value, as eval code does. A module's own scope is made and entered by the module linker, hoisted
 /// functions included, so that its code finds it as the scope that it closed over.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Unit {
+    /// `snapshot/program.rs` stores them.
+    #[serde(skip)]
     pub instructions: Vec<Instr>,
     pub frame_size: u16,
     pub parameter_count: u16,
@@ -37,16 +39,16 @@ pub struct Unit {
 }
 
 /// What only a debugger needs to know of a function.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct DebugInfo {
     /// The uncaptured bindings. Each is in the register at the same index of `registers` while its scope is open.
-    pub locals: Arc<[BindingId]>,
+    pub locals: Box<[BindingId]>,
     pub registers: Box<[Reg]>,
     /// The instructions of each `try` block that has a `catch`.
     pub caught: Box<[Range<u32>]>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Handler {
     pub range: Range<u32>,
     pub target: Label,
@@ -56,7 +58,7 @@ pub struct Handler {
     pub depth: u16,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Position {
     pub instruction: u32,
     /// In the source, as a trace shows it.
@@ -65,7 +67,7 @@ pub struct Position {
     pub subject: Option<Subject>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ScopeExtent {
     pub scope: ScopeId,
     pub range: Range<u32>,

@@ -2,7 +2,8 @@
 //! that no instruction reads a stale register.
 
 use super::Instr::*;
-use super::role::{Access, Role};
+use super::effects::{Effects, handlers_by_instruction, roles};
+use super::role::Role;
 use super::{BinaryOp, Constant, Handler, Instr, Name, Position, Reg, Unit};
 use cairn_syntax::Tables;
 use std::ops::Range;
@@ -77,10 +78,6 @@ fn has_constant(tables: &Tables, unit: &Unit, constant: Constant) -> bool {
     }
 }
 
-fn roles(instr: Instr) -> Vec<Role> {
-    instr.operands().iter().map(|operand| operand.role).collect()
-}
-
 /// Checks what an operand's type says of it, apart from registers and labels.
 fn is_sound(tables: &Tables, unit: &Unit, index: usize, role: Role) -> bool {
     use BinaryOp::*;
@@ -139,67 +136,6 @@ fn check_instruction(
         "a register is outside the frame",
     )?;
     require(writes.iter().all(|run| run.start != Reg::CALLEE.0.into()), "the callee is overwritten")
-}
-
-fn handlers_by_instruction(unit: &Unit) -> Vec<Option<&Handler>> {
-    let mut handlers = vec![None; unit.instructions.len()];
-    for handler in unit.handlers.iter().rev() {
-        handlers[handler.range.start as usize..handler.range.end as usize].fill(Some(handler));
-    }
-    handlers
-}
-
-/// The runs of registers that an instruction touches.
-#[derive(Default)]
-struct Effects {
-    reads: Vec<Range<usize>>,
-    writes: Vec<Range<usize>>,
-    /// A call leaves every register from its start upward stale.
-    window: Option<Range<usize>>,
-    /// Where it may jump to without writing anything.
-    exit: Option<usize>,
-}
-
-impl Effects {
-    /// The instruction's key list, if it has one, exists.
-    fn of(unit: &Unit, instr: Instr) -> Effects {
-        let (mut effects, roles) = (Effects::default(), roles(instr));
-        let count = roles.iter().find_map(|role| match *role {
-            Role::Count(count) => Some(count.into()),
-            Role::KeyList(list) => Some(unit.key_lists[list as usize].len()),
-            _ => None,
-        });
-        for role in roles {
-            match role {
-                Role::Registers(first, access) => {
-                    effects.add(first.0.into(), access, count.unwrap_or(0))
-                }
-                Role::Label { target, writes: false } => effects.exit = Some(target.0 as usize),
-                _ => {}
-            }
-        }
-        if let (NewCoroutine {}, Some(Reg(register))) = (instr, unit.coroutine) {
-            effects.writes.push(register.into()..usize::from(register) + 1);
-        }
-        effects
-    }
-
-    fn add(&mut self, first: usize, access: Access, count: usize) {
-        match access {
-            Access::Read(length) => self.reads.push(first..first + length),
-            Access::Write(length) => self.writes.push(first..first + length),
-            Access::Update(length) => {
-                self.reads.push(first..first + length);
-                self.writes.push(first..first + length);
-            }
-            Access::Run => self.reads.push(first..first + count),
-            Access::Window { fills, reads, spare } => {
-                let end = first + fills + reads + count;
-                self.reads.push(first + fills..end);
-                self.window = Some(first..end + spare);
-            }
-        }
-    }
 }
 
 /// What holds on every path to an instruction.

@@ -74,7 +74,7 @@ mod subject;
 mod tests;
 mod unset;
 
-pub use program::Program;
+pub use program::{Program, StoredUnits};
 
 use crate::bytecode::Instr::{self, *};
 use crate::bytecode::{

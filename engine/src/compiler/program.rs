@@ -2,7 +2,7 @@
 //!
 //! Portable code is the program's [`Tables`] and a [`Unit`] for each function. It refers to no syntax tree, engine or
 //! address. Functions are compiled when they are first needed, so a program also keeps its tree, which only this file
-//! can reach.
+//! can reach. One that has come from a file has its units as bytes instead.
 
 use super::{CompileError, Permit, compile};
 use crate::bytecode::{FunctionId, Unit, verify};
@@ -20,8 +20,21 @@ pub struct Program {
     units: Box<[OnceLock<Compiled>]>,
     /// What the missing units are compiled from. A program that has all its units needs none.
     tree: Option<Tree>,
+    stored_units: Option<Box<dyn StoredUnits>>,
     is_self_hosted: bool,
     is_debuggable: bool,
+    /// Of its stored form, once a snapshot has needed that.
+    pub hash: OnceLock<[u8; 32]>,
+}
+
+/// The units of a program that has come from a file. It is a trait so that only an engine that reads files has the decoder.
+pub trait StoredUnits: Send + Sync {
+    fn bytes(&self, function: FunctionId) -> &[u8];
+
+    /// `None` if the function passed a limit of the bytecode.
+    fn decode(&self, function: FunctionId) -> Option<Unit>;
+
+    fn heap_size(&self) -> usize;
 }
 
 impl Program {
@@ -43,12 +56,49 @@ impl Program {
     ) -> Result<Arc<Program>, Error> {
         let is_debuggable = options.debuggable;
         let tree = cairn_syntax::parse(source, options)?;
-        let tables = tree.tables().clone();
-        let units = tables.functions().iter().map(|_| OnceLock::new()).collect();
-        let program = Program { tables, units, tree: Some(tree), is_self_hosted, is_debuggable };
+        let bare = Program::without_units(tree.tables().clone(), is_self_hosted, is_debuggable);
+        let program = Program { tree: Some(tree), ..bare };
         #[cfg(test)]
         let program = tests::drop_tree_if_asked(program);
         Ok(Arc::new(program))
+    }
+
+    pub fn stored(
+        tables: Tables,
+        units: Box<dyn StoredUnits>,
+        is_self_hosted: bool,
+        is_debuggable: bool,
+    ) -> Arc<Program> {
+        let bare = Program::without_units(Arc::new(tables), is_self_hosted, is_debuggable);
+        Arc::new(Program { stored_units: Some(units), ..bare })
+    }
+
+    fn without_units(tables: Arc<Tables>, is_self_hosted: bool, is_debuggable: bool) -> Program {
+        let (units, hash) =
+            (tables.function_ids().map(|_| OnceLock::new()).collect(), OnceLock::new());
+        Program {
+            tables,
+            units,
+            tree: None,
+            stored_units: None,
+            is_self_hosted,
+            is_debuggable,
+            hash,
+        }
+    }
+
+    pub fn stored_units(&self) -> Option<&dyn StoredUnits> {
+        self.stored_units.as_deref()
+    }
+
+    /// Shows the function's unit to `look`, unless it passes a limit of the bytecode. One that has to be compiled for this
+    /// is not kept, since most functions never run.
+    pub fn with_unit(&self, function: FunctionId, look: impl FnOnce(&Unit)) {
+        if let Some(unit) = self.compiled_unit(function) {
+            look(unit)
+        } else if let Ok(Ok(unit)) = self.compile(function, &|_| true) {
+            look(&unit)
+        }
     }
 
     #[inline]
@@ -94,6 +144,11 @@ impl Program {
     }
 
     fn compile(&self, function: FunctionId, permit: Permit<'_>) -> Result<Compiled, Refused> {
+        if let Some(stored) = &self.stored_units {
+            let unit = stored.decode(function).map(Box::new);
+            unit.iter().for_each(|unit| debug_assert_eq!(verify(&self.tables, unit), Ok(())));
+            return Ok(unit.ok_or("The function is too large"));
+        }
         let tree = self.tree.as_ref().expect("a program that lacks a unit has its tree");
         match compile(tree, function, self.is_self_hosted, permit) {
             Err(CompileError::Refused) => Err(Refused),
@@ -110,7 +165,13 @@ impl Program {
         /// What the system allocator adds to the many short lists of a small program.
         const OVERHEAD: usize = 1536;
         let (source, tree) = (self.tables.source(), self.tree.as_ref().map_or(0, Tree::heap_size));
-        size_of::<Program>() + self.tables.heap_size() + source.text.len() + tree + OVERHEAD
+        let stored = self.stored_units().map_or(0, StoredUnits::heap_size);
+        size_of::<Program>()
+            + self.tables.heap_size()
+            + source.text.len()
+            + tree
+            + stored
+            + OVERHEAD
     }
 }
 

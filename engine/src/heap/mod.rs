@@ -429,6 +429,11 @@ impl Heap {
         self.charge(unsafe { (finalizer.outside_bytes)(cell) } + FINALIZER_OVERHEAD);
     }
 
+    /// The cells that have something to drop. Some may be garbage, but all are whole.
+    pub(in crate::cells) fn finalizable_cells(&self) -> impl Iterator<Item = CellPtr> {
+        self.old_finalizable.iter().chain(&self.young_finalizable).map(|entry| entry.0)
+    }
+
     /// The write barrier: to be called when `owner` comes to refer to a cell that may be young.
     #[inline(always)]
     pub(in crate::cells) fn barrier(&mut self, owner: CellPtr) {

@@ -5,6 +5,7 @@
 use super::{Export, Module, Registry, Status};
 use crate::heap::{Field, Heap, ListField, Trace};
 use crate::object::Instance;
+use crate::snapshot::Saved;
 use crate::value::{Record, Value};
 use crate::vm::Helper;
 use crate::vm::{Call, Derived, ErrorKind, JsResult, Native, Promise, Vm};
@@ -13,7 +14,7 @@ use std::cell::Cell;
 type ModuleRef = Record<Module>;
 
 /// A module's part in an evaluation.
-#[derive(Default, Trace)]
+#[derive(Default, Trace, Saved)]
 pub(super) struct Progress {
     dfs_index: Cell<u64>,
     dfs_ancestor_index: Cell<u64>,
@@ -24,7 +25,7 @@ pub(super) struct Progress {
     async_parents: ListField<ModuleRef>,
 }
 
-#[derive(Trace)]
+#[derive(Trace, Saved)]
 pub(super) enum Task {
     Walk(Walk),
     /// The modules that an asynchronous one has stopped holding up, the next last, and the one that is running.
@@ -32,7 +33,7 @@ pub(super) enum Task {
 }
 
 /// InnerModuleEvaluation.
-#[derive(Trace)]
+#[derive(Trace, Saved)]
 pub(super) struct Walk {
     root: ModuleRef,
     /// The modules being evaluated, each with its next request.
@@ -313,7 +314,7 @@ fn module_of_callee(vm: &Vm, call: Call) -> ModuleRef {
 }
 
 /// The body of a module whose exports the host computes.
-static RUN_DEFERRED: Native = Native::new("$moduleRunDeferred", 0, |vm, call| {
+pub static RUN_DEFERRED: Native = Native::new("$moduleRunDeferred", 0, |vm, call| {
     let module = module_of_callee(vm, call);
     let (run, scope) = module.deferred.zip(module.scope).expect("the module is deferred");
     let mut names = vec![Value::UNDEFINED; module.exports.len()];
@@ -330,11 +331,11 @@ static RUN_DEFERRED: Native = Native::new("$moduleRunDeferred", 0, |vm, call| {
     Ok(Value::UNDEFINED)
 });
 
-static FULFILLED: Native = Native::new("$moduleFulfilled", 0, |vm, call| {
+pub static FULFILLED: Native = Native::new("$moduleFulfilled", 0, |vm, call| {
     let module = module_of_callee(vm, call).internal();
     vm.continue_with(call, Helper::ModuleRelease, Value::UNDEFINED, &[module])
 });
 
-static REJECTED: Native = Native::new("$moduleRejected", 1, |vm, call| {
+pub static REJECTED: Native = Native::new("$moduleRejected", 1, |vm, call| {
     module_of_callee(vm, call).reject(vm, vm.arg(call, 0)).map(|()| Value::UNDEFINED)
 });

@@ -46,7 +46,7 @@ fn import_meta(vm: &mut Vm, call: Call) -> JsResult<Value> {
 /// `(script, specifier, type)` gives the module, or the promise that it is waiting for.
 fn load(vm: &mut Vm, call: Call) -> JsResult<Value> {
     // Code made from a string imports as the code that made it does.
-    let outer = |script: &Record<Script>| script.eval_origin?.0.script();
+    let outer = |script: &Record<Script>| script.eval_origin.get()?.0.script();
     let script = std::iter::successors(Some(argument::<Script>(vm, call)), outer)
         .last()
         .expect("there is one");

@@ -3,6 +3,7 @@
 use super::{Module, ModuleMap, Origin, Registry, Status};
 use crate::heap::Trace;
 use crate::object::{Instance, Object};
+use crate::snapshot::Saved;
 use crate::value::{Key, Record, Value};
 use crate::vm::{JsResult, Program, Promise, Script, Vm};
 use cairn_syntax::{ImportName, ModuleRequest, Text};
@@ -10,7 +11,7 @@ use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
 /// What an import's `type` attribute asks for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Trace)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Trace, Saved)]
 pub enum Format {
     JavaScript,
     Json,

@@ -10,13 +10,16 @@ mod link;
 mod load;
 mod namespace;
 mod origin;
+mod saved;
 
 pub use intrinsics::{DYNAMIC_IMPORT, IMPORT_META, INTRINSICS};
 pub use load::{Contents, Format, Host, Loaded};
 pub use origin::Origin;
+pub use saved::list_saved;
 
 use crate::heap::{Field, Heap, ListField, MapField, OnceField, Trace};
 use crate::object::{Instance, Object, Scope};
+use crate::snapshot::Saved;
 use crate::value::{Key, Record, Value};
 use crate::vm::{ImportLink, Promise, Script, State, Vm};
 use cairn_syntax::{ImportName, Storage};
@@ -24,7 +27,7 @@ use std::cell::Cell;
 use std::collections::HashMap;
 use std::hash::RandomState;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Trace)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Trace, Saved)]
 enum Status {
     Unlinked,
     Linked,
@@ -33,7 +36,7 @@ enum Status {
     Evaluated,
 }
 
-#[derive(Clone, Copy, Trace)]
+#[derive(Clone, Copy, Trace, Saved)]
 enum Export {
     /// A slot of the module's scope.
     Local(u32),
@@ -44,7 +47,7 @@ enum Export {
 }
 
 /// <https://tc39.es/ecma262/#sec-cyclic-module-records>
-#[derive(Trace)]
+#[derive(Trace, Saved)]
 #[trace(name = "Module")]
 pub struct Module {
     name: String,
@@ -173,9 +176,10 @@ fn declared_exports(vm: &mut Vm, script: Record<Script>) -> HashMap<Key, Export>
 }
 
 /// What an engine's realms share.
-#[derive(Default, Trace)]
+#[derive(Default, Trace, Saved)]
 #[trace(name = "ModuleRegistry")]
 struct Registry {
+    #[trace(cache)]
     host: Option<&'static Host>,
     /// The evaluations that are on the stack, each with the depth of its frame.
     tasks: Vec<(usize, evaluate::Task)>,
@@ -191,7 +195,7 @@ impl Registry {
 }
 
 /// A realm's modules, by their format and their name.
-#[derive(Default, Trace)]
+#[derive(Default, Trace, Saved)]
 #[trace(name = "ModuleMap")]
 struct ModuleMap {
     loaded: MapField<(Format, String), Record<Module>, RandomState>,
@@ -199,11 +203,12 @@ struct ModuleMap {
     loading: MapField<(Format, String), Instance<Promise>, RandomState>,
 }
 
+pub static MAP_KEY: u8 = 0;
+
 impl ModuleMap {
     /// That of the running realm.
     fn of(vm: &mut Vm) -> Record<ModuleMap> {
-        static KEY: u8 = 0;
-        vm.realm_state(&KEY)
+        vm.realm_state(&MAP_KEY)
     }
 
     fn find(&self, format: Format, name: &str) -> Option<Record<Module>> {

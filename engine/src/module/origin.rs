@@ -2,23 +2,24 @@
 
 use crate::heap::Trace;
 use crate::object::{Attributes, Object, Property};
+use crate::snapshot::Saved;
 use crate::value::{Key, Record, Symbol, SymbolKind, Value};
 use crate::vm::{ErrorKind, State, Thrown, Vm};
 use cairn_syntax::Source;
 use std::sync::Arc;
 
-#[derive(Clone, Trace)]
+#[derive(Clone, Trace, Saved)]
 #[trace(name = "ErrorOrigin")]
 pub struct Origin {
-    #[trace(plain)]
+    #[trace(plain, with = crate::snapshot::source)]
     pub source: Arc<Source>,
     pub offset: u32,
 }
 
 /// The private name under which an error keeps its origin.
-#[derive(Default, Trace)]
+#[derive(Default, Trace, Saved)]
 #[trace(name = "ErrorOriginKey")]
-struct OriginKey(Option<Symbol>);
+pub struct OriginKey(Option<Symbol>);
 
 impl State for OriginKey {}
 

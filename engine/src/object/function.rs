@@ -2,6 +2,7 @@
 
 use super::{HEAD_SIZE, Object, Scope, Shape};
 use crate::heap::{CellPtr, Field, Header, Heap, Kind, Trace};
+use crate::snapshot::Saved;
 use crate::value::Value;
 
 /// Declares a handle for a kind of object that has `$fields` after the head that all objects share. The handle
@@ -131,7 +132,7 @@ impl NativeCell {
     }
 }
 
-#[derive(Trace)]
+#[derive(Trace, Saved)]
 #[repr(C)]
 pub struct BoundFields {
     pub target: Object,
@@ -149,6 +150,14 @@ object_handle! {
 impl Bound {
     pub fn new(heap: &mut Heap, shape: Shape, fields: BoundFields) -> Bound {
         Bound(Object::with_fields(heap, Kind::Bound, shape, fields).0)
+    }
+
+    /// # Safety
+    /// Its fields are not borrowed.
+    pub unsafe fn replace_fields(self, heap: &mut Heap, fields: BoundFields) {
+        // SAFETY: the caller's promise.
+        unsafe { self.0.field::<BoundFields>(HEAD_SIZE).write(fields) };
+        heap.barrier(self.0);
     }
 }
 

@@ -26,7 +26,7 @@ pub use properties::Integrity;
 pub use property::{Accessor, Attributes, Descriptor, Property};
 pub use scope::Scope;
 pub use shape::{Family, Shape, traits};
-pub use trace::{cell_name, mark_old, mark_young, prune_weak_holders, trace_any_cell};
+pub use trace::{cell_name, cell_type, mark_old, mark_young, prune_weak_holders, trace_any_cell};
 pub use typed_array::TypedArray;
 
 use crate::heap::{CellPtr, Field, Header, Heap, Kind, Trace, Tracer, Visitor, flag, handle};

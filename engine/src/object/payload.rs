@@ -4,9 +4,10 @@ use super::{HEAD_SIZE, Object, Shape};
 use crate::heap::{
     CellPtr, Finalizer, Heap, Kind, Named, Promoter, StableName, Tracer, trace_pointer,
 };
-use crate::value::Value;
+use crate::value::{Blank, Value};
 use std::any::TypeId;
 use std::marker::PhantomData;
+use std::mem::MaybeUninit;
 
 /// The internal slots of one class of objects.
 pub trait Payload: Named + 'static {
@@ -22,12 +23,16 @@ pub trait Payload: Named + 'static {
 
 /// What the collector needs to know of a payload's type. Each such object points to one, as to a vtable.
 pub(super) struct Class {
-    id: TypeId,
+    pub id: TypeId,
     name: &'static str,
     pub stable_name: StableName,
     trace: unsafe fn(CellPtr, &mut Tracer),
     after_pruning: unsafe fn(CellPtr) -> bool,
     finalizer: Finalizer,
+}
+
+impl Payload for Blank {
+    const CLASS: &'static str = "Object";
 }
 
 #[repr(C)]
@@ -66,6 +71,35 @@ impl<T: Payload> Instance<T> {
             unsafe { heap.register_finalizer(object.0, &Self::CLASS.finalizer) };
         }
         Instance(object, PhantomData)
+    }
+
+    /// An object that the collector takes for one with an empty payload, so that others can refer to it before it has one.
+    ///
+    /// # Safety
+    /// Its payload is not borrowed until it has been [filled](Self::fill).
+    pub unsafe fn blank(heap: &mut Heap, shape: Shape) -> Instance<T> {
+        let fields = PayloadFields(Instance::<Blank>::CLASS, MaybeUninit::<T>::uninit());
+        Instance(Object::with_fields(heap, Kind::Payload, shape, fields), PhantomData)
+    }
+
+    /// # Safety
+    /// The object's payload is a `T`, or it is a blank for one.
+    pub unsafe fn from_object(object: Object) -> Instance<T> {
+        Instance(object, PhantomData)
+    }
+
+    /// # Safety
+    /// It is blank.
+    pub unsafe fn fill(self, heap: &mut Heap, value: T) {
+        let cell = self.0.0;
+        // SAFETY: the cell has room for this type, and has it from now on.
+        unsafe {
+            cell.field::<PayloadFields<T>>(HEAD_SIZE).write(PayloadFields(Self::CLASS, value));
+            if std::mem::needs_drop::<T>() {
+                heap.register_finalizer(cell, &Self::CLASS.finalizer);
+            }
+        }
+        heap.barrier(cell);
     }
 
     #[inline(always)]

@@ -168,6 +168,17 @@ impl Object {
         self.set_shape(heap, shape);
     }
 
+    /// Gives an object without properties any shared shape. Each slot holds 0 until the caller sets it.
+    pub fn take_shape(self, heap: &mut Heap, shape: Shape) {
+        assert!(self.shape().is_root() && !shape.is_dictionary());
+        match shape.len() {
+            0 => self.set_shape(heap, shape),
+            length => {
+                self.fill_properties(heap, shape, &[Value::ZERO; MAX_INLINE_SLOTS][..length], 0)
+            }
+        }
+    }
+
     fn add_to_dictionary(self, space: &mut Space, key: Key, attributes: Attributes) {
         if key.is_index() {
             self.header.set(flag::ODD_ELEMENTS);

@@ -1,10 +1,11 @@
 //! A property's attributes and contents, and the partial descriptors that define one.
 
 use crate::heap::{Header, Heap, Kind, Trace, handle};
+use crate::snapshot::Saved;
 use crate::value::{Tag, Value};
 use std::ops::BitOr;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Trace)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Trace, Saved)]
 #[repr(transparent)]
 pub struct Attributes(pub(super) u8);
 

@@ -95,6 +95,14 @@ impl Scope {
         self.slots().trace(visitor);
     }
 
+    /// # Safety
+    /// Its parent is not borrowed, and the code that uses it expects this one.
+    pub unsafe fn set_parent(self, heap: &mut Heap, parent: Option<Scope>) {
+        // SAFETY: the caller's promise.
+        unsafe { self.0.field::<Option<Scope>>(8).write(parent) };
+        heap.barrier(self.0);
+    }
+
     /// Overwrites all its slots.
     #[inline(always)]
     pub fn store(self, heap: &mut Heap, values: &[Value]) {

@@ -11,13 +11,14 @@
 use super::table::Table;
 use super::{Attributes, Integrity, Object, Space};
 use crate::heap::{Field, Header, Heap, Kind, Trace, flag, handle};
+use crate::snapshot::Saved;
 use crate::value::{Key, Tag, Value};
 use std::cell::Cell;
 use std::ops::Range;
 
 /// Which exotic behaviour an object has. It is part of the shape, so a cache that has checked the shape need not check
 /// the object's kind.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Trace)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Trace, Saved)]
 pub enum Family {
     Plain,
     Array,

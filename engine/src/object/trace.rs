@@ -86,6 +86,16 @@ pub fn cell_name(cell: CellPtr) -> StableName {
     }
 }
 
+/// The Rust type of what a record or a payload holds.
+pub fn cell_type(cell: CellPtr) -> Option<std::any::TypeId> {
+    match cell.kind() {
+        // SAFETY: it is a record.
+        Kind::Record => Some(unsafe { Record::type_of(cell) }),
+        Kind::Payload => Object(cell).class().map(|class| class.id),
+        _ => None,
+    }
+}
+
 #[inline(never)]
 pub fn trace_any_cell(cell: CellPtr, tracer: &mut Tracer) {
     trace_cell(cell, tracer);

@@ -99,25 +99,24 @@ impl Kind {
 }
 
 impl TypedArray {
-    /// The view must be aligned, and lie within the buffer.
+    /// The view must be aligned. It must lie within the buffer, unless that is resizable or detached.
     pub fn new(
         heap: &mut Space,
-        prototype: Object,
+        prototype: impl Into<Option<Object>>,
         kind: Kind,
         buffer: Instance<Buffer>,
         byte_offset: usize,
         length: Option<usize>,
     ) -> TypedArray {
-        let shape = Shape::root(heap, Some(prototype), Family::TypedArray);
-        let (memory, size) =
-            (buffer.get(heap).memory().expect("it is not detached"), kind.element_size());
+        let shape = Shape::root(heap, prototype.into(), Family::TypedArray);
+        let (memory, size) = (buffer.get(heap).memory(), kind.element_size());
         assert!(matches!(kind, typed_array_kinds!()) && byte_offset.is_multiple_of(size));
-        assert!(
+        assert!(memory.filter(|memory| !memory.is_resizable()).is_none_or(|memory| {
             byte_offset <= memory.len()
                 && length.unwrap_or(0) <= (memory.len() - byte_offset) / size
-        );
+        }));
         let fields = TypedArrayFields {
-            data: memory.start() as usize + byte_offset,
+            data: memory.map_or(0, |memory| (memory.start() as usize).wrapping_add(byte_offset)),
             trusted_length: 0.into(),
             buffer,
             byte_offset,

@@ -3,9 +3,10 @@
 use super::Units;
 use super::string::copy_bytes;
 use crate::heap::Stop;
+use serde::{Deserialize, Serialize};
 
 /// It does not check the limits. A loop whose length a script chooses should call `Vm::check_growth` as it goes.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct StringBuilder {
     narrow: Vec<u8>,
     /// The text from the first wide unit on. A short `narrow` is moved here at that point, and a long one stays.

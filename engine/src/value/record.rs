@@ -4,6 +4,7 @@ use super::{Str, Tag, Units, Value};
 use crate::heap::{
     CellPtr, Field, Finalizer, Header, Heap, Kind, Named, StableName, Trace, Tracer, trace_pointer,
 };
+use crate::snapshot::Saved;
 use std::any::TypeId;
 use std::fmt;
 use std::marker::PhantomData;
@@ -16,6 +17,11 @@ struct RecordType {
     trace: unsafe fn(CellPtr, &mut Tracer),
     finalizer: Finalizer,
 }
+
+/// What a record or a payload holds until it is filled.
+#[derive(Trace)]
+#[trace(name = "Blank")]
+pub(in crate::cells) struct Blank;
 
 #[repr(C)]
 struct RecordLayout<T> {
@@ -45,19 +51,49 @@ impl<T: Named + 'static> Record<T> {
 
     #[inline]
     pub fn new(heap: &mut Heap, value: T) -> Record<T> {
+        // SAFETY: it is filled at once.
+        unsafe {
+            let record = Self::blank(heap);
+            record.write(heap, value);
+            record
+        }
+    }
+
+    /// A record that the collector takes for an empty one, so that others can refer to it before it has contents.
+    ///
+    /// # Safety
+    /// It is not dereferenced until it has been [filled](Self::fill).
+    #[inline(always)]
+    pub unsafe fn blank(heap: &mut Heap) -> Record<T> {
         const { assert!(align_of::<T>() <= 8, "cells are aligned to 8 bytes") };
         let cell = heap.allocate(size_of::<RecordLayout<T>>(), Kind::Record, 0, 0);
         let layout = cell.field::<RecordLayout<T>>(0);
-        // SAFETY: fills in the new cell.
+        // SAFETY: within the new cell.
+        unsafe { (&raw mut (*layout).record_type).write(Record::<Blank>::TYPE) };
+        Record(cell, PhantomData)
+    }
+
+    /// # Safety
+    /// It is blank.
+    pub unsafe fn fill(self, heap: &mut Heap, value: T) {
+        // SAFETY: the caller's promise.
+        unsafe { self.write(heap, value) };
+        heap.barrier(self.0);
+    }
+
+    /// # Safety
+    /// It is blank, and the caller sees to the write barrier.
+    #[inline(always)]
+    unsafe fn write(self, heap: &mut Heap, value: T) {
+        let layout = self.0.field::<RecordLayout<T>>(0);
+        // SAFETY: the cell has room for this type, and has it from now on.
         unsafe {
             (&raw mut (*layout).record_type).write(Self::TYPE);
             (&raw mut (*layout).value).write(value);
+            if std::mem::needs_drop::<T>() {
+                heap.register_finalizer(self.0, &Self::TYPE.finalizer);
+            }
         }
-        if std::mem::needs_drop::<T>() {
-            // SAFETY: the cell has this type.
-            unsafe { heap.register_finalizer(cell, &Self::TYPE.finalizer) };
-        }
-        Record(cell, PhantomData)
     }
 
     /// The inverse of [`Self::internal`].
@@ -120,6 +156,18 @@ impl Record<()> {
     pub(in crate::cells) unsafe fn name_of(cell: CellPtr) -> StableName {
         record_type(cell).name
     }
+
+    /// # Safety
+    /// `cell` is a record.
+    pub(in crate::cells) unsafe fn type_of(cell: CellPtr) -> TypeId {
+        record_type(cell).id
+    }
+}
+
+/// The records that have something to drop, as internal values. Some may be garbage, but all are whole.
+pub fn records_to_drop(heap: &Heap) -> Vec<Value> {
+    let records = heap.finalizable_cells().filter(|cell| cell.kind() == Kind::Record);
+    records.map(|cell| Value::from_cell(Tag::Internal, cell)).collect()
 }
 
 impl<T> Clone for Record<T> {
@@ -150,7 +198,7 @@ impl<T> Deref for Record<T> {
 
 trace_pointer!(<T> Record<T>, |record| Some(record.0));
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Trace)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Trace, Saved)]
 pub enum SymbolKind {
     Unique,
     /// From `Symbol.for`.

@@ -93,6 +93,11 @@ impl Str {
 }
 
 impl RawStr {
+    /// Its halves, unless it is flat.
+    pub fn as_rope(self) -> Option<(RawStr, RawStr)> {
+        self.as_flat().is_none().then(|| self.halves())
+    }
+
     pub(super) fn halves(self) -> (RawStr, RawStr) {
         debug_assert_eq!(self.cell().kind(), Kind::Rope);
         // SAFETY: a rope has both halves.

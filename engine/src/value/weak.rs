@@ -60,6 +60,10 @@ impl Ephemerons {
         self.entries.borrow_mut().insert(key, value);
     }
 
+    pub fn entries(&self) -> Vec<(Value, Value)> {
+        self.entries.borrow().iter().map(|(&key, &value)| (key, value)).collect()
+    }
+
     pub fn values(&self) -> Vec<Value> {
         self.entries.borrow().values().copied().collect()
     }

@@ -78,6 +78,11 @@ impl Vm {
         self.state_and_heap().0
     }
 
+    /// The engine's one `T`, if it has been made.
+    pub fn existing_state<T: State>(&self) -> Option<&T> {
+        (&**self.states.0.get(&TypeId::of::<T>())? as &dyn Any).downcast_ref()
+    }
+
     #[inline]
     pub fn state_and_heap<T: State + Default>(&mut self) -> (&mut T, &mut Heap) {
         let state =

@@ -1,5 +1,6 @@
 //! Typed indices into the arenas of a tree and of its tables.
 
+use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::marker::PhantomData;
 use std::num::NonZeroU32;
@@ -7,7 +8,7 @@ use std::num::NonZeroU32;
 macro_rules! ids {
     ($($(#[$doc:meta])* $id:ident,)*) => {$(
         $(#[$doc])*
-        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
         pub struct $id(NonZeroU32);
 
         impl $id {
@@ -73,6 +74,7 @@ impl FunctionId {
 }
 
 /// A run of items in a tree; `tree[list]` is the slice.
+#[derive(Serialize, Deserialize)]
 pub struct List<T> {
     pub(crate) start: u32,
     pub(crate) len: u32,

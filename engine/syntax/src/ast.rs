@@ -4,6 +4,7 @@
 //! an [`Expr::OptionalChain`] ends. A node with a scope enters it as [`Scope`](crate::Scope) describes.
 
 use crate::arena::*;
+use serde::{Deserialize, Serialize};
 
 /// [`Tree::position`](crate::Tree::position) is an expression's start, unless its variant says otherwise.
 #[derive(Clone, Copy, Debug)]
@@ -171,7 +172,7 @@ pub enum UnaryOp {
     Delete,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum BinaryOp {
     Add,
     Sub,
@@ -231,13 +232,13 @@ pub enum Property {
 }
 
 /// The template of a tagged template. Its id identifies the site within the program.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Template {
     /// One more than there are substitutions.
     pub strings: List<TemplateString>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct TemplateString {
     /// `None` after an invalid escape.
     pub cooked: Option<Name>,

@@ -2,9 +2,10 @@
 
 use crate::arena::*;
 use crate::{Element, PropertyKey};
+use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum FunctionKind {
     /// This and the next two are the kinds of a tree's root.
     Script,
@@ -23,7 +24,7 @@ pub enum FunctionKind {
 }
 
 /// What running a function needs to know of it, whether or not it has been compiled.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct FunctionInfo {
     pub kind: FunctionKind,
     /// True too for a module with top-level `await`.
@@ -172,14 +173,14 @@ pub enum ClassMember {
 }
 
 /// What a private name was declared as.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Private {
     pub kind: PrivateKind,
     pub is_static: bool,
 }
 
 /// The bindings hold the functions. They are captured, in the same scope as the name.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub enum PrivateKind {
     Field,
     Method(BindingId),

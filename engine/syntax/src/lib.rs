@@ -36,7 +36,7 @@ pub use module::*;
 pub use options::*;
 pub use outline::Outlines;
 pub use scope::*;
-pub use source::{Location, Source};
+pub use source::{Location, Source, StoredSource};
 pub use tables::Tables;
 pub use text::Text;
 pub use tree::Tree;

@@ -1,8 +1,9 @@
 //! What a module imports and exports: the fields of a Source Text Module Record.
 
 use crate::{BindingId, Name};
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Module {
     /// In source order, without duplicates. Entries refer to them by index.
     pub requests: Vec<ModuleRequest>,
@@ -15,7 +16,7 @@ pub struct Module {
     pub has_top_level_await: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ModuleRequest {
     pub specifier: Name,
     /// Keys with their values.
@@ -23,13 +24,13 @@ pub struct ModuleRequest {
     pub position: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ImportName {
     Named(Name),
     Namespace,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct ImportEntry {
     pub request: u32,
     pub import: ImportName,
@@ -37,13 +38,13 @@ pub struct ImportEntry {
     pub position: u32,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct LocalExport {
     pub export: Name,
     pub binding: BindingId,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct IndirectExport {
     pub export: Name,
     pub request: u32,

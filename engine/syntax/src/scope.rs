@@ -5,10 +5,11 @@
 
 use crate::arena::*;
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 
 /// To enter a scope: make its heap scope if it has slots, start each binding as [`BindingKind`] says, and make the
 /// hoisted functions.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Scope {
     pub kind: ScopeKind,
     /// `None` when only the global scope is further out.
@@ -30,7 +31,7 @@ pub struct Scope {
     pub disposal: Option<Disposal>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ScopeKind {
     /// Holds at most `this`: a script's declarations are global.
     Script,
@@ -56,21 +57,21 @@ pub enum ScopeKind {
     ObjectLiteral,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Disposal {
     Sync,
     /// At least one declaration is an `await using`.
     Async,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct HoistedFunction {
     pub function: FunctionId,
     /// In the same scope, except that sloppy eval code may redeclare an outer variable.
     pub binding: BindingId,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Binding {
     /// A synthetic binding's name is no identifier: `this`, `new.target`, `#x`, `<home>`.
     pub name: Name,
@@ -93,7 +94,7 @@ impl Binding {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Storage {
     /// Only its own function uses it, so it can live in a register.
     Local,
@@ -101,7 +102,7 @@ pub enum Storage {
     Slot(u32),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum BindingKind {
     /// Starts as `undefined`.
     Var,
@@ -182,7 +183,7 @@ pub struct Reference {
 /// The declarations of a script or of sloppy eval code that get no binding in the tree, for
 /// GlobalDeclarationInstantiation and EvalDeclarationInstantiation. References to them are global, or pass through
 /// `var_object`. The lists are in source order, and no name appears twice in or among them.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct TopLevel {
     /// The outer [`EvalVars`](BindingKind::EvalVars) binding whose object takes the variables and functions. With
     /// `None`, the global object takes them.
@@ -195,6 +196,8 @@ pub struct TopLevel {
     pub block_functions: Vec<Name>,
     /// A script's `let`, `const` and `class` names.
     pub lexicals: Vec<GlobalLexical>,
+    /// All the names in those lists. Only parsing and compiling ask for them.
+    #[serde(skip)]
     pub(crate) names: FxHashSet<Name>,
 }
 
@@ -205,11 +208,14 @@ impl TopLevel {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.names.is_empty()
+        self.vars.is_empty()
+            && self.functions.is_empty()
+            && self.block_functions.is_empty()
+            && self.lexicals.is_empty()
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct GlobalLexical {
     pub name: Name,
     pub constant: bool,

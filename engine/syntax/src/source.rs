@@ -1,13 +1,16 @@
 //! Named source text, and the mapping from offsets to lines and columns.
 
 use crate::Text;
+use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
 /// Source text. Every position in a tree is an offset into it, in UTF-16 code units.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Source {
     /// The file name or URL that the host has given it.
     pub name: String,
+    /// Empty if it has been left out of a compiled file.
     pub text: Text,
     /// Set by parsing, from a `//# sourceURL=` comment.
     pub(crate) url: OnceLock<Box<str>>,
@@ -15,6 +18,38 @@ pub struct Source {
     preamble: u32,
     /// Built on first use: most sources never appear in a trace.
     line_starts: OnceLock<Box<[u32]>>,
+    lacks_text: bool,
+}
+
+/// A source as a file has it.
+#[derive(Serialize, Deserialize)]
+pub struct StoredSource<'a> {
+    name: &'a str,
+    url: Option<&'a str>,
+    preamble: u32,
+    content: Content<'a>,
+}
+
+#[derive(Serialize, Deserialize)]
+enum Content<'a> {
+    Text(Cow<'a, Text>),
+    /// Where each line starts, which is all that a trace needs.
+    Lines(Cow<'a, [u32]>),
+}
+
+impl From<StoredSource<'_>> for Arc<Source> {
+    fn from(StoredSource { name, url, preamble, content }: StoredSource<'_>) -> Arc<Source> {
+        let url = url.map_or_else(OnceLock::new, |url| Box::<str>::from(url).into());
+        let source = Source { name: name.into(), url, preamble, ..Source::default() };
+        Arc::new(match content {
+            Content::Text(text) => Source { text: text.into_owned(), ..source },
+            Content::Lines(starts) => Source {
+                line_starts: Box::<[u32]>::from(starts).into(),
+                lacks_text: true,
+                ..source
+            },
+        })
+    }
 }
 
 /// A line and a column in UTF-16 code units, both counted from 1.
@@ -35,14 +70,19 @@ impl Source {
         text: impl Into<Text>,
         preamble: u32,
     ) -> Arc<Source> {
-        let (name, text) = (name.into(), text.into());
-        Arc::new(Source {
-            name,
-            text,
-            url: OnceLock::new(),
-            preamble,
-            line_starts: OnceLock::new(),
-        })
+        Arc::new(Source { name: name.into(), text: text.into(), preamble, ..Source::default() })
+    }
+
+    pub fn stored(&self, keeps_text: bool) -> StoredSource<'_> {
+        let content = match keeps_text && self.has_text() {
+            true => Content::Text(Cow::Borrowed(&self.text)),
+            false => Content::Lines(self.line_starts().into()),
+        };
+        StoredSource { name: &self.name, url: self.url(), preamble: self.preamble, content }
+    }
+
+    pub fn has_text(&self) -> bool {
+        !self.lacks_text
     }
 
     /// The name that the text gives itself in a `//# sourceURL=` comment, once it has been parsed.
@@ -68,7 +108,7 @@ impl Source {
 
     /// The text of a line (counted from 1), without its terminator.
     pub fn line_text(&self, line: u32) -> Option<Text> {
-        let start = self.line_start(line)?;
+        let start = self.line_start(line).filter(|_| self.has_text())?;
         let ends_line =
             |offset: &u32| self.text.get(*offset as usize).is_none_or(is_line_terminator);
         Some(self.text.slice(start..(start..=u32::MAX).find(ends_line)?))

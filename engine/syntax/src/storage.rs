@@ -4,6 +4,7 @@
 //! the [`Tree`].
 
 use crate::*;
+use serde::{Deserialize, Serialize};
 use std::ops::{Index, IndexMut};
 
 /// What an id stands for.
@@ -79,7 +80,7 @@ macro_rules! arenas {
             $(pub $node: Vec<$node_item>,)*
         }
 
-        #[derive(Debug)]
+        #[derive(Debug, Serialize, Deserialize)]
         pub(crate) struct TableArenas {
             $(pub $table: Box<[$table_item]>,)*
         }

@@ -3,22 +3,39 @@
 use crate::storage::TableArenas;
 use crate::*;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 /// A program's names, functions, scopes, templates and module record. Index it with their ids and [`List`]s.
 ///
 /// Compiled code refers to these, and so do error messages, direct `eval` and debuggers. They are plain data: nothing
 /// in them refers to an expression, statement or pattern, so they outlive the [`Tree`] that shares them.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Tables {
+    /// It is stored apart, with or without its text.
+    #[serde(skip)]
     pub(crate) source: Arc<Source>,
     pub(crate) arenas: TableArenas,
     pub(crate) top_level: TopLevel,
     pub(crate) module: Option<Module>,
     /// The functions whose `this` a direct eval sees, by their scopes.
+    #[serde(serialize_with = "in_order")]
     pub(crate) receivers: FxHashMap<ScopeId, resolve::Receiver>,
 }
 
+/// The same tables must always give the same bytes, since a program may be known by their hash.
+fn in_order<S: serde::Serializer>(
+    receivers: &FxHashMap<ScopeId, resolve::Receiver>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(std::collections::BTreeMap::from_iter(receivers))
+}
+
 impl Tables {
+    /// Completes tables that have been deserialised.
+    pub fn with_source(self, source: Arc<Source>) -> Tables {
+        Tables { source, ..self }
+    }
+
     pub fn source(&self) -> &Arc<Source> {
         &self.source
     }

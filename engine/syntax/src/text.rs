@@ -1,5 +1,7 @@
 //! Strings as JavaScript sees them: sequences of UTF-16 code units.
 
+use serde::{Deserialize, Serialize};
+use serde_bytes::Bytes;
 use std::fmt::{self, Write};
 use std::ops::Range;
 
@@ -101,5 +103,29 @@ impl fmt::Display for Text {
 impl fmt::Debug for Text {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Debug::fmt(&self.to_string(), out)
+    }
+}
+
+/// It is stored as whether it is UTF-16, and its bytes in one piece, the low one of each unit first.
+impl Serialize for Text {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Text::Latin1(bytes) => (false, Bytes::new(bytes)).serialize(serializer),
+            Text::Utf16(units) => {
+                let bytes = Vec::from_iter(units.iter().flat_map(|unit| unit.to_le_bytes()));
+                (true, Bytes::new(&bytes)).serialize(serializer)
+            }
+        }
+    }
+}
+
+impl<'a> Deserialize<'a> for Text {
+    fn deserialize<D: serde::Deserializer<'a>>(deserializer: D) -> Result<Text, D::Error> {
+        Ok(match <(bool, &[u8])>::deserialize(deserializer)? {
+            (false, bytes) => Text::Latin1(bytes.into()),
+            (true, bytes) => {
+                Text::Utf16(bytes.as_chunks().0.iter().map(|&it| u16::from_le_bytes(it)).collect())
+            }
+        })
     }
 }

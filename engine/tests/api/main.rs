@@ -28,6 +28,7 @@ mod recursion;
 mod reflection;
 #[cfg(feature = "serde")]
 mod serde;
+mod snapshots;
 #[cfg(feature = "temporal")]
 mod temporal;
 mod thrown;

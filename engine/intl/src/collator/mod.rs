@@ -10,6 +10,7 @@ use icu_collator::provider::{Baked, CollationMetadataV1};
 use icu_collator::{CollationKeySink, CollatorBorrowed, CollatorPreferences};
 use icu_provider::prelude::*;
 use letters::Letters;
+use serde::{Deserialize, Serialize};
 use std::cmp::Ordering;
 
 crate::words! {
@@ -32,7 +33,7 @@ crate::words! {
     }
 }
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Options {
     pub locale: String,
     pub usage: Usage,

@@ -2,6 +2,7 @@
 
 use super::Calendar;
 use crate::Width;
+use serde::{Deserialize, Serialize};
 
 crate::words! {
     pub enum HourCycle {
@@ -48,7 +49,7 @@ impl HourCycle {
 }
 
 /// <https://tc39.es/ecma402/#table-datetimeformat-components>
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Components {
     pub weekday: Option<Width>,
     pub era: Option<Width>,
@@ -64,7 +65,7 @@ pub struct Components {
 }
 
 /// A set of components.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Fields {
     Date,
     YearMonth,
@@ -134,7 +135,7 @@ impl Components {
     }
 }
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Options {
     pub locale: String,
     pub calendar: Calendar,

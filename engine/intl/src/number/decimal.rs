@@ -1,6 +1,7 @@
 //! Exact decimal numbers, and ECMA-402's ways of rounding them. Unlike ICU4X's, they can be as long as any BigInt.
 
 use icu_plurals::{PluralOperands, RawPluralOperands};
+use serde::{Deserialize, Serialize};
 use std::cmp::Ordering;
 
 crate::words! {
@@ -188,7 +189,7 @@ impl Decimal {
 pub type Bounds = (u8, u8);
 
 /// What <https://tc39.es/ecma402/#sec-setnumberformatdigitoptions> resolves.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Digits {
     pub minimum_integer: u8,
     /// At least one of these two is there. If both are, the priority chooses.

@@ -20,6 +20,7 @@ use crate::data::{Data, Topic, around, fields, items};
 use crate::plural::{Category, Plurals};
 use crate::{Kind, Parts, Service, Source, Width};
 use affixes::{Affixes, Sign};
+use serde::{Deserialize, Serialize};
 use std::cell::OnceCell;
 
 crate::words! {
@@ -50,7 +51,7 @@ crate::words! {
     }
 }
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Style {
     Decimal,
     Percent,
@@ -58,7 +59,7 @@ pub enum Style {
     Unit { unit: String, display: Width },
 }
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Options {
     pub locale: String,
     pub numbering_system: String,

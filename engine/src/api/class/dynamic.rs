@@ -1,7 +1,6 @@
 //! Properties that a Rust value supplies as scripts ask for them, through the traps of a Proxy.
 
 use super::record::Data;
-use crate::api::function::HOST_FUNCTION;
 use crate::api::raw::{self, Attributes, Descriptor, JsResult, Key, OnFailure, Step, Vm};
 use crate::api::{Array, Context, FromJs, Function, IntoJs, Object, Result, Value};
 use std::collections::HashSet;
@@ -85,7 +84,7 @@ pub(super) fn handler<T: DynamicProperties + 'static>(cx: &mut Context) -> Resul
     ];
     let handler = Object(cx.create(|vm| vm.new_object_from(None).into()));
     for (name, trap) in traps {
-        let function = Function::from_body(cx, &HOST_FUNCTION, name, 0, move |cx, call| {
+        let function = Function::from_body(cx, name, 0, move |cx, call| {
             let [target, rest @ ..] = cx.vm().arguments::<4>(call);
             let target = cx.attempt(|vm| vm.require_object(target))?;
             let result =

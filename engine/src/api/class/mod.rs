@@ -3,14 +3,18 @@
 mod dynamic;
 mod instance;
 mod record;
+mod saved;
 
 pub use dynamic::{DynamicProperties, PropertyKey};
 pub use instance::Instance;
+pub(super) use record::{ClassType, HostObject};
+pub(super) use saved::list_saved;
 
-use self::record::{Ancestor, ClassRecord, Classes, Data, HostObject};
+use self::record::{Ancestor, ClassRecord, Classes, Data, Saving};
 use super::arguments::Window;
-use super::function::{Body, HOST_FUNCTION, Owned, boxed};
+use super::function::{Body, HostFunction, Owned, Sort, boxed};
 use super::raw::{self, Attributes, Call, Descriptor, Native, Record, Role};
+use super::snapshot::origin::Maker;
 use super::{
     Context, Error, FromArgs, FromJs, Function, IntoJs, Iter, Object, Result, Symbol, Value,
 };
@@ -45,6 +49,7 @@ pub struct Class<T> {
     parent: Option<Ancestor>,
     /// Makes the handler of the proxies that its instances are.
     handler: Option<fn(&mut Context) -> Result<Object>>,
+    saving: Option<Saving>,
     data: PhantomData<fn(T) -> T>,
 }
 
@@ -68,7 +73,15 @@ impl<T: Send + 'static> Class<T> {
     /// A class without members. Until it has a constructor, only the host can make its instances.
     pub fn new(name: &str) -> Class<T> {
         let (name, members) = (name.into(), Vec::new());
-        Class { name, constructor: None, members, parent: None, handler: None, data: PhantomData }
+        Class {
+            name,
+            constructor: None,
+            members,
+            parent: None,
+            handler: None,
+            saving: None,
+            data: PhantomData,
+        }
     }
 
     /// Has it inherit from the class of `P`, which must be built first. A `T` holds its `P`, and the members of that class
@@ -157,6 +170,23 @@ impl<T: Send + 'static> Class<T> {
         Class { handler: Some(dynamic::handler::<T>), ..self }
     }
 
+    /// Lets a [snapshot](super::Engine::save) hold its instances, as the bytes that `save` gives. An error from that says
+    /// why this instance cannot be saved. Its slots and properties are saved besides.
+    pub fn saved_as(
+        self,
+        save: impl Fn(&T) -> Result<Vec<u8>> + Send + 'static,
+        restore: impl Fn(&mut Context, &[u8]) -> Result<T> + Send + 'static,
+    ) -> Class<T> {
+        let saving = Saving {
+            save: Box::new(move |data| save(data.downcast_ref().expect("it is of this class"))),
+            restore: Box::new(move |cx, bytes| {
+                let data = restore(cx, bytes)?;
+                Ok(cx.create(|vm| HostObject::new_contents(vm, data).internal()))
+            }),
+        };
+        Class { saving: Some(saving), ..self }
+    }
+
     /// Adds a method to the constructor.
     pub fn static_method<A: FromArgs, R: IntoJs>(
         self,
@@ -185,32 +215,30 @@ impl<T: Send + 'static> Class<T> {
 
     /// Makes the class in the current realm, and gives its constructor.
     pub fn build(self, cx: &mut Context) -> Result<Function> {
-        static CONSTRUCTOR: Native = Native::new("", 0, |vm, call| {
-            let class = class_of_callee(vm, call);
-            class.construct.get()(vm, call)
-        })
-        .with_role(Role::Constructor);
         let refusal = format!("{} cannot be constructed by a script", self.name);
         let (length, construct) =
             self.constructor.unwrap_or((0, boxed(move |_, _| Err(Error::type_error(&refusal)))));
-        let handler = self.handler.map(|make| make(cx)).transpose()?;
+        let handler =
+            self.handler.map(|make| cx.with_origin(Maker::Class, &self.name, make)).transpose()?;
         let handler = handler.as_ref().map(|handler| handler.raw(cx)).transpose()?;
         let parent = self.parent.map(|link| Classes::find(cx, link.id, link.name)).transpose()?;
+        let construct = HostFunction::new(cx, Sort::Constructor, &self.name, construct);
         let vm = cx.vm();
         let inherited = parent.map(|parent| parent.prototype);
         let prototype = vm.new_object_from(inherited.or(vm.realm().object_shape.prototype()));
-        let further = parent.iter().flat_map(|parent| parent.ancestors.iter().copied());
+        let further = parent.iter().flat_map(|parent| parent.rust.ancestors.iter().copied());
+        let (id, ancestors) = (TypeId::of::<T>(), self.parent.into_iter().chain(further).collect());
+        let rust = ClassType { id, ancestors, construct, saving: self.saving.map(Owned::new) };
         let class = ClassRecord {
-            id: TypeId::of::<T>(),
-            ancestors: self.parent.into_iter().chain(further).collect(),
+            id,
+            rust: Record::new(vm, rust),
             prototype,
             constructor: Default::default(),
             handler: handler.or_else(|| parent?.handler),
-            construct: Owned::new(construct),
         };
         let class = Record::new(vm, class);
         let constructor =
-            Function::with_data(cx, &CONSTRUCTOR, &self.name, length, class.internal());
+            Function::with_data(cx, &CONSTRUCTOR, construct.name, length, class.internal());
         class.constructor.set(cx.vm(), constructor.raw);
         let (prototype, parent) = (
             Object(cx.root(prototype)),
@@ -221,12 +249,16 @@ impl<T: Send + 'static> Class<T> {
         constructor.define(cx, &key, &prototype, Attributes::NONE)?;
         prototype.define_hidden(cx, "constructor", &constructor)?;
         let (tag, name) =
-            (cx.create(|vm| vm.symbols.to_string_tag.value()), self.name.into_js(cx)?);
+            (cx.create(|vm| vm.symbols.to_string_tag.value()), (&self.name).into_js(cx)?);
         prototype.define(cx, &tag, &name, Attributes::CONFIGURABLE)?;
         Classes::add(cx, class);
+        let prototype_name = format!("{}.prototype", self.name);
         for member in self.members {
-            let holder = if member.is_static { &constructor.0 } else { &prototype };
-            member.define(cx, holder)?;
+            let (holder, name) = match member.is_static {
+                true => (&constructor.0, &self.name),
+                false => (&prototype, &prototype_name),
+            };
+            cx.with_origin(Maker::Class, name, |cx| member.define(cx, holder))?;
         }
         Ok(constructor)
     }
@@ -280,7 +312,7 @@ impl Member {
             Role::Setter => format!("set {}", self.name),
             _ => self.name,
         };
-        let function = Function::from_raw_body(cx, &HOST_FUNCTION, &name, length, body);
+        let function = Function::from_raw_body(cx, &name, length, body);
         let accessor = Descriptor { configurable: Some(true), ..Descriptor::default() };
         let descriptor = match role {
             Role::Getter => Descriptor { get: Some(function.raw), ..accessor },
@@ -296,6 +328,10 @@ impl<T> fmt::Debug for Class<T> {
         out.debug_tuple("Class").field(&self.name).finish()
     }
 }
+
+static CONSTRUCTOR: Native =
+    Native::new("", 0, |vm, call| class_of_callee(vm, call).rust.construct.call(vm, call))
+        .with_role(Role::Constructor);
 
 fn class_of_callee(vm: &raw::Vm, call: Call) -> Record<ClassRecord> {
     Record::from_internal(vm.callee(call).data).expect("a constructor has its class")

@@ -1,6 +1,7 @@
 //! The cells behind a class and its instances, and the way from an instance to its Rust value or an inherited part.
 
-use crate::api::function::{Body, Owned};
+use crate::api::Value;
+use crate::api::function::{HostFunction, Owned};
 use crate::api::raw::{self, Family, Payload, Proxy, Record, Shape, Trace, Vm};
 use crate::api::{Context, Error, Result};
 use crate::heap::{Field, MapField};
@@ -10,17 +11,38 @@ use std::marker::PhantomData;
 
 #[derive(Trace)]
 #[trace(name = "HostClass")]
-pub(super) struct ClassRecord {
-    /// The type that its instances hold.
+pub struct ClassRecord {
+    /// A copy of that in `rust`, for each call of a method to check.
+    #[trace(cache)]
     pub id: TypeId,
-    /// The parent first.
-    #[trace(plain)]
-    pub ancestors: Vec<Ancestor>,
+    pub rust: Record<ClassType>,
     pub prototype: raw::Object,
     pub constructor: Field<raw::Value>,
     /// If it has dynamic properties, each instance is a Proxy with this handler.
     pub handler: Option<raw::Object>,
-    pub construct: Owned<Body>,
+}
+
+/// The part of a class that is Rust's. A snapshot has only its name.
+#[derive(Trace)]
+#[trace(name = "HostClassType")]
+pub struct ClassType {
+    /// The type that its instances hold.
+    pub id: TypeId,
+    /// The parent first.
+    #[trace(plain)]
+    pub(super) ancestors: Vec<Ancestor>,
+    pub construct: Record<HostFunction>,
+    pub(in crate::api) saving: Option<Owned<Saving>>,
+}
+
+type Save = Box<dyn Fn(&dyn Any) -> Result<Vec<u8>> + Send>;
+/// It gives the cell for [`HostObject::contents`].
+type Restore = Box<dyn Fn(&mut Context, &[u8]) -> Result<Value> + Send>;
+
+/// See [`Class::saved_as`](super::Class::saved_as).
+pub struct Saving {
+    pub save: Save,
+    pub restore: Restore,
 }
 
 /// The type of a class that another extends, and how to find that part in a value of the other's type.
@@ -56,13 +78,13 @@ impl ClassRecord {
 
     #[inline(never)]
     fn has_ancestor(&self, id: TypeId) -> bool {
-        self.ancestors.iter().any(|ancestor| ancestor.id == id)
+        self.rust.ancestors.iter().any(|ancestor| ancestor.id == id)
     }
 
     /// The steps up to the ancestor of this type.
     fn path_to(&self, id: TypeId) -> &[Ancestor] {
-        let position = self.ancestors.iter().position(|ancestor| ancestor.id == id);
-        &self.ancestors[..=position.expect("it is an ancestor")]
+        let position = self.rust.ancestors.iter().position(|ancestor| ancestor.id == id);
+        &self.rust.ancestors[..=position.expect("it is an ancestor")]
     }
 
     #[cold]
@@ -79,41 +101,42 @@ impl ClassRecord {
     }
 }
 
-/// A realm's classes, by their type. A type that has several has `None`.
+/// A realm's classes, by their type: the first that was built, and whether it is the only one.
 #[derive(Default, Trace)]
 #[trace(name = "HostClasses")]
-pub(super) struct Classes(MapField<TypeId, Option<Record<ClassRecord>>>);
+pub struct Classes(pub(super) MapField<TypeId, (Record<ClassRecord>, bool)>);
+
+pub(super) static CLASSES_KEY: u8 = 0;
 
 impl Classes {
     fn of(cx: &mut Context) -> Record<Classes> {
-        static KEY: u8 = 0;
-        cx.vm().realm_state(&KEY)
+        cx.vm().realm_state(&CLASSES_KEY)
     }
 
     pub fn add(cx: &mut Context, class: Record<ClassRecord>) {
         let classes = Classes::of(cx);
-        let is_first = !classes.0.borrow().contains_key(&class.id);
-        classes.0.insert(cx.vm(), class.id, is_first.then_some(class));
+        let first = classes.0.borrow().get(&class.id).map(|known| known.0);
+        classes.0.insert(cx.vm(), class.id, (first.unwrap_or(class), first.is_none()));
     }
 
     /// The one class of the type with this id and name.
     pub fn find(cx: &mut Context, id: TypeId, name: &str) -> Result<Record<ClassRecord>> {
         let found = Classes::of(cx).0.borrow().get(&id).copied();
-        found.flatten().ok_or_else(|| {
+        found.and_then(|(class, is_only)| is_only.then_some(class)).ok_or_else(|| {
             let count = if found.is_some() { "More than one" } else { "No" };
             Error::type_error(format!("{count} class has been built for {name} in this realm"))
         })
     }
 }
 
-type Contents = Owned<RefCell<dyn Any + Send>>;
+pub(super) type Contents = Owned<RefCell<dyn Any + Send>>;
 
 #[derive(Trace)]
 #[trace(name = "HostObject")]
-pub(super) struct HostObject {
-    class: Record<ClassRecord>,
+pub struct HostObject {
+    pub(super) class: Record<ClassRecord>,
     /// A value of the class's type, or `None` until the constructor has returned.
-    contents: Option<Record<Contents>>,
+    pub(super) contents: Option<Record<Contents>>,
     pub slots: Option<raw::Object>,
 }
 
@@ -143,8 +166,16 @@ impl HostObject {
 
     pub fn fill<T: Send + 'static>(vm: &mut Vm, object: raw::Instance<HostObject>, data: T) {
         assert!(object.get(vm).class.id == TypeId::of::<T>());
-        let contents = Record::new(vm, Contents::from_box(Box::new(RefCell::new(data))));
-        object.get_mut(vm).contents = Some(contents);
+        object.get_mut(vm).contents = Some(HostObject::new_contents(vm, data));
+    }
+
+    pub(super) fn new_contents<T: Send + 'static>(vm: &mut Vm, data: T) -> Record<Contents> {
+        Record::new(vm, Contents::from_box(Box::new(RefCell::new(data))))
+    }
+
+    /// It has been constructed, and none of its methods is running.
+    pub fn with_contents<R>(&self, look: impl FnOnce(&dyn Any) -> R) -> R {
+        look(&*self.contents.expect("it has been constructed").get().borrow())
     }
 
     /// The instance that scripts see as `value`. A script's own Proxy of one is not that instance.

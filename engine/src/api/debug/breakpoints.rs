@@ -139,7 +139,8 @@ fn compile(
     scope: cairn_syntax::ScopeId,
 ) -> JsResult<Record<raw::Script>> {
     let (script, debug) = code.script().zip(code.unit().debug.as_ref()).expect("it is debuggable");
-    let outer = OuterScopes::of_frame(script.program.tables().clone(), scope, debug.locals.clone());
+    let outer =
+        OuterScopes::of_frame(script.program.tables().clone(), scope, debug.locals[..].into());
     let script = evaluation::compile(vm, condition, Goal::DirectEval(outer))?;
     if let Some(entry) = vm.state::<Session>().breakpoints.get(id) {
         entry.compiled = Some(Compiled { script, code, scope });

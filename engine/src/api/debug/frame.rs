@@ -138,7 +138,7 @@ impl Frame {
             Some(Scopes {
                 tables: script?.program.tables().clone(),
                 id,
-                locals: code?.unit().debug.as_ref()?.locals.clone(),
+                locals: code?.unit().debug.as_ref()?.locals[..].into(),
                 copy: cx.root(copy.internal()),
                 callee: cx.root(site.callee),
                 address: site.address(),

@@ -9,7 +9,7 @@ pub static PROTOTYPE: Intrinsic =
         .inheriting(&iterator::PROTOTYPE);
 
 /// What an iterator gives for each element.
-#[derive(Clone, Copy, PartialEq, Eq, Trace)]
+#[derive(Clone, Copy, PartialEq, Eq, Trace, Saved)]
 pub enum Part {
     Key,
     Value,
@@ -27,9 +27,9 @@ impl Part {
     }
 }
 
-#[derive(Clone, Copy, Trace)]
+#[derive(Clone, Copy, Trace, Saved)]
 #[trace(name = "ArrayIterator")]
-struct ArrayIterator {
+pub struct ArrayIterator {
     /// `None` once it has ended.
     target: Option<Object>,
     index: u64,

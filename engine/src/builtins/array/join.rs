@@ -62,13 +62,19 @@ fn append(vm: &mut Vm, text: &mut StringBuilder, part: Str) -> JsResult<()> {
 }
 
 /// The objects being joined. Their frames keep them alive.
-#[derive(Default, Trace)]
+#[derive(Default, Trace, Saved)]
 #[trace(name = "ArrayJoins")]
-struct Joins {
+pub struct Joins {
     /// Each with the depth of the frame that joins it, the innermost last.
     open: Vec<(Value, usize)>,
     #[trace(cache)]
     objects: FxHashSet<Value>,
+}
+
+impl Joins {
+    pub fn adopt(vm: &mut Vm, Joins { open, .. }: Joins) {
+        *vm.state() = Joins { objects: open.iter().map(|entry| entry.0).collect(), open };
+    }
 }
 
 impl State for Joins {

@@ -1,6 +1,6 @@
 //! `Atomics`.
 
-mod wait;
+pub mod wait;
 
 pub use wait::{
     can_end, forget_async_waiters, has_async_waiters, set_can_block, settle_async_waiters,

@@ -2,6 +2,8 @@
 //!
 //! Whoever takes a waiter off the process's list decides how its wait ended.
 
+mod saved;
+
 use super::Element;
 use crate::builtins::prelude::*;
 use crate::builtins::typed_array::validate;
@@ -26,6 +28,14 @@ struct WaiterList {
     arrivals: u64,
 }
 
+impl WaiterList {
+    fn join(&mut self, address: usize, notices: Sender<Ticket>) -> Ticket {
+        self.arrivals += 1;
+        self.waiters.insert((address, self.arrivals), notices);
+        (address, self.arrivals)
+    }
+}
+
 fn waiter_list() -> MutexGuard<'static, WaiterList> {
     static LIST: Mutex<WaiterList> =
         Mutex::new(WaiterList { waiters: BTreeMap::new(), arrivals: 0 });
@@ -37,24 +47,28 @@ fn withdraw(ticket: Ticket) -> bool {
     waiter_list().waiters.remove(&ticket).is_some()
 }
 
-#[derive(Trace)]
+#[derive(Trace, Saved)]
 struct AsyncWait {
     promise: Instance<Promise>,
     buffer: Instance<Buffer>,
-    #[trace(plain)]
+    /// In bytes.
+    offset: usize,
+    #[trace(plain, with = saved::deadline)]
     deadline: Option<Instant>,
 }
 
 /// One engine's part.
-#[derive(Trace)]
+#[derive(Trace, Saved)]
 #[trace(name = "AtomicsAgent", outside_bytes = |it: &Agent| it.waits.len() * WAIT_BYTES)]
-struct Agent {
+pub struct Agent {
+    #[trace(cache)]
     can_block: bool,
+    #[trace(with = saved::waits)]
     waits: BTreeMap<Ticket, AsyncWait>,
-    #[trace(plain)]
+    #[trace(plain, cache)]
     deadlines: BTreeSet<(Instant, Ticket)>,
     /// Those of its asynchronous waits that have been notified.
-    #[trace(plain)]
+    #[trace(plain, cache = channel())]
     notices: (Sender<Ticket>, Receiver<Ticket>),
 }
 
@@ -150,10 +164,7 @@ impl Request {
         } else if self.timeout == Some(Duration::ZERO) {
             return Ok(Err("timed-out"));
         }
-        list.arrivals += 1;
-        let ticket = (self.element.address(), list.arrivals);
-        list.waiters.insert(ticket, notices);
-        Ok(Ok(ticket))
+        Ok(Ok(list.join(self.element.address(), notices)))
     }
 }
 
@@ -193,19 +204,21 @@ fn sleep(vm: &mut Vm, notices: &Receiver<Ticket>, deadline: Option<Instant>) -> 
     }
 }
 
+fn begin_async(vm: &mut Vm, ticket: Ticket, wait: AsyncWait) {
+    vm.charge(WAIT_BYTES);
+    vm.before_job = Some(|vm| settle_async_waiters(vm).map(drop));
+    let agent = vm.state::<Agent>();
+    agent.deadlines.extend(wait.deadline.map(|deadline| (deadline, ticket)));
+    agent.waits.insert(ticket, wait);
+}
+
 pub fn wait_async(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let (request, sender) = (Request::of(vm, call)?, vm.state::<Agent>().notices.0.clone());
     let value = match request.begin(vm, sender)? {
         Ok(ticket) => {
-            let (promise, deadline) = (vm.new_promise(), request.deadline());
-            vm.charge(WAIT_BYTES);
-            vm.before_job = Some(|vm| settle_async_waiters(vm).map(drop));
-            let agent = vm.state::<Agent>();
-            agent.waits.insert(
-                ticket,
-                AsyncWait { promise, buffer: request.element.array.buffer, deadline },
-            );
-            agent.deadlines.extend(deadline.map(|deadline| (deadline, ticket)));
+            let (promise, Element { array, index }) = (vm.new_promise(), request.element);
+            let (offset, deadline) = (array.byte_range(index..index).start, request.deadline());
+            begin_async(vm, ticket, AsyncWait { promise, buffer: array.buffer, offset, deadline });
             promise.into()
         }
         Err(outcome) => vm.key(outcome).value(),

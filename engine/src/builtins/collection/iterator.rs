@@ -4,7 +4,7 @@ use super::table::{Cursor, Table};
 use crate::builtins::array::iterator::{Part, result_of_step};
 use crate::builtins::prelude::*;
 
-#[derive(Clone, Copy, Trace)]
+#[derive(Clone, Copy, Trace, Saved)]
 #[trace(name = if WIDTH == 1 { "SetIterator" } else { "MapIterator" })]
 pub struct TableIterator<const WIDTH: usize> {
     /// `None` once it has ended.

@@ -1,7 +1,7 @@
 //! What `Map`, `Set` and their weak kin share.
 
-mod iterator;
-mod table;
+pub mod iterator;
+pub mod table;
 
 pub use iterator::{TableIterator, next, step, step_in_place};
 pub use table::{Table, canonical};

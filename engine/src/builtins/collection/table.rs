@@ -16,7 +16,7 @@ const BIAS: usize = 2;
 const MIN_SLOTS: usize = 16;
 
 /// An entry is `WIDTH` values: a key, and in a map its value.
-#[derive(Trace)]
+#[derive(Trace, Saved)]
 #[trace(name = if WIDTH == 1 { "Set" } else { "Map" })]
 pub struct Table<const WIDTH: usize> {
     /// An array that no script sees, for the sake of its write barrier.
@@ -42,7 +42,7 @@ impl<const WIDTH: usize> Payload for Table<WIDTH> {
 }
 
 /// Where an iteration goes on.
-#[derive(Clone, Copy, Default, Trace)]
+#[derive(Clone, Copy, Default, Trace, Saved)]
 pub struct Cursor {
     serial: u64,
     /// Right unless entries have moved.
@@ -116,6 +116,11 @@ impl<const WIDTH: usize> Table<WIDTH> {
             moved_serials: Vec::new(),
             later_serial: 0,
         }
+    }
+
+    /// Hashes depend on addresses and on the engine's seed, so a snapshot has none.
+    pub fn restore_caches(vm: &mut Vm, table: Instance<Self>) -> JsResult<()> {
+        if table.get(vm).end() > 0 { table.rebuild(vm) } else { Ok(()) }
     }
 
     /// An empty Map or Set of the running realm.

@@ -83,7 +83,7 @@ static TO_UTC_STRING: Intrinsic =
     Intrinsic::function(Native::new("toUTCString", 0, |vm, call| show(vm, call, format::utc)));
 
 /// `[[DateValue]]`: a clipped time, or NaN.
-#[derive(Trace)]
+#[derive(Trace, Saved)]
 #[trace(name = "Date")]
 pub struct Date(pub f64);
 

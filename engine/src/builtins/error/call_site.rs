@@ -4,9 +4,9 @@ use super::trace_line::{self, location, script};
 use crate::builtins::prelude::*;
 use cairn_syntax::{FunctionKind, Location};
 
-#[derive(Trace)]
+#[derive(Trace, Saved)]
 #[trace(name = "CallSite")]
-struct Site {
+pub struct Site {
     call: CallSite,
     /// Neither it nor any call above it is strict, so it may show its function and receiver.
     is_open: bool,
@@ -36,7 +36,7 @@ static CONSTRUCTOR: Intrinsic = Intrinsic::constructor(
     &[],
 );
 
-static PROTOTYPE: Intrinsic = Intrinsic::object(&[
+pub static PROTOTYPE: Intrinsic = Intrinsic::object(&[
     alias("constructor", &CONSTRUCTOR),
     query!("getColumnNumber", |_, site| or_null(location(site).map(|at| at.column))),
     query!("getEnclosingColumnNumber", |_, site| or_null(start(site).map(|at| at.column))),
@@ -55,7 +55,8 @@ static PROTOTYPE: Intrinsic = Intrinsic::object(&[
     query!("getTypeName", |vm, site| name(vm, site, trace_line::type_name)),
     query!("isAsync", |_, site| site.is_async),
     query!("isConstructor", |_, site| site.is_constructor),
-    query!("isEval", |_, site| script(site).is_some_and(|script| script.eval_origin.is_some())),
+    query!("isEval", |_, site| script(site)
+        .is_some_and(|script| script.eval_origin.get().is_some())),
     // V8 no longer calls any frame native, and tools tell a built-in by its lack of a file.
     query!("isNative", |_, _| false),
     query!("isPromiseAll", |_, site| site.method == Some("all")),
@@ -99,7 +100,7 @@ fn eval_origin(vm: &mut Vm, site: &CallSite) -> Value {
 
 fn file_name(vm: &mut Vm, site: &CallSite) -> Value {
     match script(site) {
-        Some(script) if script.eval_origin.is_some() => Value::UNDEFINED,
+        Some(script) if script.eval_origin.get().is_some() => Value::UNDEFINED,
         script => or_null(script.map(|script| vm.string(&script.tables().source().name))),
     }
 }

@@ -1,6 +1,6 @@
 //! `Error` and its kinds, with V8's extensions for traces.
 
-mod call_site;
+pub mod call_site;
 mod stack;
 mod trace_line;
 

@@ -61,7 +61,7 @@ fn declared_name(code: Record<Code>) -> Option<String> {
         .into_iter()
         .find(|name| !name.is_empty() && !info.is_dynamic)
         .map(|name| Units::from(name).abridged().to_string());
-    name.or_else(|| script.eval_origin.map(|_| "eval".into()))
+    name.or_else(|| script.eval_origin.get().map(|_| "eval".into()))
 }
 
 pub fn function_name(vm: &mut Vm, site: &CallSite) -> Option<String> {
@@ -184,7 +184,7 @@ pub fn eval_origin(mut script: Record<Script>) -> Option<String> {
     let (mut text, mut depth, mut offset) = (String::new(), 0, None);
     loop {
         let source = script.tables().source();
-        match (script.eval_origin, source.url()) {
+        match (script.eval_origin.get(), source.url()) {
             (None, _) => break push_position(&mut text, &source.name, source, offset?),
             (_, Some(url)) => break text.push_str(url),
             (Some((code, at)), None) => {

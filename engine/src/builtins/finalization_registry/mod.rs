@@ -27,7 +27,7 @@ pub const INTRINSICS: &[Member] = &[
 
 const AS_TOKEN: &str = "as an unregister token";
 
-#[derive(Trace)]
+#[derive(Trace, Saved)]
 struct Registration {
     target: Weak,
     held: Value,
@@ -35,9 +35,9 @@ struct Registration {
 }
 
 /// What the registrations that were made with one token share.
-#[derive(Trace)]
+#[derive(Trace, Saved)]
 #[trace(name = "FinalizationGroup")]
-struct Group {
+pub struct Group {
     /// How many have yet to be cleaned up. Unregistering makes it 0, and the token then gets a new group.
     pending: Cell<usize>,
 }
@@ -48,9 +48,9 @@ impl Registration {
     }
 }
 
-#[derive(Trace)]
+#[derive(Trace, Saved)]
 #[trace(name = "FinalizationRegistry")]
-struct Registry {
+pub struct Registry {
     callback: Value,
     waiting: ListField<Registration>,
     /// The group of each token.

@@ -138,7 +138,7 @@ fn call(vm: &mut Vm, call: Call) -> JsResult<Value> {
 }
 
 /// <https://tc39.es/ecma262/#sec-function.prototype.bind>
-fn bind(vm: &mut Vm, call: Call) -> JsResult<Value> {
+pub fn bind(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let this = vm.this(call);
     let target = this.as_object().filter(|target| target.is_callable());
     let target = target.ok_or_else(|| vm.type_error("Bind must be called on a function"))?;
@@ -171,6 +171,7 @@ fn to_string(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let code = this.as_function().map(Function::code);
     if let Some(code) = code.filter(|code| !code.is_hosted())
         && let (Some(script), Some(info)) = (code.script(), code.info())
+        && script.tables().source().has_text()
     {
         let source = Units::from(&script.tables().source().text);
         let range = info.range.start as usize..info.range.end as usize;

@@ -38,7 +38,7 @@ impl<T: Class> std::ops::Deref for Formatter<T> {
     }
 }
 
-#[derive(Trace)]
+#[derive(Trace, Saved)]
 #[trace(name = T::NAME, outside_bytes = |_| size_of::<T::Options>() + OPTIONS_BYTES)]
 pub struct Slots<T: Class> {
     #[trace(plain)]
@@ -165,11 +165,12 @@ pub fn bound<T: Class>(vm: &mut Vm, call: Call) -> Record<Formatter<T>> {
     formatter_of(vm, vm.callee(call).data.downcast().expect("it was bound to one"))
 }
 
+pub static FALLBACK_KEY: u8 = 0;
+
 /// `%Intl%.[[FallbackSymbol]]`.
 fn fallback_key(vm: &mut Vm) -> JsResult<Key> {
-    static DESCRIPTION: [u8; 27] = *b"IntlLegacyConstructedSymbol";
-    let symbol = vm.memoize(&DESCRIPTION, |vm| {
-        let description = Str::new(vm, Units::Latin1(&DESCRIPTION));
+    let symbol = vm.memoize(&FALLBACK_KEY, |vm| {
+        let description = vm.string("IntlLegacyConstructedSymbol");
         crate::value::Symbol::unique(vm, Some(description), crate::value::SymbolKind::Unique).into()
     });
     vm.to_property_key(symbol)

@@ -22,7 +22,7 @@ static PROTOTYPE: Intrinsic = Intrinsic::object(&[
     tag(Collator::NAME),
 ]);
 
-static COMPARE: Native = Native::new("", 2, |vm, call| {
+pub static COMPARE: Native = Native::new("", 2, |vm, call| {
     let (left, right) = (vm.to_string(vm.arg(call, 0))?, vm.to_string(vm.arg(call, 1))?);
     let collator = class::bound::<Collator>(vm, call);
     compare(vm, &collator, left, right)

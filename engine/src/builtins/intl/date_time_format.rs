@@ -13,6 +13,7 @@ use cairn_intl::Service;
 use cairn_intl::date::{
     self, Calendar, Components, Fields, HourCycle, Moment, Subject, ZoneNames, ZoneStyle,
 };
+use serde::{Deserialize, Serialize};
 use temporal_rs::{TimeZone, ZonedDateTime};
 
 pub static CONSTRUCTOR: Intrinsic = Intrinsic::constructor(
@@ -38,7 +39,7 @@ static PROTOTYPE: Intrinsic = Intrinsic::object(&[
     tag(DateTimeFormat::NAME),
 ]);
 
-static FORMAT: Native = Native::new("", 1, |vm, call| {
+pub static FORMAT: Native = Native::new("", 1, |vm, call| {
     class::bound::<DateTimeFormat>(vm, call).format_argument(vm, call, Form::Text)
 });
 
@@ -50,7 +51,7 @@ cairn_intl::words! {
     }
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Resolved {
     format: date::Options,
     /// The local zone is read as `Date` reads it, since it may have rules that no named zone has.

@@ -3,6 +3,7 @@
 use super::options::{malformed, to_short_text};
 use super::prelude::*;
 use crate::builtins::prelude::{Payload, Trace};
+use crate::snapshot::Saved;
 use cairn_intl::collator::CaseFirst;
 use cairn_intl::date::HourCycle;
 use cairn_intl::locale::{Subtag, Tag, is_keyword_value, time_zones};
@@ -39,9 +40,9 @@ static PROTOTYPE: Intrinsic = Intrinsic::object(&[
 ]);
 
 /// `[[Locale]]`, in canonical form.
-#[derive(Trace)]
+#[derive(Trace, Saved)]
 #[trace(name = "Intl.Locale", outside_bytes = |it: &Locale| it.0.len())]
-struct Locale(#[trace(plain)] Box<str>);
+pub struct Locale(#[trace(plain)] Box<str>);
 
 impl Locale {
     fn new(tag: &Tag) -> Locale {

@@ -18,6 +18,7 @@ mod options;
 mod output;
 mod plural_rules;
 mod relative_time_format;
+mod saved;
 mod segmenter;
 
 pub use case::{to_locale_lower_case, to_locale_upper_case};
@@ -25,6 +26,7 @@ pub use collator::locale_compare;
 pub use date_time_format::{date_to_locale_string, local_zone_name};
 pub use locales::set_default_locale;
 pub use number_format::number_to_locale_string;
+pub use saved::list_saved;
 
 use cairn_intl::date::Calendar;
 use cairn_intl::number;

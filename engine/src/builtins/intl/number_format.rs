@@ -35,7 +35,7 @@ static PROTOTYPE: Intrinsic = Intrinsic::object(&[
     tag(NumberFormat::NAME),
 ]);
 
-static FORMAT: Native = Native::new("", 1, |vm, call| {
+pub static FORMAT: Native = Native::new("", 1, |vm, call| {
     let formatter = class::bound::<NumberFormat>(vm, call);
     format(vm, &formatter, vm.arg(call, 0), Form::Text)
 });

@@ -4,6 +4,7 @@ use super::class::Slots;
 use super::prelude::*;
 use crate::builtins::iterator;
 use crate::builtins::prelude::{Instance, Payload, Str, Trace};
+use crate::snapshot::Saved;
 use cairn_intl::segmenter::{self, Boundary, Granularity, Segmenter};
 
 pub static CONSTRUCTOR: Intrinsic = Intrinsic::constructor(
@@ -21,7 +22,7 @@ static PROTOTYPE: Intrinsic = Intrinsic::object(&[
     tag(Segmenter::NAME),
 ]);
 
-static SEGMENTS_PROTOTYPE: Intrinsic = Intrinsic::object(&[
+pub static SEGMENTS_PROTOTYPE: Intrinsic = Intrinsic::object(&[
     method("containing", 1, containing),
     method("[Symbol.iterator]", 0, |vm, call| {
         let segments = vm.this_instance(call)?;
@@ -29,7 +30,7 @@ static SEGMENTS_PROTOTYPE: Intrinsic = Intrinsic::object(&[
     }),
 ]);
 
-static ITERATOR_PROTOTYPE: Intrinsic =
+pub static ITERATOR_PROTOTYPE: Intrinsic =
     Intrinsic::object(&[method("next", 0, next), tag(SegmentIterator::CLASS)])
         .inheriting(&iterator::PROTOTYPE);
 
@@ -59,9 +60,9 @@ fn resolved_options(vm: &mut Vm, call: Call) -> JsResult<Value> {
 /// The most segments in a batch.
 const BATCH: usize = 256;
 
-#[derive(Trace)]
+#[derive(Trace, Saved)]
 #[trace(name = "Segments", outside_bytes = Segments::greatest_size)]
-struct Segments {
+pub struct Segments {
     segmenter: Instance<Slots<Segmenter>>,
     text: Str,
     /// Where each batch that has been seen ends, in order.
@@ -85,9 +86,9 @@ impl Payload for Segments {
     const CLASS: &'static str = "Segments";
 }
 
-#[derive(Trace)]
+#[derive(Trace, Saved)]
 #[trace(name = "SegmentIterator")]
-struct SegmentIterator {
+pub struct SegmentIterator {
     segments: Instance<Segments>,
     position: usize,
 }

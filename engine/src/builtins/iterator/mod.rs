@@ -61,14 +61,14 @@ pub static ASYNC_PROTOTYPE: Intrinsic = Intrinsic::object(&[
 
 static HELPER_NEXT: Intrinsic = Intrinsic::hosted("next", 0, Helper::IteratorHelperNext);
 
-static HELPER_PROTOTYPE: Intrinsic = Intrinsic::object(&[
+pub static HELPER_PROTOTYPE: Intrinsic = Intrinsic::object(&[
     alias("next", &HELPER_NEXT),
     hosted("return", 0, Helper::IteratorHelperReturn),
     tag("Iterator Helper"),
 ])
 .inheriting(&PROTOTYPE);
 
-static WRAPPER_PROTOTYPE: Intrinsic = Intrinsic::object(&[
+pub static WRAPPER_PROTOTYPE: Intrinsic = Intrinsic::object(&[
     hosted("next", 0, Helper::IteratorWrapperNext),
     hosted("return", 0, Helper::IteratorWrapperReturn),
 ])

@@ -1,9 +1,9 @@
 //! `JSON`. Parsing and serializing keep their own stacks, so nesting costs no native stack.
 
 pub mod parse;
-mod paused;
+pub mod paused;
 mod quote;
-mod stringify;
+pub mod stringify;
 
 pub use stringify::stringify;
 
@@ -29,9 +29,9 @@ pub static NAMESPACE: Intrinsic = Intrinsic::object(&[
 ]);
 
 /// The `[[IsRawJSON]]` slot, with the text.
-#[derive(Trace)]
+#[derive(Trace, Saved)]
 #[trace(name = "RawJSON")]
-struct RawJson(Str);
+pub struct RawJson(Str);
 
 impl Payload for RawJson {
     const CLASS: &'static str = "Object";

@@ -19,7 +19,7 @@ pub fn parse(vm: &mut Vm, text: Str) -> JsResult<Value> {
 }
 
 /// The whole state of a parser that is about to read a value.
-#[derive(Trace)]
+#[derive(Trace, Saved)]
 #[trace(outside_bytes = |it: &Progress| it.open.outside_bytes() + it.values.outside_bytes())]
 pub struct Progress {
     text: Str,
@@ -61,7 +61,7 @@ pub fn proceed(vm: &mut Vm, progress: Progress, may_pause: bool) -> JsResult<Out
 }
 
 /// An array or object whose end has not been reached.
-#[derive(Clone, Copy, Trace)]
+#[derive(Clone, Copy, Trace, Saved)]
 enum Open {
     /// Its elements so far are the parser's values from `start` on.
     Array { start: usize },

@@ -4,9 +4,9 @@
 use super::parse::{self, Outcome, Progress};
 use crate::builtins::prelude::*;
 
-#[derive(Trace)]
+#[derive(Trace, Saved)]
 #[trace(name = "JSONParser", outside_bytes = |it: &Paused| it.0.outside_bytes())]
-struct Paused(Option<Progress>);
+pub struct Paused(Option<Progress>);
 
 impl Payload for Paused {
     const CLASS: &'static str = "Object";

@@ -14,7 +14,7 @@ const MAX_GAP: usize = 10;
 const SCANNED_DEPTH: usize = 16;
 
 /// An array or object that is being written.
-#[derive(Clone, Copy, Trace)]
+#[derive(Clone, Copy, Trace, Saved)]
 struct Open {
     holder: Object,
     /// `None` for an array.
@@ -34,7 +34,7 @@ impl Open {
 }
 
 /// What the last call was for.
-#[derive(Clone, Copy, Default, Trace)]
+#[derive(Clone, Copy, Default, Trace, Saved)]
 enum Awaited {
     #[default]
     Member,
@@ -43,9 +43,9 @@ enum Awaited {
     ReplacerResult,
 }
 
-#[derive(Default, Trace)]
+#[derive(Default, Trace, Saved)]
 #[trace(name = "JSONSerializer", outside_bytes = Serializer::size)]
-struct Serializer {
+pub struct Serializer {
     #[trace(plain)]
     out: StringBuilder,
     open: Vec<Open>,
@@ -62,6 +62,12 @@ struct Serializer {
 }
 
 impl Serializer {
+    pub fn restore_caches(vm: &mut Vm, serializer: Instance<Serializer>) -> JsResult<()> {
+        let Serializer { open, deep_holders, .. } = serializer.get_mut(vm);
+        deep_holders.extend(open.iter().skip(SCANNED_DEPTH).map(|open| open.holder));
+        Ok(())
+    }
+
     fn size(&self) -> usize {
         self.out.len() * 2 + self.open.len() * (size_of::<Open>() + 2 * size_of::<Object>())
     }

@@ -38,11 +38,11 @@ pub static PROTOTYPE: Intrinsic = Intrinsic::object(&[
 static ENTRIES: Intrinsic =
     Intrinsic::function(Native::new("entries", 0, |vm, call| iterate(vm, call, Part::Entry)));
 
-static ITERATOR_PROTOTYPE: Intrinsic =
+pub static ITERATOR_PROTOTYPE: Intrinsic =
     Intrinsic::object(&[NEXT, tag("Map Iterator")]).inheriting(&iterator::PROTOTYPE);
 
 /// For the iterators of self-hosted code, which no script can reach. An entry lasts only until the next.
-static PRIVATE_ITERATOR_PROTOTYPE: Intrinsic = Intrinsic::object(&[
+pub static PRIVATE_ITERATOR_PROTOTYPE: Intrinsic = Intrinsic::object(&[
     NEXT.with_step(collection::step_in_place::<WIDTH>),
     iterator::OWN_ITERATOR,
 ])

@@ -3,9 +3,9 @@
 use crate::builtins::prelude::*;
 use std::hash::{BuildHasher, RandomState};
 
-#[derive(Trace)]
+#[derive(Trace, Saved)]
 #[trace(name = "RandomGenerator")]
-struct Generator(u64);
+pub struct Generator(u64);
 
 impl Default for Generator {
     fn default() -> Generator {

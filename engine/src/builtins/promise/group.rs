@@ -25,14 +25,11 @@ fn open_place(vm: &mut Vm, call: Call) -> JsResult<Value> {
 
 /// `$openPlace(group)` returns the function that fills it.
 pub fn open(vm: &mut Vm, call: Call) -> JsResult<Value> {
-    static FILL: Native = Native::new("", 1, |vm, call| fill(vm, call, vm.arg(call, 0)));
     open_place(vm, call).map(|place| vm.new_native(&FILL, place).into())
 }
 
 /// `$openSettledPlace(group)` returns two: one for a value, and one for a reason.
 pub fn open_settled(vm: &mut Vm, call: Call) -> JsResult<Value> {
-    static FULFILL: Native = Native::new("", 1, |vm, call| report(vm, call, "fulfilled", "value"));
-    static REJECT: Native = Native::new("", 1, |vm, call| report(vm, call, "rejected", "reason"));
     let place = open_place(vm, call)?;
     let functions = [&FULFILL, &REJECT].map(|native| vm.new_native(native, place).into());
     Ok(vm.new_array(&functions).into())
@@ -65,3 +62,7 @@ fn count_down(group: Record<Group>) -> Option<Value> {
     group.remaining.update(|remaining| remaining - 1);
     (group.remaining.get() == 0).then(|| group.results.into())
 }
+
+pub static FILL: Native = Native::new("", 1, |vm, call| fill(vm, call, vm.arg(call, 0)));
+pub static FULFILL: Native = Native::new("", 1, |vm, call| report(vm, call, "fulfilled", "value"));
+pub static REJECT: Native = Native::new("", 1, |vm, call| report(vm, call, "rejected", "reason"));

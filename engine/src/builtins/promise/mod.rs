@@ -1,6 +1,6 @@
 //! `Promise`. The states and the job queue are in `vm::promise`; subclasses and the combinators are in `promise.js`.
 
-mod group;
+pub mod group;
 
 use super::prelude::*;
 

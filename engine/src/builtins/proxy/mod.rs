@@ -40,12 +40,13 @@ fn construct(vm: &mut Vm, call: Call) -> JsResult<Value> {
     create(vm, call)
 }
 
+pub static REVOKE: Native = Native::new("", 0, |vm, call| {
+    vm.callee(call).data.as_proxy().and_then(|proxy| proxy.parts.take());
+    Ok(Value::UNDEFINED)
+});
+
 /// <https://tc39.es/ecma262/#sec-proxy.revocable>
 fn revocable(vm: &mut Vm, call: Call) -> JsResult<Value> {
-    static REVOKE: Native = Native::new("", 0, |vm, call| {
-        vm.callee(call).data.as_proxy().and_then(|proxy| proxy.parts.take());
-        Ok(Value::UNDEFINED)
-    });
     let proxy = create(vm, call)?;
     let (keys, revoke) = ([vm.key("proxy"), vm.key("revoke")], vm.new_native(&REVOKE, proxy));
     Ok(vm.new_record(keys, [proxy, revoke.into()]).into())

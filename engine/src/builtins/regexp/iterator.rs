@@ -4,13 +4,13 @@ use super::Searcher;
 use crate::builtins::iterator;
 use crate::builtins::prelude::*;
 
-static PROTOTYPE: Intrinsic =
+pub static PROTOTYPE: Intrinsic =
     Intrinsic::object(&[method("next", 0, next).with_step(step), tag("RegExp String Iterator")])
         .inheriting(&iterator::PROTOTYPE);
 
-#[derive(Clone, Copy, Trace)]
+#[derive(Clone, Copy, Trace, Saved)]
 #[trace(name = "RegExpStringIterator")]
-struct MatchIterator {
+pub struct MatchIterator {
     /// `None` once it is done.
     regexp: Option<Object>,
     text: Str,

@@ -9,7 +9,7 @@ use crate::builtins::prelude::*;
 use std::cell::{Cell, RefCell};
 use std::ops::Range;
 
-#[derive(Default, Trace)]
+#[derive(Default, Trace, Saved)]
 pub struct LastMatch {
     /// `None` before the first match.
     text: Field<Option<Str>>,

@@ -12,9 +12,9 @@ use cairn_regexp::{Matcher, UNSET};
 /// less time than the run's new work, and so all the runs together take linear time.
 const OFFSETS_PER_POLL: usize = 1 << 12;
 
-#[derive(Trace)]
+#[derive(Trace, Saved)]
 #[trace(name = "RegExpLongSearch", outside_bytes = LongSearch::size)]
-pub(super) struct LongSearch {
+pub struct LongSearch {
     subject: Subject,
     operation: Operation,
     /// The captures of each search that is over. Those of one that failed are all `UNSET`.
@@ -24,6 +24,9 @@ pub(super) struct LongSearch {
     /// The search that comes after the log. Without it, that search starts again.
     #[trace(plain, cache)]
     paused: Option<Matcher>,
+    /// How often it has come from a snapshot. Each time it gets twice as long before it must pause, or else a search
+    /// that is saved at short intervals would never end.
+    restarts: u32,
 }
 
 impl Payload for LongSearch {
@@ -31,6 +34,12 @@ impl Payload for LongSearch {
 }
 
 impl LongSearch {
+    pub fn restore_caches(vm: &mut Vm, search: Instance<LongSearch>) -> JsResult<()> {
+        search.get_mut(vm).restarts += 1;
+        let pattern = search.get(vm).subject.pattern;
+        super::pattern::Pattern::regex(vm, &pattern).map(drop)
+    }
+
     fn size(&self) -> usize {
         self.log.outside_bytes() + self.paused.as_ref().map_or(0, Matcher::stack_bytes)
     }
@@ -43,7 +52,14 @@ impl LongSearch {
         subject: Subject,
         operation: Operation,
     ) -> JsResult<Value> {
-        let search = LongSearch { subject, operation, log: Vec::new(), position: 0, paused: None };
+        let search = LongSearch {
+            subject,
+            operation,
+            log: Vec::new(),
+            position: 0,
+            paused: None,
+            restarts: 0,
+        };
         let shape = Shape::root(vm, None, Family::Plain);
         let search = Instance::new(vm, shape, search);
         vm.continue_with(call, Helper::RegExpSearchInParts, vm.this(call), &[search.into()])
@@ -54,8 +70,9 @@ impl LongSearch {
 pub(super) fn resume(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let search = vm.arg(call, 0).downcast::<LongSearch>().expect("the caller passes its search");
     search.get_mut(vm).position = 0;
-    let &LongSearch { subject, operation, ref log, .. } = search.get(vm);
-    let searcher = Searcher::replaying(subject, search, log.len() / OFFSETS_PER_POLL);
+    let &LongSearch { subject, operation, ref log, ref paused, restarts, .. } = search.get(vm);
+    let head_start = if paused.is_some() { 0 } else { (1 << restarts.min(30)) - 1 };
+    let searcher = Searcher::replaying(subject, search, head_start + log.len() / OFFSETS_PER_POLL);
     match searcher.attempt(vm, call, operation) {
         Err(_) if searcher.has_paused() => Ok(search.into()),
         outcome => outcome,

@@ -4,10 +4,10 @@
 //! run in Rust on a plain one, and by the specification's steps, in `regexp.js`, on anything else.
 
 pub mod escape;
-mod iterator;
+pub mod iterator;
 mod legacy;
-mod long_search;
-mod pattern;
+pub mod long_search;
+pub mod pattern;
 mod searcher;
 
 pub use pattern::{Pattern, compile_literal};
@@ -112,7 +112,7 @@ static PLAIN: Assumption = Assumption(&[
 /// `lastIndex` is permanent and comes first, so it never leaves this slot.
 const LAST_INDEX: usize = 0;
 
-#[derive(Trace)]
+#[derive(Trace, Saved)]
 #[trace(name = "RegExp")]
 pub struct RegExp {
     pub pattern: Record<Pattern>,

@@ -11,9 +11,9 @@ const CACHE_ENTRIES: usize = 128;
 /// A bigger pattern is not worth keeping alive.
 const MAX_CACHED_BYTES: usize = 16 << 10;
 
-#[derive(Trace)]
+#[derive(Trace, Saved)]
 #[trace(name = "RegExpRealm")]
-pub(super) struct Shared {
+pub struct Shared {
     pub realm: Record<Realm>,
     /// A regular expression without its `lastIndex`, and with it.
     pub root_shape: Shape,
@@ -25,15 +25,17 @@ pub(super) struct Shared {
     pub matcher: RefCell<Matcher>,
     pub last_match: LastMatch,
     /// Recent patterns, by the hash of their source.
-    #[trace(cache)]
+    #[trace(cache = [const { Field::new(None) }; CACHE_ENTRIES])]
     cache: [Field<Option<Record<Pattern>>>; CACHE_ENTRIES],
 }
+
+pub static SHARED_KEY: u8 = 0;
 
 impl Shared {
     /// That of the running realm.
     pub fn of(vm: &mut Vm) -> Record<Shared> {
-        static KEY: u8 = 0;
-        Record::from_internal(vm.memoize(&KEY, Shared::create)).expect("it is filed under its key")
+        Record::from_internal(vm.memoize(&SHARED_KEY, Shared::create))
+            .expect("it is filed under its key")
     }
 
     #[cold]
@@ -57,7 +59,7 @@ impl Shared {
     }
 }
 
-#[derive(Trace)]
+#[derive(Trace, Saved)]
 #[trace(name = "RegExpPattern", outside_bytes = |it: &Pattern| it.regex.get().map_or(0, Regex::heap_size))]
 pub struct Pattern {
     pub source: Str,
@@ -121,7 +123,7 @@ impl Pattern {
     }
 
     #[inline(always)]
-    pub(super) fn regex<'a>(vm: &mut Vm, pattern: &'a Record<Pattern>) -> JsResult<&'a Regex> {
+    pub fn regex<'a>(vm: &mut Vm, pattern: &'a Record<Pattern>) -> JsResult<&'a Regex> {
         pattern.regex.get().map_or_else(|| Pattern::compile(vm, pattern), Ok)
     }
 

@@ -78,7 +78,7 @@ pub(super) fn run(
 }
 
 /// A method of a plain regular expression.
-#[derive(Clone, Copy, Trace)]
+#[derive(Clone, Copy, Trace, Saved)]
 pub enum Operation {
     Exec,
     Test,
@@ -111,10 +111,10 @@ impl Deref for Searcher {
 }
 
 /// A regular expression and a text, as they were when a method began.
-#[derive(Clone, Copy, Trace)]
+#[derive(Clone, Copy, Trace, Saved)]
 pub struct Subject {
     regexp: Instance<RegExp>,
-    pattern: Record<Pattern>,
+    pub pattern: Record<Pattern>,
     /// That of the running realm.
     shared: Record<Shared>,
     text: Str,

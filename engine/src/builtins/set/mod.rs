@@ -45,11 +45,11 @@ pub static PROTOTYPE: Intrinsic = Intrinsic::object(&[
 static VALUES: Intrinsic =
     Intrinsic::function(Native::new("values", 0, |vm, call| iterate(vm, call, Part::Value)));
 
-static ITERATOR_PROTOTYPE: Intrinsic =
+pub static ITERATOR_PROTOTYPE: Intrinsic =
     Intrinsic::object(&[NEXT, tag("Set Iterator")]).inheriting(&iterator::PROTOTYPE);
 
 /// For the iterators of self-hosted code, which no script can reach.
-static PRIVATE_ITERATOR_PROTOTYPE: Intrinsic =
+pub static PRIVATE_ITERATOR_PROTOTYPE: Intrinsic =
     Intrinsic::object(&[NEXT, iterator::OWN_ITERATOR]).without_prototype();
 
 const NEXT: Member =

@@ -4,15 +4,15 @@ use super::unicode::next_boundary;
 use crate::builtins::iterator;
 use crate::builtins::prelude::*;
 
-static PROTOTYPE: Intrinsic = Intrinsic::object(&[
+pub static PROTOTYPE: Intrinsic = Intrinsic::object(&[
     method("next", 0, next).with_step(|vm, this| Ok(this.downcast().map(|this| advance(vm, this)))),
     tag("String Iterator"),
 ])
 .inheriting(&iterator::PROTOTYPE);
 
-#[derive(Trace)]
+#[derive(Trace, Saved)]
 #[trace(name = "StringIterator")]
-struct StringIterator {
+pub struct StringIterator {
     text: Str,
     position: usize,
 }

@@ -2,7 +2,7 @@
 
 pub(super) mod case;
 mod html;
-mod iterator;
+pub mod iterator;
 mod pattern;
 pub mod replace;
 mod search;

@@ -21,7 +21,7 @@ impl Replacement {
     }
 }
 
-#[derive(Trace)]
+#[derive(Trace, Saved)]
 #[trace(name = "ReplacementMatches")]
 pub struct Matches {
     text: Str,
@@ -34,6 +34,11 @@ pub struct Matches {
 }
 
 impl Matches {
+    /// The names of the groups come from compiling the pattern.
+    pub fn restore_caches(vm: &mut Vm, matches: Record<Matches>) -> JsResult<()> {
+        matches.pattern.map_or(Ok(()), |pattern| Pattern::regex(vm, &pattern).map(drop))
+    }
+
     pub fn new(text: Str, pattern: Option<Record<Pattern>>) -> Matches {
         Matches { text, pattern, offsets: Vec::new(), width: 2 }
     }

@@ -7,7 +7,7 @@ use std::cmp::Ordering;
 use temporal_rs::options::{DifferenceSettings, Overflow, Unit};
 use temporal_rs::{Calendar, Duration, MonthCode, TemporalError, TemporalResult, TinyAsciiStr};
 
-pub trait Class: Clone + Send + 'static {
+pub trait Class: super::saved::Storable + Clone + Send + 'static {
     const NAME: &'static str;
     /// The `largestUnit` of a difference, unless its options ask for a larger one.
     const LARGEST_UNIT: Unit = Unit::Auto;
@@ -38,9 +38,9 @@ pub trait Class: Clone + Send + 'static {
 }
 
 /// In a box, since an `i128` needs more alignment than a cell has.
-#[derive(Trace)]
+#[derive(Trace, Saved)]
 #[trace(name = T::NAME, outside_bytes = |_| size_of::<T>())]
-struct Slots<T: Class>(#[trace(plain)] Box<T>);
+pub struct Slots<T: Class>(#[trace(plain, with = super::saved)] Box<T>);
 
 impl<T: Class> Payload for Slots<T> {
     const CLASS: &'static str = T::NAME;

@@ -14,6 +14,7 @@ mod plain_date_time;
 mod plain_month_day;
 mod plain_time;
 mod plain_year_month;
+pub mod saved;
 mod zoned_date_time;
 
 pub use instant::from_date;

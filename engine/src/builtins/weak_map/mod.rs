@@ -29,7 +29,7 @@ pub const INTRINSICS: &[Member] = &[method("$weakMapSet", 2, set)];
 const AS_KEY: &str = "as weak map key";
 
 /// In a `WeakSet`, each value is `undefined`.
-#[derive(Default, Trace)]
+#[derive(Default, Trace, Saved)]
 #[trace(name = if IS_MAP { "WeakMap" } else { "WeakSet" })]
 pub struct WeakTable<const IS_MAP: bool>(Ephemerons);
 

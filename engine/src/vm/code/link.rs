@@ -46,11 +46,16 @@ impl Linked {
         self.offsets.len() as u32 - 1
     }
 
-    /// The instruction that ends at `pc`.
-    pub fn instruction_before(&self, pc: Pc) -> Option<u32> {
+    /// The instruction that starts at `pc`. At the end of the code, it is the number of instructions.
+    pub fn instruction_at(&self, pc: Pc) -> Option<u32> {
         let offset =
             u32::try_from((pc.0 as usize).checked_sub(self.words.as_ptr() as usize)?).ok()?;
-        (self.offsets.binary_search(&offset).ok()? as u32).checked_sub(1)
+        Some(self.offsets.binary_search(&offset).ok()? as u32)
+    }
+
+    /// The instruction that ends at `pc`.
+    pub fn instruction_before(&self, pc: Pc) -> Option<u32> {
+        self.instruction_at(pc)?.checked_sub(1)
     }
 }
 

@@ -7,5 +7,6 @@ pub(super) mod cache;
 pub(super) mod encoding;
 pub(super) mod evals;
 pub(super) mod link;
+pub(super) mod saved;
 pub(super) mod script;
 pub(super) mod traps;

@@ -5,7 +5,8 @@ use super::link::Linked;
 use crate::bytecode::{FunctionId, Name, Position, Unit};
 use crate::compiler::Program;
 use crate::heap::{Field, Heap, OnceField, Refused, Trace};
-use crate::object::{Family, Function, Scope, Shape};
+use crate::object::{Family, Function, Object, Scope, Shape};
+use crate::snapshot::Saved;
 use crate::value::{Key, Record, Str, Units, Value};
 use crate::vm::interpreter::frame::flag;
 use crate::vm::{CoroutineKind, Hosted, JsResult, Realm, Role, Vm};
@@ -42,9 +43,12 @@ pub struct Script {
     /// Its module record, or whatever else the module system keeps with it.
     pub module: Field<Value>,
     /// For eval code and dynamic functions: the code that made it, and the source offset there.
-    pub eval_origin: Option<(Record<Code>, u32)>,
+    pub eval_origin: Field<Option<(Record<Code>, u32)>>,
+    /// The object of each tagged template that has been evaluated.
+    pub(in crate::vm) templates: Box<[Field<Option<Object>>]>,
     #[trace(cache)]
     atoms: Box<[Field<Option<Str>>]>,
+    #[trace(cache)]
     codes: Box<[Field<Option<Record<Code>>>]>,
 }
 
@@ -87,7 +91,7 @@ impl Record<Script> {
 }
 
 /// The exported variable that an import, or a property of a module namespace, stands for.
-#[derive(Trace)]
+#[derive(Trace, Saved)]
 #[trace(name = "ImportLink")]
 pub struct ImportLink {
     pub scope: Scope,
@@ -202,6 +206,11 @@ impl Code {
         self.frame_flags & flag::STRICT != 0
     }
 
+    /// Its script and function, unless it is self-hosted and has yet to be parsed.
+    pub(super) fn known_origin(&self) -> Option<(Record<Script>, FunctionId)> {
+        self.origin.get().map(|origin| (origin.script, origin.function))
+    }
+
     #[inline]
     pub fn script(&self) -> Option<Record<Script>> {
         self.origin.get().map(|origin| origin.script)
@@ -266,8 +275,7 @@ impl Record<Code> {
             let script = vm.new_script_in(self.realm, program.clone(), None);
             self.origin.fill(vm, Origin { script, function });
         }
-        let origin = self.origin.get().expect("code has a source");
-        (origin.script, origin.function)
+        self.known_origin().expect("code has a source")
     }
 }
 
@@ -363,10 +371,9 @@ impl Vm {
     ) -> Record<Script> {
         let atoms = (0..program.tables().names().len()).map(|_| None.into()).collect();
         let codes = (0..program.tables().functions().len()).map(|_| None.into()).collect();
-        Record::new(
-            self,
-            Script { program, realm, module: Value::UNDEFINED.into(), eval_origin, atoms, codes },
-        )
+        let templates = program.tables().templates().iter().map(|_| None.into()).collect();
+        let (module, eval_origin) = (Value::UNDEFINED.into(), eval_origin.into());
+        Record::new(self, Script { program, realm, module, eval_origin, templates, atoms, codes })
     }
 
     pub(in crate::vm) fn closure_shape(&mut self, code: Record<Code>) -> Shape {

@@ -2,6 +2,7 @@
 
 use crate::heap::{Kind, Trace};
 use crate::object::{Attributes, Family, Object, Property};
+use crate::snapshot::Saved;
 use crate::value::{Record, Value};
 use crate::vm::code::encoding::Pc;
 use crate::vm::interpreter::frame::flag;
@@ -17,7 +18,7 @@ pub struct CallSite {
     /// Under `new` it may be the new target, or `undefined`.
     pub this: Value,
     #[trace(plain)]
-    pub(super) pc: Pc,
+    pub(in crate::vm) pc: Pc,
     pub is_constructor: bool,
     /// The call is suspended, and awaits the code that is running.
     pub is_async: bool,
@@ -83,7 +84,7 @@ impl CallSite {
     }
 }
 
-#[derive(Trace)]
+#[derive(Trace, Saved)]
 #[trace(name = "Backtrace")]
 pub struct Backtrace {
     /// The innermost first.

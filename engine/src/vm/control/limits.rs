@@ -105,6 +105,14 @@ impl Vm {
         self.limits.slice_end = fuel.map(|fuel| self.limits.issued.saturating_add(fuel));
     }
 
+    /// Makes a pause due, if a slice is running.
+    pub fn end_slice(&mut self) {
+        if self.limits.is_in_slice() {
+            self.limits.slice_end = Some(0);
+            self.demand_attention();
+        }
+    }
+
     #[inline]
     pub fn is_pause_due(&self) -> bool {
         self.limits.slice_end.is_some_and(|end| self.fuel_used() > end)

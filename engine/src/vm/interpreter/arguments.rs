@@ -7,21 +7,22 @@ use super::frame::flag::ALIASED_ARGV;
 use crate::bytecode::Reg;
 use crate::heap::Trace;
 use crate::object::{Attributes, Family, Instance, Object, Payload, Property, Scope, Shape};
+use crate::snapshot::Saved;
 use crate::value::{Record, Value};
 use crate::vm::{JsResult, Vm};
 use std::cell::Cell;
 
 /// The `[[ParameterMap]]` slot.
-#[derive(Trace)]
+#[derive(Trace, Saved)]
 #[trace(name = "Arguments")]
 pub struct Arguments(Option<Record<ParameterMap>>);
 
 /// The scope slot and the attributes of a mapped argument. `None` once it is no longer mapped.
 type Mapping = Option<(u32, Attributes)>;
 
-#[derive(Trace)]
+#[derive(Trace, Saved)]
 #[trace(name = "ParameterMap")]
-struct ParameterMap {
+pub struct ParameterMap {
     scope: Scope,
     slots: Box<[Cell<Mapping>]>,
 }

@@ -4,11 +4,13 @@ use super::frame::{Frame, Mode, Resume, flag};
 use crate::bytecode::Reg;
 use crate::heap::Trace;
 use crate::object::{Family, Function, Instance, Payload, Scope, Shape};
+use crate::snapshot::Saved;
 use crate::value::Value;
 use crate::vm::code::encoding::Pc;
 use crate::vm::{Call, JsResult, Vm};
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Trace)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Trace, Saved)]
 pub enum CoroutineKind {
     Generator,
     AsyncFunction,
@@ -16,7 +18,7 @@ pub enum CoroutineKind {
 }
 
 /// How a coroutine is resumed. The `Suspend` instruction gives scripts these as numbers, so the order matters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Trace)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Trace, Saved)]
 pub enum Resumption {
     Next,
     Throw,
@@ -25,7 +27,7 @@ pub enum Resumption {
 
 /// Whether a coroutine is running, finished or suspended. A suspended phase is named after the instruction that
 /// suspended it, and holds the registers that the resumption will write.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(in crate::vm) enum Phase {
     Running,
     Finished,
@@ -48,7 +50,7 @@ pub struct Coroutine {
     pub(in crate::vm) phase: Phase,
     /// How it was last resumed, for stack traces. This is valid only while `pc` is `NONE`: the fast handlers set
     /// neither field, and resume only by `next`.
-    resumption: Resumption,
+    pub(super) resumption: Resumption,
     pub(in crate::vm) has_awaited: bool,
     /// A copy of the frame's registers as of the last suspension. `None` before the first, and once it has finished.
     pub(super) registers: Option<Scope>,

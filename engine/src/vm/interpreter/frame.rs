@@ -2,6 +2,7 @@
 
 use crate::bytecode::Reg;
 use crate::vm::code::encoding::Pc;
+use serde::{Deserialize, Serialize};
 
 /// Bits of [`Resume::flags`].
 pub mod flag {
@@ -23,7 +24,7 @@ pub mod flag {
 }
 
 /// The *return mode*: what becomes of a frame's result when it returns.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[repr(u8)]
 pub enum Mode {
     /// It goes to the target register.
@@ -51,7 +52,7 @@ pub enum Mode {
 
 /// How a caller resumes when a frame returns, together with the frame's flags. It fits in four bytes, so that a call
 /// writes it with one store and a return tests it with one comparison.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[repr(C, align(4))]
 pub struct Resume {
     /// The caller's register that takes the result.

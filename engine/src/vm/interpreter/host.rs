@@ -7,7 +7,7 @@ use crate::value::{Record, Value};
 use crate::vm::{Backtrace, Call, ErrorData, JsResult, Native, Realm, Termination, Vm};
 
 /// The callee of the *pause frame*, a hidden frame that is pushed on top of the paused ones.
-static PAUSE: Native = Native::new("$pause", 0, |_, _| Ok(Value::UNDEFINED));
+pub static PAUSE: Native = Native::new("$pause", 0, |_, _| Ok(Value::UNDEFINED));
 
 impl Vm {
     /// Pushes a hidden frame, so that the host can run other code above the paused ones.

@@ -6,15 +6,16 @@
 //! Read `frame`, `stack`, `call` and `run` in that order. `execute` implements every instruction completely, and `fast`
 //! only adds quicker handlers for the common cases.
 
-mod arguments;
+pub(super) mod arguments;
 mod call;
 mod collect;
 pub(super) mod coroutine;
 pub(super) mod execute;
 pub(super) mod fast;
 pub(super) mod frame;
-mod host;
+pub(super) mod host;
 pub(super) mod machine;
 pub(super) mod native;
 mod run;
+pub(super) mod saved;
 pub(super) mod stack;

@@ -7,6 +7,7 @@ use super::frame::flag;
 use crate::heap::Heap;
 use crate::heap::Trace;
 use crate::object::{Instance, NativeCell, NativeFields, Object, Payload, Shape};
+use crate::snapshot::Saved;
 use crate::value::{Str, Value};
 use crate::vm::Helper;
 use crate::vm::{JsResult, Step, Vm};
@@ -14,7 +15,7 @@ use crate::vm::{JsResult, Step, Vm};
 pub type NativeFn = fn(&mut Vm, Call) -> JsResult<Value>;
 pub type StepFn = fn(&mut Vm, Value) -> JsResult<Option<Value>>;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Trace)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Trace, Saved)]
 pub enum Role {
     Method,
     /// It also accepts `new`.

@@ -34,11 +34,20 @@ impl<T: Trace + Copy> Memo<T> {
     #[cold]
     #[inline(never)]
     fn search(&self, heap: &mut Heap, address: usize) -> Option<T> {
-        let value = *self.all.borrow().get(&address)?;
+        let value = self.peek(address)?;
         let place = self.place(address);
         place.0.set(address);
         place.1.set(heap, value);
         Some(value)
+    }
+
+    /// Like [`Self::get`], but it leaves the cache as it is.
+    pub fn peek(&self, address: usize) -> Option<T> {
+        self.all.borrow().get(&address).copied()
+    }
+
+    pub fn entries(&self) -> Vec<(usize, T)> {
+        self.all.borrow().iter().map(|(&address, &value)| (address, value)).collect()
     }
 
     pub fn insert(&self, heap: &mut Heap, address: usize, value: T) {

@@ -8,6 +8,8 @@
 
 pub(super) mod library;
 mod memo;
+pub(super) mod names;
+pub(super) mod saved;
 
 use self::library::{Base, Content, HostedMethod, Parent};
 use self::memo::Memo;
@@ -249,7 +251,7 @@ impl Vm {
         self.new_native_in(self.realm(), native, data)
     }
 
-    pub(in crate::vm) fn new_native_in(
+    pub fn new_native_in(
         &mut self,
         realm: Record<Realm>,
         native: &'static Native,
@@ -290,10 +292,13 @@ impl Vm {
         }
     }
 
+    /// The key of a member such as `[Symbol.iterator]`.
+    fn member_symbol(&self, key: &str) -> Option<Key> {
+        self.symbols.find(key.strip_prefix('[')?.strip_suffix(']')?)
+    }
+
     fn member_key(&mut self, key: &str) -> Key {
-        let symbol =
-            key.strip_prefix('[').and_then(|key| self.symbols.find(key.strip_suffix(']')?));
-        symbol.unwrap_or_else(|| self.key(key))
+        self.member_symbol(key).unwrap_or_else(|| self.key(key))
     }
 
     fn make_member(&mut self, realm: Record<Realm>, member: &'static Member) -> Property {

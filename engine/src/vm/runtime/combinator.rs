@@ -2,11 +2,12 @@
 
 use crate::heap::Trace;
 use crate::object::Object;
+use crate::snapshot::Saved;
 use crate::value::{Record, Value};
 use std::cell::Cell;
 
 /// One call of a combinator.
-#[derive(Trace)]
+#[derive(Trace, Saved)]
 #[trace(name = "PromiseGroup")]
 pub struct Group {
     /// The combinator's name.
@@ -23,7 +24,7 @@ pub struct Group {
 }
 
 /// Where one promise's result goes in its group. It is the `data` of the function that receives that result.
-#[derive(Trace)]
+#[derive(Trace, Saved)]
 #[trace(name = "PromiseGroupPlace")]
 pub struct Place {
     pub group: Record<Group>,

@@ -2,11 +2,12 @@
 
 use crate::heap::{Stop, Trace};
 use crate::object::{Attributes, Family, Instance, Object, Payload, Property, Shape, Space};
+use crate::snapshot::Saved;
 use crate::value::{Key, RawStr, Record, Str, StringBuilder, StringError, Units, Value};
 use crate::vm::{Intrinsic, JsResult, Native, Realm, Role, Step, Vm};
 
 /// A primitive's wrapper object: its `[[BooleanData]]`, `[[NumberData]]` and so on. A string here is flat.
-#[derive(Trace)]
+#[derive(Trace, Saved)]
 #[trace(name = "PrimitiveWrapper")]
 pub struct Wrapper(pub Value);
 
@@ -295,9 +296,13 @@ impl Vm {
     /// An object with the `[[IsHTMLDDA]]` slot.
     pub fn new_undetectable(&mut self, native: &'static Native) -> Object {
         let native = self.new_native(native, Value::UNDEFINED);
+        self.make_undetectable(native);
+        native.object()
+    }
+
+    pub fn make_undetectable(&mut self, native: crate::object::NativeCell) {
         native.make_undetectable();
         self.expect_undetectables();
-        native.object()
     }
 
     /// Adds the `length` and `name` of a function that has no properties.

@@ -2,6 +2,7 @@
 
 use crate::heap::{Refused, Trace};
 use crate::object::{Attributes, Family, Instance, Object, Payload, Property, Shape};
+use crate::snapshot::Saved;
 use crate::value::{Record, Str, Value};
 use crate::vm::{Backtrace, Vm};
 use std::fmt::Display;
@@ -42,7 +43,7 @@ pub enum ErrorKind {
 }
 
 /// The `[[ErrorData]]` slot.
-#[derive(Trace)]
+#[derive(Trace, Saved)]
 #[trace(name = "Error")]
 pub struct ErrorData {
     /// The captured calls, kept for the host to read even after a script has replaced `stack`.

@@ -2,17 +2,18 @@
 
 use crate::heap::{Field, Trace};
 use crate::object::{Family, Instance, Payload, Shape};
+use crate::snapshot::Saved;
 use crate::value::{Record, Value};
 use crate::vm::{Call, Coroutine, JsResult, Native, Resumption, Vm};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Trace)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Trace, Saved)]
 pub enum PromiseState {
     Pending,
     Fulfilled,
     Rejected,
 }
 
-#[derive(Trace)]
+#[derive(Trace, Saved)]
 #[trace(name = "Promise")]
 pub struct Promise {
     pub state: PromiseState,
@@ -45,7 +46,7 @@ impl Promise {
 }
 
 /// The promise that `then` returned, which a reaction settles with its handler's outcome.
-#[derive(Clone, Copy, Trace)]
+#[derive(Clone, Copy, Trace, Saved)]
 pub enum Derived {
     Nothing,
     /// A built-in promise whose resolving functions no script can have seen, so it is settled directly.
@@ -56,7 +57,7 @@ pub enum Derived {
     },
 }
 
-#[derive(Clone, Copy, Trace)]
+#[derive(Clone, Copy, Trace, Saved)]
 pub enum Reaction {
     Await(Instance<Coroutine>),
     /// From `then`. If the handler that applies is not callable, the outcome passes on to `derived` unchanged.
@@ -67,14 +68,14 @@ pub enum Reaction {
     },
 }
 
-#[derive(Trace)]
+#[derive(Trace, Saved)]
 #[trace(name = "PromiseReaction")]
-struct Link {
+pub struct Link {
     reaction: Reaction,
     next: Option<Record<Link>>,
 }
 
-#[derive(Clone, Copy, Trace)]
+#[derive(Clone, Copy, Trace, Saved)]
 pub enum Job {
     React {
         reaction: Reaction,
@@ -95,7 +96,7 @@ pub enum Job {
 
 /// The rest of a job after its call into script: what to do with that call's outcome. It is data, not code on the
 /// native stack, so that the call can be paused and the job finished later.
-#[derive(Clone, Copy, Trace)]
+#[derive(Clone, Copy, Trace, Saved)]
 pub(in crate::vm) enum Sequel {
     Settle(Derived),
     /// If the call threw, calls this function with the exception.
@@ -107,21 +108,21 @@ impl Sequel {
 }
 
 /// The state that a promise's `resolve` and `reject` share. The first of them to be called takes the promise out.
-#[derive(Trace)]
+#[derive(Trace, Saved)]
 #[trace(name = "PromiseResolvers")]
-struct Resolvers(Field<Option<Instance<Promise>>>);
+pub struct Resolvers(Field<Option<Instance<Promise>>>);
 
 fn take_promise(vm: &Vm, call: Call) -> Option<Instance<Promise>> {
     Record::<Resolvers>::from_internal(vm.callee(call).data)?.0.take()
 }
 
-static RESOLVE: Native = Native::new("", 1, |vm, call| {
+pub static RESOLVE: Native = Native::new("", 1, |vm, call| {
     take_promise(vm, call)
         .map_or(Ok(()), |promise| vm.resolve_promise(promise, vm.arg(call, 0)))?;
     Ok(Value::UNDEFINED)
 });
 
-static REJECT: Native = Native::new("", 1, |vm, call| {
+pub static REJECT: Native = Native::new("", 1, |vm, call| {
     take_promise(vm, call)
         .map_or(Ok(()), |promise| vm.reject_on_request(promise, vm.arg(call, 0)))?;
     Ok(Value::UNDEFINED)

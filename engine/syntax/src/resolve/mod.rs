@@ -9,10 +9,11 @@ use crate::names::Names;
 use crate::storage::Arenas;
 use crate::*;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
 /// The nearest function that is no arrow, which supplies `this`, `new.target` and `super`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Receiver {
     /// The function's outermost scope. A method's home object is in the parent.
     pub scope: ScopeId,

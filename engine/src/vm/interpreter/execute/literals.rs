@@ -30,6 +30,10 @@ impl Vm {
     /// <https://tc39.es/ecma262/#sec-gettemplateobject>
     fn template_object(&mut self, template: crate::bytecode::TemplateId) -> Value {
         let script = self.script();
+        let known = &script.templates[template.index()];
+        if let Some(object) = known.get() {
+            return object.into();
+        }
         let strings = &script.tables()[script.tables()[template].strings];
         let mut text = |name: Option<Name>| {
             name.map_or(Value::UNDEFINED, |name| script.atom(self, name).into())
@@ -40,6 +44,7 @@ impl Vm {
         cooked.add_property(self, key, Property::new(raw.into(), Attributes::NONE));
         raw.restrict(self, Integrity::Frozen);
         cooked.restrict(self, Integrity::Frozen);
+        known.set(self, Some(cooked));
         cooked.into()
     }
 }

@@ -3,6 +3,7 @@
 use super::Step;
 use crate::heap::{Kind, Trace, flag};
 use crate::object::{Attributes, Family, Object, Property};
+use crate::snapshot::Saved;
 use crate::value::{Key, Record, Value};
 use crate::vm::Helper;
 use crate::vm::{Backtrace, ImportLink, JsResult, Thrown, Vm, Wrapper};
@@ -15,7 +16,7 @@ const MAX_NUMBER_LENGTH: usize = 25;
 
 /// The placeholder in a deferred property's slot: a function, which is called with the object on the first read to make
 /// the value.
-#[derive(Trace)]
+#[derive(Trace, Saved)]
 #[trace(name = "LazyProperty")]
 pub struct Lazy(pub Value);
 
