@@ -2,7 +2,7 @@
 
 use crate::qjs::streams;
 use crate::sys::{self, Descriptor, signal};
-use crate::{deadline, profiler};
+use crate::{deadline, inspector, profiler};
 use cairn::{Context, Error, Function, Result};
 use cairn_host::shell::{HANDLE_BYTES, Meter, tasks};
 use std::collections::BTreeMap;
@@ -100,7 +100,7 @@ pub fn turn(cx: &mut Context, waits_for_bell: bool) -> Result<bool> {
     let mut outlook = tasks::outlook(cx);
     let is_ready = outlook.due.is_some_and(|due| due <= Instant::now());
     let mut doorbell = None;
-    if !is_ready && (is_worker || outlook.awaits_messages) {
+    if !is_ready && (is_worker || outlook.awaits_messages || inspector::is_on()) {
         doorbell = Some(Doorbell::set(cx)?);
         outlook = tasks::outlook(cx);
     }

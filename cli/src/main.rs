@@ -7,6 +7,7 @@ mod deadline;
 mod debugger;
 mod ending;
 mod event_loop;
+mod inspector;
 #[cfg(feature = "intl")]
 mod locale;
 mod options;
@@ -18,7 +19,6 @@ mod repl;
 mod report;
 mod setup;
 mod source;
-mod source_map;
 mod sys;
 
 use cairn::{Context, Error};
@@ -70,6 +70,7 @@ fn run_and_report(options: &Options) -> ! {
             }
         }
     }
+    inspector::finish(&mut engine);
     if options.dump {
         dump_memory(&mut engine);
     }
@@ -91,6 +92,9 @@ fn run(cx: &mut Context, options: &Options) -> Result<(), Failure> {
     }
     if options.debug {
         debugger::attach(cx)?;
+    }
+    if let Some(inspection) = &options.inspection {
+        inspector::start(cx, inspection)?;
     }
     for path in &options.include {
         Source::read(cx, path)?.compile_included(cx, options)?.run(cx)?;

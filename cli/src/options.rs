@@ -1,5 +1,6 @@
 //! The flags.
 
+use crate::inspector::Inspection;
 use crate::profiler;
 use lexopt::Arg::{Long, Short, Value};
 use lexopt::{Error, Parser, ValueExt};
@@ -32,6 +33,10 @@ FILE is - for standard input. It and what follows it are in scriptArgs.
       --timeout SECONDS         Stop after this much wall time
       --cpu-prof [PROFILE]      Sample the stack, write a .cpuprofile, and list the hottest functions
       --debug                   Stop before the first statement, and take the debugger's commands
+      --inspect[=HOST:PORT]     Let Chrome's DevTools or VS Code attach, by default at 127.0.0.1:9229
+      --inspect-wait[=HOST:PORT]
+                                The same, and wait until one has
+      --inspect-brk[=HOST:PORT] The same, and then stop before the first statement
   -d, --dump                    Print how much memory was used, at the end
       --dump-bytecode           Print the bytecode instead of running it
   -q, --quit                    Make an engine and quit
@@ -60,6 +65,7 @@ pub struct Options {
     pub no_unhandled_rejection: bool,
     pub cpu_prof: Option<PathBuf>,
     pub debug: bool,
+    pub inspection: Option<Inspection>,
     pub dump: bool,
     pub quit: bool,
     pub dump_bytecode: bool,
@@ -104,6 +110,11 @@ pub fn parse(words: Vec<OsString>) -> Result<Request, Error> {
             Long("timeout") => options.timeout = Some(parser.value()?.parse_with(parse_seconds)?),
             Long("cpu-prof") => options.cpu_prof = Some(profile_path(&mut parser)),
             Long("debug") => options.debug = true,
+            Long(name @ ("inspect" | "inspect-brk" | "inspect-wait")) => {
+                let name = name.to_owned();
+                let address = parser.optional_value().unwrap_or_default().string()?;
+                options.inspection.get_or_insert_default().add_flag(&name, &address)?;
+            }
             Short('d') | Long("dump") => options.dump = true,
             Long("dump-bytecode") => options.dump_bytecode = true,
             Short('q') | Long("quit") => options.quit = true,
@@ -142,6 +153,8 @@ impl Options {
     fn check(&self) -> Result<(), Error> {
         if self.sandbox && self.std {
             Err("--sandbox cannot go with --std".into())
+        } else if self.inspection.is_some() && (self.debug || self.cpu_prof.is_some()) {
+            Err("--inspect cannot go with --debug or --cpu-prof".into())
         } else if !self.debug {
             Ok(())
         } else if self.cpu_prof.is_some() || self.interactive || self.timeout.is_some() {

@@ -2,9 +2,9 @@
 
 use crate::output::Channel;
 use crate::repl;
-use crate::source_map::{Place, SourceMaps};
 use cairn::{Context, Error, Exception, Location, Object, Result, Value};
 use cairn_host::shell::SCHEME;
+use cairn_host::shell::debugging::{Place, SourceMaps};
 use cairn_host::shell::{Palette, Style};
 use cairn_host::shell::{Settings, copy_text, count};
 use std::io;
@@ -30,6 +30,15 @@ impl Failure {
         Failure::File { action: "read", path: path.into(), error }
     }
 
+    /// What was thrown, or what a promise was rejected with.
+    pub fn exception(&self) -> Option<&Exception> {
+        match self {
+            Failure::Engine(error) => error.as_exception(),
+            Failure::UnhandledRejection(reason) => Some(reason),
+            Failure::File { .. } => None,
+        }
+    }
+
     /// `prefix` goes before an error's name.
     pub fn report(&self, cx: &mut Context, prefix: &str) {
         let text = match self {
@@ -49,6 +58,7 @@ impl Failure {
             }
         };
         Channel::Error.write(text);
+        crate::inspector::report(cx, self);
     }
 }
 
@@ -60,7 +70,7 @@ fn describe(cx: &mut Context, prefix: &str, exception: &Exception) -> String {
             inspect(cx, exception).unwrap_or_else(|_| (plain_heading(exception), String::new()));
         text += &format!("{prefix}{}\n", Channel::Error.palette().paint(Style::Bold, heading));
         let location = culprit(exception);
-        text.extend(location.and_then(|location| excerpt(&place_of(&mut maps, &location))));
+        text.extend(location.and_then(|location| excerpt(&maps.place(&location))));
         for line in collapse(&calls(exception, &mut maps)) {
             text += &format!("    {line}\n");
         }
@@ -119,21 +129,10 @@ fn culprit(exception: &Exception) -> Option<Location> {
     (!place.file().starts_with(repl::NAME) || syntax.is_some()).then(|| place.clone())
 }
 
-fn place_of(maps: &mut SourceMaps, location: &Location) -> Place {
-    let (file, line, column) = (location.file(), location.line(), location.column());
-    let original = maps.original(file, line, column).filter(|place| place.text.is_some());
-    original.unwrap_or_else(|| Place {
-        file: file.into(),
-        line,
-        column,
-        text: Some(location.source_line()),
-    })
-}
-
 /// The place, its line, and a caret.
 fn excerpt(place: &Place) -> Option<String> {
-    let (text, has_colors) = (place.text.as_deref()?, Channel::Error.palette().0);
-    Some(cairn::excerpt(&place.file, place.line, place.column, text, has_colors))
+    let (text, has_colors) = (place.text_of_line(place.line)?, Channel::Error.palette().0);
+    Some(cairn::excerpt(&place.file, place.line, place.column, &text, has_colors))
 }
 
 /// The lines of its stack that are calls, at their original places.

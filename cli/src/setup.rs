@@ -87,6 +87,7 @@ fn add_globals(cx: &mut Context, arguments: Vec<String>, is_sandboxed: bool) -> 
 
 /// As in QuickJS, it has no format strings, and does not flush.
 fn print(cx: &mut Context, arguments: Rest<Value>) -> Result<()> {
+    shell::tell_inspector(cx, "log", &arguments);
     let mut text = shell::join(cx, Settings::new(Channel::Output.palette()), &arguments)?;
     text.push(cx, "\n")?;
     output::write(&*text);
@@ -138,6 +139,10 @@ impl Hooks for CommandLine {
 
     fn parsing(&self, cx: &mut Context, work: &mut dyn FnMut(&mut Context)) {
         profiler::aside(cx, profiler::PARSING, work);
+    }
+
+    fn flush_output(&self) {
+        output::flush();
     }
 
     fn worker_builder(&self, builder: Builder) -> Builder {

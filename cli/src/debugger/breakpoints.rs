@@ -1,87 +1,75 @@
-//! The lines to stop at.
+//! The commands `break` and `delete`.
 
+use super::view::short_name;
 use crate::source;
-use cairn::{Context, Location, debug};
+use cairn::{CompileOptions, Context, Location, Syntax, debug};
+use cairn_host::shell::debugging::{Breakpoint, Debuggee, Target};
 use cairn_host::shell::format::first_that_parses;
 use cairn_host::shell::{commonjs, name};
-use std::collections::{BTreeMap, HashMap};
-use std::fmt;
 use std::path::Path;
 
-pub struct Breakpoint {
-    /// A canonical path, or else the end of the name of whatever script comes to have it.
-    file: String,
-    line: u32,
-}
-
-impl fmt::Display for Breakpoint {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}:{}", super::view::short_name(&self.file), self.line)
+/// `request` is `FILE:LINE` or a line of the file `current`, and may go on with `if CONDITION`. Gives what to tell the user.
+pub fn add(
+    cx: &mut Context,
+    debuggee: &mut Debuggee,
+    request: &str,
+    current: &str,
+) -> Result<String, String> {
+    let (place, condition) =
+        request.split_once(" if ").map_or((request, None), |it| (it.0, Some(it.1)));
+    // In a class's method, a condition may use `super` and private names.
+    if let Some(condition) = condition.filter(|it| !it.contains('#') && !it.contains("super"))
+        && CompileOptions::function("").check(&format!("({condition}\n)")) != Syntax::Valid
+    {
+        return Err("The condition is not an expression".into());
     }
+    let (file, line) = place.trim().rsplit_once(':').unwrap_or((current, place.trim()));
+    let line = line.parse().ok().filter(|&line| line > 0).ok_or("Expected FILE:LINE or LINE")?;
+    let beside = Path::new(current).with_file_name(file);
+    let path = [Path::new(file), &beside].into_iter().find(|path| path.is_file());
+    let file = path.map_or_else(|| file.into(), source::module_name);
+    let first = debuggee.first_line(&file, line);
+    let first = first.or_else(|| path.and_then(|_| first_line_on_disk(cx, &file, line)));
+    let note = if first.is_none() { ", should a file of that name be loaded" } else { "" };
+    let line =
+        first.unwrap_or(Some(line)).ok_or(format!("There is no statement from line {line} on"))?;
+    let breakpoint = Breakpoint::new(Target::Line { file, line }, condition.map(String::from));
+    let description = describe(&breakpoint);
+    Ok(format!("Breakpoint {} at {description}{note}", debuggee.add_breakpoint(cx, breakpoint)))
 }
 
-#[derive(Default)]
-pub struct Breakpoints {
-    /// By number.
-    pub all: BTreeMap<u32, Breakpoint>,
-    last_number: u32,
-    /// The canonical path for each script's name.
-    paths: HashMap<String, String>,
-    /// The depth, line and column of the last statement.
-    previous: (usize, u32, u32),
-}
-
-impl Breakpoints {
-    /// `place` is `FILE:LINE`, or a line of the file `current`. Gives what to tell the user.
-    pub fn add(&mut self, cx: &mut Context, place: &str, current: &str) -> Result<String, String> {
-        let (file, line) = place.rsplit_once(':').unwrap_or((current, place));
-        let line =
-            line.parse().ok().filter(|&line| line > 0).ok_or("Expected FILE:LINE or LINE")?;
-        let beside = Path::new(current).with_file_name(file);
-        let path = [Path::new(file), &beside].into_iter().find(|path| path.is_file());
-        let (breakpoint, note) = match path.map(source::module_name) {
-            Some(file) => (Breakpoint { line: first_statement(cx, &file, line)?, file }, ""),
-            None if file == current => (Breakpoint { file: file.into(), line }, ""),
-            None => {
-                (Breakpoint { file: file.into(), line }, ", should a file of that name be loaded")
-            }
-        };
-        self.last_number += 1;
-        let message = format!("Breakpoint {} at {breakpoint}{note}", self.last_number);
-        self.all.insert(self.last_number, breakpoint);
-        Ok(message)
-    }
-
-    /// The number of the one that a statement reaches. Going on along a line does not reach it again.
-    pub fn reached(&mut self, location: &Location, depth: usize) -> Option<u32> {
-        let (line, column) = (location.line(), location.column());
-        let previous = std::mem::replace(&mut self.previous, (depth, line, column));
-        if (previous.0, previous.1) == (depth, line) && previous.2 < column {
-            return None;
-        }
-        let mut on_line =
-            self.all.iter().filter(|(_, breakpoint)| breakpoint.line == line).peekable();
-        on_line.peek()?;
-        let path = self
-            .paths
-            .entry(location.file().into())
-            .or_insert_with_key(|file| source::module_name(&name::path(file)));
-        on_line
-            .find(|(_, breakpoint)| Path::new(path).ends_with(&breakpoint.file))
-            .map(|found| *found.0)
-    }
-}
-
-/// The first line from `line` on that has a statement.
-fn first_statement(cx: &mut Context, path: &str, line: u32) -> Result<u32, String> {
-    let text = source::read(cx, &name::path(path)).map_err(|limit| limit.to_string())?;
-    let text = text.map_err(|error| format!("Cannot read {path}: {error}"))?;
+/// Like [`Debuggee::first_line`], for a file that has yet to be loaded. The outer `None` means that it is not JavaScript.
+fn first_line_on_disk(cx: &mut Context, path: &str, line: u32) -> Option<Option<u32>> {
+    let text = source::read(cx, &name::path(path)).ok()?.ok()?;
     let script = first_that_parses(
         cx,
         |cx| commonjs::compile(cx, path, &text),
         |cx| cx.compile_module(path, &text),
     );
-    let statements = debug::statements(&script.map_err(|error| error.to_string())?);
-    let found = statements.iter().map(Location::line).find(|&found| found >= line);
-    found.ok_or_else(|| format!("There is no statement from line {line} on"))
+    Some(debug::statements(&script.ok()?).iter().map(Location::line).find(|&found| found >= line))
+}
+
+fn describe(breakpoint: &Breakpoint) -> String {
+    let Target::Line { file, line } = &breakpoint.target else { return String::new() };
+    let condition = breakpoint.condition.as_ref().map(|condition| format!(" if {condition}"));
+    format!("{}:{line}{}", short_name(file), condition.unwrap_or_default())
+}
+
+pub fn list(debuggee: &Debuggee) -> String {
+    let lines =
+        debuggee.breakpoints().iter().map(|(number, it)| format!("{number} {}\n", describe(it)));
+    let text = String::from_iter(lines);
+    if text.is_empty() { "There are no breakpoints\n".into() } else { text }
+}
+
+/// Without a number, it removes them all.
+pub fn delete(cx: &mut Context, debuggee: &mut Debuggee, number: &str) -> String {
+    if number.is_empty() {
+        for number in Vec::from_iter(debuggee.breakpoints().keys().copied()) {
+            debuggee.remove_breakpoint(cx, number);
+        }
+    } else if !number.parse().is_ok_and(|number| debuggee.remove_breakpoint(cx, number)) {
+        return format!("There is no breakpoint {number}\n");
+    }
+    String::new()
 }

@@ -1,38 +1,37 @@
 //! `--debug`.
 
 mod breakpoints;
+mod prompt;
 mod view;
 
-use crate::output::{self, Channel};
+use crate::output::Channel;
 use crate::report::Failure;
 use crate::sys::signal::{self, Action};
-use breakpoints::Breakpoints;
 use cairn::debug::{self, Debugger, Frame, Reason, Step};
-use cairn::{Context, Error, Location, Result, Value};
-use cairn_host::shell::SCHEME;
-use cairn_host::shell::Settings;
-use cairn_host::shell::Shared;
+use cairn::{CallSite, Context, Error, Result, Value};
+use cairn_host::shell::debugging::{Debuggee, Position, position};
+use cairn_host::shell::{SCHEME, Settings, Shared};
 use rustyline::error::ReadlineError;
-use rustyline::{Config, DefaultEditor};
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::sync::LazyLock;
+use view::Call;
 
 const HELP: &str = "\
 break FILE:LINE   b  Stop at that line. LINE alone is in this file. Without a place, list the breakpoints
+break PLACE if X     Stop there only when the expression X is true
 delete NUMBER     d  Remove that breakpoint, or all of them
 continue          c  Run on. Ctrl-C stops it again
 step              s  Run to the next statement, going into calls
 next              n  Run to the next statement, going over calls and awaits
 finish            f  Run until this call returns
-bt                   List the calls
+bt                   List the calls, and the async functions that await them
 up, down             Select the caller, or the callee
 locals               Show the call's own variables
 closure              Show those that it can see of the functions and the module around it
 print EXPRESSION  p  Evaluate it in the call. It may assign
 list              l  Show more of the source
 quit              q  End the program
-An empty line repeats a step.
+An empty line repeats a step. Tab completes a command, a file or a name.
 ";
 
 /// A rejection is known to be unhandled only later, so several of the latest throws are kept.
@@ -44,12 +43,13 @@ struct Throws(Arc<Shared<VecDeque<Throw>>>);
 
 type Throw = (Value, Vec<Frame>);
 
-#[derive(Default)]
 struct Session {
     throws: Throws,
-    breakpoints: Breakpoints,
-    /// The breakpoint that was last reached.
-    reached: Option<u32>,
+    debuggee: Debuggee,
+    /// The depth and the position of the last stop, or of the last breakpoint that was passed.
+    previous: (usize, Position),
+    /// The breakpoints that were reached there.
+    reached: Vec<u32>,
     /// How it last went on.
     step: Option<Step>,
     last_step_command: String,
@@ -60,8 +60,10 @@ struct Session {
 #[inline(never)]
 pub fn attach(cx: &mut Context) -> Result<()> {
     signal::set_action(libc::SIGINT, Action::Note)?;
-    let throws = cx.data::<Throws>().clone();
-    debug::attach(cx, Session { throws, ..Session::default() }, Some(Step::Into));
+    let mut session = Session::new(cx);
+    session.debuggee.stop_at_start();
+    debug::attach(cx, session, None);
+    debug::configure(cx, |settings| settings.reported_throws = debug::Throws::Uncaught);
     Ok(())
 }
 
@@ -69,34 +71,31 @@ pub fn attach(cx: &mut Context) -> Result<()> {
 #[inline(never)]
 pub fn examine(cx: &mut Context, failure: &Failure) {
     debug::detach(cx);
-    let (Failure::Engine(Error::Exception(exception)) | Failure::UnhandledRejection(exception)) =
-        failure
-    else {
-        return;
-    };
+    let Some(exception) = failure.exception() else { return };
     let throws = std::mem::take(&mut *cx.data::<Throws>().0.lock());
     let mut is_it = |thrown: &Value| {
         exception.value().is_some_and(|value| value.is_same(cx, thrown).unwrap_or(false))
     };
-    if let Some((_, frames)) = throws.iter().rev().find(|throw| is_it(&throw.0)) {
+    if let Some((_, frames)) = throws.into_iter().rev().find(|throw| is_it(&throw.0)) {
         cx.set_time_limit(None);
-        let mut session = Session { has_failed: true, ..Session::default() };
-        session.converse(cx, "Stopped on an uncaught error at", frames);
+        let mut session = Session { has_failed: true, ..Session::new(cx) };
+        let awaiting = exception.frames().iter().filter(|call| call.is_async()).cloned();
+        session.converse(cx, "Stopped on an uncaught error at", frames, awaiting.collect());
     }
 }
 
 impl Debugger for Session {
-    fn is_breakpoint(&mut self, location: &Location, depth: usize) -> bool {
-        self.reached = self.breakpoints.reached(location, depth);
-        self.reached.is_some()
-    }
-
     fn has_breakpoints(&self) -> bool {
-        !self.breakpoints.all.is_empty()
+        false
     }
 
     fn is_interrupted(&mut self) -> bool {
         signal::take(libc::SIGINT)
+    }
+
+    fn poll(&mut self, cx: &mut Context) -> Result<()> {
+        self.debuggee.load_new_scripts(cx);
+        Ok(())
     }
 
     fn stopped(
@@ -105,15 +104,18 @@ impl Debugger for Session {
         reason: Reason,
         frames: Vec<Frame>,
     ) -> Result<Option<Step>> {
-        // The command line's own scripts are stepped over, like built-ins.
-        self.step = match (frames.first().is_some_and(is_users), reason, self.reached) {
-            (false, ..) => self.step.or(Some(Step::Into)),
-            (_, Reason::Breakpoint, Some(number)) => {
-                self.converse(cx, &format!("Breakpoint {number} at"), &frames)
-            }
-            (_, Reason::Statement, _) => self.converse(cx, "Debugger statement at", &frames),
-            _ => self.converse(cx, "Stopped at", &frames),
+        self.debuggee.has_reached_start(cx);
+        let reached = self.debuggee.reached_breakpoints(cx);
+        if self.goes_on_along_line(&frames, &reached) {
+            return Ok(self.step);
+        }
+        let heading = match (reached.first(), reason) {
+            (Some(number), _) => &format!("Breakpoint {number} at"),
+            (_, Reason::Statement) => "Debugger statement at",
+            _ => "Stopped at",
         };
+        let awaiting = debug::awaiting_frames(cx).iter().map(|it| it.call().clone()).collect();
+        self.step = self.converse(cx, heading, frames, awaiting);
         Ok(self.step)
     }
 
@@ -130,32 +132,63 @@ fn is_users(frame: &Frame) -> bool {
     frame.location().is_some_and(|place| !place.file().starts_with(SCHEME))
 }
 
-fn describe(heading: &str, frame: &Frame) -> String {
-    format!("{heading} {}\n{}", view::title(frame), view::source(frame, 2))
-}
-
 impl Session {
+    fn new(cx: &mut Context) -> Session {
+        Session {
+            throws: cx.data::<Throws>().clone(),
+            debuggee: Debuggee::new(cx),
+            previous: Default::default(),
+            reached: Vec::new(),
+            step: None,
+            last_step_command: String::new(),
+            has_failed: false,
+        }
+    }
+
+    /// A breakpoint is at every statement of its line, but is not reached again by merely going on to the next of them.
+    fn goes_on_along_line(&mut self, frames: &[Frame], reached: &[u32]) -> bool {
+        let top = frames.first().and_then(|top| Some((top.depth(), position(top.location()?))));
+        let (depth, place) = top.unwrap_or_default();
+        let previous = std::mem::replace(&mut self.previous, (depth, place));
+        let were_reached = std::mem::replace(&mut self.reached, reached.into());
+        let is_stepping = matches!(self.step, Some(Step::Into | Step::Over(_)));
+        let is_same = !reached.is_empty() && reached == were_reached;
+        is_same && !is_stepping && previous.0 == depth && previous.1 < place
+    }
+
     /// Takes commands until one lets the program go on.
-    fn converse(&mut self, cx: &mut Context, heading: &str, frames: &[Frame]) -> Option<Step> {
+    fn converse(
+        &mut self,
+        cx: &mut Context,
+        heading: &str,
+        frames: Vec<Frame>,
+        awaiting: Vec<CallSite>,
+    ) -> Option<Step> {
         let mut selected = frames.iter().position(is_users)?;
-        Channel::Output.write(describe(heading, &frames[selected]));
+        for script in frames.iter().filter(|frame| is_users(frame)).filter_map(Frame::script) {
+            self.debuggee.load(cx, script);
+        }
+        let calls = view::calls(&mut self.debuggee.maps, frames, awaiting);
+        Channel::Output.write(calls[selected].describe(heading));
         loop {
-            let line = self.read_command();
+            let frame = calls[selected].frame.as_ref();
+            let line = self.read_command(cx, frame);
             let (command, argument) =
                 line.split_once(' ').map_or((&*line, ""), |(it, rest)| (it, rest.trim()));
-            let step = match command {
-                "continue" | "c" => return None,
-                "step" | "s" => Step::Into,
-                "next" | "n" => Step::Over(frames[selected].depth()),
-                "finish" | "f" => Step::Out(frames[selected].depth()),
+            let step = match (command, frame) {
+                ("continue" | "c", _) => return None,
+                ("step" | "s", _) => Step::Into,
+                ("next" | "n", Some(frame)) => Step::Over(frame.depth()),
+                ("finish" | "f", Some(frame)) => Step::Out(frame.depth()),
                 _ => {
-                    match self.answer(cx, command, argument, frames, &mut selected) {
+                    match self.answer(cx, command, argument, &calls, &mut selected) {
                         Ok(text) => Channel::Output.write(text),
                         Err(Error::Exception(error)) => {
                             Channel::Output.write(format!("Uncaught {error}\n"))
                         }
                         Err(error) => Failure::Engine(error).report(cx, ""),
                     }
+                    self.debuggee.load_new_scripts(cx);
                     continue;
                 }
             };
@@ -165,19 +198,12 @@ impl Session {
     }
 
     /// The end of the input is `quit`.
-    fn read_command(&self) -> String {
-        static EDITOR: LazyLock<Shared<rustyline::Result<DefaultEditor>>> = LazyLock::new(|| {
-            Shared::new(DefaultEditor::with_config(
-                Config::builder().auto_add_history(true).build(),
-            ))
-        });
-        output::flush();
-        let line = EDITOR.lock().as_mut().ok().map(|editor| editor.readline("(debug) "));
-        match line {
-            Some(Ok(line)) if line.trim().is_empty() => self.last_step_command.clone(),
-            Some(Ok(line)) => line.trim().into(),
-            Some(Err(ReadlineError::Interrupted)) => String::new(),
-            _ => "quit".into(),
+    fn read_command(&mut self, cx: &mut Context, frame: Option<&Frame>) -> String {
+        match prompt::read(cx, &mut self.debuggee, frame) {
+            Ok(line) if line.trim().is_empty() => self.last_step_command.clone(),
+            Ok(line) => line.trim().into(),
+            Err(ReadlineError::Interrupted) => String::new(),
+            Err(_) => "quit".into(),
         }
     }
 
@@ -187,46 +213,36 @@ impl Session {
         cx: &mut Context,
         command: &str,
         argument: &str,
-        frames: &[Frame],
+        calls: &[Call],
         selected: &mut usize,
     ) -> Result<String> {
-        let (frame, breakpoints) = (&frames[*selected], &mut self.breakpoints);
-        Ok(match (command, argument) {
+        let (call, debuggee) = (&calls[*selected], &mut self.debuggee);
+        Ok(match (command, &call.frame) {
             ("", _) => String::new(),
-            ("break" | "b", "") if breakpoints.all.is_empty() => {
-                "There are no breakpoints\n".into()
+            ("break" | "b", _) if argument.is_empty() => breakpoints::list(debuggee),
+            ("break" | "b", _) => {
+                let current = call.place.as_ref().map_or("", |place| &place.file);
+                breakpoints::add(cx, debuggee, argument, current).unwrap_or_else(|it| it) + "\n"
             }
-            ("break" | "b", "") => {
-                breakpoints.all.iter().map(|(number, at)| format!("{number} {at}\n")).collect()
-            }
-            ("break" | "b", place) => {
-                let current = frame.location().map_or("", Location::file);
-                breakpoints.add(cx, place, current).unwrap_or_else(|refusal| refusal) + "\n"
-            }
-            ("delete" | "d", "") => {
-                breakpoints.all.clear();
-                String::new()
-            }
-            ("delete" | "d", number) => {
-                match number.parse().ok().and_then(|it| breakpoints.all.remove(&it)) {
-                    Some(_) => String::new(),
-                    None => format!("There is no breakpoint {number}\n"),
-                }
-            }
-            ("bt" | "backtrace" | "where", _) => view::backtrace(frames, *selected),
-            ("up", _) if *selected + 1 == frames.len() => "This is the outermost call\n".into(),
+            ("delete" | "d", _) => breakpoints::delete(cx, debuggee, argument),
+            ("bt" | "backtrace" | "where", _) => view::backtrace(calls, *selected),
+            ("up", _) if *selected + 1 == calls.len() => "This is the outermost call\n".into(),
             ("down", _) if *selected == 0 => "This is the innermost call\n".into(),
             ("up" | "down", _) => {
                 *selected = if command == "up" { *selected + 1 } else { *selected - 1 };
-                describe(&format!("#{selected}"), &frames[*selected])
+                calls[*selected].describe(&format!("#{selected}"))
             }
-            ("locals" | "closure", _) => view::variables(cx, frame, command == "locals")?,
-            ("print" | "p", code) => {
-                let code = if code.starts_with('{') { &format!("({code})") } else { code };
+            ("locals" | "closure", Some(frame)) => view::variables(cx, frame, command == "locals")?,
+            ("print" | "p", Some(frame)) => {
+                let is_braced = argument.starts_with('{');
+                let code = if is_braced { &format!("({argument})") } else { argument };
                 let value = evaluate(cx, frame, code)?;
                 Settings::new(Channel::Output.palette()).show(cx, &value)? + "\n"
             }
-            ("list" | "l", _) => view::source(frame, 10),
+            ("locals" | "closure" | "print" | "p" | "next" | "n" | "finish" | "f", None) => {
+                "This call is waiting. Go down to one that is running\n".into()
+            }
+            ("list" | "l", _) => call.source(10),
             ("help" | "h", _) => HELP.into(),
             ("quit" | "q", _) => crate::ending::exit(self.has_failed.into()),
             _ => format!("There is no command {command}. Try help\n"),

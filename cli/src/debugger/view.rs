@@ -2,8 +2,9 @@
 
 use crate::output::Channel;
 use cairn::debug::{self, Frame, Variable};
-use cairn::{Context, Error, Result};
+use cairn::{CallSite, Context, Error, Result};
 use cairn_host::shell::Settings;
+use cairn_host::shell::debugging::{Place, SourceMaps};
 use cairn_host::shell::quiet::Held;
 use cairn_host::shell::tokens::highlight;
 use std::env;
@@ -19,44 +20,74 @@ pub fn short_name(file: &str) -> &str {
     inside.and_then(Path::to_str).unwrap_or(file)
 }
 
-pub fn title(frame: &Frame) -> String {
-    let place = frame.location().map_or("built-in".into(), |place| {
-        format!("{}:{}:{}", short_name(place.file()), place.line(), place.column())
-    });
-    match frame.call().function_name() {
-        "" => place,
-        name => {
-            format!("{}{name} ({place})", if frame.call().is_constructor() { "new " } else { "" })
+/// One line of a backtrace.
+pub struct Call {
+    site: CallSite,
+    /// Where it is, by any source map. `None` for a built-in.
+    pub place: Option<Place>,
+    /// `None` for a call that is on no stack, but awaits the others.
+    pub frame: Option<Frame>,
+}
+
+/// The innermost first.
+pub fn calls(maps: &mut SourceMaps, frames: Vec<Frame>, awaiting: Vec<CallSite>) -> Vec<Call> {
+    let running = frames.into_iter().map(|frame| (frame.call().clone(), Some(frame)));
+    let all = running.chain(awaiting.into_iter().map(|site| (site, None)));
+    let locate = |(site, frame): (CallSite, Option<Frame>)| {
+        let location = frame.as_ref().map_or(site.location(), Frame::location);
+        Call { place: location.map(|location| maps.place(location)), site, frame }
+    };
+    all.map(locate).collect()
+}
+
+impl Call {
+    fn title(&self) -> String {
+        let place = self.place.as_ref().map_or("built-in".into(), |place| {
+            format!("{}:{}:{}", short_name(&place.file), place.line, place.column)
+        });
+        let manner = match self.frame {
+            None => "async ",
+            Some(_) if self.site.is_constructor() => "new ",
+            Some(_) => "",
+        };
+        match self.site.function_name() {
+            "" => format!("{manner}{place}"),
+            name => format!("{manner}{name} ({place})"),
         }
     }
-}
 
-/// The frame's line, marked, and `reach` lines on each side.
-pub fn source(frame: &Frame, reach: u32) -> String {
-    let Some(place) = frame.location() else { return String::new() };
-    let (current, mut text) = (place.line(), String::new());
-    let width = (current + reach).to_string().len();
-    for number in current.saturating_sub(reach).max(1)..=current + reach {
-        let Some(line) = place.text_of_line(number) else { break };
-        let column = if number == current { place.column() as usize } else { 0 };
-        let skipped = if column > MAX_LINE_LENGTH { column - 1 } else { 0 };
-        let line: String = line.chars().skip(skipped).take(MAX_LINE_LENGTH).collect();
-        let (mark, line) = (
-            if number == current { '>' } else { ' ' },
-            highlight(&line, Channel::Output.palette()),
-        );
-        text += format!("{mark} {number:width$} | {line}").trim_end();
-        text.push('\n');
+    pub fn describe(&self, heading: &str) -> String {
+        format!("{heading} {}\n{}", self.title(), self.source(2))
     }
-    text
+
+    /// Its line, marked, and `reach` lines on each side.
+    pub fn source(&self, reach: u32) -> String {
+        let Some(place) = &self.place else { return String::new() };
+        let (current, last, mut text) =
+            (place.line, place.line.saturating_add(reach), String::new());
+        let width = last.to_string().len();
+        for number in current.saturating_sub(reach).max(1)..=last {
+            let Some(line) = place.text_of_line(number) else { break };
+            let column = if number == current { place.column as usize } else { 0 };
+            let skipped = if column > MAX_LINE_LENGTH { column - 1 } else { 0 };
+            let line: String = line.chars().skip(skipped).take(MAX_LINE_LENGTH).collect();
+            let (mark, line) = (
+                if number == current { '>' } else { ' ' },
+                highlight(&line, Channel::Output.palette()),
+            );
+            text += format!("{mark} {number:width$} | {line}").trim_end();
+            text.push('\n');
+        }
+        text
+    }
 }
 
-pub fn backtrace(frames: &[Frame], selected: usize) -> String {
-    let line = |(index, frame)| {
-        format!("{} #{index} {}\n", if index == selected { '>' } else { ' ' }, title(frame))
+pub fn backtrace(calls: &[Call], selected: usize) -> String {
+    let line = |(index, call): (usize, &Call)| {
+        format!("{} #{index} {}\n", if index == selected { '>' } else { ' ' }, call.title())
     };
-    let rest = if frames.len() == debug::MAX_FRAMES { "  ... and perhaps more\n" } else { "" };
-    frames.iter().enumerate().map(line).collect::<String>() + rest
+    let rest = if calls.len() >= debug::MAX_FRAMES { "  ... and perhaps more\n" } else { "" };
+    calls.iter().enumerate().map(line).collect::<String>() + rest
 }
 
 /// Its own variables, or else those that it can see of the functions and the module around it.

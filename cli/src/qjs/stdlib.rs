@@ -25,7 +25,8 @@ pub fn exports(cx: &mut Context) -> Result<Object> {
         let text = io::Error::from_raw_os_error(number).to_string();
         Ok(text.split(" (os error").next().map(String::from))
     })?;
-    std.set_function(cx, "exit", |_, Int(status)| -> Result<()> {
+    std.set_function(cx, "exit", |cx, Int(status)| -> Result<()> {
+        crate::inspector::finish(cx);
         streams::detach_readers();
         ending::exit(status)
     })?;

@@ -7,6 +7,8 @@ pub struct Input {
     /// A module that exports what the entry imports.
     pub imports: Option<String>,
     pub script: String,
+    /// It is in braces, and is taken for an object and not a block.
+    pub is_object: bool,
     /// More lines are to be read.
     pub is_unfinished: bool,
 }
@@ -38,6 +40,7 @@ impl Input {
                     || (is_braced
                         && is_open(&tokens)
                         && is_unfinished(&format!("({script}"), false))),
+            is_object: as_object.is_some(),
             imports: (taken > 0).then(|| format!("{module}\nexport {{ {} }};", names.join(", "))),
             script: as_object.unwrap_or(script),
         }

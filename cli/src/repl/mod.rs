@@ -3,6 +3,9 @@
 mod complete;
 mod input;
 mod reader;
+mod transcript;
+
+pub use complete::complete;
 
 use crate::options::Options;
 use crate::output::Channel;
@@ -10,24 +13,27 @@ use crate::program::{Rejections, Source};
 use crate::report::Failure;
 use crate::sys::signal::{self, Action};
 use crate::{deadline, ending, event_loop};
-use cairn::{CompileOptions, Context, Error, IntoJs, Promise, Result, Value};
+use cairn::{CompileOptions, Context, Error, Exception, Promise, Result, Value};
 use cairn_host::shell::Settings;
 use cairn_host::shell::commonjs;
 use cairn_host::shell::quiet::{self, Held};
 use input::Input;
 use reader::Event;
+use transcript::Transcript;
 
 /// What the names of entries start with in a trace.
 pub const NAME: &str = "<repl";
 
-const COMMANDS: [(&str, &str); 3] = [
+const COMMANDS: &[(&str, &str)] = &[
     (".help", "         Show this"),
+    (".editor", "       Type several lines, and evaluate them together at Ctrl-D"),
     (".load", " FILE    Evaluate a file as if it had been typed"),
+    (".save", " FILE    Write the entries that have succeeded to a file"),
     (".exit", "         Leave, as Ctrl-D does"),
 ];
 
 const KEYS: &str = "Tab completes a name. Ctrl-C stops a running script, or drops what is being typed.\n\
-    Ctrl-R searches the history. _ is the last result.\n";
+    Ctrl-R searches the history. _ is the last result, and _error the last uncaught error.\n";
 
 /// The command that `text` is, and its argument.
 fn command(text: &str) -> Option<(&str, &str)> {
@@ -41,8 +47,35 @@ struct Repl<'a> {
     cx: &'a mut Context,
     dialect: CompileOptions,
     entries: u32,
-    /// What `_` was last set to. If it is anything else, the user has taken the name.
-    last_result: Value,
+    transcript: Transcript,
+    last_result: Reminder,
+    last_error: Reminder,
+}
+
+/// A global that the REPL sets, until the user takes its name.
+struct Reminder {
+    name: &'static str,
+    /// What it was last set to. If it is anything else, the user has assigned it.
+    value: Value,
+}
+
+impl Reminder {
+    fn new(cx: &mut Context, name: &'static str) -> Result<Reminder> {
+        let mut reminder = Reminder { name, value: Value::UNDEFINED };
+        reminder.set(cx, &Value::UNDEFINED).map(|()| reminder)
+    }
+
+    fn set(&mut self, cx: &mut Context, value: &Value) -> Result<()> {
+        let global = cx.globals();
+        let is_ours = match quiet::own_property(cx, &global, self.name)? {
+            Some((Held::Value(now), _)) => now.is_same(cx, &self.value)?,
+            other => other.is_none(),
+        };
+        if is_ours && global.set(cx, self.name, value).is_ok() {
+            self.value = value.clone();
+        }
+        Ok(())
+    }
 }
 
 #[inline(never)]
@@ -61,8 +94,9 @@ pub fn run(cx: &mut Context, options: &Options) -> Result<(), Failure> {
     }
     let events = reader::start(cx.cancel_handle()).map_err(Error::from)?;
     let dialect = CompileOptions::script().strict(options.strict).top_level_await(true);
-    let mut repl = Repl { cx, dialect, entries: 0, last_result: Value::UNDEFINED };
-    repl.set_result(Value::UNDEFINED)?;
+    let (last_result, last_error) = (Reminder::new(cx, "_")?, Reminder::new(cx, "_error")?);
+    let transcript = Transcript::default();
+    let mut repl = Repl { cx, dialect, entries: 0, transcript, last_result, last_error };
     loop {
         match events.try_recv() {
             Ok(Event::Entry { text, .. }) if command(&text).is_some_and(|it| it.0 == ".exit") => {
@@ -75,7 +109,7 @@ pub fn run(cx: &mut Context, options: &Options) -> Result<(), Failure> {
                 drop(done);
             }
             Ok(Event::Complete { line, reply }) => {
-                drop(reply.send(complete::complete(repl.cx, &line).unwrap_or_default()));
+                drop(reply.send(complete(repl.cx, Vec::new(), &line).unwrap_or_default()));
             }
             Ok(Event::Interrupt { done }) => {
                 repl.cx.cancel_handle().withdraw();
@@ -107,26 +141,38 @@ impl Repl<'_> {
                 _ => {}
             }
             self.cx.cancel_handle().withdraw();
-            failure.report(self.cx, "Uncaught ");
+            self.tell_of(&failure, "Uncaught ");
             outcome = self.cx.run_jobs().map_err(Failure::from);
         }
         let reasons = std::mem::take(&mut self.cx.data::<Rejections>().0);
         reasons
             .into_iter()
-            .for_each(|reason| Failure::UnhandledRejection(reason).report(self.cx, ""));
+            .for_each(|reason| self.tell_of(&Failure::UnhandledRejection(reason), ""));
         Ok(())
+    }
+
+    fn tell_of(&mut self, failure: &Failure, prefix: &str) {
+        failure.report(self.cx, prefix);
+        if let Some(thrown) = failure.exception().and_then(Exception::value) {
+            // Only a limit can fail it, which is no reason to end the REPL.
+            drop(self.last_error.set(self.cx, thrown));
+        }
     }
 
     fn enter(&mut self, text: &str) -> Result<(), Failure> {
         match command(text) {
             Some((".help", _)) => {
-                let lines = COMMANDS.map(|(name, meaning)| format!("{name}{meaning}\n"));
-                Channel::Output.write(lines.concat() + "\n" + KEYS);
+                let lines = COMMANDS.iter().map(|(name, meaning)| format!("{name}{meaning}\n"));
+                Channel::Output.write(String::from_iter(lines) + "\n" + KEYS);
             }
-            Some((".load", "")) => Channel::Error.write(".load needs the name of a file\n"),
+            Some((name @ (".load" | ".save"), "")) => {
+                Channel::Error.write(format!("{name} needs the name of a file\n"))
+            }
+            Some((".save", path)) => self.transcript.save(path.trim().as_ref())?,
             Some((".load", path)) => {
                 let Source { name, text, .. } = Source::read(self.cx, path.trim().as_ref())?;
                 self.print(&name, &text)?;
+                self.transcript.note_loaded(path.trim().as_ref());
             }
             Some((name, _)) => {
                 Channel::Error.write(format!("There is no command {name}. Try .help\n"))
@@ -143,14 +189,15 @@ impl Repl<'_> {
     fn print(&mut self, name: &str, text: &str) -> Result<()> {
         deadline::apply(self.cx)?;
         let value = self.evaluate(name, text)?;
-        self.set_result(value.clone())?;
+        self.last_result.set(self.cx, &value)?;
         let text = Settings::new(Channel::Output.palette()).show(self.cx, &value)?;
         Channel::Output.write(text + "\n");
         Ok(())
     }
 
     fn evaluate(&mut self, name: &str, text: &str) -> Result<Value> {
-        let input = Input::new(text.trim_start_matches('\u{FEFF}'));
+        let text = text.trim_start_matches('\u{FEFF}');
+        let input = Input::new(text);
         let script = self.cx.compile_with(name, &input.script, &self.dialect)?;
         if let Some(imports) = input.imports {
             self.import(name, &imports)?;
@@ -159,7 +206,9 @@ impl Repl<'_> {
             true => self.cx.run(&script).and_then(|promise| self.settle(&promise)),
             false => self.cx.run(&script),
         };
-        outcome.inspect_err(|_| self.cx.forget_uninitialized(&script))
+        let value = outcome.inspect_err(|_| self.cx.forget_uninitialized(&script))?;
+        self.transcript.add(text, input.is_object);
+        Ok(value)
     }
 
     /// Makes what the module exports global.
@@ -190,17 +239,5 @@ impl Repl<'_> {
                 Err(limit) => return Err(limit),
             }
         }
-    }
-
-    fn set_result(&mut self, value: Value) -> Result<()> {
-        let (global, key) = (self.cx.globals(), "_".into_js(self.cx)?);
-        let is_ours = match quiet::own_property(self.cx, &global, &key)? {
-            Some((Held::Value(now), _)) => now.is_same(self.cx, &self.last_result)?,
-            other => other.is_none(),
-        };
-        if is_ours && global.set(self.cx, key, &value).is_ok() {
-            self.last_result = value;
-        }
-        Ok(())
     }
 }

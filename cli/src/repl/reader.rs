@@ -7,8 +7,9 @@ use cairn::CancelHandle;
 use cairn_host::shell::tokens;
 use rustyline::error::ReadlineError;
 use rustyline::highlight::{CmdKind, Highlighter};
+use rustyline::history::DefaultHistory;
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};
-use rustyline::{CompletionType, Config, Editor, ExternalPrinter};
+use rustyline::{Cmd, CompletionType, Config, Editor, ExternalPrinter, KeyEvent};
 use std::borrow::Cow;
 use std::io::{self, BufRead, IsTerminal};
 use std::path::PathBuf;
@@ -80,16 +81,29 @@ fn is_unfinished(text: &str) -> bool {
     super::command(text).is_none() && Input::new(text).is_unfinished
 }
 
+fn starts_editor(text: &str) -> bool {
+    super::command(text).is_some_and(|command| command.0 == ".editor")
+}
+
+/// After `.editor`, the entry goes on to a Ctrl-D at the end of a line, or else to the end of the input.
 fn read_piped(engine: &Engine) -> rustyline::Result<()> {
-    let mut text = String::new();
+    let (mut text, mut is_in_editor) = (String::new(), false);
     for line in io::stdin().lock().split(b'\n') {
         let line = line?;
         let line = String::from_utf8_lossy(line.strip_suffix(b"\r").unwrap_or(&line));
+        if let Some(last) = line.strip_suffix('\x04').filter(|_| is_in_editor) {
+            engine.enter(std::mem::take(&mut text) + last);
+            is_in_editor = false;
+            continue;
+        } else if text.is_empty() && starts_editor(&line) {
+            is_in_editor = true;
+            continue;
+        }
         text.extend([&line, "\n"]);
         // Parsing a long entry again after each of its lines would take quadratic time.
         let goes_on =
             text.len() > LONG_ENTRY && (line.is_empty() || line.starts_with(char::is_whitespace));
-        if !goes_on && !is_unfinished(&text) {
+        if !is_in_editor && !goes_on && !is_unfinished(&text) {
             engine.enter(std::mem::take(&mut text));
         }
     }
@@ -118,8 +132,14 @@ fn edit(engine: &Engine, cancel: &CancelHandle) -> rustyline::Result<()> {
     let printer = editor.create_external_printer().ok().map(start_printer);
     loop {
         output::divert(printer.clone());
-        let line = editor.readline("> ");
+        let mut line = editor.readline("> ");
         output::divert(None);
+        if line.as_deref().is_ok_and(starts_editor) {
+            Channel::Output.write("// Entering editor mode (Ctrl+D to finish, Ctrl+C to cancel)\n");
+            output::divert(printer.clone());
+            line = read_lines(&mut editor);
+            output::divert(None);
+        }
         match line {
             Ok(text) => {
                 history.as_ref().inspect(|path| drop(editor.append_history(path)));
@@ -136,6 +156,23 @@ fn edit(engine: &Engine, cancel: &CancelHandle) -> rustyline::Result<()> {
             Err(error) => return Err(error),
         }
     }
+}
+
+/// `.editor`: Enter starts a new line, and Ctrl-D ends the entry.
+fn read_lines(editor: &mut Editor<Helper, DefaultHistory>) -> rustyline::Result<String> {
+    let keys = [
+        (KeyEvent::from('\r'), Cmd::Newline),
+        (KeyEvent::ctrl('J'), Cmd::Newline),
+        (KeyEvent::ctrl('D'), Cmd::AcceptLine),
+    ];
+    for (key, command) in keys.clone() {
+        editor.bind_sequence(key, command);
+    }
+    let text = editor.readline("");
+    for (key, _) in keys {
+        editor.unbind_sequence(key);
+    }
+    text
 }
 
 /// The editor takes one message at a time, and none between two lines, so the engine must not wait for it.

@@ -183,3 +183,107 @@ fn commands_can_be_piped() {
         .feed(&["--debug", "shop.js"], "b 8\r\nc\r\np sum * 2\r\n");
     assert!(outcome.output.ends_with("\n44\n") && outcome.status == Some(0), "{outcome:?}");
 }
+
+#[test]
+fn finish_and_bt_follow_awaits() {
+    let code = "async function inner() {
+  await new Promise((done) => setTimeout(done, 1));
+  debugger;
+  return 1;
+}
+async function outer() {
+  const got = await inner();
+  got.x.y;
+}
+async function main() { await outer(); }
+main();";
+    let folder = Folder::with(&[("a.js", code)]);
+    let mut terminal = start(&folder, "a.js").0;
+    converse(
+        &mut terminal,
+        &[
+            ("c", "Debugger statement at inner (a.js:3:3)\n"),
+            (
+                "bt",
+                "> #0 inner (a.js:3:3)\n  #1 async outer (a.js:7:15)\n  #2 async main (a.js:10:25)\n",
+            ),
+            ("up", "#1 async outer (a.js:7:15)\n  5 | }\n"),
+            ("locals", "This call is waiting"),
+            ("down", "#0 inner"),
+            ("finish", "Stopped at outer (a.js:8:3)\n"),
+            ("c", "Unhandled promise rejection: TypeError"),
+            ("bt", "> #0 outer (a.js:8:9)\n  #1 async main (a.js:10:25)\n"),
+        ],
+    );
+}
+
+#[test]
+fn the_first_stop_is_in_no_package() {
+    let folder = Folder::with(&[
+        ("main.mjs", "import one from 'one';\nprint(one);"),
+        ("node_modules/one/index.js", "module.exports = eval('1');"),
+        ("node_modules/one/bin.js", "print(require('./index.js'));"),
+    ]);
+    assert!(start(&folder, "main.mjs").1.starts_with("Stopped at main.mjs:2:1\n"));
+    assert!(
+        start(&folder, "node_modules/one/bin.js")
+            .1
+            .starts_with("Stopped at node_modules/one/bin.js:1:1")
+    );
+}
+
+#[test]
+fn breakpoints_have_conditions_and_are_reached_once_on_a_line() {
+    let code = "let sum = 0;\nfor (let n = 0; n < 9; n++) sum += n;\nfor (const n of [1, 2]) {\n  sum++; sum++;\n}\nprint(sum);";
+    let folder = Folder::with(&[("a.js", code)]);
+    let mut terminal = start(&folder, "a.js").0;
+    converse(
+        &mut terminal,
+        &[
+            ("b 2 if n ==", "The condition is not an expression\n"),
+            ("b 2 if n == 4 && sum == 6", "Breakpoint 1 at a.js:2 if n == 4 && sum == 6\n"),
+            ("b a.js:4", "Breakpoint 2 at a.js:4\n"),
+            ("b", "1 a.js:2 if n == 4 && sum == 6\n2 a.js:4\n"),
+            ("c", "Breakpoint 1 at a.js:2:"),
+            ("p [n, sum]", "[ 4, 6 ]\n"),
+            ("d 1", ""),
+            ("c", "Breakpoint 2 at a.js:4:3\n"),
+            ("c", "Breakpoint 2 at a.js:4:3\n"),
+        ],
+    );
+    assert_eq!(terminal.press("c\r").expect("40\n").status(), Some(0));
+}
+
+#[test]
+fn source_maps_are_followed() {
+    let source = "type Price = number;\n\nfunction twice(n: Price) {\n  // Doubles it.\n  return n * 2;\n}\nprint(twice(4));\n";
+    let map = r#"{"version":3,"sources":["../src/a.ts"],"names":[],"mappings":"AAEA,oBAEE,gBAEF"}"#;
+    let built =
+        "function twice(n) { return n * 2; } print(twice(4));\n//# sourceMappingURL=a.js.map";
+    let folder = Folder::with(&[("src/a.ts", source), ("out/a.js.map", map), ("out/a.js", built)]);
+    let (mut terminal, first) = start(&folder, "out/a.js");
+    assert!(first.starts_with("Stopped at src/a.ts:7:1\n  5 |   return n * 2;\n"), "{first}");
+    converse(
+        &mut terminal,
+        &[
+            ("b 4", "Breakpoint 1 at src/a.ts:5\n"),
+            ("b a.ts:8", "There is no statement from line 8 on\n"),
+            ("c", "Breakpoint 1 at twice (src/a.ts:5:3)\n  3 | function twice(n: Price) {\n"),
+            ("bt", "> #0 twice (src/a.ts:5:3)\n  #1 src/a.ts:7:1\n"),
+        ],
+    );
+}
+
+#[test]
+fn tab_completes_commands_files_and_names() {
+    let folder = Folder::with(&[("shop.js", SHOP)]);
+    converse(
+        &mut start(&folder, "shop.js").0,
+        &[
+            ("br\t sh\t6", "Breakpoint 1 at shop.js:6\n"),
+            ("cont\t", "Breakpoint 1 at total"),
+            ("p prices.len\t + ra\t", "4\n"),
+            ("b 8 if ra\t > 1", "Breakpoint 2 at shop.js:8 if rate > 1\n"),
+        ],
+    );
+}

@@ -4,6 +4,7 @@ mod debugger;
 mod errors;
 mod files;
 mod flags;
+mod inspector;
 mod limits;
 mod locale;
 mod modules;

@@ -155,3 +155,50 @@ fn piped_input_is_read_entry_by_entry() {
     assert!(outcome.errors.starts_with("Uncaught TypeError") && outcome.status == Some(0));
     Folder::with(&[]).feed(&["-e", "let before = 1", "-i"], "before\n").prints("1\n");
 }
+
+#[test]
+fn the_last_error_is_kept() {
+    converse(
+        &mut start(&Folder::with(&[])),
+        &[
+            ("_error", "undefined"),
+            ("throw 5", "Uncaught 5"),
+            ("_error + 1", "6"),
+            ("missing", "Uncaught ReferenceError: missing is not defined"),
+            ("_error.name", "'ReferenceError'"),
+            ("_error = 'mine'; throw 6", "Uncaught 6"),
+            ("_error", "'mine'"),
+        ],
+    );
+}
+
+#[test]
+fn the_editor_takes_lines_until_ctrl_d() {
+    let folder = Folder::with(&[]);
+    let mut terminal = start(&folder);
+    terminal.press(".editor\r").expect("Ctrl+D to finish").expect("\x1b[?2004h");
+    terminal.press("[1, 2]\r.map((n) => n * 21)").press(CTRL_D).expect("[ 21, 42 ]\n").expect("> ");
+    terminal.press(".editor\r").expect("Ctrl+D to finish").expect("\x1b[?2004h");
+    terminal.press("var dropped = 1\r").press(CTRL_C).expect("\x1b[?2004l").expect("> ");
+    converse(&mut terminal, &[("typeof dropped", "'undefined'")]);
+    assert_eq!(terminal.press(CTRL_D).status(), Some(0));
+    folder.feed(&["-i"], ".editor\n[1]\n.length\n\x04\n2\n.editor\n3\n+ 4").prints("1\n2\n7\n");
+}
+
+#[test]
+fn a_saved_session_can_be_loaded_and_replaces_nothing_by_surprise() {
+    let folder = Folder::with(&[("mine.js", "precious")]);
+    let input =
+        "let a = 1\nnull.x\n[a++]\n{a, b: 2}\n.save s.js\na * 10\n.save s.js\n.save mine.js\n";
+    let outcome = folder.feed(&["-i"], input);
+    assert!(
+        outcome.errors.ends_with("mine.js exists. To replace it, repeat the command\n"),
+        "{outcome:?}"
+    );
+    assert_eq!(folder.read("s.js"), "let a = 1\n;[a++]\n;({a, b: 2})\na * 10\n");
+    assert_eq!(folder.read("mine.js"), "precious");
+    folder.feed(&["-i"], ".load s.js\n.save s.js\n").prints("20\nSession saved to: s.js\n");
+    folder.feed(&["-i"], "1\n.save mine.js\n.save mine.js\n");
+    assert_eq!(folder.read("mine.js"), "1\n");
+    assert!(folder.feed(&["-i"], ".save no/s.js\n").errors.contains("cannot write no/s.js"));
+}

@@ -37,7 +37,10 @@ fn timer_global(cx: &mut Context, name: &str) -> Result<Value> {
     let repeats = name == "setInterval";
     let function = match name {
         "performance" => return performance(cx).map(Value::from),
-        "queueMicrotask" => Function::new(cx, name, |cx, job| cx.queue_job(&job)),
+        "queueMicrotask" => Function::new(cx, name, |cx, job| {
+            cairn::debug::note_callback(cx, "queueMicrotask", &job)?;
+            cx.queue_job(&job)
+        }),
         "setTimeout" | "setInterval" => {
             Function::new(cx, name, move |cx, (callback, delay, Rest(arguments)): (_, Value, _)| {
                 let milliseconds = delay.to_number(cx)?;

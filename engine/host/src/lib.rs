@@ -20,8 +20,12 @@
 
 mod budget;
 mod console;
+#[cfg(feature = "inspector")]
+mod debugging;
 mod globals;
 mod inspect;
+#[cfg(feature = "inspector")]
+pub mod inspector;
 mod modules;
 mod shared;
 pub mod shell;

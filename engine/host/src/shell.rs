@@ -9,7 +9,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use crate::budget::{Bytes, HANDLE_BYTES, Meter, Text, read_all};
-pub use crate::console::join;
+pub use crate::console::{join, tell_inspector};
 pub use crate::inspect::{Settings, copy_text, count, quiet};
 pub use crate::modules::{Packages, commonjs, format, name};
 pub use crate::shared::Shared;
@@ -21,6 +21,14 @@ pub mod tasks {
     pub use crate::tasks::{
         Outlook, Timer, clear_timer, delay, is_worker, now, outlook, rest, run_next, start_timer,
         wake_with,
+    };
+}
+
+/// What a terminal's debugger and profiler share with the inspector.
+#[cfg(feature = "inspector")]
+pub mod debugging {
+    pub use crate::debugging::{
+        Breakpoint, Choice, Debuggee, Place, Position, SourceMaps, Target, position, profile,
     };
 }
 
@@ -65,6 +73,9 @@ pub trait Hooks: Send + Sync + 'static {
     fn parsing(&self, cx: &mut Context, work: &mut dyn FnMut(&mut Context)) {
         work(cx);
     }
+
+    /// The inspector is about to wait for a client, whose user should see all that has been printed.
+    fn flush_output(&self) {}
 
     /// Changes the settings of a worker's engine.
     fn worker_builder(&self, builder: Builder) -> Builder {

@@ -10,6 +10,7 @@ use crate::{Host, Installed};
 use cairn::{Array, Context, Error, Function, IntoJs, Object, Rest, Result, Value};
 use format::format;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 pub use format::join;
@@ -106,35 +107,61 @@ impl<T: Copy + Send + 'static> Labelled<T> {
 
 type Method = fn(&mut Context, &[Value]) -> Result<()>;
 
-const METHODS: &[(&str, Method)] = &[
-    ("log", log),
-    ("warn", |cx, arguments| emit_formatted(cx, Level::Warn, arguments)),
-    ("error", |cx, arguments| emit_formatted(cx, Level::Error, arguments)),
-    ("info", |cx, arguments| emit_formatted(cx, Level::Info, arguments)),
-    ("debug", |cx, arguments| emit_formatted(cx, Level::Debug, arguments)),
-    ("dir", dir),
-    ("dirxml", log),
-    ("table", table),
-    ("assert", assert),
-    ("trace", trace),
-    ("group", group),
-    ("groupCollapsed", group),
-    ("groupEnd", group_end),
-    ("count", count),
-    ("countReset", count_reset),
-    ("time", time),
-    ("timeLog", time_log),
-    ("timeEnd", time_end),
-    ("clear", clear),
+/// Each method's name, the kind of message in which the inspector gets its arguments as they are, and what it does.
+const METHODS: &[(&str, Option<&str>, Method)] = &[
+    ("log", Some("log"), log),
+    ("warn", Some("warning"), |cx, arguments| emit_formatted(cx, Level::Warn, arguments)),
+    ("error", Some("error"), |cx, arguments| emit_formatted(cx, Level::Error, arguments)),
+    ("info", Some("info"), |cx, arguments| emit_formatted(cx, Level::Info, arguments)),
+    ("debug", Some("debug"), |cx, arguments| emit_formatted(cx, Level::Debug, arguments)),
+    ("dir", Some("dir"), dir),
+    ("dirxml", Some("dirxml"), log),
+    ("table", Some("table"), table),
+    ("assert", None, assert),
+    ("trace", Some("trace"), trace),
+    ("group", Some("startGroup"), group),
+    ("groupCollapsed", Some("startGroupCollapsed"), group),
+    ("groupEnd", Some("endGroup"), group_end),
+    ("count", None, count),
+    ("countReset", None, count_reset),
+    ("time", None, time),
+    ("timeLog", None, time_log),
+    ("timeEnd", None, time_end),
+    ("clear", Some("clear"), clear),
 ];
 
 pub fn new(cx: &mut Context) -> Result<Object> {
     let console = Object::new(cx);
-    for &(name, method) in METHODS {
-        let method = Function::new(cx, name, move |cx, Rest(arguments)| method(cx, &arguments));
+    for &(name, kind, method) in METHODS {
+        let method = Function::new(cx, name, move |cx, Rest(arguments)| {
+            kind.inspect(|kind| tell_inspector(cx, kind, &arguments));
+            method(cx, &arguments)
+        });
         console.set(cx, name, method)?;
     }
     Ok(console)
+}
+
+/// How the inspector hears of the console, if one is attached.
+#[derive(Default)]
+pub struct Observer(pub Option<Arc<Observe>>);
+
+type Observe = dyn Fn(&mut Context, &'static str, &[Value]) + Send + Sync;
+
+/// Shows `arguments` in the consoles of the inspector's clients. `kind` is one of the protocol's, such as `log`.
+pub fn tell_inspector(cx: &mut Context, kind: &'static str, arguments: &[Value]) {
+    if let Some(observe) = cx.data::<Observer>().0.clone() {
+        observe(cx, kind, arguments);
+    }
+}
+
+/// Like [`emit_parts`], for a message that the inspector gets as text too.
+fn announce(cx: &mut Context, kind: &'static str, parts: &[&str]) -> Result<()> {
+    if cx.data::<Observer>().0.is_some() {
+        let text = parts.concat().into_js(cx)?;
+        tell_inspector(cx, kind, &[text]);
+    }
+    emit_parts(cx, if kind == "warning" { Level::Warn } else { Level::Log }, parts)
 }
 
 fn emit(cx: &mut Context, level: Level, mut text: Text) -> Result<()> {
@@ -197,7 +224,9 @@ fn assert(cx: &mut Context, arguments: &[Value]) -> Result<()> {
     if arguments.first().map_or(Ok(false), |condition| condition.is_truthy(cx))? {
         return Ok(());
     }
-    complain(cx, "Assertion failed", arguments.get(1..).unwrap_or_default(), "")
+    let message = arguments.get(1..).unwrap_or_default();
+    tell_inspector(cx, "assert", message);
+    complain(cx, "Assertion failed", message, "")
 }
 
 fn complain(cx: &mut Context, heading: &str, message: &[Value], ending: &str) -> Result<()> {
@@ -238,7 +267,7 @@ fn count(cx: &mut Context, arguments: &[Value]) -> Result<()> {
     let label = label(cx, arguments)?;
     let count = Counts::get(cx, &label).unwrap_or(0) + 1;
     Counts::set(cx, &label, Some(count))?;
-    emit_parts(cx, Level::Log, &[&label, ": ", &count.to_string()])
+    announce(cx, "count", &[&label, ": ", &count.to_string()])
 }
 
 fn count_reset(cx: &mut Context, arguments: &[Value]) -> Result<()> {
@@ -246,7 +275,7 @@ fn count_reset(cx: &mut Context, arguments: &[Value]) -> Result<()> {
     if Counts::set(cx, &label, None)? {
         return Ok(());
     }
-    emit_parts(cx, Level::Warn, &["Warning: Count for '", &label, "' does not exist"])
+    announce(cx, "warning", &["Warning: Count for '", &label, "' does not exist"])
 }
 
 fn time(cx: &mut Context, arguments: &[Value]) -> Result<()> {
@@ -255,7 +284,7 @@ fn time(cx: &mut Context, arguments: &[Value]) -> Result<()> {
         return Timers::set(cx, &label, Some(Instant::now())).map(drop);
     }
     let warning = ["Warning: Label '", &label, "' already exists for console.time()"];
-    emit_parts(cx, Level::Warn, &warning)
+    announce(cx, "warning", &warning)
 }
 
 fn time_log(cx: &mut Context, arguments: &[Value]) -> Result<()> {
@@ -272,12 +301,17 @@ fn time_end(cx: &mut Context, arguments: &[Value]) -> Result<()> {
 fn log_time(cx: &mut Context, label: &str, values: &[Value]) -> Result<()> {
     let Some(elapsed) = Timers::get(cx, label).map(|started| started.elapsed()) else {
         let warning = ["Warning: No such label '", label, "' for console.time()"];
-        return emit_parts(cx, Level::Warn, &warning);
+        return announce(cx, "warning", &warning);
     };
     let settings = Settings::new(Level::Log.palette(cx));
     let rest = join(cx, settings, values)?;
     let space = if values.is_empty() { "" } else { " " };
-    emit_parts(cx, Level::Log, &[label, ": ", &duration(elapsed), space, &rest])
+    let time = format!(": {}", duration(elapsed));
+    if cx.data::<Observer>().0.is_some() {
+        let heading = [label, &time].concat().into_js(cx)?;
+        tell_inspector(cx, "timeEnd", &[&[heading], values].concat());
+    }
+    emit_parts(cx, Level::Log, &[label, &time, space, &rest])
 }
 
 fn duration(elapsed: Duration) -> String {

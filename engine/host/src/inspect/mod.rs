@@ -4,7 +4,7 @@
 
 mod error;
 mod layout;
-mod names;
+pub mod names;
 mod object;
 pub mod quiet;
 mod text;

@@ -59,6 +59,24 @@ impl Names {
     }
 }
 
+/// The name of its class, or else its tag. No getter runs.
+#[cfg(feature = "inspector")]
+pub fn class_name(cx: &mut Context, object: &Object) -> Result<String> {
+    let (mut next, mut class) = (quiet::prototype(cx, object)?, None);
+    for _ in 0..MAX_CHAIN {
+        let Some(prototype) = next.filter(|_| class.is_none()) else { break };
+        class = class_of(cx, &prototype)?;
+        next = quiet::prototype(cx, &prototype)?;
+    }
+    // These two are the ancestors of many things that have only a tag to tell them apart.
+    if class.as_deref().is_none_or(|class| matches!(class, "Object" | "Iterator")) {
+        let key = Symbol::well_known(cx, "toStringTag")?;
+        let tag = quiet::peek(cx, object, key)?.and_then(|tag| tag.as_string());
+        class = tag.map(|tag| copy_text(cx, &tag)).transpose()?.or(class);
+    }
+    Ok(class.unwrap_or_else(|| "Object".into()))
+}
+
 /// The name of the constructor whose `prototype` this is.
 fn class_of(cx: &mut Context, prototype: &Object) -> Result<Option<String>> {
     let Some((Held::Value(constructor), _)) = quiet::own_property(cx, prototype, "constructor")?

@@ -61,6 +61,14 @@ impl Packages {
         (self.files.0.entry(&real).ok()? == Entry::File).then_some(real)
     }
 
+    /// The contents of such a file.
+    #[cfg(feature = "inspector")]
+    pub(crate) fn read(&self, path: &Path) -> Option<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.files.0.open(&self.readable(path)?).ok()?.read_to_end(&mut bytes).ok()?;
+        Some(bytes)
+    }
+
     fn absolute(&self, path: &Path) -> std::io::Result<PathBuf> {
         Ok(if path.is_absolute() { path.into() } else { self.files.0.current_folder()?.join(path) })
     }

@@ -13,7 +13,7 @@ pub use blocking::{timed, turn};
 
 use crate::Installed;
 use crate::budget::{HANDLE_BYTES, Meter};
-use cairn::{Context, Function, Rest, Result, Value};
+use cairn::{Context, Function, Rest, Result, Value, debug};
 use mailbox::Mailbox;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -224,6 +224,8 @@ pub fn delay(milliseconds: f64) -> Duration {
 
 /// Gives its id.
 pub fn start_timer(cx: &mut Context, timer: Timer) -> Result<u64> {
+    let label = if timer.repeats { "setInterval" } else { "setTimeout" };
+    debug::note_callback(cx, label, &timer.callback)?;
     let tasks = Tasks::of(cx);
     let id = tasks.add(timer.bytes());
     tasks.schedule(id, timer);
@@ -231,6 +233,7 @@ pub fn start_timer(cx: &mut Context, timer: Timer) -> Result<u64> {
 }
 
 pub fn start_immediate(cx: &mut Context, timer: Timer) -> Result<u64> {
+    debug::note_callback(cx, "setImmediate", &timer.callback)?;
     let tasks = Tasks::of(cx);
     let id = tasks.add(timer.bytes());
     tasks.immediates.insert(id, timer);

@@ -98,7 +98,9 @@ pub(super) fn reach(vm: &mut Vm, code: Record<Code>, offset: u32) -> JsResult<bo
             continue;
         }
         let (id, condition) = (entry.id, entry.condition.clone());
-        let test = |text: Arc<str>| session::hold(Context::of(vm), |cx| holds(cx.vm(), id, &text));
+        let test = |text: Arc<str>| {
+            session::without_stopping(Context::of(vm), |cx| holds(cx.vm(), id, &text))
+        };
         if condition.map_or(Ok(true), test)? {
             vm.state::<Session>().breakpoints.reached.push(id);
             has_reached = true;
@@ -124,7 +126,7 @@ fn holds(vm: &mut Vm, id: Breakpoint, condition: &str) -> JsResult<bool> {
             Some(known) => Ok(known.script),
             None => compile(vm, id, condition, code, scope),
         };
-        let value = script.and_then(|script| evaluation::call(vm, script, Some(copy)));
+        let value = script.and_then(|script| evaluation::call_script(vm, script, Some(copy)));
         value.map(raw::Value::is_truthy).or_else(|thrown| vm.catch(thrown).map(|_| false))
     });
     vm.held.pop();

@@ -1,7 +1,7 @@
 //! Running the code that a debugger's user has typed.
 
 use crate::api::raw::{self, ErrorKind, JsResult, Record, Vm};
-use crate::api::{Context, Result, Script, Value};
+use crate::api::{Context, Function, Result, Script, Value};
 use crate::bytecode::{Instr, Reg, Store};
 use cairn_syntax::{Goal, Source};
 
@@ -28,6 +28,18 @@ pub fn run(cx: &mut Context, script: &Script) -> Result<Value> {
     })
 }
 
+/// Calls a function in the same way.
+pub fn call(
+    cx: &mut Context,
+    function: &Function,
+    this: &Value,
+    arguments: &[Value],
+) -> Result<Value> {
+    let (callee, this) = (cx.unroot(function)?, cx.unroot(this)?);
+    let arguments = arguments.iter().map(|it| cx.unroot(it)).collect::<Result<Vec<_>>>()?;
+    contain(cx, |vm| vm.call_from_host(callee, this, &arguments))
+}
+
 pub(super) fn contain(
     cx: &mut Context,
     work: impl FnOnce(&mut Vm) -> JsResult<raw::Value>,
@@ -46,7 +58,7 @@ pub(super) fn compile(vm: &mut Vm, code: &str, goal: Goal) -> JsResult<Record<ra
     Ok(vm.new_script(program?))
 }
 
-pub(super) fn call(
+pub(super) fn call_script(
     vm: &mut Vm,
     script: Record<raw::Script>,
     scope: Option<raw::Scope>,
@@ -63,7 +75,7 @@ struct FuelEnd(u64);
 /// long. It errs on the side of refusing. It is for showing a value while the user is still typing its expression.
 pub fn without_side_effects<T>(cx: &mut Context, work: impl FnOnce(&mut Context) -> T) -> T {
     cx.data::<FuelEnd>().0 = cx.vm().fuel_used() + HARMLESS_FUEL;
-    super::session::hold(cx, |cx| {
+    super::session::without_stopping(cx, |cx| {
         let limits = &mut cx.vm().limits;
         let hook = limits.hook.replace(refuse_side_effect);
         limits.single_step = true;

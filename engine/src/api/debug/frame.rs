@@ -5,7 +5,7 @@
 
 use super::evaluation;
 use crate::api::raw::{self, JsResult, Vm};
-use crate::api::{CallSite, Context, Location, Result, Value};
+use crate::api::{CallSite, Context, Location, Result, Script, Value};
 use crate::bytecode::{Instr, ScopeId};
 use cairn_syntax::{BindingId, Goal, OuterScopes, Tables, frame_slot};
 use std::fmt;
@@ -41,6 +41,7 @@ pub(super) fn frames_from(cx: &mut Context, mut ahead: Option<Location>) -> Vec<
 #[derive(Clone)]
 pub struct Frame {
     call: CallSite,
+    script: Option<Script>,
     location: Option<Location>,
     depth: usize,
     this: Value,
@@ -108,6 +109,7 @@ impl Frame {
         let (location, this) = (call.location().cloned(), Value::UNDEFINED);
         Frame {
             call,
+            script: site.code().and_then(|code| Some(Script(code.script()?.program.clone()))),
             location,
             depth: site.depth,
             this,
@@ -177,6 +179,11 @@ impl Frame {
         &self.call
     }
 
+    /// The script that it is in. `None` for a built-in or a host function.
+    pub fn script(&self) -> Option<&Script> {
+        self.script.as_ref()
+    }
+
     /// Where it is. `None` for a built-in or a host function.
     pub fn location(&self) -> Option<&Location> {
         self.location.as_ref()
@@ -222,7 +229,7 @@ impl Frame {
         let Some(Scopes { tables, id, locals, copy, .. }) = &self.scopes else {
             return evaluation::contain(cx, |vm| {
                 let script = evaluation::compile(vm, code, Goal::IndirectEval)?;
-                evaluation::call(vm, script, None)
+                evaluation::call_script(vm, script, None)
             });
         };
         let copy = raw::Scope::from_internal(cx.unroot(copy)?).expect("the handle is a scope's");
@@ -235,7 +242,7 @@ impl Frame {
         self.change(cx, |cx| {
             evaluation::contain(cx, |vm| {
                 let script = evaluation::compile(vm, code, goal)?;
-                evaluation::call(vm, script, Some(copy))
+                evaluation::call_script(vm, script, Some(copy))
             })
         })
     }

@@ -33,13 +33,14 @@ pub(super) mod throws;
 
 pub use breakpoints::{Breakpoint, reached_breakpoints, remove_breakpoint, set_breakpoint};
 pub use code::{bytecode, first_statement, source, source_url, start, statements};
-pub use evaluation::{run, without_side_effects};
+pub use evaluation::{call, run, without_side_effects};
 pub use frame::{Frame, MAX_FRAMES, awaiting_frames, calls, frames};
 pub use origins::{Origin, note_callback, origins};
 pub use sample::{start_sampling, stop_sampling, without_sampling};
 pub use scope::{Scope, ScopeKind, Variable, global_variables};
 pub use session::{
     Debugger, Reason, Settings, attach, configure, detach, keep_variables, new_scripts, skip,
+    without_stopping,
 };
 pub use slots::{function_location, internal_slots};
 pub use steps::{Step, step};

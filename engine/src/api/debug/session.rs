@@ -261,7 +261,7 @@ fn set_all_traps(vm: &mut Vm) {
 }
 
 /// Runs `work`, in which scripts neither stop nor go by single instructions.
-pub(super) fn hold<T>(cx: &mut Context, work: impl FnOnce(&mut Context) -> T) -> T {
+pub fn without_stopping<T>(cx: &mut Context, work: impl FnOnce(&mut Context) -> T) -> T {
     let was_held = std::mem::replace(&mut cx.vm().state::<Session>().is_held, true);
     cx.vm().limits.single_step = false;
     let (result, vm) = (work(cx), cx.vm());
@@ -278,8 +278,9 @@ pub(super) fn ask<T: Default>(
     work: impl FnOnce(&mut dyn Debugger, &mut Context) -> Result<T>,
 ) -> JsResult<T> {
     let Some(mut debugger) = vm.state::<Session>().debugger.take() else { return Ok(T::default()) };
-    let outcome =
-        hold(Context::of(vm), |cx| Context::call_host(cx.vm(), |cx| work(&mut *debugger, cx)));
+    let outcome = without_stopping(Context::of(vm), |cx| {
+        Context::call_host(cx.vm(), |cx| work(&mut *debugger, cx))
+    });
     if vm.limits.debugger.is_some() {
         vm.state::<Session>().debugger.get_or_insert(debugger);
     }

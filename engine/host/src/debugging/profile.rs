@@ -1,8 +1,13 @@
-//! Samples, gathered into a tree of calls.
+//! Samples, gathered into a tree of calls: <https://chromedevtools.github.io/devtools-protocol/tot/Profiler/#type-Profile>
 
 use cairn::{CallSite, Location};
+use serde_json::json;
 use std::collections::HashMap;
+use std::io::{self, Write};
 use std::time::{Duration, Instant};
+
+/// What time spent waiting is called.
+pub const IDLE: &str = "(idle)";
 
 /// Something that time goes on.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -11,6 +16,21 @@ pub struct Function {
     pub name: String,
     /// Where it starts. `None` for a built-in.
     pub location: Option<Location>,
+}
+
+impl Function {
+    /// A `Runtime.CallFrame`, as JSON.
+    fn call_frame(&self, name_script: impl FnOnce(&Location) -> (u32, String)) -> String {
+        let (script, url) = self.location.as_ref().map(name_script).unwrap_or_default();
+        let from_zero = |count: fn(&Location) -> u32| {
+            self.location.as_ref().map_or(-1, |place| i64::from(count(place)) - 1)
+        };
+        let frame = json!({
+            "functionName": self.name, "scriptId": script.to_string(), "url": url,
+            "lineNumber": from_zero(Location::line), "columnNumber": from_zero(Location::column),
+        });
+        frame.to_string()
+    }
 }
 
 /// A function, as called by way of its ancestors.
@@ -38,7 +58,7 @@ pub struct Profile {
 }
 
 impl Profile {
-    pub fn new() -> Profile {
+    pub fn start() -> Profile {
         Profile {
             functions: vec![Function { name: "(root)".into(), location: None }],
             nodes: vec![Node::default()],
@@ -74,6 +94,45 @@ impl Profile {
         let node = self.child(0, label, None);
         self.samples.push((node, time));
         self.last_time += time;
+    }
+
+    /// The time that is in no sample yet.
+    pub fn unbooked_time(&self) -> Duration {
+        self.last_time.elapsed()
+    }
+
+    /// `name_script` gives the id and the URL of a place's script. There are many more nodes than functions, so the nodes
+    /// are written by hand. A node's id is its index plus one.
+    pub fn write_json(
+        &self,
+        mut out: impl Write,
+        mut name_script: impl FnMut(&Location) -> (u32, String),
+    ) -> io::Result<()> {
+        let Profile { functions, nodes, samples, .. } = self;
+        let (mut children, mut hits) = (vec![Vec::new(); nodes.len()], vec![0; nodes.len()]);
+        (1..nodes.len()).for_each(|index| children[nodes[index].parent].push(index + 1));
+        samples.iter().for_each(|sample| hits[sample.0] += 1);
+        let frames = Vec::from_iter(functions.iter().map(|it| it.call_frame(&mut name_script)));
+        write!(out, r#"{{"nodes":["#)?;
+        for (index, node) in nodes.iter().enumerate() {
+            let (comma, id, frame) =
+                (if index > 0 { "," } else { "" }, index + 1, &frames[node.function]);
+            let (hits, children) = (hits[index], &children[index]);
+            write!(
+                out,
+                r#"{comma}{{"id":{id},"callFrame":{frame},"hitCount":{hits},"children":{children:?}}}"#
+            )?;
+        }
+        let ids: Vec<usize> = samples.iter().map(|sample| sample.0 + 1).collect();
+        let lengths = || samples.iter().map(|sample| sample.1.as_micros());
+        // A viewer gives each sample the time up to the next one.
+        let deltas: Vec<u128> = [0].into_iter().chain(lengths()).take(samples.len()).collect();
+        let end: u128 = lengths().sum();
+        write!(
+            out,
+            r#"],"startTime":0,"endTime":{end},"samples":{ids:?},"timeDeltas":{deltas:?}}}"#
+        )?;
+        out.flush()
     }
 
     fn child(&mut self, parent: usize, name: &str, location: Option<&Location>) -> usize {

@@ -1,27 +1,24 @@
-//! `--cpu-prof`: <https://chromedevtools.github.io/devtools-protocol/tot/Profiler/#type-Profile>
-
-mod tree;
+//! `--cpu-prof`.
 
 use crate::output::Channel;
 use crate::report::Failure;
 use crate::source;
-use cairn::{Context, debug};
+use cairn::{Context, Location, debug};
 use cairn_host::shell::Shared;
 use cairn_host::shell::count;
+use cairn_host::shell::debugging::profile::{Function, Profile};
 use cairn_host::shell::name;
-use serde_json::json;
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
-use tree::{Function, Profile};
+
+pub use cairn_host::shell::debugging::profile::IDLE;
 
 const INTERVAL: Duration = Duration::from_millis(1);
 /// How many functions the summary lists.
 const HOTTEST: usize = 15;
-/// What time spent waiting is called.
-pub const IDLE: &str = "(idle)";
 pub const PARSING: &str = "(parsing)";
 
 /// How a profile starts, whichever program wrote it, once its spaces are taken out.
@@ -50,7 +47,7 @@ pub fn start(cx: &mut Context, path: &Path) -> Result<(), Failure> {
         false => Err(io::Error::other("it exists, and is not a profile")),
     };
     let file = file.map_err(|error| Failure::File { action: "write", path: path.into(), error })?;
-    *SESSION.lock() = Some((Profile::new(), file, path.display().to_string()));
+    *SESSION.lock() = Some((Profile::start(), file, path.display().to_string()));
     debug::start_sampling(cx, INTERVAL, |calls| record(|profile| profile.add_sample(&calls)));
     Ok(())
 }
@@ -82,57 +79,18 @@ pub fn finish() -> bool {
 fn write((profile, file, path): (Profile, File, String)) -> bool {
     // A pipe or a terminal has no length to set.
     drop(file.set_len(0));
-    let written = write_json(&profile, BufWriter::with_capacity(1 << 16, file));
+    let mut scripts = HashMap::new();
+    let name_script = |place: &Location| {
+        let number = scripts.len() as u32 + 1;
+        let known = scripts.entry(place.file().to_owned());
+        known.or_insert_with_key(|file| (number, url_of(file))).clone()
+    };
+    let written = profile.write_json(BufWriter::with_capacity(1 << 16, file), name_script);
     Channel::Error.write(match &written {
         Ok(()) => summary(&profile, &path),
         Err(error) => format!("cairn: cannot write {path}: {error}\n"),
     });
     written.is_ok()
-}
-
-/// A node's id is its index plus one. There are many more nodes than functions, so they are written by hand.
-fn write_json(profile: &Profile, mut out: impl Write) -> io::Result<()> {
-    let Profile { functions, nodes, samples, .. } = profile;
-    let (mut children, mut hits) = (vec![Vec::new(); nodes.len()], vec![0; nodes.len()]);
-    (1..nodes.len()).for_each(|index| children[nodes[index].parent].push(index + 1));
-    samples.iter().for_each(|sample| hits[sample.0] += 1);
-    let frames = call_frames(functions);
-    write!(out, r#"{{"nodes":["#)?;
-    for (index, node) in nodes.iter().enumerate() {
-        let (comma, id, frame) =
-            (if index > 0 { "," } else { "" }, index + 1, &frames[node.function]);
-        let (hits, children) = (hits[index], &children[index]);
-        write!(
-            out,
-            r#"{comma}{{"id":{id},"callFrame":{frame},"hitCount":{hits},"children":{children:?}}}"#
-        )?;
-    }
-    let ids: Vec<usize> = samples.iter().map(|sample| sample.0 + 1).collect();
-    let lengths = || samples.iter().map(|sample| sample.1.as_micros());
-    // A viewer gives each sample the time up to the next one.
-    let deltas: Vec<u128> = [0].into_iter().chain(lengths()).take(samples.len()).collect();
-    let end: u128 = lengths().sum();
-    write!(out, r#"],"startTime":0,"endTime":{end},"samples":{ids:?},"timeDeltas":{deltas:?}}}"#)?;
-    out.flush()
-}
-
-fn call_frames(functions: &[Function]) -> Vec<String> {
-    let mut scripts = HashMap::new();
-    let frames = functions.iter().map(|function| {
-        let (script, url, line, column) =
-            function.location.as_ref().map_or((0, String::new(), -1, -1), |place| {
-                let number = scripts.len() + 1;
-                let (number, url) =
-                    scripts.entry(place.file()).or_insert_with(|| (number, url_of(place.file())));
-                (*number, url.clone(), i64::from(place.line()) - 1, i64::from(place.column()) - 1)
-            });
-        let frame = json!({
-            "functionName": function.name, "scriptId": script.to_string(), "url": url,
-            "lineNumber": line, "columnNumber": column,
-        });
-        frame.to_string()
-    });
-    frames.collect()
 }
 
 fn url_of(file: &str) -> String {
