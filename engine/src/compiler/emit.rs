@@ -105,6 +105,14 @@ impl Compiler<'_> {
         (self.code.offset, self.code.statement) = (offset, Some(offset));
     }
 
+    /// For a debugger, gives the statement an instruction if it has none yet. Without one it could not be stopped at, nor
+    /// could one that is only a jump, since jumps are threaded.
+    pub(super) fn keep_statement(&mut self) {
+        if self.tree.debuggable && self.code.statement.is_some() {
+            self.emit(Safepoint {});
+        }
+    }
+
     pub(super) fn label(&mut self) -> Label {
         self.code.first_jumps.push(None);
         Label(self.code.first_jumps.len() as u32 - 1)

@@ -42,10 +42,13 @@ impl Compiler<'_> {
         match tree[id] {
             Stmt::Empty => {}
             Stmt::Debugger => self.emit(Debugger {}),
-            Stmt::Expression(expr) => match self.completion {
-                Some(completion) => self.evaluate(expr, completion),
-                None => self.effect(expr),
-            },
+            Stmt::Expression(expr) => {
+                match self.completion {
+                    Some(completion) => self.evaluate(expr, completion),
+                    None => self.effect(expr),
+                }
+                self.keep_statement();
+            }
             Stmt::Declaration { kind, declarators } => {
                 for &declarator in &tree[declarators] {
                     self.nested(|this| this.declarator(kind, declarator));
@@ -79,8 +82,10 @@ impl Compiler<'_> {
                 self.enclosed(Enclosure::Labelled(label, end), |this| this.statement(body));
                 self.bind(end);
             }
-            Stmt::Break(label) => self.jump_out(label, false),
-            Stmt::Continue(label) => self.jump_out(label, true),
+            Stmt::Break(label) | Stmt::Continue(label) => {
+                self.keep_statement();
+                self.jump_out(label, matches!(tree[id], Stmt::Continue(_)));
+            }
             Stmt::Return(value) => self.return_statement(value),
             Stmt::Throw(value) => {
                 let value = self.value(value);

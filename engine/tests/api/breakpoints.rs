@@ -82,6 +82,24 @@ fn a_breakpoint_outlasts_caches_and_sequences() {
 }
 
 #[test]
+fn statements_that_need_no_code_can_be_stopped_at() {
+    let source = "for (let n = 0; ; n++) {
+        if (n == 0)
+            continue; //
+        1; //
+        if (n == 2)
+            break; //
+    }
+    function f() {}";
+    assert_eq!(stops(source, "n", ""), "3 0, 4 1, 4 2, 6 2");
+}
+
+#[test]
+fn the_same_text_is_stopped_in_each_time_that_it_is_evaluated() {
+    assert_eq!(stops("for (const n of [1, 2]) eval('\\ndebugger')", "n", ""), "2 1, 2 2");
+}
+
+#[test]
 fn a_condition_can_assign_and_one_that_fails_is_false() {
     let source = "function f(a) {
         let b = 1; // a += arguments[0], false

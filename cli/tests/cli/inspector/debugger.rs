@@ -221,6 +221,19 @@ fn a_late_client_still_sees_the_awaiting_callers() {
     assert_eq!(calls(&first.step("stepOver")["asyncStackTrace"]), "outer:2");
 }
 
+/// In an optimised build, recording rests during such a loop.
+#[test]
+fn a_storm_of_promises_loses_no_awaiting_caller_and_no_later_origin() {
+    let code = "async function leaf(n) { await 0; if (n == 0) debugger; }
+async function storm() { for (let n = 20000; n >= 0; n--) await leaf(n); }
+storm().then(() => { leaf(0) });";
+    let program = Program::start("--inspect-wait", code);
+    let mut client = program.connect();
+    client.call("Debugger.setAsyncCallStackDepth", json!({ "maxDepth": 32 }));
+    assert!(calls(&client.run()["asyncStackTrace"]).starts_with("storm:2"));
+    assert_eq!(calls(&client.step("resume")["asyncStackTrace"]), ":3");
+}
+
 #[test]
 fn it_stops_at_the_throw() {
     let code = "function fail(n) {

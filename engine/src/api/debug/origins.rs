@@ -2,17 +2,24 @@
 //!
 //! Traps on calls of `then` and on the starts of async functions record them, so nothing is spent while no debugger asks.
 //! The latest records are kept in a list, and are searched only when a script has stopped.
+//!
+//! A record costs more than a promise does. So in code that makes promises and little else, recording *rests* most of the
+//! time: each function that reaches such a trap loses its traps until the rest is over.
 
-use super::session::{Session, is_users};
+use super::session::{self, Session, is_users};
 use crate::api::raw::{self, Code, JsResult, Record, Trace, Vm};
 use crate::api::{CallSite, Context, Function, Result};
 use crate::bytecode::{Instr, Reg};
 use crate::value::Units;
 use std::collections::VecDeque;
+use std::time::{Duration, Instant};
 
 const MAX_RECORDS: usize = 1024;
 /// The calls in one record.
 const MAX_CALLS: usize = 16;
+/// If [`MAX_RECORDS`] are made in less time than this, making them may have taken half of it.
+const BURST: Duration = Duration::from_micros(750);
+const REST: Duration = Duration::from_millis(5);
 
 /// How some code came to be called later. See [`origins`].
 #[derive(Clone, Debug)]
@@ -25,7 +32,43 @@ pub struct Origin {
 }
 
 #[derive(Default, Trace)]
-pub(super) struct Origins(VecDeque<Entry>);
+pub(super) struct Origins {
+    entries: VecDeque<Entry>,
+    /// How many records have been made since the clock was last read, and when that was.
+    #[trace(plain)]
+    round: (usize, Option<Instant>),
+    #[trace(plain)]
+    rest_end: Option<Instant>,
+    /// The code that has lost its traps for the rest.
+    resting: Vec<Record<Code>>,
+}
+
+impl Origins {
+    /// Counts a record, and begins a rest if they have been coming too fast.
+    fn pace(&mut self) {
+        self.round.0 += 1;
+        if self.round.0 == MAX_RECORDS {
+            let now = Instant::now();
+            let (_, start) = std::mem::replace(&mut self.round, (0, Some(now)));
+            if start.is_some_and(|start| now - start < BURST) {
+                self.rest_end = Some(now + REST);
+            }
+        }
+    }
+
+    pub fn is_resting(&self, code: Record<Code>) -> bool {
+        self.resting.contains(&code)
+    }
+}
+
+/// Ends any rest if its time is up, or `at_once`.
+pub(super) fn end_rest(vm: &mut Vm, at_once: bool) {
+    let origins = &mut vm.state::<Session>().origins;
+    if origins.rest_end.take_if(|end| at_once || *end <= Instant::now()).is_some() {
+        origins.round = (0, Some(Instant::now()));
+        std::mem::take(&mut origins.resting).into_iter().for_each(|it| session::set_traps(vm, it));
+    }
+}
 
 /// A *task* is what a job or the host calls: a coroutine that has awaited, or else a function.
 #[derive(Trace)]
@@ -49,11 +92,12 @@ pub fn note_callback(cx: &mut Context, label: &'static str, callback: &Function)
 }
 
 /// The origin of the running code, that of the code which scheduled it, and so on, up to `limit`. Only the latest 1,024 are
-/// kept. A function that has been scheduled several times has the latest of its origins.
+/// kept, and most are left out while more than a million come in a second. A function that has been scheduled several times
+/// has the latest of its origins.
 pub fn origins(cx: &mut Context, limit: usize) -> Vec<Origin> {
     let vm = cx.vm();
     let (mut task, mut found) = (running_task(vm), Vec::new());
-    for entry in vm.state::<Session>().origins.0.iter().rev() {
+    for entry in vm.state::<Session>().origins.entries.iter().rev() {
         if found.len() < limit && task.is_object() && entry.tasks.contains(&task) {
             found.push((entry.label, entry.sites.clone()));
             task = entry.parent;
@@ -80,12 +124,13 @@ fn running_task(vm: &mut Vm) -> raw::Value {
 /// `depth` is that of the innermost call to record.
 fn record(vm: &mut Vm, label: &'static str, tasks: [raw::Value; 2], depth: usize) {
     let parent = running_task(vm);
-    let entries = &mut vm.state::<Session>().origins.0;
+    vm.state::<Session>().origins.pace();
+    let entries = &mut vm.state::<Session>().origins.entries;
     let oldest = (entries.len() == MAX_RECORDS).then(|| entries.pop_front()).flatten();
     let mut sites = oldest.map(|entry| entry.sites).unwrap_or_default();
     sites.clear();
-    sites.extend(vm.call_sites().skip_while(|site| site.depth > depth).take(MAX_CALLS));
-    vm.state::<Session>().origins.0.push_back(Entry { label, tasks, parent, sites });
+    sites.extend(vm.call_sites_from(depth).take(MAX_CALLS));
+    vm.state::<Session>().origins.entries.push_back(Entry { label, tasks, parent, sites });
 }
 
 /// The label for a call of a promise's method, if that is what the instruction at `index` is.
@@ -124,7 +169,14 @@ pub(super) fn list_traps(code: Record<Code>, mut want: impl FnMut(u32)) {
 
 /// Runs the trapped instruction at `index`, and records what it schedules.
 pub(super) fn run_and_record(vm: &mut Vm, code: Record<Code>, index: u32) -> JsResult<()> {
-    let depth = vm.depth();
+    let (depth, origins) = (vm.depth(), &mut vm.state::<Session>().origins);
+    if origins.rest_end.is_some() {
+        if !origins.is_resting(code) {
+            origins.resting.push(code);
+            session::set_traps(vm, code);
+        }
+        return vm.run_past_trap();
+    }
     match code.unit().instructions[index as usize] {
         Instr::NewCoroutine { .. } => {
             vm.run_past_trap()?;
@@ -136,7 +188,8 @@ pub(super) fn run_and_record(vm: &mut Vm, code: Record<Code>, index: u32) -> JsR
             let tasks = [2, 1 + argc].map(|offset| vm.register_at(depth, window.plus(offset)));
             record(vm, label, tasks, depth);
             // The frame has yet to begin the call, and would show the place of the instruction before.
-            let entry = vm.state::<Session>().origins.0.back_mut().expect("it has just been added");
+            let entry =
+                vm.state::<Session>().origins.entries.back_mut().expect("it has just been added");
             entry.sites.first_mut().into_iter().for_each(|site| site.move_to(index));
             vm.run_past_trap()?;
         }

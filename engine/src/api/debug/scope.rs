@@ -58,7 +58,7 @@ pub struct Scope {
     pub kind: ScopeKind,
     /// The name of the function that it is or lies in. It may be empty.
     pub function_name: String,
-    /// Where it starts and ends, if it is a function's or a module's.
+    /// Where that function, or else the script, starts and ends.
     pub range: Option<[Location; 2]>,
     /// In the order of their declarations.
     pub variables: Vec<Variable>,
@@ -133,8 +133,6 @@ impl Frame {
             variables.retain(|it| body.iter().all(|inner: &Variable| inner.name != it.name));
             variables.append(&mut body);
             let function = scope.function.map(|function| &tables[function]);
-            let is_whole =
-                matches!(kind, ScopeKind::Local | ScopeKind::Closure | ScopeKind::Module);
             let at = |offset| Location::new(tables.source().clone(), offset);
             if !variables.is_empty() || matches!(kind, ScopeKind::Local | ScopeKind::With(_)) {
                 scopes.push(Scope {
@@ -142,9 +140,7 @@ impl Frame {
                     function_name: function
                         .map(|it| tables[it.name].to_string())
                         .unwrap_or_default(),
-                    range: function
-                        .filter(|_| is_whole)
-                        .map(|it| [at(it.range.start), at(it.range.end)]),
+                    range: function.map(|it| [at(it.range.start), at(it.range.end)]),
                     variables,
                 });
             }

@@ -238,7 +238,7 @@ pub(super) fn set_traps(vm: &mut Vm, code: Record<Code>) {
         }
     }
     session.stepping.iter().for_each(|stepping| stepping.list_traps(code, &mut want));
-    if session.settings.records_origins {
+    if session.settings.records_origins && !session.origins.is_resting(code) {
         origins::list_traps(code, &mut want);
     }
     let is_attached = vm.limits.debugger.is_some();
@@ -290,6 +290,7 @@ pub(super) fn ask<T: Default>(
 /// `ahead` is the place of the instruction that the top frame is about to begin.
 pub(super) fn stop(vm: &mut Vm, reason: Reason, ahead: Option<Location>) -> JsResult<()> {
     steps::begin(vm, None);
+    origins::end_rest(vm, true);
     let (deadline, began) = (vm.stop.deadline.take(), Instant::now());
     let outcome = ask(vm, |debugger, cx| {
         let frames = frames_from(cx, ahead);
@@ -320,6 +321,7 @@ fn at_check(vm: &mut Vm) -> JsResult<()> {
     if vm.state::<Session>().is_held {
         return Ok(());
     }
+    origins::end_rest(vm, false);
     poll(vm)?;
     // A trap does the rest in its turn.
     if vm.trap_ahead().is_none() {

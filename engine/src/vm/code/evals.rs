@@ -39,15 +39,13 @@ impl Vm {
     }
 
     fn eval_program(&mut self, text: Units<'_>, goal: Goal) -> JsResult<Arc<Program>> {
-        // The cache is not counted toward a memory limit, and a debugger must see each evaluation as a source of its
-        // own.
-        let may_keep = text.len() <= MAX_KEPT_LENGTH
-            && self.heap.limit() == usize::MAX
-            && !self.limits.parses_for_debugger;
+        // The cache is not counted toward a memory limit.
+        let may_keep = text.len() <= MAX_KEPT_LENGTH && self.heap.limit() == usize::MAX;
         let hash = may_keep.then(|| text.hash(0));
         if let Some(hash) = hash
             && let Some((kept_goal, program)) = &self.recent_programs.place(hash).kept
             && *kept_goal == goal
+            && program.is_debuggable() == self.limits.parses_for_debugger
             && Units::from(&program.tables().source().text) == text
         {
             let program = program.clone();

@@ -94,7 +94,13 @@ pub struct Backtrace {
 impl Vm {
     /// The calls on the stack, the innermost first, without the engine's hidden helpers.
     pub fn call_sites(&self) -> impl Iterator<Item = CallSite> {
-        (1..=self.depth()).rev().map(|depth| self.call_site(depth)).filter(CallSite::is_visible)
+        self.call_sites_from(self.depth())
+    }
+
+    /// The same without the frames above `depth`.
+    #[inline]
+    pub fn call_sites_from(&self, depth: usize) -> impl Iterator<Item = CallSite> {
+        (1..=depth).rev().map(|depth| self.call_site(depth)).filter(CallSite::is_visible)
     }
 
     #[inline(always)]

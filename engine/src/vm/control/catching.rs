@@ -8,6 +8,7 @@ use super::awaiters::MAX_STEPS;
 use crate::bytecode::Instr;
 use crate::object::Instance;
 use crate::value::{Record, Units, Value};
+use crate::vm::interpreter::frame::flag;
 use crate::vm::runtime::promise::{Reaction, Sequel, promise_settled_by};
 use crate::vm::{CallSite, Code, CoroutineKind, Place, Promise, Vm};
 
@@ -88,10 +89,12 @@ impl Vm {
         // Whether the exception has become the reason of a promise, which the frames from here on get as a result.
         let (mut is_in_promise, mut is_rejection) = (promise.is_some(), promise.is_some());
         // An executor's `reject` is about the promise that the constructor's caller gets.
-        let constructor = self.call_sites().find(makes_promise).filter(|_| promise.is_some());
-        for site in
-            self.call_sites().skip_while(|site| constructor.is_some_and(|it| site.depth > it.depth))
-        {
+        let constructor = promise.and_then(|_| self.call_sites().find(makes_promise));
+        let start = match promise {
+            Some(_) => constructor.map_or(self.depth(), |it| it.depth),
+            None => (1..=self.depth()).rfind(|&depth| self.may_stop_throw(depth)).unwrap_or(0),
+        };
+        for site in self.call_sites_from(start) {
             if site.code().is_none() {
                 is_in_promise |= makes_promise(&site);
                 is_rejection |= is_in_promise;
@@ -126,6 +129,14 @@ impl Vm {
             }
             _ => Fate { catcher: None, is_rejection },
         }
+    }
+
+    /// False for an ordinary function without handlers, which an exception passes straight through.
+    fn may_stop_throw(&self, depth: usize) -> bool {
+        let frame = &self.stack().frames()[depth];
+        frame.handler_depth > 0
+            || frame.has(flag::COROUTINE)
+            || self.code_at(depth).is_none_or(|code| code.is_hosted())
     }
 
     fn catcher_of(&self, promise: Instance<Promise>) -> Option<Value> {
