@@ -117,7 +117,7 @@ impl Program {
     pub fn run(self, cx: &mut Context) -> Result<Value, Failure> {
         deadline::apply(cx)?;
         if self.goal == Goal::CommonJs {
-            commonjs::run_main(cx, self.script)?;
+            commonjs::main(cx, &self.script)?.call::<()>(cx, ())?;
             Ok(Value::UNDEFINED)
         } else if self.goal == Goal::Module || self.script.awaits() {
             let evaluation = cx.run(&self.script)?;

@@ -81,7 +81,7 @@ impl Reminder {
 #[inline(never)]
 pub fn run(cx: &mut Context, options: &Options) -> Result<(), Failure> {
     signal::set_action(libc::SIGINT, Action::Cancel(cx.cancel_handle())).map_err(Error::from)?;
-    let (global, require) = (cx.globals(), commonjs::new_require(cx, "", Value::UNDEFINED)?);
+    let (global, require) = (cx.globals(), commonjs::new_require(cx)?);
     if !global.has(cx, "require")? {
         global.define_hidden(cx, "require", require)?;
     }

@@ -27,6 +27,7 @@ mod inspect;
 #[cfg(feature = "inspector")]
 pub mod inspector;
 mod modules;
+mod saved;
 mod shared;
 pub mod shell;
 mod style;
@@ -115,8 +116,8 @@ impl Host {
         if let Some(packages) = &packages {
             builder = builder.module_loader(Loader(packages.clone()));
         }
-        let mut engine = builder.build();
-        *engine.data() = Installed { host, packages, origin: Some(Instant::now()) };
+        let mut engine = builder.snapshot_hooks(saved::LIBRARY, saved::Hooks).build();
+        *engine.data() = Installed { host, packages, origin: Some(Instant::now()), earlier: 0.0 };
         globals::install(&mut engine, self)?;
         Ok(engine)
     }
@@ -141,6 +142,8 @@ impl fmt::Debug for Host {
 struct Installed {
     host: Arc<Host>,
     packages: Option<Arc<Packages>>,
-    /// When that was.
+    /// When that was, or when it was last restored.
     origin: Option<Instant>,
+    /// The milliseconds that had passed for its scripts by then.
+    earlier: f64,
 }

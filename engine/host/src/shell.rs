@@ -11,7 +11,7 @@ use std::sync::Arc;
 pub use crate::budget::{Bytes, HANDLE_BYTES, Meter, Text, read_all};
 pub use crate::console::{join, tell_inspector};
 pub use crate::inspect::{Settings, copy_text, count, quiet};
-pub use crate::modules::{Packages, commonjs, format, name};
+pub use crate::modules::{Packages, bundle::Bundle, commonjs, format, name};
 pub use crate::shared::Shared;
 pub use crate::style::{Palette, Style};
 pub use crate::web::{SCHEME, os_worker};
@@ -20,7 +20,7 @@ pub use crate::web::{SCHEME, os_worker};
 pub mod tasks {
     pub use crate::tasks::{
         Outlook, Timer, clear_timer, delay, is_worker, now, outlook, rest, run_next, start_timer,
-        wake_with,
+        take_next, wake_with,
     };
 }
 

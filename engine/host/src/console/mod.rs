@@ -1,17 +1,18 @@
 //! `console`: <https://console.spec.whatwg.org>, with the formats of node's.
 
 mod format;
+pub mod saved;
 mod table;
 
 use crate::budget::{Meter, Text};
 use crate::inspect::Settings;
 use crate::style::Palette;
-use crate::{Host, Installed};
+use crate::{Host, Installed, tasks};
 use cairn::{Array, Context, Error, Function, IntoJs, Object, Rest, Result, Value};
 use format::format;
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub use format::join;
 
@@ -70,7 +71,8 @@ struct Depth(usize);
 struct Labelled<T>(BTreeMap<String, T>, Meter);
 
 type Counts = Labelled<u64>;
-type Timers = Labelled<Instant>;
+/// When each began, by [`tasks::now`].
+type Timers = Labelled<f64>;
 
 impl<T> Default for Labelled<T> {
     fn default() -> Labelled<T> {
@@ -281,7 +283,8 @@ fn count_reset(cx: &mut Context, arguments: &[Value]) -> Result<()> {
 fn time(cx: &mut Context, arguments: &[Value]) -> Result<()> {
     let label = label(cx, arguments)?;
     if Timers::get(cx, &label).is_none() {
-        return Timers::set(cx, &label, Some(Instant::now())).map(drop);
+        let now = tasks::now(cx);
+        return Timers::set(cx, &label, Some(now)).map(drop);
     }
     let warning = ["Warning: Label '", &label, "' already exists for console.time()"];
     announce(cx, "warning", &warning)
@@ -299,7 +302,9 @@ fn time_end(cx: &mut Context, arguments: &[Value]) -> Result<()> {
 }
 
 fn log_time(cx: &mut Context, label: &str, values: &[Value]) -> Result<()> {
-    let Some(elapsed) = Timers::get(cx, label).map(|started| started.elapsed()) else {
+    let Some(elapsed) =
+        Timers::get(cx, label).map(|started| tasks::delay(tasks::now(cx) - started))
+    else {
         let warning = ["Warning: No such label '", label, "' for console.time()"];
         return announce(cx, "warning", &warning);
     };

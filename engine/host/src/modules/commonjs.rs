@@ -3,10 +3,11 @@
 use super::exports::{self, Exports};
 use super::format::{self, Format, first_that_parses};
 use super::resolve::{By, EMPTY};
-use super::{Packages, name, parsing, read_source, read_text};
+use super::{Packages, bundle, name, parsing, read_source, read_text};
 use crate::budget::Text;
 use cairn::{
-    Array, CompileOptions, Context, Error, Function, ModuleSource, Object, Result, Script, Value,
+    Array, CompileOptions, Context, Error, Function, IntoJs, ModuleSource, Object, Result, Script,
+    Value,
 };
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -14,25 +15,61 @@ use std::path::Path;
 /// The names under which an importer gets the whole of `module.exports`.
 const WHOLE: [&str; 2] = ["default", "module.exports"];
 
+/// That of the functions which `commonjs.js` calls, in a snapshot.
+pub const GROUP: &str = "cairn:commonjs";
+
 #[derive(Default)]
-struct Loaded {
-    /// The `module` of each file that has begun to run, by its name.
-    cache: Option<Object>,
-    /// The program's own `module`, if it is CommonJS.
-    main: Value,
+struct Made {
+    functions: Option<Object>,
+    /// What `commonjs.js` has returned.
+    script: Option<Object>,
 }
 
-/// A file that is ready to be required.
-enum File {
-    Json(Text),
-    Module,
-    /// Its value is the function whose body the file is.
-    CommonJs(Script),
+/// The script's `host`.
+pub(crate) fn functions(cx: &mut Context) -> Result<Object> {
+    if let Some(functions) = &cx.data::<Made>().functions {
+        return Ok(functions.clone());
+    }
+    let host = Object::new(cx);
+    cx.in_group(GROUP, |cx| {
+        host.set_function(cx, "resolve", |cx, (referrer, specifier): (String, Text)| {
+            Packages::of(cx)?.resolve(&specifier, &referrer, By::Require)
+        })?;
+        host.set_function(cx, "resolveUrl", |cx, (referrer, specifier): (String, Text)| {
+            super::resolve_url(&*Packages::of(cx)?, &specifier, &referrer)
+        })?;
+        host.set_function(cx, "ownModule", |cx, name: String| match &*name {
+            EMPTY => Ok(Some(Object::new(cx))),
+            name => name.starts_with("qjs:").then(|| cx.import(name)).transpose(),
+        })?;
+        host.set_function(cx, "read", |cx, name: String| read(cx, &name))?;
+        host.set_function(cx, "newModule", |cx, (name, parent): (String, Value)| {
+            new_module(cx, &name, &parent)
+        })?;
+        host.set_function(cx, "requireModule", |cx, name: String| require_module(cx, &name))?;
+        host.set_function(cx, "pick", pick)
+    })?;
+    Ok(cx.data::<Made>().functions.insert(host).clone())
 }
 
-fn cache(cx: &mut Context) -> Object {
-    let cache = cx.data::<Loaded>().cache.take().unwrap_or_else(|| Object::new(cx));
-    cx.data::<Loaded>().cache.insert(cache).clone()
+/// One of the functions that `commonjs.js` returns.
+fn script_function(cx: &mut Context, name: &str) -> Result<Function> {
+    if let Some(script) = cx.data::<Made>().script.clone() {
+        return script.get(cx, name);
+    }
+    let options = CompileOptions::function("host");
+    let script = cx.compile_with(GROUP, include_str!("commonjs.js"), &options)?;
+    let host = functions(cx)?;
+    let script = cx.run::<Function>(&script)?.call(cx, host)?;
+    cx.data::<Made>().script.insert(script).clone().get(cx, name)
+}
+
+pub(crate) fn save(cx: &mut Context) -> Option<Object> {
+    cx.data::<Made>().script.clone()
+}
+
+pub(crate) fn restore(cx: &mut Context, script: Option<Object>) {
+    *cx.data() = Made { functions: None, script };
 }
 
 pub fn compile(cx: &mut Context, name: &str, text: &str) -> Result<Script> {
@@ -43,46 +80,53 @@ pub fn compile(cx: &mut Context, name: &str, text: &str) -> Result<Script> {
     )
 }
 
-/// `script` is what [`compile`] gave.
-pub fn run_main(cx: &mut Context, script: Script) -> Result<()> {
-    let module = new_module(cx, script.name(), &Value::NULL)?;
-    module.set(cx, "id", ".")?;
-    cx.data::<Loaded>().main = module.clone().into();
-    // Promise jobs wait until it has run.
-    let run = move |cx: &mut Context, ()| {
-        evaluate(cx, &module, script.name(), File::CommonJs(script.clone()))
-    };
-    Function::new(cx, "", run).call(cx, ())
+/// A function that runs the program. `script` is what [`compile`] gave.
+pub fn main(cx: &mut Context, script: &Script) -> Result<Function> {
+    let arguments = vec![script.name().into_js(cx)?, Value::NULL, cx.run(script)?];
+    script_function(cx, "load")?.bind(cx, arguments)
+}
+
+/// The `require` of a script that is in no file.
+pub fn new_require(cx: &mut Context) -> Result<Function> {
+    script_function(cx, "newRequire")?.call(cx, "")
 }
 
 /// What `import` sees: `module.exports` as the default, and its properties by name. It runs in its turn.
-pub(super) fn import(cx: &mut Context, script: Script, found: &Exports) -> Result<ModuleSource> {
-    let mut declared = all_names(cx, script.name(), found)?;
-    declared.extend(WHOLE.map(String::from));
-    let names = declared.iter().cloned().collect();
-    let run = Function::new(cx, "", move |cx, wanted: Vec<String>| {
-        let file = File::CommonJs(script.clone());
-        let exports = load(cx, script.name(), &Value::UNDEFINED, |_| Ok(file))?;
-        let value = |name: &String| match export(cx, &exports, name)? {
-            None if !declared.contains(name) => Err(Error::syntax_error(format!(
-                "The CommonJS module '{}' does not provide an export named '{name}'",
-                script.name()
-            ))),
-            value => Ok(value.unwrap_or_default()),
-        };
-        wanted.iter().map(value).collect::<Result<Vec<_>>>()
-    });
-    Ok(ModuleSource::Deferred { names, run })
+pub(super) fn import(
+    cx: &mut Context,
+    script: &Script,
+    mut names: Vec<String>,
+) -> Result<ModuleSource> {
+    names.extend(WHOLE.map(String::from));
+    let arguments = (script.name(), cx.run::<Value>(script)?, names.clone());
+    Ok(ModuleSource::Deferred {
+        names,
+        run: script_function(cx, "newImport")?.call(cx, arguments)?,
+    })
+}
+
+/// The values of the `wanted` exports of a file.
+fn pick(
+    cx: &mut Context,
+    (exports, wanted, declared, file): (Value, Vec<String>, Vec<String>, String),
+) -> Result<Vec<Value>> {
+    let declared = BTreeSet::from_iter(declared);
+    let value = |name: &String| match export(cx, &exports, name)? {
+        None if !declared.contains(name) => Err(Error::syntax_error(format!(
+            "The CommonJS module '{file}' does not provide an export named '{name}'"
+        ))),
+        value => Ok(value.unwrap_or_default()),
+    };
+    wanted.iter().map(value).collect()
 }
 
 /// A `.json` file has one value, whether it is imported or required.
 pub(super) fn import_json(cx: &mut Context, name: &str) -> Result<ModuleSource> {
-    load(cx, name, &Value::UNDEFINED, |cx| read_text(cx, name).map(File::Json))
-        .map(ModuleSource::Value)
+    script_function(cx, "load")?.call(cx, name).map(ModuleSource::Value)
 }
 
 /// With those of the files that it forwards. One that cannot be found or read is left for `require` to report.
-fn all_names(cx: &mut Context, file: &str, found: &Exports) -> Result<BTreeSet<String>> {
+pub(super) fn all_names(cx: &mut Context, file: &str, found: &Exports) -> Result<Vec<String>> {
     let (mut names, mut pending, mut seen) = (BTreeSet::new(), Vec::new(), BTreeSet::new());
     let packages = Packages::of(cx)?;
     let mut add = |pending: &mut Vec<String>, file: &str, found: &Exports| {
@@ -99,7 +143,7 @@ fn all_names(cx: &mut Context, file: &str, found: &Exports) -> Result<BTreeSet<S
             Err(limit) => return Err(limit),
         }
     }
-    Ok(names)
+    Ok(Vec::from_iter(names))
 }
 
 fn export(cx: &mut Context, exports: &Value, name: &str) -> Result<Option<Value>> {
@@ -114,30 +158,23 @@ fn export(cx: &mut Context, exports: &Value, name: &str) -> Result<Option<Value>
     }
 }
 
-/// The file's `module.exports`. It runs unless it is in the cache.
-fn load(
-    cx: &mut Context,
-    name: &str,
-    parent: &Value,
-    read: impl FnOnce(&mut Context) -> Result<File>,
-) -> Result<Value> {
-    if let Some(module) = cache(cx).get::<Option<Object>>(cx, name)? {
-        return module.get(cx, "exports");
-    }
-    let (file, module) = (read(cx)?, new_module(cx, name, parent)?);
-    if let Err(error) = evaluate(cx, &module, name, file) {
-        cache(cx).delete(cx, name)?;
-        return Err(error);
-    }
-    if let Some(parent) = parent.as_object()
-        && let Ok(children) = parent.get::<Value>(cx, "children")?.to::<Array>(cx)
-    {
-        children.push(cx, &module)?;
-    }
-    module.get(cx, "exports")
+/// For CommonJS, the function whose body the file is. For JSON, an array with its value. For a module, `undefined`.
+fn read(cx: &mut Context, name: &str) -> Result<Value> {
+    let script = match bundle::script(cx, name)? {
+        Some(script) => Some(script),
+        None if super::is_json_file(name) => {
+            let value = read_text(cx, name).and_then(|text| parse_json(cx, name, &text))?;
+            return [value].into_js(cx);
+        }
+        None => compile_required(cx, name)?,
+    };
+    script
+        .filter(|script| !script.is_module())
+        .map_or(Ok(Value::UNDEFINED), |script| cx.run(&script))
 }
 
-fn read(cx: &mut Context, name: &str) -> Result<File> {
+/// `None` if its name or its package says that it is a module.
+fn compile_required(cx: &mut Context, name: &str) -> Result<Option<Script>> {
     let path = name::path(name);
     // A package's type is about its `.js` files. Any other file that is required is CommonJS.
     let is_js = path.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("js"));
@@ -147,19 +184,17 @@ fn read(cx: &mut Context, name: &str) -> Result<File> {
         format::of_extension(&path).unwrap_or(Format::Open)
     };
     if format == Format::Module {
-        return Ok(File::Module);
+        return Ok(None);
     }
-    parsing(cx, name, |cx| {
+    let script = parsing(cx, name, |cx| {
         let text = read_source(cx, name)?;
-        let as_commonjs = |cx: &mut Context| compile(cx, name, &text).map(File::CommonJs);
+        let as_commonjs = |cx: &mut Context| compile(cx, name, &text);
         match format {
-            Format::Json => Ok(File::Json(text)),
             Format::CommonJs => as_commonjs(cx),
-            _ => first_that_parses(cx, as_commonjs, |cx| {
-                cx.compile_module(name, &text).map(|_| File::Module)
-            }),
+            _ => first_that_parses(cx, as_commonjs, |cx| cx.compile_module(name, &text)),
         }
-    })
+    });
+    script.map(Some)
 }
 
 /// `parent` is the `module` that has required it, `null` for the program itself, or `undefined`.
@@ -177,27 +212,6 @@ fn new_module(cx: &mut Context, name: &str, parent: &Value) -> Result<Object> {
     module.set(cx, "paths", Vec::from_iter(searched))?;
     module.define_hidden(cx, "parent", parent)?;
     Ok(module)
-}
-
-fn evaluate(cx: &mut Context, module: &Object, name: &str, file: File) -> Result<()> {
-    cache(cx).set(cx, name, module)?;
-    match file {
-        File::CommonJs(script) => {
-            let require = new_require(cx, name, module.clone().into())?;
-            module.define_hidden(cx, "require", &require)?;
-            let [exports, path, folder] =
-                ["exports", "filename", "path"].map(|key| module.get::<Value>(cx, key));
-            let (exports, body) = (exports?, cx.run::<Function>(&script)?);
-            body.call_on::<()>(cx, &exports, (&exports, require, module, path?, folder?))?;
-        }
-        File::Json(text) => {
-            parse_json(cx, name, &text).and_then(|value| module.set(cx, "exports", value))?
-        }
-        File::Module => {
-            require_module(cx, name).and_then(|value| module.set(cx, "exports", value))?
-        }
-    }
-    module.set(cx, "loaded", true)
 }
 
 fn parse_json(cx: &mut Context, name: &str, text: &str) -> Result<Value> {
@@ -236,24 +250,4 @@ fn require_module(cx: &mut Context, name: &str) -> Result<Value> {
         "export * from {url}; export {{ default }} from {url}; export const __esModule = true;"
     );
     cx.eval_module(&format!("{name} (required)"), &marked).map(Value::from)
-}
-
-/// The `require` of the file called `referrer`, whose `module` is `parent`.
-pub fn new_require(cx: &mut Context, referrer: &str, parent: Value) -> Result<Function> {
-    let from = referrer.to_owned();
-    let require = Function::new(cx, "require", move |cx, specifier: Text| {
-        match &*Packages::of(cx)?.resolve(&specifier, &from, By::Require)? {
-            EMPTY => Ok(Object::new(cx).into()),
-            name if name.starts_with("qjs:") => cx.import(name).map(Value::from),
-            name => load(cx, name, &parent, |cx| read(cx, name)),
-        }
-    });
-    let (from, cache) = (referrer.to_owned(), cache(cx));
-    require.set_function(cx, "resolve", move |cx, specifier: Text| {
-        Packages::of(cx)?.resolve(&specifier, &from, By::Require)
-    })?;
-    require.define_hidden(cx, "cache", cache)?;
-    let main = cx.data::<Loaded>().main.clone();
-    require.define_hidden(cx, "main", main)?;
-    Ok(require)
 }

@@ -15,21 +15,26 @@ const fallback = { env: { NODE_ENV } };
 Reflect.defineProperty(globalThis, name, { get: () => globalThis.process ?? fallback, configurable: true });
 "#;
 
-#[derive(Default)]
-struct IsDefined(bool);
+/// Whether the text has been rewritten.
+pub fn is_used_by(text: &str) -> bool {
+    text.contains(NAME)
+}
+
+pub fn define(cx: &mut Context) -> Result<()> {
+    if cx.globals().has(cx, NAME)? {
+        return Ok(());
+    }
+    let (name, host) = (format!("{}environment", crate::web::SCHEME), Host::of(cx));
+    let script = cx.compile_with(&name, DEFINE, &CompileOptions::function("name, NODE_ENV"))?;
+    cx.run::<Function>(&script)?.call(cx, (NAME, host.node_env.as_deref().unwrap_or("production")))
+}
 
 pub fn rewrite(cx: &mut Context, text: Text) -> Result<Text> {
     let places = if text.contains("process.env") { places(&text) } else { Vec::new() };
     if places.is_empty() {
         return Ok(text);
     }
-    if !cx.data::<IsDefined>().0 {
-        let (name, host) = (format!("{}environment", crate::web::SCHEME), Host::of(cx));
-        let script = cx.compile_with(&name, DEFINE, &CompileOptions::function("name, NODE_ENV"))?;
-        let value = host.node_env.as_deref().unwrap_or("production");
-        cx.run::<Function>(&script)?.call::<()>(cx, (NAME, value))?;
-        cx.data::<IsDefined>().0 = true;
-    }
+    define(cx)?;
     let (mut rewritten, mut start) = (Text::default(), 0);
     for place in places {
         rewritten.push(cx, &text[start..place])?;

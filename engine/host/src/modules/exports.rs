@@ -1,4 +1,4 @@
-//! Finding what a CommonJS file exports without running it, by the forms that people and compilers write.
+//! Finding what a CommonJS file exports and what a file requires without running it, by the forms that people and compilers write.
 
 use crate::tokens::{self, Kind, Token};
 use std::collections::{BTreeSet, HashMap};
@@ -103,7 +103,8 @@ impl<'a> Cursor<'a> {
     /// One without escapes.
     fn string(mut self) -> Option<(&'a str, Cursor<'a>)> {
         let text = self.next()?.text;
-        let inside = ['"', '\''].into_iter().find_map(|it| text.strip_prefix(it)?.strip_suffix(it));
+        let inside =
+            ['"', '\'', '`'].into_iter().find_map(|it| text.strip_prefix(it)?.strip_suffix(it));
         inside.filter(|inside| !inside.contains('\\')).map(|inside| (inside, self))
     }
 
@@ -124,6 +125,14 @@ impl<'a> Cursor<'a> {
     fn argument(self) -> Option<&'a str> {
         let (specifier, rest) = self.after(&["("])?.string()?;
         rest.after(&[")"]).map(|_| specifier)
+    }
+
+    /// `("specifier")`, or `("specifier", { with: { type: "kind"`.
+    fn call(self, is_require: bool) -> Option<Call<'a>> {
+        let (specifier, rest) = self.after(&["("])?.string()?;
+        rest.after(&[")"]).or_else(|| rest.after(&[","]))?;
+        let kind = rest.after(&[",", "{", "with", ":", "{", "type", ":"]).and_then(Cursor::string);
+        Some(Call { specifier, is_require, kind: kind.map(|(kind, _)| kind) })
     }
 
     /// `require("specifier")`.
@@ -156,4 +165,24 @@ impl<'a> Cursor<'a> {
         };
         modified.and_then(name).or_else(|| name(self))
     }
+}
+
+/// A call of `require` or `import` whose specifier is written out.
+pub struct Call<'a> {
+    pub specifier: &'a str,
+    pub is_require: bool,
+    /// The `type` among its attributes.
+    pub kind: Option<&'a str>,
+}
+
+pub fn calls(source: &str) -> Vec<Call<'_>> {
+    let (mut calls, mut rest, mut before) = (Vec::new(), Cursor(tokens::split(source)), [""; 2]);
+    while let Some(token) = rest.next() {
+        let is_property = before[1] == "." && !matches!(before[0], "." | "module");
+        if matches!(token.text, "require" | "import") && !is_property {
+            calls.extend(rest.call(token.text == "require"));
+        }
+        before = [before[1], token.text];
+    }
+    calls
 }

@@ -1,6 +1,7 @@
 //! What `import` finds: files, npm packages, `data:` URLs, and a shell's own modules.
 
 mod builds;
+pub mod bundle;
 pub mod commonjs;
 mod environment;
 mod exports;
@@ -13,7 +14,8 @@ use crate::budget::{Bytes, Meter, Text};
 use crate::shared::Shared;
 use crate::{Host, Installed};
 use cairn::{
-    Buffer, Context, Error, Function, IntoJs, ModuleLoader, ModuleSource, Object, Result, Value,
+    Buffer, Context, Error, Function, IntoJs, ModuleLoader, ModuleSource, Object, Result, Script,
+    Value,
 };
 use data_url::DataUrl;
 use files::{Entry, Files, Visible};
@@ -35,6 +37,8 @@ pub struct Packages {
     importers: Shared<BTreeMap<PathBuf, PathBuf>>,
     /// Whether the plain build was taken, by the file for browsers and the plain one.
     choices: Shared<BTreeMap<[PathBuf; 2], bool>>,
+    /// It is looked in before the files.
+    bundle: OnceLock<bundle::Bundle>,
 }
 
 impl Packages {
@@ -46,6 +50,7 @@ impl Packages {
             manifests: Shared::default(),
             importers: Shared::default(),
             choices: Shared::default(),
+            bundle: OnceLock::new(),
         }
     }
 
@@ -67,6 +72,12 @@ impl Packages {
         let mut bytes = Vec::new();
         self.files.0.open(&self.readable(path)?).ok()?.read_to_end(&mut bytes).ok()?;
         Some(bytes)
+    }
+
+    /// The program's name as a script, and its name as a module.
+    fn main_names(&self) -> Option<(&str, &str)> {
+        let bundled = self.bundle.get().map(|bundle| (&*bundle.main.0, &*bundle.main.1));
+        bundled.or_else(|| self.host.hooks().main_names())
     }
 
     fn absolute(&self, path: &Path) -> std::io::Result<PathBuf> {
@@ -118,11 +129,11 @@ impl ModuleLoader for Loader {
             meta.set(cx, "filename", path.to_string_lossy())?;
         }
         meta.set(cx, "url", name::url(name))?;
-        meta.set(cx, "main", self.0.host.hooks().main_names().is_some_and(|main| main.1 == name))?;
-        let (packages, referrer) = (self.0.clone(), name.to_owned());
-        meta.set_function(cx, "resolve", move |_, specifier: Text| {
-            resolve_url(&packages, &specifier, &referrer)
-        })
+        meta.set(cx, "main", self.0.main_names().is_some_and(|main| main.1 == name))?;
+        let resolve: Function = commonjs::functions(cx)?.get(cx, "resolveUrl")?;
+        let resolve = name.into_js(cx).and_then(|name| resolve.bind(cx, vec![name]))?;
+        resolve.define_hidden(cx, "name", "resolve")?;
+        meta.set(cx, "resolve", resolve)
     }
 }
 
@@ -161,18 +172,42 @@ fn compile(cx: &mut Context, name: &str) -> Result<ModuleSource> {
     if is_json_file(name) {
         return commonjs::import_json(cx, name);
     }
-    let format = format_of(cx, name)?;
-    let text = read_source(cx, name)?;
-    let as_module = |cx: &mut Context| cx.compile_module(name, &text).map(ModuleSource::Compiled);
-    let found = match format {
-        Format::Json => return Ok(ModuleSource::Json(text.into_string())),
-        Format::Module => return as_module(cx),
-        _ => exports::find(&text),
-    };
+    if let Some(source) = bundle::module(cx, name)? {
+        return Ok(source);
+    }
+    let (format, text) = (format_of(cx, name)?, read_source(cx, name)?);
+    if format == Format::Json {
+        return Ok(ModuleSource::Json(text.into_string()));
+    }
+    let (script, names) = compile_code(cx, name, format, &text)?;
+    source_of(cx, script, names)
+}
+
+/// `names` are the exports of a CommonJS file.
+fn source_of(cx: &mut Context, script: Script, names: Vec<String>) -> Result<ModuleSource> {
+    if script.is_module() {
+        Ok(ModuleSource::Compiled(script))
+    } else {
+        commonjs::import(cx, &script, names)
+    }
+}
+
+/// A module, or a CommonJS file with the names of its exports.
+fn compile_code(
+    cx: &mut Context,
+    name: &str,
+    format: Format,
+    text: &str,
+) -> Result<(Script, Vec<String>)> {
+    let as_module = |cx: &mut Context| Ok((cx.compile_module(name, text)?, Vec::new()));
+    if format == Format::Module {
+        return as_module(cx);
+    }
+    let found = exports::find(text);
     let as_commonjs = |cx: &mut Context| {
         // A query makes no second instance of a CommonJS file.
-        let script = commonjs::compile(cx, &name::of(&name::path(name), ""), &text)?;
-        commonjs::import(cx, script, &found)
+        let script = commonjs::compile(cx, &name::of(&name::path(name), ""), text)?;
+        commonjs::all_names(cx, script.name(), &found).map(|names| (script, names))
     };
     match format {
         Format::CommonJs => as_commonjs(cx),
@@ -211,6 +246,10 @@ fn invalid_data_url(fault: impl std::fmt::Display) -> Error {
 fn read_bytes(cx: &mut Context, name: &str) -> Result<Bytes> {
     if !name.starts_with("data:") {
         let packages = Packages::of(cx)?;
+        if let Some(file) = packages.bundle.get().and_then(|bundle| bundle.files.get(name)) {
+            let mut bytes = Bytes::default();
+            return bytes.push(cx, file).map(|()| bytes);
+        }
         let bytes = packages.host.hooks().read(cx, &*packages.files.0, &name::path(name))?;
         return bytes.map_err(|error| Error::host(format!("Cannot read {name}: {error}")));
     }

@@ -66,10 +66,13 @@ impl Packages {
     pub(crate) fn resolve(&self, specifier: &str, referrer: &str, by: By) -> Result<String> {
         let hooks = self.host.hooks();
         let referrer =
-            hooks.main_names().filter(|main| main.0 == referrer).map_or(referrer, |main| main.1);
+            self.main_names().filter(|main| main.0 == referrer).map_or(referrer, |main| main.1);
         let request = Request { packages: self, specifier, referrer, by };
         if let Some(name) = hooks.find_module(specifier, by == By::Require)? {
             return Ok(name.into());
+        } else if let Some(name) = self.bundle.get().and_then(|it| it.find(specifier, referrer, by))
+        {
+            return Ok(name);
         } else if let Some((scheme, rest)) = specifier.split_once(':')
             && scheme.eq_ignore_ascii_case("data")
             && by == By::Import

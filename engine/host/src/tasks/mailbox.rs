@@ -107,6 +107,10 @@ impl Mailbox {
         self.inbox.lock().notices.len()
     }
 
+    pub fn notices(&self) -> Vec<u64> {
+        self.inbox.lock().notices.clone().into()
+    }
+
     pub fn take(&self) -> Option<u64> {
         self.inbox.lock().notices.pop_front()
     }

@@ -8,6 +8,7 @@
 mod blocking;
 pub mod mailbox;
 mod pump;
+pub mod saved;
 
 pub use blocking::{timed, turn};
 
@@ -113,7 +114,10 @@ impl Tasks {
     }
 
     fn schedule(&mut self, id: u64, timer: Timer) {
-        let due = Instant::now() + timer.delay;
+        self.schedule_at(Instant::now() + timer.delay, id, timer);
+    }
+
+    fn schedule_at(&mut self, due: Instant, id: u64, timer: Timer) {
         self.due_times.insert(id, due);
         self.timers.insert((due, id), timer);
     }
@@ -211,7 +215,8 @@ pub fn note_change(cx: &mut Context) -> Result<()> {
 
 /// Milliseconds since the engine was built.
 pub fn now(cx: &mut Context) -> f64 {
-    cx.data::<Installed>().origin.get_or_insert_with(Instant::now).elapsed().as_nanos() as f64 / 1e6
+    let Installed { origin, earlier, .. } = cx.data();
+    *earlier + origin.get_or_insert_with(Instant::now).elapsed().as_nanos() as f64 / 1e6
 }
 
 /// What is not a positive and finite number of milliseconds is none.
@@ -309,11 +314,14 @@ pub fn wake_with(cx: &mut Context, waker: &Waker) {
 
 /// Runs one callback, if any can run now.
 pub fn run_next(cx: &mut Context) -> Result<()> {
+    take_next(cx)?.map_or(Ok(()), |(callback, arguments)| callback.call(cx, Rest(arguments)))
+}
+
+/// The same, but it leaves the call to its caller.
+pub fn take_next(cx: &mut Context) -> Result<Option<(Function, Vec<Value>)>> {
     let tasks = Tasks::of(cx);
     if tasks.mailbox.as_deref().is_some_and(Mailbox::is_stopped) {
-        return Ok(());
+        return Ok(None);
     }
-    let Some((callback, arguments)) = tasks.take_next() else { return Ok(()) };
-    note_change(cx)?;
-    callback.call(cx, Rest(arguments))
+    tasks.take_next().map(|next| note_change(cx).map(|()| next)).transpose()
 }

@@ -6,7 +6,7 @@
 use super::mailbox::Mailbox;
 use super::{Outlook, Tasks};
 use crate::shared::Shared;
-use cairn::{Context, Function, IntoJs, Rest, Result, Value};
+use cairn::{Context, Function, IntoJs, Result, Value};
 use futures_timer::Delay;
 use std::pin::Pin;
 use std::sync::Arc;
@@ -16,8 +16,8 @@ use std::time::Instant;
 #[derive(Default)]
 struct Pump {
     plan: Option<Arc<Shared<Plan>>>,
-    /// The async function, and one that binds arguments to a callback.
-    functions: Option<(Function, Function)>,
+    /// The async function.
+    wait: Option<Function>,
 }
 
 /// What the engine and its pending call share.
@@ -45,24 +45,26 @@ pub fn follow(cx: &mut Context) -> Result<()> {
     if is_pending {
         super::mailbox(cx).wake();
     } else if !outlook.is_idle() {
-        functions(cx)?.0.call::<()>(cx, ())?;
+        wait_function(cx).call::<()>(cx, ())?;
     }
     Ok(())
 }
 
-fn functions(cx: &mut Context) -> Result<(Function, Function)> {
-    if let Some(functions) = &cx.data::<Pump>().functions {
-        return Ok(functions.clone());
-    }
-    let wait = Function::new_async(cx, "", |cx, ()| {
-        let plan = cx.data::<Pump>().plan.get_or_insert_default().clone();
-        plan.lock().is_pending = true;
-        Turn { plan, mailbox: super::mailbox(cx), is_taken: false }.wait()
+/// The engine has been restored, and so has dropped the call.
+pub fn forget(cx: &mut Context) {
+    *cx.data() = Pump::default();
+}
+
+fn wait_function(cx: &mut Context) -> Function {
+    let wait = cx.data::<Pump>().wait.take().unwrap_or_else(|| {
+        Function::new_async(cx, "", |cx, ()| {
+            cx.keep_call_private();
+            let plan = cx.data::<Pump>().plan.get_or_insert_default().clone();
+            plan.lock().is_pending = true;
+            Turn { plan, mailbox: super::mailbox(cx), is_taken: false }.wait()
+        })
     });
-    let source = "(callback, ...values) => () => { callback(...values); }";
-    let script = cx.compile(&format!("{}tasks", crate::web::SCHEME), source)?;
-    let functions = (wait, cx.run(&script)?);
-    Ok(cx.data::<Pump>().functions.insert(functions).clone())
+    cx.data::<Pump>().wait.insert(wait).clone()
 }
 
 /// The pending call, and then its result. Converting it is how it gets hold of the engine.
@@ -98,7 +100,7 @@ impl IntoJs for Turn {
     fn into_js(mut self, cx: &mut Context) -> Result<Value> {
         (self.is_taken, self.plan.lock().is_pending) = (true, false);
         if let Some((callback, arguments)) = Tasks::of(cx).take_next() {
-            let job = functions(cx)?.1.call(cx, (callback, Rest(arguments)))?;
+            let job = if arguments.is_empty() { callback } else { callback.bind(cx, arguments)? };
             cx.queue_job(&job)?;
         }
         super::note_change(cx).map(|()| Value::UNDEFINED)

@@ -1,25 +1,28 @@
 //! What `encoding.js` and `base64.js` need of the host.
 
+use super::decoder::{Decoder, encoding_of};
 use crate::budget::Text;
 use base64::Engine;
 use base64::engine::GeneralPurpose;
-use cairn::{Buffer, Context, Error, Instance, JsString, Object, Result};
-use encoding_rs::{CoderResult, Decoder, DecoderResult, Encoding};
+use cairn::{Buffer, Class, Context, Instance, JsString, Object, Result};
 
 pub fn add(cx: &mut Context, host: &Object) -> Result<()> {
-    super::declare::<Decoder>(cx)?;
+    super::declare(
+        cx,
+        Class::new("Decoder").saved_as(Decoder::save, |_, bytes| Decoder::restore(bytes)),
+    )?;
     host.set_function(cx, "encodingOf", |_, label: Text| {
         Ok(encoding_of(&label).map(|encoding| encoding.name().to_ascii_lowercase()))
     })?;
     host.set_function(cx, "newDecoder", |cx, (name, keeps_mark): (String, bool)| {
-        Instance::new(cx, new_decoder(&name, keeps_mark))
+        Instance::new(cx, Decoder::new(&name, keeps_mark))
     })?;
     host.set_function(
         cx,
         "decode",
         |cx, (decoder, bytes, is_fatal, is_last): (Instance<Decoder>, Buffer, bool, bool)| {
             let bytes = bytes.bytes(cx)?.to_vec();
-            let units = decode(&mut *decoder.borrow_mut(cx)?, &bytes, is_fatal, is_last)?;
+            let units = decoder.borrow_mut(cx)?.decode(&bytes, is_fatal, is_last)?;
             JsString::from_utf16(cx, &units)
         },
     )?;
@@ -27,8 +30,7 @@ pub fn add(cx: &mut Context, host: &Object) -> Result<()> {
         cx,
         "decodeWhole",
         |cx, (name, keeps_mark, bytes, is_fatal): (String, bool, Buffer, bool)| {
-            let units =
-                decode(&mut new_decoder(&name, keeps_mark), bytes.bytes(cx)?, is_fatal, true)?;
+            let units = Decoder::new(&name, keeps_mark).decode(bytes.bytes(cx)?, is_fatal, true)?;
             JsString::from_utf16(cx, &units)
         },
     )?;
@@ -40,39 +42,6 @@ pub fn add(cx: &mut Context, host: &Object) -> Result<()> {
     })?;
     host.set_function(cx, "decodeBase64", decode_base64)?;
     host.set_function(cx, "encodeBase64", encode_base64)
-}
-
-fn encoding_of(label: &str) -> Option<&'static Encoding> {
-    Encoding::for_label_no_replacement(label.as_bytes())
-}
-
-fn new_decoder(name: &str, keeps_mark: bool) -> Decoder {
-    let encoding = encoding_of(name).unwrap_or(encoding_rs::UTF_8);
-    match keeps_mark {
-        true => encoding.new_decoder_without_bom_handling(),
-        false => encoding.new_decoder_with_bom_removal(),
-    }
-}
-
-/// The script hands over long input in parts, so this is not charged.
-fn decode(decoder: &mut Decoder, bytes: &[u8], is_fatal: bool, is_last: bool) -> Result<Vec<u16>> {
-    let mut units = vec![0; decoder.max_utf16_buffer_length(bytes.len()).unwrap_or_default()];
-    let (is_done, written) = if is_fatal {
-        let (result, _, written) =
-            decoder.decode_to_utf16_without_replacement(bytes, &mut units, is_last);
-        (result == DecoderResult::InputEmpty, written)
-    } else {
-        let (result, _, written, _) = decoder.decode_to_utf16(bytes, &mut units, is_last);
-        (result == CoderResult::InputEmpty, written)
-    };
-    if !is_done {
-        let name = decoder.encoding().name().to_ascii_lowercase();
-        return Err(Error::type_error(format!(
-            "The encoded data was not valid for encoding {name}"
-        )));
-    }
-    units.truncate(written);
-    Ok(units)
 }
 
 /// `None` if it is not base64. It has no spaces and no padding.

@@ -7,11 +7,13 @@
 //! The engine's limits see all that the scripts do. So they hand long text to `host` in parts where they can, and a
 //! function of `host` that needs the whole charges for it.
 
+mod decoder;
 mod encoding;
 mod ports;
 mod url;
 mod workers;
 
+use crate::saved::record;
 use crate::tasks::{self, Timer};
 use cairn::{
     Buffer, Class, CompileOptions, Context, Error, Function, Object, ObjectKind, Result, Value,
@@ -21,6 +23,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// What the names of these scripts start with in a trace.
 pub const SCHEME: &str = "cairn:";
+
+/// That of the functions of `host`, in a snapshot.
+pub const GROUP: &str = "cairn:web";
 
 struct Part {
     name: &'static str,
@@ -69,7 +74,7 @@ struct Loaded {
     /// The first two arguments of every script.
     arguments: Option<(Object, Function)>,
     /// What each script that has run has returned.
-    exports: BTreeMap<&'static str, Object>,
+    exports: BTreeMap<String, Object>,
     classes: BTreeSet<TypeId>,
 }
 
@@ -104,21 +109,22 @@ fn load(cx: &mut Context, name: &str) -> Result<Object> {
     let idl = (name != "idl").then(|| load(cx, "idl")).transpose()?;
     let (host, loader) = arguments(cx)?;
     let exports: Object = cx.run::<Function>(&script)?.call(cx, (host, loader, idl))?;
-    Ok(cx.data::<Loaded>().exports.entry(part.name).or_insert(exports).clone())
+    Ok(cx.data::<Loaded>().exports.entry(name.into()).or_insert(exports).clone())
 }
 
 fn arguments(cx: &mut Context) -> Result<(Object, Function)> {
     if let Some(arguments) = &cx.data::<Loaded>().arguments {
         return Ok(arguments.clone());
     }
-    let arguments = (host(cx)?, Function::new(cx, "load", |cx, name: String| load(cx, &name)));
+    let loader = |cx: &mut Context, name: String| load(cx, &name);
+    let arguments = cx.in_group(GROUP, |cx| Ok((host(cx)?, Function::new(cx, "load", loader))))?;
     Ok(cx.data::<Loaded>().arguments.insert(arguments).clone())
 }
 
 /// Lets the scripts hold values of the type `T`. A type has only one class, even if a limit has `host` made twice.
-fn declare<T: Send + 'static>(cx: &mut Context) -> Result<()> {
+fn declare<T: Send + 'static>(cx: &mut Context, class: Class<T>) -> Result<()> {
     if !cx.data::<Loaded>().classes.contains(&TypeId::of::<T>()) {
-        Class::<T>::new("Handle").build(cx)?;
+        class.build(cx)?;
         cx.data::<Loaded>().classes.insert(TypeId::of::<T>());
     }
     Ok(())
@@ -150,4 +156,25 @@ fn host(cx: &mut Context) -> Result<Object> {
     url::add(cx, &host)?;
     workers::add(cx, &host)?;
     Ok(host)
+}
+
+pub fn save(cx: &mut Context) -> Result<Option<Object>> {
+    let Some((host, loader)) = cx.data::<Loaded>().arguments.clone() else { return Ok(None) };
+    workers::check_that_none_runs(cx)?;
+    let (exports, channels) = (cx.data::<Loaded>().exports.clone(), ports::saved::save(cx)?);
+    Ok(Some(record!(cx, host: host, load: loader, exports: exports, channels: channels)))
+}
+
+/// Comes before restoring a snapshot that has any of this.
+pub fn provide(cx: &mut Context) -> Result<()> {
+    ports::saved::prepare(cx);
+    arguments(cx).map(drop)
+}
+
+pub fn restore(cx: &mut Context, saved: Option<Object>) -> Result<()> {
+    *cx.data() = Loaded::default();
+    let Some(saved) = saved else { return Ok(()) };
+    let arguments = Some((saved.get(cx, "host")?, saved.get(cx, "load")?));
+    *cx.data() = Loaded { arguments, exports: saved.get(cx, "exports")?, ..Loaded::default() };
+    saved.get(cx, "channels").and_then(|channels| ports::saved::restore(cx, channels))
 }

@@ -12,8 +12,8 @@ use crate::modules::{Packages, commonjs, name, read_text};
 use crate::tasks::{self, mailbox::Mailbox};
 use crate::{Host, Installed};
 use cairn::{
-    Context, Engine, Error, Exception, Function, Instance, MemoryCharge, Object, Promise, Result,
-    Value, debug,
+    Class, Context, Engine, Error, Exception, Function, Instance, MemoryCharge, Object, Promise,
+    Result, SnapshotError, Value, debug,
 };
 use std::sync::Arc;
 use std::thread;
@@ -58,7 +58,9 @@ struct Order {
 }
 
 pub fn add(cx: &mut Context, host: &Object) -> Result<()> {
-    super::declare::<Arc<Mailbox>>(cx)?;
+    // Only one that has ended is ever saved.
+    let class = Class::new("Thread").saved_as(|_| Ok(Vec::new()), |_, _| Ok(Mailbox::of_root()));
+    super::declare(cx, class)?;
     host.set_function(cx, "startWorker", start)?;
     host.set_function(cx, "stopWorker", |cx, thread: Thread| {
         thread.borrow(cx).map(|it| it.stop())
@@ -76,6 +78,13 @@ pub fn add(cx: &mut Context, host: &Object) -> Result<()> {
         let script = read_text(cx, &name).and_then(|text| cx.compile(&name, &text))?;
         cx.run::<()>(&script)
     })
+}
+
+/// A snapshot has one engine alone.
+pub fn check_that_none_runs(cx: &mut Context) -> Result<()> {
+    let (what, path) = ("a Worker that is running".into(), "the engine's threads".into());
+    let is_alone = tasks::mailbox(cx).workers_alive() == 0;
+    if is_alone { Ok(()) } else { Err(SnapshotError::Unsaveable { what, path }.into()) }
 }
 
 fn start(
@@ -208,7 +217,7 @@ fn run_main(
     let format = packages.map_or(Ok(Format::Open), |packages| packages.format_of(&path))?;
     if format == Format::CommonJs {
         let script = commonjs::compile(cx, &name, &text)?;
-        return commonjs::run_main(cx, script).map(|()| None);
+        return commonjs::main(cx, &script)?.call(cx, ()).map(|()| None);
     }
     let as_module = |cx: &mut Context| cx.compile_module(&name, &text);
     let script = match is_module || format == Format::Module {

@@ -3,11 +3,13 @@
 //! A message waits in the queue of the end that it was sent to. While that end has a listener, its engine's mailbox holds
 //! one notice for each message, and one more once the other end has closed.
 
+pub mod saved;
+
 use super::workers::Share;
 use crate::shared::Shared;
 use crate::tasks::{self, mailbox::Mailbox};
 use cairn::{
-    Array, Buffer, Context, Error, Function, Instance, MemoryCharge, Object, Result,
+    Array, Buffer, Class, Context, Error, Function, Instance, MemoryCharge, Object, Result,
     StructuredClone, Value,
 };
 use std::collections::VecDeque;
@@ -22,6 +24,8 @@ struct Parcel {
     body: StructuredClone,
     /// The list that describes the web's objects in the body, if there are any.
     descriptions: Option<StructuredClone>,
+    /// How many such objects there are.
+    claims: usize,
     ports: Vec<Port>,
     _charge: MemoryCharge,
     /// The charges end with the worker that has sent it, so its parent goes on paying.
@@ -47,6 +51,44 @@ struct Channel {
     _share: Share,
 }
 
+impl Channel {
+    fn new(cx: &mut Context) -> Result<Arc<Channel>> {
+        let (_charge, _share) = (cx.charge_memory(CHANNEL_BYTES)?, cx.data::<Share>().clone());
+        Ok(Arc::new(Channel { ends: Shared::default(), _charge, _share }))
+    }
+}
+
+impl Parcel {
+    /// `claim` adds to `descriptions` for each object that it claims.
+    fn new(
+        cx: &mut Context,
+        (value, buffers): (&Value, &[Buffer]),
+        claim: impl FnMut(&mut Context, &Object) -> Result<bool>,
+        descriptions: &Array,
+    ) -> Result<Parcel> {
+        let body = StructuredClone::with_claims(cx, value, buffers, claim)?;
+        let claims = descriptions.len(cx)?;
+        let descriptions =
+            (claims > 0).then(|| StructuredClone::new(cx, descriptions, &[])).transpose()?;
+        let (_charge, _share) = (cx.charge_memory(PARCEL_BYTES)?, cx.data::<Share>().clone());
+        Ok(Parcel { body, descriptions, claims, ports: Vec::new(), _charge, _share })
+    }
+
+    fn take_descriptions(&mut self, cx: &mut Context) -> Result<Array> {
+        match self.descriptions.take() {
+            Some(descriptions) => descriptions.restore(cx, &[])?.to(cx),
+            None => Ok(Array::new(cx)),
+        }
+    }
+
+    /// A script holds a parcel as the only message of a port of its own, so that a snapshot finds all parcels alike.
+    fn into_handle(self, cx: &mut Context) -> Result<Handle> {
+        let channel = Channel::new(cx)?;
+        channel.ends.lock()[0].queue = [self].into();
+        Port { channel, side: 0 }.into_handle(cx)
+    }
+}
+
 /// One end of a channel. Dropping it closes it.
 pub struct Port {
     channel: Arc<Channel>,
@@ -55,14 +97,18 @@ pub struct Port {
 
 impl Port {
     pub fn pair(cx: &mut Context) -> Result<[Port; 2]> {
-        let (_charge, _share) = (cx.charge_memory(CHANNEL_BYTES)?, cx.data::<Share>().clone());
-        let channel = Arc::new(Channel { ends: Shared::default(), _charge, _share });
+        let channel = Channel::new(cx)?;
         Ok([0, 1].map(|side| Port { channel: channel.clone(), side }))
     }
 
     /// What scripts hold it by.
     pub fn into_handle(self, cx: &mut Context) -> Result<Handle> {
+        saved::note(cx, &self.channel);
         Instance::new(cx, Some(self))
+    }
+
+    fn receive(&self) -> Option<Parcel> {
+        self.channel.ends.lock()[self.side].queue.pop_front()
     }
 
     /// Gives the parcel back if the other end is closed: it must not be dropped under the lock.
@@ -102,31 +148,30 @@ impl Drop for Port {
 
 /// It is empty once the port has been closed or sent away.
 pub type Handle = Instance<Option<Port>>;
-type Packed = Instance<Option<Parcel>>;
 
 pub fn add(cx: &mut Context, host: &Object) -> Result<()> {
-    super::declare::<Option<Port>>(cx)?;
-    super::declare::<Option<Parcel>>(cx)?;
+    super::declare(cx, Class::new("Port").saved_as(saved::save_port, saved::restore_port))?;
     host.set_function(cx, "pack", pack)?;
     host.set_function(cx, "unpack", unpack)?;
-    host.set_function(cx, "enclose", |cx, (parcel, port): (Packed, Handle)| {
+    host.set_function(cx, "enclose", |cx, (holder, port): (Handle, Handle)| {
         let port = take(cx, &port)?;
-        parcel.borrow_mut(cx)?.as_mut().ok_or_else(used_up).map(|parcel| parcel.ports.push(port))
+        let holder = holder.borrow(cx)?;
+        let mut ends = holder.as_ref().ok_or_else(used_up)?.channel.ends.lock();
+        ends[0].queue.front_mut().ok_or_else(used_up).map(|parcel| parcel.ports.push(port))
     })?;
     host.set_function(cx, "newChannel", |cx, ()| {
         let [first, second] = Port::pair(cx)?;
         Ok([first.into_handle(cx)?, second.into_handle(cx)?])
     })?;
-    host.set_function(cx, "send", |cx, (port, parcel): (Handle, Packed)| {
-        let parcel = take(cx, &parcel)?;
+    host.set_function(cx, "send", |cx, (port, parcel): (Handle, Handle)| {
+        let parcel = take_parcel(cx, &parcel)?;
         drop(port.borrow(cx)?.as_ref().and_then(|port| port.send(parcel)));
         tasks::note_change(cx)
     })?;
     // It is called once for each notice, so an empty queue means that the other end has closed.
     host.set_function(cx, "receive", |cx, port: Handle| {
-        let next = |port: &Port| port.channel.ends.lock()[port.side].queue.pop_front();
-        let parcel = port.borrow(cx)?.as_ref().and_then(next);
-        parcel.map(|parcel| Instance::new(cx, Some(parcel))).transpose()
+        let parcel = port.borrow(cx)?.as_ref().and_then(Port::receive);
+        parcel.map(|parcel| parcel.into_handle(cx)).transpose()
     })?;
     host.set_function(cx, "listen", listen)?;
     host.set_function(cx, "close", |cx, port: Handle| {
@@ -140,35 +185,32 @@ fn used_up() -> Error {
     Error::type_error("The port or the message has been used up")
 }
 
-fn take<T: Send + 'static>(cx: &mut Context, holder: &Instance<Option<T>>) -> Result<T> {
-    holder.borrow_mut(cx)?.take().ok_or_else(used_up)
+fn take(cx: &mut Context, handle: &Handle) -> Result<Port> {
+    handle.borrow_mut(cx)?.take().ok_or_else(used_up)
 }
 
-/// `claim` adds to `descriptions` for each object that it claims.
+fn take_parcel(cx: &mut Context, holder: &Handle) -> Result<Parcel> {
+    take(cx, holder)?.receive().ok_or_else(used_up)
+}
+
 fn pack(
     cx: &mut Context,
     (value, buffers, claim, descriptions): (Value, Vec<Buffer>, Function, Array),
-) -> Result<Packed> {
-    let body = StructuredClone::with_claims(cx, &value, &buffers, |cx, it| claim.call(cx, it))?;
-    let has_any = descriptions.len(cx)? > 0;
-    let descriptions = has_any.then(|| StructuredClone::new(cx, &descriptions, &[])).transpose()?;
-    let (_charge, _share) = (cx.charge_memory(PARCEL_BYTES)?, cx.data::<Share>().clone());
-    Instance::new(cx, Some(Parcel { body, descriptions, ports: Vec::new(), _charge, _share }))
+) -> Result<Handle> {
+    Parcel::new(cx, (&value, &buffers), |cx, it| claim.call(cx, it), &descriptions)?.into_handle(cx)
 }
 
 /// `revive` takes the descriptions and the ports, and gives the objects that were claimed.
-fn unpack(cx: &mut Context, (parcel, revive): (Packed, Function)) -> Result<Value> {
-    let Parcel { body, descriptions, ports, .. } = take(cx, &parcel)?;
-    if descriptions.is_none() && ports.is_empty() {
-        return body.restore(cx, &[]);
+fn unpack(cx: &mut Context, (holder, revive): (Handle, Function)) -> Result<Value> {
+    let mut parcel = take_parcel(cx, &holder)?;
+    if parcel.claims == 0 && parcel.ports.is_empty() {
+        return parcel.body.restore(cx, &[]);
     }
-    let ports = ports.into_iter().map(|port| port.into_handle(cx)).collect::<Result<Vec<_>>>()?;
-    let descriptions = match descriptions {
-        Some(descriptions) => descriptions.restore(cx, &[])?,
-        None => Array::new(cx).into(),
-    };
+    let descriptions = parcel.take_descriptions(cx)?;
+    let ports = parcel.ports.into_iter().map(|port| port.into_handle(cx));
+    let ports = ports.collect::<Result<Vec<_>>>()?;
     let claimed: Vec<Value> = revive.call(cx, (descriptions, ports))?;
-    body.restore(cx, &claimed)
+    parcel.body.restore(cx, &claimed)
 }
 
 /// Gives the listener's id.
