@@ -4,8 +4,8 @@
 //! then interrupts whatever system call the main thread is waiting in. If that does not get the main thread to the
 //! exit, because it is in the middle of one long step, the watchdog ends the process itself.
 
+use crate::ending;
 use crate::sys::{self, signal};
-use crate::{ending, event_loop};
 use cairn::{Context, Error, Result};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
@@ -20,10 +20,8 @@ const LAST_CHANCE: Duration = Duration::from_secs(2);
 
 static DEADLINE: OnceLock<Instant> = OnceLock::new();
 
-/// The time counts from the start of the process.
 #[inline(never)]
-pub fn set(timeout: Duration) -> io::Result<()> {
-    let Some(deadline) = event_loop::ORIGIN.checked_add(timeout) else { return Ok(()) };
+pub fn set(deadline: Instant) -> io::Result<()> {
     DEADLINE.get_or_init(|| deadline);
     let main_thread = signal::Interrupter::of_this_thread();
     thread::Builder::new().stack_size(256 << 10).spawn(move || watch(deadline, &main_thread))?;

@@ -1,9 +1,10 @@
 //! Descriptors and signals, and waiting for them and for the host library's tasks. The engine runs its promise jobs after each callback.
 
 use crate::qjs::streams;
-use crate::sys::{self, Descriptor, signal};
-use crate::{deadline, inspector, profiler};
-use cairn::{Context, Error, Function, Result};
+use crate::sys::signal::{self, Action};
+use crate::sys::{self, Descriptor};
+use crate::{checkpoint, deadline, inspector, profiler};
+use cairn::{Context, Error, Function, IntoJs, Result, SnapshotError, SnapshotHooks, Value};
 use cairn_host::shell::{HANDLE_BYTES, Meter, tasks};
 use std::collections::BTreeMap;
 use std::ffi::c_short;
@@ -26,7 +27,7 @@ struct Handlers {
     watchers: BTreeMap<(Descriptor, c_short), Function>,
     /// Charged for the watchers.
     meter: Meter,
-    signals: BTreeMap<i32, Function>,
+    signals: BTreeMap<i32, Value>,
     doorbell: Option<Arc<Doorbell>>,
 }
 
@@ -63,27 +64,57 @@ pub fn watch(
     handler: Option<Function>,
 ) -> Result<()> {
     let handlers = cx.data::<Handlers>();
-    set(&mut handlers.watchers, (descriptor, event), handler);
+    match handler {
+        Some(handler) => handlers.watchers.insert((descriptor, event), handler),
+        None => handlers.watchers.remove(&(descriptor, event)),
+    };
     let (mut meter, count) = (std::mem::take(&mut handlers.meter), handlers.watchers.len());
     let charged = meter.set(cx, count * WATCHER_BYTES);
     cx.data::<Handlers>().meter = meter;
     charged
 }
 
-/// A handler does not keep the program running.
-pub fn handle_signal(cx: &mut Context, signal: i32, handler: Option<Function>) {
-    set(&mut cx.data::<Handlers>().signals, signal, handler);
+/// `handler` is a function, `null` for the default action, or `undefined` to ignore the signal. It does not keep the program
+/// running.
+pub fn handle_signal(cx: &mut Context, number: i32, handler: Value) -> Result<()> {
+    let action = match handler.to::<Option<Function>>(cx)? {
+        Some(_) => Action::Note,
+        None if handler.is_null() => Action::Default,
+        None => Action::Ignore,
+    };
+    cx.data::<Handlers>().signals.insert(number, handler);
+    Ok(if checkpoint::takes(number) { Ok(()) } else { signal::set_action(number, action) }?)
 }
 
-/// Gives the handler that there was.
-fn set<K: Ord>(
-    handlers: &mut BTreeMap<K, Function>,
-    key: K,
-    handler: Option<Function>,
-) -> Option<Function> {
-    match handler {
-        Some(handler) => handlers.insert(key, handler),
-        None => handlers.remove(&key),
+/// Saves the handlers, each as an array of the arguments that set it.
+pub struct SavedHandlers;
+
+impl SnapshotHooks for SavedHandlers {
+    fn save(&self, cx: &mut Context) -> Result<Value> {
+        let Handlers { watchers, signals, .. } = cx.data();
+        let watchers = watchers.iter().map(|(&(descriptor, event), handler)| {
+            vec![descriptor.into(), (event == libc::POLLOUT).into(), handler.clone().into()]
+        });
+        let signals = signals.iter().map(|(&number, handler)| vec![number.into(), handler.clone()]);
+        Vec::from_iter(watchers.chain(signals)).into_js(cx)
+    }
+
+    fn restore(&self, cx: &mut Context, state: Value) -> Result<()> {
+        *cx.data() = Handlers::default();
+        for handler in state.to::<Vec<Vec<Value>>>(cx)? {
+            match &handler[..] {
+                [number, handler] => {
+                    number.to(cx).and_then(|it| handle_signal(cx, it, handler.clone()))?
+                }
+                [descriptor, writes, handler] => {
+                    let event = if writes.to(cx)? { libc::POLLOUT } else { libc::POLLIN };
+                    let (descriptor, handler) = (descriptor.to(cx)?, handler.to(cx)?);
+                    watch(cx, descriptor, event, handler)?;
+                }
+                _ => return Err(SnapshotError::Damaged.into()),
+            }
+        }
+        Ok(())
     }
 }
 
@@ -91,6 +122,15 @@ fn set<K: Ord>(
 ///
 /// With `waits_for_bell`, there is always something: [`signal::wake`] ends the turn.
 pub fn turn(cx: &mut Context, waits_for_bell: bool) -> Result<bool> {
+    turn_with(cx, waits_for_bell, tasks::run_next)
+}
+
+/// The same, with another way to run the host library's next task.
+pub fn turn_with(
+    cx: &mut Context,
+    waits_for_bell: bool,
+    run_task: fn(&mut Context) -> Result<()>,
+) -> Result<bool> {
     let time_left = deadline::apply(cx)?;
     let next_atomics = cx.poll_atomic_waits()?;
     let is_worker = tasks::is_worker(cx);
@@ -119,7 +159,7 @@ pub fn turn(cx: &mut Context, waits_for_bell: bool) -> Result<bool> {
         handler.map_or(Ok(()), |handler| call(cx, &handler))?;
     }
     deadline::apply(cx)?;
-    tasks::run_next(cx).map(|()| true)
+    run_task(cx).map(|()| true)
 }
 
 /// Gives those of `watched` that are ready.
@@ -178,7 +218,7 @@ fn run_signal_handlers(cx: &mut Context) -> Result<bool> {
     let mut has_come = false;
     for signal in signal::take_pending() {
         let handler = cx.data::<Handlers>().signals.get(&signal).cloned();
-        match handler {
+        match handler.unwrap_or_default().to::<Option<Function>>(cx)? {
             Some(handler) => call(cx, &handler)?,
             // Only the REPL and the debugger catch a signal without a handler.
             None if signal == libc::SIGINT => return Err(Error::Cancelled),

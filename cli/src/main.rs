@@ -3,11 +3,14 @@
 // The entry point is in `sys/entry.rs`.
 #![no_main]
 
+mod checkpoint;
+mod compiled;
 mod deadline;
 mod debugger;
 mod ending;
 mod event_loop;
 mod inspector;
+mod launch;
 #[cfg(feature = "intl")]
 mod locale;
 mod options;
@@ -19,16 +22,15 @@ mod repl;
 mod report;
 mod setup;
 mod source;
+mod stored;
 mod sys;
 
-use cairn::{Context, Error};
-use cairn_host::shell::{Settings, Text};
+use cairn::{Context, Engine, Error};
 use options::{Options, Request};
 use output::Channel;
-use program::Source;
 use report::Failure;
 use std::ffi::OsString;
-use std::io::{self, IsTerminal};
+use std::io;
 use std::sync::LazyLock;
 use std::time::Duration;
 
@@ -36,8 +38,11 @@ const WRONG_FLAG: i32 = 2;
 
 fn start(words: Vec<OsString>) -> ! {
     LazyLock::force(&event_loop::ORIGIN);
+    if let Some(program) = compiled::embedded() {
+        run_and_report(Options { arguments: words, ..Options::default() }, Some(program));
+    }
     match options::parse(words) {
-        Ok(Request::Run(options)) => run_and_report(&options),
+        Ok(Request::Run(options)) => run_and_report(options, None),
         Ok(Request::Show(text)) => {
             output::write(text);
             ending::exit(0)
@@ -49,12 +54,15 @@ fn start(words: Vec<OsString>) -> ! {
     }
 }
 
-fn run_and_report(options: &Options) -> ! {
-    let mut engine = setup::new_engine(options).unwrap_or_else(|failure| {
-        failure.report(&mut cairn::Engine::new(), "");
+fn run_and_report(mut options: Options, embedded: Option<io::Result<Vec<u8>>>) -> ! {
+    let (mut engine, task) = launch::prepare(&mut options, embedded).unwrap_or_else(|failure| {
+        failure.report(&mut Engine::new(), "");
         ending::exit(1)
     });
-    let outcome = run(&mut engine, options);
+    let outcome = match &options.out {
+        Some(out) => compiled::write(&mut engine, &options, out),
+        None => launch::run(&mut engine, &options, task),
+    };
     match &outcome {
         Ok(()) => {}
         Err(Failure::Engine(Error::Timeout)) => ending::time_out(),
@@ -75,71 +83,6 @@ fn run_and_report(options: &Options) -> ! {
         dump_memory(&mut engine);
     }
     ending::exit(outcome.is_err().into())
-}
-
-fn run(cx: &mut Context, options: &Options) -> Result<(), Failure> {
-    options.timeout.map_or(Ok(()), deadline::set).map_err(Error::from)?;
-    if options.quit {
-        return Ok(());
-    }
-    let source = main_source(cx, options)?;
-    let is_interactive = options.interactive || source.is_none();
-    if !options.sandbox && (options.std || is_interactive) {
-        setup::install_std(cx)?;
-    }
-    if let Some(path) = &options.cpu_prof {
-        profiler::start(cx, path)?;
-    }
-    if options.debug {
-        debugger::attach(cx)?;
-    }
-    if let Some(inspection) = &options.inspection {
-        inspector::start(cx, inspection)?;
-    }
-    for path in &options.include {
-        Source::read(cx, path)?.compile_included(cx, options)?.run(cx)?;
-    }
-    let outcome = source.map_or(Ok(()), |source| run_main(cx, source, options));
-    if !is_interactive {
-        return outcome.and_then(|()| program::finish(cx));
-    }
-    match outcome {
-        Ok(()) => {}
-        Err(Failure::Engine(Error::Timeout)) => return outcome,
-        Err(failure) => failure.report(cx, ""),
-    }
-    repl::run(cx, options)
-}
-
-/// `None` if there is only the REPL.
-fn main_source(cx: &mut Context, options: &Options) -> Result<Option<Source>, Failure> {
-    match (&options.code, options.arguments.first()) {
-        (Some(code), _) => {
-            let mut text = Text::default();
-            text.push(cx, code)?;
-            Ok(Some(Source::new("<cmdline>", text)))
-        }
-        (_, Some(path)) => Source::read(cx, path.as_ref()).map(Some),
-        _ if options.interactive || io::stdin().is_terminal() => Ok(None),
-        _ => Source::read(cx, "-".as_ref()).map(Some),
-    }
-}
-
-fn run_main(cx: &mut Context, source: Source, options: &Options) -> Result<(), Failure> {
-    let program = source.compile_main(cx, options)?;
-    drop(source);
-    if options.dump_bytecode {
-        output::write(cairn::debug::bytecode(&program.script));
-        return Ok(());
-    }
-    let value = program.run(cx)?;
-    if options.prints {
-        let mut text = Text::default();
-        Settings::new(Channel::Output.palette()).add_bare(cx, &mut text, &value)?;
-        text.push(cx, "\n")?;
-        Channel::Output.write(&*text);
-    }
-    Ok(())
 }
 
 #[inline(never)]

@@ -31,6 +31,13 @@ FILE is - for standard input. It and what follows it are in scriptArgs.
       --memory-limit SIZE       Stop when the program needs more than SIZE, such as 64M. 0 is no limit
       --stack-size SIZE         Throw a RangeError when recursion needs more than SIZE. 0 is no limit
       --timeout SECONDS         Stop after this much wall time
+      --checkpoint STATE        At SIGTERM, Ctrl-C or the timeout, save the program to STATE and exit with 75
+      --resume STATE            Go on with a program that was saved
+  -c, --compile FILE            Make one executable of FILE and all that it imports
+  -o, --out OUT                 Write that to OUT
+      --bytecode                Make a file for cairn to run, in place of an executable
+      --exe BASE                Build the executable on this copy of cairn, and not on the running one
+  -s, --strip-source            Leave the source text out of it
       --cpu-prof [PROFILE]      Sample the stack, write a .cpuprofile, and list the hottest functions
       --debug                   Stop before the first statement, and take the debugger's commands
       --inspect[=HOST:PORT]     Let Chrome's DevTools or VS Code attach, by default at 127.0.0.1:9229
@@ -40,7 +47,7 @@ FILE is - for standard input. It and what follows it are in scriptArgs.
   -d, --dump                    Print how much memory was used, at the end
       --dump-bytecode           Print the bytecode instead of running it
   -q, --quit                    Make an engine and quit
-  -s, --strip-source, -T, --trace, -D, --dump-flags
+  -T, --trace, -D, --dump-flags
                                 Accepted for qjs's sake, and ignored
   -h, --help                    Print this
   -v, -V, --version             Print the version
@@ -74,6 +81,17 @@ pub struct Options {
     pub timeout: Option<Duration>,
     /// What follows the flags.
     pub arguments: Vec<OsString>,
+    pub checkpoint: Option<PathBuf>,
+    pub resume: Option<PathBuf>,
+    /// The first of the `arguments` is to be compiled, and written to `out`.
+    pub compiles: bool,
+    pub out: Option<PathBuf>,
+    pub bytecode: bool,
+    pub exe: Option<PathBuf>,
+    pub strip_source: bool,
+    /// The program's path as the user gave it, and its name as a module. This and the next are found out after parsing.
+    pub main: Option<(String, String)>,
+    pub sandbox_folder: Option<PathBuf>,
 }
 
 pub enum Request {
@@ -108,6 +126,16 @@ pub fn parse(words: Vec<OsString>) -> Result<Request, Error> {
                 options.stack_size = Some(parser.value()?.parse_with(parse_size)?)
             }
             Long("timeout") => options.timeout = Some(parser.value()?.parse_with(parse_seconds)?),
+            Long("checkpoint") => options.checkpoint = Some(parser.value()?.into()),
+            Long("resume") => options.resume = Some(parser.value()?.into()),
+            Short('c') | Long("compile") => {
+                options.compiles = true;
+                options.arguments.insert(0, parser.value()?);
+            }
+            Short('o') | Long("out") => options.out = Some(parser.value()?.into()),
+            Long("bytecode") => options.bytecode = true,
+            Long("exe") => options.exe = Some(parser.value()?.into()),
+            Short('s') | Long("strip-source") => options.strip_source = true,
             Long("cpu-prof") => options.cpu_prof = Some(profile_path(&mut parser)),
             Long("debug") => options.debug = true,
             Long(name @ ("inspect" | "inspect-brk" | "inspect-wait")) => {
@@ -119,7 +147,7 @@ pub fn parse(words: Vec<OsString>) -> Result<Request, Error> {
             Long("dump-bytecode") => options.dump_bytecode = true,
             Short('q') | Long("quit") => options.quit = true,
             // These work on the inside of QuickJS.
-            Short('s' | 'T') | Long("strip-source" | "trace") => {}
+            Short('T') | Long("trace") => {}
             Short('D') | Long("dump-flags") => drop(parser.optional_value()),
             Short('h' | '?') | Long("help") => return Ok(Request::Show(HELP)),
             Short('v' | 'V') | Long("version") => {
@@ -132,7 +160,11 @@ pub fn parse(words: Vec<OsString>) -> Result<Request, Error> {
             _ => return Err(word.unexpected()),
         }
     }
-    options.check().map(|()| Request::Run(options))
+    options
+        .check_compiling()
+        .and(options.check_saving())
+        .and(options.check())
+        .map(|()| Request::Run(options))
 }
 
 impl Options {
@@ -148,6 +180,45 @@ impl Options {
         }
         (self.code, self.prints) = (Some(code.to_string_lossy().into()), prints);
         Ok(())
+    }
+
+    fn is_debugged(&self) -> bool {
+        self.debug || self.inspection.is_some()
+    }
+
+    fn check_compiling(&self) -> Result<(), Error> {
+        let has_limits =
+            self.memory_limit.is_some() || self.stack_size.is_some() || self.timeout.is_some();
+        let is_saved = self.checkpoint.is_some() || self.resume.is_some();
+        let runs = self.code.is_some()
+            || self.interactive
+            || !self.include.is_empty()
+            || self.is_debugged();
+        if !self.compiles && (self.out.is_some() || self.bytecode || self.exe.is_some()) {
+            Err("--out, --bytecode and --exe need --compile".into())
+        } else if !self.compiles {
+            Ok(())
+        } else if self.out.is_none() || self.arguments.len() > 1 {
+            Err("--compile takes one file, and needs --out".into())
+        } else if has_limits || is_saved || runs || self.sandbox || self.no_unhandled_rejection {
+            Err("--compile cannot go with a flag for running a program, which the result would not keep".into())
+        } else {
+            Ok(())
+        }
+    }
+
+    fn check_saving(&self) -> Result<(), Error> {
+        let has_program =
+            self.code.is_some() || !self.arguments.is_empty() || !self.include.is_empty();
+        if (self.checkpoint.is_some() || self.resume.is_some()) && self.is_debugged() {
+            Err("--checkpoint and --resume cannot go with --debug or --inspect".into())
+        } else if self.resume.is_some() && has_program {
+            Err("--resume takes no program and no arguments: the checkpoint has them".into())
+        } else if self.resume.is_some() && self.sandbox {
+            Err("--sandbox refuses bytecode, which a checkpoint is. One that was saved in a sandbox resumes in it".into())
+        } else {
+            Ok(())
+        }
     }
 
     fn check(&self) -> Result<(), Error> {

@@ -2,11 +2,14 @@
 
 use crate::options::Options;
 use crate::report::Failure;
-use crate::{deadline, event_loop, source};
+use crate::stored::Kind;
+use crate::{compiled, deadline, event_loop, source};
 use cairn::{CompileOptions, Context, Error, Exception, Promise, Result, Script, Value};
-use cairn_host::shell::Text;
 use cairn_host::shell::format::{self, Format, first_that_parses};
+use cairn_host::shell::{Bytes, Text};
 use cairn_host::shell::{Packages, commonjs, name};
+use serde::{Deserialize, Serialize};
+use std::ops::DerefMut;
 use std::path::Path;
 
 /// The reasons of the rejections that nothing has handled, and that have not been reported.
@@ -21,8 +24,8 @@ pub struct Source {
     pub text: Text,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Goal {
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Goal {
     Script,
     Module,
     CommonJs,
@@ -30,7 +33,13 @@ enum Goal {
 
 pub struct Program {
     pub script: Script,
-    goal: Goal,
+    pub goal: Goal,
+}
+
+/// What a file has turned out to be.
+pub enum Contents {
+    Source(Source),
+    Compiled(Bytes),
 }
 
 impl Source {
@@ -41,19 +50,12 @@ impl Source {
 
     /// `-` is standard input.
     pub fn read(cx: &mut Context, path: &Path) -> Result<Source, Failure> {
-        if path == "-" {
-            let text = source::read_input(cx)?;
-            return Ok(Source::new(
-                "<stdin>",
-                text.map_err(|it| Failure::unreadable("<stdin>", it))?,
-            ));
+        match Contents::read(cx, path)? {
+            Contents::Source(source) => Ok(source),
+            Contents::Compiled(_) => {
+                Err(Failure::unusable("read", path, Error::host("it is compiled already")))
+            }
         }
-        let text = source::read(cx, path)?.map_err(|error| Failure::unreadable(path, error))?;
-        Ok(Source {
-            name: path.to_string_lossy().into(),
-            module_name: source::module_name(path),
-            text,
-        })
     }
 
     /// A flag decides what the main program is, or else its name, or else its package. Failing those it is a script,
@@ -112,28 +114,73 @@ impl Source {
     }
 }
 
+impl Contents {
+    /// `-` is standard input.
+    pub fn read(cx: &mut Context, path: &Path) -> Result<Contents, Failure> {
+        let is_input = path == "-";
+        let name = if is_input { "<stdin>".into() } else { path.to_string_lossy().into_owned() };
+        let bytes = if is_input {
+            source::read_all(cx, std::io::stdin(), 0)
+        } else {
+            source::read_bytes(cx, path)
+        };
+        let bytes = bytes?.map_err(|error| Failure::unreadable(&name, error))?;
+        if compiled::is_compiled(&bytes) {
+            return Ok(Contents::Compiled(bytes));
+        } else if Kind::Checkpoint.is_of(&bytes) {
+            return Err(Failure::unusable(
+                "run",
+                name,
+                Error::host("it is a checkpoint, for --resume"),
+            ));
+        }
+        let module_name = if is_input { name.clone() } else { source::module_name(path) };
+        Ok(Contents::Source(Source { name, module_name, text: bytes.decode(cx)? }))
+    }
+}
+
 impl Program {
+    /// Whether its value is a promise for the end of its top level.
+    pub fn awaits(&self) -> bool {
+        self.goal == Goal::Module || self.script.awaits()
+    }
+
     /// Runs it to the end of its top level, and gives its value.
-    pub fn run(self, cx: &mut Context) -> Result<Value, Failure> {
+    pub fn run(self, mut cx: &mut Context) -> Result<Value, Failure> {
         deadline::apply(cx)?;
         if self.goal == Goal::CommonJs {
             commonjs::main(cx, &self.script)?.call::<()>(cx, ())?;
             Ok(Value::UNDEFINED)
-        } else if self.goal == Goal::Module || self.script.awaits() {
+        } else if self.awaits() {
             let evaluation = cx.run(&self.script)?;
-            settle(cx, &evaluation)
+            settle(&mut cx, &evaluation, |cx| turn(cx))
         } else {
             Ok(cx.run(&self.script)?)
         }
     }
+
+    /// Readies a run of it that can pause.
+    pub fn start(&self, cx: &mut Context) -> Result<()> {
+        deadline::apply(cx)?;
+        match self.goal {
+            Goal::CommonJs => {
+                commonjs::main(cx, &self.script).and_then(|main| cx.start_call(&main, ()))
+            }
+            _ => cx.start(&self.script),
+        }
+    }
 }
 
-/// Runs the event loop until `promise` has settled.
-fn settle(cx: &mut Context, promise: &Promise) -> Result<Value, Failure> {
+/// Takes turns of the event loop until `promise` has settled.
+pub fn settle<E: DerefMut<Target = Context>>(
+    engine: &mut E,
+    promise: &Promise,
+    mut turn: impl FnMut(&mut E) -> Result<bool, Failure>,
+) -> Result<Value, Failure> {
     let mut may_go_on = true;
     loop {
-        match promise.result(cx) {
-            Err(Error::Pending) if may_go_on => may_go_on = turn(cx)?,
+        match promise.result(engine) {
+            Err(Error::Pending) if may_go_on => may_go_on = turn(engine)?,
             outcome => return Ok(outcome?),
         }
     }
@@ -150,7 +197,7 @@ fn turn(cx: &mut Context) -> Result<bool, Failure> {
     Ok(event_loop::turn(cx, false)?)
 }
 
-fn check_rejections(cx: &mut Context) -> Result<(), Failure> {
+pub fn check_rejections(cx: &mut Context) -> Result<(), Failure> {
     cx.data::<Rejections>()
         .0
         .drain(..)

@@ -39,6 +39,16 @@ impl Failure {
         }
     }
 
+    /// A stored file has been refused. A limit stays what it is.
+    pub fn unusable(action: &'static str, path: impl Into<PathBuf>, error: Error) -> Failure {
+        let reason = match &error {
+            Error::Exception(exception) => exception.message().to_owned(),
+            Error::Snapshot(_) => error.to_string(),
+            _ => return error.into(),
+        };
+        Failure::File { action, path: path.into(), error: io::Error::other(reason) }
+    }
+
     /// `prefix` goes before an error's name.
     pub fn report(&self, cx: &mut Context, prefix: &str) {
         let text = match self {

@@ -17,9 +17,12 @@ const MAX_REJECTIONS: usize = 100;
 
 #[inline(never)]
 pub fn new_engine(options: &Options) -> Result<Engine, Failure> {
-    let disk = if options.sandbox { sandbox(options.file())? } else { Disk::everything() };
+    let disk = match &options.sandbox_folder {
+        Some(folder) => Disk::within(folder).map_err(|error| Failure::unreadable(folder, error))?,
+        None => Disk::everything(),
+    };
     let hooks = CommandLine {
-        main: options.file().map(|path| (path.to_string_lossy().into(), source::module_name(path))),
+        main: options.main.clone(),
         arguments: options.arguments.iter().map(|word| word.to_string_lossy().into()).collect(),
         is_sandboxed: options.sandbox,
         has_std: options.std,
@@ -30,7 +33,8 @@ pub fn new_engine(options: &Options) -> Result<Engine, Failure> {
     let host =
         Host::new().console(StandardStreams).timers().web().workers().modules(Flushing(disk));
     let host = options.conditions.iter().fold(host, Host::condition);
-    let mut engine = shell::with_hooks(host, hooks).build(builder)?;
+    let mut engine = shell::with_hooks(host, hooks)
+        .build(builder.snapshot_hooks("cairn", event_loop::SavedHandlers))?;
     add_globals(&mut engine, arguments, options.sandbox)?;
     Ok(engine)
 }
@@ -54,9 +58,7 @@ fn with_limits(mut builder: Builder, options: &Options) -> Builder {
     if options.no_unhandled_rejection {
         return builder;
     }
-    let may_be_interactive =
-        options.interactive || options.code.is_none() && options.arguments.is_empty();
-    let most = if may_be_interactive { MAX_REJECTIONS } else { 1 };
+    let most = if options.interactive { MAX_REJECTIONS } else { 1 };
     builder.on_unhandled_rejection(move |cx, reason| {
         let Rejections(reasons) = cx.data();
         if reasons.len() < most {
@@ -65,13 +67,17 @@ fn with_limits(mut builder: Builder, options: &Options) -> Builder {
     })
 }
 
-/// The folder of the script, or else the current one.
-#[inline(never)]
-fn sandbox(script: Option<&Path>) -> Result<Disk, Failure> {
-    let path = script.unwrap_or(Path::new("."));
-    let real = path.canonicalize();
-    let disk = real.and_then(|real| Disk::within(script.and(real.parent()).unwrap_or(&real)));
-    disk.map_err(|error| Failure::unreadable(path, error))
+/// Finds the program's names, and the folder of a sandbox: that of the script, or else the current one.
+pub fn locate(options: &mut Options) -> Result<(), Failure> {
+    let script = options.file();
+    let main = script.map(|path| (path.to_string_lossy().into(), source::module_name(path)));
+    if options.sandbox {
+        let path = script.unwrap_or(Path::new("."));
+        let real = path.canonicalize().map_err(|error| Failure::unreadable(path, error))?;
+        options.sandbox_folder = Some(script.and(real.parent()).unwrap_or(&real).into());
+    }
+    options.main = main;
+    Ok(())
 }
 
 fn add_globals(cx: &mut Context, arguments: Vec<String>, is_sandboxed: bool) -> Result<()> {
@@ -96,7 +102,15 @@ fn print(cx: &mut Context, arguments: Rest<Value>) -> Result<()> {
 
 /// Makes `std` and `os` global.
 pub fn install_std(cx: &mut Context) -> Result<()> {
-    cx.globals().define_lazy_all(cx, &["std", "os"], |cx, name| cx.import(name))
+    let global = cx.globals();
+    define_std(cx, &global)
+}
+
+/// It is in a group, so that a checkpoint can be bound to it whether or not the resuming engine has these globals.
+pub fn define_std(cx: &mut Context, object: &Object) -> Result<()> {
+    cx.in_group("cairn:std", |cx| {
+        object.define_lazy_all(cx, &["std", "os"], |cx, name| cx.import(name))
+    })
 }
 
 struct CommandLine {

@@ -9,11 +9,7 @@ use std::path::Path;
 
 /// The outer error is a limit.
 pub fn read(cx: &mut Context, path: &Path) -> Result<io::Result<Text>> {
-    decoded(read_bytes(cx, path)?, cx)
-}
-
-pub fn read_input(cx: &mut Context) -> Result<io::Result<Text>> {
-    decoded(read_all(cx, io::stdin(), 0)?, cx)
+    read_bytes(cx, path)?.map_or_else(|error| Ok(Err(error)), |bytes| bytes.decode(cx).map(Ok))
 }
 
 pub fn read_bytes(cx: &mut Context, path: &Path) -> Result<io::Result<Bytes>> {
@@ -21,10 +17,6 @@ pub fn read_bytes(cx: &mut Context, path: &Path) -> Result<io::Result<Bytes>> {
         Ok(file) => read_all(cx, &file, file.metadata().map_or(0, |file| file.len())),
         Err(error) => Ok(Err(error)),
     }
-}
-
-fn decoded(bytes: io::Result<Bytes>, cx: &mut Context) -> Result<io::Result<Text>> {
-    bytes.map_or_else(|error| Ok(Err(error)), |bytes| bytes.decode(cx).map(Ok))
 }
 
 /// A read that the watchdog has interrupted is a timeout.

@@ -41,6 +41,34 @@ impl File {
         File::Other { id, is_closed: false.into() }
     }
 
+    /// Standard input, output or error, by its descriptor.
+    pub fn standard(cx: &mut Context, descriptor: u8) -> Result<File> {
+        let mut add =
+            |mode| streams::add(cx, Stream::from_descriptor(descriptor.into(), mode)?, None);
+        Ok(match descriptor {
+            0 => File::new(add("r")?),
+            1 => File::Output,
+            _ => File::Error(add("w")?),
+        })
+    }
+
+    /// The descriptor of a standard file, or nothing for one that is closed.
+    fn save(&self) -> Result<Vec<u8>> {
+        match self {
+            _ if self.with(|_| ()).is_err() => Ok(Vec::new()),
+            File::Output => Ok(vec![1]),
+            File::Error(id) | File::Other { id, .. } if id.descriptor <= 2 => {
+                Ok(vec![id.descriptor as u8])
+            }
+            _ => Err(Error::host("it is open")),
+        }
+    }
+
+    fn restore(cx: &mut Context, bytes: &[u8]) -> Result<File> {
+        let closed = File::Other { id: Id::CLOSED, is_closed: true.into() };
+        bytes.first().map_or(Ok(closed), |&descriptor| File::standard(cx, descriptor))
+    }
+
     fn with<T>(&self, work: impl FnOnce(&mut Stream) -> T) -> Result<T> {
         let result = match *self {
             File::Output => output::with_stream(|stream| stream.as_mut().map(work)),
@@ -176,6 +204,7 @@ pub fn declare(cx: &mut Context) -> Result<()> {
         .method("putByte", |_, file, Int(byte)| {
             file.write(&[byte as u8]).map(|count| if count == 1 { byte & 0xFF } else { -1 })
         })
+        .saved_as(File::save, File::restore)
         .build(cx)
         .map(drop)
 }

@@ -7,9 +7,7 @@ use super::{
 use crate::deadline;
 use crate::event_loop;
 use crate::sys::{self, terminal};
-use cairn::{
-    Array, Buffer, Context, FromArgs, FromJs, Function, IntoJs, Object, Promise, Result, Value,
-};
+use cairn::{Array, Buffer, Context, FromArgs, FromJs, IntoJs, Object, Promise, Result, Value};
 use cairn_host::shell::tasks::{self, Timer};
 use std::fs::{self, DirBuilder, Metadata};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, symlink};
@@ -200,10 +198,7 @@ fn add_events(cx: &mut Context, os: &Object) -> Result<()> {
     })?;
     os.set_function(cx, "sleepAsync", |cx, Delay(delay)| {
         let (promise, resolver) = Promise::new(cx);
-        let mut resolver = Some(resolver);
-        let callback = Function::new_mut(cx, "", move |cx, ()| {
-            resolver.take().map_or(Ok(()), |resolver| resolver.resolve(cx, ()))
-        });
+        let callback = resolver.into_function(cx)?;
         let timer = Timer { callback, arguments: Vec::new(), delay, repeats: false };
         tasks::start_timer(cx, timer).map(|_| promise)
     })

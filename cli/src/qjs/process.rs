@@ -1,10 +1,10 @@
 //! Child processes, pipes and signals.
 
 use super::{Int, Word, children, constants, error_number, is_on, option, or_negated, streams};
-use crate::event_loop;
-use crate::sys::signal::{self, Action};
+use crate::sys::signal;
 use crate::sys::{self, ChildSetup, Pid, Stream};
-use cairn::{Context, Error, Function, Object, Result, Value};
+use crate::{checkpoint, event_loop};
+use cairn::{Context, Error, Object, Result, Value};
 use cairn_host::shell::Meter;
 use std::io;
 use std::os::fd::{IntoRawFd, OwnedFd};
@@ -23,7 +23,8 @@ pub fn add(cx: &mut Context, os: &Object) -> Result<()> {
     os.set_function(cx, "exec", exec)?;
     os.set_function(cx, "getpid", |_, ()| Ok(std::process::id()))?;
     os.set_function(cx, "signal", set_signal_handler)?;
-    os.set_function(cx, "kill", |_, (Int(process), Int(signal))| {
+    os.set_function(cx, "kill", |cx, (Int(process), Int(signal))| {
+        checkpoint::look_soon(cx);
         streams::flush_everything();
         or_negated(sys::kill(process, signal))
     })?;
@@ -44,14 +45,7 @@ fn set_signal_handler(cx: &mut Context, (Int(number), handler): (Int, Value)) ->
     } else if !(0..signal::LIMIT).contains(&number) {
         return Err(Error::range_error("invalid signal number"));
     }
-    let function: Option<Function> = handler.to(cx)?;
-    let action = match function {
-        Some(_) => Action::Note,
-        None if handler.is_null() => Action::Default,
-        None => Action::Ignore,
-    };
-    event_loop::handle_signal(cx, number, function);
-    Ok(signal::set_action(number, action)?)
+    event_loop::handle_signal(cx, number, handler)
 }
 
 fn exec(cx: &mut Context, (arguments, options): (Object, Option<Object>)) -> Result<i64> {

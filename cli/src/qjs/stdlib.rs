@@ -54,16 +54,13 @@ pub fn load_script(cx: &mut Context, Word(path): Word) -> Result<Value> {
 }
 
 pub fn parse_extended_json(cx: &mut Context, text: &Value) -> Result<Value> {
-    #[derive(Default)]
-    struct Parser(Option<Function>);
-    if let Some(parse) = cx.data::<Parser>().0.clone() {
-        return parse.call(cx, text);
-    }
     let name = format!("{SCHEME}ext_json");
-    let script =
-        cx.compile_with(&name, include_str!("ext_json.js"), &CompileOptions::function("text"))?;
-    let parse = cx.run(&script)?;
-    cx.data::<Parser>().0.insert(parse).clone().call(cx, text)
+    if cx.get_root::<Value>(&name)?.is_undefined() {
+        let options = CompileOptions::function("text");
+        let script = cx.compile_with(&name, include_str!("ext_json.js"), &options)?;
+        cx.run::<Value>(&script).and_then(|parse| cx.set_root(&name, parse))?;
+    }
+    cx.get_root::<Function>(&name)?.call(cx, text)
 }
 
 fn eval_script(cx: &mut Context, (text, options): (Text, Option<Object>)) -> Result<Value> {
@@ -119,11 +116,8 @@ fn set_variable(cx: &mut Context, (Word(name), Word(value)): (Word, Word)) -> Re
 
 fn add_files(cx: &mut Context, std: &Object) -> Result<()> {
     file::declare(cx)?;
-    let input = streams::add(cx, Stream::from_descriptor(0, "r")?, None)?;
-    let error = streams::add(cx, Stream::from_descriptor(2, "w")?, None)?;
-    for (name, file) in
-        [("in", File::new(input)), ("out", File::Output), ("err", File::Error(error))]
-    {
+    for (descriptor, name) in (0..).zip(["in", "out", "err"]) {
+        let file = File::standard(cx, descriptor)?;
         Instance::new(cx, file).and_then(|file| std.set(cx, name, file))?;
     }
     std.set_function(cx, "puts", |cx, Rest(values)| File::Output.puts(cx, &values))?;

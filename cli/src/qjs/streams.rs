@@ -8,8 +8,8 @@
 //! - a stream whose descriptor is closed under it is closed too, since that number may soon be another file's.
 
 use super::children;
-use crate::output;
 use crate::sys::{self, Descriptor, FileId, Pid, Stream};
+use crate::{checkpoint, output};
 use cairn::{Context, MemoryCharge, Result};
 use cairn_host::shell::Shared;
 use std::collections::BTreeMap;
@@ -35,6 +35,11 @@ static HAS_NEW_PIPE: AtomicBool = AtomicBool::new(false);
 pub struct Id {
     pub descriptor: Descriptor,
     serial: u64,
+}
+
+impl Id {
+    /// That of no stream.
+    pub const CLOSED: Id = Id { descriptor: -1, serial: 0 };
 }
 
 struct Table {
@@ -209,11 +214,13 @@ pub fn settle(cx: &mut Context) -> Result<()> {
 
 /// Comes before a read or a wait, which may depend on the end of a pipe that has been written to and dropped.
 pub fn close_new_pipe(cx: &mut Context) -> Result<()> {
+    checkpoint::look_soon(cx);
     if HAS_NEW_PIPE.swap(false, Ordering::Relaxed) { collect(cx) } else { Ok(()) }
 }
 
 /// Comes before a wait for a child, which may itself wait for the end of any pipe that has been dropped.
 pub fn close_dropped_pipes(cx: &mut Context) -> Result<()> {
+    checkpoint::look_soon(cx);
     flush_everything();
     let is_awaited = |(id, entry): (&Id, &Entry)| {
         !is_standard(id.descriptor) && entry.is_pipe() && entry.has_been_written

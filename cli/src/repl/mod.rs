@@ -3,17 +3,19 @@
 mod complete;
 mod input;
 mod reader;
+mod session;
 mod transcript;
 
 pub use complete::complete;
 
+use crate::checkpoint::{Runner, Stage};
 use crate::options::Options;
 use crate::output::Channel;
 use crate::program::{Rejections, Source};
 use crate::report::Failure;
 use crate::sys::signal::{self, Action};
 use crate::{deadline, ending, event_loop};
-use cairn::{CompileOptions, Context, Error, Exception, Promise, Result, Value};
+use cairn::{CompileOptions, Context, Engine, Error, Exception, Promise, Result, Value};
 use cairn_host::shell::Settings;
 use cairn_host::shell::commonjs;
 use cairn_host::shell::quiet::{self, Held};
@@ -25,11 +27,13 @@ use transcript::Transcript;
 pub const NAME: &str = "<repl";
 
 const COMMANDS: &[(&str, &str)] = &[
-    (".help", "         Show this"),
-    (".editor", "       Type several lines, and evaluate them together at Ctrl-D"),
-    (".load", " FILE    Evaluate a file as if it had been typed"),
-    (".save", " FILE    Write the entries that have succeeded to a file"),
-    (".exit", "         Leave, as Ctrl-D does"),
+    (".help", "              Show this"),
+    (".editor", "            Type several lines, and evaluate them together at Ctrl-D"),
+    (".load", " FILE         Evaluate a file as if it had been typed"),
+    (".save", " FILE         Write the entries that have succeeded to a file"),
+    (".checkpoint", " FILE   Save the session itself, with its variables and timers"),
+    (".resume", " FILE       Go on with such a session, in place of this one"),
+    (".exit", "              Leave, as Ctrl-D does"),
 ];
 
 const KEYS: &str = "Tab completes a name. Ctrl-C stops a running script, or drops what is being typed.\n\
@@ -44,7 +48,8 @@ fn command(text: &str) -> Option<(&str, &str)> {
 }
 
 struct Repl<'a> {
-    cx: &'a mut Context,
+    cx: &'a mut Engine,
+    options: &'a Options,
     dialect: CompileOptions,
     entries: u32,
     transcript: Transcript,
@@ -60,11 +65,6 @@ struct Reminder {
 }
 
 impl Reminder {
-    fn new(cx: &mut Context, name: &'static str) -> Result<Reminder> {
-        let mut reminder = Reminder { name, value: Value::UNDEFINED };
-        reminder.set(cx, &Value::UNDEFINED).map(|()| reminder)
-    }
-
     fn set(&mut self, cx: &mut Context, value: &Value) -> Result<()> {
         let global = cx.globals();
         let is_ours = match quiet::own_property(cx, &global, self.name)? {
@@ -79,7 +79,7 @@ impl Reminder {
 }
 
 #[inline(never)]
-pub fn run(cx: &mut Context, options: &Options) -> Result<(), Failure> {
+pub fn run(cx: &mut Engine, options: &Options) -> Result<(), Failure> {
     signal::set_action(libc::SIGINT, Action::Cancel(cx.cancel_handle())).map_err(Error::from)?;
     let (global, require) = (cx.globals(), commonjs::new_require(cx)?);
     if !global.has(cx, "require")? {
@@ -94,12 +94,19 @@ pub fn run(cx: &mut Context, options: &Options) -> Result<(), Failure> {
     }
     let events = reader::start(cx.cancel_handle()).map_err(Error::from)?;
     let dialect = CompileOptions::script().strict(options.strict).top_level_await(true);
-    let (last_result, last_error) = (Reminder::new(cx, "_")?, Reminder::new(cx, "_error")?);
-    let transcript = Transcript::default();
-    let mut repl = Repl { cx, dialect, entries: 0, transcript, last_result, last_error };
+    let [last_result, last_error] =
+        ["_", "_error"].map(|name| Reminder { name, value: Value::UNDEFINED });
+    let (transcript, mut runner) = (Transcript::default(), Runner::at(Stage::Repl, options));
+    let mut repl = Repl { cx, options, dialect, entries: 0, transcript, last_result, last_error };
+    repl.take_up_session()?;
     loop {
+        if signal::wants_checkpoint() {
+            repl.store_session()?;
+            runner.leave_if_asked(repl.cx)?;
+        }
         match events.try_recv() {
             Ok(Event::Entry { text, .. }) if command(&text).is_some_and(|it| it.0 == ".exit") => {
+                repl.save_as_flagged()?;
                 // The reader must not start on another line.
                 ending::exit(0)
             }
@@ -120,8 +127,9 @@ pub fn run(cx: &mut Context, options: &Options) -> Result<(), Failure> {
         }
     }
     repl.cx.cancel_handle().withdraw();
-    while !reader::is_terminal() && repl.turn(false)? {}
-    Ok(())
+    // With a checkpoint, the timers wait in that.
+    while !reader::is_terminal() && options.checkpoint.is_none() && repl.turn(false)? {}
+    repl.save_as_flagged()
 }
 
 impl Repl<'_> {
@@ -165,10 +173,12 @@ impl Repl<'_> {
                 let lines = COMMANDS.iter().map(|(name, meaning)| format!("{name}{meaning}\n"));
                 Channel::Output.write(String::from_iter(lines) + "\n" + KEYS);
             }
-            Some((name @ (".load" | ".save"), "")) => {
+            Some((name @ (".load" | ".save" | ".checkpoint" | ".resume"), "")) => {
                 Channel::Error.write(format!("{name} needs the name of a file\n"))
             }
             Some((".save", path)) => self.transcript.save(path.trim().as_ref())?,
+            Some((".checkpoint", path)) => self.checkpoint(path.trim().as_ref())?,
+            Some((".resume", path)) => self.resume(path.trim().as_ref())?,
             Some((".load", path)) => {
                 let Source { name, text, .. } = Source::read(self.cx, path.trim().as_ref())?;
                 self.print(&name, &text)?;

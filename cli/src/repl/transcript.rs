@@ -9,7 +9,7 @@ use std::path::Path;
 
 #[derive(Default)]
 pub struct Transcript {
-    text: String,
+    pub text: String,
     /// The files that can be written without losing anything by surprise: those that this session has loaded or saved, and
     /// those that the user has been warned of.
     replaceable: HashSet<String>,

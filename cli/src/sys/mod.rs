@@ -10,6 +10,7 @@ mod entry;
 pub mod signal;
 mod stream;
 pub mod terminal;
+pub mod trusted;
 
 pub use allocator::keep_small_pages;
 pub use child::ChildSetup;
@@ -80,6 +81,13 @@ pub fn pipe() -> io::Result<[Descriptor; 2]> {
     let mut ends = [0; 2];
     // SAFETY: it writes two descriptors.
     check(unsafe { libc::pipe(ends.as_mut_ptr()) }).map(|_| ends)
+}
+
+/// Whether it is open, and a child process would get it. Those that Rust's library opens are not.
+pub fn is_inheritable(descriptor: Descriptor) -> bool {
+    // SAFETY: it takes no pointer.
+    check(unsafe { libc::fcntl(descriptor, libc::F_GETFD) })
+        .is_ok_and(|flags| flags & libc::FD_CLOEXEC == 0)
 }
 
 pub fn file_id(descriptor: Descriptor) -> Option<FileId> {

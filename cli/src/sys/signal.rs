@@ -7,7 +7,7 @@ use std::io;
 use std::os::fd::AsRawFd;
 use std::os::unix::net::UnixStream;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 /// Signals are numbered below this.
 pub const LIMIT: c_int = 64;
@@ -15,6 +15,7 @@ pub const LIMIT: c_int = 64;
 static PENDING: AtomicU64 = AtomicU64::new(0);
 /// The end that is watched, and the one that is written to.
 static BELL: OnceLock<[UnixStream; 2]> = OnceLock::new();
+static WANTS_CHECKPOINT: AtomicBool = AtomicBool::new(false);
 static CANCEL: OnceLock<CancelHandle> = OnceLock::new();
 
 pub enum Action {
@@ -24,6 +25,8 @@ pub enum Action {
     Note,
     /// It stops the running script, and wakes the loop.
     Cancel(CancelHandle),
+    /// It calls [`ask_for_checkpoint`].
+    Checkpoint,
 }
 
 /// `signal` is below [`LIMIT`].
@@ -36,11 +39,15 @@ pub fn set_action(signal: c_int, action: Action) -> io::Result<()> {
         CANCEL.get().inspect(|handle| handle.cancel());
         note(signal);
     }
+    extern "C" fn checkpoint(_: c_int) {
+        ask_for_checkpoint();
+    }
     prepare_to_wake()?;
     let handler = match action {
         Action::Default => libc::SIG_DFL,
         Action::Ignore => libc::SIG_IGN,
         Action::Note => note as *const () as _,
+        Action::Checkpoint => checkpoint as *const () as _,
         Action::Cancel(handle) => {
             CANCEL.get_or_init(|| handle);
             cancel as *const () as _
@@ -49,6 +56,16 @@ pub fn set_action(signal: c_int, action: Action) -> io::Result<()> {
     // SAFETY: the handlers use only atomics and `write`.
     unsafe { libc::signal(signal, handler) };
     Ok(())
+}
+
+/// Any thread or handler may call it.
+pub fn ask_for_checkpoint() {
+    WANTS_CHECKPOINT.store(true, Ordering::Relaxed);
+    wake();
+}
+
+pub fn wants_checkpoint() -> bool {
+    WANTS_CHECKPOINT.load(Ordering::Relaxed)
 }
 
 /// The signals that have come since the last call.

@@ -1,5 +1,7 @@
 //! The `cairn` binary, as its users meet it.
 
+mod checkpoints;
+mod compiled;
 mod debugger;
 mod errors;
 mod files;

@@ -150,3 +150,52 @@ async fn dropping_an_engine_stops_its_workers() {
     // The worker's engine held the last copy of the sink.
     assert!(receiver.recv().is_err());
 }
+
+/// Runs `source`, and moves it to a new engine after every slice of `fuel`.
+fn through_snapshots(source: &str, fuel: u64) -> cairn::Result<String> {
+    let new = || {
+        full(
+            Engine::builder(),
+            &[("one.cjs", "module.exports = () => require('./two.json')"), ("two.json", "2")],
+        )
+    };
+    let mut engine = new();
+    let script = engine.compile("main.js", source)?;
+    engine.start(&script)?;
+    loop {
+        if let Progress::Done(result) = engine.resume(fuel)? {
+            return Ok(result);
+        }
+        let bytes = engine.save()?;
+        engine = new();
+        // SAFETY: they have just been saved.
+        unsafe { engine.restore(&bytes)? };
+        assert!(engine.pending_calls().is_empty());
+    }
+}
+
+#[test]
+fn tasks_keep_their_order_through_snapshots() {
+    assert_eq!(through_snapshots(ORDER, 7).unwrap(), "timer,job,message,immediate");
+}
+
+#[test]
+fn the_objects_of_the_library_pass_through_snapshots() {
+    let source = "(async () => {
+        const turn = () => new Promise(setImmediate), found = [];
+        for (const [name, bytes] of [['utf-8', [239, 187, 191, 97, 240, 159, 152, 128]], ['utf-16le', [255, 254, 97, 0, 61, 216, 0, 222]]]) {
+            const decoder = new TextDecoder(name);
+            let text = '';
+            for (const byte of bytes) { text += decoder.decode(Uint8Array.of(byte), { stream: true }); await turn(); }
+            found.push(text);
+        }
+        const outer = new MessageChannel(), inner = new MessageChannel(), { default: one } = await import('./one.cjs');
+        outer.port1.postMessage([inner.port1, new DOMException('lost'), new Map([[1, 2]])], [inner.port1]);
+        inner.port2.postMessage('first');
+        await turn();
+        const [port, error, map] = (await new Promise((done) => (outer.port2.onmessage = done))).data;
+        const { data } = await new Promise((done) => (port.onmessage = done));
+        return [...found, error.message, map.get(1), data, one()].join();
+    })()";
+    assert_eq!(through_snapshots(source, 3).unwrap(), "a😀,a😀,lost,2,first,2");
+}

@@ -64,6 +64,12 @@ impl Resolver {
         })
     }
 
+    /// The promise's `resolve` function, for a script to call. A snapshot can hold that.
+    pub fn into_function(self, cx: &mut Context) -> Result<super::Function> {
+        let promise = self.0.instance(cx)?;
+        Ok(super::Function(Object(cx.create(|vm| vm.resolving_functions(promise)[0]))))
+    }
+
     /// Rejects the promise with what `error` would throw.
     pub fn reject(self, cx: &mut Context, error: Error) -> Result<()> {
         cx.operate(|cx| {
