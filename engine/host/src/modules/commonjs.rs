@@ -162,7 +162,7 @@ fn export(cx: &mut Context, exports: &Value, name: &str) -> Result<Option<Value>
 fn read(cx: &mut Context, name: &str) -> Result<Value> {
     let script = match bundle::script(cx, name)? {
         Some(script) => Some(script),
-        None if super::is_json_file(name) => {
+        None if format::of_extension(&name::path(name)) == Some(Format::Json) => {
             let value = read_text(cx, name).and_then(|text| parse_json(cx, name, &text))?;
             return [value].into_js(cx);
         }
