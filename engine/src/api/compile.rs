@@ -120,7 +120,7 @@ impl Context {
         /// The text is copied once to be wrapped, and once as UTF-16.
         const COPIES: usize = 3;
         self.enter(|cx, _| {
-            cx.allocate(|vm| Ok(vm.reserve(COPIES * source.len())?))?;
+            cx.allocate(|vm| Ok(vm.reserve(source.len().saturating_mul(COPIES))?))?;
             let (source, goal) = (options.source(name, source), options.goal());
             let parsed =
                 cx.allocate(|vm| vm.try_parse(source.clone(), goal.clone(), options.is_strict))?;

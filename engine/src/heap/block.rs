@@ -244,8 +244,8 @@ pub struct Chunk {
 impl Chunk {
     pub fn new(blocks: usize) -> Chunk {
         let size = blocks * BLOCK_SIZE;
-        let layout =
-            Layout::from_size_align(size, if size < HUGE_PAGE { BLOCK_SIZE } else { HUGE_PAGE })
+        let is_huge = size >= HUGE_PAGE && !cfg!(target_family = "wasm");
+        let layout = Layout::from_size_align(size, if is_huge { HUGE_PAGE } else { BLOCK_SIZE })
                 .expect("a chunk is a few blocks");
         // SAFETY: the size is not 0.
         let start = unsafe { alloc::alloc(layout) };

@@ -70,6 +70,9 @@ const FINALIZER_OVERHEAD: usize = 48;
 const SYSTEM_HEADROOM: usize = 24 << 20;
 /// The system is asked for its headroom each time the heap has grown by this much.
 const SYSTEM_STEP: usize = 8 << 20;
+/// Half the address space, which matters on 32 bits. The other half leaves room for gaps between allocations, and for
+/// adding two sizes without overflow.
+const MAX_HEAP: usize = isize::MAX as usize;
 
 /// An operation did not happen: the memory limit or the system refused its allocation, or a [`Stop`] interrupted it.
 #[derive(Clone, Copy, Debug)]
@@ -363,7 +366,10 @@ impl Heap {
     /// failed allocation would abort the process.
     #[inline]
     pub fn system_has_room_for(&mut self, bytes: usize) -> bool {
-        self.used_bytes().saturating_add(bytes) <= self.granted_bytes || self.ask_system(bytes)
+        // In a small address space, what was granted may since have been cut into pieces too short for a large request.
+        let is_granted = self.used_bytes().saturating_add(bytes) <= self.granted_bytes
+            && (usize::BITS > 32 || bytes <= SYSTEM_STEP);
+        is_granted || self.ask_system(bytes)
     }
 
     #[cold]
@@ -371,7 +377,8 @@ impl Heap {
         let used = self.used_bytes();
         let headroom = (SYSTEM_HEADROOM + used / 8)
             .saturating_sub((self.free_blocks.len() + self.idle_blocks.len()) * BLOCK_SIZE);
-        let has_room = pages::system_has(bytes.saturating_add(headroom + SYSTEM_STEP));
+        let has_room = used.saturating_add(bytes) <= MAX_HEAP - SYSTEM_STEP
+            && pages::system_has(bytes + headroom + SYSTEM_STEP);
         if has_room {
             self.granted_bytes = used + bytes + SYSTEM_STEP;
         }

@@ -65,7 +65,11 @@ impl Drop for Pages {
 
 /// Whether the system would give the process this many more bytes now.
 pub fn system_has(bytes: usize) -> bool {
-    !cfg!(unix) || Pages::new(bytes).is_some()
+    if cfg!(unix) {
+        return Pages::new(bytes).is_some();
+    }
+    // Unless it escapes, the optimiser assumes that an allocation succeeds, and leaves it out.
+    std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(bytes).is_ok()
 }
 
 /// Lets the system take back the whole pages within `addresses`.

@@ -119,7 +119,7 @@ impl Module {
     ) -> JsResult<Loaded<Record<Module>>> {
         /// A specifier may be a whole `data:` URL. It is held as itself, as a name, and as the keys of lookups.
         const COPIES: usize = 4;
-        vm.reserve(COPIES * specifier.len())?;
+        vm.reserve(specifier.len().saturating_mul(COPIES))?;
         let (host, map) = (Host::of(vm), ModuleMap::of(vm));
         if let Some(module) = map.find(format, specifier).filter(|module| module.is_named.get()) {
             return Ok(Loaded::Now(module));

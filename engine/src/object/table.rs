@@ -5,7 +5,7 @@
 
 use super::Attributes;
 use crate::heap::{Header, Heap, Kind, Promoter, Trace, handle};
-use crate::value::{Key, Slot};
+use crate::value::{Key, Slot, hash_product};
 use std::cell::Cell;
 
 /// Up to this many keys, a scan beats hashing.
@@ -98,7 +98,7 @@ impl Table {
     /// The table's address is the seed, so a script cannot choose indices that collide.
     #[inline(always)]
     fn hash(self, key: Key) -> u32 {
-        let product = u128::from(key.bits() ^ self.0.address() as u64) * 0x9E37_79B9_7F4A_7C15;
+        let product = hash_product(key.bits() ^ self.0.address() as u64);
         ((product >> 64) as u64 ^ (product as u64) >> 32) as u32
     }
 
@@ -160,7 +160,7 @@ impl Table {
         self.attributes()[position].set(attributes);
         if !positions.is_empty() {
             let (hash, mask) = (self.hash(key), self.buckets - 1);
-            let mut buckets = (hash as usize..).map(|bucket| &positions[bucket & mask as usize]);
+            let mut buckets = (u64::from(hash)..).map(|bucket| &positions[bucket as usize & mask as usize]);
             // A key that is deleted and added again and again takes its old bucket, or its searches would grow ever longer.
             let is_deleted = |word: u32| {
                 word & !mask == hash & !mask

@@ -28,6 +28,23 @@ pub fn short_loop(range: Range<usize>, mut round: impl FnMut(usize)) {
     }
 }
 
+/// The whole product of `word` and the odd constant that hashes are made with.
+#[inline(always)]
+pub fn hash_product(word: u64) -> u128 {
+    const FACTOR: u64 = 0x9E37_79B9_7F4A_7C15;
+    // WebAssembly has no instruction for it, and the library's routine is a call that answers through memory.
+    if cfg!(target_family = "wasm") { product_by_halves(word, FACTOR) } else { u128::from(word) * u128::from(FACTOR) }
+}
+
+#[inline(always)]
+pub(super) fn product_by_halves(left: u64, right: u64) -> u128 {
+    let halves = |word: u64| (word >> 32, word & 0xFFFF_FFFF);
+    let ((left_high, left_low), (right_high, right_low)) = (halves(left), halves(right));
+    let (carry, middle) = halves(left_high * right_low + ((left_low * right_low) >> 32));
+    let high = left_high * right_high + carry + ((left_low * right_high + middle) >> 32);
+    u128::from(high) << 64 | u128::from(left.wrapping_mul(right))
+}
+
 /// The native stack pointer, or 0 on a target where handlers make no sibling calls. Taking the address of a local
 /// instead would cost a handler its sibling call.
 #[inline(always)]

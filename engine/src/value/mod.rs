@@ -29,7 +29,7 @@ mod weak;
 pub use atoms::Atoms;
 pub use bigint::BigInt;
 pub use builder::StringBuilder;
-pub use codegen::{opaque, short_loop, stack_pointer};
+pub use codegen::{hash_product, opaque, short_loop, stack_pointer};
 pub use key::Key;
 pub(in crate::cells) use record::Blank;
 pub use record::{Record, Symbol, SymbolKind, records_to_drop};
@@ -154,6 +154,12 @@ impl Value {
     #[inline(always)]
     pub fn as_int(self) -> Option<i32> {
         self.is_int().then_some(self.0 as i32)
+    }
+
+    /// A non-negative int32 as an index. Any other value gives one so large that a bounds check rejects it.
+    #[inline(always)]
+    pub fn index_or_huge(self) -> usize {
+        usize::try_from(self.0).unwrap_or(usize::MAX)
     }
 
     #[inline(always)]

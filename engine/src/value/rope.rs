@@ -12,7 +12,9 @@ use crate::heap::{CellPtr, Heap, Kind, Refused, Stop};
 
 /// A concatenation shorter than this is copied at once, rather than made a rope.
 const MIN_ROPE: usize = 25;
-const RIGHT_HALF: usize = 24;
+const DEPTH: usize = super::string::UNITS;
+const LEFT_HALF: usize = super::string::LINK;
+const RIGHT_HALF: usize = super::string::HASH;
 const ROPE_SIZE: usize = size_of::<StringLayout>();
 
 /// A cell of code units that strings point into.
@@ -102,7 +104,7 @@ impl RawStr {
         debug_assert_eq!(self.cell().kind(), Kind::Rope);
         // SAFETY: a rope has both halves.
         unsafe {
-            (self.cell().field::<RawStr>(16).read(), self.cell().field::<RawStr>(RIGHT_HALF).read())
+            (self.cell().field::<RawStr>(LEFT_HALF).read(), self.cell().field::<RawStr>(RIGHT_HALF).read())
         }
     }
 
@@ -141,8 +143,8 @@ impl RawStr {
         let cell = heap.allocate(ROPE_SIZE, Kind::Rope, wide.into(), length as u32);
         // SAFETY: fills in the new rope.
         let rope = unsafe {
-            cell.field::<usize>(8).write(depth);
-            cell.field::<RawStr>(16).write(self);
+            cell.field::<usize>(DEPTH).write(depth);
+            cell.field::<RawStr>(LEFT_HALF).write(self);
             cell.field::<RawStr>(RIGHT_HALF).write(right);
             RawStr::from_cell(cell)
         };

@@ -7,6 +7,7 @@ use super::{Tag, Units, Value};
 use crate::heap::{CellPtr, Field, Header, Heap, Kind, Refused, Stop, Trace, Visitor, handle};
 use std::cell::Cell;
 use std::fmt;
+use std::mem::offset_of;
 use std::ops::Range;
 
 /// In code units. The same as V8's.
@@ -16,7 +17,11 @@ const MIN_SLICE: usize = 21;
 /// The same for a substring of a long text. It is larger, so that a word or a line does not keep the whole text alive.
 const MIN_SLICE_OF_LONG: usize = 256;
 const LONG_TEXT: usize = 1 << 14;
-pub(super) const INLINE_UNITS: usize = 28;
+/// The offsets of a string's fields, for writing them before the cell is a valid [`StringLayout`].
+pub(super) const UNITS: usize = offset_of!(StringLayout, units);
+pub(super) const LINK: usize = offset_of!(StringLayout, link);
+pub(super) const HASH: usize = offset_of!(StringLayout, hash);
+pub(super) const INLINE_UNITS: usize = HASH + size_of::<u32>();
 
 /// Bits of a string header's `extra`.
 pub(super) mod traits {
@@ -187,9 +192,9 @@ impl Str {
     pub(super) fn point_at(self, units: usize, link: Option<CellPtr>) -> Str {
         // SAFETY: the three fields lie within every string cell, and may be uninitialised.
         unsafe {
-            self.0.field::<usize>(8).write(units);
-            self.0.field::<Option<CellPtr>>(16).write(link);
-            self.0.field::<u32>(24).write(0);
+            self.0.field::<usize>(UNITS).write(units);
+            self.0.field::<Option<CellPtr>>(LINK).write(link);
+            self.0.field::<u32>(HASH).write(0);
         }
         self
     }

@@ -103,7 +103,7 @@ impl<'a> Units<'a> {
     #[inline]
     pub fn hash(self, seed: u64) -> u32 {
         let mix = |state: u64, word: u64| {
-            let product = u128::from(state ^ word) * 0x9E37_79B9_7F4A_7C15;
+            let product = super::hash_product(state ^ word);
             product as u64 ^ (product >> 64) as u64
         };
         let start = seed ^ (self.len() as u64).rotate_right(8);

@@ -80,7 +80,7 @@ impl<'a> Parser<'a> {
     }
 
     fn pattern(mut self) -> Result<Pattern> {
-        self.charge(size_of_val(self.source) * 4)?;
+        self.charge(size_of_val(self.source).saturating_mul(4))?;
         while let Some(c) = self.next() {
             self.interrupt.step()?;
             self.term(c)?;

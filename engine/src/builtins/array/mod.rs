@@ -179,7 +179,8 @@ fn end_of_holes(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let [object, index] = vm.arguments(call);
     match object.as_object().zip(index.as_number()) {
         Some((object, index)) => {
-            vm.end_of_holes(object, index as usize).map(|end| Value::number(end as f64))
+            // An index of an array-like object may be past any `usize`.
+            vm.end_of_holes(object, index as usize).map(|end| Value::number(index.max(end as f64)))
         }
         None => Ok(index),
     }

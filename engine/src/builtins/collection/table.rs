@@ -73,7 +73,7 @@ fn long_key(vm: &mut Vm, string: RawStr) -> JsResult<Value> {
 #[inline(always)]
 fn hash(key: Value, seed: u64) -> u32 {
     let mix = |state: u64, word: u64| {
-        let product = u128::from(state ^ word) * 0x9E37_79B9_7F4A_7C15;
+        let product = crate::value::hash_product(state ^ word);
         product as u64 ^ (product >> 64) as u64
     };
     let state = match key.as_bigint() {

@@ -103,12 +103,12 @@ fn compare(vm: &mut Vm, collator: &Collator, left: Str, right: Str) -> JsResult<
     }
     let (mut bytes, mut keys) = (0, Vec::new());
     for text in [left, right] {
-        vm.poll_allocating(4 * (bytes + length))?;
+        vm.poll_allocating(length.saturating_add(bytes).saturating_mul(4))?;
         check_combining_runs(vm, text.units())?;
         keys.push(collator.sort_key(class::text_of(&text), |added| {
             bytes += added;
             // ICU4X also holds the key's later levels, and a copy of the text.
-            vm.poll_allocating(4 * (bytes + length))
+            vm.poll_allocating(length.saturating_add(bytes).saturating_mul(4))
         })?);
     }
     Ok(Value::int(keys[0].cmp(&keys[1]) as i32))

@@ -295,7 +295,7 @@ pub fn to_exact(vm: &mut Vm, value: Value) -> JsResult<Number> {
     }
     let digits = vm.to_string(value)?;
     vm.reserve_string(digits.len(), BYTES_PER_DIGIT)?;
-    vm.work(digits.len() * BYTES_PER_DIGIT)?;
+    vm.work(digits.len().saturating_mul(BYTES_PER_DIGIT))?;
     Ok(Number::Finite(Decimal::parse(&digits.to_string())))
 }
 

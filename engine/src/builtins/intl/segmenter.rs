@@ -124,7 +124,7 @@ fn seek(
         let (mut window, mut batch) = (start as usize..start as usize, Vec::new());
         while batch.is_empty() {
             window.end = segmenter::widen(text, window.clone());
-            vm.work(window.len() * WORK)?;
+            vm.work(window.len().saturating_mul(WORK))?;
             batch = segmenter.boundaries(text, window.clone(), BATCH);
         }
         let segments = segments.get_mut(vm);

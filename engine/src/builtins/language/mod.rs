@@ -108,7 +108,7 @@ fn own_keys(vm: &mut Vm, call: Call) -> JsResult<Value> {
         return vm.continue_in(call, Helper::ProxyOwnKeys);
     }
     let keys = vm.own_keys(object)?;
-    vm.reserve(keys.len() * 48)?;
+    vm.reserve(keys.len().saturating_mul(48))?;
     let list = vm.new_array(&[]);
     list.reserve_elements(vm, keys.len())?;
     for key in keys {

@@ -132,8 +132,8 @@ impl Pattern {
         /// About what the tree and the program take for each code unit.
         const BYTES_PER_UNIT: usize = 64;
         let (source, flags) = (pattern.source.units(), pattern.flags);
-        vm.reserve(source.len() * BYTES_PER_UNIT)?;
-        vm.work(source.len() * BYTES_PER_UNIT)?;
+        vm.reserve(source.len().saturating_mul(BYTES_PER_UNIT))?;
+        vm.work(source.len().saturating_mul(BYTES_PER_UNIT))?;
         let mut units = Vec::with_capacity(source.len());
         vm.stop.pace(source.len(), |part| units.extend(source.slice(part).iter()))?;
         let regex =

@@ -190,7 +190,7 @@ fn sort_by_value(vm: &mut Vm, array: TypedArray, length: usize) -> JsResult<Valu
         _ if is_float || is_signed => sign,
         _ => 0,
     };
-    vm.reserve(length * size_of::<u64>())?;
+    vm.reserve(length.saturating_mul(size_of::<u64>()))?;
     let mut keys = Vec::new();
     keys.try_reserve_exact(length).map_err(|_| crate::heap::Refused)?;
     in_steps(vm, length, |vm, part| {

@@ -46,6 +46,12 @@ impl PropertyCache {
         self.shape == 0 || (self.shape.is_multiple_of(8) && shape().has(traits::RETIRED))
     }
 
+    /// Whether a private site's entry is for this name. On 32 bits `other` has only the name's address, which is enough.
+    #[inline(always)]
+    pub fn has_key(&self, name: Value) -> bool {
+        name.bits() as usize == self.other
+    }
+
     #[inline(always)]
     pub fn applies(&self, shape: usize, epoch: u32) -> bool {
         self.shape == shape && (self.other == 0 || self.epoch == epoch)
@@ -95,9 +101,10 @@ impl ClosureCache {
     pub const EMPTY: ClosureCache = ClosureCache { parts: None };
 }
 
-/// The entries of all megamorphic sites, by shape and by the bits of the key.
+/// The entries of all megamorphic sites, by shape and by the bits of the key. On 32 bits only the low half counts, as
+/// in a site. That is the key's address, since no key here is an index.
 #[derive(Default)]
-pub struct SharedTable(Vec<(u64, PropertyCache)>);
+pub struct SharedTable(Vec<(usize, PropertyCache)>);
 
 impl SharedTable {
     #[inline(always)]
@@ -109,12 +116,12 @@ impl SharedTable {
     #[inline(always)]
     pub fn find(&self, shape: usize, key: u64, epoch: u32) -> Option<&PropertyCache> {
         let (known, entry) = self.0.get(SharedTable::index(shape, key))?;
-        (*known == key && entry.applies(shape, epoch)).then_some(entry)
+        (*known == key as usize && entry.applies(shape, epoch)).then_some(entry)
     }
 
     fn insert(&mut self, key: u64, entry: PropertyCache) {
         self.0.resize(SHARED_ENTRIES, (0, PropertyCache::EMPTY));
-        self.0[SharedTable::index(entry.shape, key)] = (key, entry);
+        self.0[SharedTable::index(entry.shape, key)] = (key as usize, entry);
     }
 }
 

@@ -300,7 +300,7 @@ impl Function {
 
 impl Vm {
     pub(in crate::vm) fn charge_parsing(&mut self, length: usize) -> JsResult<()> {
-        self.heap.reserve(length * PARSE_BYTES_PER_UNIT)?;
+        self.heap.reserve(length.saturating_mul(PARSE_BYTES_PER_UNIT))?;
         self.work(length * 16)
     }
 

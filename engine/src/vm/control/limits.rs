@@ -196,7 +196,7 @@ impl Vm {
     pub fn poll_allocating(&mut self, scratch: usize) -> JsResult<()> {
         /// `reserve` grants small requests without looking at the limit, so this much is added to make it look.
         const ROOM: usize = 64 << 10;
-        self.heap.reserve(scratch + ROOM)?;
+        self.heap.reserve(scratch.saturating_add(ROOM))?;
         self.poll()
     }
 

@@ -162,7 +162,7 @@ handlers! {
     IfGtEq(m, op: Compare) else Compare { m.jump_if(compare(GtEq, m.get(op.left), m.get(op.right))?) }
     IfNotGtEq(m, op: Compare) else Compare { m.jump_if(!compare(GtEq, m.get(op.left), m.get(op.right))?) }
     IfIn(m, op: Compare) else if_in_otherwise {
-        m.get(op.right).as_object()?.element(m.get(op.left).bits() as usize)?;
+        m.get(op.right).as_object()?.element(m.get(op.left).index_or_huge())?;
         m.jump_if(op.when)
     }
     IfInstanceOf(m, op: Compare, guarded) { m.jump_if(instance_of(m.vm, m.get(op.left), m.get(op.right))? == op.when) }

@@ -12,7 +12,7 @@ use crate::vm::{Inline, Names};
 /// A key as an index. Any value but a non-negative int32 gives one so large that the bounds check rejects it.
 #[inline(always)]
 fn index_of(key: Value) -> usize {
-    key.bits() as usize
+    key.index_or_huge()
 }
 
 /// `key` as a property key, if converting it takes no allocation or search.

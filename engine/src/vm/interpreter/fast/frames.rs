@@ -88,7 +88,7 @@ handlers! {
     }
     ArgumentCount(m, op: ArgumentCount) { m.get(op.object).is_hole().then(|| m.put(op.dst, m.vm.stack.frame().argc))? }
     GetArgument(m, op: GetArgument) {
-        let argument = m.all_arguments().get(m.get(op.key).bits() as usize).filter(|_| m.get(op.object).is_hole())?;
+        let argument = m.all_arguments().get(m.get(op.key).index_or_huge()).filter(|_| m.get(op.object).is_hole())?;
         m.put(op.dst, *argument)
     }
     NextOfNative(m, op: IteratorNext, guarded) else super::elements::IteratorNext { m.step_native(&op) }

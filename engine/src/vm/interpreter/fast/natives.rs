@@ -64,7 +64,7 @@ impl Machine<'_, op::CallMethod> {
     #[inline(always)]
     fn code_unit(&self, op: &op::CallMethod, inline: Inline) -> Option<u16> {
         let (text, index) = self.inlined(op, inline)?;
-        text.as_flat_string()?.unit(index.bits() as usize)
+        text.as_flat_string()?.unit(index.index_or_huge())
     }
 }
 

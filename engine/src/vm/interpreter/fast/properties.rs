@@ -246,7 +246,7 @@ handlers! {
         m.add_property(object, &op.cache, m.get(op.value))
     }
     SetArrayLength(m, op: SetProp, guarded) {
-        let (array, length) = (super::natives::plain_array(m.vm, m.get(op.object))?, m.get(op.value).bits() as usize);
+        let (array, length) = (super::natives::plain_array(m.vm, m.get(op.object))?, m.get(op.value).index_or_huge());
         (length <= array.dense_length()).then(|| array.resize_elements(m.vm, length).ok())??;
         m.next_or_collect()
     }
@@ -265,11 +265,11 @@ handlers! {
     }
 
     GetPrivate(m, op: GetPrivate) else get_private_elsewhere {
-        let object = expected(m.get(op.object), &op.cache).filter(|_| m.get(op.name).bits() == op.cache.other as u64)?;
+        let object = expected(m.get(op.object), &op.cache).filter(|_| op.cache.has_key(m.get(op.name)))?;
         m.put(op.dst, field(object, op.cache.slot).get())
     }
     SetPrivate(m, op: SetPrivate) {
-        let object = expected(m.get(op.object), &op.cache).filter(|_| m.get(op.name).bits() == op.cache.other as u64)?;
+        let object = expected(m.get(op.object), &op.cache).filter(|_| op.cache.has_key(m.get(op.name)))?;
         m.store(field(object, op.cache.slot), object.cell(), m.get(op.value))
     }
     AddPrivate(m, op: SetPrivate) {

@@ -82,8 +82,8 @@ impl Vm {
                     && shape.find(Key::index(index as u32)).is_some())
         };
         // Reading all its keys pays only for a gap that is longer than their list.
-        let near = length.min(index + 1 + shape.len().max(MAX_GAP));
-        let next = match (index + 1..near).find(is_present) {
+        let near = length.min(index.saturating_add(1 + shape.len().max(MAX_GAP)));
+        let next = match (index.saturating_add(1)..near).find(is_present) {
             Some(next) => next,
             None if near < object.dense_length() || near == length => near,
             None => {
@@ -351,7 +351,7 @@ impl Vm {
         if wanted < old
             && size <= dense
             && is_partly_keyed(array)
-            && array.shape().len() <= (old - wanted) as usize * 4 + 32
+            && array.shape().len() as u64 <= u64::from(old - wanted) * 4 + 32
         {
             self.make_dense(array, 0)?;
         }

@@ -151,7 +151,7 @@ impl Vm {
         self.materialize(object);
         self.custom_has_instance |= key == self.symbols.has_instance;
         if object.shape().len().is_power_of_two() {
-            self.heap.reserve(object.shape().len() * 48)?;
+            self.heap.reserve(object.shape().len().saturating_mul(48))?;
         }
         if object.shape().len() > Stop::STRIDE {
             object.grow_dictionary(self)?;
