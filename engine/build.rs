@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
+    note_bare_wasm();
     choose_dispatch();
     let mut functions = BTreeMap::new();
     for folder in ["src/builtins", "src/module"] {
@@ -35,6 +36,15 @@ fn main() -> io::Result<()> {
         static HOSTED: &[Hosted] = &[{entries}];"
     );
     fs::write(folder.join("hosted.rs"), table)
+}
+
+/// `bare_wasm` is WebAssembly without an operating system.
+fn note_bare_wasm() {
+    println!("cargo::rustc-check-cfg=cfg(bare_wasm)");
+    let is = |name, value| env::var(name).is_ok_and(|it| it == value);
+    if is("CARGO_CFG_TARGET_FAMILY", "wasm") && is("CARGO_CFG_TARGET_OS", "unknown") {
+        println!("cargo::rustc-cfg=bare_wasm");
+    }
 }
 
 /// Sibling calls are to be expected only from an optimised build for a target that has been checked.

@@ -11,6 +11,7 @@ mod bytecode;
 mod compiler;
 mod module;
 mod snapshot;
+mod system;
 mod vm;
 
 /// The three layers that know how cells are laid out. What is `pub(in crate::cells)` trusts its caller. Whatever else they

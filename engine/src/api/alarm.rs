@@ -1,10 +1,10 @@
 //! Wakes a waiting run at its deadline. The engine knows no executor and so has no timers, so one thread serves all the
 //! engines of the process. It exists only while an alarm is set.
 
+use crate::system::Instant;
 use futures_util::task::AtomicWaker;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::Instant;
 
 struct Alarms {
     /// By their time, and then by the address of the waker, of which each engine has one.

@@ -9,6 +9,7 @@ use super::{
     CallSite, CancelHandle, Error, Exception, FromJs, IntoJs, ModuleLoader, Object, Result, Value,
 };
 use crate::module::Module;
+use crate::system::Instant;
 use futures_util::task::AtomicWaker;
 use rustc_hash::FxHashMap;
 use std::any::Any;
@@ -16,7 +17,7 @@ use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::rc::Rc;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// An engine, borrowed: every operation takes one. `&mut Engine` converts to it, and a host function is given one.
 ///

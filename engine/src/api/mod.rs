@@ -55,6 +55,8 @@ mod value;
 
 #[cfg(feature = "serde")]
 pub use self::serde::Serde;
+#[cfg(bare_wasm)]
+pub use crate::system::Instant;
 pub use arguments::{FromArgs, IntoArgs, Rest};
 pub use bigint::BigInt;
 pub use buffer::{Buffer, Element};

@@ -135,7 +135,9 @@ impl Object {
         let object = self.raw(cx)?;
         let length = element_count(cx, object);
         cx.allocate(|vm| {
-            vm.reserve((length.min(limit) + object.shape().len()).saturating_mul(size_of::<u32>()))?;
+            vm.reserve(
+                (length.min(limit) + object.shape().len()).saturating_mul(size_of::<u32>()),
+            )?;
             let mut indices = Vec::new();
             for index in 0..length.min(u32::MAX as usize) {
                 vm.work_at(index)?;

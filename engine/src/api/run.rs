@@ -7,8 +7,9 @@ use super::raw::{self, JsResult, PromiseState, Trace, Vm};
 use super::{Context, Engine, Error, FromJs, Function, IntoArgs, Promise, Result, Script, Value};
 use super::{Rest, SnapshotError, future};
 use crate::snapshot::Saved;
+use crate::system::Instant;
 use std::task::{self, Waker};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// How far [`Engine::resume`] has brought a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

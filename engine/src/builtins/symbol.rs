@@ -3,9 +3,9 @@
 use super::prelude::*;
 use super::wrapper::this_primitive;
 use crate::heap::MapField;
+use crate::system::RandomState;
 use crate::value::Weak;
 use crate::value::{Symbol, SymbolKind};
-use std::hash::RandomState;
 
 macro_rules! well_known {
     ($key:literal, $field:ident) => {

@@ -223,6 +223,11 @@ impl<'t> Compiler<'t> {
     fn descend(&mut self, compile: &mut dyn FnMut(&mut Self)) {
         self.nodes += 1;
         self.poll(self.nodes);
+        if cfg!(target_family = "wasm") && self.depth == MAX_WASM_DEPTH {
+            self.pass_limit(
+                "The function nests too deeply, or has too long a chain, for WebAssembly",
+            );
+        }
         if self.error.is_some() {
             return;
         }
@@ -233,6 +238,9 @@ impl<'t> Compiler<'t> {
         self.release(mark);
     }
 }
+
+/// WebAssembly cannot extend the stack that its calls are on.
+const MAX_WASM_DEPTH: usize = 1000;
 
 fn with_stack<T>(recurse: impl FnOnce() -> T) -> T {
     const RED_ZONE: usize = 64 << 10;

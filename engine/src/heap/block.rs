@@ -246,7 +246,7 @@ impl Chunk {
         let size = blocks * BLOCK_SIZE;
         let is_huge = size >= HUGE_PAGE && !cfg!(target_family = "wasm");
         let layout = Layout::from_size_align(size, if is_huge { HUGE_PAGE } else { BLOCK_SIZE })
-                .expect("a chunk is a few blocks");
+            .expect("a chunk is a few blocks");
         // SAFETY: the size is not 0.
         let start = unsafe { alloc::alloc(layout) };
         if start.is_null() {

@@ -93,7 +93,8 @@ impl Heap {
         let live = self.old_bytes();
         let growth = (live.saturating_sub(self.pace.unexamined) / 3 * 2)
             .saturating_sub(self.pace.unexamined / 2);
-        self.pace.major_threshold = live.saturating_add(growth.max(live / 4)).max(MIN_MAJOR_THRESHOLD);
+        self.pace.major_threshold =
+            live.saturating_add(growth.max(live / 4)).max(MIN_MAJOR_THRESHOLD);
         self.granted_bytes = self.granted_bytes.min(live + SYSTEM_STEP);
         self.set_nursery(self.pace.nursery_budget);
     }

@@ -3,10 +3,10 @@
 //! This is part of the heap so that code which fills one huge cell, and has no `Vm`, can check for a stop too.
 
 use super::Refused;
+use crate::system::Instant;
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
 
 #[derive(Default)]
 pub struct Stop {

@@ -20,12 +20,12 @@ pub use saved::list_saved;
 use crate::heap::{Field, Heap, ListField, MapField, OnceField, Trace};
 use crate::object::{Instance, Object, Scope};
 use crate::snapshot::Saved;
+use crate::system::RandomState;
 use crate::value::{Key, Record, Value};
 use crate::vm::{ImportLink, Promise, Script, State, Vm};
 use cairn_syntax::{ImportName, Storage};
 use std::cell::Cell;
 use std::collections::HashMap;
-use std::hash::RandomState;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Trace, Saved)]
 enum Status {

@@ -160,7 +160,8 @@ impl Table {
         self.attributes()[position].set(attributes);
         if !positions.is_empty() {
             let (hash, mask) = (self.hash(key), self.buckets - 1);
-            let mut buckets = (u64::from(hash)..).map(|bucket| &positions[bucket as usize & mask as usize]);
+            let mut buckets =
+                (u64::from(hash)..).map(|bucket| &positions[bucket as usize & mask as usize]);
             // A key that is deleted and added again and again takes its old bucket, or its searches would grow ever longer.
             let is_deleted = |word: u32| {
                 word & !mask == hash & !mask

@@ -15,6 +15,8 @@ use std::sync::Arc;
 pub enum Fault {
     /// The bytes make no sense, although their checksum holds.
     Damaged,
+    /// A size or an offset is past this target's address space.
+    TooLarge,
     /// A limit has been passed.
     Thrown(Thrown),
 }

@@ -286,7 +286,7 @@ impl Loader<'_> {
             Tag::Buffer => self.buffer()?.object(),
             Tag::TypedArray => {
                 let (buffer, (kind, offset, length)) =
-                    (self.load()?, self.take::<(usize, _, _)>()?);
+                    (self.load()?, self.load::<(usize, _, _)>()?);
                 let kind = *ELEMENT_KINDS.get(kind).ok_or(Fault::Damaged)?;
                 TypedArray::new(self.vm, None, kind, buffer, offset, length).object()
             }
@@ -316,7 +316,9 @@ impl Loader<'_> {
             BufferHead::New { maximum, is_shared } => {
                 let bytes: &[u8] = self.take()?;
                 self.vm.reserve(bytes.len())?;
-                let maximum = maximum.map(|most| most.try_into().unwrap_or(usize::MAX));
+                let maximum =
+                    maximum.map(isize::try_from).transpose().map_err(|_| Fault::TooLarge)?;
+                let maximum = maximum.map(isize::cast_unsigned);
                 let memory = Arc::new(Memory::new(bytes.len(), maximum, is_shared)?);
                 self.shared_memories.extend(is_shared.then(|| memory.clone()));
                 (bytes, memory)

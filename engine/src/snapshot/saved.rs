@@ -39,9 +39,10 @@ macro_rules! saved {
     ($($plain:ty)*) => { saved! { $([] $plain: |it, saver| saver.put(it), |loader| loader.take()?;)* } };
 }
 
-saved!(bool u8 u32 u64 usize f64 String);
+saved!(bool u8 u32 u64 f64 String);
 
 saved! {
+    [] usize: |it, saver| saver.put(it), |loader| loader.take::<u64>()?.try_into().map_err(|_| Fault::TooLarge)?;
     [] Value: |it, saver| saver.value(*it), |loader| loader.value()?;
     [] Object: |it, saver| saver.value((*it).into()), |loader| loader.value()?.as_object().ok_or(Fault::Damaged)?;
     [] Str: |it, saver| saver.value((*it).into()), |loader| loader.value()?.as_flat_string().ok_or(Fault::Damaged)?;

@@ -33,7 +33,11 @@ pub fn short_loop(range: Range<usize>, mut round: impl FnMut(usize)) {
 pub fn hash_product(word: u64) -> u128 {
     const FACTOR: u64 = 0x9E37_79B9_7F4A_7C15;
     // WebAssembly has no instruction for it, and the library's routine is a call that answers through memory.
-    if cfg!(target_family = "wasm") { product_by_halves(word, FACTOR) } else { u128::from(word) * u128::from(FACTOR) }
+    if cfg!(target_family = "wasm") {
+        product_by_halves(word, FACTOR)
+    } else {
+        u128::from(word) * u128::from(FACTOR)
+    }
 }
 
 #[inline(always)]

@@ -104,7 +104,10 @@ impl RawStr {
         debug_assert_eq!(self.cell().kind(), Kind::Rope);
         // SAFETY: a rope has both halves.
         unsafe {
-            (self.cell().field::<RawStr>(LEFT_HALF).read(), self.cell().field::<RawStr>(RIGHT_HALF).read())
+            (
+                self.cell().field::<RawStr>(LEFT_HALF).read(),
+                self.cell().field::<RawStr>(RIGHT_HALF).read(),
+            )
         }
     }
 

@@ -214,7 +214,9 @@ fn a_product_by_halves_is_the_whole_product() {
     let mut random = fastrand::Rng::with_seed(32);
     let edges = [0, 1, u32::MAX.into(), 1 << 32, 1 << 63, u64::MAX];
     let words = Vec::from_iter(edges.into_iter().chain((0..50).map(|_| random.u64(..))));
-    for (&left, &right) in words.iter().flat_map(|left| words.iter().map(move |right| (left, right))) {
+    for (&left, &right) in
+        words.iter().flat_map(|left| words.iter().map(move |right| (left, right)))
+    {
         assert_eq!(codegen::product_by_halves(left, right), u128::from(left) * u128::from(right));
     }
 }

@@ -6,7 +6,8 @@
 
 use crate::api::raw::{State, Trace, Vm};
 use crate::api::{CallSite, Context};
-use std::time::{Duration, Instant};
+use crate::system::Instant;
+use std::time::Duration;
 
 /// A sample has the innermost calls, up to this many.
 const MAX_DEPTH: usize = 512;

@@ -11,9 +11,9 @@ use super::throws::{self, Throws};
 use crate::api::raw::{Code, DebugHooks, JsResult, Record, State, Trace, Vm};
 use crate::api::{Context, Location, Result, Script, Value};
 use crate::bytecode::Instr;
+use crate::system::Instant;
 use crate::value::Weak;
 use rustc_hash::FxHashSet;
-use std::time::Instant;
 
 /// Decides what happens where scripts stop. While one of its methods runs, scripts do not stop.
 pub trait Debugger: Send + 'static {

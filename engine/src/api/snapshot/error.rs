@@ -31,6 +31,8 @@ pub enum SnapshotError {
     Damaged,
     /// They were saved with another key, or with none, or need one.
     WrongKey,
+    /// A 64-bit engine saved a buffer or a view that is too large for this one, which has 32 bits.
+    TooLarge,
 }
 
 impl fmt::Display for SnapshotError {
@@ -47,6 +49,7 @@ impl fmt::Display for SnapshotError {
             SnapshotError::CutOff => out.write_str("the bytes are cut off"),
             SnapshotError::Damaged => out.write_str("the bytes are damaged: their checksum does not match"),
             SnapshotError::WrongKey => out.write_str("the key is not the one that the snapshot was saved with"),
+            SnapshotError::TooLarge => out.write_str("the snapshot has a buffer that is too large for a 32-bit engine"),
         }
     }
 }
@@ -76,6 +79,7 @@ impl Context {
     pub(super) fn fault(&mut self, fault: Fault) -> Error {
         match fault {
             Fault::Damaged => SnapshotError::Damaged.into(),
+            Fault::TooLarge => SnapshotError::TooLarge.into(),
             // A script would get a `RangeError`, which it could catch.
             Fault::Thrown(_) if self.vm().was_refused() && !self.vm().stop.is_due() => {
                 let thrown = self.vm().terminate(Termination::Memory);

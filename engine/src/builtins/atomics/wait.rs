@@ -7,10 +7,11 @@ mod saved;
 use super::Element;
 use crate::builtins::prelude::*;
 use crate::builtins::typed_array::validate;
+use crate::system::{Instant, receive_within};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// How long a sleeping engine goes without looking at its limits.
 const NAP: Duration = Duration::from_millis(10);
@@ -197,7 +198,7 @@ pub fn wait(vm: &mut Vm, call: Call) -> JsResult<Value> {
 fn sleep(vm: &mut Vm, notices: &Receiver<Ticket>, deadline: Option<Instant>) -> JsResult<()> {
     loop {
         let nap = nap_until(deadline);
-        if nap.is_zero() || notices.recv_timeout(nap).is_ok() {
+        if nap.is_zero() || receive_within(notices, nap).is_some() {
             return Ok(());
         }
         after_nap(vm, nap)?;
@@ -302,9 +303,9 @@ pub fn wait_for_async_waiter(vm: &mut Vm) -> JsResult<bool> {
         }
         let agent = vm.state::<Agent>();
         let nap = nap_until(agent.deadlines.first().map(|first| first.0));
-        match agent.notices.1.recv_timeout(nap) {
-            Ok(ticket) => return settle(vm, ticket, "ok").map(|()| true),
-            Err(_) => after_nap(vm, nap)?,
+        match receive_within(&agent.notices.1, nap) {
+            Some(ticket) => return settle(vm, ticket, "ok").map(|()| true),
+            None => after_nap(vm, nap)?,
         }
     }
 }

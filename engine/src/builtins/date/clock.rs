@@ -19,7 +19,7 @@ pub fn set_clock(vm: &mut Vm, read: impl Fn(&mut Vm) -> JsResult<SystemTime> + S
 pub fn epoch_nanoseconds(vm: &mut Vm) -> JsResult<i128> {
     const MAX: i128 = super::calendar::MAX_TIME as i128 * 1_000_000;
     let clock = vm.state::<HostClock>().0.take();
-    let time = clock.as_ref().map_or_else(|| Ok(SystemTime::now()), |read| read(vm));
+    let time = clock.as_ref().map_or_else(|| Ok(crate::system::time_of_day()), |read| read(vm));
     vm.state::<HostClock>().0 = clock;
     Ok(match time?.duration_since(SystemTime::UNIX_EPOCH) {
         Ok(elapsed) => (elapsed.as_nanos() as i128).min(MAX),

@@ -40,7 +40,7 @@ impl Zone {
     fn of_system() -> Option<Zone> {
         let Some(setting) = std::env::var_os("TZ") else {
             return Zone::of_file(Path::new("/etc/localtime"))
-                .or_else(|| Zone::named(&iana_time_zone::get_timezone().ok()?));
+                .or_else(|| Zone::named(&crate::system::zone_name()?));
         };
         let Some(setting) = setting.to_str() else { return Zone::of_file(Path::new(&setting)) };
         let name = setting.strip_prefix(':').unwrap_or(setting);

@@ -1,7 +1,7 @@
 //! `Math.random`: SplitMix64, seeded for each engine. It is not fit for secrets.
 
 use crate::builtins::prelude::*;
-use std::hash::{BuildHasher, RandomState};
+use crate::system::random_seed;
 
 #[derive(Trace, Saved)]
 #[trace(name = "RandomGenerator")]
@@ -9,7 +9,7 @@ pub struct Generator(u64);
 
 impl Default for Generator {
     fn default() -> Generator {
-        Generator(RandomState::new().hash_one(0))
+        Generator(random_seed())
     }
 }
 

@@ -128,7 +128,8 @@ impl Searcher {
         let last_index = regexp.object().slot(LAST_INDEX);
         let last_index = match last_index.as_int() {
             Some(index) => index.max(0) as usize,
-            None => vm.to_length(last_index)?.try_into().unwrap_or(usize::MAX),
+            // That is past the end of any string, and a 32-bit engine can restore it.
+            None => vm.to_length(last_index)?.min(u32::MAX.into()) as usize,
         };
         let pattern = regexp.get(vm).pattern;
         let shared =

@@ -9,10 +9,10 @@
 //! calls other functions, after each instruction that the handlers decline, and within the loops of built-ins.
 
 use crate::object::Object;
+use crate::system::Instant;
 use crate::value::{MAX_STRING_LENGTH, StringBuilder, Units, Value};
 use crate::vm::{DebugHooks, JsResult, Termination, Vm};
 use std::sync::atomic::Ordering;
-use std::time::Instant;
 
 /// Safepoints between checks. Each check returns to the driver loop, so this also bounds the native stack that lost
 /// sibling calls can take.

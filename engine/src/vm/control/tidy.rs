@@ -4,8 +4,9 @@
 //! is also looked at by the clock, and the host can give the collector its idle time.
 
 use crate::heap::Phase;
+use crate::system::Instant;
 use crate::vm::{JsResult, Vm};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// A smaller heap is not worth reading the clock for.
 const LARGE_HEAP: usize = 24 << 20;

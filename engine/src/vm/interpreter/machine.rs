@@ -3,6 +3,7 @@
 use super::{fast, stack};
 use crate::heap::Trace;
 use crate::object::Space;
+use crate::system::random_seed;
 use crate::value::Value;
 use crate::vm::code::{cache, encoding, evals};
 use crate::vm::control::{limits, recursion, tidy};
@@ -12,7 +13,6 @@ use crate::vm::{
     code, realm, state,
 };
 use std::collections::VecDeque;
-use std::hash::{BuildHasher, RandomState};
 use std::ops::{Deref, DerefMut};
 
 /// One engine. The fields that handlers use come first, where the shortest machine instructions can address them.
@@ -89,7 +89,7 @@ pub struct Vm {
 
 impl Vm {
     pub fn new(library: &'static Library, host: Box<dyn AnyState>) -> Box<Vm> {
-        let mut space = Space::new(RandomState::new().hash_one(0));
+        let mut space = Space::new(random_seed());
         let mut vm = Box::new(Vm {
             stack: stack::Stack::new(),
             pc: encoding::Pc::NONE,

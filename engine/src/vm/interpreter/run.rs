@@ -13,6 +13,9 @@ const USUAL_NESTING_BYTES: usize = 4 << 10;
 /// Each run starts with at least this much native stack: enough for any built-in, plus what lost sibling calls pile up.
 const RED_ZONE: usize = 160 << 10;
 const NEW_SEGMENT: usize = 4 << 20;
+/// WebAssembly keeps its calls on a stack of the runtime's, which it can neither measure nor extend, and whose overflow
+/// would leave the engine half way through a change. So there every level is charged the usual, and only so many are allowed.
+const MAX_WASM_NESTING: usize = 100;
 
 impl Vm {
     /// The specification's Call, for use in a native. No cell that exists now is freed before it returns, so the
@@ -100,6 +103,7 @@ impl Vm {
     pub fn nest<T>(&mut self, work: impl FnOnce(&mut Vm) -> T) -> JsResult<T> {
         let (left, outer) = (stacker::remaining_stack().unwrap_or(0), self.stack.nesting);
         let used = match outer {
+            Some(outer) if cfg!(target_family = "wasm") => outer.bytes + USUAL_NESTING_BYTES,
             Some(outer) => {
                 outer.bytes + outer.left.checked_sub(left).unwrap_or(USUAL_NESTING_BYTES)
             }
@@ -111,7 +115,7 @@ impl Vm {
         } else {
             // Behind `dyn`, the rare path is compiled once and not for each caller.
             let (mut work, mut result) = (Some(work), None);
-            self.nest_deeply(left, &mut |vm| result = work.take().map(|work| work(vm)))
+            self.nest_deeply(used, left, &mut |vm| result = work.take().map(|work| work(vm)))
                 .map(|()| result.expect("the work has run"))
         };
         self.stack.nesting = outer;
@@ -120,7 +124,15 @@ impl Vm {
 
     #[cold]
     #[inline(never)]
-    fn nest_deeply(&mut self, left: usize, work: &mut dyn FnMut(&mut Vm)) -> JsResult<()> {
+    fn nest_deeply(
+        &mut self,
+        used: usize,
+        left: usize,
+        work: &mut dyn FnMut(&mut Vm),
+    ) -> JsResult<()> {
+        if cfg!(target_family = "wasm") && used > MAX_WASM_NESTING * USUAL_NESTING_BYTES {
+            return Err(self.stack_overflow());
+        }
         self.check_stack_budget(0)?;
         self.heap.stack_bytes = self.stack.bytes();
         if left >= RED_ZONE {

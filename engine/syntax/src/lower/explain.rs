@@ -5,7 +5,7 @@
 
 use super::function::Head;
 use super::pattern::TargetUse;
-use super::{Context, Lowerer, with_stack};
+use super::{Context, Lowerer};
 use crate::outline::Refusal;
 use crate::outline::rules::shown_tokens;
 use crate::outline::rules::wrappers::{ASSIGNED_PROPERTY, PROPERTY, Wrapper};
@@ -84,7 +84,7 @@ impl Lowerer<'_> {
             self.context =
                 Context { is_async: true, can_break: true, can_continue: true, ..self.context };
             self.grammar_fault.set(None);
-            let Err(error) = with_stack(|| self.braced_statements()) else { continue };
+            let Err(error) = self.nested(|this| this.braced_statements()) else { continue };
             if error.kind != ErrorKind::Syntax || self.grammar_fault.get() == Some(error.offset) {
                 return Some(error);
             }

@@ -1,7 +1,7 @@
 //! Operators, and the dispatch over all expressions.
 
+use super::Lowerer;
 use super::pattern::TargetUse;
-use super::{Lowerer, with_stack};
 use crate::token::{Kind, Token};
 use crate::*;
 use boa_ast::Expression;
@@ -52,7 +52,7 @@ impl Lowerer<'_> {
     pub(super) fn expression(&mut self, node: &Expression) -> Fallible<ExprId> {
         match node {
             Expression::Identifier(_) => self.atom(),
-            _ => with_stack(|| self.compound_expression(node)),
+            _ => self.nested(|this| this.compound_expression(node)),
         }
     }
 

@@ -32,6 +32,28 @@ pub(crate) fn with_stack<T>(work: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(1 << 20, 8 << 20, work)
 }
 
+impl Lowerer<'_> {
+    /// Runs one level of the lowering's recursion.
+    #[inline]
+    fn nested<T>(&mut self, lower: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<T> {
+        /// WebAssembly cannot extend the stack that its calls are on.
+        const MAX_WASM_DEPTH: usize = 500;
+        if !cfg!(target_family = "wasm") {
+            return with_stack(|| lower(self));
+        } else if self.wasm_depth == MAX_WASM_DEPTH {
+            return Err(Error::too_deep(
+                "Statements and expressions nest",
+                MAX_WASM_DEPTH,
+                self.position(),
+            ));
+        }
+        self.wasm_depth += 1;
+        let result = with_stack(|| lower(self));
+        self.wasm_depth -= 1;
+        result
+    }
+}
+
 /// What the innermost function or static block allows.
 #[derive(Clone, Copy)]
 struct Context {
@@ -71,6 +93,7 @@ struct Lowerer<'a> {
     uses_arguments: bool,
     /// How many `else`s are open.
     else_depth: usize,
+    wasm_depth: usize,
     /// How many loops and `with`s are open.
     body_depth: usize,
     /// The index of the token at which to poll the interrupt next.
@@ -140,6 +163,7 @@ pub(crate) fn parse(source: &Arc<Source>, options: &Options<'_>) -> Fallible<Tre
         labels: Vec::new(),
         uses_arguments: false,
         else_depth: 0,
+        wasm_depth: 0,
         body_depth: 0,
         next_poll: Interrupt::PERIOD,
         module: is_module.then(Default::default),

@@ -1,6 +1,6 @@
 //! What is bound or assigned to.
 
-use super::{Lowerer, list, with_stack};
+use super::{Lowerer, list};
 use crate::resolve::Access;
 use crate::token::Kind;
 use crate::*;
@@ -196,9 +196,9 @@ impl Lowerer<'_> {
 
     pub(super) fn pattern(&mut self, node: &BoaPattern, declares: Declares) -> Fallible<PatternId> {
         let position = self.position();
-        let pattern = with_stack(|| match node {
-            BoaPattern::Array(array) => self.array_pattern(array.bindings(), declares),
-            BoaPattern::Object(object) => self.object_pattern(object.bindings(), declares),
+        let pattern = self.nested(|this| match node {
+            BoaPattern::Array(array) => this.array_pattern(array.bindings(), declares),
+            BoaPattern::Object(object) => this.object_pattern(object.bindings(), declares),
         })?;
         Ok(self.add_pattern(pattern, position))
     }

@@ -1,8 +1,8 @@
 //! Statements and declarations. Each list of statements is parsed as the lowering reaches it.
 
+use super::Lowerer;
 use super::explain::{STRICT_LOOSE_FUNCTION, missing_initializer};
 use super::pattern::{Target, TargetUse};
-use super::{Lowerer, with_stack};
 use crate::outline::Parsed;
 use crate::outline::rules::wrappers::*;
 use crate::resolve::{Access, Synthetic};
@@ -77,7 +77,7 @@ impl Lowerer<'_> {
             Declaration::AsyncFunctionDeclaration(node) => (node.parameters(), node.body()),
             Declaration::AsyncGeneratorDeclaration(node) => (node.parameters(), node.body()),
             Declaration::ClassDeclaration(node) => {
-                return with_stack(|| self.class_declaration(node.super_ref()));
+                return self.nested(|this| this.class_declaration(node.super_ref()));
             }
             Declaration::Lexical(node) => {
                 let statement = self.declaration(node.variable_list().as_ref())?;
@@ -85,7 +85,7 @@ impl Lowerer<'_> {
                 return Ok(statement);
             }
         };
-        with_stack(|| self.function_declaration(parameters, body))
+        self.nested(|this| this.function_declaration(parameters, body))
     }
 
     fn statement(&mut self, node: &Statement) -> Fallible<StmtId> {
@@ -95,7 +95,7 @@ impl Lowerer<'_> {
             self.eat(Kind::Semicolon);
             return Ok(statement);
         }
-        let statement = with_stack(|| self.statement_node(node))?;
+        let statement = self.nested(|this| this.statement_node(node))?;
         Ok(self.add_stmt(statement, start))
     }
 
@@ -290,7 +290,7 @@ impl Lowerer<'_> {
     /// The statement at the next token, where no declaration may stand.
     fn next_substatement(&mut self) -> Fallible<StmtId> {
         match self.peek().kind {
-            Kind::OpenBlock => with_stack(|| self.block_statement()),
+            Kind::OpenBlock => self.nested(|this| this.block_statement()),
             Kind::If => {
                 let parsed = self.outline(STATEMENT)?;
                 self.statement(self.wrapped(&parsed)?)

@@ -16,6 +16,9 @@ const STACK_PER_OPERATOR: usize = 2 << 10;
 /// The most address space to ask the system for. Only parameter lists within parameter lists, or several kinds of
 /// nesting together, come to more within the other limits.
 const MAX_STACK: usize = 1 << 30;
+/// WebAssembly keeps its calls on a second stack, which it cannot extend. This much of the first is about what fills a
+/// third of that one.
+const MAX_WASM_STACK: usize = 64 * STACK_PER_BRACKET;
 
 /// What has piled up within one bracket.
 #[derive(Default)]
@@ -133,5 +136,10 @@ pub(super) fn stack_needed(tokens: &[Token], start: usize) -> Fallible<usize> {
     if chain > 2 * MAX_CHAIN {
         return Err(Error::too_deep("Operators chain", MAX_CHAIN, tokens[start].start));
     }
-    Ok(STACK_BASE + deepest + chain * STACK_PER_OPERATOR)
+    let needed = deepest + chain * STACK_PER_OPERATOR;
+    if cfg!(target_family = "wasm") && needed > MAX_WASM_STACK {
+        let message = "The statement nests too deeply for WebAssembly";
+        return Err(Box::new(Error::new(ErrorKind::TooDeep, message, tokens[start].start)));
+    }
+    Ok(STACK_BASE + needed)
 }
