@@ -43,6 +43,7 @@ const CLASS_SIZES: [usize; 31] = [
     16, 24, 32, 40, 48, 56, 64, 72, 80, 88, 96, 104, 112, 120, 128, 160, 192, 224, 264, 304, 360,
     416, 488, 560, 656, 792, 984, 1128, 1320, 1584, 1976,
 ];
+pub const MIN_CELL: usize = CLASS_SIZES[0];
 pub const MAX_SMALL_CELL: usize = CLASS_SIZES[CLASS_SIZES.len() - 1];
 
 /// The class for each size, in units of 8 bytes.

@@ -14,6 +14,7 @@
 mod catalogue;
 mod file;
 mod load;
+mod numbers;
 mod objects;
 mod path;
 mod program;

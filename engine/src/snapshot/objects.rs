@@ -77,13 +77,14 @@ impl Saver<'_> {
         if is_plain {
             // A prototype is a dictionary, so the head of the shape ends at it.
             self.tag(Tag::PlainObject);
-            object.shape().save(self);
+            self.value(object.shape().internal());
             return Contents::Slots;
         }
         self.other_object_head(object);
         Contents::Other
     }
 
+    #[inline(never)]
     fn other_object_head(&mut self, object: Object) {
         if let Some((realm, name)) = self.realms.name_of(self.vm, self.catalogue, object) {
             self.tag(Tag::Builtin);
@@ -166,6 +167,7 @@ impl Saver<'_> {
         if contents == Contents::Slots { self.slots(object) } else { self.other_contents(object) }
     }
 
+    #[inline(never)]
     fn other_contents(&mut self, object: Object) {
         if let Some(proxy) = object.as_proxy() {
             proxy.parts.save(self);

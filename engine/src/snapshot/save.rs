@@ -2,6 +2,7 @@
 
 use super::catalogue::{Kind as CellKind, Treatment};
 use super::file::{Manifest, ProgramEntry, Purpose};
+use super::numbers::Numbers;
 use super::path::Root;
 use super::strings::WrittenText;
 use super::wire::{Code as Start, Output, Tag};
@@ -23,31 +24,6 @@ pub enum Obstacle {
         what: String,
         path: String,
     },
-}
-
-/// The number of each cell that has been written, plus one. A hash table of cells would be three times as slow.
-#[derive(Default)]
-struct Numbers {
-    /// For each page of memory, where its entries start.
-    pages: FxHashMap<usize, usize>,
-    entries: Vec<u32>,
-    count: u32,
-}
-
-impl Numbers {
-    const PAGE: usize = 4096;
-    const ALIGNMENT: usize = 8;
-
-    #[inline]
-    fn place(&mut self, cell: CellPtr) -> usize {
-        let (page, offset) = (cell.address() / Self::PAGE, cell.address() % Self::PAGE);
-        let start = *self.pages.entry(page).or_insert_with(|| {
-            let start = self.entries.len();
-            self.entries.resize(start + Self::PAGE / Self::ALIGNMENT, 0);
-            start
-        });
-        start + offset / Self::ALIGNMENT
-    }
 }
 
 /// What follows a cell's head.
@@ -253,11 +229,16 @@ impl<'a> Saver<'a> {
         }
     }
 
+    #[inline]
     fn cell(&mut self, value: Value, cell: CellPtr) {
         let place = self.numbers.place(cell);
-        if let Some(number) = self.numbers.entries[place].checked_sub(1) {
-            return self.out.code(Start::Known(number));
+        match self.numbers.get(place) {
+            Some(number) => self.out.code(Start::Known(number)),
+            None => self.head(value, cell, place),
         }
+    }
+
+    fn head(&mut self, value: Value, cell: CellPtr, place: usize) {
         let contents = match (value.as_object(), value.as_raw_string()) {
             (Some(object), _) => self.object_head(object),
             (_, Some(string)) => {
@@ -269,8 +250,7 @@ impl<'a> Saver<'a> {
                 None => return self.tag(Tag::Undefined),
             },
         };
-        self.numbers.count += 1;
-        self.numbers.entries[place] = self.numbers.count;
+        self.numbers.give_next(place);
         if contents != Contents::None {
             self.queue.push((value, contents, self.holder));
         }
@@ -279,14 +259,13 @@ impl<'a> Saver<'a> {
     /// The number of a cell that has been written.
     pub(super) fn number_of(&mut self, cell: CellPtr) -> Option<u32> {
         let place = self.numbers.place(cell);
-        self.numbers.entries[place].checked_sub(1)
+        self.numbers.get(place)
     }
 
     /// Numbers a cell that has been written as part of another's head.
     pub(super) fn count(&mut self, cell: CellPtr) {
         let place = self.numbers.place(cell);
-        self.numbers.count += 1;
-        self.numbers.entries[place] = self.numbers.count;
+        self.numbers.give_next(place);
     }
 
     /// `None` if it has written nothing.

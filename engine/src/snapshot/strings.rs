@@ -67,7 +67,7 @@ impl Saver<'_> {
         let head = units.len() << LENGTH_SHIFT | if is_atom { ATOM } else { 0 };
         match units {
             Units::Latin1(bytes) => {
-                self.put(&head);
+                self.out.number(head as u64);
                 self.out.0.extend_from_slice(bytes);
             }
             Units::Utf16(units) => {
@@ -77,6 +77,7 @@ impl Saver<'_> {
         }
     }
 
+    #[inline(never)]
     fn long_string(&mut self, string: Str) {
         let mut shared = 0;
         match self.text.overlap(string) {
@@ -94,6 +95,7 @@ impl Saver<'_> {
         }
     }
 
+    #[inline(never)]
     fn rope(&mut self, rope: RawStr) {
         self.tag(Tag::Rope);
         // Each with whether its halves have been written.

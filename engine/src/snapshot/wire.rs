@@ -64,15 +64,25 @@ impl Output {
         postcard::to_io(value, &mut self.0).expect("a vector takes any bytes");
     }
 
-    #[inline]
+    /// Like [`put`](Self::put), for the numbers that most of a graph is made of. It has no call of `memcpy`.
+    #[inline(always)]
+    pub fn number(&mut self, mut number: u64) {
+        while number >= 0x80 {
+            self.0.push(number as u8 | 0x80);
+            number >>= 7;
+        }
+        self.0.push(number as u8);
+    }
+
+    #[inline(always)]
     pub fn code(&mut self, code: Code) {
         match code {
             Code::Tag(tag) => self.0.push(tag as u8),
             // The sign goes to the lowest bit, so that a small negative number is short too.
             Code::Int(int) => {
-                self.put(&(FIRST_NUMBER + 2 * u64::from((int << 1 ^ int >> 31) as u32)))
+                self.number(FIRST_NUMBER + 2 * u64::from((int << 1 ^ int >> 31) as u32))
             }
-            Code::Known(number) => self.put(&(FIRST_NUMBER + 2 * u64::from(number) + 1)),
+            Code::Known(number) => self.number(FIRST_NUMBER + 2 * u64::from(number) + 1),
         }
     }
 
