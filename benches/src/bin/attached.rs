@@ -11,7 +11,7 @@ use cairn_host::inspector::Inspector;
 use clap::Parser;
 use serde_json::json;
 use std::sync::mpsc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 #[derive(Parser)]
 struct Options {
@@ -20,6 +20,12 @@ struct Options {
     runs: u32,
     /// Scripts that need no global but `print`, `console` and timers. Their output is dropped
     files: Vec<String>,
+}
+
+/// How long this thread has run. Other programs disturb that less than they do the clock.
+fn processor_time() -> Result<Duration> {
+    let statistics = std::fs::read_to_string("/proc/thread-self/schedstat")?;
+    Ok(Duration::from_nanos(statistics.split(' ').next().unwrap_or_default().parse()?))
 }
 
 fn time(source: &str, is_attached: bool) -> Result<Duration> {
@@ -47,10 +53,10 @@ fn time(source: &str, is_attached: bool) -> Result<Duration> {
         }
         connection = Some(client);
     }
-    let (source, start) = (format!("if (!globalThis)\nprint(); {source}"), Instant::now());
+    let (source, start) = (format!("if (!globalThis)\nprint(); {source}"), processor_time()?);
     let script = engine.compile("main.js", &source)?;
     engine.run::<()>(&script)?;
-    let elapsed = start.elapsed();
+    let elapsed = processor_time()? - start;
     drop(connection);
     let failures = Vec::from_iter(failures.try_iter());
     ensure!(failures.is_empty(), "the inspector has refused a request: {failures:?}");

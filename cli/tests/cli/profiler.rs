@@ -40,7 +40,11 @@ fn the_profile_is_a_tree_of_calls_with_samples() {
 fn it_is_written_however_the_program_ends() {
     for ending in ["std.exit(3)", "null.x", "setTimeout(() => {}, 5)"] {
         let (summary, profile) = profile(&format!("{BUSY}{ending}"));
-        assert!(summary.contains("spin") && !summary.contains("(idle)") && profile["endTime"] != 0);
+        assert!(
+            summary.contains("spin")
+                && !summary.contains("(idle)")
+                && profile["endTime"] != profile["startTime"]
+        );
     }
 }
 

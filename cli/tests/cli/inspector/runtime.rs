@@ -201,6 +201,7 @@ fn a_profile_names_the_hot_function_and_the_waiting() {
     client.order("Runtime.runIfWaitingForDebugger");
     client.event("Runtime.executionContextDestroyed");
     let profile = client.order("Profiler.stop")["profile"].take();
+    assert!(profile["startTime"].as_u64() > Some(0));
     let nodes = profile["nodes"].as_array().unwrap();
     let named =
         |name: &str| nodes.iter().find(|it| it["callFrame"]["functionName"] == name).unwrap();

@@ -9,6 +9,9 @@ use std::time::{Duration, Instant};
 /// What time spent waiting is called.
 pub const IDLE: &str = "(idle)";
 
+/// In microseconds. Any time would do but 0, which DevTools takes for none, and then shows an empty chart.
+const START_TIME: u128 = 1_000_000;
+
 /// Something that time goes on.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Function {
@@ -127,10 +130,10 @@ impl Profile {
         let lengths = || samples.iter().map(|sample| sample.1.as_micros());
         // A viewer gives each sample the time up to the next one.
         let deltas: Vec<u128> = [0].into_iter().chain(lengths()).take(samples.len()).collect();
-        let end: u128 = lengths().sum();
+        let end = START_TIME + lengths().sum::<u128>();
         write!(
             out,
-            r#"],"startTime":0,"endTime":{end},"samples":{ids:?},"timeDeltas":{deltas:?}}}"#
+            r#"],"startTime":{START_TIME},"endTime":{end},"samples":{ids:?},"timeDeltas":{deltas:?}}}"#
         )?;
         out.flush()
     }

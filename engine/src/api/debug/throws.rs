@@ -1,7 +1,7 @@
 //! Noting where values are thrown, and stopping there.
 
 use super::frame::frames_from;
-use super::session::{self, Reason, Session, is_users};
+use super::session::{self, Reason, Session, Settings, is_users};
 use crate::api::raw::{self, Fate, Instance, JsResult, Native, State, Trace, Vm};
 use crate::api::{Context, Location, Value};
 
@@ -78,8 +78,12 @@ pub(super) fn at_throw(vm: &mut Vm, value: raw::Value) {
     if session.is_held {
         return;
     }
+    let Settings { stopping_throws, reported_throws, .. } = session.settings;
     // The exception may end the step's frame.
     vm.limits.single_step |= session.stepping.is_some();
+    if !stopping_throws.include(true) && !reported_throws.include(true) && vm.is_plainly_caught() {
+        return;
+    }
     if let Some(fate) = note(vm, value).and_then(|site| fate_if_wanted(vm, &site, None)) {
         let outcome = tell(vm, value, fate);
         // A termination stays, and the next check finds it.

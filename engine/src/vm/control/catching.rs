@@ -11,6 +11,7 @@ use crate::value::{Record, Units, Value};
 use crate::vm::interpreter::frame::flag;
 use crate::vm::runtime::promise::{Reaction, Sequel, promise_settled_by};
 use crate::vm::{CallSite, Code, CoroutineKind, Place, Promise, Vm};
+use std::ops::Range;
 
 /// What is expected to become of an exception.
 #[derive(Clone, Copy)]
@@ -90,11 +91,7 @@ impl Vm {
         let (mut is_in_promise, mut is_rejection) = (promise.is_some(), promise.is_some());
         // An executor's `reject` is about the promise that the constructor's caller gets.
         let constructor = promise.and_then(|_| self.call_sites().find(makes_promise));
-        let start = match promise {
-            Some(_) => constructor.map_or(self.depth(), |it| it.depth),
-            None => (1..=self.depth()).rfind(|&depth| self.may_stop_throw(depth)).unwrap_or(0),
-        };
-        for site in self.call_sites_from(start) {
+        for site in self.call_sites_from(constructor.map_or(self.depth(), |it| it.depth)) {
             if site.code().is_none() {
                 is_in_promise |= makes_promise(&site);
                 is_rejection |= is_in_promise;
@@ -131,12 +128,31 @@ impl Vm {
         }
     }
 
-    /// False for an ordinary function without handlers, which an exception passes straight through.
-    fn may_stop_throw(&self, depth: usize) -> bool {
-        let frame = &self.stack().frames()[depth];
-        frame.handler_depth > 0
-            || frame.has(flag::COROUTINE)
-            || self.code_at(depth).is_none_or(|code| code.is_hosted())
+    /// The common case of [`Self::foretell`], and many times quicker: a `catch` gets what the top frame is throwing, with
+    /// only ordinary functions of debuggable scripts on the way. False says nothing.
+    pub fn is_plainly_caught(&self) -> bool {
+        let (values, mut pc) = (self.stack().values(), self.pc());
+        for frame in self.stack().frames()[1..].iter().rev() {
+            let Some(callee) = values[frame.sp_offset as usize].as_function() else { return false };
+            let code = callee.code();
+            if code.is_hosted() {
+                return false;
+            } else if frame.handler_depth > 0
+                && let Some((linked, debug)) = code.linked.get().zip(code.unit().debug.as_ref())
+            {
+                // A frame's pc is at the end of the instruction that it is executing.
+                let holds_pc =
+                    |it: &Range<u32>| linked.pc(it.start).0 < pc.0 && pc.0 <= linked.pc(it.end).0;
+                if debug.caught.iter().any(holds_pc) {
+                    return true;
+                }
+            }
+            if frame.has(flag::COROUTINE) {
+                return false;
+            }
+            pc = frame.caller_pc;
+        }
+        false
     }
 
     fn catcher_of(&self, promise: Instance<Promise>) -> Option<Value> {
