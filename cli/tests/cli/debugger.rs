@@ -141,7 +141,12 @@ setTimeout(main);",
 
 #[test]
 fn it_stops_on_an_error_that_nothing_catches() {
-    for call in ["fail(2)", "(async () => { await 0; for (const n of [2]) fail(n) })()"] {
+    for call in [
+        "fail(2)",
+        "(async () => { await 0; for (const n of [2]) fail(n) })()",
+        "await 0; fail(2)",
+        "await Promise.all([Promise.resolve(2).then(fail)])",
+    ] {
         let code = format!(
             "function fail(n) {{\n  return n.x.y;\n}}\ntry {{ fail(1) }} catch {{}}\n{call}"
         );

@@ -215,6 +215,7 @@ fn it_foretells_what_is_caught() {
         ("Promise.allSettled([late()])", "caught"),
         ("Promise.resolve().then(fail)", "uncaught"),
         ("Promise.resolve().then(fail).catch(() => {})", "caught"),
+        ("late().catch(Object)", "caught"),
         ("Promise.reject(1)", "uncaught"),
         ("Promise.reject(1).catch(() => {})", "caught"),
         ("new Promise((_, reject) => reject(1)).catch(() => {})", "caught"),

@@ -272,6 +272,14 @@ try { fail(1) } catch {}
 }
 
 #[test]
+fn a_throw_in_a_module_that_has_awaited_is_uncaught() {
+    let program = Program::with_files("--inspect-wait", &[("a.mjs", "await 0;\nnull.x;")]);
+    let mut client = program.connect();
+    client.call("Debugger.setPauseOnExceptions", json!({ "state": "uncaught" }));
+    assert_eq!(calls(&client.run()), ":2");
+}
+
+#[test]
 fn a_client_can_read_a_source_map_before_the_script_runs() {
     let files = [
         ("main.mjs", "await import('./built.mjs')"),

@@ -174,12 +174,14 @@ impl Vm {
                         if is_scripts || Place::filled_by(on_rejected).is_some() {
                             return Some(on_rejected);
                         }
+                        // A hidden one, such as that which waits for a module's body, passes it on.
+                        let is_hidden = on_rejected
+                            .as_native()
+                            .is_some_and(|it| it.native().name.starts_with('$'));
+                        let is_native =
+                            on_rejected.as_function().is_none() && on_rejected.is_callable();
                         match promise_settled_by(on_rejected) {
-                            None if on_rejected.as_function().is_none()
-                                && on_rejected.is_callable() =>
-                            {
-                                return Some(on_rejected);
-                            }
+                            None if is_native && !is_hidden => return Some(on_rejected),
                             next => next.or(derived.promise()),
                         }
                     }
