@@ -8,7 +8,8 @@ use super::protocol::{Call, Fault, LATER, Reply, done, json};
 use super::session::Session;
 use crate::debugging::{CONSOLE, pristine};
 use cairn::{
-    CompileOptions, Context, Error, Function, ObjectKind, Promise, Result, Script, Value, debug,
+    CompileOptions, Context, Error, FromJs, Function, ObjectKind, Promise, Result, Script, Value,
+    debug,
 };
 use std::sync::{Arc, mpsc};
 use std::thread;
@@ -106,7 +107,8 @@ impl Recipient {
     }
 }
 
-/// Runs a client's code within the bounds that its request sets.
+/// Runs a client's code within the bounds that its request sets. `work` may be cancelled, so it must run scripts only by the
+/// `debug` module, and parse none itself: anywhere else a cancel would end the program too.
 fn run(
     call: &mut Call,
     work: impl FnOnce(&mut Context) -> Result<Value>,
@@ -175,9 +177,9 @@ pub fn call_function_on(call: &mut Call) -> Reply {
     }
     let arguments = call.get::<Option<Vec<Argument>>>("arguments")?.unwrap_or_default();
     let arguments = arguments.iter().map(|it| it.value(call)).collect::<Result<Vec<_>, _>>()?;
+    let script = call.cx.compile(CONSOLE, &format!("({code}\n)"));
     recipient.reply_after(call, |cx| {
-        let script = cx.compile(CONSOLE, &format!("({code}\n)"))?;
-        let function: Function = debug::run(cx, &script)?.to(cx)?;
+        let function = Function::from_js(debug::run(cx, &script?)?, cx)?;
         debug::call(cx, &function, &this, &arguments)
     })
 }
