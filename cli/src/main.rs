@@ -42,7 +42,7 @@ fn start(words: Vec<OsString>) -> ! {
         run_and_report(Options { arguments: words, ..Options::default() }, Some(program));
     }
     match options::parse(words) {
-        Ok(Request::Run(options)) => run_and_report(options, None),
+        Ok(Request::Run(options)) => run_and_report(*options, None),
         Ok(Request::Show(text)) => {
             output::write(text);
             ending::exit(0)

@@ -95,7 +95,7 @@ pub struct Options {
 }
 
 pub enum Request {
-    Run(Options),
+    Run(Box<Options>),
     /// Print this, and run nothing.
     Show(&'static str),
 }
@@ -164,7 +164,7 @@ pub fn parse(words: Vec<OsString>) -> Result<Request, Error> {
         .check_compiling()
         .and(options.check_saving())
         .and(options.check())
-        .map(|()| Request::Run(options))
+        .map(|()| Request::Run(options.into()))
 }
 
 impl Options {
