@@ -78,7 +78,7 @@ fn format() -> BTreeSet<String> {
     lines.extend(CATALOGUE.items().map(|item| format!("kind {}", item.0)));
     lines.extend(builtins.helpers().map(|name| format!("built-in %helper:{name}")));
     lines.extend(builtins.all().map(|builtin| format!("built-in {}", builtins.name(builtin))));
-    for sources in ["src", "syntax/src", "regexp/src", "intl/src"] {
+    for sources in ["src", "syntax/src", "regexp/src", "intl/src", "../cli/src"] {
         stored_types(sources.as_ref(), &mut lines);
     }
     lines
