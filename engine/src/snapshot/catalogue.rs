@@ -25,6 +25,7 @@ pub enum Item {
 type Finish = Box<dyn Fn(&mut Vm, Value) -> JsResult<()> + Send + Sync>;
 /// Takes over something that has been restored. It cannot fail.
 pub(super) type Adoption = Box<dyn FnOnce(&mut Vm)>;
+type LoadState = Box<dyn Fn(&mut Loader<'_>) -> Loading<Adoption> + Send + Sync>;
 
 /// A type of record or payload.
 pub struct Kind {
@@ -41,7 +42,7 @@ pub struct StateKind {
     pub(super) name: String,
     pub(super) exists: fn(&Vm) -> bool,
     pub(super) save: fn(&mut Saver<'_>),
-    pub(super) load: Box<dyn Fn(&mut Loader<'_>) -> Loading<Adoption> + Send + Sync>,
+    pub(super) load: LoadState,
 }
 
 pub(super) enum Treatment {
