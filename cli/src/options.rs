@@ -24,7 +24,7 @@ FILE is - for standard input. It and what follows it are in scriptArgs.
   -m, --module                  Run it as a module, whatever its name, package and syntax
   -C, --script                  Run it as a script
       --strict                  Run scripts in strict mode
-      --std                     Make the modules std and os global
+      --std                     Make the modules std, os and bjson global
       --sandbox                 Withhold std and os, and confine imports to the script's folder
       --conditions NAMES        Also match these conditions in packages' exports, as in a,b
       --no-unhandled-rejection  Do not fail on a promise rejection that nothing handles

@@ -100,7 +100,7 @@ fn print(cx: &mut Context, arguments: Rest<Value>) -> Result<()> {
     Ok(())
 }
 
-/// Makes `std` and `os` global.
+/// Makes `std`, `os` and `bjson` global.
 pub fn install_std(cx: &mut Context) -> Result<()> {
     let global = cx.globals();
     define_std(cx, &global)
@@ -109,7 +109,9 @@ pub fn install_std(cx: &mut Context) -> Result<()> {
 /// It is in a group, so that a checkpoint can be bound to it whether or not the resuming engine has these globals.
 pub fn define_std(cx: &mut Context, object: &Object) -> Result<()> {
     cx.in_group("cairn:std", |cx| {
-        object.define_lazy_all(cx, &["std", "os"], |cx, name| cx.import(name))
+        object.define_lazy_all(cx, &["std", "os", "bjson"], |cx, name| {
+            cx.import(&format!("qjs:{name}"))
+        })
     })
 }
 

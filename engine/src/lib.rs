@@ -1,7 +1,7 @@
 //! A JavaScript engine whose interpreter state lives in managed frames.
 
 #![cfg_attr(
-    not(feature = "unstable"),
+    not(all(feature = "foreign", feature = "unstable")),
     allow(dead_code, unused_imports, reason = "some of the engine serves only those hooks")
 )]
 

@@ -1,5 +1,6 @@
 //! QuickJS's `std` and `os` modules. As there, arguments are coerced, and a failure is an error number.
 
+mod bjson;
 pub mod children;
 mod download;
 mod file;
@@ -17,12 +18,21 @@ use std::ops::Range;
 
 /// The name of the module that a specifier means, if it is one of these.
 pub fn resolve(specifier: &str) -> Option<&'static str> {
-    ["qjs:std", "qjs:os"].into_iter().find(|name| [name, &name[4..]].contains(&specifier))
+    match specifier {
+        "std" | "qjs:std" => Some("qjs:std"),
+        "os" | "qjs:os" => Some("qjs:os"),
+        "qjs:bjson" => Some("qjs:bjson"),
+        _ => None,
+    }
 }
 
 /// `name` is one that [`resolve`] gave.
 pub fn exports(cx: &mut Context, name: &str) -> Result<Object> {
-    if name == "qjs:std" { stdlib::exports(cx) } else { os::exports(cx) }
+    match name {
+        "qjs:std" => stdlib::exports(cx),
+        "qjs:os" => os::exports(cx),
+        _ => bjson::exports(cx),
+    }
 }
 
 /// Sets properties to the C library's constants of the same names.

@@ -1,5 +1,5 @@
 //! Each script under `tests/scripts` prints what its `.out` file holds. Those files are what node prints for the
-//! scripts in `node`, and what QuickJS 2025-09-13 prints for those in `qjs`, run in an empty folder.
+//! scripts in `node`, QuickJS 2025-09-13 for those in `qjs` and quickjs-ng 0.18 for those in `ng`, run in an empty folder.
 
 use crate::Folder;
 use std::fs;
@@ -29,5 +29,6 @@ macro_rules! scripts {
 
 scripts! {
     node: console events layout messages streams timers values web;
+    ng: bjson;
     qjs: events files json paths printf processes waits;
 }

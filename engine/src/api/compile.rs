@@ -22,7 +22,7 @@ pub(super) const BODY_ENDING: &str = "\n})";
 #[must_use]
 pub struct CompileOptions {
     form: Form,
-    is_strict: bool,
+    pub(super) is_strict: bool,
     may_await: bool,
 }
 
@@ -82,7 +82,7 @@ impl CompileOptions {
         }
     }
 
-    fn goal(&self) -> Goal {
+    pub(super) fn goal(&self) -> Goal {
         match self.form {
             Form::Module => Goal::Module,
             Form::Script if self.may_await => Goal::AsyncScript,
@@ -90,7 +90,7 @@ impl CompileOptions {
         }
     }
 
-    fn source(&self, name: &str, text: &str) -> Arc<Source> {
+    pub(super) fn source(&self, name: &str, text: &str) -> Arc<Source> {
         let text = text.strip_prefix('\u{FEFF}').unwrap_or(text);
         let Form::FunctionBody(parameters) = &self.form else { return Source::new(name, text) };
         let head = format!("(function ({parameters}) {{");

@@ -7,6 +7,7 @@
 mod alarm;
 mod arguments;
 mod bigint;
+mod bjson;
 mod buffer;
 mod builder;
 mod calls;
@@ -26,6 +27,8 @@ mod engine;
 mod error;
 mod exception;
 mod file_loader;
+#[cfg(feature = "foreign")]
+pub mod foreign;
 mod function;
 mod future;
 mod iter;
@@ -59,6 +62,7 @@ pub use self::serde::Serde;
 pub use crate::system::Instant;
 pub use arguments::{FromArgs, IntoArgs, Rest};
 pub use bigint::BigInt;
+pub use bjson::Bjson;
 pub use buffer::{Buffer, Element};
 pub use builder::Builder;
 #[cfg(feature = "macros")]

@@ -68,7 +68,12 @@ fn allocate(vm: &mut Vm, length: u64, maximum: Option<u64>, shared: bool) -> JsR
             vm.reserve(length as usize)?;
         }
         vm.work(length as usize / 8)?;
-        if let Ok(memory) = Memory::new(length as usize, maximum.map(|it| it as usize), shared) {
+        let (length, maximum) = (length as usize, maximum.map(|it| it as usize));
+        let memory = match vm.overrides().filter(|_| shared) {
+            Some(overrides) => (overrides.shared_memory)(vm, length, maximum),
+            None => Memory::new(length, maximum, shared).ok(),
+        };
+        if let Some(memory) = memory {
             return Ok(Arc::new(memory));
         }
     }
@@ -194,6 +199,9 @@ fn transfer(vm: &mut Vm, call: Call, keep_resizable: bool) -> JsResult<Value> {
         .map(|length| vm.to_index(length, "array buffer length"))
         .transpose()?;
     let old_length = attached_length(vm, buffer)?;
+    if buffer.get(vm).is_read_only() {
+        return Err(vm.type_error("Cannot transfer an ArrayBuffer that is immutable"));
+    }
     let length = length.unwrap_or(old_length as u64);
     let capacity = buffer.get(vm).memory().map_or(0, |memory| memory.capacity() as u64);
     let maximum = (keep_resizable && buffer.get(vm).is_resizable()).then_some(capacity);

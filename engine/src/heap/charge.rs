@@ -16,6 +16,13 @@ impl Charge {
     pub fn bytes(&self) -> usize {
         self.bytes
     }
+
+    /// Lowers it to at most `bytes`.
+    pub fn shrink_to(&mut self, bytes: usize) {
+        let freed = self.bytes.saturating_sub(bytes);
+        self.bytes -= freed;
+        self.total.fetch_sub(freed, Ordering::Relaxed);
+    }
 }
 
 impl Drop for Charge {

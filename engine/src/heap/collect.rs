@@ -214,6 +214,15 @@ impl Heap {
         self.begin_sweep();
     }
 
+    /// The bytes that a cell takes.
+    pub fn size_of(&self, cell: CellPtr) -> usize {
+        if cell.header().has(flag::LARGE) {
+            super::block::LargeHead::of(cell).size
+        } else {
+            Block::of(cell).cell_size()
+        }
+    }
+
     /// For checking the write barrier: the old cells, or those of them that have been reached.
     pub fn old_cells(&self, only_reached: bool) -> impl Iterator<Item = CellPtr> + '_ {
         let small = self.occupied_blocks().flat_map(|block| block.addresses(block.marked().bits()));

@@ -32,6 +32,8 @@ pub(super) struct Pace {
     survived: usize,
     /// What has become old since the major collection began. It survives that one whether or not it is live.
     unexamined: usize,
+    /// See [`Heap::stop_slicing`].
+    may_slice: bool,
 }
 
 impl Default for Pace {
@@ -41,6 +43,7 @@ impl Default for Pace {
             major_threshold: MIN_MAJOR_THRESHOLD,
             survived: 0,
             unexamined: 0,
+            may_slice: true,
         }
     }
 }
@@ -53,7 +56,21 @@ impl Heap {
     /// Whether a major collection should be done in slices. Not in a small heap, and not near a memory limit, where
     /// garbage has to go at once.
     pub(super) fn should_slice(&self) -> bool {
-        self.old_bytes() > MIN_SLICED_HEAP && self.old_bytes() < self.limit / 4
+        self.may_slice() && self.old_bytes() > MIN_SLICED_HEAP && self.old_bytes() < self.limit / 4
+    }
+
+    /// Has every major collection done in one pause, for a host that changes references without a write barrier.
+    pub fn stop_slicing(&mut self) {
+        self.pace.may_slice = false;
+    }
+
+    pub fn may_slice(&self) -> bool {
+        !cfg!(feature = "foreign") || self.pace.may_slice
+    }
+
+    /// The old bytes at which the next major collection starts. That collection sets it anew.
+    pub fn major_threshold(&mut self) -> &mut usize {
+        &mut self.pace.major_threshold
     }
 
     /// How many cells or values the slice that follows a minor collection is to visit.

@@ -8,7 +8,11 @@ use crate::vm::{Call, Intrinsic, JsResult, Member, Native, Script, Vm, method};
 
 pub static DYNAMIC_IMPORT: Intrinsic =
     Intrinsic::function(Native::new("$import", 3, |vm, call| {
-        vm.continue_in(call, Helper::ModuleImport)
+        let Some(overrides) = vm.overrides() else {
+            return vm.continue_in(call, Helper::ModuleImport);
+        };
+        let [specifier, options, script] = vm.arguments(call);
+        (overrides.import)(vm, specifier, options, &importer(script).tables().source().name)
     }));
 
 pub static IMPORT_META: Intrinsic = Intrinsic::function(Native::new("$importMeta", 1, import_meta));
@@ -43,13 +47,15 @@ fn import_meta(vm: &mut Vm, call: Call) -> JsResult<Value> {
     Ok(meta.into())
 }
 
+/// Code made from a string imports as the code that made it does.
+fn importer(script: Value) -> Record<Script> {
+    let outer = |script: &Record<Script>| script.eval_origin.get()?.0.script();
+    std::iter::successors(Record::from_internal(script), outer).last().expect("it is a script")
+}
+
 /// `(script, specifier, type)` gives the module, or the promise that it is waiting for.
 fn load(vm: &mut Vm, call: Call) -> JsResult<Value> {
-    // Code made from a string imports as the code that made it does.
-    let outer = |script: &Record<Script>| script.eval_origin.get()?.0.script();
-    let script = std::iter::successors(Some(argument::<Script>(vm, call)), outer)
-        .last()
-        .expect("there is one");
+    let script = importer(vm.arg(call, 0));
     let specifier = vm.to_string(vm.arg(call, 1))?.to_string();
     let format = match vm.arg(call, 2).defined() {
         Some(name) => {

@@ -8,6 +8,7 @@ mod evaluate;
 mod intrinsics;
 mod link;
 mod load;
+mod manual;
 mod namespace;
 mod origin;
 mod saved;

@@ -17,6 +17,8 @@ pub struct Buffer {
     memory: Option<Arc<Memory>>,
     /// A copy of the memory's own flag, which scripts can still read after the buffer is detached.
     is_resizable: bool,
+    /// The host has asked that stores be ignored.
+    pub(super) is_read_only: bool,
     /// The greatest length that it has had before shrinking. Those pages stay resident, and so still count toward the
     /// limit.
     peak: usize,
@@ -54,6 +56,11 @@ impl Buffer {
     }
 
     #[inline(always)]
+    pub fn is_read_only(&self) -> bool {
+        cfg!(feature = "foreign") && self.is_read_only
+    }
+
+    #[inline(always)]
     pub fn is_shared(&self) -> bool {
         self.memory().is_some_and(Memory::is_shared)
     }
@@ -81,12 +88,12 @@ impl Buffer {
             .then(|| unsafe { std::slice::from_raw_parts(memory.start(), memory.len()) })
     }
 
-    /// `None` if it is shared, and empty once it is detached.
+    /// `None` if it is shared or read-only, and empty once it is detached.
     #[inline(always)]
     pub fn own_bytes_mut(&mut self) -> Option<&mut [u8]> {
         let Some(memory) = self.memory() else { return Some(&mut []) };
         // SAFETY: as above, and the buffer is their only owner.
-        (!memory.is_shared())
+        (!memory.is_shared() && !self.is_read_only())
             .then(|| unsafe { std::slice::from_raw_parts_mut(memory.start(), memory.len()) })
     }
 
@@ -124,6 +131,9 @@ impl Buffer {
 
     #[cold]
     fn store_shared(&self, offset: usize, bytes: &[u8]) {
+        if self.is_read_only() {
+            return;
+        }
         let places = &self.shared_bytes().expect("it is shared")[offset..][..bytes.len()];
         places.iter().zip(bytes).for_each(|(place, &byte)| place.store(byte, Relaxed));
     }
@@ -135,6 +145,7 @@ impl Buffer {
         size: usize,
         change: impl Fn(u64) -> Option<u64>,
     ) -> Option<u64> {
+        let change = |old| change(old).filter(|_| !self.is_read_only());
         // SAFETY: a slice of its bytes would borrow the buffer.
         unsafe { self.memory()?.update(offset, size, change) }
     }
@@ -151,7 +162,7 @@ impl Buffer {
 
     /// Returns false if it cannot take that length.
     pub fn resize(&mut self, length: usize) -> bool {
-        if !self.is_resizable {
+        if !self.is_resizable || self.is_read_only() {
             return false;
         }
         self.peak = self.peak.max(self.len());
@@ -171,6 +182,7 @@ impl Instance<Buffer> {
         let buffer = Buffer {
             is_resizable: memory.is_resizable(),
             memory: Some(memory),
+            is_read_only: false,
             peak: 0,
             first_view: None,
             has_listed_views: false,
@@ -187,7 +199,7 @@ impl Instance<Buffer> {
         target: Instance<Buffer>,
         offset: usize,
     ) {
-        if self.get(heap).is_shared() || target.get(heap).is_shared() {
+        if self.get(heap).is_shared() || target.get_mut(heap).own_bytes_mut().is_none() {
             let bytes = self.get(heap).read(range, <[u8]>::to_vec);
             let range = offset..offset + bytes.len();
             return target.get_mut(heap).write(range, |place| place.copy_from_slice(&bytes));

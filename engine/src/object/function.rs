@@ -126,6 +126,13 @@ impl NativeCell {
         NativeCell(Object::with_fields(heap, Kind::Native, shape, fields).0)
     }
 
+    /// # Safety
+    /// As for [`Self::new`], and its fields are not borrowed.
+    pub unsafe fn set_description(self, description: usize) {
+        // SAFETY: the caller's promise.
+        unsafe { (*self.0.field::<NativeFields>(HEAD_SIZE)).description = description };
+    }
+
     /// Gives it the `[[IsHTMLDDA]]` slot.
     pub fn make_undetectable(self) {
         self.0.header().kind.set(Kind::Undetectable);

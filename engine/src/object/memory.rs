@@ -125,6 +125,33 @@ impl Memory {
         })
     }
 
+    /// Uses bytes of the host's in place, and drops `owner` when it has finished with them. They need not be aligned: see
+    /// [`Self::is_aligned_to`].
+    ///
+    /// # Safety
+    /// Until then `maximum` bytes at `start` are valid, or without one `length` bytes. Those past `length` are zero.
+    pub unsafe fn from_parts(
+        start: NonNull<u8>,
+        length: usize,
+        maximum: Option<usize>,
+        is_shared: bool,
+        owner: Box<dyn Send>,
+    ) -> Memory {
+        Memory {
+            start,
+            capacity: maximum.unwrap_or(length),
+            length: length.into(),
+            source: Source::Host(Owner(Box::into_raw(owner))),
+            is_resizable: maximum.is_some(),
+            is_shared,
+        }
+    }
+
+    /// Whether elements of this size can be stored in it. Only memory from [`Self::from_parts`] can fail that.
+    pub fn is_aligned_to(&self, size: usize) -> bool {
+        !cfg!(feature = "foreign") || self.start.addr().get().is_multiple_of(size)
+    }
+
     #[inline(always)]
     pub fn len(&self) -> usize {
         self.length.load(Ordering::SeqCst)
@@ -145,7 +172,7 @@ impl Memory {
     }
 
     #[inline(always)]
-    pub(super) fn start(&self) -> *mut u8 {
+    pub fn start(&self) -> *mut u8 {
         self.start.as_ptr()
     }
 

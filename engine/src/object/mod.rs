@@ -155,6 +155,11 @@ handle! {
 }
 
 impl Object {
+    /// The object that a live cell is, if it is one.
+    pub fn in_cell(cell: CellPtr) -> Option<Object> {
+        (cell.kind() as u8 >= Kind::Object as u8).then_some(Object(cell))
+    }
+
     /// # Safety
     /// `cell` is new and has room for a head. The caller fills in `shape`'s slots and the rest of the layout.
     #[inline(always)]

@@ -113,6 +113,19 @@ impl<T: Payload> Instance<T> {
         unsafe { &*value_in(self.0.0) }
     }
 
+    /// # Safety
+    /// `cell` is an object whose payload is a `T`.
+    #[inline(always)]
+    pub unsafe fn from_cell(cell: CellPtr) -> Instance<T> {
+        Instance(Object(cell), PhantomData)
+    }
+
+    /// Where the payload is, for a caller that has no heap to borrow.
+    #[inline(always)]
+    pub fn as_ptr(self) -> *mut T {
+        value_in(self.0.0)
+    }
+
     /// Calls `change` with the payload and a [`Promoter`], to store into a `ListField` or a weak table. Unlike
     /// [`Self::get_mut`], this does not make the next minor collection visit the whole payload.
     #[inline(always)]

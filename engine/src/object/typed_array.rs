@@ -111,6 +111,7 @@ impl TypedArray {
         let shape = Shape::root(heap, prototype.into(), Family::TypedArray);
         let (memory, size) = (buffer.get(heap).memory(), kind.element_size());
         assert!(matches!(kind, typed_array_kinds!()) && byte_offset.is_multiple_of(size));
+        assert!(memory.is_none_or(|memory| memory.is_aligned_to(size)));
         assert!(memory.filter(|memory| !memory.is_resizable()).is_none_or(|memory| {
             byte_offset <= memory.len()
                 && length.unwrap_or(0) <= (memory.len() - byte_offset) / size
@@ -186,7 +187,9 @@ impl TypedArray {
     /// Stores what [`Kind::encode`] gave. Past the end, it does nothing.
     #[inline]
     pub fn set(self, heap: &mut Heap, index: usize, bits: u64) {
-        if self.length(heap).is_some_and(|length| index < length) {
+        if self.length(heap).is_some_and(|length| index < length)
+            && !self.buffer.get(heap).is_read_only()
+        {
             // SAFETY: in bounds and aligned.
             unsafe {
                 match self.kind().element_size() {

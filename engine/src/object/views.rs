@@ -20,12 +20,12 @@ impl TypedArray {
         self.trusted_length.get()
     }
 
-    /// Gives it a trusted length if it has none, and its buffer is attached and cannot be resized.
+    /// Gives it a trusted length if it has none, and its buffer is attached, writable and cannot be resized.
     #[inline]
     pub fn renew_trust(self, space: &mut Space) {
         let (Some(length @ 1..), 0) = (self.declared_length, self.trusted_length()) else { return };
         let buffer = self.buffer.get_mut(space);
-        if buffer.is_resizable() || buffer.memory().is_none() {
+        if buffer.is_resizable() || buffer.is_read_only() || buffer.memory().is_none() {
             return;
         }
         if buffer.first_view.is_none() {
@@ -35,6 +35,18 @@ impl TypedArray {
             space.listed_views.push(self);
         }
         self.trusted_length.set(length.min(1 << 31));
+    }
+}
+
+impl Buffer {
+    /// Has stores into it ignored, or not. Returns false if it has listed views, since only the [`Space`] can tell those.
+    pub fn set_read_only(&mut self, is_read_only: bool) -> bool {
+        if is_read_only && self.has_listed_views {
+            return false;
+        }
+        self.first_view.take().inspect(|view| view.trusted_length.set(0));
+        self.is_read_only = is_read_only;
+        true
     }
 }
 

@@ -146,6 +146,13 @@ impl Value {
         Value::from_bits(cell.address() as u64 | (tag as u64) << TAG_SHIFT)
     }
 
+    /// # Safety
+    /// A live cell of the sort that `tag` names is at `address`.
+    #[inline(always)]
+    pub unsafe fn from_address(tag: Tag, address: usize) -> Value {
+        Value::from_bits(address as u64 | (tag as u64) << TAG_SHIFT)
+    }
+
     #[inline(always)]
     pub const fn is_int(self) -> bool {
         self.0 >> 32 == 0

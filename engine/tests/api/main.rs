@@ -1,6 +1,7 @@
 //! The embedding API, as a host uses it.
 
 mod bigints;
+mod bjson;
 mod breakpoints;
 mod charges;
 mod classes;

@@ -30,6 +30,8 @@ pub fn format_stack(vm: &mut Vm, object: Object, trace: Record<Backtrace>) -> Js
         let stack = vm.call(prepare, error.into(), &[object.into(), sites.into()]);
         vm.state::<IsPreparing>().0 = false;
         return stack;
+    } else if let Some(overrides) = vm.overrides() {
+        return (overrides.format_stack)(vm, object, &trace.sites);
     }
     let name = header_part(vm, object, vm.names.name)?;
     let name = name.unwrap_or_else(|| vm.string("Error"));

@@ -56,6 +56,7 @@ fn construct(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let subclass = Some(new_target).filter(|&target| target != vm.callee(call).object());
     let prototype = vm.prototype_for(subclass, &PROTOTYPE)?;
     let promise = vm.new_instance(prototype, Promise::PENDING);
+    vm.note_promise(PromiseEvent::Created, promise, Value::UNDEFINED);
     let [resolve, reject] = vm.resolving_functions(promise);
     vm.continue_with(
         call,
@@ -118,7 +119,8 @@ fn then(vm: &mut Vm, call: Call) -> JsResult<Value> {
         vm.this_instance::<Promise>(call)?;
         return vm.continue_in(call, Helper::PromiseThen);
     };
-    let ([on_fulfilled, on_rejected], derived) = (vm.arguments(call), vm.new_promise());
+    let [on_fulfilled, on_rejected] = vm.arguments(call);
+    let derived = vm.new_derived_promise(promise.into());
     vm.perform_then(promise, on_fulfilled, on_rejected, Derived::Promise(derived));
     Ok(derived.into())
 }

@@ -18,6 +18,9 @@ pub static INTRINSICS: &[Member] = &[
         own_property(vm, call, Helper::ProxyGetOwnProperty, |_| true)
     }),
     method("$isCompatible", 3, is_compatible),
+    method("$isTrustedHandler", 1, |vm, call| {
+        Ok(vm.arg(call, 0).downcast::<TrustedHandler>().is_some().into())
+    }),
     method("$permanentProperty", 2, |vm, call| {
         own_property(vm, call, Helper::ProxyPermanentProperty, |it| !it.is_configurable())
     }),
@@ -25,6 +28,15 @@ pub static INTRINSICS: &[Member] = &[
     method("$proxyTarget", 2, |vm, call| Ok(parts(vm, call)?[0].into())),
     method("$toDescriptor", 1, to_descriptor),
 ];
+
+/// A handler of the host's, which may report properties that cannot be configured although the target lacks them.
+#[derive(Trace)]
+#[trace(name = "TrustedHandler")]
+pub struct TrustedHandler;
+
+impl Payload for TrustedHandler {
+    const CLASS: &'static str = "Object";
+}
 
 /// <https://tc39.es/ecma262/#sec-proxycreate>
 fn create(vm: &mut Vm, call: Call) -> JsResult<Value> {

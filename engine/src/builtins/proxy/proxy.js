@@ -42,7 +42,7 @@ function proxyCheckAbsence(trap, action, target, key) {
 }
 
 // A trap has claimed that `key` has the `descriptor`, while the target has `current`.
-function proxyCheckDescriptor(trap, key, descriptor, current, extensible) {
+function proxyCheckDescriptor(trap, key, descriptor, current, extensible, handler) {
   let reason;
   if (!$isCompatible(extensible, descriptor, current)) {
     reason = current ? "is incompatible in the target" : "is absent from the non-extensible target";
@@ -53,6 +53,7 @@ function proxyCheckDescriptor(trap, key, descriptor, current, extensible) {
   } else {
     return;
   }
+  if ($isTrustedHandler(handler)) return;
   throw proxyKeyError(trap, "claimed a descriptor", key, `, which ${reason}`);
 }
 
@@ -114,7 +115,7 @@ function proxyGetOwnProperty(proxy, key) {
   const current = $getOwnProperty(target, key);
   const extensible = $isExtensible(target);
   const descriptor = $completeDescriptor(result);
-  proxyCheckDescriptor(name, key, descriptor, current, extensible);
+  proxyCheckDescriptor(name, key, descriptor, current, extensible, handler);
   return descriptor;
 }
 
@@ -135,7 +136,7 @@ function proxyDefineOwnProperty(proxy, key, descriptor) {
   if (!proxyIsTrap(trap, "defineProperty")) return $defineOwnProperty(target, key, descriptor);
   if (!$call(trap, handler, target, key, { ...descriptor })) return false;
   const current = $getOwnProperty(target, key);
-  proxyCheckDescriptor("defineProperty", key, descriptor, current, $isExtensible(target));
+  proxyCheckDescriptor("defineProperty", key, descriptor, current, $isExtensible(target), handler);
   return true;
 }
 

@@ -95,6 +95,9 @@ fn view_of_buffer(
     let length =
         length.defined().map(|length| vm.to_index(length, "typed array length")).transpose()?;
     let total = attached_length(vm, buffer)? as u64;
+    if buffer.get(vm).memory().is_some_and(|memory| !memory.is_aligned_to(size as usize)) {
+        return Err(vm.range_error(format_args!("The buffer's memory is not aligned for {name}")));
+    }
     let Some(available) = total.checked_sub(offset) else {
         return Err(vm.range_error(format_args!(
             "Start offset {offset} is outside the bounds of the buffer"

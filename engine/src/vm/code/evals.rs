@@ -33,6 +33,7 @@ impl RecentPrograms {
 impl Vm {
     /// The script for `eval` or `Function`, or a SyntaxError.
     pub fn eval_script(&mut self, text: Units<'_>, goal: Goal) -> JsResult<Record<Script>> {
+        self.overrides().map_or(Ok(()), |overrides| (overrides.check_eval)(self))?;
         let program = self.eval_program(text, goal)?;
         let caller = self.call_sites().find_map(|site| Some((site.code()?, site.source_offset()?)));
         Ok(self.new_script_in(self.realm(), program, caller))

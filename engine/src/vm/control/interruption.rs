@@ -112,6 +112,17 @@ impl Vm {
         self.interruption.job_realm = job.and_then(|job| self.realm_of_job(job).or(earlier));
     }
 
+    /// The next job, and the realm of the function that it calls, if it calls one.
+    pub fn next_job(&self) -> Option<(&Job, Option<Record<Realm>>)> {
+        self.jobs.front().map(|job| (job, self.realm_of_job(job)))
+    }
+
+    /// Ends the pending termination here, although outer runs may remain.
+    pub fn absorb_termination(&mut self) -> Option<crate::vm::Termination> {
+        self.interruption = Interruption::default();
+        self.termination.take()
+    }
+
     /// That of the function which it calls, if it calls one.
     fn realm_of_job(&self, job: &Job) -> Option<Record<Realm>> {
         let function = match *job {

@@ -50,6 +50,9 @@ pub struct Limits {
     pub on_throw: Option<fn(&mut Vm, Value)>,
     /// Runs at every check, a native's too. It may read the frames' callees, and must not collect.
     pub sampler: Option<fn(&mut Vm)>,
+    pub overrides: Option<&'static crate::vm::Overrides>,
+    /// The overrides are told of every promise, and not only of those that are rejected without a handler.
+    pub watches_promises: bool,
     /// At most this many safepoints pass between checks.
     pub period: i32,
     /// All the fuel that has been put into the countdown so far, including what is still there.
@@ -71,6 +74,8 @@ impl Default for Limits {
             debugger: None,
             on_throw: None,
             sampler: None,
+            overrides: None,
+            watches_promises: false,
             period: PERIOD,
             issued: 0,
             fuel_end: None,

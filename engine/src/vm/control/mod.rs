@@ -10,6 +10,7 @@ pub(super) mod catching;
 pub(super) mod debug;
 pub(super) mod interruption;
 pub(super) mod limits;
+pub(super) mod overrides;
 mod pause;
 pub(super) mod recursion;
 pub(super) mod tidy;

@@ -113,6 +113,7 @@ impl Vm {
     fn advance_major(&mut self) {
         let budget = self.heap.marking_budget();
         match self.heap.phase() {
+            Phase::Idle if !self.heap.may_slice() => {}
             Phase::Idle => {
                 let is_stressed = cfg!(feature = "gc-stress") && self.is_turn_of(4);
                 match self.tidying.take_wish() {

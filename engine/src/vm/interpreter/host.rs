@@ -9,6 +9,10 @@ use crate::vm::{Backtrace, Call, ErrorData, JsResult, Native, Realm, Termination
 /// The callee of the *pause frame*, a hidden frame that is pushed on top of the paused ones.
 pub static PAUSE: Native = Native::new("$pause", 0, |_, _| Ok(Value::UNDEFINED));
 
+/// How to get back from another realm. It has the host's earlier realm, unless a frame was pushed instead.
+#[must_use]
+pub struct Visit(Option<Record<Realm>>);
+
 impl Vm {
     /// Pushes a hidden frame, so that the host can run other code above the paused ones.
     pub(in crate::vm) fn push_pause_frame(&mut self) -> JsResult<()> {
@@ -62,17 +66,29 @@ impl Vm {
         realm: Record<Realm>,
         work: impl FnOnce(&mut Vm) -> T,
     ) -> JsResult<T> {
+        let visit = self.begin_visit(realm)?;
+        let result = work(self);
+        self.end_visit(visit);
+        Ok(result)
+    }
+
+    /// The first half of [`Self::enter_realm`].
+    #[inline]
+    pub fn begin_visit(&mut self, realm: Record<Realm>) -> JsResult<Visit> {
         static HIDDEN: Native = Native::new("$realm", 0, |_, _| Ok(Value::UNDEFINED));
         if self.depth() == 0 {
-            let outer = self.realms.of_host.replace(realm);
-            let result = work(self);
-            self.realms.of_host = outer;
-            return Ok(result);
+            return Ok(Visit(self.realms.of_host.replace(realm)));
         }
-        self.push_hidden_frame(&HIDDEN, realm)?;
-        let result = work(self);
-        self.pop_frame();
-        Ok(result)
+        self.push_hidden_frame(&HIDDEN, realm).map(|()| Visit(None))
+    }
+
+    #[inline]
+    pub fn end_visit(&mut self, Visit(outer): Visit) {
+        if outer.is_some() {
+            self.realms.of_host = outer;
+        } else {
+            self.pop_frame();
+        }
     }
 
     /// Pushes a frame that no trace shows, under which `realm` is the running realm.

@@ -18,4 +18,6 @@ pub(super) mod machine;
 pub(super) mod native;
 mod run;
 pub(super) mod saved;
+#[cfg(feature = "foreign")]
+mod shortcut;
 pub(super) mod stack;

@@ -180,6 +180,19 @@ impl Vm {
         self.stack.values()[call.sp()].as_native().expect("a native is running")
     }
 
+    /// The payload of the running native's `data`, found without any check.
+    ///
+    /// # Safety
+    /// `call` is the running native's, and its data is an instance of `T`.
+    #[inline(always)]
+    pub unsafe fn native_data<T: Payload>(&self, call: Call) -> *mut T {
+        // SAFETY: the caller's promise.
+        unsafe {
+            let callee = self.stack.values().get_unchecked(call.sp()).cell_unchecked();
+            Instance::<T>::from_cell(NativeCell::from_cell(callee).data.cell_unchecked()).as_ptr()
+        }
+    }
+
     /// The new target, or a TypeError if the constructor was called without `new`.
     pub fn require_new(&mut self, call: Call) -> JsResult<Object> {
         let name = self.callee(call).native().name;

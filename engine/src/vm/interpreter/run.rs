@@ -11,7 +11,7 @@ use crate::vm::{JsResult, Thrown, Vm};
 /// The native stack charged for a level of nesting that cannot be measured, because it is the first on a new segment.
 const USUAL_NESTING_BYTES: usize = 4 << 10;
 /// Each run starts with at least this much native stack: enough for any built-in, plus what lost sibling calls pile up.
-const RED_ZONE: usize = 160 << 10;
+pub(super) const RED_ZONE: usize = 160 << 10;
 const NEW_SEGMENT: usize = 4 << 20;
 /// WebAssembly keeps its calls on a stack of the runtime's, which it can neither measure nor extend, and whose overflow
 /// would leave the engine half way through a change. So there every level is charged the usual, and only so many are allowed.
@@ -151,7 +151,7 @@ impl Vm {
         self.stack.nesting = None;
     }
 
-    fn drive(&mut self, floor: usize, mut outcome: JsResult<()>) -> JsResult<Value> {
+    pub(super) fn drive(&mut self, floor: usize, mut outcome: JsResult<()>) -> JsResult<Value> {
         loop {
             if let Err(thrown) = outcome {
                 self.unwind(thrown, floor)?;

@@ -25,6 +25,8 @@ const GROWTH_STEP: usize = 1 << 21;
 const LARGE_REQUEST: usize = 1 << 20;
 /// The watermark is placed this many frames below the top, so that most returns do not have to move it.
 const WATERMARK_DISTANCE: usize = 64;
+/// An address that no native stack is near.
+pub const UNKNOWN: usize = usize::MAX;
 
 #[repr(C)]
 pub(in crate::vm) struct Stack {
@@ -44,6 +46,8 @@ pub(in crate::vm) struct Stack {
     /// How many driver loops are on the native stack.
     pub runs: usize,
     pub nesting: Option<Nesting>,
+    /// The highest address of the native stack's known stretch: see `shortcut.rs`.
+    pub known_end: usize,
     /// The values that the collection under way has to visit.
     pub roots: Range<usize>,
     /// The major collection under way has visited the values below this offset.
@@ -87,6 +91,7 @@ impl Stack {
             largest_frame: 0,
             runs: 0,
             nesting: None,
+            known_end: UNKNOWN,
             roots: 0..0,
             reached: 0,
         };

@@ -6,6 +6,8 @@
 //! This room makes objects and functions, and never runs a script.
 #![forbid(unsafe_code)]
 
+#[cfg(feature = "foreign")]
+mod foreign;
 pub(super) mod library;
 mod memo;
 pub(super) mod names;
@@ -153,7 +155,7 @@ impl Vm {
         })
     }
 
-    pub(in crate::vm) fn first_realm(&self) -> Record<Realm> {
+    pub fn first_realm(&self) -> Record<Realm> {
         self.realms.first.expect("an engine starts with a realm")
     }
 

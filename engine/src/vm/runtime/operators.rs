@@ -59,7 +59,7 @@ impl Vm {
     }
 
     /// IsLooselyEqual, unless one operand is an object and the other a primitive that is not nullish.
-    fn loosely_equal(&mut self, left: Value, right: Value) -> JsResult<bool> {
+    pub fn loosely_equal(&mut self, left: Value, right: Value) -> JsResult<bool> {
         if left.is_nullish() || right.is_nullish() {
             Ok(left.is_loosely_null() && right.is_loosely_null())
         } else if left.is_object()

@@ -4,7 +4,7 @@ use crate::heap::{Field, Trace};
 use crate::object::{Family, Instance, Payload, Shape};
 use crate::snapshot::Saved;
 use crate::value::{Record, Value};
-use crate::vm::{Call, Coroutine, JsResult, Native, Resumption, Vm};
+use crate::vm::{Call, Coroutine, JsResult, Native, PromiseEvent, Resumption, Vm};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Trace, Saved)]
 pub enum PromiseState {
@@ -136,8 +136,16 @@ pub(in crate::vm) fn promise_settled_by(function: Value) -> Option<Instance<Prom
 impl Vm {
     #[inline]
     pub fn new_promise(&mut self) -> Instance<Promise> {
+        self.new_derived_promise(Value::UNDEFINED)
+    }
+
+    /// `parent` is the promise whose `then` is making it.
+    #[inline]
+    pub fn new_derived_promise(&mut self, parent: Value) -> Instance<Promise> {
         let shape = self.promise_shape();
-        Instance::new(self, shape, Promise::PENDING)
+        let promise = Instance::new(self, shape, Promise::PENDING);
+        self.note_promise(PromiseEvent::Created, promise, parent);
+        promise
     }
 
     #[inline(always)]
@@ -199,7 +207,10 @@ impl Vm {
             Ok(then) if then.is_callable() => {
                 self.enqueue(Job::FollowThenable { promise, thenable: value, then })
             }
-            Ok(_) => self.settle(promise, value, PromiseState::Fulfilled),
+            Ok(_) => {
+                self.note_promise(PromiseEvent::Fulfilled, promise, Value::UNDEFINED);
+                self.settle(promise, value, PromiseState::Fulfilled)
+            }
             Err(thrown) => {
                 let reason = self.catch(thrown)?;
                 self.reject_promise(promise, reason);
@@ -219,7 +230,9 @@ impl Vm {
     }
 
     pub fn reject_promise(&mut self, promise: Instance<Promise>, reason: Value) {
-        if !promise.get(self).is_handled {
+        if !promise.get(self).is_handled
+            && !self.report_promise(PromiseEvent::Unhandled, promise, Value::UNDEFINED)
+        {
             if self.rejections.len() == self.rejections.capacity() {
                 let heap = &self.space.heap;
                 self.rejections.retain(|old| {
@@ -258,8 +271,16 @@ impl Vm {
         self.subscribe(promise, Reaction::Then { on_fulfilled, on_rejected, derived });
     }
 
+    #[inline]
+    pub fn mark_handled(&mut self, promise: Instance<Promise>) {
+        let was_handled = std::mem::replace(&mut promise.get_mut(self).is_handled, true);
+        if !was_handled && promise.get(self).state == PromiseState::Rejected {
+            self.report_promise(PromiseEvent::Handled, promise, Value::UNDEFINED);
+        }
+    }
+
     pub(in crate::vm) fn subscribe(&mut self, promise: Instance<Promise>, reaction: Reaction) {
-        promise.get_mut(self).is_handled = true;
+        self.mark_handled(promise);
         let Promise { state, result, reactions, .. } = *promise.get(self);
         if state == PromiseState::Pending {
             let link = Record::new(self, Link { reaction, next: reactions });

@@ -21,8 +21,7 @@ impl Vm {
             return None;
         }
         let Some(promise) = awaited.downcast::<Promise>() else { return Some(awaited) };
-        let promise = promise.get_mut(self);
-        promise.is_handled = true;
+        let promise = promise.get(self);
         (promise.state == PromiseState::Fulfilled).then_some(promise.result)
     }
 }

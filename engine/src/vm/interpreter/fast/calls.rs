@@ -170,6 +170,11 @@ impl<T> Machine<'_, T> {
             let pc = self.pop_frame();
             // SAFETY: as above.
             unsafe { dispatch(self.vm, pc, self.base) }
+        } else if resume.mode == Mode::Entry
+            && resume.flags & (flag::CHECKPOINT | flag::CONSTRUCT) == 0
+        {
+            (self.vm.pc, self.vm.result) = (self.pop_frame(), value);
+            Some(Next(()))
         } else {
             None
         }

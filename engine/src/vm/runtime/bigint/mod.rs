@@ -29,7 +29,7 @@ fn suits_schoolbook(one: usize, other: usize) -> bool {
 
 impl Vm {
     /// Checks that a BigInt of this size may be made, with room for so many copies of it.
-    fn reserve_bits(&mut self, bits: u64, copies: u64) -> JsResult<()> {
+    pub fn reserve_bits(&mut self, bits: u64, copies: u64) -> JsResult<()> {
         if bits > MAX_BITS {
             return Err(self.range_error("Maximum BigInt size exceeded"));
         }
