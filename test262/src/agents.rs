@@ -1,12 +1,13 @@
 //! `$262.agent`: engines on other threads, which share memory with the test's.
 
+use crate::system::Instant;
 use cairn::{CancelHandle, Context, Engine, Error, Function, IntoJs, Object, Result, Value};
 use cairn::{SharedMemory, unstable};
 use std::collections::VecDeque;
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// The memory, and the number or BigInt that goes with it.
 type Broadcast = (SharedMemory, Option<i64>, bool);

@@ -2,15 +2,15 @@
 
 use crate::agents::Agents;
 use crate::host;
+use crate::system::{self, FileLoader, Instant};
 use anyhow::{Context as _, Result, anyhow, bail, ensure};
-use cairn::{Context, Engine, Error, FileLoader, Object, Progress, Promise, Script, unstable};
+use cairn::{Context, Engine, Error, Object, Progress, Promise, Script, unstable};
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
-use std::fs;
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use test262_harness::{Description, Flag, Phase};
 
 /// The proposals that cairn leaves out.
@@ -39,7 +39,7 @@ pub enum Outcome {
     Skipped(String),
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Settings {
     pub timeout: Duration,
     /// The fuel after which a test first moves to a new engine.
@@ -169,8 +169,8 @@ impl Suite {
     }
 
     fn try_run(&mut self, name: &str) -> Result<Outcome> {
-        let path = fs::canonicalize(self.folder.join("test").join(name))?;
-        let source = fs::read_to_string(&path)?;
+        let path = system::canonicalize(self.folder.join("test").join(name))?;
+        let source = system::read_to_string(&path)?;
         let front_matter =
             source.split_once("/*---").and_then(|(_, rest)| rest.split_once("---*/"));
         let description: Description =
@@ -179,6 +179,9 @@ impl Suite {
             description.features.iter().find(|feature| SKIPPED_FEATURES.contains(&feature.as_str()))
         {
             return Ok(Outcome::Skipped(feature.clone()));
+        }
+        if cfg!(target_family = "wasm") && source.contains("$262.agent.start") {
+            return Ok(Outcome::Skipped("threads".into()));
         }
         let test = Test {
             path: path.display().to_string(),
@@ -201,7 +204,13 @@ impl Suite {
                 Engine::builder().module_loader(FileLoader::new()).time_limit(time_left).build();
             engine.set_can_block(!test.has(Flag::CanBlockIsFalse));
             let agent = agents.controller(&mut engine)?;
-            host::install(&mut engine, print.clone())?.set(&mut engine, "agent", agent)?;
+            let host = host::install(&mut engine, print.clone())?;
+            host.set(&mut engine, "agent", agent)?;
+            // Such an object turns off some fast paths, which the other tests should take.
+            if test.description.features.iter().any(|feature| feature == "IsHTMLDDA") {
+                let undetectable = unstable::new_undetectable(&mut engine);
+                host.set(&mut engine, "IsHTMLDDA", undetectable)?;
+            }
             Ok(engine)
         };
         let mut engine = new_engine()?;
@@ -239,7 +248,7 @@ impl Suite {
 
     fn include(&mut self, cx: &mut Context, name: &str) -> Result<()> {
         if !self.includes.contains_key(name) {
-            let source = fs::read_to_string(self.folder.join("harness").join(name))?;
+            let source = system::read_to_string(self.folder.join("harness").join(name))?;
             self.includes.insert(name.into(), cx.compile(name, &source)?);
         }
         Ok(cx.run(&self.includes[name])?)

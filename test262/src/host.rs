@@ -1,6 +1,6 @@
 //! `print` and `$262`.
 
-use cairn::{Buffer, Context, Object, Realm, Result, Value, unstable};
+use cairn::{Buffer, Context, Object, Realm, Result, Value};
 use std::sync::mpsc::Sender;
 
 /// Defines both in the current realm, and returns `$262`.
@@ -15,10 +15,8 @@ fn define(cx: &mut Context, printed: Sender<String>) -> Result<Object> {
         value.to_text(cx).map(|text| drop(sender.send(text)))
     })?;
 
-    let (host, global, undetectable) =
-        (Object::new(cx), cx.globals(), unstable::new_undetectable(cx));
+    let (host, global) = (Object::new(cx), cx.globals());
     host.set(cx, "global", &global)?;
-    host.set(cx, "IsHTMLDDA", undetectable)?;
     host.set_function(cx, "createRealm", move |cx, ()| {
         Realm::new(cx).enter(cx, |cx| install(cx, printed.clone()))
     })?;

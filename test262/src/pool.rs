@@ -2,7 +2,7 @@
 //! its input, and answers with a line of JSON.
 
 use crate::case::{Outcome, Settings, Suite};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
 use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader, Write};
@@ -21,13 +21,14 @@ pub fn run(
     tests: &[String],
     jobs: usize,
     settings: Settings,
+    wasm: Option<&Path>,
 ) -> Result<BTreeMap<String, Outcome>> {
     let (next, progress) = (AtomicUsize::new(0), ProgressBar::new(tests.len() as u64));
     let share = || {
-        let (mut results, mut worker) = (Vec::new(), Worker::start(suite, settings)?);
+        let (mut results, mut worker) = (Vec::new(), Worker::start(suite, settings, wasm)?);
         while let Some(test) = tests.get(next.fetch_add(1, Ordering::Relaxed)) {
             let outcome = worker.ask(test, settings.timeout + GRACE).or_else(|reason| {
-                worker = Worker::start(suite, settings)?;
+                worker = Worker::start(suite, settings, wasm)?;
                 anyhow::Ok(Outcome::Failed(reason))
             });
             results.push((test.clone(), outcome?));
@@ -52,7 +53,7 @@ struct Worker {
 }
 
 impl Worker {
-    fn start(suite: &Path, settings: Settings) -> Result<Worker> {
+    fn native_command(suite: &Path, settings: Settings) -> Result<Command> {
         // This names the running program even after a rebuild has replaced its file.
         let program =
             if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { env::current_exe()? };
@@ -60,11 +61,26 @@ impl Worker {
         command.args(["--worker", "--timeout", &settings.timeout.as_secs().to_string()]);
         command.args(settings.checkpoint.map(|fuel| format!("--checkpoint={fuel}")));
         command.arg("--").arg(suite);
-        let mut process = command
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
-            .context("cannot start a worker")?;
+        Ok(command)
+    }
+
+    fn wasm_command(suite: &Path, settings: Settings, wasm: &Path) -> Result<Command> {
+        ensure!(wasm.is_file(), "{} is no file", wasm.display());
+        let mut command = Command::new("node");
+        command.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/src/wasm.mjs")).arg(wasm);
+        command.arg(serde_json::to_string(&(suite.canonicalize()?, settings))?);
+        Ok(command)
+    }
+
+    fn start(suite: &Path, settings: Settings, wasm: Option<&Path>) -> Result<Worker> {
+        let mut command = match wasm {
+            Some(wasm) => Worker::wasm_command(suite, settings, wasm)?,
+            None => Worker::native_command(suite, settings)?,
+        };
+        let mut process =
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().with_context(|| {
+                format!("cannot start {} as a worker", command.get_program().display())
+            })?;
         let output = BufReader::new(process.stdout.take().expect("it is piped"));
         let (sender, answers) = mpsc::channel();
         thread::spawn(move || {

@@ -3,7 +3,7 @@
 use crate::SyntaxError;
 
 /// How deeply groups and classes may nest. WebAssembly cannot extend the stack that its calls are on.
-pub const MAX_NESTING: usize = if cfg!(target_family = "wasm") { 100 } else { 10_000 };
+pub const MAX_NESTING: usize = if cfg!(target_family = "wasm") { 400 } else { 10_000 };
 
 /// How many capturing groups a pattern may have.
 pub const MAX_GROUPS: u32 = 65_535;

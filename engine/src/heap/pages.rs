@@ -6,6 +6,7 @@ use std::ptr::NonNull;
 /// Zeroed memory that takes no room until it is written to, whatever the allocator would do.
 pub struct Pages {
     start: NonNull<u8>,
+    #[cfg(unix)]
     size: usize,
 }
 

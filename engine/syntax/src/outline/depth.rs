@@ -12,7 +12,8 @@ use crate::{
 const STACK_BASE: usize = 256 << 10;
 const STACK_PER_BRACKET: usize = 240 << 10;
 const STACK_PER_PREFIX: usize = 48 << 10;
-const STACK_PER_OPERATOR: usize = 2 << 10;
+/// In WebAssembly it is more than is used, so that [`MAX_WASM_STACK`] bounds chains too.
+const STACK_PER_OPERATOR: usize = if cfg!(target_family = "wasm") { 12 << 10 } else { 2 << 10 };
 /// The most address space to ask the system for. Only parameter lists within parameter lists, or several kinds of
 /// nesting together, come to more within the other limits.
 const MAX_STACK: usize = 1 << 30;
@@ -136,7 +137,7 @@ pub(super) fn stack_needed(tokens: &[Token], start: usize) -> Fallible<usize> {
     if chain > 2 * MAX_CHAIN {
         return Err(Error::too_deep("Operators chain", MAX_CHAIN, tokens[start].start));
     }
-    let needed = deepest + chain * STACK_PER_OPERATOR;
+    let needed = deepest + chain.saturating_mul(STACK_PER_OPERATOR).min(MAX_STACK);
     if cfg!(target_family = "wasm") && needed > MAX_WASM_STACK {
         let message = "The statement nests too deeply for WebAssembly";
         return Err(Box::new(Error::new(ErrorKind::TooDeep, message, tokens[start].start)));
