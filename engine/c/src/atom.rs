@@ -107,26 +107,44 @@ impl Runtime {
     }
 }
 
-/// The keys of the short names that C has lately spelt out, each by its padded text. Each has a count.
-pub struct Names([Cell<([u64; 2], Option<Key>)>; 64]);
+/// A name of at most 16 bytes: its two ends, which may overlap, and its length.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct ShortName(u64, u64, usize);
+
+impl ShortName {
+    #[inline(always)]
+    fn of(name: &[u8]) -> Option<ShortName> {
+        let (start, end) = match *name {
+            [] => return None,
+            [first, ..] if name.len() < 4 => {
+                (first.into(), u16::from_le_bytes([name[name.len() / 2], *name.last()?]).into())
+            }
+            _ if name.len() < 8 => (
+                u32::from_le_bytes(*name.first_chunk()?).into(),
+                u32::from_le_bytes(*name.last_chunk()?).into(),
+            ),
+            _ => {
+                (u64::from_le_bytes(*name.first_chunk()?), u64::from_le_bytes(*name.last_chunk()?))
+            }
+        };
+        (name.len() <= 16).then_some(ShortName(start, end, name.len()))
+    }
+}
+
+/// The keys of the short names that C has lately spelt out. Each has a count.
+pub struct Names([Cell<(ShortName, Option<Key>)>; 64]);
 
 impl Default for Names {
     fn default() -> Names {
-        Names([const { Cell::new(([0; 2], None)) }; _])
+        Names(std::array::from_fn(|_| Cell::default()))
     }
 }
 
 impl Names {
-    /// `name` has no NUL.
     #[inline(always)]
     pub fn key(&self, ledger: &Ledger, machine: &mut Machine, name: &[u8]) -> Outcome<Key> {
-        let mut padded = [[0; 8]; 2];
-        let Some(start) = padded.as_flattened_mut().get_mut(..name.len()) else {
-            return key_of(machine, name);
-        };
-        start.copy_from_slice(name);
-        let text = padded.map(u64::from_le_bytes);
-        let place = &self.0[((text[0] ^ text[1]).wrapping_mul(GOLDEN_RATIO) >> 58) as usize];
+        let Some(text) = ShortName::of(name) else { return key_of(machine, name) };
+        let place = &self.0[((text.0 ^ text.1 << 1).wrapping_mul(GOLDEN_RATIO) >> 58) as usize];
         match place.get() {
             (known, Some(key)) if known == text => Ok(key),
             (_, old) => key_of(machine, name).inspect(|&key| {

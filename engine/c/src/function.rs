@@ -6,7 +6,7 @@ use crate::pointer::{CText, List, Opaque, array};
 use crate::promise::JobFunction;
 use crate::property::{JS_GetProperty, data_property, flag};
 use crate::string::new_string;
-use crate::value::{JS_DupValue, JS_FreeValue, JSValue};
+use crate::value::{JS_DupValue, JS_FreeValue, JSValue, tag};
 use crate::{class, convert};
 use cairn::foreign::{Call, Callable, Contents, Machine, Outcome, Ref};
 use std::cell::Cell;
@@ -15,6 +15,7 @@ use std::mem::MaybeUninit;
 use std::rc::Rc;
 
 type Generic = extern "C" fn(&Context, JSValue, c_int, *mut JSValue) -> JSValue;
+type Getter = extern "C" fn(&Context, JSValue) -> JSValue;
 type WithMagic = extern "C" fn(&Context, JSValue, c_int, *mut JSValue, c_int) -> JSValue;
 type WithData =
     extern "C" fn(&Context, JSValue, c_int, *mut JSValue, c_int, *mut JSValue) -> JSValue;
@@ -57,7 +58,7 @@ pub union CFunction {
     with_magic: WithMagic,
     unary: extern "C" fn(f64) -> f64,
     binary: extern "C" fn(f64, f64) -> f64,
-    getter: extern "C" fn(&Context, JSValue) -> JSValue,
+    getter: Getter,
     setter: extern "C" fn(&Context, JSValue, JSValue) -> JSValue,
     getter_with_magic: extern "C" fn(&Context, JSValue, c_int) -> JSValue,
     setter_with_magic: extern "C" fn(&Context, JSValue, JSValue, c_int) -> JSValue,
@@ -88,6 +89,7 @@ const HAS_MADE_RESULT: c_int = 2;
 
 enum Body {
     Generic(Generic),
+    Getter(Getter),
     /// With its signature, which is any other.
     Special(CFunction, c_int),
     WithData(WithData),
@@ -126,10 +128,20 @@ impl Contents for Function {
 impl Callable for Function {
     #[inline(always)]
     fn call(&self, machine: &mut Machine, call: Call) -> Outcome<Ref> {
-        let Body::Generic(function) = self.body else { return self.call_otherwise(machine, call) };
-        self.context.call_function(machine, call, self.length, |this, count, arguments| {
-            function(&self.context, this, count, arguments)
-        })
+        let context = &*self.context;
+        match self.body {
+            Body::Generic(function) => {
+                context.call_function(machine, call, self.length, |this, count, arguments| {
+                    function(context, this, count, arguments)
+                })
+            }
+            Body::Getter(getter) if !call.is_construct() => {
+                let this = JSValue::of(machine.this(call));
+                let result = context.call_c(machine, || getter(context, this));
+                context.result(machine, result)
+            }
+            _ => self.call_otherwise(machine, call),
+        }
     }
 }
 
@@ -175,6 +187,7 @@ impl Function {
                     Body::Closure(function, opaque, _) => {
                         function(context, this, count, arguments, magic, opaque)
                     }
+                    Body::Getter(getter) => getter(context, this),
                     Body::Generic(_) | Body::Native(_) => unreachable!("those have been called"),
                 }
             })?;
@@ -214,7 +227,6 @@ impl Function {
                 }
                 UNARY => answer(number(0).map(|x| (function.unary)(x))),
                 BINARY => answer(number(0).and_then(|x| Some((function.binary)(x, number(1)?)))),
-                GETTER => (function.getter)(context, this),
                 SETTER => (function.setter)(context, this, *arguments),
                 GETTER_MAGIC => (function.getter_with_magic)(context, this, magic),
                 SETTER_MAGIC => (function.setter_with_magic)(context, this, *arguments, magic),
@@ -297,6 +309,8 @@ impl Context {
         // SAFETY: every field is a pointer to a function.
         let body = match (unsafe { function.any }, signature) {
             (Some(function), signature::GENERIC) => Body::Generic(function),
+            // SAFETY: C has given the function this signature.
+            (Some(_), signature::GETTER) => Body::Getter(unsafe { function.getter }),
             (Some(_), 0..=signature::ITERATOR_NEXT) => Body::Special(function, signature),
             _ => return Err(machine.type_error("The C function is null, or of no known kind")),
         };
@@ -466,16 +480,29 @@ pub unsafe fn produce_from(
     context.produce(|machine| work(machine, arguments))
 }
 
+/// C's arguments, for [`try_call`]. A negative count becomes one so large that it declines.
+///
+/// # Safety
+/// There are `count` values at `arguments`.
+#[inline(always)]
+unsafe fn arguments_of(
+    count: c_int,
+    arguments: *const JSValue,
+) -> impl ExactSizeIterator<Item = Ref> {
+    // SAFETY: the caller's promise.
+    (0..count as u32 as usize).map(move |index| unsafe { *arguments.add(index) }.get())
+}
+
 /// Calls `function` by the engine's quick way, unless that declines.
 #[inline(always)]
 fn try_call(
     context: &Context,
     machine: &mut Machine,
     function: Ref,
-    this: JSValue,
+    this: Ref,
     arguments: impl ExactSizeIterator<Item = Ref>,
 ) -> Option<JSValue> {
-    let outcome = machine.try_call(function, this.get(), arguments)?;
+    let outcome = machine.try_call(function, this, arguments)?;
     Some(match outcome {
         Ok(result) if !context.ledger.has_notices() => context.give(result),
         _ => finish_call(context, outcome),
@@ -515,10 +542,13 @@ unsafe extern "C" fn JS_Call(
     arguments: *const JSValue,
 ) -> JSValue {
     // SAFETY: C's promise.
-    let list = (0..count as u32 as usize).map(|index| unsafe { *arguments.add(index) }.get());
-    // A negative count is too large for the quick way.
-    let result =
-        context.if_current(|machine| try_call(context, machine, function.object()?, this, list));
+    let list = unsafe { arguments_of(count, arguments) };
+    let result = context.if_current(|machine| {
+        let nullish = if this.tag == tag::NULL { Ref::NULL } else { Ref::UNDEFINED };
+        let is_nullish = matches!(this.tag, tag::NULL | tag::UNDEFINED);
+        let this = if is_nullish { nullish } else { this.object()? };
+        try_call(context, machine, function.object()?, this, list)
+    });
     // SAFETY: as above.
     result.unwrap_or_else(|| unsafe { call_otherwise(context, function, this, count, arguments) })
 }
@@ -531,18 +561,29 @@ unsafe extern "C" fn JS_Invoke(
     count: c_int,
     arguments: *const JSValue,
 ) -> JSValue {
-    let method = context
-        .if_current(|machine| machine.peek(this.object()?, context.runtime.known_key(name)?));
-    match method.map(JSValue::of) {
-        // SAFETY: C's promise. The receiver keeps the method alive until it is on the stack.
-        Some(method) => unsafe { JS_Call(context, method, this, count, arguments) },
-        None => {
-            let method = JS_GetProperty(context, this, name);
-            let _method = context.consume(method);
-            // SAFETY: C's promise.
-            unsafe { JS_Call(context, method, this, count, arguments) }
-        }
-    }
+    // SAFETY: C's promise.
+    let list = unsafe { arguments_of(count, arguments) };
+    let result = context.if_current(|machine| {
+        let this = this.object()?;
+        let method = machine.peek(this, context.runtime.known_key(name)?)?;
+        try_call(context, machine, method, this, list)
+    });
+    // SAFETY: as above.
+    result.unwrap_or_else(|| unsafe { invoke_otherwise(context, this, name, count, arguments) })
+}
+
+#[inline(never)]
+unsafe extern "C" fn invoke_otherwise(
+    context: &Context,
+    this: JSValue,
+    name: Atom,
+    count: c_int,
+    arguments: *const JSValue,
+) -> JSValue {
+    let method = JS_GetProperty(context, this, name);
+    let _method = context.consume(method);
+    // SAFETY: C's promise.
+    unsafe { JS_Call(context, method, this, count, arguments) }
 }
 
 #[unsafe(no_mangle)]

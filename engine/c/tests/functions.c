@@ -43,7 +43,11 @@ TEST(c_calls_every_kind_of_function_again_and_again)
         }
         JS_FreeValue(ctx, function);
     }
-    JS_FreeValues(ctx, arguments[0], thrower, object);
+    JSValue strict = eval("(function () { 'use strict'; return `${this}` })");
+    CHECK_TEXT(JS_Call(ctx, strict, JS_NULL, 0, NULL), "null");
+    CHECK_TEXT(JS_Call(ctx, strict, JS_UNDEFINED, 0, NULL), "undefined");
+    CHECK_TEXT(JS_Call(ctx, strict, arguments[0], 0, NULL), "x");
+    JS_FreeValues(ctx, strict, arguments[0], thrower, object);
     JS_FreeAtoms(ctx, own, late);
 }
 

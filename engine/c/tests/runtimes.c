@@ -67,16 +67,16 @@ TEST(a_raw_context_has_only_what_is_added)
     JS_FreeContext(full);
 }
 
-static int stop_on_third(JSContext *running, void *calls)
+static int stop_from_second(JSContext *running, void *calls)
 {
     CHECK(running == ctx);
-    return ++*(int *)calls % 3 == 0;
+    return ++*(int *)calls > 1;
 }
 
 TEST(the_interrupt_handler_stops_any_endless_work)
 {
     int calls = 0;
-    JS_SetInterruptHandler(rt, stop_on_third, &calls);
+    JS_SetInterruptHandler(rt, stop_from_second, &calls);
     CHECK_THROWS(eval("try { for (;;); } catch {}"), "InternalError: interrupted");
     CHECK_THROWS(eval("/(a*)*\\1b/.test('a'.repeat(50))"), "InternalError: interrupted");
     JSValue nothing = eval("() => {}");

@@ -123,6 +123,20 @@ TEST(many_names_come_and_go)
     JS_FreeValue(ctx, object);
 }
 
+TEST(names_that_differ_in_one_byte_or_in_length_are_told_apart)
+{
+    JSValue echo = eval("new Proxy({}, { get: (_, name) => name })");
+    for (int length = 0; length < 19; length++) {
+        for (int changed = 0; changed <= length; changed++) {
+            char name[] = "aaaaaaaaaaaaaaaaaaa";
+            name[changed] = 'b';
+            name[length] = 0;
+            CHECK_TEXT(JS_GetPropertyStr(ctx, echo, name), name);
+        }
+    }
+    JS_FreeValue(ctx, echo);
+}
+
 TEST(what_c_holds_survives_collections)
 {
     JSValue held[100];
