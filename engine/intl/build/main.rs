@@ -4,6 +4,7 @@
 //! relocate whenever a program starts. The tables have none, and a locale's is inflated when it is first used.
 
 mod dates;
+mod extract;
 mod lists;
 mod names;
 mod numbers;
@@ -15,13 +16,15 @@ use tables::Tables;
 
 /// Each fills the tables of one topic. The names are those of `data::Topic`.
 type Fill = fn(&mut Tables);
-const TOPICS: [(&str, Fill); 9] = [
+const TOPICS: [(&str, Fill); 11] = [
     ("calendar", dates::other_calendars),
     ("currency", numbers::currency_names),
     ("date", dates::gregorian),
+    ("keyword", |tables| extract::add(tables, "keyword")),
     ("list", lists::joints),
     ("name", names::display_names),
     ("number", numbers::symbols),
+    ("numeral", |tables| extract::add(tables, "numeral")),
     ("relative", dates::relative_times),
     ("unit", numbers::units),
     ("zone", names::zones),
@@ -29,6 +32,7 @@ const TOPICS: [(&str, Fill); 9] = [
 
 fn main() -> std::io::Result<()> {
     println!("cargo::rerun-if-changed=build");
+    println!("cargo::rerun-if-changed=cldr/extract.deflate");
     let packed = std::thread::scope(|scope| {
         let workers = TOPICS.map(|(topic, fill)| {
             scope.spawn(move || {

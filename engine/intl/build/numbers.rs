@@ -106,6 +106,7 @@ pub fn units(tables: &mut Tables) {
         UnitsNamesMassOutlierV1 UnitsNamesMassExtendedV1 UnitsNamesMassCoreV1
         UnitsNamesVolumeOutlierV1 UnitsNamesVolumeExtendedV1 UnitsNamesVolumeCoreV1
     }
+    crate::extract::add(tables, "unit");
     tables.add::<UnitsEssentialsV1>("per/", |it| it.per.to_string());
     tables.add::<DigitalDurationDataV1>("digital", |it| {
         list([it.separator.to_string(), it.hms_padding.h.to_string()])

@@ -27,15 +27,20 @@ impl Tables {
         });
     }
 
-    /// Adds data that ICU4X keeps as one whole map for each locale. Only what differs from the parent's map is kept.
+    /// Adds data that ICU4X keeps as one whole map for each locale.
     pub fn add_maps<M: DataMarker>(&mut self, fill: impl Fn(Data<M>, &mut Entries))
     where
         Source: IterableDataProvider<M>,
     {
         let mut maps = HashMap::<DataLocale, Entries>::new();
         each::<M>(|locale, _, data| fill(data, maps.entry(locale).or_default()));
+        self.add_differences(&maps);
+    }
+
+    /// Adds what each locale's whole map has that its parent's has not.
+    pub fn add_differences(&mut self, maps: &HashMap<DataLocale, Entries>) {
         let none = Entries::new();
-        for (&locale, map) in &maps {
+        for (&locale, map) in maps {
             let inherited = parents(locale).find_map(|parent| maps.get(&parent)).unwrap_or(&none);
             for (key, value) in map.iter().filter(|&(key, value)| inherited.get(key) != Some(value))
             {

@@ -16,9 +16,11 @@ crate::words! {
         Calendar = "calendar",
         Currency = "currency",
         Date = "date",
+        Keyword = "keyword",
         List = "list",
         Name = "name",
         Number = "number",
+        Numeral = "numeral",
         Relative = "relative",
         Unit = "unit",
         Zone = "zone",
@@ -93,6 +95,11 @@ impl Data {
     pub fn new(topic: Topic, locale: &str) -> Data {
         let lineage = lineage((&crate::locale::parse_resolved(locale).id).into());
         Data(lineage.filter_map(|locale| position(topic, &locale)).map(table).collect())
+    }
+
+    /// For a topic that is the same in every locale.
+    pub fn of_root(topic: Topic) -> Data {
+        Data(position(topic, &DataLocale::default()).map(table).into_iter().collect())
     }
 
     pub fn get(&self, key: &str) -> Option<&'static str> {

@@ -1,7 +1,7 @@
 //! The part of ECMA-402 that needs no JavaScript values: resolved options go in, and text and its parts come out.
 //!
-//! All locale data is ICU4X's. Collation, segmentation, plural rules, calendars and language tags use its code
-//! too. Numbers and dates are formatted here, since ECMA-402 asks more of them than ICU4X's formatters offer.
+//! All locale data is CLDR's, nearly all by way of ICU4X. Collation, segmentation, plural rules, calendars and language
+//! tags use ICU4X's code too. Numbers and dates are formatted here, since ECMA-402 asks more of them than ICU4X's formatters offer.
 #![forbid(unsafe_code)]
 
 pub mod case;
@@ -44,6 +44,14 @@ pub trait Word: Copy {
     fn word(self) -> &'static str;
 }
 
+/// The word at `index` of a [`Word::WORDS`], whose words have these `lengths`.
+#[doc(hidden)]
+pub fn nth_word(words: &'static str, lengths: &[u8], index: usize) -> &'static str {
+    let start: usize =
+        lengths[..index].iter().map(|&length| usize::from(length) + ", ".len()).sum();
+    &words[start..][..lengths[index].into()]
+}
+
 /// Declares enums that are [`Word`]s.
 #[macro_export]
 macro_rules! words {
@@ -78,10 +86,10 @@ macro_rules! words {
                 }
             }
 
+            // A `match` would become a table of pointers, which every start of a process has to relocate.
             fn word(self) -> &'static str {
-                match self {
-                    $($name::$variant => $word,)*
-                }
+                const LENGTHS: &[u8] = &[$($word.len() as u8),*];
+                $crate::nth_word(Self::WORDS, LENGTHS, self as usize)
             }
         }
     )*};

@@ -1,6 +1,7 @@
 //! What a locale prefers: its calendar, its week, and so on.
 
 use super::{Subtag, Tag};
+use crate::data::{Data, Topic};
 use crate::date::{Calendar, HourCycle};
 use crate::{Word, collator, number};
 use icu_calendar::week::WeekInformation;
@@ -80,11 +81,13 @@ impl Tag {
 /// The zones of the tag's region, if it has one.
 pub fn time_zones(tag: &Tag) -> Option<Vec<&'static str>> {
     let region = tag.subtag(Subtag::Region)?.to_ascii_lowercase();
-    // A zone's short identifier starts with its region, unless it is in a place that is disputed, or in none.
-    let is_in_region = |id: &str| match id {
-        "jeruslm" => region == "il",
-        "gaza" | "hebron" => region == "ps",
-        _ => id.starts_with(&region) && !["utc", "gmt", "unk"].iter().any(|it| id.starts_with(it)),
+    // A zone's short identifier starts with its region, unless CLDR gives it another, or it is in none.
+    let exceptions = Data::of_root(Topic::Keyword);
+    let is_in_region = |id: &str| match exceptions.get(&format!("region/{id}")) {
+        Some(own) => own == region,
+        None => {
+            id.starts_with(&region) && !["utc", "gmt", "unk"].iter().any(|it| id.starts_with(it))
+        }
     };
     let zones = icu_time::zone::iana::IanaParserExtended::new().iter();
     let zones = zones.filter(|zone| is_in_region(zone.time_zone.as_str()));

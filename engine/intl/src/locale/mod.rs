@@ -6,6 +6,7 @@ mod resolve;
 pub use info::{Week, time_zones};
 pub use resolve::Resolver;
 
+use crate::data::{Data, Topic};
 use icu_locale::extensions::unicode::{Key, Value};
 use icu_locale::subtags::{Language, Variant, Variants};
 use icu_locale::{Locale, LocaleCanonicalizer, LocaleExpander};
@@ -167,20 +168,10 @@ pub fn is_keyword_value(text: &str) -> bool {
 /// <https://tc39.es/ecma402/#sec-canonicalizeuvalue>, which ICU4X does for `rg` and `sd` alone.
 fn canonical_keyword(key: &str, value: &str) -> String {
     let value = value.to_ascii_lowercase();
-    let canonical = match (key, value.as_str()) {
-        (_, "true") | ("kb" | "kc" | "kh" | "kk" | "kn", "yes") => "",
-        ("ca", "ethiopic-amete-alem") => "ethioaa",
-        ("ca", "islamicc") => "islamic-civil",
-        ("ks", "primary") => "level1",
-        ("ks", "tertiary") => "level3",
-        ("ms", "imperial") => "uksystem",
-        ("tz", name) => {
-            let zone = icu_time::zone::IanaParser::new().parse(name);
-            return if zone.is_unknown() { value } else { zone.as_str().into() };
-        }
-        _ => return value,
-    };
-    canonical.into()
+    match Data::of_root(Topic::Keyword).get(&format!("{key}/{value}")).unwrap_or(&value) {
+        "true" => String::new(),
+        canonical => canonical.into(),
+    }
 }
 
 /// For the `locale` of some resolved options.
