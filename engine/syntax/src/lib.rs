@@ -26,6 +26,7 @@ mod storage;
 mod tables;
 mod text;
 mod token;
+mod tokens;
 mod tree;
 
 pub use arena::*;

@@ -6,23 +6,56 @@ use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 use std::hash::BuildHasher;
 
+/// A Latin-1 text of up to 7 bytes, packed with its length, or else a hash of the text with the top bit set. So finding
+/// a short name, or growing the table, looks at no text.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Digest(u64);
+
+impl Digest {
+    const HASHED: u64 = 1 << 63;
+
+    #[inline(always)]
+    fn of_latin1(bytes: &[u8]) -> Digest {
+        let (length, byte) = (bytes.len(), |at: usize| u64::from(bytes[at]) << (at * 8));
+        let packed = match bytes.first_chunk().zip(bytes.last_chunk()) {
+            _ if length > 7 => return Digest(FxBuildHasher.hash_one(bytes) | Digest::HASHED),
+            Some((&head, &tail)) => {
+                u64::from(u32::from_le_bytes(head))
+                    | u64::from(u32::from_le_bytes(tail)) << ((length - 4) * 8)
+            }
+            None if length > 0 => byte(0) | byte(length / 2) | byte(length - 1),
+            None => 0,
+        };
+        Digest(packed | (length as u64) << 56)
+    }
+
+    fn of(text: &Text) -> Digest {
+        match text {
+            Text::Latin1(bytes) => Digest::of_latin1(bytes),
+            Text::Utf16(units) => Digest(FxBuildHasher.hash_one(units) | Digest::HASHED),
+        }
+    }
+
+    fn is_exact(self) -> bool {
+        self.0 & Digest::HASHED == 0
+    }
+
+    fn hash(self) -> u64 {
+        let product = u128::from(self.0) * 0x9E37_79B9_7F4A_7C15;
+        product as u64 ^ (product >> 64) as u64
+    }
+}
+
 pub(crate) struct Names {
     pub texts: Vec<Text>,
     /// Which keyword each name spells, or `Kind::Name`.
     words: Vec<Kind>,
-    table: HashTable<Name>,
-}
-
-fn hash(text: &Text) -> u64 {
-    match text {
-        Text::Latin1(bytes) => FxBuildHasher.hash_one(&bytes[..]),
-        Text::Utf16(units) => FxBuildHasher.hash_one(units),
-    }
+    table: HashTable<(Digest, Name)>,
 }
 
 impl Names {
     pub fn new() -> Names {
-        const TYPICAL: usize = 56;
+        const TYPICAL: usize = 28;
         let mut names = Names {
             texts: Vec::with_capacity(TYPICAL),
             words: Vec::with_capacity(TYPICAL),
@@ -34,17 +67,15 @@ impl Names {
         names
     }
 
-    #[inline]
     pub fn latin1(&mut self, bytes: &[u8]) -> Name {
-        let same = |name: &Name| matches!(self.text(*name), Text::Latin1(own) if **own == *bytes);
-        match self.table.find(FxBuildHasher.hash_one(bytes), same) {
-            Some(&name) => name,
-            None => self.add(Text::Latin1(bytes.into())),
-        }
+        let digest = Digest::of_latin1(bytes);
+        let is_same = |text: &Text| matches!(text, Text::Latin1(own) if **own == *bytes);
+        self.look_up(digest, is_same).unwrap_or_else(|| self.add(digest, bytes.into()))
     }
 
     pub fn intern(&mut self, text: Text) -> Name {
-        self.find(&text).unwrap_or_else(|| self.add(text))
+        let digest = Digest::of(&text);
+        self.look_up(digest, |own| *own == text).unwrap_or_else(|| self.add(digest, text))
     }
 
     /// The name that `source[start..end]` spells.
@@ -56,12 +87,21 @@ impl Names {
     }
 
     pub fn find(&self, text: &Text) -> Option<Name> {
-        self.table.find(hash(text), |&name| self.text(name) == text).copied()
+        self.look_up(Digest::of(text), |own| own == text)
     }
 
-    fn add(&mut self, text: Text) -> Name {
+    #[inline(always)]
+    fn look_up(&self, digest: Digest, is_same: impl Fn(&Text) -> bool) -> Option<Name> {
+        let matches = |&(own, name): &(Digest, Name)| {
+            own == digest && (digest.is_exact() || is_same(self.text(name)))
+        };
+        self.table.find(digest.hash(), matches).map(|entry| entry.1)
+    }
+
+    #[inline(never)]
+    fn add(&mut self, digest: Digest, text: Text) -> Name {
         let name = Name::from_index(self.texts.len());
-        self.table.insert_unique(hash(&text), name, |name| hash(&self.texts[name.index()]));
+        self.table.insert_unique(digest.hash(), (digest, name), |entry| entry.0.hash());
         self.words.push(match &text {
             Text::Latin1(bytes) => Kind::of_word(bytes),
             Text::Utf16(_) => Kind::Name,
@@ -78,6 +118,7 @@ impl Names {
         self.words[name.index()]
     }
 
+    #[inline]
     pub fn is(&self, name: Name, ascii: &str) -> bool {
         matches!(self.text(name), Text::Latin1(bytes) if **bytes == *ascii.as_bytes())
     }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use serde_bytes::Bytes;
+use smallvec::SmallVec;
 use std::fmt::{self, Write};
 use std::ops::Range;
 
@@ -10,7 +11,8 @@ use std::ops::Range;
 /// Equality and hashing rely on text being `Latin1` whenever it fits, which the constructors ensure.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Text {
-    Latin1(Box<[u8]>),
+    /// Most names are short, and so need no allocation.
+    Latin1(SmallVec<[u8; 16]>),
     Utf16(Box<[u16]>),
 }
 
@@ -48,7 +50,7 @@ impl Text {
     pub fn slice(&self, range: Range<u32>) -> Text {
         let range = range.start as usize..range.end as usize;
         match self {
-            Text::Latin1(bytes) => Text::Latin1(bytes[range].into()),
+            Text::Latin1(bytes) => Text::from(&bytes[range]),
             Text::Utf16(units) => Text::from(&units[range]),
         }
     }
@@ -56,7 +58,13 @@ impl Text {
 
 impl Default for Text {
     fn default() -> Text {
-        Text::Latin1(Box::default())
+        Text::Latin1(SmallVec::new())
+    }
+}
+
+impl From<&[u8]> for Text {
+    fn from(latin1: &[u8]) -> Text {
+        Text::Latin1(SmallVec::from_slice(latin1))
     }
 }
 
@@ -73,9 +81,13 @@ impl From<&[u16]> for Text {
 impl From<&str> for Text {
     fn from(text: &str) -> Text {
         if text.is_ascii() {
-            Text::Latin1(text.as_bytes().into())
+            Text::from(text.as_bytes())
+        } else if text.chars().all(|character| character <= '\u{FF}') {
+            Text::Latin1(text.chars().map(|character| character as u8).collect())
         } else {
-            text.encode_utf16().collect()
+            let mut units = Vec::with_capacity(text.len());
+            units.extend(text.encode_utf16());
+            Text::Utf16(units.into())
         }
     }
 }

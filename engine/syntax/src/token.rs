@@ -15,6 +15,8 @@ macro_rules! kinds {
         }
 
         impl Kind {
+            pub const ALL: &[Kind] = &[$(Kind::$word,)* $(Kind::$other,)*];
+
             pub fn of_word(word: &[u8]) -> Kind {
                 match word {
                     $($spelling => Kind::$word,)*

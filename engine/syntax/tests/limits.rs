@@ -186,3 +186,16 @@ fn a_parse_stops_before_it_finds_the_end_of_a_long_text() {
         assert_eq!(outcome.map(drop).map_err(|error| error.kind), Err(ErrorKind::Stopped));
     }
 }
+
+#[test]
+fn an_error_is_explained_by_tokens_far_behind_it() {
+    let source = format!("try {{ {} }} x", "a = b;".repeat(30_000));
+    let error = parse(Source::new("", &*source), Options::default()).unwrap_err();
+    assert_eq!(error.message, "Missing catch or finally after try");
+    let source = format!("function f() {{ {} }} {{ 1 = 2 }}", "a = b;".repeat(30_000));
+    let error = parse(Source::new("", &*source), Options::default()).unwrap_err();
+    assert_eq!(error.offset as usize, source.len() - "1 = 2 }".len());
+    let source = format!("`${{ [{}] x }}`", "a, ".repeat(60_000));
+    let error = parse(Source::new("", &*source), Options::default()).unwrap_err();
+    assert_eq!(error.message, "Missing } in template expression");
+}

@@ -1,6 +1,6 @@
 //! Property accesses, calls and `new`, with the forms of `super`, `import` and `new.target` that look like them.
 
-use super::{Lowerer, list};
+use super::{Items, Lowerer, list};
 use crate::resolve::{Access, Synthetic};
 use crate::token::{Kind, Token};
 use crate::*;
@@ -142,7 +142,7 @@ impl Lowerer<'_> {
     }
 
     fn arguments(&mut self, arguments: &[Expression]) -> Fallible<List<ExprId>> {
-        let mut lowered = Vec::with_capacity(arguments.len());
+        let mut lowered = Items::new();
         self.bracketed_items(Kind::OpenParen, arguments, &list::ARGUMENTS, |this, argument| {
             lowered.push(this.expression(argument)?);
             this.comma_or(Kind::CloseParen)

@@ -8,7 +8,7 @@ use super::pattern::TargetUse;
 use super::{Context, Lowerer};
 use crate::outline::Refusal;
 use crate::outline::rules::shown_tokens;
-use crate::outline::rules::wrappers::{ASSIGNED_PROPERTY, PROPERTY, Wrapper};
+use crate::outline::rules::wrappers::Wrapper;
 use crate::token::Kind::{self, *};
 use crate::token::Token;
 use crate::{Error, ErrorKind, FunctionKind, ScopeKind};
@@ -59,7 +59,7 @@ impl Lowerer<'_> {
             }
             Refusal::NoPattern => {
                 let colon = self.key_end(self.at);
-                let has_key = wrapper == ASSIGNED_PROPERTY && self.kind(colon) == Colon;
+                let has_key = wrapper == Wrapper::AssignedProperty && self.kind(colon) == Colon;
                 let target = if has_key { colon + 1 } else { self.at };
                 self.error_at(self.at, Some((TargetUse::Pattern.message(), target)))
             }
@@ -71,10 +71,12 @@ impl Lowerer<'_> {
     /// An outline's blocks are empty, so its fault may only follow from one inside them, such as a missing brace.
     /// With no tree for the code around them, only faults of grammar can be trusted.
     fn error_in_blocks_before(&mut self, offset: u32) -> Option<Box<Error>> {
-        let tokens = self.tokens;
+        let tokens = &self.tokens;
         let before = shown_tokens(tokens, self.at).take_while(|&at| tokens[at].start < offset);
         let blocks = before.filter(|&at| tokens[at].kind == OpenBlock);
-        for block in blocks.filter(|&at| !matches!(tokens[at + 1].kind, Case | Default)) {
+        let blocks: Vec<_> =
+            blocks.filter(|&at| !matches!(tokens[at + 1].kind, Case | Default)).collect();
+        for block in blocks {
             self.at = block;
             self.begin_function(
                 Head::new(FunctionKind::Method, offset),
@@ -276,12 +278,12 @@ impl Lowerer<'_> {
 
     /// In the next outline, the `=` of the first `{ a = … }` whose braces are not plainly a pattern.
     fn shorthand_initializer(&self, wrapper: Wrapper) -> Option<usize> {
-        if wrapper == PROPERTY && self.ahead(1) == Assign {
+        if wrapper == Wrapper::Property && self.ahead(1) == Assign {
             return Some(self.at + 1);
         }
         // For each open bracket: its kind, and whether it or one around it is a pattern or a parameter list.
         let mut open: Vec<(Kind, bool)> = Vec::new();
-        shown_tokens(self.tokens, self.at).find(|&index| {
+        shown_tokens(&self.tokens, self.at).find(|&index| {
             let token = self.tokens[index];
             match token.kind {
                 kind if kind.is_opener() && kind != OpenKey => {
@@ -313,7 +315,7 @@ impl Lowerer<'_> {
 
     /// `End` on either side of the source.
     fn kind(&self, index: usize) -> Kind {
-        self.tokens.get(index).map_or(End, |token| token.kind)
+        self.tokens[index].kind
     }
 
     /// The opener of a closer. Any other token is its own other end.

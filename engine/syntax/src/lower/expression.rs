@@ -1,7 +1,7 @@
 //! Operators, and the dispatch over all expressions.
 
-use super::Lowerer;
 use super::pattern::TargetUse;
+use super::{Items, Lowerer};
 use crate::token::{Kind, Token};
 use crate::*;
 use boa_ast::Expression;
@@ -64,10 +64,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn parenthesized(&mut self, node: &Expression) -> Fallible<ExprId> {
-        self.expect(Kind::OpenParen)?;
-        let expr = self.expression(node)?;
-        self.expect(Kind::CloseParen)?;
-        Ok(expr)
+        self.enclosed([Kind::OpenParen, Kind::CloseParen], node)
     }
 
     fn group(&mut self, node: &Expression) -> Fallible<ExprId> {
@@ -80,10 +77,14 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn bracketed(&mut self, node: &Expression) -> Fallible<ExprId> {
+        self.enclosed([Kind::OpenBracket, Kind::CloseBracket], node)
+    }
+
+    fn enclosed(&mut self, [opener, closer]: [Kind; 2], node: &Expression) -> Fallible<ExprId> {
         let is_shown = !self.peek().has(Token::SPLIT);
-        self.expect(Kind::OpenBracket)?;
+        self.expect(opener)?;
         let expr = if is_shown { self.expression(node)? } else { self.next_expression()? };
-        self.expect(Kind::CloseBracket)?;
+        self.expect(closer)?;
         Ok(expr)
     }
 
@@ -256,7 +257,7 @@ impl Lowerer<'_> {
 
     /// `boa_parser` was shown `&&` for `||`, so its chain has one precedence where the source has two.
     fn logical_chain(&mut self, node: &Binary) -> Fallible<ExprId> {
-        let (mut first, mut rest) = (node.lhs(), vec![node.rhs()]);
+        let (mut first, mut rest) = (node.lhs(), Items::from_slice(&[node.rhs()]));
         while let Expression::Binary(link) = first
             && matches!(link.op(), BoaOp::Logical(_))
         {

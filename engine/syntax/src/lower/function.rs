@@ -1,7 +1,7 @@
 //! Functions of every kind, and their names.
 
 use super::{Context, Lowerer};
-use crate::outline::rules::wrappers::OPERAND;
+use crate::outline::rules::wrappers::Wrapper;
 use crate::resolve::{Receiver, Synthetic};
 use crate::token::{Kind, Token};
 use crate::*;
@@ -142,7 +142,8 @@ impl Lowerer<'_> {
         body: &Range<u32>,
     ) -> Fallible<List<StmtId>> {
         // The parts are each valid alone if the brackets put around them still pair up.
-        let mut opener = self.tokens.iter().position(|token| token.kind == Kind::OpenParen);
+        let mut opener =
+            self.tokens.starting_at(0).iter().position(|token| token.kind == Kind::OpenParen);
         for (part, kind) in [(parameters, Kind::OpenParen), (body, Kind::OpenBlock)] {
             let token = opener.map(|index| self.tokens[index]).filter(|token| token.kind == kind);
             let closer =
@@ -152,7 +153,7 @@ impl Lowerer<'_> {
             }
             opener = Some(closer + 1);
         }
-        let parsed = self.outline(OPERAND)?;
+        let parsed = self.outline(Wrapper::Operand)?;
         let function = self.function_expression(self.wrapped_expression(&parsed)?, false)?;
         self.scopes.arenas[function].is_dynamic = true;
         let expr = self.add_expr(Expr::Function(function), 0);
@@ -213,14 +214,14 @@ impl Lowerer<'_> {
     ) -> Fallible<FunctionId> {
         let is_arrow = head.kind == FunctionKind::Arrow;
         let last = if self.sees(Kind::OpenParen) { self.peek().partner() } else { self.at };
-        let directive = match &self.tokens[last + 1..] {
+        let directive = match self.tokens.starting_at(last + 1) {
             [Token { kind: Kind::OpenBlock, .. }, inside @ ..]
             | [_, Token { kind: Kind::OpenBlock, .. }, inside @ ..] => {
                 use_strict(inside, self.bytes)
             }
             _ => None,
         };
-        let has_expressions = self.tokens[self.at..=last]
+        let has_expressions = self.tokens.starting_at(self.at)[..=last - self.at]
             .iter()
             .any(|token| matches!(token.kind, Kind::Assign | Kind::OpenKey));
         let scope_kind = if has_expressions { ScopeKind::Parameters } else { ScopeKind::Function };
@@ -293,7 +294,7 @@ impl Lowerer<'_> {
             .all(|node| node.is_identifier() && node.init().is_none() && !node.is_rest_param());
         self.scopes.arenas[id.definition()].simple_parameters = simple;
         let is_bracketed = self.eat(Kind::OpenParen);
-        let (mut elements, mut rest) = (Vec::with_capacity(nodes.len()), None);
+        let (mut elements, mut rest) = (super::Items::new(), None);
         for node in nodes {
             let (target, kind) = (node.variable().binding().into(), Some(BindingKind::Parameter));
             if node.is_rest_param() {

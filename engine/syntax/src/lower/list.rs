@@ -1,8 +1,8 @@
 //! Lists whose items get an outline each, so that `boa_parser`'s tree stays small however long the list is.
 
-use super::Lowerer;
+use super::{Items, Lowerer};
 use crate::outline::Parsed;
-use crate::outline::rules::wrappers::*;
+use crate::outline::rules::wrappers::Wrapper;
 use crate::token::{Kind, Token};
 use crate::*;
 use boa_ast::declaration::{Binding as BoaBinding, Variable};
@@ -18,10 +18,11 @@ pub(super) struct Form<S> {
     items: fn(&Statement) -> Option<&[S]>,
 }
 
-pub(super) const DECLARATORS: Form<Variable> = Form { wrapper: DECLARATOR, items: variables };
+pub(super) const DECLARATORS: Form<Variable> =
+    Form { wrapper: Wrapper::Declarator, items: variables };
 
 pub(super) const ARGUMENTS: Form<Expression> = Form {
-    wrapper: ARGUMENT,
+    wrapper: Wrapper::Argument,
     items: |statement| match statement {
         Statement::Expression(Expression::Call(call)) => Some(call.args()),
         _ => None,
@@ -29,7 +30,7 @@ pub(super) const ARGUMENTS: Form<Expression> = Form {
 };
 
 pub(super) const ARRAY_ITEMS: Form<Option<Expression>> = Form {
-    wrapper: ARRAY_ITEM,
+    wrapper: Wrapper::ArrayItem,
     items: |statement| match statement {
         Statement::Expression(Expression::ArrayLiteral(array)) => Some(array.as_ref()),
         _ => None,
@@ -37,7 +38,7 @@ pub(super) const ARRAY_ITEMS: Form<Option<Expression>> = Form {
 };
 
 pub(super) const PROPERTIES: Form<PropertyDefinition> = Form {
-    wrapper: PROPERTY,
+    wrapper: Wrapper::Property,
     items: |statement| match assigned_value(statement)? {
         Expression::ObjectLiteral(object) => Some(object.properties()),
         _ => None,
@@ -45,7 +46,7 @@ pub(super) const PROPERTIES: Form<PropertyDefinition> = Form {
 };
 
 pub(super) const CLASS_MEMBERS: Form<ClassElement> = Form {
-    wrapper: CLASS_MEMBER,
+    wrapper: Wrapper::ClassMember,
     items: |statement| match assigned_value(statement)? {
         Expression::ClassExpression(class) => Some(class.elements()),
         _ => None,
@@ -54,7 +55,7 @@ pub(super) const CLASS_MEMBERS: Form<ClassElement> = Form {
 
 pub(super) fn array_pattern_items(declares: bool) -> Form<ArrayPatternElement> {
     Form {
-        wrapper: if declares { DECLARED_ITEM } else { ASSIGNED_ITEM },
+        wrapper: if declares { Wrapper::DeclaredItem } else { Wrapper::AssignedItem },
         items: |statement| match pattern(statement)? {
             BoaPattern::Array(array) => Some(array.bindings()),
             BoaPattern::Object(_) => None,
@@ -64,7 +65,7 @@ pub(super) fn array_pattern_items(declares: bool) -> Form<ArrayPatternElement> {
 
 pub(super) fn object_pattern_items(declares: bool) -> Form<ObjectPatternElement> {
     Form {
-        wrapper: if declares { DECLARED_PROPERTY } else { ASSIGNED_PROPERTY },
+        wrapper: if declares { Wrapper::DeclaredProperty } else { Wrapper::AssignedProperty },
         items: |statement| match pattern(statement)? {
             BoaPattern::Object(object) => Some(object.bindings()),
             BoaPattern::Array(_) => None,
@@ -134,7 +135,7 @@ impl Lowerer<'_> {
 
     /// The AssignmentExpression that starts at the next token.
     pub(super) fn next_operand(&mut self) -> Fallible<ExprId> {
-        let parsed = self.outline(OPERAND)?;
+        let parsed = self.outline(Wrapper::Operand)?;
         self.expression(self.wrapped_expression(&parsed)?)
     }
 
@@ -145,7 +146,7 @@ impl Lowerer<'_> {
         self.rest_of_sequence(first, start)
     }
 
-    /// The expression in an outline wrapped as an [`OPERAND`].
+    /// The expression in an outline wrapped as an [`Wrapper::Operand`].
     pub(super) fn wrapped_expression<'p>(&self, parsed: &'p Parsed) -> Fallible<&'p Expression> {
         assigned_value(self.wrapped(parsed)?).ok_or_else(|| self.unexpected())
     }
@@ -155,7 +156,7 @@ impl Lowerer<'_> {
         if !self.sees(Kind::Comma) {
             return Ok(first);
         }
-        let mut operands = vec![first];
+        let mut operands = Items::from_slice(&[first]);
         while self.eat(Kind::Comma) {
             operands.push(self.next_operand()?);
         }

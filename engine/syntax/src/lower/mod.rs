@@ -21,6 +21,7 @@ use crate::outline::{Outliner, Parsed};
 use crate::resolve::{Receiver, Resolver};
 use crate::storage::Item;
 use crate::token::{Kind, Token};
+use crate::tokens::Tokens;
 use crate::*;
 use std::borrow::Cow;
 use std::cell::Cell;
@@ -32,27 +33,9 @@ pub(crate) fn with_stack<T>(work: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(1 << 20, 8 << 20, work)
 }
 
-impl Lowerer<'_> {
-    /// Runs one level of the lowering's recursion.
-    #[inline]
-    fn nested<T>(&mut self, lower: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<T> {
-        /// WebAssembly cannot extend the stack that its calls are on.
-        const MAX_WASM_DEPTH: usize = 500;
-        if !cfg!(target_family = "wasm") {
-            return with_stack(|| lower(self));
-        } else if self.wasm_depth == MAX_WASM_DEPTH {
-            return Err(Error::too_deep(
-                "Statements and expressions nest",
-                MAX_WASM_DEPTH,
-                self.position(),
-            ));
-        }
-        self.wasm_depth += 1;
-        let result = with_stack(|| lower(self));
-        self.wasm_depth -= 1;
-        result
-    }
-}
+const LEVELS_PER_CHECK: usize = 8;
+/// WebAssembly cannot extend the stack that its calls are on.
+const MAX_WASM_DEPTH: usize = 500;
 
 /// What the innermost function or static block allows.
 #[derive(Clone, Copy)]
@@ -76,7 +59,7 @@ struct Context {
 struct Lowerer<'a> {
     text: &'a Text,
     bytes: &'a [u8],
-    tokens: &'a [Token],
+    tokens: Tokens,
     /// The index of the next token.
     at: usize,
     /// What an `Invalid` token stands for.
@@ -93,9 +76,10 @@ struct Lowerer<'a> {
     uses_arguments: bool,
     /// How many `else`s are open.
     else_depth: usize,
-    wasm_depth: usize,
     /// How many loops and `with`s are open.
     body_depth: usize,
+    /// How many nodes are being lowered, one inside the other.
+    depth: usize,
     /// The index of the token at which to poll the interrupt next.
     next_poll: usize,
     module: Option<module::ModuleBuilder>,
@@ -104,7 +88,20 @@ struct Lowerer<'a> {
     pattern_positions: Vec<u32>,
 }
 
+/// A list that is being lowered. Most are short.
+type Items<T> = smallvec::SmallVec<[T; 8]>;
+
 pub(crate) fn parse(source: &Arc<Source>, options: &Options<'_>) -> Fallible<Tree> {
+    let attempt = |may_discard| attempt(source, options, may_discard).transpose();
+    attempt(true).or_else(|| attempt(false)).expect("it has all the tokens")
+}
+
+/// `None` if explaining an error took tokens that had been discarded.
+fn attempt(
+    source: &Arc<Source>,
+    options: &Options<'_>,
+    may_discard: bool,
+) -> Fallible<Option<Tree>> {
     let text = &source.text;
     let bytes: Cow<[u8]> = match text {
         Text::Latin1(bytes) => Cow::Borrowed(bytes),
@@ -139,7 +136,7 @@ pub(crate) fn parse(source: &Arc<Source>, options: &Options<'_>) -> Fallible<Tre
     let mut lowerer = Lowerer {
         text,
         bytes: &bytes,
-        tokens: &tokens,
+        tokens: Tokens::new(tokens, may_discard),
         at: 0,
         scan_error,
         grammar_fault: Cell::new(None),
@@ -163,23 +160,25 @@ pub(crate) fn parse(source: &Arc<Source>, options: &Options<'_>) -> Fallible<Tre
         labels: Vec::new(),
         uses_arguments: false,
         else_depth: 0,
-        wasm_depth: 0,
         body_depth: 0,
+        depth: 0,
         next_poll: Interrupt::PERIOD,
         module: is_module.then(Default::default),
         expr_positions: Vec::new(),
         stmt_positions: Vec::new(),
         pattern_positions: Vec::new(),
     };
-    lowerer.root(&options.goal)?;
-    let module = lowerer.finish_module()?;
+    let module = lowerer.root(&options.goal).and_then(|()| lowerer.finish_module());
+    if lowerer.tokens.has_missed() {
+        return Ok(None);
+    }
+    let module = module?;
 
     let Lowerer { mut scopes, expr_positions, stmt_positions, pattern_positions, outliner, .. } =
         { lowerer };
     if let Some(outlines) = options.outlines.filter(|_| !outliner.is_bloated()) {
         outlines.0.set(Some(outliner));
     }
-    drop(tokens);
     scopes.finish(interrupt)?;
     scopes.arenas.names = scopes.names.texts;
     let (table_arenas, arenas) = scopes.arenas.split();
@@ -190,7 +189,7 @@ pub(crate) fn parse(source: &Arc<Source>, options: &Options<'_>) -> Fallible<Tre
         module,
         receivers: scopes.receivers,
     };
-    Ok(Tree {
+    Ok(Some(Tree {
         tables: Arc::new(tables),
         arenas,
         expr_positions: expr_positions.into(),
@@ -198,7 +197,7 @@ pub(crate) fn parse(source: &Arc<Source>, options: &Options<'_>) -> Fallible<Tre
         pattern_positions: pattern_positions.into(),
         debuggable: options.debuggable,
         keeps_unused: options.keeps_unused,
-    })
+    }))
 }
 
 impl Lowerer<'_> {
@@ -227,6 +226,27 @@ impl Lowerer<'_> {
         }
     }
 
+    /// Runs one level of the lowering's recursion. It looks at the stack only every few levels.
+    #[inline(always)]
+    fn nested<T>(&mut self, lower: impl FnOnce(&mut Self) -> Fallible<T> + Copy) -> Fallible<T> {
+        #[cold]
+        fn checked(work: &mut dyn FnMut()) {
+            with_stack(work)
+        }
+        if cfg!(target_family = "wasm") && self.depth == MAX_WASM_DEPTH {
+            let what = "Statements and expressions nest";
+            return Err(Error::too_deep(what, MAX_WASM_DEPTH, self.position()));
+        }
+        self.depth += 1;
+        let mut lowered = None;
+        if self.depth.is_multiple_of(LEVELS_PER_CHECK) {
+            checked(&mut || lowered = Some(lower(self)));
+        }
+        let lowered = lowered.unwrap_or_else(|| lower(self));
+        self.depth -= 1;
+        lowered
+    }
+
     fn peek(&self) -> Token {
         self.tokens[self.at]
     }
@@ -237,7 +257,7 @@ impl Lowerer<'_> {
 
     /// The kind of the token `distance` after the next.
     fn ahead(&self, distance: usize) -> Kind {
-        self.tokens.get(self.at + distance).map_or(Kind::End, |token| token.kind)
+        self.tokens[self.at + distance].kind
     }
 
     fn position(&self) -> u32 {
@@ -281,9 +301,12 @@ impl Lowerer<'_> {
 
     #[inline]
     fn poll(&mut self) -> Fallible<()> {
-        if self.at < self.next_poll {
-            return Ok(());
-        }
+        if self.at < self.next_poll { Ok(()) } else { self.poll_now() }
+    }
+
+    #[cold]
+    fn poll_now(&mut self) -> Fallible<()> {
+        self.tokens.note_progress(self.at);
         self.next_poll = self.at + Interrupt::PERIOD;
         self.interrupt.poll(self.position())
     }
@@ -294,7 +317,7 @@ impl Lowerer<'_> {
         if self.peek().has(Token::OMITTED) {
             return Err(self.unexpected());
         }
-        let parsed = self.outliner.parse(self.tokens, self.at, wrapper, self.interrupt);
+        let parsed = self.outliner.parse(&self.tokens, self.at, wrapper, self.interrupt);
         parsed.map_err(|refusal| self.explain(refusal, wrapper))
     }
 

@@ -2,7 +2,7 @@
 //! only as part of a whole module, and then run its quadratic scope analysis.
 
 use super::Lowerer;
-use crate::outline::rules::wrappers::{OPERAND, STATEMENT};
+use crate::outline::rules::wrappers::Wrapper;
 use crate::token::{Kind, Token};
 use crate::*;
 use boa_ast::Expression;
@@ -33,7 +33,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn module_items(&mut self) -> Fallible<List<StmtId>> {
-        let mut body = Vec::new();
+        let mut body = super::Items::new();
         while !self.sees(Kind::End) {
             if self.eat(Kind::Import) {
                 self.import()?;
@@ -246,8 +246,8 @@ impl Lowerer<'_> {
     }
 
     fn export_declaration(&mut self) -> Fallible<StmtId> {
-        let first = self.at;
-        let parsed = self.outline(STATEMENT)?;
+        let (first, own_name) = (self.at, self.declared_name(self.at));
+        let parsed = self.outline(Wrapper::Statement)?;
         let item = parsed.statements().first().ok_or_else(|| self.unexpected())?;
         let statement = self.item(item)?;
         match self.scopes.arenas[statement] {
@@ -260,7 +260,7 @@ impl Lowerer<'_> {
                     }
                 }
             }
-            Stmt::Empty if let Some(name) = self.declared_name(first) => {
+            Stmt::Empty if let Some(name) = own_name => {
                 self.export_local(name.name(), name.name(), name.start)?;
             }
             _ => return Err(self.refuse(first)),
@@ -272,7 +272,7 @@ impl Lowerer<'_> {
     fn declared_name(&self, index: usize) -> Option<Token> {
         let is_keyword =
             |kind| matches!(kind, Kind::Async | Kind::Function | Kind::Star | Kind::Class);
-        let after = self.tokens[index..].iter().find(|token| !is_keyword(token.kind));
+        let after = self.tokens.starting_at(index).iter().find(|token| !is_keyword(token.kind));
         after.copied().filter(|token| token.kind == Kind::Name)
     }
 
@@ -289,7 +289,7 @@ impl Lowerer<'_> {
         let local = own_name.map_or_else(|| self.default_binding_name(), Token::name);
         self.export_local(keyword.name(), local, keyword.start)?;
         if is_declaration {
-            let parsed = self.outline(OPERAND)?;
+            let parsed = self.outline(Wrapper::Operand)?;
             return match self.wrapped_expression(&parsed)? {
                 Expression::ClassExpression(class) => self.class_declaration(class.super_ref()),
                 function => {

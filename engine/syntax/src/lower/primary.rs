@@ -2,7 +2,7 @@
 
 use super::explain::SHORTHAND_INITIALIZER;
 use super::function::Head;
-use super::{Lowerer, list};
+use super::{Items, Lowerer, list};
 use crate::literal::{self, Number};
 use crate::resolve::{Access, Synthetic};
 use crate::scan::invalid_token;
@@ -185,7 +185,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn array(&mut self, items: &[Option<Expression>]) -> Fallible<Expr> {
-        let mut lowered = Vec::with_capacity(items.len());
+        let mut lowered = Items::new();
         self.bracketed_items(Kind::OpenBracket, items, &list::ARRAY_ITEMS, |this, item| {
             lowered.push(match item {
                 Some(item) => this.expression(item)?,
@@ -216,7 +216,7 @@ impl Lowerer<'_> {
     pub(super) fn object(&mut self, literal: &ObjectLiteral) -> Fallible<Expr> {
         let scope = self.peek().has(Token::DECLARES).then(|| self.enter(ScopeKind::ObjectLiteral));
         let shown = literal.properties();
-        let (mut properties, mut has_prototype) = (Vec::with_capacity(shown.len()), false);
+        let (mut properties, mut has_prototype) = (Items::new(), false);
         self.bracketed_items(Kind::OpenBrace, shown, &list::PROPERTIES, |this, property| {
             let position = this.position();
             let property = this.property(property)?;

@@ -1,10 +1,10 @@
 //! Statements and declarations. Each list of statements is parsed as the lowering reaches it.
 
-use super::Lowerer;
 use super::explain::{STRICT_LOOSE_FUNCTION, missing_initializer};
 use super::pattern::{Target, TargetUse};
+use super::{Items, Lowerer};
 use crate::outline::Parsed;
-use crate::outline::rules::wrappers::*;
+use crate::outline::rules::wrappers::Wrapper;
 use crate::resolve::{Access, Synthetic};
 use crate::token::{Kind, Token};
 use crate::*;
@@ -31,7 +31,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn statement_list(&mut self) -> Fallible<List<StmtId>> {
-        let mut body = Vec::new();
+        let mut body = Items::new();
         while !matches!(self.peek().kind, Kind::CloseBrace | Kind::End | Kind::Case | Kind::Default)
         {
             self.next_statements(&mut body)?;
@@ -40,7 +40,7 @@ impl Lowerer<'_> {
     }
 
     /// Lowers what one outline holds, which is nearly always one statement.
-    pub(super) fn next_statements(&mut self, body: &mut Vec<StmtId>) -> Fallible<()> {
+    pub(super) fn next_statements(&mut self, body: &mut Items<StmtId>) -> Fallible<()> {
         if matches!(self.peek().kind, Kind::Import | Kind::Export) && self.module.is_none() {
             let word = if self.sees(Kind::Import) { "import" } else { "export" };
             return Err(Error::syntax(
@@ -48,7 +48,7 @@ impl Lowerer<'_> {
                 self.position(),
             ));
         }
-        let parsed = self.outline(STATEMENT)?;
+        let parsed = self.outline(Wrapper::Statement)?;
         if parsed.statements().is_empty() {
             return Err(self.unexpected());
         }
@@ -159,7 +159,7 @@ impl Lowerer<'_> {
         if !self.sees(Kind::While) {
             return Err(self.unexpected());
         }
-        let parsed = self.outline(DO_TEST)?;
+        let parsed = self.outline(Wrapper::DoTest)?;
         let Statement::DoWhileLoop(node) = self.wrapped(&parsed)? else {
             return Err(self.unexpected());
         };
@@ -233,7 +233,7 @@ impl Lowerer<'_> {
     fn declaration(&mut self, variables: &[Variable]) -> Fallible<StmtId> {
         let Token { start, kind: keyword, .. } = self.peek();
         let kind = self.declaration_kind()?;
-        let mut declarators = Vec::with_capacity(variables.len());
+        let mut declarators = Items::new();
         let mut lower = |this: &mut Self, variable: &Variable| {
             let first = this.peek();
             let declarator = this.declarator(kind, variable.binding(), variable.init())?;
@@ -292,12 +292,13 @@ impl Lowerer<'_> {
         match self.peek().kind {
             Kind::OpenBlock => self.nested(|this| this.block_statement()),
             Kind::If => {
-                let parsed = self.outline(STATEMENT)?;
+                let parsed = self.outline(Wrapper::Statement)?;
                 self.statement(self.wrapped(&parsed)?)
             }
             _ => {
                 let follows_else = self.tokens[self.at - 1].kind == Kind::Else;
-                let parsed = self.outline(if follows_else { ELSE_BODY } else { DO_BODY })?;
+                let parsed =
+                    self.outline(if follows_else { Wrapper::ElseBody } else { Wrapper::DoBody })?;
                 match self.wrapped(&parsed)? {
                     Statement::If(node) => self.statement(node.body()),
                     Statement::WhileLoop(node) => self.statement(node.body()),
@@ -481,7 +482,7 @@ impl Lowerer<'_> {
     }
 
     fn case_label(&mut self) -> Fallible<Option<ExprId>> {
-        let parsed = self.outline(CASE_LABEL)?;
+        let parsed = self.outline(Wrapper::CaseLabel)?;
         let Statement::Switch(switch) = self.wrapped(&parsed)? else {
             return Err(self.unexpected());
         };
@@ -511,7 +512,9 @@ impl Lowerer<'_> {
             ));
         }
         self.expect(Kind::Colon)?;
-        let labelled = self.tokens[self.at..]
+        let labelled = self
+            .tokens
+            .starting_at(self.at)
             .iter()
             .find(|token| !matches!(token.kind, Kind::Name | Kind::Colon));
         let is_loop = labelled.is_some_and(|token| {

@@ -3,6 +3,7 @@
 use super::rules::shown_tokens;
 use crate::token::Kind::*;
 use crate::token::Token;
+use crate::tokens::Tokens;
 use crate::{
     Error, ErrorKind, Fallible, MAX_CHAIN, MAX_LINKS, MAX_PARAMETERS, MAX_PREFIXES,
     MAX_STATEMENT_NESTING,
@@ -44,7 +45,7 @@ struct Level {
 }
 
 /// Checks the limits, and bounds the stack that parsing, visiting or dropping the statement at `start` takes.
-pub(super) fn stack_needed(tokens: &[Token], start: usize) -> Fallible<usize> {
+pub(super) fn stack_needed(tokens: &Tokens, start: usize) -> Fallible<usize> {
     let (mut level, mut outer) = (Level::default(), Vec::new());
     let (mut deepest, mut statements, mut follows_operand) = (0, 0, false);
     for index in shown_tokens(tokens, start) {

@@ -20,6 +20,7 @@ struct Chain {
 
 impl Resolver {
     pub fn finish(&mut self, interrupt: Interrupt<'_>) -> Fallible<()> {
+        (self.declared, self.nested_vars, self.last_use) = Default::default();
         self.settle_top_level();
         self.list_bindings();
         let hoisted = std::mem::take(&mut self.hoisted);
@@ -55,14 +56,19 @@ impl Resolver {
         items: Vec<(ScopeId, T)>,
         list: fn(&mut Scope) -> &mut List<T>,
     ) {
-        // One kind of key serves every kind of item, since each kind of sort is kilobytes of code.
-        let keys =
-            items.iter().zip(0..).map(|(&(scope, _), index)| (scope.index() as u64) << 32 | index);
-        let mut order: Vec<u64> = keys.collect();
-        order.sort_unstable();
-        for run in order.chunk_by(|a, b| a >> 32 == b >> 32) {
-            let own = self.arenas.list(run.iter().map(|&key| items[key as u32 as usize].1));
-            *list(&mut self.arenas[items[run[0] as u32 as usize].0]) = own;
+        let Some(&(_, any)) = items.first() else { return };
+        let arenas = &mut self.arenas;
+        items.iter().for_each(|&(scope, _)| list(&mut arenas[scope]).len += 1);
+        let mut start = T::arena(arenas).len() as u32;
+        for own in arenas.scopes.iter_mut().map(list).filter(|own| !own.is_empty()) {
+            (own.start, start, own.len) = (start, start + own.len, 0);
+        }
+        T::arena(arenas).resize(start as usize, any);
+        for (scope, item) in items {
+            let own = list(&mut arenas[scope]);
+            let place = (own.start + own.len) as usize;
+            own.len += 1;
+            T::arena(arenas)[place] = item;
         }
     }
 

@@ -31,6 +31,15 @@ const ASCII_WORD_BYTES: [bool; 256] = {
     table
 };
 
+const MAY_START_TRIVIA: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0);
+    while byte < 256 {
+        table[byte] = matches!(byte as u8, 0..=b' ' | b'/' | b'<' | b'-' | 0x80..);
+        byte += 1;
+    }
+    table
+};
+
 pub(crate) fn invalid_token(start: usize) -> Box<Error> {
     Error::syntax("Invalid or unexpected token", start as u32)
 }
@@ -41,7 +50,7 @@ fn unterminated(what: &str, start: usize) -> Box<Error> {
     error
 }
 
-impl Lexer<'_> {
+impl<'a> Lexer<'a> {
     fn byte(&self, at: usize) -> u8 {
         self.bytes.get(at).copied().unwrap_or(0)
     }
@@ -126,8 +135,18 @@ impl Lexer<'_> {
     }
 
     /// Skips white space and comments, and tells whether a line ended.
-    #[inline]
+    #[inline(always)]
     fn skip_trivia(&mut self) -> Fallible<bool> {
+        let past_space = self.at + usize::from(self.byte(self.at) == b' ');
+        if MAY_START_TRIVIA[usize::from(self.byte(past_space))] {
+            return self.skip_any_trivia();
+        }
+        self.at = past_space;
+        Ok(false)
+    }
+
+    #[inline(never)]
+    fn skip_any_trivia(&mut self) -> Fallible<bool> {
         let (first, mut newline) = (self.at == 0, false);
         let mut next_poll = self.at + RUN;
         loop {
@@ -165,7 +184,7 @@ impl Lexer<'_> {
     }
 
     /// The next token. A word has the kind of the keyword it spells, and a `/` is an operator.
-    #[inline]
+    #[inline(always)]
     pub fn next(&mut self, names: &mut Names) -> Fallible<Token> {
         let flags = if self.skip_trivia()? { Token::NEWLINE } else { 0 };
         let start = self.at as u32;
@@ -173,6 +192,11 @@ impl Lexer<'_> {
             Token { kind: Kind::End, operator: Kind::End, flags, start, end: start, data: 0 };
         let Some(&byte) = self.bytes.get(self.at) else { return Ok(token) };
         token.kind = match byte {
+            b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$' if let Some(word) = self.short_word() => {
+                let name = names.latin1(word);
+                token.data = name.index() as u32;
+                names.word(name)
+            }
             b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$' | b'\\' | 0x80.. => {
                 self.word(&mut token, names)?
             }
@@ -194,7 +218,19 @@ impl Lexer<'_> {
         Ok(token)
     }
 
-    #[inline]
+    /// Takes a word if it is short and plain ASCII, as nearly all are.
+    #[inline(always)]
+    fn short_word(&mut self) -> Option<&'a [u8]> {
+        let ahead: &[u8; 32] = self.bytes[self.at..].first_chunk()?;
+        let length = ahead.iter().position(|&byte| !ASCII_WORD_BYTES[usize::from(byte)])?;
+        if matches!(ahead[length], b'\\' | 0x80..) {
+            return None;
+        }
+        self.at += length;
+        Some(&ahead[..length])
+    }
+
+    #[inline(never)]
     fn word(&mut self, token: &mut Token, names: &mut Names) -> Fallible<Kind> {
         let (start, letters) = (token.start as usize, self.at);
         self.skip_while(|byte| ASCII_WORD_BYTES[byte as usize])?;
@@ -335,7 +371,7 @@ impl Lexer<'_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn punctuator(&mut self, token: &mut Token) -> Fallible<Kind> {
         use Kind::*;
         let (kind, length) = match self.bytes[self.at..] {

@@ -172,10 +172,11 @@ pub(crate) fn scan(
 
 impl Scanner<'_> {
     fn run(&mut self, interrupt: Interrupt<'_>) -> Fallible<()> {
+        let mut previous = Kind::End;
         loop {
             let mut token = self.lexer.next(self.names)?;
             interrupt.poll_every_so_often(self.tokens.len(), token.start)?;
-            if self.place == Place::Operator && self.previous(1) == Kind::CloseParen {
+            if previous == Kind::CloseParen {
                 self.mark_parentheses(token.kind);
             } else if self.place == Place::AfterKey {
                 self.mark_member(token.kind);
@@ -187,6 +188,7 @@ impl Scanner<'_> {
             self.place =
                 if token.kind.is_word() { self.word(&mut token) } else { self.symbol(&mut token)? };
             self.tokens.push(token);
+            previous = token.kind;
             if token.kind == Kind::End {
                 return Ok(());
             }
@@ -265,6 +267,7 @@ impl Scanner<'_> {
         }
     }
 
+    #[inline(always)]
     fn mark_boundary(&mut self, token: &mut Token) {
         if self.place == Place::AfterDo && token.kind != Kind::Semicolon {
             self.place = Place::Statement;
@@ -298,8 +301,14 @@ impl Scanner<'_> {
     fn mark_parentheses(&mut self, next: Kind) {
         let last = self.tokens.len() - 1;
         let opener = self.tokens[last].partner();
+        let before = opener.checked_sub(1).map_or(Kind::End, |index| self.tokens[index].kind);
+        if matches!(before, Kind::If | Kind::While | Kind::Switch | Kind::With) {
+            return omissions::mark_head(&mut self.tokens[opener], last - opener - 1);
+        } else if self.place != Place::Operator {
+            return;
+        }
         let around = Surroundings {
-            before: opener.checked_sub(1).map_or(Kind::End, |index| self.tokens[index].kind),
+            before,
             next,
             in_for_head: self.frame.content == Content::ForHead,
             in_literal: matches!(self.frame.content, Content::Array | Content::Object),
@@ -368,6 +377,7 @@ impl Scanner<'_> {
     }
 
     /// Handles any token but a word, and gives the place after it.
+    #[inline(always)]
     fn symbol(&mut self, token: &mut Token) -> Fallible<Place> {
         use Kind::*;
         let Scanner { place, frame: Frame { content, mode, .. }, .. } = *self;

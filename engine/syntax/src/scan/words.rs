@@ -11,6 +11,7 @@ fn is_identifier(kind: Kind) -> bool {
 
 impl Scanner<'_> {
     /// The kind of the token `distance` ahead, and whether the line goes on as far as that.
+    #[inline(never)]
     fn peek(&mut self, distance: usize) -> (Kind, bool) {
         let (mut lexer, mut found) = (self.lexer, (Invalid, true));
         for _ in 0..distance {
@@ -21,7 +22,7 @@ impl Scanner<'_> {
     }
 
     /// Settles the word's kind, and gives the place after it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn word(&mut self, token: &mut Token) -> Place {
         let (kind, place) = match self.place {
             Place::Property => (Property, Place::Operator),

@@ -1,11 +1,9 @@
 //! Which tokens an outline leaves out. The scanner calls the `mark_` functions as it goes.
+//!
+//! Nearly everything in brackets is left out, since short outlines recur.
 
 use crate::token::{Kind, Token};
-
-/// Lists and groups with this many tokens or more are left out of the outline around them: short outlines recur.
-const LONG: usize = 4;
-/// An index is left out only to keep the outline shallow.
-const LONG_INDEX: usize = 64;
+use crate::tokens::Tokens;
 
 /// Comes at a `.name` whose `.` follows a token of the kind `object`.
 #[inline]
@@ -18,7 +16,7 @@ pub(crate) fn mark_member(dot: &mut Token, object: Kind) {
 /// Comes after the `)` of arguments or of an operand, which has `length` tokens inside it and `next` after it.
 #[inline]
 pub(crate) fn mark_parentheses(opener: &mut Token, length: usize, next: Kind) {
-    if length < LONG || next == Kind::Arrow {
+    if length == 0 || next == Kind::Arrow {
         return;
     }
     if opener.has(Token::STARTS_OPERAND) {
@@ -28,12 +26,19 @@ pub(crate) fn mark_parentheses(opener: &mut Token, length: usize, next: Kind) {
     }
 }
 
+/// Comes after the `)` that ends the head of an `if`, a `while`, a `switch` or a `with`.
+#[inline]
+pub(crate) fn mark_head(opener: &mut Token, length: usize) {
+    if length > 0 {
+        opener.flags |= Token::SPLIT;
+    }
+}
+
 /// Comes at the closer of any bracket, which has `length` tokens inside it.
 #[inline]
 pub(crate) fn mark_list(opener: &mut Token, length: usize, is_class_body: bool) {
     let is_left_out = match opener.kind {
-        Kind::OpenBracket if !opener.has(Token::STARTS_OPERAND) => length >= LONG_INDEX,
-        Kind::OpenBracket | Kind::OpenBrace | Kind::TemplateHead => is_class_body || length >= LONG,
+        Kind::OpenBracket | Kind::OpenBrace | Kind::TemplateHead => is_class_body || length > 0,
         _ => false,
     };
     if is_left_out {
@@ -43,33 +48,43 @@ pub(crate) fn mark_list(opener: &mut Token, length: usize, is_class_body: bool) 
 
 /// The indices of the tokens in the outline that begins at `start`.
 #[inline]
-pub(crate) fn shown_tokens(tokens: &[Token], start: usize) -> impl Iterator<Item = usize> {
-    use Kind::*;
-    let mut index = start;
-    // Commas up to this index are in brackets, or in a `case` label, and do not end the outline.
-    let mut enclosed = if tokens[start].kind == Case { usize::MAX } else { start };
-    std::iter::from_fn(move || {
-        while tokens[index].has(Token::OMITTED) {
-            index += 2;
+pub(crate) fn shown_tokens(tokens: &Tokens, start: usize) -> ShownTokens<'_> {
+    let enclosed = if tokens[start].kind == Kind::Case { usize::MAX } else { start };
+    ShownTokens { tokens, start, index: start, enclosed }
+}
+
+pub(crate) struct ShownTokens<'a> {
+    tokens: &'a Tokens,
+    start: usize,
+    index: usize,
+    /// Commas up to this index are in brackets, or in a `case` label, and do not end the outline.
+    enclosed: usize,
+}
+
+impl Iterator for ShownTokens<'_> {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        use Kind::*;
+        while self.tokens[self.index].has(Token::OMITTED) {
+            self.index += 2;
         }
-        let token = tokens[index];
-        let mut next = index + 1;
-        match token.kind {
+        let (index, token) = (self.index, &self.tokens[self.index]);
+        self.index = match token.kind {
+            kind if kind.is_closer() => (token.partner() >= self.start).then_some(index + 1)?,
             End => return None,
-            CloseBrace | CloseParen | CloseBracket | TemplateTail if token.partner() < start => {
-                return None;
+            _ if token.has(Token::BOUNDARY) && index > self.start => return None,
+            _ if token.has(Token::SPLIT) => token.partner(),
+            Comma | TemplateMiddle if index > self.enclosed => return None,
+            kind if !kind.is_opener() => index + 1,
+            OpenBlock | OpenGroup => token.partner(),
+            OpenKey => token.partner() + 1,
+            _ => {
+                self.enclosed = self.enclosed.max(token.partner());
+                index + 1
             }
-            CloseBrace | CloseParen | CloseBracket | TemplateTail => {}
-            _ if token.has(Token::BOUNDARY) && index > start => return None,
-            Comma | TemplateMiddle if index > enclosed => return None,
-            OpenBlock | OpenGroup => next = token.partner(),
-            OpenKey => next = token.partner() + 1,
-            _ if token.has(Token::SPLIT) => next = token.partner(),
-            OpenParen | OpenBracket | OpenBrace | TemplateHead => {
-                enclosed = enclosed.max(token.partner());
-            }
-            _ => {}
-        }
-        Some(std::mem::replace(&mut index, next))
-    })
+        };
+        Some(index)
+    }
 }

@@ -3,6 +3,7 @@
 use super::shown_tokens;
 use super::wrappers::Wrapper;
 use crate::token::{Kind, Token};
+use crate::tokens::Tokens;
 
 /// Text that plays the same part in the grammar. `_` becomes a name that the outline has not had yet.
 const fn stand_in(kind: Kind) -> &'static [u8] {
@@ -112,16 +113,15 @@ pub(crate) fn mark_target(closer: &mut Token, around: Surroundings) {
 
 /// Replaces `text` by the outline that begins at `start`, and tells `wrote` each token's index and where its stand-in
 /// ends.
-#[inline]
 pub(in crate::outline) fn write(
     text: &mut Vec<u8>,
-    tokens: &[Token],
+    tokens: &Tokens,
     start: usize,
     wrapper: Wrapper,
-    mut wrote: impl FnMut(usize, usize),
+    wrote: &mut dyn FnMut(usize, usize),
 ) {
     text.clear();
-    text.extend_from_slice(wrapper.0.as_bytes());
+    text.extend_from_slice(wrapper.text().0.as_bytes());
     let (mut names, mut previous) = (0, Kind::Semicolon);
     for index in shown_tokens(tokens, start) {
         let token = tokens[index];
@@ -147,13 +147,64 @@ pub(in crate::outline) fn write(
         previous = token.kind;
         wrote(index, text.len());
     }
-    text.extend_from_slice(wrapper.1.as_bytes());
+    text.extend_from_slice(wrapper.text().1.as_bytes());
 }
 
-/// Whether the token opens a substitution or an index.
+/// By kind: a number from 1 on, which is the same for two kinds only if their text is.
+static CLASSES: [u8; Kind::ALL.len()] = {
+    const fn is_same(a: &[u8], b: &[u8]) -> bool {
+        match (a, b) {
+            ([a, more_a @ ..], [b, more_b @ ..]) => *a == *b && is_same(more_a, more_b),
+            _ => a.is_empty() && b.is_empty(),
+        }
+    }
+    let (mut classes, mut kind) = ([0; _], 0);
+    while kind < classes.len() {
+        let mut first = if kind == Kind::Property as usize { kind } else { 0 };
+        while !is_same(stand_in(Kind::ALL[first]), stand_in(Kind::ALL[kind])) {
+            first += 1;
+        }
+        (classes[kind], kind) = (first as u8 + 1, kind + 1);
+    }
+    classes
+};
+const LINE_BREAK: u8 = Kind::ALL.len() as u8 + 1;
+/// Added to the class of a token whose stand-in has more text after it.
+const EXTENDED: u8 = LINE_BREAK.next_power_of_two();
+
+/// Gives `push` a short key for the text that [`write`] would make, as bytes that are not 0.
+#[inline(always)]
+pub(in crate::outline) fn key(
+    tokens: &Tokens,
+    start: usize,
+    wrapper: Wrapper,
+    mut push: impl FnMut(u8),
+) {
+    push(wrapper as u8 + 1);
+    let mut previous = Kind::Semicolon;
+    for token in shown_tokens(tokens, start).map(|index| &tokens[index]) {
+        let mut class = CLASSES[token.kind as usize];
+        if token.has(Token::NEWLINE | Token::ENDS_TARGET | Token::SPLIT) {
+            if token.has(Token::NEWLINE) && line_break_matters(previous, token.kind) {
+                push(LINE_BREAK);
+            }
+            if token.has(Token::ENDS_TARGET) || (token.has(Token::SPLIT) && cannot_be_empty(*token))
+            {
+                class += EXTENDED;
+            }
+        }
+        push(class);
+        previous = token.kind;
+    }
+}
+
+/// Whether the token opens a substitution, an index or a statement's head.
 fn cannot_be_empty(token: Token) -> bool {
-    token.kind == Kind::TemplateHead
-        || (token.kind == Kind::OpenBracket && !token.has(Token::STARTS_OPERAND))
+    match token.kind {
+        Kind::OpenBracket => !token.has(Token::STARTS_OPERAND),
+        Kind::OpenParen => token.has(Token::STARTS_OPERAND),
+        kind => kind == Kind::TemplateHead,
+    }
 }
 
 /// Capitals spell no keyword.

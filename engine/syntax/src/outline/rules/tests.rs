@@ -25,13 +25,13 @@ fn expand(source: &str) -> String {
     source.split(' ').map(expand_word).collect::<Vec<_>>().join(" ")
 }
 
-/// Every outline that parsing `source` has left in the cache.
+/// Every outline that parsing `source` has shown to `boa_parser`.
 fn outlines_of(source: &str) -> BTreeSet<String> {
     let outlines = Outlines::default();
     let options = Options { outlines: Some(&outlines), ..Options::default() };
     parse(Source::new("", source), options).unwrap_or_else(|error| panic!("{source}: {error}"));
-    let texts = outlines.0.take().unwrap().shared.into_keys();
-    texts.map(|text| String::from_utf8(text.into()).unwrap()).collect()
+    let texts = outlines.0.take().unwrap().shown.into_iter();
+    texts.map(|text| String::from_utf8(text).unwrap()).collect()
 }
 
 #[test]
