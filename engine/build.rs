@@ -13,29 +13,30 @@ fn main() -> io::Result<()> {
         println!("cargo::rerun-if-changed={folder}");
         collect(Path::new(folder), &mut functions)?;
     }
-    let (mut variants, mut entries) = (String::new(), String::new());
-    for (index, (name, source)) in functions.iter().enumerate() {
-        let _ = writeln!(variants, "{}{},", name[..1].to_uppercase(), &name[1..]);
+    let (mut variants, mut entries, mut text) = (String::new(), String::new(), String::new());
+    for (name, source) in &functions {
+        let (variant, start) = (name[..1].to_uppercase() + &name[1..], text.len());
+        let at = start + source.find('(').expect("it has parameters") - name.len();
+        text += source;
+        let (name, source) = (at..at + name.len(), start..text.len());
+        let _ = writeln!(variants, "{variant},");
         let _ = writeln!(
             entries,
-            "Hosted {{ name: {name:?}, source: {source:?}, program: &PROGRAMS[{index}] }},"
+            "Hosted {{ name: {name:?}, source: {source:?}, helper: Helper::{variant} }},"
         );
     }
     let (count, folder) =
         (functions.len(), PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets it")));
     let helper = format!(
-        "/// A self-hosted function, by its name with a capital. Its number is its place in `Library::hosted`.
+        "/// A self-hosted function, by its name with a capital. Its number is its place in `Hosted::ALL`.
         #[derive(Clone, Copy)]
         #[allow(dead_code, reason = \"some are named only by other self-hosted code\")]
         #[allow(clippy::enum_variant_names, reason = \"the functions give the names\")]
-        pub enum Helper {{ {variants} }}"
+        pub enum Helper {{ {variants} }}
+        static HOSTED_TEXT: &str = {text:?};
+        static HOSTED: [Hosted; {count}] = [{entries}];"
     );
-    fs::write(folder.join("helper.rs"), helper)?;
-    let table = format!(
-        "static PROGRAMS: [OnceLock<Arc<Program>>; {count}] = [const {{ OnceLock::new() }}; {count}];
-        static HOSTED: &[Hosted] = &[{entries}];"
-    );
-    fs::write(folder.join("hosted.rs"), table)
+    fs::write(folder.join("helper.rs"), helper)
 }
 
 /// `bare_wasm` is WebAssembly without an operating system.
@@ -50,7 +51,7 @@ fn note_bare_wasm() {
 /// Sibling calls are to be expected only from an optimised build for a target that has been checked.
 fn choose_dispatch() {
     let variable = |name| env::var(name).unwrap_or_default();
-    println!("cargo::rustc-check-cfg=cfg(threaded)");
+    println!("cargo::rustc-check-cfg=cfg(threaded, cairn_small)");
     if matches!(&*variable("OPT_LEVEL"), "2" | "3" | "s" | "z")
         && matches!(&*variable("CARGO_CFG_TARGET_ARCH"), "x86_64" | "aarch64")
         && env::var_os("CARGO_CFG_DEBUG_ASSERTIONS").is_none()

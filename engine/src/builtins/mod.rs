@@ -49,8 +49,7 @@ mod wrapper;
 pub use saved::list_saved;
 
 use crate::module;
-use crate::vm::{Hosted, Library, Member, Program};
-use std::sync::{Arc, OnceLock};
+use crate::vm::{Library, Member};
 
 /// What nearly every built-in needs.
 mod prelude {
@@ -60,8 +59,6 @@ mod prelude {
     pub use crate::value::{Key, Record, Str, StringBuilder, Units, Value};
     pub use crate::vm::*;
 }
-
-include!(concat!(env!("OUT_DIR"), "/hosted.rs"));
 
 static INTRINSICS: &[&[Member]] = &[
     crate::vm::INSTRUCTION_INTRINSICS,
@@ -89,7 +86,6 @@ static INTRINSICS: &[&[Member]] = &[
 pub static LIBRARY: Library = Library {
     global: &global::GLOBAL,
     intrinsics: INTRINSICS,
-    hosted: HOSTED,
     object_prototype: &object::PROTOTYPE,
     function_prototype: &function::PROTOTYPE,
     array_prototype: &array::PROTOTYPE,

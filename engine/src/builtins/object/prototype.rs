@@ -15,7 +15,7 @@ pub static PROTOTYPE: Intrinsic = Intrinsic::object(&[
     method("propertyIsEnumerable", 1, property_is_enumerable),
     method("toString", 0, to_string),
     method("valueOf", 0, |vm, call| Ok(vm.to_object(vm.this(call))?.into())),
-    accessor("__proto__", |vm, call| prototype_of(vm, call, vm.this(call)), set_proto),
+    accessor(|vm, call| prototype_of(vm, call, vm.this(call)), &setter("__proto__", set_proto)),
     hosted("toLocaleString", 0, Helper::ObjectToLocaleString),
 ])
 .without_prototype();

@@ -32,8 +32,8 @@ pub static CONSTRUCTOR: Intrinsic = Intrinsic::constructor(
     &[
         method("escape", 1, escape::escape),
         SPECIES,
-        accessor("input", legacy::input, legacy::set_input),
-        accessor("$_", legacy::input, legacy::set_input),
+        accessor(legacy::input, &setter("input", legacy::set_input)),
+        accessor(legacy::input, &setter("$_", legacy::set_input)),
         getter("lastMatch", legacy::group::<0>),
         getter("$&", legacy::group::<0>),
         getter("lastParen", legacy::last_paren),

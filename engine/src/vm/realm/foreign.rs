@@ -34,8 +34,8 @@ impl Vm {
         let (realm, mut owner) = (self.realm(), self.library.global);
         let mut names = path.split('.').peekable();
         while let Some(name) = names.next() {
-            let member = owner.members.iter().find(|member| member.key == name);
-            owner = match member.map(|member| &member.content) {
+            let member = owner.members.iter().find(|member| member.key() == name);
+            owner = match member.map(|member| member.content()) {
                 Some(Content::Alias(intrinsic)) => intrinsic,
                 Some(_) if names.peek().is_none() => {
                     return Some(self.make_member(realm, member?).value);

@@ -5,6 +5,7 @@
 use crate::object::{Attributes, Object, Shape};
 use crate::value::{Record, Str, Value};
 use crate::vm::{Backtrace, Inline, JsResult, Native, NativeFn, Program, Role, Vm};
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 /// Everything that the VM needs from `builtins`, which it may not import. There is one, `builtins::LIBRARY`.
@@ -12,8 +13,6 @@ pub struct Library {
     pub global: &'static Intrinsic,
     /// The values that self-hosted code names with a `$`.
     pub intrinsics: &'static [&'static [Member]],
-    /// Every self-hosted function, sorted by name. A [`Helper`] is an index into it.
-    pub hosted: &'static [Hosted],
     pub object_prototype: &'static Intrinsic,
     pub function_prototype: &'static Intrinsic,
     pub array_prototype: &'static Intrinsic,
@@ -53,11 +52,30 @@ pub struct Library {
 
 include!(concat!(env!("OUT_DIR"), "/helper.rs"));
 
-/// One self-hosted function, which is compiled once per process.
+/// One self-hosted function, which is compiled once per process. It has offsets into `HOSTED_TEXT`, since pointers would
+/// have to be relocated whenever a process starts.
 pub struct Hosted {
-    pub name: &'static str,
-    pub source: &'static str,
-    pub program: &'static OnceLock<Arc<Program>>,
+    name: Range<u32>,
+    source: Range<u32>,
+    helper: Helper,
+}
+
+impl Hosted {
+    /// Sorted by name. A [`Helper`] is an index into it.
+    pub const ALL: &[Hosted] = &HOSTED;
+
+    pub fn name(&self) -> &'static str {
+        &HOSTED_TEXT[self.name.start as usize..self.name.end as usize]
+    }
+
+    pub fn source(&self) -> &'static str {
+        &HOSTED_TEXT[self.source.start as usize..self.source.end as usize]
+    }
+
+    pub fn program(&self) -> &'static OnceLock<Arc<Program>> {
+        static PROGRAMS: [OnceLock<Arc<Program>>; HOSTED.len()] = [const { OnceLock::new() }; _];
+        &PROGRAMS[self.helper as usize]
+    }
 }
 
 /// What kind of object an [`Intrinsic`] is, before it has any properties.
@@ -163,63 +181,83 @@ impl Intrinsic {
     }
 }
 
+/// What a [`Member`] holds.
 #[derive(Clone, Copy)]
 pub(in crate::vm) enum Content {
-    Method(Native),
+    Method(&'static Native),
     Hosted(HostedMethod),
-    Accessor(Native, Option<Native>),
+    Accessor(&'static Native, Option<&'static Native>),
     Alias(&'static Intrinsic),
     Number(f64),
     Text(&'static str),
     Computed(fn(&mut Vm) -> Value),
 }
 
+/// A key and its [`Content`]. There are over a thousand, and every start of a process relocates their pointers, so a
+/// function's name serves as its key.
+#[derive(Clone, Copy)]
+enum Entry {
+    /// A method, or a getter with any setter.
+    Native(Native, Option<&'static Native>),
+    Hosted(HostedMethod),
+    Alias(&'static str, &'static Intrinsic),
+    Number(&'static str, f64),
+    Text(&'static str, &'static str),
+    Computed(&'static str, fn(&mut Vm) -> Value),
+}
+
 /// A property of a built-in.
 #[derive(Clone, Copy)]
 pub struct Member {
-    pub(in crate::vm) key: &'static str,
-    pub(in crate::vm) content: Content,
+    entry: Entry,
     pub(in crate::vm) attributes: Attributes,
 }
 
-const fn member(key: &'static str, content: Content) -> Member {
-    Member { key, content, attributes: Attributes::HIDDEN }
+const _: () = assert!(size_of::<Member>() <= 56);
+
+const fn member(entry: Entry) -> Member {
+    Member { entry, attributes: Attributes::HIDDEN }
 }
 
 pub const fn method(key: &'static str, length: u8, function: NativeFn) -> Member {
-    member(key, Content::Method(Native::new(key, length, function)))
+    member(Entry::Native(Native::new(key, length, function), None))
 }
 
 /// A method that is the self-hosted `function`.
 pub const fn hosted(key: &'static str, length: u8, function: Helper) -> Member {
-    member(key, Content::Hosted(HostedMethod { name: key, length, function }))
+    member(Entry::Hosted(HostedMethod { name: key, length, function }))
 }
 
 pub const fn getter(key: &'static str, get: NativeFn) -> Member {
-    member(key, Content::Accessor(Native::new(key, 0, get).with_role(Role::Getter), None))
+    member(Entry::Native(Native::new(key, 0, get).with_role(Role::Getter), None))
 }
 
-pub const fn accessor(key: &'static str, get: NativeFn, set: NativeFn) -> Member {
-    let set = Native::new(key, 1, set).with_role(Role::Setter);
-    member(key, Content::Accessor(Native::new(key, 0, get).with_role(Role::Getter), Some(set)))
+/// For [`accessor`].
+pub const fn setter(key: &'static str, set: NativeFn) -> Native {
+    Native::new(key, 1, set).with_role(Role::Setter)
+}
+
+/// A getter and a setter, under the setter's key.
+pub const fn accessor(get: NativeFn, set: &'static Native) -> Member {
+    member(Entry::Native(Native::new(set.name, 0, get).with_role(Role::Getter), Some(set)))
 }
 
 /// A property whose value is another built-in object.
 pub const fn alias(key: &'static str, intrinsic: &'static Intrinsic) -> Member {
-    member(key, Content::Alias(intrinsic))
+    member(Entry::Alias(key, intrinsic))
 }
 
 /// A number that is neither writable nor configurable.
 pub const fn constant(key: &'static str, number: f64) -> Member {
-    member(key, Content::Number(number)).with_attributes(Attributes::NONE)
+    member(Entry::Number(key, number)).with_attributes(Attributes::NONE)
 }
 
 pub const fn text(key: &'static str, text: &'static str) -> Member {
-    member(key, Content::Text(text))
+    member(Entry::Text(key, text))
 }
 
 pub const fn computed(key: &'static str, make: fn(&mut Vm) -> Value) -> Member {
-    member(key, Content::Computed(make))
+    member(Entry::Computed(key, make))
 }
 
 pub const fn tag(name: &'static str) -> Member {
@@ -229,13 +267,37 @@ pub const fn tag(name: &'static str) -> Member {
 pub const SPECIES: Member = getter("[Symbol.species]", |vm, call| Ok(vm.this(call)));
 
 impl Member {
+    pub(in crate::vm) fn key(&self) -> &'static str {
+        match self.entry {
+            Entry::Native(Native { name, .. }, _) | Entry::Hosted(HostedMethod { name, .. }) => {
+                name
+            }
+            Entry::Alias(key, _)
+            | Entry::Number(key, _)
+            | Entry::Text(key, _)
+            | Entry::Computed(key, _) => key,
+        }
+    }
+
+    pub(in crate::vm) fn content(&'static self) -> Content {
+        match self.entry {
+            Entry::Native(ref get, set) if get.role == Role::Getter => Content::Accessor(get, set),
+            Entry::Native(ref native, _) => Content::Method(native),
+            Entry::Hosted(method) => Content::Hosted(method),
+            Entry::Alias(_, intrinsic) => Content::Alias(intrinsic),
+            Entry::Number(_, number) => Content::Number(number),
+            Entry::Text(_, text) => Content::Text(text),
+            Entry::Computed(_, make) => Content::Computed(make),
+        }
+    }
+
     pub const fn with_attributes(self, attributes: Attributes) -> Member {
         Member { attributes, ..self }
     }
 
     pub const fn inline(mut self, inline: Inline) -> Member {
-        match &mut self.content {
-            Content::Method(native) | Content::Accessor(native, _) => native.inline = inline,
+        match &mut self.entry {
+            Entry::Native(native, _) => native.inline = inline,
             _ => panic!("only a native can be inlined"),
         }
         self
@@ -246,8 +308,8 @@ impl Member {
         mut self,
         step: fn(&mut Vm, Value) -> JsResult<Option<Value>>,
     ) -> Member {
-        match &mut self.content {
-            Content::Method(native) => native.step = Some(step),
+        match &mut self.entry {
+            Entry::Native(native, _) => native.step = Some(step),
             _ => panic!("only a method can have a step"),
         }
         self

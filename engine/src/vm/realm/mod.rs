@@ -288,7 +288,7 @@ impl Vm {
         }
         for member in intrinsic.members {
             let (key, mut property) =
-                (self.member_key(member.key), self.make_member(realm, member));
+                (self.member_key(member.key()), self.make_member(realm, member));
             property.attributes = property.attributes | Attributes::ORIGINAL;
             object.add_property(self, key, property);
         }
@@ -306,15 +306,15 @@ impl Vm {
     fn make_member(&mut self, realm: Record<Realm>, member: &'static Member) -> Property {
         let mut function =
             |native| Value::from(self.new_native_in(realm, native, Value::UNDEFINED));
-        let value = match &member.content {
+        let value = match member.content() {
             Content::Method(native) => function(native),
             Content::Accessor(get, set) => {
-                let (get, set) = (function(get), set.as_ref().map(function).unwrap_or_default());
+                let (get, set) = (function(get), set.map(function).unwrap_or_default());
                 return Property::with_accessor(self, get, set, member.attributes);
             }
-            Content::Hosted(method) => self.hosted_method(realm, *method).into(),
+            Content::Hosted(method) => self.hosted_method(realm, method).into(),
             Content::Alias(intrinsic) => self.intrinsic_in(realm, intrinsic).into(),
-            Content::Number(number) => Value::number(*number),
+            Content::Number(number) => Value::number(number),
             Content::Text(text) => self.key(text).value(),
             Content::Computed(make) => {
                 return self.in_realm(realm, |vm| Property::new(make(vm), member.attributes));
@@ -332,12 +332,12 @@ impl Vm {
     }
 
     fn source_of(&self, helper: Helper) -> &'static Hosted {
-        &self.library.hosted[helper as usize]
+        &Hosted::ALL[helper as usize]
     }
 
     fn new_hosted(&mut self, realm: Record<Realm>, name: &str) -> Option<Function> {
-        let hosted = self.library.hosted;
-        let hosted = &hosted[hosted.binary_search_by_key(&name, |hosted| hosted.name).ok()?];
+        let hosted = Hosted::ALL;
+        let hosted = &hosted[hosted.binary_search_by_key(&name, |hosted| hosted.name()).ok()?];
         Some(Function::hosted(self, realm, hosted))
     }
 
@@ -345,7 +345,7 @@ impl Vm {
     #[inline]
     pub fn hosted(&mut self, helper: Helper) -> Function {
         let source = self.source_of(helper);
-        let function = self.memoize(source, |vm| vm.builtin(source.name));
+        let function = self.memoize(source, |vm| vm.builtin(source.name()));
         function.as_function().expect("a helper is a function")
     }
 
@@ -367,8 +367,8 @@ impl Vm {
             None => {
                 let mut members =
                     library.intrinsics.iter().copied().flatten().chain(library.global.members);
-                let member = members.find(|member| member.key == name)?;
-                (member.key, self.make_member(realm, member).value)
+                let member = members.find(|member| member.key() == name)?;
+                (member.key(), self.make_member(realm, member).value)
             }
         };
         realm.builtins.insert(self, name, value);
@@ -399,7 +399,7 @@ impl Vm {
         let is_native = |value: Value, native: &'static Native| {
             value.as_native().is_some_and(|cell| std::ptr::eq(cell.native(), native))
         };
-        let (function, is_same) = match (&member.content, property.accessor()) {
+        let (function, is_same) = match (member.content(), property.accessor()) {
             (Content::Accessor(get, None), Some(accessor)) => {
                 (accessor.getter, is_native(accessor.getter, get))
             }
@@ -425,7 +425,7 @@ impl Vm {
         };
         match fact {
             Fact::Original(..) => watch(object).is_some_and(|property| {
-                let member = || intrinsic.members.iter().find(|member| member.key == name);
+                let member = || intrinsic.members.iter().find(|member| member.key() == name);
                 property.attributes.has(Attributes::ORIGINAL)
                     || member().is_some_and(|member| self.is_put_back(member, property))
             }),

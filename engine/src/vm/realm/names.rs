@@ -43,8 +43,8 @@ pub struct BuiltinNames {
 }
 
 fn aliased(member: &'static Member) -> Option<(&'static str, &'static Intrinsic)> {
-    if let Content::Alias(intrinsic) = member.content {
-        Some((member.key, intrinsic))
+    if let Content::Alias(intrinsic) = member.content() {
+        Some((member.key(), intrinsic))
     } else {
         None
     }
@@ -98,7 +98,7 @@ impl BuiltinNames {
         let object = |intrinsic| &self.objects[&address(intrinsic)].0;
         let member = |prefix, MemberFunction { owner, member, is_setter }| {
             let half = if is_setter { "/set" } else { "" };
-            format!("%{prefix}{}/{}{half}", &object(owner)[1..], member.key).into()
+            format!("%{prefix}{}/{}{half}", &object(owner)[1..], member.key()).into()
         };
         match builtin {
             Builtin::Intrinsic(intrinsic) => object(intrinsic).into(),
@@ -133,7 +133,7 @@ impl BuiltinNames {
                 None => {
                     let is_setter = keys.next() == Some("set");
                     let is_it =
-                        |it: &MemberFunction| it.member.key == key && it.is_setter == is_setter;
+                        |it: &MemberFunction| it.member.key() == key && it.is_setter == is_setter;
                     return functions_of(owner).find(is_it).map(Builtin::Member);
                 }
             }
@@ -143,8 +143,8 @@ impl BuiltinNames {
 
     /// Every name that self-hosted code can use.
     pub fn helpers(&self) -> impl Iterator<Item = &'static str> {
-        let hosted = self.library.hosted.iter().map(|hosted| hosted.name);
-        hosted.chain(self.free_members().map(|member| member.key))
+        let hosted = super::Hosted::ALL.iter().map(|hosted| hosted.name());
+        hosted.chain(self.free_members().map(|member| member.key()))
     }
 
     pub(super) fn member_functions(&self) -> impl Iterator<Item = MemberFunction> {
@@ -165,7 +165,7 @@ impl BuiltinNames {
             Base::Hosted(method) => Some(method.name),
             _ => None,
         });
-        own.chain(self.member_functions().map(|it| it.member.key)).find(|&known| known == name)
+        own.chain(self.member_functions().map(|it| it.member.key())).find(|&known| known == name)
     }
 }
 
@@ -175,7 +175,7 @@ impl MemberFunction {
         owner: &'static Intrinsic,
         member: &'static Member,
     ) -> impl Iterator<Item = MemberFunction> {
-        let count = match member.content {
+        let count = match member.content() {
             Content::Accessor(_, Some(_)) => 2,
             Content::Accessor(..) | Content::Method(_) | Content::Hosted(_) => 1,
             _ => 0,

@@ -46,7 +46,7 @@ impl Expected {
 
     fn key(&self) -> &'static str {
         match self {
-            Expected::Member(member) => member.key,
+            Expected::Member(member) => member.key(),
             Expected::Length(_) => "length",
             Expected::Name(_) => "name",
             Expected::Prototype => "prototype",
@@ -81,10 +81,10 @@ impl MemberFunction {
 
     /// Whether `function` has been made from it.
     fn has_made(self, vm: &Vm, function: Object) -> bool {
-        let native = match (&self.member.content, function.as_function()) {
+        let native = match (self.member.content(), function.as_function()) {
             (Content::Hosted(method), Some(function)) => {
                 let code = function.code();
-                return code.hosted_name() == Some(vm.source_of(method.function).name)
+                return code.hosted_name() == Some(vm.source_of(method.function).name())
                     && code.public.get().is_some_and(|public| public.0 == method.name);
             }
             (Content::Accessor(_, Some(native)), _) if self.is_setter => native,
@@ -264,7 +264,7 @@ impl Vm {
             Builtin::Member(function) => {
                 let owner = self.intrinsic_in(realm, function.owner);
                 self.materialize(owner);
-                function.in_property(owner.stored_property(self.member_key(function.member.key))?)
+                function.in_property(owner.stored_property(self.member_key(function.member.key()))?)
             }
             Builtin::Copy(function) => {
                 function.in_property(self.make_member(realm, function.member))
