@@ -12,6 +12,17 @@ pub fn set_caches(cx: &mut Context, properties: bool, calls: bool) {
 
 pub(super) static UNDETECTABLE: Native = Native::new("IsHTMLDDA", 0, |_, _| Ok(raw::Value::NULL));
 
+pub use crate::vm::RunStep;
+
+/// Runs a script, and counts a sample of the runs of instructions in it that could be sequences.
+pub fn count_runs(
+    cx: &mut Context,
+    source: &str,
+) -> Result<std::collections::BTreeMap<Vec<RunStep>, u64>> {
+    cx.vm().count_runs();
+    cx.eval::<()>(source).map(|()| crate::vm::Vm::take_runs())
+}
+
 /// A function with the `[[IsHTMLDDA]]` slot, which returns `null`.
 pub fn new_undetectable(cx: &mut Context) -> Object {
     Object(cx.create(|vm| vm.new_undetectable(&UNDETECTABLE).into()))

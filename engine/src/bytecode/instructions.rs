@@ -33,7 +33,7 @@ macro_rules! for_each_instruction {
             Jump { target: Label } [Loop];
             JumpIf { value: Reg, test: Test, when: When, target: Label }
                 [JumpIfTruthy JumpIfFalsy JumpIfNullish JumpIfNotNullish JumpIfLooselyNull JumpIfNotLooselyNull
-                 JumpByString JumpByFunction];
+                 JumpByString JumpByFunction JumpByObject JumpByNumber JumpByUndefined];
             Compare { left: Reg, right: Reg, op: Comparison, when: When, target: Label }
                 [IfEq IfNotEq IfSame IfNotSame IfLt IfNotLt IfLtEq IfNotLtEq IfGt IfNotGt IfGtEq IfNotGtEq IfIn
                  IfInstanceOf];
@@ -130,15 +130,16 @@ macro_rules! for_each_instruction {
 
             /// A window is the callee, the receiver, then `argc` arguments. This copies `callee` to the window, and
             /// makes the receiver `undefined`. A `tail` call is followed by a `Return` of `dst`.
-            Call { dst: Out, callee: Reg, window: ArgumentsWindow, argc: Count, tail: Tail } [CallNative TailCall];
+            Call { dst: Out, callee: Reg, window: ArgumentsWindow, argc: Count, tail: Tail } + EntryHint
+                [CallNative TailCall];
             /// The whole window is already filled.
-            CallMethod { dst: Out, window: FullWindow, argc: Count, tail: Tail }
+            CallMethod { dst: Out, window: FullWindow, argc: Count, tail: Tail } + EntryHint
                 [CallNativeMethod TailCallMethod CallCall CallApply CallNext CallFloor CallAbs CallSqrt CallMin CallMax
                  CallImul CallCharCodeAt CallCharAt CallPush CallPop];
             /// The window is the callee, the receiver and one array, which no script has seen, of the arguments.
             CallSpread { dst: Out, window: SpreadWindow, tail: Tail };
             /// Copies `callee` and `new_target` to the window's first two registers.
-            Construct { dst: Out, callee: Reg, new_target: Reg, window: ArgumentsWindow, argc: Count };
+            Construct { dst: Out, callee: Reg, new_target: Reg, window: ArgumentsWindow, argc: Count } + EntryHint;
             /// The window is the callee, the new target and an array of the arguments.
             ConstructSpread { dst: Out, window: SpreadWindow };
             /// Comes before the `CallMethod` or `CallSpread` of `eval(…)`. If the window's callee is the realm's

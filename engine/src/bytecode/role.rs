@@ -57,6 +57,9 @@ pub enum Access {
 pub trait OperandType {
     type Stored: Copy;
 
+    /// What is done with the registers that the operand names, if it names any.
+    const ACCESS: Option<Access> = None;
+
     fn role(stored: Self::Stored) -> Role;
 
     /// The operand, if it is a label.
@@ -92,28 +95,25 @@ pub type ApplyWindow = Window<0, 3, 1>;
 /// A label that is jumped to with no result written.
 pub struct Exit;
 
-impl<const N: usize> OperandType for Out<N> {
-    type Stored = Reg;
+macro_rules! register_types {
+    ($($type:ty $(where $(const $parameter:ident: usize),+)? => $access:expr;)*) => {$(
+        impl$(<$(const $parameter: usize),+>)? OperandType for $type {
+            type Stored = Reg;
+            const ACCESS: Option<Access> = Some($access);
 
-    fn role(first: Reg) -> Role {
-        Role::Registers(first, Access::Write(N))
-    }
+            fn role(first: Reg) -> Role {
+                Role::Registers(first, $access)
+            }
+        }
+    )*};
 }
-
-impl<const N: usize> OperandType for InOut<N> {
-    type Stored = Reg;
-
-    fn role(first: Reg) -> Role {
-        Role::Registers(first, Access::Update(N))
-    }
-}
-
-impl<const F: usize, const R: usize, const S: usize> OperandType for Window<F, R, S> {
-    type Stored = Reg;
-
-    fn role(first: Reg) -> Role {
-        Role::Registers(first, Access::Window { fills: F, reads: R, spare: S })
-    }
+register_types! {
+    Reg => Access::Read(1);
+    Run => Access::Run;
+    Out<N> where const N: usize => Access::Write(N);
+    InOut<N> where const N: usize => Access::Update(N);
+    Window<F, R, S> where const F: usize, const R: usize, const S: usize
+        => Access::Window { fills: F, reads: R, spare: S };
 }
 
 macro_rules! label_types {
@@ -163,8 +163,6 @@ macro_rules! operand_types {
     };
 }
 operand_types! {
-    Reg: Reg => |register| Role::Registers(register, Access::Read(1)),
-    Run: Reg => |first| Role::Registers(first, Access::Run),
     Count: u16 => Role::Count,
     JumpCount: u32 => Role::JumpCount,
     When: bool => Role::When,

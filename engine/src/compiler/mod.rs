@@ -12,6 +12,7 @@
 //! - `$call(f, receiver, …)`, `$apply(f, receiver, list)` and `$construct(f, newTarget, list)`;
 //! - `$isObject(v)`, `$isCallable(v)`, `$toString(v)`, `$toNumeric(v)`, `$toPropertyKey(v)` and `$toObject(v)`;
 //! - `$define(object, key, value)`, which is CreateDataPropertyOrThrow, and `$append(list, value)`;
+//! - `$step(iterator, next)`, which is IteratorStepValue and gives `$hole` at the end. `next` must be callable;
 //! - `$argumentCount()`, in a function that is neither a generator nor async.
 //!
 //! # Intrinsics

@@ -87,6 +87,12 @@ impl Program {
         }
     }
 
+    /// Compiles every function, and frees the tree.
+    pub fn compile_all(&mut self) {
+        self.tables.function_ids().for_each(|function| _ = self.unit(function));
+        self.tree = None;
+    }
+
     pub fn stored_units(&self) -> Option<&dyn StoredUnits> {
         self.stored_units.as_deref()
     }

@@ -74,6 +74,15 @@ impl<'t> Compiler<'t> {
                 self.at(expr);
                 self.emit_about(Some(callee), ConstructSpread { dst, window });
             }
+            (b"$step", &[iterator, next]) => {
+                let (value, record, done) = (self.scratch(dst), self.temporaries(2), self.label());
+                self.evaluate(iterator, record);
+                self.evaluate(next, record.plus(1));
+                self.load(value, Constant::Hole);
+                self.emit_at(expr, IteratorNext { dst: value, record, skip: false, done });
+                self.bind(done);
+                self.copy(dst, value);
+            }
             (b"$argumentCount", []) => {
                 self.reads_extra_arguments = true;
                 let object = self.loaded(Constant::Hole);

@@ -131,25 +131,53 @@ impl Block {
         (0..BLOCK_SIZE / 8).filter(is_set).map(move |granule| self.0 + granule * 8)
     }
 
-    /// The first run of unmarked cells at or after `from`, which is the start of the span or the end of a run.
-    pub fn free_run(self, mut from: usize) -> Option<Range<usize>> {
+    /// Visits each run of unmarked cells, in the order in which allocation uses them.
+    #[inline(always)]
+    pub fn for_each_free_run(self, mut visit: impl FnMut(Range<usize>)) {
+        let (Range { start: mut from, end }, size) = (self.span(), self.cell_size());
         if self.head().largest.get() != 0 {
-            return self.gap(from, self.cell_size(), self.head().largest.get().into());
+            while let Some(run) = self.gap(from, size, self.head().largest.get().into()) {
+                from = run.end;
+                visit(run);
+            }
+            return;
         }
-        let end = self.span().end;
-        while from < end && self.marked().has(from) {
-            from += self.cell_size();
+        let words = if self.head().marked_count.get() == 0 { &[][..] } else { &self.head().marked };
+        for (start, word) in (self.0..).step_by(64 * 8).zip(words) {
+            let mut bits = word.get();
+            while bits != 0 {
+                let marked = start + bits.trailing_zeros() as usize * 8;
+                if from < marked {
+                    visit(from..marked);
+                }
+                (from, bits) = (marked + size, bits & (bits - 1));
+            }
         }
-        (from < end).then(|| from..self.next_mark(from).unwrap_or(end))
+        if from < end {
+            visit(from..end);
+        }
     }
 
-    /// Each run of unmarked cells, in the order in which allocation uses them.
-    pub fn free_runs(self) -> impl Iterator<Item = Range<usize>> {
-        std::iter::successors(self.free_run(self.span().start), move |run| self.free_run(run.end))
+    /// Links its free runs for allocation. Gives the first, and the bytes in them all.
+    pub fn link_free_runs(self) -> (Run, usize) {
+        let (mut first, mut bytes) = (Link::default(), 0);
+        let mut link = &raw mut first;
+        self.for_each_free_run(|run| {
+            let offsets =
+                Link { start: (run.start - self.0) as u16, end: (run.end - self.0) as u16 };
+            // SAFETY: it is `first`, or lies in the previous run, whose cells are free.
+            unsafe { link.write(offsets) };
+            (link, bytes) = ((run.start + Link::OFFSET) as *mut Link, bytes + run.len());
+        });
+        // SAFETY: as above. Then every run has its link.
+        unsafe {
+            link.write(Link::default());
+            (first.follow(self).unwrap_or_default(), bytes)
+        }
     }
 
-    /// [`Self::free_run`] for a block that has been lent. The size of a marked cell is not recorded, so each is assumed
-    /// to be of the `largest` size.
+    /// The first free run at or after `from` in a block that has been lent. The size of a marked cell is not recorded, so
+    /// each is assumed to be of the `largest` size.
     #[cold]
     fn gap(self, from: usize, cell_size: usize, largest: usize) -> Option<Range<usize>> {
         let (mut start, mut mark) = (from, self.next_mark(from));
@@ -174,6 +202,56 @@ impl Block {
             mask = u64::MAX;
         }
         None
+    }
+}
+
+/// Adjacent free cells of one size. Allocating one advances the cursor.
+#[derive(Clone, Copy, Default)]
+pub struct Run {
+    pub cursor: usize,
+    pub end: usize,
+    next: Link,
+}
+
+impl Run {
+    /// Whether neither it nor the rest of its block has a free cell.
+    pub fn is_spent(&self) -> bool {
+        self.cursor == self.end && self.next.start == 0
+    }
+
+    /// The next run in its block.
+    ///
+    /// # Safety
+    /// The block has not been swept since [`Block::link_free_runs`], and nothing has been allocated past this run.
+    #[inline(always)]
+    pub unsafe fn following(&self) -> Option<Run> {
+        // SAFETY: the caller's promise. A run that has another after it ends inside its block.
+        unsafe { self.next.follow(Block(self.end & !(BLOCK_SIZE - 1))) }
+    }
+}
+
+/// Where the next free run lies in its block. `start` is 0 if there is none.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(4))]
+struct Link {
+    start: u16,
+    end: u16,
+}
+
+impl Link {
+    /// A run's link lies in its first cell. It leaves the place of the header alone, which `gc-stress` poisons.
+    const OFFSET: usize = 8;
+
+    /// # Safety
+    /// The run that it leads to, if any, still has its own link.
+    #[inline(always)]
+    unsafe fn follow(self, block: Block) -> Option<Run> {
+        (self.start != 0).then(|| {
+            let (cursor, end) =
+                (block.0 + usize::from(self.start), block.0 + usize::from(self.end));
+            // SAFETY: the caller's promise.
+            Run { cursor, end, next: unsafe { ((cursor + Link::OFFSET) as *const Link).read() } }
+        })
     }
 }
 

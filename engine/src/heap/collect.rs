@@ -79,7 +79,7 @@ impl Heap {
                 || cfg!(feature = "gc-stress");
             return pressing.then_some(Collection::Pinning);
         }
-        let is_whole = self.wants_major || (self.is_major_due() && !self.should_slice());
+        let is_whole = self.wants_major || self.is_whole_collection_due();
         Some(if is_whole { Collection::Major } else { Collection::Minor })
     }
 
@@ -115,7 +115,8 @@ impl Heap {
             let class = CLASS_OF[block.cell_size() / 8] as usize;
             let is_current = self.classes[class].current == Some(block);
             let end = if is_current { self.runs[class].cursor } else { usize::MAX };
-            let runs: Vec<_> = block.free_runs().collect();
+            let mut runs = Vec::new();
+            block.for_each_free_run(|run| runs.push(run));
             let cells = runs.into_iter().flat_map(|run| run.step_by(block.cell_size()));
             for address in cells.take_while(|&address| address < end) {
                 // SAFETY: allocation passes over no free cell, so each one behind its cursor is initialised.
@@ -168,6 +169,7 @@ impl Heap {
     pub unsafe fn begin_marking(&mut self, is_trial: bool) -> Tracer {
         assert!(self.phase == Phase::Idle);
         (self.phase, self.settled) = (Phase::Marking, 0);
+        self.pace_before_major();
         let mut tracer = self.take_tracer(Pass::Major);
         (tracer.is_marking, tracer.trial) = (true, is_trial.then(Vec::new));
         self.reach_pinned(&mut tracer);

@@ -11,6 +11,7 @@ mod cell;
 mod charge;
 mod collect;
 mod field;
+mod marker;
 mod pace;
 mod pages;
 mod stop;
@@ -26,13 +27,14 @@ pub use cell::{CellPtr, Header, Kind, flag};
 pub use charge::{Charge, WorkingList};
 pub use collect::{Collection, Phase};
 pub use field::{Field, ListField, MapField, OnceField, Promoter};
+pub use marker::Marker;
 pub use pages::Pages;
 pub use stop::Stop;
 pub(crate) use trace::trace_pointer;
 pub use trace::{Named, StableName, Trace, Visitor};
 pub use tracer::{Pass, Tracer};
 
-use block::{BLOCK_SIZE, Block, Chunk, HUGE_PAGE, Large};
+use block::{BLOCK_SIZE, Block, Chunk, HUGE_PAGE, Large, Run};
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
@@ -62,7 +64,7 @@ const CLASS_OF: [u8; MAX_SMALL_CELL / 8 + 1] = {
 
 /// Past this size the heap grows by huge pages. A heap with a limit does not, since it gives memory back block by
 /// block.
-const HUGE_HEAP: usize = 4 << 20;
+const HUGE_HEAP: usize = 16 << 20;
 const MAX_CHUNK_UNDER_LIMIT: usize = 256 << 10;
 /// The extra bytes counted for a cell with a finalizer: its entry in the list, and the system allocator's own overhead.
 const FINALIZER_OVERHEAD: usize = 48;
@@ -78,13 +80,6 @@ const MAX_HEAP: usize = isize::MAX as usize;
 /// An operation did not happen: the memory limit or the system refused its allocation, or a [`Stop`] interrupted it.
 #[derive(Clone, Copy, Debug)]
 pub struct Refused;
-
-/// Adjacent free cells of one size. Allocating one advances the cursor.
-#[derive(Clone, Copy, Default)]
-struct Run {
-    cursor: usize,
-    end: usize,
-}
 
 #[derive(Default)]
 struct SizeClass {
@@ -193,8 +188,8 @@ impl Heap {
         }
     }
 
-    /// Allocation's fast path, which calls nothing: a cell of at least `size` bytes, or `None` if the current run of
-    /// that size is used up. Only the header is initialised, and the caller must fill in the rest before the next
+    /// Allocation's fast path, which calls nothing: a cell of at least `size` bytes, or `None` if the current block of
+    /// that size is full. Only the header is initialised, and the caller must fill in the rest before the next
     /// safepoint.
     #[inline(always)]
     pub(in crate::cells) fn try_allocate(
@@ -213,7 +208,9 @@ impl Heap {
         // SAFETY: it is the index of a class.
         let run = unsafe { self.runs.get_unchecked_mut(class) };
         if run.cursor == run.end {
-            return None;
+            std::hint::cold_path();
+            // SAFETY: its block has not been swept since its runs were linked.
+            *run = unsafe { run.following() }?;
         }
         // SAFETY: a run is a whole number of free cells.
         let cell = unsafe {
@@ -261,28 +258,16 @@ impl Heap {
     #[inline(never)]
     pub(in crate::cells) fn refill(&mut self, size: usize) {
         let class = CLASS_OF[size.div_ceil(8)] as usize;
-        if self.runs[class].cursor == self.runs[class].end {
-            let run = self.next_run(class);
-            self.charge(run.len());
-            self.young_block_bytes += run.len();
-            self.runs[class] = Run { cursor: run.start, end: run.end };
-        }
-    }
-
-    fn next_run(&mut self, class: usize) -> Range<usize> {
-        let current = self.classes[class].current;
-        if let Some(run) = current.and_then(|block| block.free_run(self.runs[class].end)) {
-            return run;
-        }
-        loop {
+        while self.runs[class].is_spent() {
             let block = self.classes[class].partial.pop();
             let block = block.or_else(|| self.borrow_block(CLASS_SIZES[class]));
             let block = block.unwrap_or_else(|| self.free_block(CLASS_SIZES[class]));
             self.classes[class].current = Some(block);
             self.nursery.push(block);
-            if let Some(run) = block.free_run(block.span().start) {
-                return run;
-            }
+            let (first, bytes) = block.link_free_runs();
+            self.runs[class] = first;
+            self.young_block_bytes += bytes;
+            self.charge(bytes);
         }
     }
 
@@ -307,7 +292,7 @@ impl Heap {
         if self.free_blocks.is_empty() && self.idle_blocks.is_empty() {
             let size = match self.chunk_bytes {
                 held if self.has_limit() => (held / 2).min(MAX_CHUNK_UNDER_LIMIT),
-                held if held < HUGE_HEAP => held / 2,
+                held if held < HUGE_HEAP => (held / 2).min(1 << 20),
                 _ => HUGE_PAGE,
             };
             let chunk = Chunk::new((size / BLOCK_SIZE).max(4));

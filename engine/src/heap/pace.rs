@@ -7,13 +7,13 @@ use super::block::BLOCK_SIZE;
 use super::{Heap, Phase, SYSTEM_STEP};
 
 /// The nursery starts small enough to stay in the processor's cache.
-const USUAL_NURSERY: usize = 1 << 20;
+const USUAL_NURSERY: usize = 512 << 10;
 const MIN_NURSERY: usize = 128 << 10;
 const MAX_NURSERY: usize = 4 << 20;
 /// Marking this many bytes of survivors takes about a millisecond, so the nursery shrinks if more survive.
 const MAX_SURVIVORS: usize = 1 << 20;
 /// No major collection is worth its fixed cost before the old cells reach this.
-const MIN_MAJOR_THRESHOLD: usize = 4 << 20;
+const MIN_MAJOR_THRESHOLD: usize = 2 << 20;
 /// A heap smaller than this is collected in one pause, which is as short as a few slices.
 const MIN_SLICED_HEAP: usize = 6 << 20;
 /// The least work that one slice does. It takes about a millisecond if each cell misses the cache.
@@ -24,13 +24,16 @@ const BYTES_PER_VISIT: usize = 7;
 /// Marking starts with a nursery that has yet to shrink, and those first slices are held to this.
 const MAX_USUAL_SLICE: usize = 40_000;
 
+#[derive(Clone, Copy)]
 pub(super) struct Pace {
     pub nursery_budget: usize,
     /// A major collection starts when the old bytes pass this.
     pub major_threshold: usize,
     /// What the last minor collection made old.
     survived: usize,
-    /// What has become old since the major collection began. It survives that one whether or not it is live.
+    /// The old bytes when the major collection began.
+    examined: usize,
+    /// What has become old since then. It survives that one whether or not it is live.
     unexamined: usize,
     /// See [`Heap::stop_slicing`].
     may_slice: bool,
@@ -42,6 +45,7 @@ impl Default for Pace {
             nursery_budget: USUAL_NURSERY,
             major_threshold: MIN_MAJOR_THRESHOLD,
             survived: 0,
+            examined: 0,
             unexamined: 0,
             may_slice: true,
         }
@@ -53,10 +57,13 @@ impl Heap {
         self.phase == Phase::Idle && self.old_bytes() > self.pace.major_threshold
     }
 
-    /// Whether a major collection should be done in slices. Not in a small heap, and not near a memory limit, where
-    /// garbage has to go at once.
-    pub(super) fn should_slice(&self) -> bool {
-        self.may_slice() && self.old_bytes() > MIN_SLICED_HEAP && self.old_bytes() < self.limit / 4
+    /// Whether a major collection is due, and is to be done in one pause. It is in a small heap, and near a memory limit,
+    /// where garbage has to go at once.
+    pub(super) fn is_whole_collection_due(&self) -> bool {
+        let is_sliced =
+            self.may_slice() && self.old_bytes() > MIN_SLICED_HEAP && self.old_bytes() < self.limit / 4;
+        let has_outgrown = self.old_bytes() > self.pace.major_threshold;
+        has_outgrown && !is_sliced && (self.phase == Phase::Idle || self.has_limit())
     }
 
     /// Has every major collection done in one pause, for a host that changes references without a write barrier.
@@ -94,25 +101,33 @@ impl Heap {
         let size = self.pace.nursery_budget;
         let most = if self.phase == Phase::Marking { MAX_SURVIVORS / 8 } else { MAX_SURVIVORS };
         let is_worth_growing =
-            size < USUAL_NURSERY || (survived > size / 16 && self.old_bytes > size * 4);
+            size < USUAL_NURSERY || (survived > size / 16 && self.old_bytes > size * 16);
         self.set_nursery(match survived {
             _ if survived > most => size / 2,
             _ if survived * 2 < most && is_worth_growing => size * 2,
             _ => size,
         });
         // Near a limit, old garbage must not wait for the next collection, or it could get a large request refused.
-        self.wants_major |= self.has_limit()
-            && self.old_bytes() > self.pace.major_threshold
-            && !self.should_slice();
+        self.wants_major |= self.has_limit() && self.is_whole_collection_due();
     }
 
+    pub(super) fn pace_before_major(&mut self) {
+        self.pace.examined = self.old_bytes();
+    }
+
+    /// A small heap, which is quick to collect, may next grow by half of what was found live, and a larger one by two
+    /// thirds. If nearly all of a larger one was live, the script is building something, and the heap may double.
     pub(super) fn pace_after_major(&mut self) {
-        let live = self.old_bytes();
-        let growth = (live.saturating_sub(self.pace.unexamined) / 3 * 2)
-            .saturating_sub(self.pace.unexamined / 2);
-        self.pace.major_threshold =
-            live.saturating_add(growth.max(live / 4)).max(MIN_MAJOR_THRESHOLD);
-        self.granted_bytes = self.granted_bytes.min(live + SYSTEM_STEP);
+        let (kept, Pace { examined, unexamined, .. }) = (self.old_bytes(), self.pace);
+        let live = kept.saturating_sub(unexamined);
+        let growth = match live {
+            ..MIN_SLICED_HEAP => live / 2,
+            _ if live > examined - examined / 8 => live,
+            _ => live / 3 * 2,
+        };
+        let growth = growth.saturating_sub(unexamined / 2).max(kept / 4);
+        self.pace.major_threshold = kept.saturating_add(growth).max(MIN_MAJOR_THRESHOLD);
+        self.granted_bytes = self.granted_bytes.min(kept + SYSTEM_STEP);
         self.set_nursery(self.pace.nursery_budget);
     }
 

@@ -159,8 +159,8 @@ impl Heap {
 }
 
 fn poison(block: Block) {
-    for run in block.free_runs() {
-        // SAFETY: the run's cells are free.
-        unsafe { (run.start as *mut u8).write_bytes(POISON as u8, run.len()) };
-    }
+    // SAFETY: the run's cells are free.
+    block.for_each_free_run(|run| unsafe {
+        (run.start as *mut u8).write_bytes(POISON as u8, run.len())
+    });
 }

@@ -69,16 +69,33 @@ pub(super) fn is_reached(cell: CellPtr) -> bool {
 
 /// Returns whether it had not been reached before.
 #[inline(always)]
-fn set_reached(cell: CellPtr) -> bool {
+pub(super) fn set_reached(cell: CellPtr) -> bool {
     if cell.header().has(flag::LARGE) {
+        std::hint::cold_path();
         !LargeHead::of(cell).reached.replace(true)
     } else {
         Block::of(cell).reached().add(cell.address())
     }
 }
 
+/// Makes a cell old. During marking it counts as reached too, since the visit that follows will reach all that it refers
+/// to.
 #[inline(always)]
-fn has_contents(cell: CellPtr) -> bool {
+pub(super) fn set_marked(cell: CellPtr, is_marking: bool) {
+    if is_marking {
+        set_reached(cell);
+    }
+    if cell.header().has(flag::LARGE) {
+        std::hint::cold_path();
+        LargeHead::of(cell).marked.set(true);
+    } else {
+        Block::of(cell).marked().add(cell.address());
+    }
+    cell.header().set(flag::OLD | flag::BARRIER);
+}
+
+#[inline(always)]
+pub(super) fn has_contents(cell: CellPtr) -> bool {
     cell.kind() > Kind::TextBuffer
 }
 
@@ -127,44 +144,39 @@ impl Tracer {
     /// How many values of one run are visited at once in a major collection.
     pub const PART: usize = 2048;
 
-    /// Makes a young or a remembered cell old, and lists it for a visit. During marking it counts as reached too, since
-    /// that visit will reach all that it refers to.
-    #[inline(always)]
+    /// Makes a young or a remembered cell old, and lists it for a visit.
+    #[inline(never)]
     pub(super) fn mark(&mut self, cell: CellPtr) {
-        if cell.header().has(flag::LARGE) {
-            LargeHead::of(cell).marked.set(true);
-        } else {
-            Block::of(cell).marked().add(cell.address());
-        }
-        cell.header().set(flag::OLD | flag::BARRIER);
-        if self.is_marking {
-            set_reached(cell);
-        }
+        set_marked(cell, self.is_marking);
         if has_contents(cell) {
             self.young.push(cell);
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn reach(&mut self, cell: CellPtr) {
         if set_reached(cell) {
-            if let Some(reached) = &mut self.trial {
-                std::hint::cold_path();
-                reached.push(cell);
-            }
-            if has_contents(cell) {
-                self.old.push(cell);
-            }
+            self.list_old(cell);
         }
+    }
+
+    /// Lists a cell that has just been reached.
+    #[inline]
+    pub(super) fn list_old(&mut self, cell: CellPtr) {
+        if let Some(reached) = &mut self.trial {
+            reached.push(cell);
+        }
+        if has_contents(cell) {
+            self.old.push(cell);
+        }
+    }
+
+    pub(in crate::cells) fn is_trial(&self) -> bool {
+        self.trial.is_some()
     }
 
     pub fn set_pass(&mut self, pass: Pass) {
         self.pass = pass;
-    }
-
-    #[inline(always)]
-    pub(in crate::cells) fn next_young(&mut self) -> Option<CellPtr> {
-        self.young.pop()
     }
 
     #[inline(always)]

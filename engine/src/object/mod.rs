@@ -35,6 +35,9 @@ use rustc_hash::FxHashMap;
 use std::cell::Cell;
 use std::ops::{Deref, DerefMut};
 
+/// No epoch is 0, which an empty cache entry has.
+pub const FIRST_EPOCH: u32 = 1;
+
 /// The heap, and the tables that all its objects share.
 #[repr(C)]
 pub struct Space {
@@ -74,7 +77,7 @@ impl Space {
         let (atoms, transitions) = (Atoms::new(seed), FxHashMap::default());
         Space {
             heap,
-            epoch: 1,
+            epoch: FIRST_EPOCH,
             indexed_prototypes: false,
             atoms,
             transitions,
@@ -86,7 +89,7 @@ impl Space {
     /// Starts a new epoch, which invalidates every cache entry that recorded the old one.
     pub fn invalidate(&mut self) {
         self.epoch += 1;
-        // Before the count can overflow, a major collection empties the caches and resets it.
+        // Before the count can overflow, a major collection prunes the caches and resets it.
         if self.epoch > u32::MAX / 2 {
             self.heap.request_major();
         }
@@ -100,9 +103,9 @@ impl Space {
     /// Forgets the dead atoms and transitions, and starts counting epochs again.
     ///
     /// # Safety
-    /// A major collection has finished marking, and empties every cache.
+    /// A major collection has finished marking, and has pruned every cache.
     pub unsafe fn prune(&mut self, tracer: &Tracer) {
-        self.epoch = 1;
+        self.epoch = FIRST_EPOCH;
         self.atoms.prune(tracer);
         self.transitions.retain(|_, shape| tracer.has_reached(shape.cell()));
         self.transitions.shrink_to(self.transitions.len() * 2 + 1024);

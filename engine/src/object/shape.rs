@@ -49,6 +49,8 @@ pub mod traits {
     pub const RETIRED: u16 = 1 << 5;
     /// It is a dictionary shape that an object has taken. No other object may have it.
     pub const OWNED: u16 = 1 << 6;
+    /// The bits from this one up count the misses in `Shape::is_worth_caching`.
+    pub(super) const MISS: u16 = 1 << 8;
 }
 
 /// A transition is labelled with a key and an *edge* byte, which is normally the new property's attributes. These two
@@ -178,6 +180,17 @@ impl Shape {
     pub fn note(self, traits: u16) {
         assert!(traits & traits::DICTIONARY == 0);
         self.header.extra.update(|extra| extra | traits);
+    }
+
+    /// Called when a megamorphic site has no entry for it. Caching a shape makes it old, along with its prototype. That is
+    /// not worth it until a young one has been met a few times, since it may belong to one passing object.
+    #[inline(always)]
+    pub fn is_worth_caching(self) -> bool {
+        let is_worth_it = self.0.is_old() || self.header.extra.get() >= 8 * traits::MISS;
+        if !is_worth_it {
+            self.header.extra.update(|extra| extra + traits::MISS);
+        }
+        is_worth_it
     }
 
     /// Called when a new object takes it. Panics if it is a dictionary shape that another object has.

@@ -2,25 +2,56 @@
 
 use super::table::Table;
 use super::{Accessor, Bound, Function, NativeCell, Object, Proxy, Scope, Shape, TypedArray};
-use crate::heap::{CellPtr, Kind, Pass, StableName, Trace, Tracer, Visitor};
+use crate::heap::{CellPtr, Kind, Marker, Pass, StableName, Trace, Tracer, Visitor};
 use crate::value::{RawStr, Record, Slot};
+
+/// What visiting a cell takes from a slice's budget: one unit for having found it, one for fetching it, and one for
+/// each four values, which take as long to check.
+#[inline(always)]
+fn cost(values: usize) -> usize {
+    2 + values / 4
+}
 
 /// Visits the cells that a minor collection has marked, and all the young ones that they lead to.
 pub fn mark_young(tracer: &mut Tracer) {
+    #[inline(always)]
+    fn drain<const MAJOR: bool>(tracer: &mut Tracer) -> Option<CellPtr> {
+        let mut marker = Marker::<true, MAJOR>::new(tracer);
+        loop {
+            let cell = marker.pop()?;
+            if trace_common(cell, usize::MAX, &mut marker).is_none() {
+                return Some(cell);
+            }
+        }
+    }
     tracer.set_pass(Pass::MinorCells);
-    while let Some(cell) = tracer.next_young() {
-        trace_cell(cell, tracer);
+    while let Some(uncommon) =
+        if tracer.visits_old_cells() { drain::<true>(tracer) } else { drain::<false>(tracer) }
+    {
+        trace_any_cell(uncommon, tracer);
     }
 }
 
-/// Visits about `budget` of the cells that a major collection has reached. Returns whether none is left.
-pub fn mark_old(tracer: &mut Tracer, mut budget: usize) -> bool {
-    /// Checking this many values that lead to nothing new takes about as long as fetching one cell from memory.
-    const VALUES_PER_VISIT: usize = 4;
+/// Visits the cells that a major collection has reached, until `budget` is spent. Returns whether none is left.
+pub fn mark_old(tracer: &mut Tracer, budget: usize) -> bool {
+    #[inline(always)]
+    fn drain(tracer: &mut Tracer, budget: &mut isize) -> Option<CellPtr> {
+        let mut marker = Marker::<false, true>::new(tracer);
+        loop {
+            let cell = marker.pop()?;
+            match (*budget > 0).then(|| trace_common(cell, Tracer::PART, &mut marker)).flatten() {
+                Some(values) => *budget -= cost(values) as isize,
+                None => return Some(cell),
+            }
+        }
+    }
+    let mut budget = isize::try_from(budget).unwrap_or(isize::MAX);
     while budget > 0 {
+        // Only the tracer notes what a trial reaches.
+        let next = if tracer.is_trial() { tracer.next_old() } else { drain(tracer, &mut budget) };
         let waiting = tracer.backlog();
-        let values = if let Some(cell) = tracer.next_old() {
-            trace_cell(cell, tracer);
+        let values = if let Some(cell) = next {
+            trace_any_cell(cell, tracer);
             if cell.kind() > Kind::Record { (cell.length() as usize).min(Tracer::PART) } else { 0 }
         } else if trace_part(tracer) {
             Tracer::PART
@@ -29,11 +60,38 @@ pub fn mark_old(tracer: &mut Tracer, mut budget: usize) -> bool {
         } else {
             return true;
         };
-        budget = budget.saturating_sub(
-            1 + tracer.backlog().saturating_sub(waiting) + values / VALUES_PER_VISIT,
-        );
+        // One of these may lead to very many cells, each of which has been fetched.
+        budget -= cost(values).max(1 + tracer.backlog().saturating_sub(waiting)) as isize;
     }
     false
+}
+
+/// Visits a cell if it is of one of the commonest kinds, and gives how many values it has. It is left unfinished, and
+/// must be visited again, if it is of another kind or has a run of more than `most` values.
+#[inline(always)]
+fn trace_common(cell: CellPtr, most: usize, visitor: &mut impl Visitor) -> Option<usize> {
+    let kind = cell.kind();
+    // SAFETY: each branch takes the cell for what its kind says that it is.
+    unsafe {
+        if matches!(kind, Kind::String | Kind::Rope) {
+            RawStr::from_cell(cell).trace_contents(visitor);
+            return Some(0);
+        } else if kind == Kind::Function {
+            (*Function::from_cell(cell)).trace(visitor);
+        } else if kind == Kind::Scope && cell.length() as usize <= most {
+            Scope::from_cell(cell).trace_contents(visitor);
+            return Some(cell.length() as usize);
+        } else if !matches!(kind, Kind::Object | Kind::Array) {
+            return None;
+        }
+    }
+    let object = Object(cell);
+    let values = object.shape().len() + object.dense_length();
+    if values > most {
+        return None;
+    }
+    object.trace_properties(visitor, <[Slot]>::trace);
+    Some(values)
 }
 
 /// Visits one part of a long run of values. Returns false if there is none.
@@ -56,7 +114,6 @@ fn trace_part(tracer: &mut Tracer) -> bool {
     true
 }
 
-#[inline(always)]
 fn trace_run(owner: CellPtr, run: &[Slot], tracer: &mut Tracer) {
     let addresses = run.as_ptr_range();
     if run.len() <= Tracer::PART
@@ -98,16 +155,8 @@ pub fn cell_type(cell: CellPtr) -> Option<std::any::TypeId> {
 
 #[inline(never)]
 pub fn trace_any_cell(cell: CellPtr, tracer: &mut Tracer) {
-    trace_cell(cell, tracer);
-}
-
-#[inline(always)]
-fn trace_cell(cell: CellPtr, tracer: &mut Tracer) {
     if cell.kind() >= Kind::Object {
-        Object(cell).trace_properties(tracer);
-        if cell.kind() <= Kind::SparseArray {
-            return;
-        }
+        Object(cell).trace_properties(tracer, |run, tracer| trace_run(cell, run, tracer));
     }
     // SAFETY: each arm takes the cell for what its kind says that it is. A handle dereferences to the cell's fields.
     unsafe {
@@ -137,11 +186,11 @@ fn trace_cell(cell: CellPtr, tracer: &mut Tracer) {
 
 impl Object {
     #[inline(always)]
-    fn trace_properties(self, tracer: &mut Tracer) {
-        self.shape.trace(tracer);
-        self.slot_storage().trace(tracer);
-        trace_run(self.0, self.slot_fields(), tracer);
-        self.element_storage().trace(tracer);
-        trace_run(self.0, self.element_fields(), tracer);
+    fn trace_properties<V: Visitor>(self, visitor: &mut V, trace_run: impl Fn(&[Slot], &mut V)) {
+        self.shape.trace(visitor);
+        self.slot_storage().trace(visitor);
+        trace_run(self.slot_fields(), visitor);
+        self.element_storage().trace(visitor);
+        trace_run(self.element_fields(), visitor);
     }
 }

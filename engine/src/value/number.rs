@@ -50,10 +50,15 @@ pub fn power(base: f64, exponent: f64) -> f64 {
 pub fn remainder(left: f64, right: f64) -> f64 {
     // Whole operands are common in hashing code, and `fmod` takes a step for each bit of the quotient.
     let (a, b) = (truncate(left), truncate(right));
-    if a > 0 && b > 0 && a < i64::MAX && b < i64::MAX && a as f64 == left && b as f64 == right {
-        (a % b) as f64
-    } else {
+    if a <= 0 || b <= 0 || a == i64::MAX || b == i64::MAX || a as f64 != left || b as f64 != right {
         left % right
+    } else if left <= MAX_SAFE_INTEGER {
+        // Dividing doubles is several times as quick as dividing long integers. Rounding can only make the whole part of
+        // the quotient one too large.
+        let rest = a - truncate(left / right) * b;
+        (if rest < 0 { rest + b } else { rest }) as f64
+    } else {
+        (a % b) as f64
     }
 }
 

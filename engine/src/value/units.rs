@@ -144,7 +144,7 @@ impl<'a> Units<'a> {
 
     pub fn to_text(self) -> Text {
         match self {
-            Units::Latin1(units) => Text::Latin1(units.into()),
+            Units::Latin1(units) => units.into(),
             Units::Utf16(units) => Text::from(units),
         }
     }

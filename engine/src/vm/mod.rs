@@ -25,6 +25,8 @@ pub use control::limits::Limits;
 pub use control::overrides::{Overrides, PromiseEvent};
 pub use interpreter::coroutine::{Coroutine, CoroutineKind, Resumption};
 pub use interpreter::execute::INSTRUCTION_INTRINSICS;
+#[cfg(feature = "unstable")]
+pub use interpreter::fast::RunStep;
 pub use interpreter::host::Visit;
 pub use interpreter::machine::Vm;
 pub use interpreter::native::{Call, Inline, Native, NativeFn, Role};

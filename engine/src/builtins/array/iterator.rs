@@ -86,7 +86,8 @@ fn step(vm: &mut Vm, this: Value) -> JsResult<Option<Value>> {
 /// A hole past the end, or `None` if finding out could run a script or throw.
 #[inline(always)]
 fn peek_element(vm: &mut Vm, target: Object, index: usize) -> Option<Value> {
-    if let Some(array) = readable(vm, target.into()) {
+    let past_proxy = vm.past_proxy(target, vm.names.get);
+    if let Some(array) = readable(vm, past_proxy.into()) {
         return Some(
             array
                 .dense(vm)

@@ -2,24 +2,43 @@
 
 // `advance()` returns the next value, or a hole at the end. `close(source)` is for an early return.
 function iteratorHelper(source, close, advance) {
+  // It is running while it is neither suspended nor done.
+  let isSuspended = true;
+  let isDone = false;
+  let hasStarted = false;
   // All that `next` does, but for making a result object.
   const pull = () => {
-    if (helper.state !== "suspended" && helper.state !== "new") {
-      if (helper.state === "done") return $hole;
-      throw new TypeError("Generator is already running");
-    }
-    helper.state = "running";
+    if (!isSuspended) return iteratorRequireDone(isDone);
+    isSuspended = false;
     try {
       const value = advance();
-      helper.state = value === $hole ? "done" : "suspended";
-      return value;
+      if (value !== $hole) {
+        isSuspended = hasStarted = true;
+        return value;
+      }
     } catch (error) {
-      helper.state = "done";
+      isDone = true;
       throw error;
     }
+    isDone = true;
+    return $hole;
   };
-  const helper = { source, close, pull, state: "new" };
-  return $createBranded($iteratorHelperPrototype, "Iterator Helper", helper);
+  const stop = () => {
+    if (!isSuspended) return iteratorRequireDone(isDone);
+    isSuspended = false;
+    isDone = !hasStarted;
+    try {
+      close(source);
+    } finally {
+      isDone = true;
+    }
+  };
+  return $createBranded($iteratorHelperPrototype, "Iterator Helper", { pull, stop });
+}
+
+function iteratorRequireDone(isDone) {
+  if (!isDone) throw new TypeError("Generator is already running");
+  return $hole;
 }
 
 // https://tc39.es/ecma262/#sec-%iteratorhelperprototype%.next
@@ -30,16 +49,7 @@ function iteratorHelperNext() {
 
 // https://tc39.es/ecma262/#sec-%iteratorhelperprototype%.return
 function iteratorHelperReturn() {
-  const helper = $slotsOf(this, "Iterator Helper");
-  if (helper.state === "running") throw new TypeError("Generator is already running");
-  if (helper.state !== "done") {
-    helper.state = helper.state === "new" ? "done" : "running";
-    try {
-      helper.close(helper.source);
-    } finally {
-      helper.state = "done";
-    }
-  }
+  $slotsOf(this, "Iterator Helper").stop();
   return { value: undefined, done: true };
 }
 

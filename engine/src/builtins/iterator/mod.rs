@@ -27,9 +27,8 @@ pub const OWN_ITERATOR: Member =
 
 pub static PROTOTYPE: Intrinsic = Intrinsic::object(&[
     accessor(
-        "constructor",
         |vm, _| Ok(vm.intrinsic(&CONSTRUCTOR).into()),
-        |vm, call| set_on_receiver(vm, call, vm.names.constructor),
+        &setter("constructor", |vm, call| set_on_receiver(vm, call, vm.names.constructor)),
     ),
     hosted("chunks", 1, Helper::IteratorChunks),
     hosted("drop", 1, Helper::IteratorDrop),
@@ -48,9 +47,10 @@ pub static PROTOTYPE: Intrinsic = Intrinsic::object(&[
     hosted("[Symbol.dispose]", 0, Helper::IteratorDispose),
     OWN_ITERATOR,
     accessor(
-        "[Symbol.toStringTag]",
         |vm, _| Ok(vm.string("Iterator").into()),
-        |vm, call| set_on_receiver(vm, call, vm.symbols.to_string_tag),
+        &setter("[Symbol.toStringTag]", |vm, call| {
+            set_on_receiver(vm, call, vm.symbols.to_string_tag)
+        }),
     ),
 ]);
 

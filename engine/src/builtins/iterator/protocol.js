@@ -19,11 +19,7 @@ function iteratorPuller(iterator, next) {
   if (next === $iteratorHelperNext && $hasBrand(iterator, "Iterator Helper")) {
     return $slotsOf(iterator, "Iterator Helper").pull;
   }
-  return () => {
-    const result = $call(next, iterator);
-    if (!$isObject(result)) throw new TypeError(`Iterator result ${$show(result)} is not an object`);
-    return result.done ? $hole : result.value;
-  };
+  return $isCallable(next) ? () => $step(iterator, next) : () => iteratorNextValue(iterator, next);
 }
 
 // Closes the iterator, and gives back the error to throw.

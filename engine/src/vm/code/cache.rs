@@ -7,12 +7,12 @@
 //! applies only while the engine's epoch is the one that it recorded: see `Space::invalidate`.
 //!
 //! The collector does not trace entries. That is safe because they refer only to cells that are old or that the
-//! receiver keeps alive, and every major collection empties them.
+//! receiver keeps alive, and every major collection removes those that refer to dead cells.
 
 use super::encoding::{Op, Pc};
 use super::traps::Traps;
-use crate::heap::{CellPtr, Trace, Visitor};
-use crate::object::{Attributes, Family, Object, Shape, Space, traits};
+use crate::heap::{CellPtr, Trace, Tracer, Visitor};
+use crate::object::{Attributes, FIRST_EPOCH, Family, Object, Shape, Space, traits};
 use crate::value::{Key, Record, Value};
 use crate::vm::runtime::internal::typed_index;
 use crate::vm::{JsResult, Realm, Step, Vm};
@@ -101,6 +101,16 @@ impl ClosureCache {
     pub const EMPTY: ClosureCache = ClosureCache { parts: None };
 }
 
+/// Where the function that a call site last called starts, in bytes from the site. It is only ever compared with the
+/// true entry, so it may be stale. See `fast::calls::foresee`.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct EntryHint(pub i32);
+
+impl EntryHint {
+    pub const EMPTY: EntryHint = EntryHint(0);
+}
+
 /// The entries of all megamorphic sites, by shape and by the bits of the key. On 32 bits only the low half counts, as
 /// in a site. That is the key's address, since no key here is an index.
 #[derive(Default)]
@@ -132,6 +142,35 @@ pub struct Site {
     pub end: Pc,
     /// The instruction's opcode while its cache is empty.
     pub empty: Op,
+    /// The record of the code that it is in.
+    pub code: CellPtr,
+}
+
+impl Site {
+    /// Keeps its entry for the epoch after a major collection, if it has just one, and that will still apply.
+    ///
+    /// # Safety
+    /// Marking is complete, and nothing has been freed yet.
+    unsafe fn renew(&self, epoch: u32, tracer: &Tracer) -> bool {
+        // SAFETY: the site has that cache. Its shape was promoted, and within the epoch keeps `other` alive, unless
+        // that is a shape and was promoted too.
+        unsafe {
+            if let Op::GetGlobal | Op::SetGlobal = self.empty {
+                let place = self.end.before::<GlobalCache>();
+                let entry = place.read::<GlobalCache>();
+                place.write(GlobalCache { epoch: FIRST_EPOCH, ..entry });
+                return entry.epoch == epoch;
+            }
+            let place = self.end.before::<PropertyCache>();
+            let entry @ PropertyCache { shape, other, .. } = place.read();
+            place.write(PropertyCache { epoch: FIRST_EPOCH, ..entry });
+            let lives = |address| tracer.has_reached(CellPtr::at(address));
+            !matches!(self.empty, Op::GetPrivate | Op::SetPrivate)
+                && shape != 0
+                && (!shape.is_multiple_of(8) || lives(shape))
+                && (other == 0 || (entry.epoch == epoch && lives(other)))
+        }
+    }
 }
 
 pub struct Caches {
@@ -155,7 +194,7 @@ pub struct Caches {
     polymorphic: Vec<Box<[PropertyCache; POLYMORPHIC_ENTRIES]>>,
 }
 
-// SAFETY: the entries are weak. What they refer to has been promoted, and each major collection empties them.
+// SAFETY: the entries are weak. What they refer to has been promoted, and each major collection prunes them.
 unsafe impl Trace for Caches {
     const HAS_CELLS: bool = true;
 
@@ -190,9 +229,8 @@ impl Caches {
         }
     }
 
-    /// In a major collection, before it frees any code.
-    pub(in crate::vm) fn clear(&mut self) {
-        for site in self.sites.drain(..) {
+    fn empty_sites(&mut self, is_chosen: &dyn Fn(&Site) -> bool) {
+        for site in self.sites.extract_if(.., |site| is_chosen(site)) {
             // SAFETY: only a major collection frees code, and the site has that cache and that form.
             unsafe {
                 self.traps.set_form(site.start, site.empty);
@@ -205,6 +243,30 @@ impl Caches {
             }
         }
         self.generation = self.generation.wrapping_add(1);
+    }
+
+    /// Forgets every entry that could give an object a new shape.
+    pub(in crate::vm) fn clear_stores(&mut self) {
+        // SAFETY: these sites end with such a cache.
+        let other = |site: &Site| unsafe {
+            site.end.before::<PropertyCache>().read::<PropertyCache>().other
+        };
+        self.empty_sites(&|site| {
+            matches!(site.empty, Op::SetProp | Op::SetPrivate) && other(site) != 0
+        });
+        self.stores.0.clear();
+    }
+
+    /// Keeps only the monomorphic entries that can still apply. The other sites start afresh, which lets one that saw
+    /// many shapes for a while become monomorphic again.
+    ///
+    /// # Safety
+    /// A major collection has finished marking in this `epoch`, and is about to start the epochs again.
+    pub(in crate::vm) unsafe fn prune(&mut self, epoch: u32, tracer: &Tracer) {
+        // SAFETY: the caller's promise.
+        self.empty_sites(&|site| {
+            !(tracer.has_reached(site.code) && unsafe { site.renew(epoch, tracer) })
+        });
         self.polymorphic.clear();
         self.loads.0.clear();
         self.stores.0.clear();
@@ -403,6 +465,12 @@ impl Vm {
 
     fn get_and_share(&mut self, object: Object, key: Key) -> JsResult<Step> {
         let step = self.get_step(object, key, object.into())?;
+        self.share_load(object, key);
+        Ok(step)
+    }
+
+    /// Enters `key`, which has just been looked up in `object`, in the shared table.
+    pub(in crate::vm) fn share_load(&mut self, object: Object, key: Key) {
         // The table is allocated on first use, which is not worth it for an engine that has not yet run long enough to
         // collect.
         if self.collections > 0
@@ -411,7 +479,6 @@ impl Vm {
         {
             self.share(false, key.bits(), entry);
         }
-        Ok(step)
     }
 
     pub(in crate::vm) fn share(&mut self, is_store: bool, key: u64, entry: PropertyCache) {

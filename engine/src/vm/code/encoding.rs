@@ -1,7 +1,7 @@
 //! The bytes of linked code. Each instruction is a packed struct: its opcode, its operands, then its cache if it has
 //! one.
 
-use super::cache::{ClosureCache, GlobalCache, LiteralCache, PropertyCache};
+use super::cache::{ClosureCache, EntryHint, GlobalCache, LiteralCache, PropertyCache};
 use super::link::Linker;
 use crate::bytecode::role::*;
 use crate::bytecode::*;
@@ -133,6 +133,30 @@ macro_rules! define_encoding {
         }
 
         pub const FORM_COUNT: usize = [Op::Link, Op::Trap, $(Op::$name, $($(Op::$form,)*)?)*].len();
+
+        impl Op {
+            /// The first form of the instruction that this form belongs to.
+            pub const fn instruction(self) -> Op {
+                match self {
+                    $($($(Op::$form => Op::$name,)*)?)*
+                    _ => self,
+                }
+            }
+
+            #[cfg(any(test, feature = "unstable"))]
+            pub fn name(self) -> &'static str {
+                ["Link", "Trap", $(stringify!($name), $($(stringify!($form),)*)?)*][self.index()]
+            }
+
+            /// The bytes that an instruction of this form takes.
+            #[cfg(feature = "unstable")]
+            pub fn size(self) -> usize {
+                match self.instruction() {
+                    $(Op::$name => size_of::<op::$name>(),)*
+                    _ => size_of::<op::Link>(),
+                }
+            }
+        }
 
         /// The layout of each instruction, which all its forms share.
         pub mod op {

@@ -10,6 +10,8 @@ use std::sync::Arc;
 const ENTRIES: usize = 64;
 /// A longer text's program is large, so it is kept only once that text has come twice.
 const SHORT_TEXT: usize = 1024;
+/// A shorter text is compiled at once, so that its tree is freed while that is still in the processor's cache.
+const TINY_TEXT: usize = 256;
 const MAX_KEPT_LENGTH: usize = 1 << 17;
 
 /// A cache with one place for each program, chosen by the hash of its text. A major collection empties it.
@@ -53,7 +55,10 @@ impl Vm {
             return self.charge_parsing(text.len()).map(|()| program);
         }
         self.heap.reserve(text.len() * 2)?;
-        let program = self.parse(Source::new("<anonymous>", text.to_text()), goal.clone())?;
+        let mut program = self.parse(Source::new("<anonymous>", text.to_text()), goal.clone())?;
+        if let Some(program) = Arc::get_mut(&mut program).filter(|_| text.len() < TINY_TEXT) {
+            program.compile_all();
+        }
         if let Some(hash) = hash {
             let place = self.recent_programs.place(hash);
             let is_kept = text.len() <= SHORT_TEXT || place.hash == hash;

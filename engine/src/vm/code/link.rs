@@ -132,6 +132,9 @@ impl Linker<'_> {
             }
             Instr::JumpIf { test: Test::TypeOfString, .. } => Op::JumpByString,
             Instr::JumpIf { test: Test::TypeOfFunction, .. } => Op::JumpByFunction,
+            Instr::JumpIf { test: Test::TypeOfObject, .. } => Op::JumpByObject,
+            Instr::JumpIf { test: Test::TypeOfNumber, .. } => Op::JumpByNumber,
+            Instr::JumpIf { test: Test::TypeOfUndefined, .. } => Op::JumpByUndefined,
             Instr::Compare { op, when, .. } => match op {
                 B::Eq => pick(when, Op::IfEq, Op::IfNotEq),
                 B::StrictEq => pick(when, Op::IfSame, Op::IfNotSame),

@@ -4,6 +4,7 @@
 //! fills those caches. It reads shapes and objects to do so, but never runs a script or changes a frame.
 
 pub(super) mod cache;
+pub(super) mod dataflow;
 pub(super) mod encoding;
 pub(super) mod evals;
 pub(super) mod link;

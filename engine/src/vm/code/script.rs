@@ -27,8 +27,9 @@ unsafe impl Send for OutlineCache {}
 impl Hosted {
     /// Its program, which is parsed on first use in the process, and its function in that program.
     pub fn parse(&self, outlines: &Outlines) -> (&'static Arc<Program>, FunctionId) {
-        let program =
-            self.program.get_or_init(|| Program::self_hosted(self.name, self.source, outlines));
+        let program = self
+            .program()
+            .get_or_init(|| Program::self_hosted(self.name(), self.source(), outlines));
         (program, program.tables().top_level().functions[0])
     }
 }
@@ -194,7 +195,7 @@ impl Code {
     }
 
     pub(in crate::vm) fn hosted_name(&self) -> Option<&'static str> {
-        self.hosted.map(|hosted| hosted.name)
+        self.hosted.map(|hosted| hosted.name())
     }
 
     /// Self-hosted, or inside a self-hosted function.

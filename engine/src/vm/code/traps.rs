@@ -1,7 +1,7 @@
 //! Traps, which breakpoints and steps are made of.
 //!
 //! A trap replaces an instruction's opcode in linked code by `Op::Trap`, and keeps the true one here. The operands stay,
-//! so only that instruction is slowed. A sequence checks each opcode before it goes on, and so ends at a trap.
+//! so only that instruction is slowed. The sequences that ran through it are broken up.
 //!
 //! An instruction reads and changes its own opcode as it runs, so the true one is put back for that long.
 
@@ -59,6 +59,7 @@ impl Traps {
                 trap.form = trap.pc.read::<Op>().form();
                 trap.pc.write(Op::Trap);
             }
+            trap.code.unfuse_before(trap.instruction);
         }
     }
 

@@ -140,7 +140,7 @@ impl Vm {
         if !is_trial && budget != usize::MAX {
             // A cache hit gives an object its new shape with no write barrier, so marking could miss that shape.
             // Entries made from now on are safe, since caching a shape promotes it.
-            self.caches.clear();
+            self.caches.clear_stores();
         }
         if !is_trial {
             self.tidying.note_major();
@@ -217,11 +217,13 @@ impl Vm {
         self.jobs.shrink_to(self.jobs.len() * 2 + 1024);
         self.kept_objects.shrink_to(self.kept_objects.len() * 2 + 1024);
         self.rejections.shrink_to(self.rejections.len() * 2 + 1024);
-        self.caches.clear();
         self.recent_programs = Default::default();
         self.realms.forget_epochs();
-        // SAFETY: marking is complete, and the caches have just been emptied.
-        unsafe { self.space.prune(tracer) };
+        // SAFETY: marking is complete.
+        unsafe {
+            self.caches.prune(self.space.epoch(), tracer);
+            self.space.prune(tracer);
+        }
         self.heap.table_bytes = self.table_bytes();
     }
 }

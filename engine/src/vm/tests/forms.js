@@ -63,7 +63,7 @@ try { if (i in 1) return 1 } catch (error) { return error.message }
 return ((p) => ((q) => ((r) => () => (q = r + i, [p, q, r, i]))(1))(2))(3)();
 function down(n) { "use strict"; return n ? x.down(n - 1) : i } x = { down }; return down(300);
 
-// Sequences, in the order of their list
+// Runs of instructions as people write them
 for (let n = 0; n < j; n++) x = x + i;
 return (i + j) | 0;
 x = o.bytes; return x[i + j];
@@ -263,3 +263,35 @@ return i - j;
 return f(i - 1);
 return [a[i++], i];
 return [i++, i];
+x = (function* (n) { yield n * 2 })(i); return [x.next(), x.next()];
+x = (p) => p?.key; for (const shape of [...shapes, ...shapes]) x(shape); expireCountdown(); return shapes.map(x);
+x = (p) => p.method?.(); for (const shape of [...shapes, ...shapes]) x(shape); expireCountdown(); return shapes.map(x);
+a[j] += i; o[s] += i; x = (key) => a[key] += 1; return x(j);
+x = (...rest) => rest; return x(i, j);
+for (const n of a) x = n;
+const [p, q] = a; return p + q;
+for (const key in o.inner) x = o.inner[key];
+x = o.inner; for (const key in x) i = x[key]; return i;
+return [typeof o === "object" ? 1 : 0, typeof i === "number" ? 1 : 0, typeof o.none === "undefined" ? 1 : 0];
+x = o.bytes; return x[i++];
+x = o.bytes; x[i++] = j;
+x = o.bytes; x[i++] = x[j++];
+x = 0; do a[i++] = j & 1; while (--x >= 0);
+x = 2; while (x--) i = j;
+return [j, a[j++]];
+x = j; x = a[j++];
+x = a[j] & 1; return a[j++] >> 1;
+x = [d, d + 1, d + 2]; j = 0; return x[++j] - x[++j];
+x = { table: Int32Array.of(1, 2, 3, 4) }; return i + (x.table[j++] >> 1);
+switch (i) { case 7: return 1; case 8: return 2 }
+if (j < 0) j = a.length + j; else x = 1; return j = (j = -j) < 0 ? a.length + j : j;
+return Math.imul(i, 3);
+x = [0, 0, 1]; return o.method(x[j], i);
+x = function () { let total = 0; for (let n = 0; n < arguments.length; n++) total += n; return total }; return x(i, j);
+x = function () { if (arguments.length === 2) return 1 }; return x(i, j);
+const { key } = o; if (!key) return 1;
+const { key } = o; return () => key;
+o.key = j; return o;
+x = round & 1 ? o : o.inner; x.key = i; return x;
+x = { run(p) { x = p ? p : 1; return this } }; return x.run(1).key;
+x = {}; x.first = i; x.second = j ? j : 1;

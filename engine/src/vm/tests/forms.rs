@@ -5,7 +5,7 @@ use crate::Engine;
 use crate::vm::interpreter::fast::coverage;
 use crate::vm::{DebugHooks, Vm};
 
-/// What each line of `instructions.js` and `forms.js` gives, round by round.
+/// What each line of `instructions.js` and `forms.js`, and each function that `sequences.js` writes, gives, round by round.
 fn outcomes(mut engine: Engine) -> Vec<(String, String)> {
     engine
         .set_function("expireCountdown", |cx, ()| {
@@ -29,7 +29,15 @@ fn outcomes(mut engine: Engine) -> Vec<(String, String)> {
             format!("exercise(function (round, i, j, d, s, o, a, f, x) {{ {line}\n return x }})");
         (line.into(), engine.eval(&source).unwrap_or_else(|error| panic!("{line}: {error:#}")))
     };
-    lines.into_iter().map(outcome).collect()
+    let mut outcomes: Vec<_> = lines.into_iter().map(outcome).collect();
+
+    run(&mut engine, include_str!("sequences.js"));
+    for steps in coverage::SEQUENCES {
+        let source = format!("exerciseSequence({steps:?})");
+        let outcome = engine.eval(&source).unwrap_or_else(|error| panic!("{steps:?}: {error:#}"));
+        outcomes.push((source, outcome));
+    }
+    outcomes
 }
 
 static TRAP_EVERYTHING: DebugHooks = DebugHooks {
@@ -57,7 +65,7 @@ fn every_form_and_sequence_runs_and_agrees_with_the_whole_meaning() {
     let missing = coverage::never_run();
     assert!(
         missing.is_empty(),
-        "forms.js needs a statement for each of these:\n{}",
+        "These need a template in sequences.js, or a statement in forms.js:\n{}",
         missing.join("\n")
     );
 

@@ -55,7 +55,7 @@ pub static INSTRUCTION_INTRINSICS: &[Member] = &[
 
 impl Vm {
     #[inline]
-    fn name(&mut self, name: Name) -> Key {
+    pub(super) fn name(&mut self, name: Name) -> Key {
         self.code().script().expect("it is linked").key(self, name)
     }
 
@@ -81,7 +81,7 @@ impl Vm {
 
     /// The place of the running instruction, which is a `T`, for the caches to note.
     fn site<T: Execute>(&self, empty: Op) -> Site {
-        Site { start: self.pc.before::<T>(), end: self.pc, empty }
+        Site { start: self.pc.before::<T>(), end: self.pc, empty, code: self.code().cell() }
     }
 
     /// Replaces the running instruction by a copy with another form or cache.

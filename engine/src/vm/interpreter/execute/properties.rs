@@ -190,8 +190,11 @@ instructions! {
     SetProp(vm, op) {
         let (base, key, site) = (vm.reg(op.object), vm.name(op.key), vm.site::<op::SetProp>(Op::SetProp));
         let before = base.as_object().map(|object| (object, object.shape()));
+        let length = before.map_or(0, |(_, shape)| shape.len());
         let step = vm.store(base, key, vm.reg(op.value), base, op.store)?;
         let entry = before.and_then(|(object, before)| match step {
+            // A site that has added a key to a dictionary is unlikely to store to that key next.
+            Step::Done(Value::TRUE) if before.is_dictionary() && before.len() != length => None,
             Step::Done(Value::TRUE) => vm.store_entry(object, before, key, op.store == Store::Define),
             Step::Done(_) => None,
             Step::Call(_) => vm.load_entry(base, key).filter(|entry| entry.slot & IS_ACCESSOR != 0),

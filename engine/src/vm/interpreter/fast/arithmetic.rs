@@ -17,7 +17,7 @@ fn on_ints(
     op: &op::Binary,
     operate: impl FnOnce(i32, i32) -> Option<i32>,
 ) -> Option<Next> {
-    let (left, right) = m.get(op.left).both_ints(m.get(op.right))?;
+    let (left, right) = m.input(&op.left).both_ints(m.input(&op.right))?;
     m.put(op.dst, operate(left, right)?)
 }
 
@@ -28,7 +28,7 @@ fn on_some_double(
     op: &op::Binary,
     operate: impl Fn(f64, f64) -> f64,
 ) -> Option<Next> {
-    let (left, right) = (m.get(op.left), m.get(op.right));
+    let (left, right) = (m.input(&op.left), m.input(&op.right));
     let mut result = operate(left.double_or_nan(), right.double_or_nan());
     if result.is_nan() {
         std::hint::cold_path();
@@ -51,7 +51,7 @@ fn adapt(
     (for_ints, on_ints): (Op, impl FnOnce(i32, i32) -> Option<i32>),
     (for_doubles, operate): (Op, impl FnOnce(f64, f64) -> f64),
 ) -> Option<Next> {
-    let (left, right) = (m.get(op.left), m.get(op.right));
+    let (left, right) = (m.input(&op.left), m.input(&op.right));
     let mut result = Value::double(operate(left.as_number()?, right.as_number()?));
     match left.both_ints(right).map(|(left, right)| on_ints(left, right)) {
         Some(Some(int)) => {
@@ -78,7 +78,7 @@ fn arithmetic<T>(
         return m.put(dst(), Value::int(result));
     }
     std::hint::cold_path();
-    m.put(dst(), on_doubles(left, right, operate)?)
+    m.put_seldom(dst(), on_doubles(left, right, operate)?)
 }
 
 /// `None` on overflow, and for a zero with a negative factor, which is `-0` and so no int32.
@@ -116,7 +116,7 @@ pub(super) fn to_int32(value: Value) -> Option<i32> {
 
 #[inline(always)]
 fn ints(m: &Machine<'_, op::Binary>, op: &op::Binary) -> Option<(i32, i32)> {
-    let (left, right) = (m.get(op.left), m.get(op.right));
+    let (left, right) = (m.input(&op.left), m.input(&op.right));
     left.both_ints(right).or_else(|| {
         std::hint::cold_path();
         Some((to_int32(left)?, to_int32(right)?))
@@ -243,57 +243,57 @@ handlers! {
     SubDoubles(m, op: Binary) else subtract_otherwise { on_some_double(m, &op, |a, b| a - b) }
     MulDoubles(m, op: Binary) else multiply_otherwise { on_some_double(m, &op, |a, b| a * b) }
     AddStrings(m, op: Binary, guarded) else add_digits {
-        let (left, right) = (m.get(op.left).as_raw_string()?, m.get(op.right).as_raw_string()?);
+        let (left, right) = (m.input(&op.left).as_raw_string()?, m.input(&op.right).as_raw_string()?);
         let joined = left.concat(m.vm, right).ok()?;
         m.put_new(op.dst, joined)
     }
-    Div(m, op: Binary) else Binary { m.put(op.dst, divide(m.get(op.left), m.get(op.right))?) }
-    Rem(m, op: Binary) else Binary { m.put(op.dst, remainder(m.get(op.left), m.get(op.right))?) }
+    Div(m, op: Binary) else Binary { m.put(op.dst, divide(m.input(&op.left), m.input(&op.right))?) }
+    Rem(m, op: Binary) else Binary { m.put(op.dst, remainder(m.input(&op.left), m.input(&op.right))?) }
     BitAnd(m, op: Binary) else Binary { ints(m, &op).and_then(|(left, right)| m.put(op.dst, left & right)) }
     BitOr(m, op: Binary) else Binary { ints(m, &op).and_then(|(left, right)| m.put(op.dst, left | right)) }
     BitXor(m, op: Binary) else Binary { ints(m, &op).and_then(|(left, right)| m.put(op.dst, left ^ right)) }
     Shl(m, op: Binary) else Binary { ints(m, &op).and_then(|(left, right)| m.put(op.dst, left.wrapping_shl(right as u32))) }
     Shr(m, op: Binary) else Binary { ints(m, &op).and_then(|(left, right)| m.put(op.dst, left.wrapping_shr(right as u32))) }
     UShr(m, op: Binary) { ints(m, &op).and_then(|(left, right)| m.put(op.dst, (left as u32).wrapping_shr(right as u32))) }
-    StrictEq(m, op: Binary) else Binary { m.put(op.dst, same(m.get(op.left), m.get(op.right))?) }
-    StrictNotEq(m, op: Binary) else Binary { m.put(op.dst, !same(m.get(op.left), m.get(op.right))?) }
-    Lt(m, op: Binary) else Binary { m.put(op.dst, compare(BinaryOp::Lt, m.get(op.left), m.get(op.right))?) }
-    LtEq(m, op: Binary) else Binary { m.put(op.dst, compare(BinaryOp::LtEq, m.get(op.left), m.get(op.right))?) }
-    Gt(m, op: Binary) else Binary { m.put(op.dst, compare(BinaryOp::Gt, m.get(op.left), m.get(op.right))?) }
-    GtEq(m, op: Binary) else Binary { m.put(op.dst, compare(BinaryOp::GtEq, m.get(op.left), m.get(op.right))?) }
-    In(m, op: Binary, guarded) { m.put(op.dst, super::elements::has(m.vm, m.get(op.right), m.get(op.left))?) }
-    InstanceOf(m, op: Binary, guarded) { m.put(op.dst, super::branches::instance_of(m.vm, m.get(op.left), m.get(op.right))?) }
+    StrictEq(m, op: Binary) else Binary { m.put(op.dst, same(m.input(&op.left), m.input(&op.right))?) }
+    StrictNotEq(m, op: Binary) else Binary { m.put(op.dst, !same(m.input(&op.left), m.input(&op.right))?) }
+    Lt(m, op: Binary) else Binary { m.put(op.dst, compare(BinaryOp::Lt, m.input(&op.left), m.input(&op.right))?) }
+    LtEq(m, op: Binary) else Binary { m.put(op.dst, compare(BinaryOp::LtEq, m.input(&op.left), m.input(&op.right))?) }
+    Gt(m, op: Binary) else Binary { m.put(op.dst, compare(BinaryOp::Gt, m.input(&op.left), m.input(&op.right))?) }
+    GtEq(m, op: Binary) else Binary { m.put(op.dst, compare(BinaryOp::GtEq, m.input(&op.left), m.input(&op.right))?) }
+    In(m, op: Binary, guarded) { m.put(op.dst, super::elements::has(m.vm, m.input(&op.right), m.input(&op.left))?) }
+    InstanceOf(m, op: Binary, guarded) { m.put(op.dst, super::branches::instance_of(m.vm, m.input(&op.left), m.input(&op.right))?) }
     Binary(m, op: Binary, guarded) {
-        let (left, right) = (m.get(op.left), m.get(op.right));
+        let (left, right) = (m.input(&op.left), m.input(&op.right));
         let result = operate(m.vm, op.op, left, right)?;
         m.put_new(op.dst, result)
     }
 
-    AddInt(m, op: BinaryInt) else BinaryInt { arithmetic(m, || op.dst, (m.get(op.left), Value::int(op.right)), i32::checked_add, |a, b| a + b) }
-    SubInt(m, op: BinaryInt) else BinaryInt { arithmetic(m, || op.dst, (m.get(op.left), Value::int(op.right)), i32::checked_sub, |a, b| a - b) }
-    MulInt(m, op: BinaryInt) else BinaryInt { arithmetic(m, || op.dst, (m.get(op.left), Value::int(op.right)), multiply, |a, b| a * b) }
-    DivInt(m, op: BinaryInt) else BinaryInt { m.put(op.dst, divide(m.get(op.left), Value::int(op.right))?) }
-    RemInt(m, op: BinaryInt) else BinaryInt { m.put(op.dst, remainder(m.get(op.left), Value::int(op.right))?) }
-    BitAndInt(m, op: BinaryInt) { m.put(op.dst, to_int32(m.get(op.left))? & op.right) }
-    BitOrInt(m, op: BinaryInt) { m.put(op.dst, to_int32(m.get(op.left))? | op.right) }
-    BitXorInt(m, op: BinaryInt) { m.put(op.dst, to_int32(m.get(op.left))? ^ op.right) }
-    ShlInt(m, op: BinaryInt) { m.put(op.dst, to_int32(m.get(op.left))?.wrapping_shl(op.right as u32)) }
-    ShrInt(m, op: BinaryInt) { m.put(op.dst, to_int32(m.get(op.left))?.wrapping_shr(op.right as u32)) }
-    UShrInt(m, op: BinaryInt) { m.put(op.dst, (to_int32(m.get(op.left))? as u32).wrapping_shr(op.right as u32)) }
+    AddInt(m, op: BinaryInt) else BinaryInt { arithmetic(m, || op.dst, (m.input(&op.left), Value::int(op.right)), i32::checked_add, |a, b| a + b) }
+    SubInt(m, op: BinaryInt) else BinaryInt { arithmetic(m, || op.dst, (m.input(&op.left), Value::int(op.right)), i32::checked_sub, |a, b| a - b) }
+    MulInt(m, op: BinaryInt) else BinaryInt { arithmetic(m, || op.dst, (m.input(&op.left), Value::int(op.right)), multiply, |a, b| a * b) }
+    DivInt(m, op: BinaryInt) else BinaryInt { m.put(op.dst, divide(m.input(&op.left), Value::int(op.right))?) }
+    RemInt(m, op: BinaryInt) else BinaryInt { m.put(op.dst, remainder(m.input(&op.left), Value::int(op.right))?) }
+    BitAndInt(m, op: BinaryInt) { m.put(op.dst, to_int32(m.input(&op.left))? & op.right) }
+    BitOrInt(m, op: BinaryInt) { m.put(op.dst, to_int32(m.input(&op.left))? | op.right) }
+    BitXorInt(m, op: BinaryInt) { m.put(op.dst, to_int32(m.input(&op.left))? ^ op.right) }
+    ShlInt(m, op: BinaryInt) { m.put(op.dst, to_int32(m.input(&op.left))?.wrapping_shl(op.right as u32)) }
+    ShrInt(m, op: BinaryInt) { m.put(op.dst, to_int32(m.input(&op.left))?.wrapping_shr(op.right as u32)) }
+    UShrInt(m, op: BinaryInt) { m.put(op.dst, (to_int32(m.input(&op.left))? as u32).wrapping_shr(op.right as u32)) }
     BinaryInt(m, op: BinaryInt, guarded) {
-        let left = m.get(op.left);
+        let left = m.input(&op.left);
         let result = operate(m.vm, op.op, left, Value::int(op.right))?;
         m.put_new(op.dst, result)
     }
 
-    AddConst(m, op: BinaryConst) else BinaryConst { m.put(op.dst, on_doubles(m.get(op.left), op.right, |a, b| a + b)?) }
-    SubConst(m, op: BinaryConst) else BinaryConst { m.put(op.dst, on_doubles(m.get(op.left), op.right, |a, b| a - b)?) }
-    MulConst(m, op: BinaryConst) else BinaryConst { m.put(op.dst, on_doubles(m.get(op.left), op.right, |a, b| a * b)?) }
-    DivConst(m, op: BinaryConst) else BinaryConst { m.put(op.dst, divide(m.get(op.left), op.right)?) }
-    SameConst(m, op: BinaryConst) else BinaryConst { m.put(op.dst, same(m.get(op.left), op.right)?) }
-    NotSameConst(m, op: BinaryConst) else BinaryConst { m.put(op.dst, !same(m.get(op.left), op.right)?) }
+    AddConst(m, op: BinaryConst) else BinaryConst { m.put(op.dst, on_doubles(m.input(&op.left), op.right, |a, b| a + b)?) }
+    SubConst(m, op: BinaryConst) else BinaryConst { m.put(op.dst, on_doubles(m.input(&op.left), op.right, |a, b| a - b)?) }
+    MulConst(m, op: BinaryConst) else BinaryConst { m.put(op.dst, on_doubles(m.input(&op.left), op.right, |a, b| a * b)?) }
+    DivConst(m, op: BinaryConst) else BinaryConst { m.put(op.dst, divide(m.input(&op.left), op.right)?) }
+    SameConst(m, op: BinaryConst) else BinaryConst { m.put(op.dst, same(m.input(&op.left), op.right)?) }
+    NotSameConst(m, op: BinaryConst) else BinaryConst { m.put(op.dst, !same(m.input(&op.left), op.right)?) }
     BinaryConst(m, op: BinaryConst, guarded) {
-        let left = m.get(op.left);
+        let left = m.input(&op.left);
         let result = match op.op {
             BinaryOp::BitAnd => (to_int32(left)? & to_int32(op.right)?).into(),
             BinaryOp::BitOr => (to_int32(left)? | to_int32(op.right)?).into(),
@@ -303,16 +303,16 @@ handlers! {
         m.put_new(op.dst, result)
     }
 
-    Negate(m, op: Unary) else Unary { arithmetic(m, || op.dst, (m.get(op.src), Value::int(-1)), multiply, |a, b| a * b) }
-    Increment(m, op: Unary) else Unary { arithmetic(m, || op.dst, (m.get(op.src), Value::int(1)), i32::checked_add, |a, b| a + b) }
-    Decrement(m, op: Unary) else Unary { arithmetic(m, || op.dst, (m.get(op.src), Value::int(1)), i32::checked_sub, |a, b| a - b) }
-    BitNot(m, op: Unary) else Unary { m.put(op.dst, !to_int32(m.get(op.src))?) }
-    Not(m, op: Unary) { m.put(op.dst, !m.get(op.src).is_truthy()) }
-    ToNumber(m, op: Unary) else Unary { m.put(op.dst, Some(m.get(op.src)).filter(|value| value.is_number())?) }
-    ToKey(m, op: Unary) { m.put(op.dst, Some(m.get(op.src)).filter(|value| value.is_int() || value.is_string())?) }
-    ToObject(m, op: Unary) { m.put(op.dst, m.get(op.src).as_object()?) }
+    Negate(m, op: Unary) else Unary { arithmetic(m, || op.dst, (m.input(&op.src), Value::int(-1)), multiply, |a, b| a * b) }
+    Increment(m, op: Unary) else Unary { arithmetic(m, || op.dst, (m.input(&op.src), Value::int(1)), i32::checked_add, |a, b| a + b) }
+    Decrement(m, op: Unary) else Unary { arithmetic(m, || op.dst, (m.input(&op.src), Value::int(1)), i32::checked_sub, |a, b| a - b) }
+    BitNot(m, op: Unary) else Unary { m.put(op.dst, !to_int32(m.input(&op.src))?) }
+    Not(m, op: Unary) { m.put(op.dst, !m.input(&op.src).is_truthy()) }
+    ToNumber(m, op: Unary) else Unary { m.put(op.dst, Some(m.input(&op.src)).filter(|value| value.is_number())?) }
+    ToKey(m, op: Unary) { m.put(op.dst, Some(m.input(&op.src)).filter(|value| value.is_int() || value.is_string())?) }
+    ToObject(m, op: Unary) { m.put(op.dst, m.input(&op.src).as_object()?) }
     Unary(m, op: Unary, guarded) {
-        let value = m.get(op.src);
+        let value = m.input(&op.src);
         let result = match op.op {
             UnaryOp::TypeOf => m.vm.type_of(value),
             UnaryOp::ToNumber => plain_number(value)?.into(),
@@ -336,12 +336,12 @@ handlers! {
 
 fallbacks! {
     add_digits(m, op: Binary, guarded) else add_otherwise {
-        let (left, right) = (m.get(op.left).as_flat_string().filter(|left| left.len() <= SHORT_TEXT)?, m.get(op.right).as_int()?);
+        let (left, right) = (m.input(&op.left).as_flat_string().filter(|left| left.len() <= SHORT_TEXT)?, m.input(&op.right).as_int()?);
         let joined = with_digits(m.vm, left, right);
         m.put_new(op.dst, joined)
     }
     add_otherwise(m, op: Binary) else Binary {
-        if m.get(op.left).is_string() {
+        if m.input(&op.left).is_string() {
             m.become_form(Op::AddStrings);
         }
         adapt(m, &op, (Op::Add, i32::checked_add), (Op::AddDoubles, |a, b| a + b))

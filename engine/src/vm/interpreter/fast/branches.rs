@@ -128,7 +128,7 @@ handlers! {
     Loop(m, op: Jump) { m.safepoint_at(m.end().plus(op.target.0 as isize), m.base) }
     Safepoint(m, _: Safepoint) { m.safepoint_at(m.end(), m.base) }
     Switch(m, op: Switch) {
-        let index = (m.get(op.value).as_int()? as u32).wrapping_sub(op.low as u32);
+        let index = (m.input(&op.value).as_int()? as u32).wrapping_sub(op.low as u32);
         if index >= op.count {
             return m.jump(op.default);
         }
@@ -138,62 +138,65 @@ handlers! {
         m.jump(Displacement(by.0 + offset as i32))
     }
 
-    JumpIf(m, op: JumpIf, guarded) { m.jump_if(m.get(op.value).passes(op.test) == op.when) }
-    JumpByString(m, op: JumpIf) { m.jump_if(m.get(op.value).is_string() == op.when) }
-    JumpByFunction(m, op: JumpIf) { m.jump_if(m.get(op.value).passes(Test::TypeOfFunction) == op.when) }
-    JumpIfTruthy(m, op: JumpIf) else jump_by_truth { m.jump_if(is_truthy(m.get(op.value))?) }
-    JumpIfFalsy(m, op: JumpIf) else jump_by_truth { m.jump_if(!is_truthy(m.get(op.value))?) }
-    JumpIfNullish(m, op: JumpIf) { m.jump_if(m.get(op.value).is_nullish()) }
-    JumpIfNotNullish(m, op: JumpIf) { m.jump_if(!m.get(op.value).is_nullish()) }
-    JumpIfLooselyNull(m, op: JumpIf) { m.jump_if(m.get(op.value).is_nullish()) }
-    JumpIfNotLooselyNull(m, op: JumpIf) { m.jump_if(!m.get(op.value).is_nullish()) }
+    JumpIf(m, op: JumpIf, guarded) { m.jump_if(m.input(&op.value).passes(op.test) == op.when) }
+    JumpByString(m, op: JumpIf) { m.jump_if(m.input(&op.value).is_string() == op.when) }
+    JumpByFunction(m, op: JumpIf) { m.jump_if(m.input(&op.value).passes(Test::TypeOfFunction) == op.when) }
+    JumpByObject(m, op: JumpIf) { m.jump_if(m.input(&op.value).passes(Test::TypeOfObject) == op.when) }
+    JumpByNumber(m, op: JumpIf) { m.jump_if(m.input(&op.value).passes(Test::TypeOfNumber) == op.when) }
+    JumpByUndefined(m, op: JumpIf) { m.jump_if(m.input(&op.value).passes(Test::TypeOfUndefined) == op.when) }
+    JumpIfTruthy(m, op: JumpIf) else jump_by_truth { m.jump_if(is_truthy(m.input(&op.value))?) }
+    JumpIfFalsy(m, op: JumpIf) else jump_by_truth { m.jump_if(!is_truthy(m.input(&op.value))?) }
+    JumpIfNullish(m, op: JumpIf) { m.jump_if(m.input(&op.value).is_nullish()) }
+    JumpIfNotNullish(m, op: JumpIf) { m.jump_if(!m.input(&op.value).is_nullish()) }
+    JumpIfLooselyNull(m, op: JumpIf) { m.jump_if(m.input(&op.value).is_nullish()) }
+    JumpIfNotLooselyNull(m, op: JumpIf) { m.jump_if(!m.input(&op.value).is_nullish()) }
 
-    Compare(m, op: Compare, guarded) { m.jump_if(holds(op.op, m.get(op.left), m.get(op.right))? == op.when) }
-    IfEq(m, op: Compare) else Compare { m.jump_if(loosely_same(m.get(op.left), m.get(op.right))?) }
-    IfNotEq(m, op: Compare) else Compare { m.jump_if(!loosely_same(m.get(op.left), m.get(op.right))?) }
-    IfSame(m, op: Compare) else Compare { m.jump_if(same(m.get(op.left), m.get(op.right))?) }
-    IfNotSame(m, op: Compare) else Compare { m.jump_if(!same(m.get(op.left), m.get(op.right))?) }
-    IfLt(m, op: Compare) else Compare { m.jump_if(compare(Lt, m.get(op.left), m.get(op.right))?) }
-    IfNotLt(m, op: Compare) else Compare { m.jump_if(!compare(Lt, m.get(op.left), m.get(op.right))?) }
-    IfLtEq(m, op: Compare) else Compare { m.jump_if(compare(LtEq, m.get(op.left), m.get(op.right))?) }
-    IfNotLtEq(m, op: Compare) else Compare { m.jump_if(!compare(LtEq, m.get(op.left), m.get(op.right))?) }
-    IfGt(m, op: Compare) else Compare { m.jump_if(compare(Gt, m.get(op.left), m.get(op.right))?) }
-    IfNotGt(m, op: Compare) else Compare { m.jump_if(!compare(Gt, m.get(op.left), m.get(op.right))?) }
-    IfGtEq(m, op: Compare) else Compare { m.jump_if(compare(GtEq, m.get(op.left), m.get(op.right))?) }
-    IfNotGtEq(m, op: Compare) else Compare { m.jump_if(!compare(GtEq, m.get(op.left), m.get(op.right))?) }
+    Compare(m, op: Compare, guarded) { m.jump_if(holds(op.op, m.input(&op.left), m.input(&op.right))? == op.when) }
+    IfEq(m, op: Compare) else Compare { m.jump_if(loosely_same(m.input(&op.left), m.input(&op.right))?) }
+    IfNotEq(m, op: Compare) else Compare { m.jump_if(!loosely_same(m.input(&op.left), m.input(&op.right))?) }
+    IfSame(m, op: Compare) else Compare { m.jump_if(same(m.input(&op.left), m.input(&op.right))?) }
+    IfNotSame(m, op: Compare) else Compare { m.jump_if(!same(m.input(&op.left), m.input(&op.right))?) }
+    IfLt(m, op: Compare) else Compare { m.jump_if(compare(Lt, m.input(&op.left), m.input(&op.right))?) }
+    IfNotLt(m, op: Compare) else Compare { m.jump_if(!compare(Lt, m.input(&op.left), m.input(&op.right))?) }
+    IfLtEq(m, op: Compare) else Compare { m.jump_if(compare(LtEq, m.input(&op.left), m.input(&op.right))?) }
+    IfNotLtEq(m, op: Compare) else Compare { m.jump_if(!compare(LtEq, m.input(&op.left), m.input(&op.right))?) }
+    IfGt(m, op: Compare) else Compare { m.jump_if(compare(Gt, m.input(&op.left), m.input(&op.right))?) }
+    IfNotGt(m, op: Compare) else Compare { m.jump_if(!compare(Gt, m.input(&op.left), m.input(&op.right))?) }
+    IfGtEq(m, op: Compare) else Compare { m.jump_if(compare(GtEq, m.input(&op.left), m.input(&op.right))?) }
+    IfNotGtEq(m, op: Compare) else Compare { m.jump_if(!compare(GtEq, m.input(&op.left), m.input(&op.right))?) }
     IfIn(m, op: Compare) else if_in_otherwise {
-        m.get(op.right).as_object()?.element(m.get(op.left).index_or_huge())?;
+        m.input(&op.right).as_object()?.element(m.input(&op.left).index_or_huge())?;
         m.jump_if(op.when)
     }
-    IfInstanceOf(m, op: Compare, guarded) { m.jump_if(instance_of(m.vm, m.get(op.left), m.get(op.right))? == op.when) }
+    IfInstanceOf(m, op: Compare, guarded) { m.jump_if(instance_of(m.vm, m.input(&op.left), m.input(&op.right))? == op.when) }
 
-    CompareInt(m, op: CompareInt, guarded) { m.jump_if(holds(op.op, m.get(op.left), Value::int(op.right))? == op.when) }
-    IfEqInt(m, op: CompareInt) else CompareInt { m.jump_if(is_int(m.get(op.left), &op)?) }
-    IfNotEqInt(m, op: CompareInt) else CompareInt { m.jump_if(!is_int(m.get(op.left), &op)?) }
-    IfLtInt(m, op: CompareInt) else CompareInt { m.jump_if(compare(Lt, m.get(op.left), Value::int(op.right))?) }
-    IfNotLtInt(m, op: CompareInt) else CompareInt { m.jump_if(!compare(Lt, m.get(op.left), Value::int(op.right))?) }
-    IfLtEqInt(m, op: CompareInt) else CompareInt { m.jump_if(compare(LtEq, m.get(op.left), Value::int(op.right))?) }
-    IfNotLtEqInt(m, op: CompareInt) else CompareInt { m.jump_if(!compare(LtEq, m.get(op.left), Value::int(op.right))?) }
-    IfGtInt(m, op: CompareInt) else CompareInt { m.jump_if(compare(Gt, m.get(op.left), Value::int(op.right))?) }
-    IfNotGtInt(m, op: CompareInt) else CompareInt { m.jump_if(!compare(Gt, m.get(op.left), Value::int(op.right))?) }
-    IfGtEqInt(m, op: CompareInt) else CompareInt { m.jump_if(compare(GtEq, m.get(op.left), Value::int(op.right))?) }
-    IfNotGtEqInt(m, op: CompareInt) else CompareInt { m.jump_if(!compare(GtEq, m.get(op.left), Value::int(op.right))?) }
+    CompareInt(m, op: CompareInt, guarded) { m.jump_if(holds(op.op, m.input(&op.left), Value::int(op.right))? == op.when) }
+    IfEqInt(m, op: CompareInt) else CompareInt { m.jump_if(is_int(m.input(&op.left), &op)?) }
+    IfNotEqInt(m, op: CompareInt) else CompareInt { m.jump_if(!is_int(m.input(&op.left), &op)?) }
+    IfLtInt(m, op: CompareInt) else CompareInt { m.jump_if(compare(Lt, m.input(&op.left), Value::int(op.right))?) }
+    IfNotLtInt(m, op: CompareInt) else CompareInt { m.jump_if(!compare(Lt, m.input(&op.left), Value::int(op.right))?) }
+    IfLtEqInt(m, op: CompareInt) else CompareInt { m.jump_if(compare(LtEq, m.input(&op.left), Value::int(op.right))?) }
+    IfNotLtEqInt(m, op: CompareInt) else CompareInt { m.jump_if(!compare(LtEq, m.input(&op.left), Value::int(op.right))?) }
+    IfGtInt(m, op: CompareInt) else CompareInt { m.jump_if(compare(Gt, m.input(&op.left), Value::int(op.right))?) }
+    IfNotGtInt(m, op: CompareInt) else CompareInt { m.jump_if(!compare(Gt, m.input(&op.left), Value::int(op.right))?) }
+    IfGtEqInt(m, op: CompareInt) else CompareInt { m.jump_if(compare(GtEq, m.input(&op.left), Value::int(op.right))?) }
+    IfNotGtEqInt(m, op: CompareInt) else CompareInt { m.jump_if(!compare(GtEq, m.input(&op.left), Value::int(op.right))?) }
 
-    CompareConst(m, op: CompareConst, guarded) { m.jump_if(holds(op.op, m.get(op.left), op.right)? == op.when) }
-    IfIdentical(m, op: CompareConst) { m.jump_if(m.get(op.left) == { op.right }) }
-    IfNotIdentical(m, op: CompareConst) { m.jump_if(m.get(op.left) != { op.right }) }
-    IfString(m, op: CompareConst) else CompareConst { m.jump_if(is_string(m.get(op.left), &op)?) }
-    IfNotString(m, op: CompareConst) else CompareConst { m.jump_if(!is_string(m.get(op.left), &op)?) }
+    CompareConst(m, op: CompareConst, guarded) { m.jump_if(holds(op.op, m.input(&op.left), op.right)? == op.when) }
+    IfIdentical(m, op: CompareConst) { m.jump_if(m.input(&op.left) == { op.right }) }
+    IfNotIdentical(m, op: CompareConst) { m.jump_if(m.input(&op.left) != { op.right }) }
+    IfString(m, op: CompareConst) else CompareConst { m.jump_if(is_string(m.input(&op.left), &op)?) }
+    IfNotString(m, op: CompareConst) else CompareConst { m.jump_if(!is_string(m.input(&op.left), &op)?) }
 
     SetHandlerDepth(m, op: SetHandlerDepth) {
         m.vm.stack.frame_mut().handler_depth = op.depth.into();
         m.next()
     }
-    Require(m, op: Require) { (m.get(op.value).is_object() && op.requirement != Requirement::Heritage).then(|| m.next())? }
+    Require(m, op: Require) { (m.input(&op.value).is_object() && op.requirement != Requirement::Heritage).then(|| m.next())? }
 }
 
 fallbacks! {
-    if_in_otherwise(m, op: Compare, guarded) { m.jump_if(super::elements::has(m.vm, m.get(op.right), m.get(op.left))? == op.when) }
+    if_in_otherwise(m, op: Compare, guarded) { m.jump_if(super::elements::has(m.vm, m.input(&op.right), m.input(&op.left))? == op.when) }
     /// Doubles, symbols and BigInts, which are seldom tested.
-    jump_by_truth(m, op: JumpIf, guarded) { m.jump_if(m.get(op.value).is_truthy() == op.when) }
+    jump_by_truth(m, op: JumpIf, guarded) { m.jump_if(m.input(&op.value).is_truthy() == op.when) }
 }

@@ -4,8 +4,26 @@ use super::*;
 use crate::heap::Kind;
 use crate::value::opaque;
 use crate::vm::Inline;
+use crate::vm::code::cache::EntryHint;
 use crate::vm::interpreter::call::SHALLOW_DEPTH;
 use crate::vm::interpreter::frame::{Frame, Mode, Resume, flag};
+
+/// Gives `entry`, but takes it from the hint of the call that ends at `end` if that is right. The processor predicts
+/// that it is, and so starts on the callee without waiting for the chain of loads that leads to `entry`.
+#[inline(always)]
+fn foresee(end: Pc, entry: Pc) -> Pc {
+    let place = end.before::<EntryHint>();
+    // SAFETY: only instructions with a hint use this.
+    let guess =
+        (end.0 as usize).wrapping_add_signed(unsafe { place.read::<EntryHint>() }.0 as isize);
+    if opaque(guess as u64) == entry.0 as u64 {
+        return Pc(guess as *mut u8);
+    }
+    std::hint::cold_path();
+    // SAFETY: as above.
+    unsafe { place.write(EntryHint((entry.0 as usize).wrapping_sub(end.0 as usize) as i32)) };
+    entry
+}
 
 impl<T> Machine<'_, T> {
     #[inline(always)]
@@ -72,6 +90,17 @@ impl<T> Machine<'_, T> {
         self.start(code, window, argc, resume(), || code.entry.get())
     }
 
+    /// The common case of `CallMethod`.
+    #[inline(always)]
+    fn enter_method(&mut self, op: &op::CallMethod) -> Option<Next> {
+        let (code, window, end) =
+            (self.input(&op.window).as_function()?.code(), self.base.at(op.window), self.end());
+        self.fits(window, code.frame_size.get() as usize)?;
+        self.start(code, window, op.argc.into(), Resume::to(op.dst), || {
+            foresee(end, code.entry.get())
+        })
+    }
+
     /// The address just past the running frame's registers and arguments.
     #[inline(always)]
     pub(super) fn above(&self) -> Base {
@@ -119,12 +148,15 @@ impl<T> Machine<'_, T> {
 
     #[inline(always)]
     fn call_plainly(&mut self, op: &op::Call) -> Option<Next> {
-        let (callee, window) = (self.get(op.callee), self.base.at(op.window));
+        let (callee, window) = (self.input(&op.callee), self.base.at(op.window));
         let code = callee.as_function()?.code();
         self.fits(window, code.frame_size.get() as usize)?;
         // SAFETY: the window is in the frame.
         unsafe { window.0.cast::<[Value; 2]>().write([callee, Value::UNDEFINED]) };
-        self.start(code, window, op.argc.into(), Resume::to(op.dst), || code.entry.get())
+        let end = self.end();
+        self.start(code, window, op.argc.into(), Resume::to(op.dst), || {
+            foresee(end, code.entry.get())
+        })
     }
 
     /// Calls a script function that has been bound to a receiver alone.
@@ -191,59 +223,60 @@ pub(super) fn short_list<'a>(array: Object) -> Option<&'a [Value]> {
 handlers! {
     Call(m, op: Call) else call_bound { m.call_plainly(&op) }
     TailCall(m, op: Call) else call_bound { m.may_push(op.tail).and_then(|()| m.call_plainly(&op)) }
-    CallMethod(m, op: CallMethod) else call_bound_method { m.enter(m.get(op.window), m.base.at(op.window), op.argc.into(), || Resume::to(op.dst)) }
+    CallMethod(m, op: CallMethod) else call_bound_method { m.enter_method(&op) }
     TailCallMethod(m, op: CallMethod) else call_bound_method {
         m.may_push(op.tail)?;
-        m.enter(m.get(op.window), m.base.at(op.window), op.argc.into(), || Resume::to(op.dst))
+        m.enter_method(&op)
     }
     /// `f.call(receiver, …)`. Skipping the first value of its window leaves exactly the window for calling `f`.
     CallCall(m, op: CallMethod, guarded) else super::natives::call_native_by_call {
-        super::natives::is_inline(m.get(op.window), Inline::Call)?;
+        super::natives::is_inline(m.input(&op.window), Inline::Call)?;
         m.may_push(op.tail)?;
         let window = op.window.plus(1);
         m.enter(m.get(window), m.base.at(window), u32::from(op.argc) - 1, || Resume::to(op.dst))
     }
     ApplyArguments(m, op: ApplyArguments) {
-        super::natives::is_inline(m.get(op.window), Inline::Apply).filter(|()| m.get(op.object).is_hole())?;
+        super::natives::is_inline(m.input(&op.window), Inline::Apply).filter(|()| m.input(&op.object).is_hole())?;
         m.call_with(m.get(op.window.plus(1)), m.base.at(op.window.plus(1)), m.all_arguments(), op.dst)
     }
     CallApply(m, op: CallMethod, guarded) else super::natives::CallNativeMethod {
-        super::natives::is_inline(m.get(op.window), Inline::Apply)?;
+        super::natives::is_inline(m.input(&op.window), Inline::Apply)?;
         m.may_push(op.tail)?;
         let arguments = short_list(m.get(op.window.plus(3)).as_object().filter(|list| list.kind() == Kind::Array)?)?;
         m.call_with(m.get(op.window.plus(1)), m.base.at(op.window.plus(1)), arguments, op.dst)
     }
     CallSpread(m, op: CallSpread, guarded) {
         m.may_push(op.tail)?;
-        m.call_with(m.get(op.window), m.base.at(op.window), short_list(m.object(op.window.plus(2)))?, op.dst)
+        m.call_with(m.input(&op.window), m.base.at(op.window), short_list(m.object(op.window.plus(2)))?, op.dst)
     }
     Construct(m, op: Construct) else construct_otherwise {
-        let (callee, window) = (m.get(op.callee), m.base.at(op.window));
+        let (callee, window) = (m.input(&op.callee), m.base.at(op.window));
         let code = Some(callee.as_function()?.code()).filter(|code| code.entry_with_this.get() != Pc::NONE)?;
         m.fits(window, code.frame_size.get() as usize)?;
         let this = super::frames::new_this(m.vm, m.get(op.new_target))?;
         // SAFETY: the window is in the frame.
         unsafe { window.0.cast::<[Value; 2]>().write([callee, this.into()]) };
-        m.start(code, window, op.argc.into(), Resume::to(op.dst).with(flag::CONSTRUCT), || code.entry_with_this.get())
+        let end = m.end();
+        m.start(code, window, op.argc.into(), Resume::to(op.dst).with(flag::CONSTRUCT), || foresee(end, code.entry_with_this.get()))
     }
-    Return(m, op: Return) else return_unusually { m.leave(m.get(op.value)) }
+    Return(m, op: Return) else return_unusually { m.leave(m.input(&op.value)) }
     ReturnConst(m, op: ReturnConst) else return_constant_unusually { m.leave(op.value) }
 }
 
 fallbacks! {
-    return_unusually(m, op: Return) { m.leave_unusually(m.get(op.value)) }
+    return_unusually(m, op: Return) { m.leave_unusually(m.input(&op.value)) }
     return_constant_unusually(m, op: ReturnConst) { m.leave_unusually(op.value) }
     /// A derived constructor, or one that reads its new target, makes the object itself.
     construct_otherwise(m, op: Construct) else super::natives::construct_native {
-        let (callee, new_target, window) = (m.get(op.callee), m.get(op.new_target), m.base.at(op.window));
+        let (callee, new_target, window) = (m.input(&op.callee), m.get(op.new_target), m.base.at(op.window));
         let code = Some(callee.as_function()?.code()).filter(|code| code.is_constructor)?;
         m.fits(window, code.frame_size.get() as usize)?;
         // SAFETY: the window is in the frame.
         unsafe { window.0.cast::<[Value; 2]>().write([callee, new_target]) };
         m.start(code, window, op.argc.into(), Resume::to(op.dst).with(flag::CONSTRUCT), || code.construct_entry.get())
     }
-    call_bound(m, op: Call) { m.may_push(op.tail).and_then(|()| m.call_bound(m.get(op.callee), op.window, op.argc, op.dst)) }
+    call_bound(m, op: Call) { m.may_push(op.tail).and_then(|()| m.call_bound(m.input(&op.callee), op.window, op.argc, op.dst)) }
     call_bound_method(m, op: CallMethod) {
-        m.may_push(op.tail).and_then(|()| m.call_bound(m.get(op.window), op.window, op.argc, op.dst))
+        m.may_push(op.tail).and_then(|()| m.call_bound(m.input(&op.window), op.window, op.argc, op.dst))
     }
 }

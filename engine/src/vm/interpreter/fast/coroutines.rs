@@ -103,7 +103,7 @@ handlers! {
         let (frame, shape) = (*m.vm.stack.frame(), m.code().realm.result_shape);
         let generator = m.get(m.code().coroutine.get()).downcast::<Coroutine>().filter(|_| !frame.has(flag::CHECKPOINT))?;
         if frame.resume.mode == Mode::Value {
-            let value = m.get(op.value);
+            let value = m.input(&op.value);
             // SAFETY: the shape has those two keys.
             let result = unsafe { Object::try_new(m.vm, shape, &[value, Value::TRUE], 2) }?;
             generator.get_mut(m.vm).finish();
@@ -114,10 +114,10 @@ handlers! {
         m.set(frame.resume.target.plus(1), Value::HOLE);
         // SAFETY: only `IteratorNext` uses this mode, and it ends with its label.
         let done = unsafe { pc.before::<Displacement>().read::<Displacement>() };
-        m.count_and_go(done.0 >> 31, pc.plus(done.0 as isize), m.base)
+        m.jump_from(pc, done)
     }
     Yield(m, op: Yield, guarded) {
-        let (value, shape) = (m.get(op.value), m.code().realm.result_shape);
+        let (value, shape) = (m.input(&op.value), m.code().realm.result_shape);
         let result = match m.vm.stack.frame().resume.mode {
             Mode::IteratorValue => value,
             // SAFETY: the shape has those two keys.
@@ -127,15 +127,15 @@ handlers! {
         m.park(Phase::Yield { dst: op.dst }, result)
     }
     Suspend(m, op: Suspend, guarded) {
-        (m.vm.stack.frame().resume.mode == Mode::Value).then(|| m.park(Phase::Suspend { dst: op.dst, how: op.how }, m.get(op.value)))?
+        (m.vm.stack.frame().resume.mode == Mode::Value).then(|| m.park(Phase::Suspend { dst: op.dst, how: op.how }, m.input(&op.value)))?
     }
     CallNext(m, op: CallMethod, guarded) else CallNativeMethod {
-        is_inline(m.get(op.window), Inline::GeneratorNext)?;
+        is_inline(m.input(&op.window), Inline::GeneratorNext)?;
         m.may_push(op.tail)?;
         let sent = if op.argc == 0 { Value::UNDEFINED } else { m.get(op.window.plus(2)) };
         m.resume(m.get(op.window.plus(1)), sent, m.base.at(op.window), Resume::to(op.dst))
     }
-    ToAwaitable(m, op: ToAwaitable) else await_promise { m.put(op.dst, Some(m.get(op.value)).filter(|value| !value.is_object())?) }
+    ToAwaitable(m, op: ToAwaitable) else await_promise { m.put(op.dst, Some(m.input(&op.value)).filter(|value| !value.is_object())?) }
     NextOfGenerator(m, op: IteratorNext, guarded) else super::elements::IteratorNext {
         is_inline(m.get(op.record.plus(1)), Inline::GeneratorNext)?;
         m.step_generator(&op)
@@ -144,7 +144,7 @@ handlers! {
 
 fallbacks! {
     await_promise(m, op: ToAwaitable, guarded) {
-        let value = m.get(op.value);
+        let value = m.input(&op.value);
         m.vm.as_plain_promise(value)?;
         m.put(op.dst, value)
     }

@@ -1,19 +1,11 @@
 //! Records which forms and sequences this thread has run. Only the engine's own unit tests have it.
 
-use super::sequences::SEQUENCES;
-use crate::bytecode::for_each_instruction;
+use super::sequences::{COUNT, NAMES};
 use crate::vm::code::encoding::{FORM_COUNT, Op};
 use rustc_hash::FxHashSet;
 use std::cell::{Cell, RefCell};
 
-const OPCODES: usize = FORM_COUNT + SEQUENCES.len();
-
-macro_rules! form_names {
-    ($($(#[$doc:meta])* $name:ident { $($field:ident: $type:ty),* } $(+ $cache:ty)? $([$($form:ident)*])?;)*) => {
-        ["Link", "Trap", $(stringify!($name), $($(stringify!($form),)*)?)*]
-    };
-}
-const FORM_NAMES: [&str; FORM_COUNT] = for_each_instruction!(form_names);
+const OPCODES: usize = FORM_COUNT + COUNT;
 
 thread_local! {
     /// The opcode last dispatched, and how many instructions have begun since: more than one in a sequence.
@@ -40,14 +32,16 @@ pub(super) fn note_step() {
     FURTHEST.with(|furthest| furthest[opcode].update(|most| most.max(begun + 1)));
 }
 
+/// The steps of each sequence: a form's name, and then its sources.
+pub(in crate::vm) const SEQUENCES: &[&[&[&str]]] = NAMES;
+
 /// Names each form that has not run on its own, and each sequence that has not run as far as its last form.
 pub(in crate::vm) fn never_run() -> Vec<String> {
-    let alone = (0..FORM_COUNT).map(|form| vec![FORM_NAMES[form]]);
-    let sequences =
-        SEQUENCES.iter().map(|it| it.forms.iter().map(|form| FORM_NAMES[form.index()]).collect());
+    let alone = (0..FORM_COUNT).map(|form| (Op(form as u16).name().to_owned(), 1));
+    let sequences = SEQUENCES.iter().map(|steps| (format!("{steps:?}"), steps.len()));
     let furthest = FURTHEST.with(|furthest| furthest.each_ref().map(Cell::get));
     let unfinished =
-        alone.chain(sequences).zip(furthest).filter(|(forms, most)| *most < forms.len());
-    let names = unfinished.map(|(forms, _)| forms.join(" "));
+        alone.chain(sequences).zip(furthest).filter(|((_, length), most)| most < length);
+    let names = unfinished.map(|((name, _), _)| name);
     HANDLERS.with_borrow(|handlers| names.filter(|name| !handlers.contains(&**name)).collect())
 }

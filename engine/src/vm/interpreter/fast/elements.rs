@@ -41,7 +41,7 @@ fn key_of(vm: &mut Vm, key: Value) -> Option<Key> {
 /// The value of an own or inherited data property, or a hole if there is no such property. `None` for anything harder,
 /// such as a getter.
 #[inline(always)]
-fn lookup(names: &Names, mut object: Object, key: Key) -> Option<Value> {
+pub(super) fn lookup(names: &Names, mut object: Object, key: Key) -> Option<Value> {
     // A longer chain is left to `execute`, which charges fuel for walking it.
     for _ in 0..16 {
         let shape = object.shape();
@@ -68,7 +68,7 @@ fn lookup(names: &Names, mut object: Object, key: Key) -> Option<Value> {
 /// `key in object`.
 #[inline(always)]
 pub(super) fn has(vm: &Vm, object: Value, key: Value) -> Option<bool> {
-    let object = object.as_object()?;
+    let object = vm.past_proxy(object.as_object()?, vm.names.has);
     if object.element(index_of(key)).is_some() {
         Some(true)
     } else {
@@ -94,7 +94,10 @@ fn read<E: Element>(
     convert: impl FnOnce(E) -> Value,
 ) -> Option<Next> {
     // SAFETY: it is below the trusted length.
-    m.put(op.dst, convert(unsafe { E::load(address(m.get(op.object), m.get(op.key), kind)?) }))
+    m.put(
+        op.dst,
+        convert(unsafe { E::load(address(m.input(&op.object), m.input(&op.key), kind)?) }),
+    )
 }
 
 #[inline(always)]
@@ -105,7 +108,7 @@ fn write<E: Element>(
     element: E,
 ) -> Option<Next> {
     // SAFETY: as above.
-    unsafe { element.store(address(m.get(op.object), m.get(op.key), kind)?) };
+    unsafe { element.store(address(m.input(&op.object), m.input(&op.key), kind)?) };
     m.next()
 }
 
@@ -136,6 +139,10 @@ fn get_any(vm: &mut Vm, base: Value, key: Value) -> Option<Value> {
     let Some(object) = base.as_object() else {
         return Some(vm.unit_string(base.as_flat_string()?.unit(index_of(key))?).into());
     };
+    let object = vm.past_proxy(object, vm.names.get);
+    if let Some(element) = object.element(index_of(key)) {
+        return Some(element);
+    }
     let key = key_of(vm, key)?;
     match object.as_typed_array() {
         Some(array) => {
@@ -154,16 +161,20 @@ impl<T> Machine<'_, T> {
         (array.shape() == realm.array_shape && realm.array_iteration_epoch.get() == self.vm.epoch())
             .then_some(array)
     }
-}
 
-impl Machine<'_, op::SetKeyed> {
-    /// Sets or adds a plain property.
+    /// Sets or adds a plain property, without a cache.
     #[inline(always)]
-    fn store_by_name(&mut self, op: &op::SetKeyed, object: Object, key: Key) -> Option<Next> {
-        let (shape, value) = (object.shape(), self.get(op.value));
+    pub(super) fn store_by_name(
+        &mut self,
+        object: Object,
+        key: Key,
+        value: Reg,
+        store: Store,
+    ) -> Option<Next> {
+        let (shape, value) = (object.shape(), self.get(value));
         if let Some((slot, attributes)) = shape.find(key) {
             let allowed = attributes == Attributes::ALL
-                || (attributes.is_plainly_writable() && op.store != Store::Define);
+                || (attributes.is_plainly_writable() && store != Store::Define);
             // SAFETY: the shape has that slot.
             return allowed.then(|| {
                 self.store(unsafe { object.slot_unchecked(slot) }, object.cell(), value)
@@ -185,8 +196,8 @@ impl Machine<'_, op::SetKeyed> {
 }
 
 handlers! {
-    GetKeyed(m, op: GetKeyed) else get_keyed_otherwise { m.put(op.dst, m.get(op.object).as_object()?.element(index_of(m.get(op.key)))?) }
-    GetIndex(m, op: GetIndex) else get_index_otherwise { m.put(op.dst, m.get(op.object).as_object()?.element(op.index.into())?) }
+    GetKeyed(m, op: GetKeyed) else get_keyed_otherwise { m.put(op.dst, m.input(&op.object).as_object()?.element(index_of(m.input(&op.key)))?) }
+    GetIndex(m, op: GetIndex) else get_index_otherwise { m.put(op.dst, m.input(&op.object).as_object()?.element(op.index.into())?) }
     GetInt8(m, op: GetKeyed) else GetKeyed { read::<i8>(m, &op, Kind::Int8Array, Value::from) }
     GetUint8(m, op: GetKeyed) else GetKeyed { read::<u8>(m, &op, Kind::Uint8Array, Value::from) }
     GetInt16(m, op: GetKeyed) else GetKeyed { read::<i16>(m, &op, Kind::Int16Array, Value::from) }
@@ -196,17 +207,17 @@ handlers! {
     GetFloat32(m, op: GetKeyed) else GetKeyed { read::<f32>(m, &op, Kind::Float32Array, |element| Value::double(element.into())) }
     GetFloat64(m, op: GetKeyed) else GetKeyed { read::<f64>(m, &op, Kind::Float64Array, Value::double) }
     GetByName(m, op: GetKeyed, guarded) else GetKeyed {
-        let found = lookup(&m.vm.names, m.get(op.object).as_object()?, Key::known_name(m.get(op.key))?)?;
+        let found = lookup(&m.vm.names, m.input(&op.object).as_object()?, Key::known_name(m.input(&op.key))?)?;
         m.put(op.dst, found.present().unwrap_or_default())
     }
     GetCharacter(m, op: GetKeyed) else GetKeyed {
-        let unit = m.get(op.object).as_flat_string()?.unit(index_of(m.get(op.key)))?;
+        let unit = m.input(&op.object).as_flat_string()?.unit(index_of(m.input(&op.key)))?;
         m.put(op.dst, m.vm.strings.known_unit(unit)?)
     }
-    GetSuper(m, op: GetSuper, guarded) { m.put(op.dst, lookup(&m.vm.names, m.get(op.base).as_object()?, Key::known_name(m.get(op.key))?)?.present()?) }
+    GetSuper(m, op: GetSuper, guarded) { m.put(op.dst, lookup(&m.vm.names, m.get(op.base).as_object()?, Key::known_name(m.input(&op.key))?)?.present()?) }
 
     SetKeyed(m, op: SetKeyed) else set_keyed_otherwise {
-        let (object, index) = (m.get(op.object).as_object()?, index_of(m.get(op.key)));
+        let (object, index) = (m.input(&op.object).as_object()?, index_of(m.input(&op.key)));
         let field = match slots_of(object).get(index) {
             Some(field) if !field.get().is_hole() && !object.has(flag::SEALED) => field,
             _ if !takes_elements(m.vm, object) => return None,
@@ -217,23 +228,23 @@ handlers! {
             }
             None => return None,
         };
-        m.store(field, object.cell(), m.get(op.value))
+        m.store(field, object.cell(), m.input(&op.value))
     }
     SetByName(m, op: SetKeyed, guarded) else SetKeyed {
-        m.store_by_name(&op, m.get(op.object).as_object()?, Key::known_name(m.get(op.key))?)
+        m.store_by_name(m.input(&op.object).as_object()?, Key::known_name(m.input(&op.key))?, op.value, op.store)
     }
-    SetInt8(m, op: SetKeyed) else SetKeyed { write(m, &op, Kind::Int8Array, to_int32(m.get(op.value))? as i8) }
-    SetUint8(m, op: SetKeyed) else SetKeyed { write(m, &op, Kind::Uint8Array, to_int32(m.get(op.value))? as u8) }
-    SetInt16(m, op: SetKeyed) else SetKeyed { write(m, &op, Kind::Int16Array, to_int32(m.get(op.value))? as i16) }
-    SetUint16(m, op: SetKeyed) else SetKeyed { write(m, &op, Kind::Uint16Array, to_int32(m.get(op.value))? as u16) }
-    SetInt32(m, op: SetKeyed) else SetKeyed { write(m, &op, Kind::Int32Array, to_int32(m.get(op.value))?) }
-    SetUint32(m, op: SetKeyed) else SetKeyed { write(m, &op, Kind::Uint32Array, to_int32(m.get(op.value))?) }
-    SetFloat32(m, op: SetKeyed) else SetKeyed { write(m, &op, Kind::Float32Array, m.get(op.value).as_number()? as f32) }
-    SetFloat64(m, op: SetKeyed) else SetKeyed { write(m, &op, Kind::Float64Array, m.get(op.value).as_number()?) }
+    SetInt8(m, op: SetKeyed) else SetKeyed { write(m, &op, Kind::Int8Array, to_int32(m.input(&op.value))? as i8) }
+    SetUint8(m, op: SetKeyed) else SetKeyed { write(m, &op, Kind::Uint8Array, to_int32(m.input(&op.value))? as u8) }
+    SetInt16(m, op: SetKeyed) else SetKeyed { write(m, &op, Kind::Int16Array, to_int32(m.input(&op.value))? as i16) }
+    SetUint16(m, op: SetKeyed) else SetKeyed { write(m, &op, Kind::Uint16Array, to_int32(m.input(&op.value))? as u16) }
+    SetInt32(m, op: SetKeyed) else SetKeyed { write(m, &op, Kind::Int32Array, to_int32(m.input(&op.value))?) }
+    SetUint32(m, op: SetKeyed) else SetKeyed { write(m, &op, Kind::Uint32Array, to_int32(m.input(&op.value))?) }
+    SetFloat32(m, op: SetKeyed) else SetKeyed { write(m, &op, Kind::Float32Array, m.input(&op.value).as_number()? as f32) }
+    SetFloat64(m, op: SetKeyed) else SetKeyed { write(m, &op, Kind::Float64Array, m.input(&op.value).as_number()?) }
 
     Delete(m, op: Delete, guarded) {
-        let object = m.get(op.object).as_object().filter(|object| object.shape().family() == Family::Plain)?;
-        let key = key_of(m.vm, m.get(op.key))?;
+        let object = m.input(&op.object).as_object().filter(|object| object.shape().family() == Family::Plain)?;
+        let key = key_of(m.vm, m.input(&op.key))?;
         let (slot, _) = object.shape().find(key).filter(|found| found.1.has(Attributes::CONFIGURABLE))?;
         object.remove_property(m.vm, key, slot);
         m.put_new(op.dst, true)
@@ -271,7 +282,7 @@ handlers! {
 fallbacks! {
     /// A generator or a built-in iterator, which iterates itself.
     get_own_iterator(m, op: GetIterator, guarded) {
-        let iterator = m.get(op.value).as_object()?;
+        let iterator = m.input(&op.value).as_object()?;
         super::natives::is_inline(m.vm.get_shared(iterator, m.vm.symbols.iterator)?, Inline::OwnIterator)?;
         let next = m.vm.get_shared(iterator, m.vm.names.next)?.as_object()?;
         m.set(op.record, iterator);
@@ -286,7 +297,7 @@ fallbacks! {
         m.put(op.dst, key)
     }
     get_keyed_otherwise(m, op: GetKeyed, guarded) {
-        let (base, key) = (m.get(op.object), m.get(op.key));
+        let (base, key) = (m.input(&op.object), m.input(&op.key));
         if let Some((form, _)) = base.as_typed_array().and_then(|array| forms(array.kind())) {
             m.become_form(form);
         } else if base.is_string() {
@@ -298,16 +309,16 @@ fallbacks! {
         m.put_new(op.dst, value)
     }
     get_index_otherwise(m, op: GetIndex, guarded) {
-        let base = m.get(op.object);
+        let base = m.input(&op.object);
         let value = get_any(m.vm, base, op.index.into())?;
         m.put_new(op.dst, value)
     }
     set_keyed_otherwise(m, op: SetKeyed, guarded) {
-        let (object, key, value) = (m.get(op.object).as_object()?, m.get(op.key), m.get(op.value));
+        let (object, key, value) = (m.input(&op.object).as_object()?, m.input(&op.key), m.input(&op.value));
         let key = key_of(m.vm, key)?;
         let Some(index) = key.as_index().map(|index| index as usize) else {
             m.become_form(Op::SetByName);
-            return m.store_by_name(&op, object, key);
+            return m.store_by_name(object, key, op.value, op.store);
         };
         if let Some(array) = object.as_typed_array().filter(|_| op.store != Store::Define) {
             forms(array.kind()).inspect(|forms| m.become_form(forms.1));

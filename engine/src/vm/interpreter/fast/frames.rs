@@ -68,7 +68,7 @@ handlers! {
         if !m.vm.stack.frame().has(flag::CONSTRUCT) {
             let this = (!m.code().is_class).then(|| m.get(Reg::THIS))?;
             m.set(op.new_target, Value::UNDEFINED);
-            return m.put(Reg::THIS, this);
+            return m.put_seldom(Reg::THIS, this);
         }
         let new_target = m.get(Reg::THIS);
         let this = if m.code().is_derived { Value::HOLE } else { new_this(m.vm, new_target)?.into() };
@@ -77,18 +77,18 @@ handlers! {
     }
     CoerceThis(m, _: CoerceThis) {
         let this = m.get(Reg::THIS);
-        if this.is_object() { m.next() } else { this.is_nullish().then(|| m.put(Reg::THIS, m.code().realm.global))? }
+        if this.is_object() { m.next() } else { this.is_nullish().then(|| m.put_seldom(Reg::THIS, m.code().realm.global))? }
     }
-    DerivedResult(m, op: DerivedResult) { m.put(op.dst, m.get(op.value).defined().unwrap_or(m.get(op.this)).as_object()?) }
+    DerivedResult(m, op: DerivedResult) { m.put(op.dst, m.input(&op.value).defined().unwrap_or(m.get(op.this)).as_object()?) }
     NewRest(m, op: NewRest) {
         let (shape, rest) = (m.code().realm.array_shape, m.all_arguments().get(op.skip.into()..).unwrap_or_default());
         // SAFETY: the shape is a root.
         let array = unsafe { Object::try_new_array(m.vm, shape, rest) }?;
         m.put(op.dst, array)
     }
-    ArgumentCount(m, op: ArgumentCount) { m.get(op.object).is_hole().then(|| m.put(op.dst, m.vm.stack.frame().argc))? }
+    ArgumentCount(m, op: ArgumentCount) { m.input(&op.object).is_hole().then(|| m.put(op.dst, m.vm.stack.frame().argc))? }
     GetArgument(m, op: GetArgument) {
-        let argument = m.all_arguments().get(m.get(op.key).index_or_huge()).filter(|_| m.get(op.object).is_hole())?;
+        let argument = m.all_arguments().get(m.input(&op.key).index_or_huge()).filter(|_| m.input(&op.object).is_hole())?;
         m.put(op.dst, *argument)
     }
     NextOfNative(m, op: IteratorNext, guarded) else super::elements::IteratorNext { m.step_native(&op) }

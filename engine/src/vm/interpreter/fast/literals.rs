@@ -27,7 +27,7 @@ handlers! {
         m.put(op.dst, array)
     }
     Append(m, op: Append) {
-        m.append(m.object(op.array), |m| m.get(op.value))
+        m.append(m.object(op.array), |m| m.input(&op.value))
     }
     AppendSpread(m, op: AppendSpread, guarded) {
         let (list, values) = (m.object(op.array), super::calls::short_list(m.iterable_array(op.value)?)?);
@@ -40,7 +40,7 @@ handlers! {
     }
     GetTemplate(m, op: GetTemplate) { m.put(op.dst, op.cache.value.present()?) }
     NewClosure(m, op: NewClosure) {
-        let ((code, shape), scope) = (op.cache.parts?, m.scope_or_outer(op.scope));
+        let ((code, shape), scope) = (op.cache.parts?, m.scope_or_outer(&op.scope));
         // SAFETY: the shape is a root.
         let closure = unsafe { Function::try_new(m.vm, shape, code, scope) }?;
         m.put(op.dst, closure)

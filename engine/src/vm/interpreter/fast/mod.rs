@@ -30,12 +30,17 @@ use crate::object::{Function, Object, copy_values};
 use crate::value::{Record, Slot, Value, short_loop, stack_pointer};
 use crate::vm::code::encoding::{Displacement, FORM_COUNT, Op, Pc, op};
 use crate::vm::{Code, JsResult, Vm};
+use sequences::Carried;
+#[cfg(feature = "unstable")]
+pub use sequences::RunStep;
 use std::marker::PhantomData;
 
 /// # Safety
 /// The `Pc` is at an instruction of the top frame with the handler's layout, and the `Base` is that frame's.
 type Handler = unsafe fn(&mut Vm, Pc, Base);
-pub(in crate::vm) type Table = [Handler; FORM_COUNT + sequences::SEQUENCES.len()];
+/// Like a [`Handler`], but always inlined.
+type Then = unsafe fn(&mut Vm, Pc, Base, Carried);
+pub(in crate::vm) type Table = [Handler; FORM_COUNT + sequences::COUNT];
 
 /// The address of a frame's first register. It must not be used after anything that may grow the value stack.
 #[derive(Clone, Copy)]
@@ -75,7 +80,8 @@ struct Machine<'a, T> {
     pc: Pc,
     base: Base,
     /// Runs the next instruction: by dispatch or, inside a sequence, directly. It is a constant, and so is inlined.
-    then: Handler,
+    then: Then,
+    carried: Carried,
     layout: PhantomData<T>,
 }
 
@@ -138,7 +144,7 @@ fn must_return(vm: &mut Vm, pc: Pc, pile: usize) -> bool {
 
 /// Dispatches on the next opcode. It is `Machine::then` for an instruction that is not inside a sequence.
 #[inline(always)]
-unsafe fn any_instruction(vm: &mut Vm, pc: Pc, base: Base) {
+unsafe fn any_instruction(vm: &mut Vm, pc: Pc, base: Base, _: Carried) {
     // SAFETY: as for a handler.
     unsafe { dispatch(vm, pc, base) };
 }
@@ -164,14 +170,28 @@ impl<T> Machine<'_, T> {
         unsafe { self.base.at(register).0.read() }
     }
 
+    /// Like [`Self::get`], for one of the instruction's own operands. A sequence may have its value at hand.
+    #[inline(always)]
+    fn input(&self, operand: &Reg) -> Value {
+        match self.carried.operand(std::ptr::from_ref(operand).addr() - self.pc.0.addr()) {
+            Some(value) => {
+                assert!(!cfg!(any(test, debug_assertions)) || value == self.get(*operand));
+                value
+            }
+            None => self.get(*operand),
+        }
+    }
+
     #[inline(always)]
     fn set(&mut self, register: Reg, value: impl Into<Value>) {
+        let value = value.into();
+        self.carried.note_result(value);
         debug_assert!(
             u32::from(register.0) < self.vm.code().frame_size.get()
                 && self.base.0 == self.vm.base().0
         );
         // SAFETY: see the type's invariant.
-        unsafe { self.base.at(register).0.write(value.into()) }
+        unsafe { self.base.at(register).0.write(value) }
     }
 
     #[inline(always)]
@@ -207,7 +227,7 @@ impl<T> Machine<'_, T> {
     #[inline(always)]
     fn next(&mut self) -> Option<Next> {
         // SAFETY: an instruction that can go on has another after it.
-        unsafe { (self.then)(self.vm, self.pc.after::<T>(), self.base) };
+        unsafe { (self.then)(self.vm, self.pc.after::<T>(), self.base, self.carried) };
         Some(Next(()))
     }
 
@@ -215,6 +235,15 @@ impl<T> Machine<'_, T> {
     fn put(&mut self, dst: Reg, value: impl Into<Value>) -> Option<Next> {
         self.set(dst, value);
         self.next()
+    }
+
+    /// Like [`Self::put`], for a handler's rarer way out. It leaves any sequence, whose other steps would otherwise be
+    /// inlined twice.
+    #[inline(always)]
+    fn put_seldom(&mut self, dst: Reg, value: impl Into<Value>) -> Option<Next> {
+        self.set(dst, value);
+        // SAFETY: as in `next`.
+        unsafe { dispatch(self.vm, self.end(), self.base) }
     }
 
     /// Like [`Self::put`], after an allocation that may have made a collection due.
@@ -266,12 +295,7 @@ impl<T> Machine<'_, T> {
     /// Counts one safepoint, and goes on at `pc` in the top frame, whose registers are at `base`.
     #[inline(always)]
     fn safepoint_at(&mut self, pc: Pc, base: Base) -> Option<Next> {
-        self.count_and_go(-1, pc, base)
-    }
-
-    #[inline(always)]
-    fn count_and_go(&mut self, count: i32, pc: Pc, base: Base) -> Option<Next> {
-        self.vm.countdown = self.vm.countdown.wrapping_add(count);
+        self.vm.countdown = self.vm.countdown.wrapping_sub(1);
         if self.vm.countdown < 0 {
             std::hint::cold_path();
             return self.yield_at(pc);
@@ -282,8 +306,18 @@ impl<T> Machine<'_, T> {
 
     #[inline(always)]
     fn jump(&mut self, by: Displacement) -> Option<Next> {
-        // Only a backward jump is a safepoint. The shift gives -1 for one and 0 otherwise, so no branch is needed.
-        self.count_and_go(by.0 >> 31, self.end().plus(by.0 as isize), self.base)
+        self.jump_from(self.end(), by)
+    }
+
+    /// Only a backward jump is a safepoint.
+    #[inline(always)]
+    fn jump_from(&mut self, end: Pc, by: Displacement) -> Option<Next> {
+        let target = end.plus(by.0 as isize);
+        if by.0 < 0 {
+            return self.safepoint_at(target, self.base);
+        }
+        // SAFETY: it is a label.
+        unsafe { dispatch(self.vm, target, self.base) }
     }
 
     /// Jumps or goes on. The instruction's last operand must be its label.
@@ -366,23 +400,26 @@ macro_rules! fallbacks {
             #[cfg(test)]
             coverage::note_handler(stringify!($name));
             // SAFETY: as for a handler.
-            unsafe { $name::run(vm, pc, base, any_instruction) }
+            unsafe { $name::run(vm, pc, base, Carried::NOTHING, any_instruction) }
         }
 
         #[allow(non_camel_case_types, reason = "it is named after its handler")]
         pub(in crate::vm) enum $name {}
 
         impl $name {
+            #[allow(dead_code, reason = "a fallback is in no sequence")]
+            pub(in crate::vm) const IS_GUARDED: bool = !stringify!($($guard)?).is_empty();
+
             /// The handler's body, for a sequence to inline.
             #[inline(always)]
-            pub(in crate::vm) unsafe fn run(vm: &mut Vm, pc: Pc, base: Base, then: Handler) {
+            pub(in crate::vm) unsafe fn run(vm: &mut Vm, pc: Pc, base: Base, carried: Carried, then: Then) {
                 #[inline(always)]
                 fn attempt($m: &mut Machine<'_, op::$layout>, $op: Operands<op::$layout>) -> Option<Next> $body
 
                 $(if $guard(vm, pc) {
                     return;
                 })?
-                let mut machine = Machine { vm: &mut *vm, pc, base, then, layout: PhantomData };
+                let mut machine = Machine { vm: &mut *vm, pc, base, then, carried, layout: PhantomData };
                 if attempt(&mut machine, Operands(pc.0.cast())).is_none() {
                     // SAFETY: it takes the same layout.
                     unsafe { fallbacks!(@else $layout $($fallback)?)(vm, pc, base) }
@@ -393,11 +430,14 @@ macro_rules! fallbacks {
 }
 use fallbacks;
 
+/// Some forms, each with its handler and whether that is guarded.
+type List = &'static [(Op, Handler, bool)];
+
 /// Defines the handlers of opcodes, and lists them in `HANDLERS`.
 macro_rules! handlers {
     ($($(#[$doc:meta])* $name:ident($m:ident, $op:tt: $layout:ident $(, $guard:ident)?) $(else $fallback:path)? $body:block)*) => {
         fallbacks! { $($(#[$doc])* $name($m, $op: $layout $(, $guard)?) $(else $fallback)? $body)* }
-        pub(in crate::vm) const HANDLERS: &[(Op, Handler)] = &[$((Op::$name, $name)),*];
+        pub(in crate::vm) const HANDLERS: List = &[$((Op::$name, $name, $name::IS_GUARDED)),*];
     };
 }
 use handlers;
@@ -418,31 +458,32 @@ macro_rules! deferred_table {
 /// A table with no fast handlers: each instruction runs as `execute` has it, and returns to the driver loop.
 const DEFERRED: Table = for_each_instruction!(deferred_table);
 
+const LISTS: &[List] = &[
+    arithmetic::HANDLERS,
+    branches::HANDLERS,
+    calls::HANDLERS,
+    coroutines::HANDLERS,
+    elements::HANDLERS,
+    frames::HANDLERS,
+    literals::HANDLERS,
+    natives::HANDLERS,
+    properties::HANDLERS,
+    variables::HANDLERS,
+];
+
 pub(in crate::vm) const HANDLERS: Table = {
-    let mut table = DEFERRED;
-    let mut lists: &[&[(Op, Handler)]] = &[
-        arithmetic::HANDLERS,
-        branches::HANDLERS,
-        calls::HANDLERS,
-        coroutines::HANDLERS,
-        elements::HANDLERS,
-        frames::HANDLERS,
-        literals::HANDLERS,
-        natives::HANDLERS,
-        properties::HANDLERS,
-        variables::HANDLERS,
-    ];
+    let (mut table, mut lists) = (DEFERRED, LISTS);
     while let [list, other_lists @ ..] = lists {
         let mut list = *list;
-        while let [(opcode, handler), rest @ ..] = list {
+        while let [(opcode, handler, _), rest @ ..] = list {
             table[opcode.index()] = *handler;
             list = rest;
         }
         lists = other_lists;
     }
     let mut index = 0;
-    while index < sequences::SEQUENCES.len() {
-        table[FORM_COUNT + index] = sequences::SEQUENCES[index].handler;
+    while index < sequences::COUNT {
+        table[FORM_COUNT + index] = sequences::HANDLERS[index];
         index += 1;
     }
     table

@@ -52,7 +52,7 @@ impl Machine<'_, op::CallMethod> {
     /// The receiver and the first argument, if the callee is that built-in.
     #[inline(always)]
     fn inlined(&self, op: &op::CallMethod, inline: Inline) -> Option<(Value, Value)> {
-        is_inline(self.get(op.window), inline)
+        is_inline(self.input(&op.window), inline)
             .map(|()| (self.get(op.window.plus(1)), self.get(op.window.plus(2))))
     }
 
@@ -77,7 +77,7 @@ pub(super) fn plain_array(vm: &Vm, value: Value) -> Option<Object> {
 
 handlers! {
     CallNative(m, op: Call, guarded) else TailCall {
-        let callee = m.get(op.callee);
+        let callee = m.input(&op.callee);
         let native = callee.as_native()?.native();
         m.may_push(op.tail)?;
         m.set(op.window, callee);
@@ -85,7 +85,7 @@ handlers! {
         m.call_native(native, op.window, op.argc, op.dst, 0)
     }
     CallNativeMethod(m, op: CallMethod, guarded) else TailCallMethod {
-        let native = m.get(op.window).as_native()?.native();
+        let native = m.input(&op.window).as_native()?.native();
         m.may_push(op.tail)?;
         m.call_native(native, op.window, op.argc, op.dst, 0)
     }
@@ -96,10 +96,11 @@ handlers! {
     }
     CallAbs(m, op: CallMethod) else CallNativeMethod {
         let value = m.inlined(&op, Inline::Abs)?.1;
-        match value.as_int() {
-            Some(int) => m.put(op.dst, int.checked_abs()?),
-            None => m.put(op.dst, Value::unless_nan(value.as_double()?.abs())?),
-        }
+        let magnitude = match value.as_int() {
+            Some(int) => int.checked_abs()?.into(),
+            None => Value::unless_nan(value.as_double()?.abs())?,
+        };
+        m.put(op.dst, magnitude)
     }
     CallSqrt(m, op: CallMethod) else CallNativeMethod { m.put(op.dst, Value::unless_nan(m.inlined(&op, Inline::Sqrt)?.1.as_number()?.sqrt())?) }
     CallMin(m, op: CallMethod) else CallNativeMethod { m.two_ints(&op, Inline::Min).and_then(|(a, b)| m.put(op.dst, a.min(b))) }
@@ -118,7 +119,7 @@ handlers! {
         })
     }
     CallPop(m, op: CallMethod) else CallNativeMethod {
-        is_inline(m.get(op.window), Inline::Pop)?;
+        is_inline(m.input(&op.window), Inline::Pop)?;
         let array = plain_array(m.vm, m.get(op.window.plus(1)))?;
         let last = (!array.has_spare_storage()).then(|| array.pop_element(m.vm))??;
         m.put(op.dst, last.present().unwrap_or_default())
@@ -127,13 +128,13 @@ handlers! {
 
 fallbacks! {
     call_native_by_call(m, op: CallMethod, guarded) else CallNativeMethod {
-        is_inline(m.get(op.window), Inline::Call)?;
+        is_inline(m.input(&op.window), Inline::Call)?;
         let native = m.get(op.window.plus(1)).as_native()?.native();
         m.may_push(op.tail)?;
         m.call_native(native, op.window.plus(1), op.argc - 1, op.dst, 0)
     }
     construct_native(m, op: Construct, guarded) {
-        let (callee, new_target) = (m.get(op.callee), m.get(op.new_target));
+        let (callee, new_target) = (m.input(&op.callee), m.get(op.new_target));
         let native = Some(callee.as_native()?.native()).filter(|native| native.role == Role::Constructor)?;
         m.set(op.window, callee);
         m.set(op.window.plus(1), new_target);

@@ -103,6 +103,7 @@ impl<T> Machine<'_, T> {
     fn put_method(&mut self, dst: Reg, method: Value, receiver: Value) -> Option<Next> {
         // SAFETY: the instruction writes two registers.
         unsafe { self.base.at(dst).0.cast::<[Value; 2]>().write([method, receiver]) };
+        self.carried.note_result(method);
         self.next()
     }
 }
@@ -165,39 +166,39 @@ fn call_native_getter(vm: &mut Vm, getter: Value, receiver: Value, resume: Resum
 }
 
 handlers! {
-    GetOwn(m, op: GetProp) { m.put(op.dst, field(expected(m.get(op.object), &op.cache)?, op.cache.slot).get()) }
+    GetOwn(m, op: GetProp) { m.put(op.dst, field(expected(m.input(&op.object), &op.cache)?, op.cache.slot).get()) }
     GetInherited(m, op: GetProp) {
-        expected(m.get(op.object), &op.cache)?;
+        expected(m.input(&op.object), &op.cache)?;
         m.put(op.dst, inherited(m.vm, &op.cache)?)
     }
     GetAccessor(m, op: GetProp, guarded) {
-        let receiver = m.get(op.object);
+        let receiver = m.input(&op.object);
         op.cache.applies(shape_of(receiver.as_object()?), m.vm.epoch()).then(|| m.call_getter(&op, &op.cache, receiver))?
     }
     GetOfPrimitive(m, op: GetProp, guarded) {
-        let receiver = m.get(op.object);
+        let receiver = m.input(&op.object);
         op.cache.applies(m.identity(receiver)?, m.vm.epoch()).then(|| m.load_or_call(&op, &op.cache, receiver))?
     }
     GetPolymorphic(m, op: GetProp) else get_polymorphic_otherwise {
-        let receiver = m.get(op.object);
+        let receiver = m.input(&op.object);
         m.load_by(&op, among(&op.cache, shape_of(receiver.as_object()?), m.vm.epoch())?, receiver)
     }
     GetMegamorphic(m, op: GetProp) else get_megamorphic_otherwise {
-        let receiver = m.get(op.object);
+        let receiver = m.input(&op.object);
         let entry = *m.vm.caches.loads.find(shape_of(receiver.as_object()?), op.cache.other as u64, m.vm.epoch())?;
         m.load_by(&op, &entry, receiver)
     }
     GetArrayLength(m, op: GetProp) else GetOtherLength {
-        let receiver = m.get(op.object);
+        let receiver = m.input(&op.object);
         let cell = receiver.as_object().filter(|object| object.kind() == Kind::Array).map(Object::cell);
         m.put(op.dst, Value::int(cell.or_else(|| Some(receiver.as_raw_string()?.cell()))?.length() as i32))
     }
     GetTypedLength(m, op: GetProp) else GetArrayLength {
-        let array = expected(m.get(op.object), &op.cache).filter(|_| op.cache.epoch == m.vm.epoch())?.as_typed_array()?;
+        let array = expected(m.input(&op.object), &op.cache).filter(|_| op.cache.epoch == m.vm.epoch())?.as_typed_array()?;
         m.put(op.dst, Some(array.trusted_length()).filter(|length| (1..1 << 31).contains(length))?)
     }
     GetOtherLength(m, op: GetProp, guarded) {
-        let receiver = m.get(op.object);
+        let receiver = m.input(&op.object);
         if let Some(array) = receiver.as_typed_array() {
             array.renew_trust(m.vm);
             // Declining lets `execute` specialise this site for typed arrays, unless it has done so in this epoch.
@@ -208,96 +209,106 @@ handlers! {
     }
 
     MethodOwn(m, op: GetMethod) {
-        let receiver = m.get(op.object);
+        let receiver = m.input(&op.object);
         m.put_method(op.dst, field(expected(receiver, &op.cache)?, op.cache.slot).get(), receiver)
     }
     MethodInherited(m, op: GetMethod) {
-        let receiver = m.get(op.object);
+        let receiver = m.input(&op.object);
         expected(receiver, &op.cache)?;
         m.put_method(op.dst, inherited(m.vm, &op.cache)?, receiver)
     }
     MethodOfString(m, op: GetMethod) {
-        let receiver = Some(m.get(op.object)).filter(|receiver| receiver.is_string())?;
+        let receiver = Some(m.input(&op.object)).filter(|receiver| receiver.is_string())?;
         m.put_method(op.dst, inherited(m.vm, &op.cache)?, receiver)
     }
     MethodOfPrimitive(m, op: GetMethod) {
-        let receiver = m.get(op.object);
+        let receiver = m.input(&op.object);
         m.identity(receiver).filter(|&identity| identity == op.cache.shape)?;
         m.put_method(op.dst, inherited(m.vm, &op.cache)?, receiver)
     }
     MethodPolymorphic(m, op: GetMethod) {
-        let receiver = m.get(op.object);
+        let receiver = m.input(&op.object);
         let entry = among(&op.cache, m.identity(receiver)?, m.vm.epoch())?;
         m.put_method(op.dst, content(receiver, entry, entry.slot), receiver)
     }
     MethodMegamorphic(m, op: GetMethod) {
-        let receiver = m.get(op.object);
+        let receiver = m.input(&op.object);
         let entry = m.vm.caches.loads.find(m.identity(receiver)?, op.cache.other as u64, m.vm.epoch())?;
         let method = (entry.slot & IS_ACCESSOR == 0).then(|| content(receiver, entry, entry.slot))?;
         m.put_method(op.dst, method, receiver)
     }
 
     SetOwn(m, op: SetProp) {
-        let object = expected(m.get(op.object), &op.cache)?;
-        m.store(field(object, op.cache.slot), object.cell(), m.get(op.value))
+        let object = expected(m.input(&op.object), &op.cache)?;
+        m.store(field(object, op.cache.slot), object.cell(), m.input(&op.value))
     }
     SetNew(m, op: SetProp) else store_otherwise {
-        let object = expected(m.get(op.object), &op.cache).filter(|_| op.cache.epoch == m.vm.epoch())?;
-        m.add_property(object, &op.cache, m.get(op.value))
+        let object = expected(m.input(&op.object), &op.cache).filter(|_| op.cache.epoch == m.vm.epoch())?;
+        m.add_property(object, &op.cache, m.input(&op.value))
     }
     SetArrayLength(m, op: SetProp, guarded) {
-        let (array, length) = (super::natives::plain_array(m.vm, m.get(op.object))?, m.get(op.value).index_or_huge());
+        let (array, length) = (super::natives::plain_array(m.vm, m.input(&op.object))?, m.input(&op.value).index_or_huge());
         (length <= array.dense_length()).then(|| array.resize_elements(m.vm, length).ok())??;
         m.next_or_collect()
     }
     SetAccessor(m, op: SetProp) {
-        let object = m.get(op.object).as_object()?;
-        op.cache.applies(shape_of(object), m.vm.epoch()).then(|| m.call_setter(object, &op.cache, m.get(op.value)))?
+        let object = m.input(&op.object).as_object()?;
+        op.cache.applies(shape_of(object), m.vm.epoch()).then(|| m.call_setter(object, &op.cache, m.input(&op.value)))?
     }
     SetPolymorphic(m, op: SetProp) else store_otherwise {
-        let object = m.get(op.object).as_object()?;
-        m.store_by(object, among(&op.cache, shape_of(object), m.vm.epoch())?, m.get(op.value))
+        let object = m.input(&op.object).as_object()?;
+        m.store_by(object, among(&op.cache, shape_of(object), m.vm.epoch())?, m.input(&op.value))
     }
     SetMegamorphic(m, op: SetProp) else store_otherwise {
-        let object = m.get(op.object).as_object()?;
+        let object = m.input(&op.object).as_object()?;
         let entry = *m.vm.caches.stores.find(shape_of(object), op.cache.other as u64, m.vm.epoch())?;
-        m.store_by(object, &entry, m.get(op.value))
+        m.store_by(object, &entry, m.input(&op.value))
     }
 
     GetPrivate(m, op: GetPrivate) else get_private_elsewhere {
-        let object = expected(m.get(op.object), &op.cache).filter(|_| op.cache.has_key(m.get(op.name)))?;
+        let object = expected(m.input(&op.object), &op.cache).filter(|_| op.cache.has_key(m.input(&op.name)))?;
         m.put(op.dst, field(object, op.cache.slot).get())
     }
     SetPrivate(m, op: SetPrivate) {
-        let object = expected(m.get(op.object), &op.cache).filter(|_| op.cache.has_key(m.get(op.name)))?;
-        m.store(field(object, op.cache.slot), object.cell(), m.get(op.value))
+        let object = expected(m.input(&op.object), &op.cache).filter(|_| op.cache.has_key(m.input(&op.name)))?;
+        m.store(field(object, op.cache.slot), object.cell(), m.input(&op.value))
     }
     AddPrivate(m, op: SetPrivate) {
-        let object = expected(m.get(op.object), &op.cache)?;
+        let object = expected(m.input(&op.object), &op.cache)?;
         // SAFETY: the entry has a shape there.
         let added = unsafe { Shape::from_cell(CellPtr::at(op.cache.other)) }.last_key();
-        (added.bits() == m.get(op.name).bits()).then(|| m.add_property(object, &op.cache, m.get(op.value)))?
+        (added.bits() == m.input(&op.name).bits()).then(|| m.add_property(object, &op.cache, m.input(&op.value)))?
     }
 
     GetSuperBase(m, op: GetSuperBase) { m.put(op.dst, m.object(op.object).prototype()) }
     PrepareKey(m, op: PrepareKey) {
-        let key = m.get(op.key);
-        (m.get(op.object).is_object() && (key.is_int() || key.is_string())).then(|| m.put(op.dst, key))?
+        let key = m.input(&op.key);
+        (m.input(&op.object).is_object() && (key.is_int() || key.is_string())).then(|| m.put(op.dst, key))?
     }
 }
 
 fallbacks! {
     get_polymorphic_otherwise(m, op: GetProp, guarded) {
-        let receiver = m.get(op.object);
+        let receiver = m.input(&op.object);
         m.load_or_call(&op, among(&op.cache, m.identity(receiver)?, m.vm.epoch())?, receiver)
     }
-    get_megamorphic_otherwise(m, op: GetProp, guarded) {
-        let receiver = m.get(op.object);
+    get_megamorphic_otherwise(m, op: GetProp, guarded) else get_uncached {
+        let receiver = m.input(&op.object);
         let entry = *m.vm.caches.loads.find(m.identity(receiver)?, op.cache.other as u64, m.vm.epoch())?;
         m.load_or_call(&op, &entry, receiver)
     }
-    store_otherwise(m, op: SetProp, guarded) {
-        let object = m.get(op.object).as_object()?;
+    get_uncached(m, op: GetProp, guarded) {
+        let object = m.input(&op.object).as_object().filter(|object| !object.shape().is_worth_caching())?;
+        let key = m.vm.name(op.key);
+        m.put(op.dst, super::elements::lookup(&m.vm.names, object, key)?.present().unwrap_or_default())
+    }
+    store_uncached(m, op: SetProp, guarded) {
+        let object = m.input(&op.object).as_object().filter(|_| op.opcode.form() == Op::SetMegamorphic)?;
+        let key = (!object.shape().is_worth_caching()).then(|| m.vm.name(op.key))?;
+        m.store_by_name(object, key, op.value, op.store)
+    }
+    store_otherwise(m, op: SetProp, guarded) else store_uncached {
+        let object = m.input(&op.object).as_object()?;
         let (shape, epoch) = (shape_of(object), m.vm.epoch());
         let entry = match op.opcode.form() {
             Op::SetNew => Some(op.cache).filter(|cache| cache.applies(shape, epoch))?,
@@ -305,15 +316,15 @@ fallbacks! {
             _ => *m.vm.caches.stores.find(shape, op.cache.other as u64, epoch)?,
         };
         if entry.slot & IS_ACCESSOR != 0 {
-            return m.call_setter(object, &entry, m.get(op.value));
+            return m.call_setter(object, &entry, m.input(&op.value));
         }
         object.grow_slots(m.vm);
-        m.add_property(object, &entry, m.get(op.value))
+        m.add_property(object, &entry, m.input(&op.value))
     }
     /// A private field of an object with another shape than the cached one, as a subclass's instance has. It is looked
     /// up, and the cache is left alone.
     get_private_elsewhere(m, op: GetPrivate, guarded) {
-        let object = m.get(op.object).as_object().filter(|_| op.cache.shape != 0)?;
-        m.put(op.dst, object.stored_property(m.get(op.name).as_symbol()?.into())?.value)
+        let object = m.input(&op.object).as_object().filter(|_| op.cache.shape != 0)?;
+        m.put(op.dst, object.stored_property(m.input(&op.name).as_symbol()?.into())?.value)
     }
 }

@@ -16,12 +16,29 @@ impl Vm {
     #[inline]
     pub(super) fn plain_trap(&mut self, proxy: Object, name: Key) -> Option<([Object; 2], Value)> {
         let parts @ [_, handler] = Value::from(proxy).as_proxy()?.parts.get()?;
-        match self.search(handler, name).1 {
-            Found::Nothing => Some((parts, Value::UNDEFINED)),
-            Found::Property(trap) if trap.attributes.is_plainly_readable() => {
-                Some((parts, trap.value))
+        let trap = self.get_shared(handler, name).or_else(|| self.find_trap(handler, name))?;
+        Some((parts, trap))
+    }
+
+    fn find_trap(&mut self, handler: Object, name: Key) -> Option<Value> {
+        let trap = match self.search(handler, name).1 {
+            Found::Nothing => Value::UNDEFINED,
+            Found::Property(trap) if trap.attributes.is_plainly_readable() => trap.value,
+            _ => return None,
+        };
+        self.share_load(handler, name);
+        Some(trap)
+    }
+
+    /// The target of a Proxy whose handler is already known to lack the trap of this `name`. Any other object gives
+    /// itself.
+    #[inline(always)]
+    pub fn past_proxy(&self, object: Object, name: Key) -> Object {
+        match object.as_proxy().and_then(|proxy| proxy.parts.get()) {
+            Some([target, handler]) if self.get_shared(handler, name) == Some(Value::UNDEFINED) => {
+                target
             }
-            _ => None,
+            _ => object,
         }
     }
 
