@@ -15,6 +15,12 @@ fn main() {
     if works(&format!("-Clink-args={packing} -Wl,--fatal-warnings")) {
         println!("cargo::rustc-link-arg-bins={packing}");
     }
+    // The system maps code 64 KB at a time, so a run touches far less if the functions that it calls are together.
+    println!("cargo::rerun-if-changed=order.ld");
+    let order = format!("-T{}/order.ld", setting("CARGO_MANIFEST_DIR"));
+    if works(&format!("-Clink-arg={order}")) {
+        println!("cargo::rustc-link-arg-bins={order}");
+    }
     // With the unwinder inside, there is one shared library fewer to load.
     let unwinder = "static:-bundle=gcc_eh";
     if works(&format!("-l{unwinder}")) {
