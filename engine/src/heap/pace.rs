@@ -60,8 +60,9 @@ impl Heap {
     /// Whether a major collection is due, and is to be done in one pause. It is in a small heap, and near a memory limit,
     /// where garbage has to go at once.
     pub(super) fn is_whole_collection_due(&self) -> bool {
-        let is_sliced =
-            self.may_slice() && self.old_bytes() > MIN_SLICED_HEAP && self.old_bytes() < self.limit / 4;
+        let is_sliced = self.may_slice()
+            && self.old_bytes() > MIN_SLICED_HEAP
+            && self.old_bytes() < self.limit / 4;
         let has_outgrown = self.old_bytes() > self.pace.major_threshold;
         has_outgrown && !is_sliced && (self.phase == Phase::Idle || self.has_limit())
     }

@@ -4,7 +4,8 @@
 //! copies its text into a text buffer.
 //!
 //! A buffer may have room to spare. A string that ends where the buffer's used part ends can be extended into that room
-//! without changing any other string. That keeps `s += x` linear even when `s` is read in between.
+//! without changing any other string, and likewise at the front. That keeps `s += x` and `s = x + s` linear even when
+//! `s` is read in between.
 
 use super::string::{MAX_STRING_LENGTH, StringError, StringLayout, write_many_units, write_units};
 use super::{RawStr, Str, Units, Value};
@@ -20,45 +21,67 @@ const ROPE_SIZE: usize = size_of::<StringLayout>();
 /// A cell of code units that strings point into.
 ///
 /// ```text
-/// │ header (length: bytes used) │ capacity in bytes │ used units … │ free … │
-/// 0                             8                   16
+/// │ header (length: end) │ capacity │ front │ free … │ used units … │ free … │
+/// 0                      8          12      16
 /// ```
+///
+/// `front` and `end` bound the used part, in bytes from the start of the room.
 #[derive(Clone, Copy)]
 struct TextBuffer(CellPtr);
 
+/// Bytes before and after some text.
+type Margins = [usize; 2];
+
 impl TextBuffer {
     const UNITS: usize = 16;
+    /// Keeps a capacity within 32 bits.
+    const MAX_MARGIN: usize = 1 << 29;
 
-    fn new(heap: &mut Heap, capacity: usize) -> Result<TextBuffer, Refused> {
+    /// A buffer in which `bytes` are used, and their address.
+    fn new(heap: &mut Heap, bytes: usize, room: Margins) -> Result<(TextBuffer, usize), Refused> {
+        let [before, after] = room.map(|room| room.min(TextBuffer::MAX_MARGIN) & !1);
+        let capacity = before + bytes + after;
+        let (end, bounds) =
+            (before + bytes, [u32::try_from(capacity).or(Err(Refused))?, before as u32]);
         heap.reserve(capacity)?;
-        let cell = heap.allocate(TextBuffer::UNITS + capacity, Kind::TextBuffer, 0, 0);
+        let cell = heap.allocate(TextBuffer::UNITS + capacity, Kind::TextBuffer, 0, end as u32);
         // SAFETY: within the new cell.
-        unsafe { cell.field::<usize>(8).write(capacity) };
-        Ok(TextBuffer(cell))
-    }
-
-    /// The buffer that holds `string`, if nothing follows the string there, so that it can be extended in place.
-    #[inline(always)]
-    fn ended_by(string: Str) -> Option<TextBuffer> {
-        let buffer = TextBuffer(string.link.get().filter(|link| link.kind() == Kind::TextBuffer)?);
-        let end = string.units.get() + (string.len() << usize::from(string.is_wide()));
-        (end == buffer.end()).then_some(buffer)
+        unsafe { cell.field::<[u32; 2]>(8).write(bounds) };
+        Ok((TextBuffer(cell), cell.address() + TextBuffer::UNITS + before))
     }
 
     #[inline(always)]
-    fn end(self) -> usize {
-        self.0.address() + TextBuffer::UNITS + self.0.header().length.get() as usize
+    fn of(string: Str) -> Option<TextBuffer> {
+        string.link.get().filter(|link| link.kind() == Kind::TextBuffer).map(TextBuffer)
     }
 
-    /// Uses `bytes` more if they fit, and returns their address.
     #[inline(always)]
-    fn claim(self, bytes: usize) -> Option<usize> {
-        let (end, used) = (self.end(), self.0.header().length.get() as usize + bytes);
-        // SAFETY: `new` wrote the capacity.
-        (used <= unsafe { self.0.field::<usize>(8).read() }).then(|| {
-            self.0.header().length.set(used as u32);
-            end
-        })
+    fn room(self) -> Margins {
+        // SAFETY: `new` wrote them.
+        let [capacity, front] = unsafe { self.0.field::<[u32; 2]>(8).read() };
+        [front as usize, (capacity - self.0.length()) as usize]
+    }
+
+    /// Whether nothing precedes `string` in it, and whether nothing follows.
+    #[inline(always)]
+    fn is_bounded_by(self, string: Str) -> [bool; 2] {
+        let start = string.units.get() - (self.0.address() + TextBuffer::UNITS);
+        let end = start + (string.len() << usize::from(string.is_wide()));
+        [start == self.room()[0], end == self.0.length() as usize]
+    }
+
+    /// Uses these bytes more around `string`, which lies in it, if they are free. Returns whether they were.
+    #[inline(always)]
+    fn claim(self, string: Str, [before, after]: Margins) -> bool {
+        let (room, is_bounded) = (self.room(), self.is_bounded_by(string));
+        let fits = (before == 0 || (is_bounded[0] && before <= room[0]))
+            && (after == 0 || (is_bounded[1] && after <= room[1]));
+        if fits {
+            self.0.header().length.update(|end| end + after as u32);
+            // SAFETY: it is `front`.
+            unsafe { self.0.field::<u32>(12).write((room[0] - before) as u32) };
+        }
+        fits
     }
 }
 
@@ -134,9 +157,10 @@ impl RawStr {
             }
             if wide == left.is_wide()
                 && right.len() <= Stop::STRIDE
-                && let Some(buffer) = TextBuffer::ended_by(left)
-                && let Some(to) = buffer.claim(right.len() << usize::from(wide))
+                && let Some(buffer) = TextBuffer::of(left)
+                && buffer.claim(left, [0, right.len() << usize::from(wide)])
             {
+                let to = left.units.get() + (left.len() << usize::from(wide));
                 // SAFETY: the claimed bytes belong to no string yet.
                 unsafe { write_units(to, wide, right.units()) };
                 return Ok(Str::view(heap, buffer.0, left.units.get(), length, wide).raw());
@@ -170,29 +194,28 @@ impl RawStr {
         let wide = self.is_wide();
         let shift = usize::from(wide);
         let bytes = self.len() << shift;
-        let mut leftmost = self;
-        let first = loop {
-            match leftmost.as_flat() {
-                Some(flat) => break flat,
-                None => leftmost = leftmost.halves().0,
+        let (core, offset) = self.core();
+        let added = [offset << shift, (self.len() - offset - core.len()) << shift];
+        let old = TextBuffer::of(core);
+        let extended = old.filter(|old| core.is_wide() == wide && old.claim(core, added));
+        let (buffer, start) = match extended {
+            Some(buffer) => (buffer, core.units.get() - added[0]),
+            None => {
+                // A side is likely to grow again if it has just grown a little, or was expected to.
+                let grows = |side: usize| {
+                    old.filter(|_| core.len() > self.len() / 2).is_some_and(|old| {
+                        old.is_bounded_by(core)[side] && added[side] + old.room()[side] > 0
+                    })
+                };
+                let before = if grows(0) { bytes / 4 } else { 0 };
+                let after = if growing || grows(1) { bytes / 2 } else { 0 };
+                TextBuffer::new(heap, bytes, [before, after])
+                    .or_else(|_| TextBuffer::new(heap, bytes, [0, 0]))?
             }
         };
-        let ended = TextBuffer::ended_by(first);
-        let (buffer, start, kept) = match ended.filter(|_| first.is_wide() == wide) {
-            Some(buffer) if buffer.claim(bytes - (first.len() << shift)).is_some() => {
-                (buffer, first.units.get(), first.len())
-            }
-            _ => {
-                let growing = growing || (ended.is_some() && first.len() > self.len() / 2);
-                let roomy =
-                    growing.then(|| TextBuffer::new(heap, bytes + bytes / 2).ok()).flatten();
-                let buffer = roomy.map_or_else(|| TextBuffer::new(heap, bytes), Ok)?;
-                (buffer, buffer.claim(bytes).expect("the buffer is big enough"), 0)
-            }
-        };
-        // SAFETY: the buffer has room for the whole rope at `start`, and its first `kept` units are there already.
-        unsafe { self.write_to(start, wide, kept, &heap.stop) }?;
-        heap.unpaid_work += self.len() - kept;
+        // SAFETY: the buffer has room for the whole rope at `start`. If it has been extended, the core is in its place.
+        unsafe { self.write_to(start, wide, extended.is_some(), &heap.stop) }?;
+        heap.unpaid_work += self.len() - extended.map_or(0, |_| core.len());
         self.header.kind.set(Kind::String);
         // SAFETY: it has just become flat.
         let flat = unsafe { Str::from_cell(self.cell()) }.point_at(start, None);
@@ -200,17 +223,32 @@ impl RawStr {
         Ok(flat)
     }
 
+    /// Its *core*, the flat part that taking the longer half of each rope leads to, and how many units precede that.
+    fn core(mut self) -> (Str, usize) {
+        let mut offset = 0;
+        loop {
+            if let Some(flat) = self.as_flat() {
+                return (flat, offset);
+            }
+            let (left, right) = self.halves();
+            (self, offset) = if left.len() >= right.len() {
+                (left, offset)
+            } else {
+                (right, offset + left.len())
+            };
+        }
+    }
+
     /// Copies the string's units to `to`. It loops down the longer half and recurses into the shorter, so the depth of
     /// recursion is logarithmic.
     ///
     /// # Safety
-    /// `to` has room for the string. If `kept` is not 0, it is the length of the leftmost flat part, which is there
-    /// already.
+    /// `to` has room for the string. With `skips_core`, its core is there already.
     unsafe fn write_to(
         mut self,
         mut to: usize,
         wide: bool,
-        mut kept: usize,
+        skips_core: bool,
         stop: &Stop,
     ) -> Result<(), Refused> {
         let mut next_look = self.len().saturating_sub(Stop::STRIDE);
@@ -218,10 +256,10 @@ impl RawStr {
         unsafe {
             loop {
                 if let Some(flat) = self.as_flat() {
-                    return if kept == 0 {
-                        write_many_units(to, wide, flat.units(), stop)
-                    } else {
+                    return if skips_core {
                         Ok(())
+                    } else {
+                        write_many_units(to, wide, flat.units(), stop)
                     };
                 } else if self.len() < next_look {
                     stop.check()?;
@@ -230,11 +268,11 @@ impl RawStr {
                 let (left, right) = self.halves();
                 let right_start = to + (left.len() << usize::from(wide));
                 if left.len() >= right.len() {
-                    right.write_to(right_start, wide, 0, stop)?;
+                    right.write_to(right_start, wide, false, stop)?;
                     self = left;
                 } else {
-                    left.write_to(to, wide, kept, stop)?;
-                    (self, to, kept) = (right, right_start, 0);
+                    left.write_to(to, wide, false, stop)?;
+                    (self, to) = (right, right_start);
                 }
             }
         }

@@ -81,6 +81,7 @@ function arraySplice(start, count, ...items) {
   count = arrayRemovedCount($argumentCount(), count, length - start);
   const newLength = arrayCheckLength(length - count + items.length);
   const removed = arrayCopyRange(object, start, count);
+  if ($spliceDense(object, length, start, count, items)) return removed;
   if (newLength !== length) {
     arrayMove(object, start + count, start + items.length, length - start - count, newLength > length);
   }

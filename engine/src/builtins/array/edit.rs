@@ -47,6 +47,22 @@ pub fn splice(vm: &mut Vm, call: Call) -> JsResult<Value> {
     Ok(removed.into())
 }
 
+/// `$spliceDense(object, length, start, count, items)`: the moves and stores of `splice`, if `object` is a plain array
+/// that still has that length. Returns whether it is.
+pub fn splice_dense(vm: &mut Vm, call: Call) -> JsResult<Value> {
+    let [object, length, start, count, items] = vm.arguments(call);
+    let index = |value: Value| value.as_int().map(|index| index as usize);
+    let array = object.as_object().filter(|array| array.is_plain_array(vm));
+    let array = array.filter(|array| index(length) == Some(array.dense_length()));
+    let (Some(array), Some(start), Some(count)) = (array, index(start), index(count)) else {
+        return Ok(Value::FALSE);
+    };
+    let items = vm.list_from(items)?;
+    vm.work(start.min(array.dense_length() - (start + count)))?;
+    array.splice_elements(vm, start..start + count, &items)?;
+    Ok(Value::TRUE)
+}
+
 fn spliced_range(vm: &Vm, call: Call, length: usize) -> Option<Range<usize>> {
     let start = clamp_relative(integer(vm.arg(call, 0), 0)?, length);
     let count = integer(vm.arg(call, 1), if call.argc() == 1 { i64::MAX } else { 0 })?;

@@ -108,6 +108,7 @@ pub const INTRINSICS: &[Member] = &[
     method("$arraySpeciesCreate", 2, species_create),
     method("$isArrayConstructor", 1, is_array_constructor),
     method("$endOfHoles", 2, end_of_holes),
+    method("$spliceDense", 5, edit::splice_dense),
     method("$sortPrimitives", 1, sort::sort_primitives),
     method("$copyList", 1, copy::list),
     method("$enterJoin", 1, join::enter),

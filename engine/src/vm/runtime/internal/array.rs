@@ -205,6 +205,21 @@ impl Vm {
         Ok(())
     }
 
+    /// Comes before an object's keys are listed. If deleting has left it a few elements after very many holes, it keeps
+    /// those by key, so that the next listing does not pass over the holes again.
+    pub(super) fn drop_leading_holes(&mut self, object: Object) -> JsResult<()> {
+        let length = object.dense_length();
+        let end = length - length / MAX_SPREAD;
+        if length > MAX_GAP
+            && object.kind() == Kind::Object
+            && may_move_elements(object)
+            && self.holes_before(object, end)? == end
+        {
+            self.make_keyed(object)?;
+        }
+        Ok(())
+    }
+
     /// The length of the run of holes that ends at `end`.
     fn holes_before(&self, object: Object, end: usize) -> JsResult<usize> {
         let elements = object.dense(self);

@@ -37,6 +37,7 @@ impl Vm {
             return Ok(keys);
         }
         self.materialize(object);
+        self.drop_leading_holes(object)?;
         let string =
             object.downcast::<Wrapper>().and_then(|wrapper| wrapper.get(self).0.as_flat_string());
         let typed = || object.as_typed_array().and_then(|array| array.length(self));

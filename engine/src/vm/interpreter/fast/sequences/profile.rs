@@ -97,7 +97,8 @@ impl Vm {
                 profile.periods += 1;
                 profile.periods
             });
-            vm.handlers = if periods.is_multiple_of(SAMPLING) { [record_and_run; _] } else { HANDLERS };
+            vm.handlers =
+                if periods.is_multiple_of(SAMPLING) { [record_and_run; _] } else { HANDLERS };
             Ok(())
         });
     }
