@@ -9,7 +9,7 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
-use crate::{Options, benches, cache::Cache};
+use crate::{Options, benches, cache::Cache, wasm};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Kind {
@@ -20,6 +20,8 @@ pub enum Kind {
     Jsc,
     Qjs,
     QjsNg,
+    CairnWasm,
+    QjsWasm,
 }
 
 impl Kind {
@@ -32,6 +34,8 @@ impl Kind {
             Self::Jsc => "jsc",
             Self::Qjs => "qjs",
             Self::QjsNg => "qjs-ng",
+            Self::CairnWasm => "cairn-wasm",
+            Self::QjsWasm => "qjs-wasm",
         }
     }
 }
@@ -53,7 +57,7 @@ impl Engine {
             Kind::Earlier => {
                 path::absolute(options.earlier.as_ref().context("name it with --earlier")?)?
             }
-            Kind::Node | Kind::NodeJit => cache.node()?,
+            Kind::Node | Kind::NodeJit | Kind::CairnWasm | Kind::QjsWasm => cache.node()?,
             Kind::Jsc => "jsc".into(),
             Kind::Qjs => cache.quickjs()?,
             Kind::QjsNg => cache.quickjs_ng()?,
@@ -64,6 +68,8 @@ impl Engine {
             Kind::Jsc => vec!["-e".into(), "var console = { log: print };".into()],
             // Their timers are in `os`, which `--std` makes global.
             Kind::Qjs | Kind::QjsNg => vec!["--std".into(), "--script".into()],
+            Kind::CairnWasm => wasm::cairn_arguments()?,
+            Kind::QjsWasm => wasm::quickjs_arguments(cache)?,
         };
         let engine = Self { kind, version: version(kind, &binary), binary, script_arguments };
         // Only a failure to start counts here: any other is a result, and shows in the table.
@@ -79,9 +85,13 @@ impl Engine {
             Kind::Node => Some("--jitless"),
             Kind::Jsc => Some("--useJIT=false"),
             Kind::Cairn | Kind::Earlier | Kind::NodeJit | Kind::Qjs | Kind::QjsNg => None,
+            Kind::CairnWasm | Kind::QjsWasm => None,
         });
         match script {
             Some(script) => command.args(&self.script_arguments).arg(script),
+            None if matches!(self.kind, Kind::CairnWasm | Kind::QjsWasm) => {
+                command.args(&self.script_arguments).args(["-e", "1 + 1"])
+            }
             None => command.args(["-e", "1 + 1"]),
         };
         command
@@ -96,6 +106,8 @@ fn version(kind: Kind, binary: &Path) -> String {
             &["--show", "--showformat=${Version}", "libjavascriptcoregtk-4.0-bin"],
         ),
         Kind::Qjs => (binary, &["--help"]),
+        Kind::CairnWasm => return env!("CARGO_PKG_VERSION").into(),
+        Kind::QjsWasm => return wasm::QUICKJS_VERSION.into(),
         // Builds between two releases share a version number, so the file's name tells more.
         Kind::Earlier => return binary.file_name().unwrap_or_default().display().to_string(),
         Kind::Cairn | Kind::Node | Kind::NodeJit | Kind::QjsNg => (binary, &["--version"]),

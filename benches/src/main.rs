@@ -10,6 +10,7 @@ mod measure;
 mod results;
 mod suite;
 mod table;
+mod wasm;
 
 use std::{
     fs,
@@ -97,6 +98,7 @@ impl Options {
     fn engines(&self) -> impl Iterator<Item = Kind> {
         Kind::value_variants().iter().copied().filter(|kind| match self.engine[..] {
             [] if *kind == Kind::Earlier => self.earlier.is_some(),
+            [] if matches!(kind, Kind::CairnWasm | Kind::QjsWasm) => false,
             [] => self.against.is_none() || *kind == Kind::Cairn,
             _ => self.engine.contains(kind),
         })
