@@ -58,6 +58,11 @@ fn choose_dispatch() {
     {
         println!("cargo::rustc-cfg=threaded");
     }
+    // Without optimisation, the one function with every handler in it would have too many locals.
+    println!("cargo::rustc-check-cfg=cfg(switched)");
+    if variable("CARGO_CFG_TARGET_FAMILY") == "wasm" && variable("OPT_LEVEL") != "0" {
+        println!("cargo::rustc-cfg=switched");
+    }
 }
 
 /// A function runs from `function` in the first column to `}` in the first column.

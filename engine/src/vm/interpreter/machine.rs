@@ -35,6 +35,8 @@ pub struct Vm {
     pub space: Space,
     #[trace(plain)]
     pub(super) handlers: fast::Table,
+    #[cfg(switched)]
+    pub(super) has_left_switch: bool,
     #[trace(cache)]
     pub caches: cache::Caches,
     pub names: Names,
@@ -97,6 +99,8 @@ impl Vm {
             watch: limits::Watch::OFF,
             native_mark: 0,
             handlers: fast::HANDLERS,
+            #[cfg(switched)]
+            has_left_switch: false,
             caches: cache::Caches::new(&mut space),
             names: Names::new(&mut space),
             symbols: Symbols::new(&mut space),

@@ -206,7 +206,7 @@ impl<T> Machine<'_, T> {
             && resume.flags & (flag::CHECKPOINT | flag::CONSTRUCT) == 0
         {
             (self.vm.pc, self.vm.result) = (self.pop_frame(), value);
-            Some(Next(()))
+            Some(Next::DRIVER)
         } else {
             None
         }

@@ -40,7 +40,7 @@ impl Machine<'_, op::IteratorNext> {
             Ok(value) => self.put_new(op.dst, value?),
             Err(thrown) => {
                 self.vm.failure = Some(thrown);
-                Some(Next(()))
+                Some(Next::DRIVER)
             }
         }
     }

@@ -21,6 +21,8 @@ mod literals;
 mod natives;
 mod properties;
 mod sequences;
+#[cfg(switched)]
+mod switch;
 mod variables;
 
 use super::execute::Execute;
@@ -37,9 +39,9 @@ use std::marker::PhantomData;
 
 /// # Safety
 /// The `Pc` is at an instruction of the top frame with the handler's layout, and the `Base` is that frame's.
-type Handler = unsafe fn(&mut Vm, Pc, Base);
+type Handler = unsafe fn(&mut Vm, Pc, Base) -> Next;
 /// Like a [`Handler`], but always inlined.
-type Then = unsafe fn(&mut Vm, Pc, Base, Carried);
+type Then = unsafe fn(&mut Vm, Pc, Base, Carried) -> Next;
 pub(in crate::vm) type Table = [Handler; FORM_COUNT + sequences::COUNT];
 
 /// The address of a frame's first register. It must not be used after anything that may grow the value stack.
@@ -55,7 +57,16 @@ impl Base {
 }
 
 /// Only the methods that pass control on make one of these, so a handler cannot succeed without doing so.
-struct Next(());
+/// In the switch of `switch.rs` it says where to go on. Otherwise that has been done already, and it has no size.
+pub(in crate::vm) struct Next(#[cfg(switched)] Option<(Pc, Base)>);
+
+impl Next {
+    /// The driver loop goes on, from `vm.pc`.
+    const DRIVER: Next = Next(
+        #[cfg(switched)]
+        None,
+    );
+}
 
 /// A pointer to the running instruction. Unlike a copy, it lets each operand be loaded only where it is used.
 struct Operands<T>(*const T);
@@ -98,19 +109,28 @@ unsafe fn opcode_at(pc: Pc) -> Op {
     opcode
 }
 
-/// Runs the instruction at `pc`: by a sibling call, or else from the driver loop.
+/// Runs the instruction at `pc`: by a sibling call, from the switch, or else from the driver loop.
 ///
 /// # Safety
 /// As for a [`Handler`].
 #[inline(always)]
 unsafe fn dispatch(vm: &mut Vm, pc: Pc, base: Base) -> Option<Next> {
+    // SAFETY: the caller's promise.
+    Some(unsafe { go_to(vm, pc, base) })
+}
+
+#[cfg(switched)]
+use switch::go_to;
+
+#[cfg(not(switched))]
+#[inline(always)]
+unsafe fn go_to(vm: &mut Vm, pc: Pc, base: Base) -> Next {
     if cfg!(threaded) {
-        // SAFETY: the caller's promise.
-        unsafe { vm.handlers.get_unchecked(opcode_at(pc).index())(vm, pc, base) }
-    } else {
-        vm.pc = pc;
+        // SAFETY: as for a handler.
+        return unsafe { vm.handlers.get_unchecked(opcode_at(pc).index())(vm, pc, base) };
     }
-    Some(Next(()))
+    vm.pc = pc;
+    Next::DRIVER
 }
 
 /// A sibling call that the optimiser leaves as a real call is *lost*, and leaves a frame on the native stack. Once such
@@ -128,7 +148,7 @@ const MAX_PILE: usize = 8 << 10;
 #[inline(always)]
 fn guarded(vm: &mut Vm, pc: Pc) -> bool {
     let pile = vm.native_mark.wrapping_sub(stack_pointer());
-    cfg!(threaded) && pile > MAX_PILE && must_return(vm, pc, pile)
+    cfg!(any(threaded, switched)) && pile > MAX_PILE && must_return(vm, pc, pile)
 }
 
 #[cold]
@@ -144,18 +164,24 @@ fn must_return(vm: &mut Vm, pc: Pc, pile: usize) -> bool {
 
 /// Dispatches on the next opcode. It is `Machine::then` for an instruction that is not inside a sequence.
 #[inline(always)]
-unsafe fn any_instruction(vm: &mut Vm, pc: Pc, base: Base, _: Carried) {
+unsafe fn any_instruction(vm: &mut Vm, pc: Pc, base: Base, _: Carried) -> Next {
     // SAFETY: as for a handler.
-    unsafe { dispatch(vm, pc, base) };
+    unsafe { go_to(vm, pc, base) }
 }
 
 #[cold]
 #[inline(never)]
-unsafe fn remember_and_dispatch(vm: &mut Vm, pc: Pc, base: Base, field: &Slot, owner: CellPtr) {
+unsafe fn remember_and_dispatch(
+    vm: &mut Vm,
+    pc: Pc,
+    base: Base,
+    field: &Slot,
+    owner: CellPtr,
+) -> Next {
     // SAFETY: the field has been stored to, and the rest is as for a handler.
     unsafe {
         field.remember(vm, owner);
-        dispatch(vm, pc, base);
+        go_to(vm, pc, base)
     }
 }
 
@@ -227,8 +253,7 @@ impl<T> Machine<'_, T> {
     #[inline(always)]
     fn next(&mut self) -> Option<Next> {
         // SAFETY: an instruction that can go on has another after it.
-        unsafe { (self.then)(self.vm, self.pc.after::<T>(), self.base, self.carried) };
-        Some(Next(()))
+        Some(unsafe { (self.then)(self.vm, self.pc.after::<T>(), self.base, self.carried) })
     }
 
     #[inline(always)]
@@ -268,10 +293,9 @@ impl<T> Machine<'_, T> {
         // SAFETY: the rest of the barrier follows.
         if unsafe { field.store_and_test(self.vm, owner, value) } {
             // SAFETY: as in `next`.
-            unsafe {
+            return Some(unsafe {
                 remember_and_dispatch(self.vm, self.pc.after::<T>(), self.base, field, owner)
-            };
-            return Some(Next(()));
+            });
         }
         self.next()
     }
@@ -289,7 +313,7 @@ impl<T> Machine<'_, T> {
     #[inline(always)]
     fn yield_at(&mut self, pc: Pc) -> Option<Next> {
         self.vm.pc = pc;
-        Some(Next(()))
+        Some(Next::DRIVER)
     }
 
     /// Counts one safepoint, and goes on at `pc` in the top frame, whose registers are at `base`.
@@ -336,7 +360,7 @@ impl<T> Machine<'_, T> {
     fn finish_slowly(&mut self, work: impl FnOnce(&mut Vm) -> JsResult<()>) -> Option<Next> {
         self.vm.pc = self.end();
         self.vm.failure = work(self.vm).err();
-        Some(Next(()))
+        Some(Next::DRIVER)
     }
 
     /// Changes the instruction's opcode to another of its forms, whose handler runs from the next time on.
@@ -368,7 +392,7 @@ fn slots_of<'a>(array: Object) -> &'a [Slot] {
 /// Runs the instruction's complete implementation in `execute`. It is the last resort of every handler.
 #[cold]
 #[inline(never)]
-unsafe fn defer<T: Execute>(vm: &mut Vm, pc: Pc, _: Base) {
+unsafe fn defer<T: Execute>(vm: &mut Vm, pc: Pc, _: Base) -> Next {
     vm.pc = pc.after::<T>();
     // SAFETY: as for a handler. Every layout starts with the opcode.
     let instruction = unsafe {
@@ -377,6 +401,7 @@ unsafe fn defer<T: Execute>(vm: &mut Vm, pc: Pc, _: Base) {
         instruction
     };
     vm.failure = instruction.execute(vm).err();
+    Next::DRIVER
 }
 
 /// Defines handlers that have no opcode, and are reached only as the `else` of another. An entry reads `name(machine,
@@ -387,7 +412,7 @@ macro_rules! fallbacks {
         /// Calling the fallback through a cold function tells the optimiser that the handler's tests mostly pass.
         #[cold]
         #[inline(never)]
-        unsafe fn seldom(vm: &mut Vm, pc: Pc, base: Base) {
+        unsafe fn seldom(vm: &mut Vm, pc: Pc, base: Base) -> Next {
             // SAFETY: as for a handler.
             unsafe { $fallback(vm, pc, base) }
         }
@@ -395,10 +420,18 @@ macro_rules! fallbacks {
     }};
     ($($(#[$doc:meta])* $name:ident($m:ident, $op:tt: $layout:ident $(, $guard:ident)?) $(else $fallback:path)? $body:block)*) => {$(
         $(#[$doc])*
-        #[inline(never)]
-        pub(in crate::vm) unsafe fn $name(vm: &mut Vm, pc: Pc, base: Base) {
+        #[cfg_attr(switched, inline(always))]
+        #[cfg_attr(not(switched), inline(never))]
+        pub(in crate::vm) unsafe fn $name(vm: &mut Vm, pc: Pc, base: Base) -> Next {
             #[cfg(test)]
             coverage::note_handler(stringify!($name));
+            #[cfg(switched)]
+            if $name::IS_GUARDED {
+                // SAFETY: as for a handler.
+                return switch::out_of_line(vm, pc, base, |vm, pc, base| unsafe {
+                    $name::run(vm, pc, base, Carried::NOTHING, any_instruction)
+                });
+            }
             // SAFETY: as for a handler.
             unsafe { $name::run(vm, pc, base, Carried::NOTHING, any_instruction) }
         }
@@ -412,17 +445,18 @@ macro_rules! fallbacks {
 
             /// The handler's body, for a sequence to inline.
             #[inline(always)]
-            pub(in crate::vm) unsafe fn run(vm: &mut Vm, pc: Pc, base: Base, carried: Carried, then: Then) {
+            pub(in crate::vm) unsafe fn run(vm: &mut Vm, pc: Pc, base: Base, carried: Carried, then: Then) -> Next {
                 #[inline(always)]
                 fn attempt($m: &mut Machine<'_, op::$layout>, $op: Operands<op::$layout>) -> Option<Next> $body
 
                 $(if $guard(vm, pc) {
-                    return;
+                    return Next::DRIVER;
                 })?
                 let mut machine = Machine { vm: &mut *vm, pc, base, then, carried, layout: PhantomData };
-                if attempt(&mut machine, Operands(pc.0.cast())).is_none() {
+                match attempt(&mut machine, Operands(pc.0.cast())) {
+                    Some(next) => next,
                     // SAFETY: it takes the same layout.
-                    unsafe { fallbacks!(@else $layout $($fallback)?)(vm, pc, base) }
+                    None => unsafe { fallbacks!(@else $layout $($fallback)?)(vm, pc, base) },
                 }
             }
         }
@@ -489,6 +523,16 @@ pub(in crate::vm) const HANDLERS: Table = {
     table
 };
 
+#[cfg(switched)]
+use switch::run_from;
+
+#[cfg(not(switched))]
+#[inline(always)]
+unsafe fn run_from(vm: &mut Vm, pc: Pc, base: Base) {
+    // SAFETY: as for a handler.
+    unsafe { vm.handlers[opcode_at(pc).index()](vm, pc, base) };
+}
+
 impl Vm {
     #[inline(always)]
     fn base(&self) -> Base {
@@ -501,7 +545,7 @@ impl Vm {
         let (pc, base) = (self.pc, self.base());
         self.native_mark = stack_pointer() ^ self.watch.top_bit();
         // SAFETY: the top frame is a script function's, and `pc` is in its code.
-        unsafe { self.handlers[opcode_at(pc).index()](self, pc, base) };
+        unsafe { run_from(self, pc, base) };
         self.failure.take().map_or(Ok(()), Err)
     }
 
@@ -521,5 +565,7 @@ impl Vm {
             self.handlers[form.index()] = branches::JumpIf;
         }
         self.break_up_sequences();
+        #[cfg(switched)]
+        self.leave_switch();
     }
 }

@@ -44,7 +44,7 @@ impl<T> Machine<'_, T> {
                 self.vm.failure = Some(thrown);
             }
         }
-        Some(Next(()))
+        Some(Next::DRIVER)
     }
 }
 

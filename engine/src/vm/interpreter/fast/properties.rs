@@ -154,7 +154,7 @@ impl Machine<'_, op::GetProp> {
             getter.as_native()?;
             self.vm.pc = self.end();
             call_native_getter(self.vm, getter, receiver, resume);
-            Some(Next(()))
+            Some(Next::DRIVER)
         })
     }
 }

@@ -100,7 +100,7 @@ impl Vm {
     /// since the caches were last emptied.
     pub(in crate::vm) fn note_hot_function(&mut self) {
         let code = self.code();
-        let Some(linked) = code.linked.get() else { return };
+        let Some(linked) = code.linked.get().filter(|_| super::COUNT > 0) else { return };
         let (samples, generation) = linked.samples.get();
         let samples =
             if generation == self.caches.generation { samples.saturating_add(1) } else { 1 };

@@ -6,6 +6,7 @@
 //!
 //! The lists are written by the benchmark's `sequences` program, from profiles. `GetOwn GetOwn(I1) Add(R2, R1)` is
 //! `o.x + o.y`: in brackets is the [`Source`] of each input.
+#![cfg_attr(switched, allow(unused, clippy::absurd_extreme_comparisons, reason = "there are none"))]
 
 mod carried;
 mod fuse;
@@ -37,7 +38,7 @@ macro_rules! sequences {
     (@then) => { any_instruction };
     (@then $next:ident $(($($source:ident),*))? $($rest:ident $(($($later:ident),*))?)*) => {{
         #[inline(always)]
-        unsafe fn step(vm: &mut Vm, pc: Pc, base: Base, carried: Carried) {
+        unsafe fn step(vm: &mut Vm, pc: Pc, base: Base, carried: Carried) -> Next {
             // SAFETY: as for a handler. `Code::fuse` has checked the forms and the sources.
             unsafe {
                 if const { Op::$next.adapts() } && pc.read::<Op>() != Op::$next {
@@ -58,7 +59,7 @@ macro_rules! sequences {
         step
     }};
     ($($first:ident $($rest:ident $(($($source:ident),*))?)+,)*) => {
-        pub(super) const COUNT: usize = [$(Op::$first),*].len();
+        pub(super) const COUNT: usize = <[Op]>::len(&[$(Op::$first),*]);
         static SEQUENCES: [Pattern; COUNT] = [$(Pattern::of(&[
             (Op::$first, padded(&[])),
             $((Op::$rest, padded(&[$($(Source::$source),*)?]))),+
@@ -69,7 +70,7 @@ macro_rules! sequences {
             &[$(&[&[stringify!($first)], $(&[stringify!($rest), $($(stringify!($source)),*)?]),+]),*];
         pub(super) const HANDLERS: [Handler; COUNT] = [$({
             #[inline(never)]
-            unsafe fn sequence(vm: &mut Vm, pc: Pc, base: Base) {
+            unsafe fn sequence(vm: &mut Vm, pc: Pc, base: Base) -> Next {
                 let flow = const { (USAGE[Op::$first.index()], padded(&[])) };
                 let then: Then = sequences!(@then $($rest $(($($source),*))?)+);
                 // SAFETY: as for a handler.
@@ -83,8 +84,11 @@ macro_rules! sequences {
 // The short list is a part of the long one.
 #[cfg(all(threaded, not(cairn_small)))]
 include!("long_list.rs");
-#[cfg(not(all(threaded, not(cairn_small))))]
+#[cfg(not(any(switched, all(threaded, not(cairn_small)))))]
 include!("short_list.rs");
+// In the switch, even the short list costs the runtime more time to compile than it saves.
+#[cfg(switched)]
+sequences! {}
 
 const _: () = {
     let mut index = 1;

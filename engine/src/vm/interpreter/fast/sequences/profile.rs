@@ -3,6 +3,7 @@
 use super::super::{Base, FORM_COUNT, HANDLERS, LISTS, Op, Pc, Table};
 use crate::vm::Vm;
 use crate::vm::code::dataflow::{Dataflow, INPUTS};
+use crate::vm::interpreter::fast::Next;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
@@ -79,7 +80,7 @@ unsafe fn record(form: Op, pc: Pc) {
     });
 }
 
-unsafe fn record_and_run(vm: &mut Vm, pc: Pc, base: Base) {
+unsafe fn record_and_run(vm: &mut Vm, pc: Pc, base: Base) -> Next {
     static TABLE: Table = HANDLERS;
     // SAFETY: as for a handler.
     unsafe {

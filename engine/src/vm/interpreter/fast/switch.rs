@@ -1,0 +1,78 @@
+//! Dispatch for WebAssembly: one loop around a `match`, with the handlers inlined in its arms.
+//!
+//! There a call through a table checks a bound, a signature and the stack, and LLVM seldom makes it a sibling call. So a
+//! handler returns where to go on instead. Once it is inlined, that is a jump to the top of the loop.
+
+use super::*;
+
+#[inline(always)]
+pub(super) unsafe fn go_to(_: &mut Vm, pc: Pc, base: Base) -> Next {
+    Next(Some((pc, base)))
+}
+
+/// Keeps a guarded handler out of the loop. Those are the long ones, and the runtime has to compile the loop as a whole.
+#[inline(never)]
+pub(super) fn out_of_line(
+    vm: &mut Vm,
+    pc: Pc,
+    base: Base,
+    handler: impl FnOnce(&mut Vm, Pc, Base) -> Next,
+) -> Next {
+    handler(vm, pc, base)
+}
+
+/// An opcode by its two digits in base 20, since a macro cannot count.
+struct Arm<const HIGH: usize, const LOW: usize>;
+
+impl<const HIGH: usize, const LOW: usize> Arm<HIGH, LOW> {
+    const OPCODE: usize = 20 * HIGH + LOW;
+    const HANDLER: Option<Handler> =
+        if Self::OPCODE < HANDLERS.len() { Some(HANDLERS[Self::OPCODE]) } else { None };
+}
+
+const _: () = assert!(HANDLERS.len() <= 20 * 20, "each opcode has an arm");
+
+/// A `match` on `$opcode` that calls its handler directly.
+macro_rules! call_handler {
+    ($opcode:expr, $arguments:tt) => {
+        call_handler!(@digits $opcode, $arguments, [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19])
+    };
+    (@digits $opcode:expr, $arguments:tt, $digits:tt) => { call_handler!(@pairs $opcode, $arguments, $digits $digits) };
+    (@pairs $opcode:expr, $arguments:tt, [$($high:literal)*] $lows:tt) => {
+        call_handler!(@arms $opcode, $arguments, $($high $lows)*)
+    };
+    (@arms $opcode:expr, $arguments:tt, $($high:literal [$($low:literal)*])*) => {
+        match $opcode {
+            $($(Arm::<$high, $low>::OPCODE => Arm::<$high, $low>::HANDLER.unwrap_unchecked() $arguments,)*)*
+            _ => std::hint::unreachable_unchecked(),
+        }
+    };
+}
+
+/// Runs instructions until one needs the driver loop. The countdown sees to that soon enough, which also lets the runtime
+/// put its optimised code in this function's place.
+///
+/// # Safety
+/// As for a [`Handler`].
+#[inline(never)]
+pub(super) unsafe fn run_from(vm: &mut Vm, mut pc: Pc, mut base: Base) {
+    // SAFETY: each handler gives the place of an instruction in the top frame, and every opcode is in the table.
+    unsafe {
+        if vm.has_left_switch {
+            let Next(next) = vm.handlers[opcode_at(pc).index()](vm, pc, base);
+            return next.into_iter().for_each(|(pc, _)| vm.pc = pc);
+        }
+        while let Next(Some(next)) = call_handler!(opcode_at(pc).index(), (vm, pc, base)) {
+            (pc, base) = next;
+        }
+    }
+}
+
+impl Vm {
+    /// Has every instruction from now on go through `self.handlers`, which no longer match those in the loop.
+    pub(super) fn leave_switch(&mut self) {
+        self.has_left_switch = true;
+        // That ends the loop as soon as the running native returns.
+        self.heap.wants_collection = true;
+    }
+}
