@@ -9,8 +9,8 @@ pub const MAX_SOURCE_LENGTH: usize = 1 << 28;
 /// How deep brackets, template substitutions and arrow bodies may nest. Each limit of nesting is well above what V8's
 /// default stack lets it parse, which is at most 2,900 here.
 pub const MAX_NESTING: usize = 5_000;
-/// How deep statements may nest without braces: `if (a) while (b) c`.
-pub const MAX_STATEMENT_NESTING: usize = 10_000;
+/// How deep statements may nest without braces: `if (a) while (b) c`. WebAssembly cannot extend its stack.
+pub const MAX_STATEMENT_NESTING: usize = if cfg!(target_family = "wasm") { 64 } else { 10_000 };
 /// How deep operators may nest without brackets: `!!a`, `a = b = c`, `a ? b ? c : d : e`.
 pub const MAX_PREFIXES: usize = 20_000;
 /// The most calls and property accesses in one chain, `a.b().c`.

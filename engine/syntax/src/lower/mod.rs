@@ -35,7 +35,7 @@ pub(crate) fn with_stack<T>(work: impl FnOnce() -> T) -> T {
 
 const LEVELS_PER_CHECK: usize = 8;
 /// WebAssembly cannot extend the stack that its calls are on.
-const MAX_WASM_DEPTH: usize = 500;
+const MAX_WASM_DEPTH: usize = 400;
 
 /// What the innermost function or static block allows.
 #[derive(Clone, Copy)]

@@ -18,9 +18,9 @@ const STACK_PER_OPERATOR: usize = if cfg!(target_family = "wasm") { 12 << 10 } e
 /// The most address space to ask the system for. Only parameter lists within parameter lists, or several kinds of
 /// nesting together, come to more within the other limits.
 const MAX_STACK: usize = 1 << 30;
-/// WebAssembly keeps its calls on a second stack, which it cannot extend. This much of the first is about what fills a
-/// third of that one.
-const MAX_WASM_STACK: usize = 64 * STACK_PER_BRACKET;
+/// WebAssembly keeps its calls on a second stack, which it cannot extend. This much of the first stands for about half of
+/// what node gives of that one.
+const MAX_WASM_STACK: usize = 32 * STACK_PER_BRACKET;
 
 /// What has piled up within one bracket.
 #[derive(Default)]
