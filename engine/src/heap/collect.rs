@@ -142,8 +142,10 @@ impl Heap {
             self.reach_pinned(&mut tracer);
         }
         self.tracer = tracer;
-        self.charged_at_collection = self.charged_bytes();
-        self.pace_after_minor(survived);
+        let charged = self.charged_bytes();
+        let newly_charged = charged.saturating_sub(self.charged_at_collection);
+        self.charged_at_collection = charged;
+        self.pace_after_minor(survived, newly_charged);
         (self.young_bytes, self.young_block_bytes) = (0, 0);
         self.wants_collection = self.wants_major;
     }

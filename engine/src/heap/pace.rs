@@ -95,8 +95,9 @@ impl Heap {
 
     /// Resizes the nursery by how much has survived. A larger one gives cells longer to die, but makes for a longer
     /// pause if they do not.
-    pub(super) fn pace_after_minor(&mut self, survived: usize) {
-        self.pace.survived = survived;
+    pub(super) fn pace_after_minor(&mut self, survived: usize, newly_charged: usize) {
+        // The host's memory hurries marking too, or dead objects that hold much of it would pile up meanwhile.
+        self.pace.survived = survived.max(newly_charged.min(MAX_USUAL_SLICE * BYTES_PER_VISIT));
         self.pace.unexamined =
             if self.phase == Phase::Idle { 0 } else { self.pace.unexamined + survived };
         let size = self.pace.nursery_budget;
