@@ -245,6 +245,10 @@ impl Vm {
         if object.shape().family() == Family::LazyIntrinsic {
             let recipe = Record::new(self, Recipe(realm, intrinsic)).internal();
             self.realms.shells.insert(&mut Promoter::new(&mut self.space), object.into(), recipe);
+            // `for-in` takes a shell to have no enumerable key.
+            if intrinsic.members.iter().any(|it| it.attributes.has(Attributes::ENUMERABLE)) {
+                self.materialize(object);
+            }
         }
     }
 
