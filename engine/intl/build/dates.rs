@@ -1,6 +1,6 @@
 //! The tables for dates, times and relative times.
 
-use crate::source::{plural, single};
+use crate::source::{each, plural, single};
 use crate::tables::{Tables, list};
 use icu_datetime::provider::fields::{FieldLength, FieldNumericOverrides};
 use icu_datetime::provider::names::*;
@@ -10,7 +10,6 @@ use icu_datetime::provider::range_patterns::*;
 use icu_datetime::provider::semantic_skeletons::*;
 use icu_experimental::relativetime::provider::*;
 use icu_pattern::SinglePlaceholderPattern;
-use icu_time::Hour;
 use zerovec::ule::VarULE;
 
 macro_rules! calendars {
@@ -29,11 +28,17 @@ pub fn gregorian(tables: &mut Tables) {
             DatetimePatternsDateGregorianV1 DatetimePatternsRangeDateGregorianV1;
     }
     tables.add::<DatetimeNamesWeekdayV1>("weekdays/", |it| list(it.names.iter()));
-    tables.add::<DatetimeNamesDayperiodV1>("periods/", day_periods);
-    tables.add::<DatetimePatternsTimeV1>("time/", patterns);
-    tables.add::<DatetimePatternsRangeTimeV1>("time-range/", ranges);
-    tables.add::<DatetimePatternsGlueV1>("glue/", glue);
-    tables.add::<DatetimePatternsRangeGlueV1>("range-glue", glue);
+    // Of the patterns for times, only that of the locale's own cycle is wanted, and only to tell which cycle that is.
+    each::<DatetimePatternsTimeV1>(|locale, cycle, packed| {
+        if cycle == "j" {
+            tables.insert(locale, "own-time".into(), patterns(packed));
+        }
+    });
+    each::<DatetimePatternsGlueV1>(|locale, parts, pattern| {
+        if parts == "stz" {
+            tables.insert(locale, "time-and-zone".into(), glue(pattern));
+        }
+    });
 }
 
 pub fn other_calendars(tables: &mut Tables) {
@@ -84,19 +89,6 @@ fn years(names: &YearNames) -> String {
     match names {
         YearNames::FixedEras(names) | YearNames::Cyclic(names) => list(names.iter()),
     }
-}
-
-/// AM, PM, noon and midnight, then the period of each hour if the locale has such periods.
-fn day_periods(periods: &DayPeriodNames) -> String {
-    let name = |index| periods.names.get(index).unwrap_or_default();
-    let by_hour = periods.day_period_rules().into_iter().flat_map(|rules| {
-        (0..24u8).map(move |hour| match rules.name_offset(Hour::try_from(hour).expect("an hour")) {
-            // The rules take the first four bytes of the first name.
-            0 => &name(4)[4..],
-            offset => name(4 + offset),
-        })
-    });
-    list((0..4).map(name).chain(by_hour))
 }
 
 fn glue(glue: &GluePattern) -> String {
@@ -156,7 +148,6 @@ fn patterns(packed: &PackedPatterns) -> String {
 fn ranges(packed: &PackedRangePatterns) -> String {
     use DateGreatestDifferenceField::*;
     cells(packed, |element| {
-        // The fields of a time are numbered as those of a date are.
         let patterns = [Day, Month, Year, Era].map(|field| {
             let found = element.get_date_pattern(field).map(RangePatternInfo::from);
             found.map_or(String::new(), |it| pattern(it.pattern().items.iter()))

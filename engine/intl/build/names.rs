@@ -49,9 +49,7 @@ fn add_codes<const N: usize>(
 /// standard time, `D` daylight time, `G` generic, `N` both generic and standard, and `L` location. Those in lower case are
 /// short names, except that `l` is a location's name in the script's root locale.
 pub fn zones(tables: &mut Tables) {
-    tables.add::<TimezoneNamesEssentialsV1>("offset", |it| {
-        list([&single(&it.offset_pattern), &*it.offset_separator])
-    });
+    tables.add::<TimezoneNamesEssentialsV1>("offset", |it| single(&it.offset_pattern));
     tables.add_maps::<TimezoneNamesGenericLongV1>(|it, entries| generic(it, entries, 'G'));
     tables.add_maps::<TimezoneNamesGenericShortV1>(|it, entries| generic(it, entries, 'g'));
     tables.add_maps::<TimezoneNamesStandardLongV1>(|it, entries| generic(it, entries, 'N'));

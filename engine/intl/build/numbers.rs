@@ -6,7 +6,6 @@ use icu_decimal::provider::*;
 use icu_experimental::dimension::provider::currency::{
     displayname::*, essentials::*, extended::*, fractions::*, patterns::*, symbols::*,
 };
-use icu_experimental::dimension::provider::percent::PercentEssentialsV1;
 use icu_experimental::dimension::provider::units::{
     categorized_display_names::*, display_names::UnitsDisplayNames, essentials::UnitsEssentialsV1,
 };
@@ -37,9 +36,6 @@ pub fn symbols(tables: &mut Tables) {
     });
     tables.add::<DecimalCompactLongV1>("compact/long/", compact);
     tables.add::<DecimalCompactShortV1>("compact/short/", compact);
-    tables.add::<PercentEssentialsV1>("percent/", |it| {
-        list([&single(&it.unsigned_pattern), &double(&it.signed_pattern), &*it.approximately_sign])
-    });
     tables.add::<CurrencyEssentialsV1>("currency/", |it| {
         let at = &it.indices;
         let indices = [
@@ -106,7 +102,6 @@ pub fn units(tables: &mut Tables) {
         UnitsNamesMassOutlierV1 UnitsNamesMassExtendedV1 UnitsNamesMassCoreV1
         UnitsNamesVolumeOutlierV1 UnitsNamesVolumeExtendedV1 UnitsNamesVolumeCoreV1
     }
-    crate::extract::add(tables, "unit");
     tables.add::<UnitsEssentialsV1>("per/", |it| it.per.to_string());
     tables.add::<DigitalDurationDataV1>("digital", |it| {
         list([it.separator.to_string(), it.hms_padding.h.to_string()])

@@ -15,6 +15,14 @@ mod icu {
         icu_datetime as datetime, icu_decimal as decimal, icu_experimental as experimental,
         icu_list as list, icu_locale as locale, icu_plurals as plurals,
     };
+
+    pub mod collator {
+        pub use crate::rules::stand_in as provider;
+    }
+
+    pub mod collections {
+        pub use crate::rules::stand_in as codepointtrie;
+    }
 }
 
 macro_rules! provide {
@@ -31,8 +39,8 @@ icu_datetime_data::make_provider!(Source);
 icu_experimental_data::impl_currency_fractions_v1!(Source);
 provide! {
     icu_datetime_data:
-    impl_datetime_names_dayperiod_v1 impl_datetime_names_weekday_v1 impl_datetime_patterns_glue_v1
-    impl_datetime_patterns_time_v1 impl_datetime_patterns_range_glue_v1 impl_datetime_patterns_range_time_v1
+    impl_datetime_names_weekday_v1 impl_datetime_patterns_glue_v1
+    impl_datetime_patterns_time_v1
     impl_datetime_names_month_buddhist_v1 impl_datetime_names_year_buddhist_v1
     impl_datetime_patterns_date_buddhist_v1 impl_datetime_patterns_range_date_buddhist_v1
     impl_datetime_names_month_chinese_v1 impl_datetime_names_year_chinese_v1 impl_datetime_patterns_date_chinese_v1
@@ -63,6 +71,12 @@ provide! {
     impl_decimal_compact_long_v1 impl_decimal_compact_short_v1 impl_decimal_symbols_v1
 }
 provide! {
+    icu_collator_data: impl_collation_reordering_v1 impl_collation_tailoring_v1
+}
+provide! {
+    icu_plurals_data: impl_plurals_cardinal_v1 impl_plurals_ordinal_v1
+}
+provide! {
     icu_list_data: impl_list_and_v1 impl_list_or_v1 impl_list_unit_v1
 }
 provide! {
@@ -71,7 +85,7 @@ provide! {
 provide! {
     icu_experimental_data:
     impl_currency_displayname_v1 impl_currency_essentials_v1 impl_currency_extended_data_v1
-    impl_currency_patterns_data_v1 impl_currency_symbols_v1 impl_digital_duration_data_v1 impl_percent_essentials_v1
+    impl_currency_patterns_data_v1 impl_currency_symbols_v1 impl_digital_duration_data_v1
     impl_units_essentials_v1 impl_language_display_names_v1 impl_locale_display_names_v1
     impl_region_display_names_v1 impl_script_display_names_v1 impl_variant_display_names_v1
     impl_units_names_area_core_v1 impl_units_names_area_extended_v1 impl_units_names_area_outlier_v1

@@ -1,15 +1,16 @@
-//! The tables of locale data that the build script packs. It documents what each key holds.
+//! The tables of locale data that the build script packs. It and the scripts in `cldr` say what each key holds.
 //!
 //! A table is inflated when it is first asked for, and stays for the life of the process.
 
-use icu_locale::fallback::LocaleFallbackConfig;
+use icu_locale::fallback::{LocaleFallbackConfig, LocaleFallbackerWithConfig};
 use icu_locale::{DataLocale, LocaleFallbacker};
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::sync::{Mutex, PoisonError};
 
-/// Each table's topic and locale, padded with spaces and sorted, and where it lies in [`DEFLATED`].
+/// Each table's topic and locale, padded with spaces and sorted, and where it lies in [`PACKED`].
 static INDEX: &[([u8; 24], u32, u32)] = &include!(concat!(env!("OUT_DIR"), "/index.rs"));
-static DEFLATED: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/tables.bin"));
+static PACKED: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/tables.bin"));
 
 crate::words! {
     pub enum Topic {
@@ -24,6 +25,11 @@ crate::words! {
         Relative = "relative",
         Unit = "unit",
         Zone = "zone",
+        // These four have records for `provider.rs` in place of tables.
+        Cardinal = "cardinal",
+        Letters = "letters",
+        Ordinal = "ordinal",
+        Scripts = "scripts",
     }
 }
 
@@ -47,18 +53,34 @@ impl Table {
     }
 }
 
-fn position(topic: Topic, locale: &DataLocale) -> Option<usize> {
+fn position(topic: Topic, locale: impl Display) -> Option<usize> {
     let name = format!("{:24}", format!("{} {locale}", crate::Word::word(topic)));
     INDEX.binary_search_by(|(other, ..)| other[..].cmp(name.as_bytes())).ok()
+}
+
+fn packed(position: usize) -> &'static [u8] {
+    let (_, start, end) = INDEX[position];
+    &PACKED[start as usize..end as usize]
+}
+
+/// Its name is a locale and the data's attributes, with a slash between them.
+pub fn record(topic: Topic, name: impl Display) -> Option<&'static [u8]> {
+    position(topic, name).map(packed)
+}
+
+/// The attributes of each of a topic's records.
+pub fn attributes(topic: Topic) -> impl Iterator<Item = &'static str> {
+    INDEX.iter().filter_map(move |(name, ..)| {
+        let name = str::from_utf8(name).ok()?.strip_prefix(crate::Word::word(topic))?;
+        Some(name.split_once('/')?.1.trim_end())
+    })
 }
 
 fn table(position: usize) -> Table {
     static INFLATED: Mutex<BTreeMap<usize, Table>> = Mutex::new(BTreeMap::new());
     let mut inflated = INFLATED.lock().unwrap_or_else(PoisonError::into_inner);
     *inflated.entry(position).or_insert_with(|| {
-        let (_, start, end) = INDEX[position];
-        let bytes =
-            miniz_oxide::inflate::decompress_to_vec(&DEFLATED[start as usize..end as usize]);
+        let bytes = miniz_oxide::inflate::decompress_to_vec(packed(position));
         let text = String::from_utf8(bytes.expect("it was deflated")).expect("it was text");
         let lines = text.split_inclusive('\n');
         let starts =
@@ -69,7 +91,14 @@ fn table(position: usize) -> Table {
 
 /// The locale, then each that it inherits from. The root is last.
 fn lineage(locale: DataLocale) -> impl Iterator<Item = DataLocale> {
-    let fallbacker = LocaleFallbacker::new().for_config(LocaleFallbackConfig::default());
+    ancestry(LocaleFallbacker::new().for_config(LocaleFallbackConfig::default()), locale)
+}
+
+/// The same, for data that is inherited in another order.
+pub fn ancestry(
+    fallbacker: LocaleFallbackerWithConfig<'static>,
+    locale: DataLocale,
+) -> impl Iterator<Item = DataLocale> {
     let mut chain = fallbacker.fallback_for(locale);
     let first = *chain.get();
     std::iter::successors(Some(first), move |last| {
@@ -94,12 +123,12 @@ pub struct Data(Vec<Table>);
 impl Data {
     pub fn new(topic: Topic, locale: &str) -> Data {
         let lineage = lineage((&crate::locale::parse_resolved(locale).id).into());
-        Data(lineage.filter_map(|locale| position(topic, &locale)).map(table).collect())
+        Data(lineage.filter_map(|locale| position(topic, locale)).map(table).collect())
     }
 
     /// For a topic that is the same in every locale.
     pub fn of_root(topic: Topic) -> Data {
-        Data(position(topic, &DataLocale::default()).map(table).into_iter().collect())
+        Data(position(topic, DataLocale::default()).map(table).into_iter().collect())
     }
 
     pub fn get(&self, key: &str) -> Option<&'static str> {

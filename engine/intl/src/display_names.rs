@@ -2,7 +2,7 @@
 
 use crate::data::{Data, Topic, fields};
 use crate::locale::{Subtag, Tag, is_keyword_value};
-use crate::number::unit;
+use crate::number::currency_symbol;
 use crate::{Service, Width};
 use icu_locale::subtags::{Region, Script};
 use serde::{Deserialize, Serialize};
@@ -52,7 +52,6 @@ impl Service for DisplayNames {
     fn new(options: &Options) -> DisplayNames {
         let topic = match options.kind {
             Type::Currency => Topic::Currency,
-            Type::DateTimeField => Topic::Unit,
             _ => Topic::Name,
         };
         DisplayNames { options: options.clone(), data: Data::new(topic, &options.locale) }
@@ -89,20 +88,15 @@ impl DisplayNames {
             Type::Script => self.name('s', code).map(String::from),
             Type::Currency => {
                 let symbol =
-                    |width| Data::new(Topic::Number, locale).get(&format!("symbol/{width}/{code}"));
+                    |is_narrow| currency_symbol(&Data::new(Topic::Number, locale), code, is_narrow);
                 self.data.get(code).map(|name| match style {
                     Width::Long => name.into(),
-                    Width::Short => symbol('s').unwrap_or(code).into(),
-                    Width::Narrow => symbol('n').or_else(|| symbol('s')).unwrap_or(code).into(),
+                    _ => symbol(*style == Width::Narrow).unwrap_or(code).into(),
                 })
             }
-            // ICU4X has no names for calendars or fields, but most fields are units of time.
-            Type::Calendar => None,
+            Type::Calendar => self.name('c', code).map(String::from),
             Type::DateTimeField => {
-                let unit = code.trim_end_matches("OfYear");
-                let key =
-                    format!("{}-{unit}", if *style == Width::Long { "long" } else { "short" });
-                self.data.get(&key).map(unit::singular)
+                self.data.list(&format!("f{code}")).get(*style as usize).map(|&name| name.into())
             }
         };
         name.or_else(|| (self.options.fallback == Fallback::Code).then(|| code.into()))

@@ -88,7 +88,7 @@ impl Service for DurationFormat {
         let digital = Data::new(Topic::Unit, &options.locale).list("digital");
         DurationFormat {
             options: options.clone(),
-            separator: digital.first().unwrap_or(&":"),
+            separator: digital.first().copied().unwrap_or_default(),
             numbers: Default::default(),
             list: ListFormat::new(&list),
         }

@@ -1,6 +1,6 @@
 //! The part of ECMA-402 that needs no JavaScript values: resolved options go in, and text and its parts come out.
 //!
-//! All locale data is CLDR's, nearly all by way of ICU4X. Collation, segmentation, plural rules, calendars and language
+//! All locale data is CLDR's, most of it by way of ICU4X. Collation, segmentation, plural rules, calendars and language
 //! tags use ICU4X's code too. Numbers and dates are formatted here, since ECMA-402 asks more of them than ICU4X's formatters offer.
 #![forbid(unsafe_code)]
 
@@ -15,6 +15,7 @@ pub mod locale;
 pub mod number;
 mod parts;
 pub mod plural;
+mod provider;
 pub mod relative_time;
 pub mod segmenter;
 

@@ -4,6 +4,7 @@ use crate::Service;
 use crate::data::items;
 use crate::locale::parse_resolved;
 use crate::number::{CompactDisplay, Digits, Notation, Number, Rounder};
+use crate::provider::Provider;
 use icu_plurals::{PluralCategory, PluralOperands, PluralRuleType, PluralRulesWithRanges};
 use serde::{Deserialize, Serialize};
 
@@ -51,7 +52,11 @@ pub(crate) struct Plurals(PluralRulesWithRanges<icu_plurals::PluralRules>);
 
 impl Plurals {
     fn new(locale: &str, kind: PluralRuleType) -> Plurals {
-        let rules = PluralRulesWithRanges::try_new((&parse_resolved(locale)).into(), kind.into());
+        // A language has the same rules in any script, but one in an unusual script inherits from the root.
+        let mut id = parse_resolved(locale).id;
+        id.script = None;
+        let preferences = (&id).into();
+        let rules = PluralRulesWithRanges::try_new_unstable(&Provider, preferences, kind.into());
         Plurals(rules.expect("the root has rules"))
     }
 

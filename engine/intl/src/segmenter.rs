@@ -76,24 +76,30 @@ impl Segmenter {
     /// out if more text follows, since that may move them.
     pub fn boundaries(&self, text: Text<'_>, window: Range<usize>, most: usize) -> Vec<Boundary> {
         const UNSETTLED: usize = 3;
-        let start = window.start;
-        let boundary = |(end, ends_word)| Boundary { position: (start + end) as u32, ends_word };
-        let take = |ends: &mut dyn Iterator<Item = (usize, bool)>| -> Vec<Boundary> {
+        // It is generic, since a `dyn Iterator` of each kind would have a table of pointers to relocate.
+        fn take(
+            ends: impl Iterator<Item = (usize, bool)>,
+            start: usize,
+            most: usize,
+        ) -> Vec<Boundary> {
+            let boundary =
+                |(end, ends_word)| Boundary { position: (start + end) as u32, ends_word };
             ends.skip(1).take(most + UNSETTLED).map(boundary).collect()
-        };
+        }
+        let start = window.start;
         macro_rules! segment {
             ($method:ident, $units:ident) => {{
                 let (units, plain) = (&$units[window], |end| (end, false));
                 let found = match self {
                     Segmenter::Grapheme => {
-                        take(&mut GraphemeClusterSegmenter::new().$method(units).map(plain))
+                        take(GraphemeClusterSegmenter::new().$method(units).map(plain), start, most)
                     }
                     Segmenter::Sentence(rules) => {
-                        take(&mut rules.as_borrowed().$method(units).map(plain))
+                        take(rules.as_borrowed().$method(units).map(plain), start, most)
                     }
                     Segmenter::Word(rules) => {
                         let ends = rules.as_borrowed().$method(units).iter_with_word_type();
-                        take(&mut ends.map(|(end, kind)| (end, kind.is_word_like())))
+                        take(ends.map(|(end, kind)| (end, kind.is_word_like())), start, most)
                     }
                 };
                 (found, $units.len())

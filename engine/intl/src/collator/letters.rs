@@ -4,8 +4,9 @@
 //! Latin, Greek and Cyrillic blocks, but for combining marks and the middle dot. It is not so in a tailoring that has
 //! digraphs, such as Czech `ch`. The weights themselves come from ICU4X's sort keys.
 
-use icu_collator::provider::{Baked, CollationTailoringV1};
-use icu_collator::{CollatorBorrowed, CollatorPreferences};
+use crate::provider::Provider;
+use icu_collator::provider::CollationTailoringV1;
+use icu_collator::{Collator, CollatorPreferences};
 use icu_provider::marker::DataMarkerExt;
 use icu_provider::prelude::*;
 use std::cell::Cell;
@@ -34,7 +35,7 @@ fn has_digraphs(preferences: &CollatorPreferences) -> bool {
         let attributes = DataMarkerAttributes::from_str_or_panic(collation);
         let id = DataIdentifierBorrowed::for_marker_attributes_and_locale(attributes, &locale);
         let request = DataRequest { id, ..Default::default() };
-        DataProvider::<CollationTailoringV1>::load(&Baked, request).is_ok_and(|tailoring| {
+        DataProvider::<CollationTailoringV1>::load(&Provider, request).is_ok_and(|tailoring| {
             let entries = &tailoring.payload.get().trie;
             (0..END as u32).any(|c| c != 0xB7 && is_contextual(entries.get32(c)))
         })
@@ -55,7 +56,7 @@ impl Letters {
     }
 
     #[inline]
-    fn weight(&self, collator: &CollatorBorrowed<'_>, unit: u16) -> Option<u32> {
+    fn weight(&self, collator: &Collator, unit: u16) -> Option<u32> {
         let known = self.0.get(usize::from(unit))?;
         if known.get() == UNKNOWN {
             known.set(primary_weight(collator, unit));
@@ -67,7 +68,7 @@ impl Letters {
     #[inline]
     pub fn compare<L: Copy + Into<u16>, R: Copy + Into<u16>>(
         &self,
-        collator: &CollatorBorrowed<'_>,
+        collator: &Collator,
         left: &[L],
         right: &[R],
     ) -> Option<Ordering> {
@@ -96,10 +97,10 @@ impl Letters {
 }
 
 #[cold]
-fn primary_weight(collator: &CollatorBorrowed<'_>, unit: u16) -> u32 {
+fn primary_weight(collator: &Collator, unit: u16) -> u32 {
     const LEVEL_SEPARATOR: u8 = 1;
     let mut key = Vec::new();
-    let Ok(()) = collator.write_sort_key_utf16_to(&[unit], &mut key);
+    let Ok(()) = collator.as_borrowed().write_sort_key_utf16_to(&[unit], &mut key);
     let length = key.iter().take_while(|&&byte| byte != LEVEL_SEPARATOR).count();
     let mut bytes = [0; 4];
     match length {
@@ -126,7 +127,8 @@ mod tests {
             let preferences = CollatorPreferences::from(&parse_resolved(locale));
             let mut options = CollatorOptions::default();
             options.alternate_handling = is_shifted.then_some(AlternateHandling::Shifted);
-            let collator = CollatorBorrowed::try_new(preferences, options).unwrap();
+            let collator = Collator::try_new_unstable(&Provider, preferences, options).unwrap();
+            let as_compiled = Collator::try_new(preferences, options).unwrap();
             let Some(letters) = Letters::new(&preferences, locale.ends_with("kn")) else {
                 assert!(!["en", "es", "sv", "ru", "ja", "zh"].contains(&locale), "{locale}");
                 continue;
@@ -142,7 +144,7 @@ mod tests {
                 if let Some(order) = letters.compare(&collator, &left, &right) {
                     assert_eq!(
                         order,
-                        collator.compare_utf16(&left, &right),
+                        as_compiled.compare_utf16(&left, &right),
                         "{locale} {left:x?} {right:x?}"
                     );
                     decided += 1;

@@ -2,16 +2,19 @@
 
 mod letters;
 
+use crate::data::{self, Topic};
 use crate::locale::{Tag, parse_resolved};
+use crate::provider::Provider;
 use crate::{Service, Text};
 use icu_collator::options::{AlternateHandling, CaseLevel, CollatorOptions, Strength};
 use icu_collator::preferences::{CollationCaseFirst, CollationNumericOrdering};
 use icu_collator::provider::{Baked, CollationMetadataV1};
-use icu_collator::{CollationKeySink, CollatorBorrowed, CollatorPreferences};
+use icu_collator::{CollationKeySink, CollatorPreferences};
 use icu_provider::prelude::*;
 use letters::Letters;
 use serde::{Deserialize, Serialize};
 use std::cmp::Ordering;
+use std::collections::BTreeSet;
 
 crate::words! {
     pub enum Usage {
@@ -47,7 +50,10 @@ pub struct Options {
 
 /// The collations that some locale has.
 pub fn collations() -> impl Iterator<Item = &'static str> {
-    "compat dict emoji eor phonebk pinyin stroke trad unihan zhuyin".split(' ')
+    data::attributes(Topic::Letters)
+        .filter(|name| !name.is_empty())
+        .collect::<BTreeSet<_>>()
+        .into_iter()
 }
 
 pub fn collations_of(locale: &str) -> impl Iterator<Item = &'static str> {
@@ -61,7 +67,7 @@ pub fn collations_of(locale: &str) -> impl Iterator<Item = &'static str> {
 }
 
 pub struct Collator {
-    full: CollatorBorrowed<'static>,
+    full: icu_collator::Collator,
     letters: Option<Letters>,
 }
 
@@ -95,7 +101,8 @@ impl Service for Collator {
             false => AlternateHandling::NonIgnorable,
         });
         Collator {
-            full: CollatorBorrowed::try_new(preferences, settings).expect("the root has an order"),
+            full: icu_collator::Collator::try_new_unstable(&Provider, preferences, settings)
+                .expect("the root has an order"),
             letters: Letters::new(&preferences, options.numeric),
         }
     }
@@ -103,7 +110,7 @@ impl Service for Collator {
 
 impl Collator {
     pub fn case_first(&self) -> CaseFirst {
-        match self.full.resolved_options().case_first {
+        match self.full.as_borrowed().resolved_options().case_first {
             CollationCaseFirst::Upper => CaseFirst::Upper,
             CollationCaseFirst::Lower => CaseFirst::Lower,
             _ => CaseFirst::False,
@@ -111,7 +118,7 @@ impl Collator {
     }
 
     pub fn ignores_punctuation(&self) -> bool {
-        self.full.resolved_options().alternate_handling == AlternateHandling::Shifted
+        self.full.as_borrowed().resolved_options().alternate_handling == AlternateHandling::Shifted
     }
 
     pub fn compare(&self, left: Text<'_>, right: Text<'_>) -> Ordering {
@@ -126,13 +133,14 @@ impl Collator {
 
     #[inline(never)]
     fn compare_fully(&self, left: Text<'_>, right: Text<'_>) -> Ordering {
+        let full = self.full.as_borrowed();
         match (left, right) {
-            (Text::Latin1(left), Text::Latin1(right)) => self.full.compare_latin1(left, right),
-            (Text::Latin1(left), Text::Utf16(right)) => self.full.compare_latin1_utf16(left, right),
+            (Text::Latin1(left), Text::Latin1(right)) => full.compare_latin1(left, right),
+            (Text::Latin1(left), Text::Utf16(right)) => full.compare_latin1_utf16(left, right),
             (Text::Utf16(left), Text::Latin1(right)) => {
-                self.full.compare_latin1_utf16(right, left).reverse()
+                full.compare_latin1_utf16(right, left).reverse()
             }
-            (Text::Utf16(left), Text::Utf16(right)) => self.full.compare_utf16(left, right),
+            (Text::Utf16(left), Text::Utf16(right)) => full.compare_utf16(left, right),
         }
     }
 
@@ -143,12 +151,12 @@ impl Collator {
         text: Text<'_>,
         go_on: impl FnMut(usize) -> Result<(), E>,
     ) -> Result<Vec<u8>, E> {
-        let mut sink = KeySink(go_on);
+        let (full, mut sink) = (self.full.as_borrowed(), KeySink(go_on));
         match text {
-            Text::Utf16(units) => self.full.write_sort_key_utf16_to(units, &mut sink),
+            Text::Utf16(units) => full.write_sort_key_utf16_to(units, &mut sink),
             Text::Latin1(units) => {
                 let units: Vec<u16> = units.iter().map(|&unit| unit.into()).collect();
-                self.full.write_sort_key_utf16_to(&units, &mut sink)
+                full.write_sort_key_utf16_to(&units, &mut sink)
             }
         }
     }

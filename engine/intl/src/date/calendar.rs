@@ -1,7 +1,8 @@
 //! Calendars, and a moment's fields in one.
 
+use crate::Word;
 use crate::locale::parse_resolved;
-use icu_calendar::preferences::CalendarPreferences;
+use icu_calendar::preferences::{CalendarAlgorithm, CalendarPreferences};
 use icu_calendar::types::{LeapStatus, RataDie, YearInfo};
 use icu_calendar::{AnyCalendar, AnyCalendarKind, Date};
 
@@ -27,21 +28,21 @@ crate::words! {
 }
 
 impl Calendar {
-    pub fn of_locale(locale: &str) -> Calendar {
-        let preferences = CalendarPreferences::from(&parse_resolved(locale).id);
-        match AnyCalendarKind::try_new(preferences) {
-            Ok(AnyCalendarKind::Buddhist) => Calendar::Buddhist,
-            Ok(AnyCalendarKind::Persian) => Calendar::Persian,
-            _ => Calendar::Gregory,
-        }
+    /// Whether it is one of the calendars, or a name that does not say which Islamic one is meant.
+    pub fn is_supported(name: &str) -> bool {
+        Calendar::from_word(name).is_some() || matches!(name, "islamic" | "islamic-rgsa")
     }
 
-    /// Also takes the names that do not say which Islamic calendar is meant.
-    pub fn named(name: &str) -> Option<Calendar> {
-        match name {
-            "islamic" | "islamic-rgsa" => Some(Calendar::IslamicTbla),
-            _ => crate::Word::from_word(name),
+    /// Takes a [supported](Self::is_supported) name, if one is asked for. The locale's region decides what that leaves open.
+    pub fn resolve(name: Option<&str>, locale: &str) -> Calendar {
+        if let Some(calendar) = name.and_then(Word::from_word) {
+            return calendar;
         }
+        let mut preferences = CalendarPreferences::from(&parse_resolved(locale).id);
+        preferences.calendar_algorithm = name.map(|_| CalendarAlgorithm::Hijri(None));
+        let kind = AnyCalendarKind::try_new(preferences).ok();
+        let mut all = Calendar::WORDS.split(", ").filter_map(Calendar::from_word);
+        all.find(|calendar| Some(calendar.kind()) == kind).unwrap_or(Calendar::Gregory)
     }
 
     /// The start of its keys in the tables.
@@ -50,12 +51,12 @@ impl Calendar {
             Calendar::Iso8601 => "gregory",
             Calendar::Ethioaa => "ethiopic",
             Calendar::IslamicCivil | Calendar::IslamicTbla | Calendar::IslamicUmalqura => "islamic",
-            _ => crate::Word::word(self),
+            _ => self.word(),
         }
     }
 
-    pub(super) fn arithmetic(self) -> AnyCalendar {
-        AnyCalendar::new(match self {
+    pub(super) fn kind(self) -> AnyCalendarKind {
+        match self {
             Calendar::Buddhist => AnyCalendarKind::Buddhist,
             Calendar::Chinese => AnyCalendarKind::Chinese,
             Calendar::Coptic => AnyCalendarKind::Coptic,
@@ -71,7 +72,7 @@ impl Calendar {
             Calendar::Japanese => AnyCalendarKind::Japanese,
             Calendar::Persian => AnyCalendarKind::Persian,
             Calendar::Roc => AnyCalendarKind::Roc,
-        })
+        }
     }
 }
 

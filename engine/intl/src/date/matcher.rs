@@ -1,6 +1,8 @@
 //! Finding the pattern for a set of components, or for a style.
 //!
-//! ICU4X has a pattern for each usual set of fields, in three lengths. The nearest is taken, and its widths adjusted.
+//! Times and Gregorian dates have CLDR's patterns, each named by a *skeleton*: the letters of its fields, such as `yMMMd`. For
+//! other calendars and for ranges of dates, ICU4X has a pattern for each usual set of fields, in three lengths. Either way
+//! the nearest is taken, and its widths adjusted.
 
 use super::calendar::Calendar;
 use super::options::{
@@ -8,7 +10,7 @@ use super::options::{
 };
 use super::pattern::{Field, Item, Pattern, width_of_name};
 use crate::data::{Data, Topic, items};
-use crate::{Kind, Width};
+use crate::{Kind, Width, Word};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Length {
@@ -21,8 +23,7 @@ pub enum Length {
 const USUAL_YEAR: usize = 0;
 const FULL_YEAR: usize = 1;
 const WITH_ERA: usize = 2;
-/// The variants of a time's.
-const HOURS: usize = 0;
+/// The variant of a time's that has minutes, and that which has seconds.
 const MINUTES: usize = 1;
 const SECONDS: usize = 2;
 
@@ -36,12 +37,12 @@ fn cell(data: &Data, key: &str, length: Length, variant: usize) -> Option<&'stat
 impl HourCycle {
     /// The locale's own, or the one that it prefers among those of 12 hours or of 24.
     pub(crate) fn of_locale(locale: &str, hour12: Option<bool>) -> HourCycle {
-        let own = cell(&Data::new(Topic::Date, locale), "time/j", Length::Short, MINUTES);
-        let own = own.and_then(|it| Pattern::parse(it).hour_cycle()).unwrap_or(HourCycle::H23);
+        let data = Data::new(Topic::Date, locale);
+        let cycle_of = |pattern: Option<&str>| Pattern::parse(pattern?).hour_cycle();
+        let own =
+            cycle_of(cell(&data, "own-time", Length::Short, MINUTES)).unwrap_or(HourCycle::H23);
         match hour12 {
-            // ECMA-402 singles out Japanese, whose afternoon starts at 0 o'clock.
-            Some(true) if locale.split('-').next() == Some("ja") => HourCycle::H11,
-            Some(true) if !own.is_12() => HourCycle::H12,
+            Some(true) if !own.is_12() => cycle_of(data.get("format/hm")).unwrap_or(HourCycle::H12),
             Some(false) if own.is_12() => HourCycle::H23,
             _ => own,
         }
@@ -54,11 +55,10 @@ pub struct Matcher {
     pub common: Data,
     dates: Data,
     calendar: &'static str,
-    /// The ISO calendar has the root's patterns, whatever the locale.
-    has_own_patterns: bool,
+    is_iso: bool,
     pub hour_cycle: HourCycle,
-    /// The end of the keys of times in that cycle.
-    clock: &'static str,
+    /// Whether that has as many hours as the locale's own.
+    is_own_clock: bool,
     decimal: &'static str,
 }
 
@@ -67,7 +67,7 @@ impl Matcher {
         let Options { locale, calendar, hour12, .. } = options;
         let hour_cycle =
             options.hour_cycle.unwrap_or_else(|| HourCycle::of_locale(locale, *hour12));
-        let is_own = hour_cycle.is_12() == HourCycle::of_locale(locale, None).is_12();
+        let is_own_clock = hour_cycle.is_12() == HourCycle::of_locale(locale, None).is_12();
         Matcher {
             locale: locale.clone(),
             common: Data::new(Topic::Date, locale),
@@ -78,15 +78,60 @@ impl Matcher {
                 _ => Data::new(Topic::Calendar, locale),
             },
             calendar: calendar.key(),
-            has_own_patterns: *calendar != Calendar::Iso8601,
+            is_iso: *calendar == Calendar::Iso8601,
             hour_cycle,
-            clock: match (is_own, hour_cycle.is_12()) {
-                (true, _) => "j",
-                (false, true) => "h",
-                (false, false) => "h0",
-            },
+            is_own_clock,
             decimal,
         }
+    }
+
+    fn pattern(&self, key: &str) -> Option<Pattern> {
+        self.common.get(key).map(Pattern::parse)
+    }
+
+    /// A text such as `{1} at {0}`.
+    pub fn glue(&self, key: &str) -> &'static str {
+        self.common.get(key).unwrap_or_default()
+    }
+
+    fn is_gregorian(&self) -> bool {
+        self.calendar == Calendar::Gregory.key() && !self.is_iso
+    }
+
+    /// CLDR's pattern for a Gregorian date with these fields, and with the nearest widths that it has.
+    fn by_skeleton(&self, asked: &Components) -> Option<Pattern> {
+        let letter = |is_asked: bool, letter| if is_asked { letter } else { "" };
+        let (era, year) = (letter(asked.era.is_some(), "G"), letter(asked.year.is_some(), "y"));
+        let months = match asked.month {
+            None => ["", ""],
+            Some(MonthStyle::Numeric) => ["M", "MM"],
+            Some(MonthStyle::TwoDigit) => ["MM", "M"],
+            Some(MonthStyle::Short | MonthStyle::Narrow) => ["MMM", "MMMM"],
+            Some(MonthStyle::Long) => ["MMMM", "MMM"],
+        };
+        let weekdays = match asked.weekday {
+            None => ["", ""],
+            Some(Width::Long) => ["EEEE", "E"],
+            Some(_) => ["E", "EEEE"],
+        };
+        let days = match asked.day {
+            None => ["", ""],
+            Some(Padding::Numeric) => ["d", "dd"],
+            Some(Padding::TwoDigit) => ["dd", "d"],
+        };
+        // Each bit takes one field's second choice.
+        (0..8).find_map(|choice: usize| {
+            let (month, weekday, day) =
+                (months[choice >> 2], weekdays[choice >> 1 & 1], days[choice & 1]);
+            let mut pattern = self.pattern(&format!("format/{era}{year}{month}{weekday}{day}"))?;
+            if day == "dd" && asked.day == Some(Padding::Numeric) {
+                pattern.change(Kind::Day, |day| day.width = 1);
+            }
+            if month == "MM" && asked.month == Some(MonthStyle::Numeric) {
+                pattern.change(Kind::Month, |month| month.width = 1);
+            }
+            Some(pattern)
+        })
     }
 
     fn date_cell(&self, table: &str, set: &str, length: Length, variant: usize) -> &'static str {
@@ -154,7 +199,7 @@ impl Matcher {
             {
                 true
             }
-            _ => self.has_own_patterns && widths(Pattern::parse(japanese()))[1..] == [Some(1); 2],
+            _ => !self.is_iso && widths(Pattern::parse(japanese()))[1..] == [Some(1); 2],
         }
     }
 
@@ -180,23 +225,32 @@ impl Matcher {
     }
 
     fn date(&self, asked: &Components) -> Pattern {
+        if let Some(mut pattern) = self.is_gregorian().then(|| self.by_skeleton(asked)).flatten() {
+            pattern.adjust(asked);
+            return pattern;
+        }
         let era = || asked.era.map_or_else(Pattern::default, |_| Pattern::of_field(b'G', 3));
         let nearest = |(set, variant)| self.nearest_date(asked, set, variant);
         let mut pattern = Matcher::set(asked).map_or_else(Pattern::default, nearest);
         // No stored set has an era without a year, or a weekday beside a month or a year alone.
         if asked.year.is_none() {
-            pattern = Pattern::join("{0} {1}", era(), pattern);
+            pattern = Pattern::join(self.glue("append/era"), pattern, era());
         }
         if asked.weekday.is_some() && pattern.find(Kind::Weekday).is_none() {
-            pattern = Pattern::join("{0} {1}", pattern, Pattern::of_field(b'c', 3));
+            pattern =
+                Pattern::join(self.glue("append/weekday"), pattern, Pattern::of_field(b'c', 3));
         }
         pattern.adjust(asked);
         pattern
     }
 
-    fn stored_time(&self, variant: usize) -> Pattern {
-        let cell = |clock| cell(&self.common, &format!("time/{clock}"), Length::Short, variant);
-        Pattern::parse(cell(self.clock).unwrap_or_default())
+    fn hour_letter(&self) -> char {
+        if self.hour_cycle.is_12() { 'h' } else { 'H' }
+    }
+
+    /// Takes the skeleton's letters after the hour's.
+    fn stored_time(&self, rest: &str) -> Pattern {
+        self.pattern(&format!("format/{}{rest}", self.hour_letter())).unwrap_or_default()
     }
 
     fn adjust_time(&self, pattern: &mut Pattern, asked: &Components) {
@@ -205,27 +259,22 @@ impl Matcher {
         let is_padded = |padding| padding != Some(Padding::Numeric);
         let stands_out =
             asked.minute.is_some() && is_padded(asked.minute) && is_padded(asked.second);
-        if self.hour_cycle.is_12() || stands_out && self.clock == "j" {
+        if self.hour_cycle.is_12() || stands_out && self.is_own_clock {
             pattern.change(Kind::Hour, |hour| hour.width = 1);
         }
         pattern.adjust(asked);
-        if let Some(width) = asked.day_period.map(width_of_name) {
-            pattern.change(Kind::DayPeriod, |field| (field.letter, field.width) = (b'B', width));
-        }
+        let period = asked.day_period.map_or((b'a', 1), |width| (b'B', width_of_name(width)));
+        pattern.change(Kind::DayPeriod, |field| (field.letter, field.width) = period);
     }
 
     /// Without its zone.
     fn time(&self, asked: &Components) -> Pattern {
         let has_seconds = asked.second.is_some();
         let mut pattern = match (asked.hour, asked.minute) {
-            (Some(_), _) if has_seconds => self.stored_time(SECONDS),
-            (Some(_), Some(_)) => self.stored_time(MINUTES),
-            (Some(_), None) => self.stored_time(HOURS),
-            (None, Some(_)) if has_seconds => {
-                let whole = self.stored_time(SECONDS);
-                let index = |kind| whole.find(kind).map_or(0, |(index, _)| index);
-                Pattern(whole.0[index(Kind::Minute)..=index(Kind::Second)].to_vec())
-            }
+            (Some(_), _) if has_seconds => self.stored_time("ms"),
+            (Some(_), Some(_)) => self.stored_time("m"),
+            (Some(_), None) => self.stored_time(""),
+            (None, Some(_)) if has_seconds => self.pattern("format/ms").unwrap_or_default(),
             (None, Some(_)) => Pattern::of_field(b'm', 1),
             (None, None) if has_seconds => Pattern::of_field(b's', 1),
             (None, None) => Pattern::default(),
@@ -247,14 +296,9 @@ impl Matcher {
         pattern
     }
 
-    fn glue(&self, length: Length, what: &str) -> &'static str {
-        let key = format!("glue/{}{what}", ["l", "m", "s"][length as usize]);
-        self.common.get(&key).unwrap_or("{1} {0}")
-    }
-
     pub fn with_zone(&self, time: Pattern, zone: Option<ZoneStyle>) -> Pattern {
         let zone = zone.map_or_else(Pattern::default, ZoneStyle::pattern);
-        Pattern::join(self.glue(Length::Short, "tz"), time, zone)
+        Pattern::join(self.glue("time-and-zone"), time, zone)
     }
 
     /// The locale's pattern for a weekday and a time, with this time in place of its own.
@@ -271,12 +315,14 @@ impl Matcher {
 
     pub fn for_components(&self, asked: &Components) -> Layout {
         let (date, time) = (self.date(asked), self.time(asked));
-        let length = match asked.month {
-            Some(MonthStyle::Long) => Length::Long,
-            Some(MonthStyle::Short) => Length::Medium,
-            _ => Length::Short,
+        let style = match asked.month {
+            Some(MonthStyle::Long) if asked.weekday.is_some() => Style::Full,
+            Some(MonthStyle::Long) => Style::Long,
+            Some(MonthStyle::Short) => Style::Medium,
+            _ => Style::Short,
         };
-        let mut layout = self.layout(date, time, asked.time_zone_name, length, *asked);
+        let mut layout =
+            self.layout(date, self.with_zone(time, asked.time_zone_name), style, *asked);
         let weekday = Components { weekday: asked.weekday, ..Components::default() };
         let is_clock = asked.hour.and(asked.minute).is_some() && asked.time_zone_name.is_none();
         if is_clock && asked.weekday.is_some() && asked.within(Fields::Date) == weekday {
@@ -298,8 +344,12 @@ impl Matcher {
             Fields::MonthDay => Some("m0d"),
             _ => Some(if style == Style::Full { "ym0de" } else { "ym0d" }),
         });
-        let date =
-            set.map_or_else(Pattern::default, |set| self.stored_date(set, length, USUAL_YEAR));
+        let style = date.unwrap_or(Style::Short);
+        let date = set.map_or_else(Pattern::default, |set| {
+            let is_whole = set.starts_with("ym0d") && self.is_gregorian();
+            let own = is_whole.then(|| self.pattern(&format!("date-style/{}", style.word())));
+            own.flatten().unwrap_or_else(|| self.stored_date(set, length, USUAL_YEAR))
+        });
         let clock = Components {
             hour: time.map(|_| Padding::Numeric),
             minute: time.map(|_| Padding::Numeric),
@@ -314,24 +364,24 @@ impl Matcher {
         let clock = clock.within(fields);
         let Components { weekday, era, year, month, day, .. } = date.components();
         let shown = Components { weekday, era, year, month, day, ..clock };
-        self.layout(date, self.time(&clock), clock.time_zone_name, length, shown)
+        let time = time.and_then(|time| self.styled_time(time, &clock));
+        let time = time.unwrap_or_else(|| self.with_zone(self.time(&clock), clock.time_zone_name));
+        self.layout(date, time, style, shown)
     }
 
-    fn layout(
-        &self,
-        date: Pattern,
-        time: Pattern,
-        zone: Option<ZoneStyle>,
-        length: Length,
-        asked: Components,
-    ) -> Layout {
-        let (time, glue) = (self.with_zone(time, zone), self.glue(length, "dt"));
+    /// The locale's pattern for a style, if that shows these components on a clock of the right kind.
+    fn styled_time(&self, style: Style, shown: &Components) -> Option<Pattern> {
+        // The two longest styles have a zone.
+        let style = if shown.time_zone_name.is_none() { style.max(Style::Medium) } else { style };
+        let mut pattern = self.pattern(&format!("time-style/{}", style.word()))?;
+        let fits = shown.hour.is_some() && pattern.hour_cycle()?.is_12() == self.hour_cycle.is_12();
+        pattern.set_hour_cycle(self.hour_cycle);
+        fits.then_some(pattern)
+    }
+
+    fn layout(&self, date: Pattern, time: Pattern, style: Style, asked: Components) -> Layout {
+        let glue = self.glue(&format!("at/{}", style.word()));
         Layout { whole: Pattern::join(glue, time.clone(), date.clone()), date, time, asked }
-    }
-
-    /// Between a date and a range of times, where "at" would be wrong.
-    pub fn range_glue(&self) -> &'static str {
-        self.glue(Length::Medium, "dt")
     }
 
     /// The locale's pattern for two dates whose greatest difference has this index: day, month, year or era.
@@ -356,11 +406,10 @@ impl Matcher {
         Some(pattern)
     }
 
-    /// The same for two times, without their zone: minute, hour, flexible period or half of the day.
+    /// The same for two times, without their zone: minute, hour or half of the day.
     pub fn time_range(&self, asked: &Components, difference: usize) -> Option<Pattern> {
-        let variant = if asked.minute.is_some() { MINUTES } else { HOURS };
-        let stored =
-            cell(&self.common, &format!("time-range/{}", self.clock), Length::Short, variant);
+        let minute = if asked.minute.is_some() { "m" } else { "" };
+        let stored = self.common.get(&format!("interval/{}{minute}", self.hour_letter()));
         let stored = crate::data::groups(stored?).nth(difference);
         let mut pattern = Pattern::parse(stored.filter(|it| !it.is_empty())?);
         self.adjust_time(&mut pattern, &Components { hour: None, minute: None, ..*asked });

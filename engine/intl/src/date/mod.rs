@@ -46,7 +46,7 @@ impl Service for DateTimeFormat {
         DateTimeFormat {
             options: options.clone(),
             matcher: Matcher::new(options, symbols.decimal),
-            calendar: options.calendar.arithmetic(),
+            calendar: AnyCalendar::new(options.calendar.kind()),
             numerals: symbols.numerals,
             layouts: Default::default(),
             names: RefCell::default(),
@@ -146,17 +146,14 @@ impl DateTimeFormat {
         }
     }
 
-    /// An index into the names of periods. A locale that has none by the hour uses AM and PM.
+    /// An index into the names of periods: AM, PM, noon if the locale has a word for that, and the period of each hour.
     fn flexible_period(&self, field: Field, reading: &Reading) -> usize {
         const NOON: usize = 2;
-        const BY_HOUR: usize = 4;
         let is_noon = (reading.hour, reading.minute, reading.second) == (12, 0, 0);
-        let hour = reading.hour as usize;
-        self.with_names(field, |names| match names.len() > BY_HOUR {
-            _ if is_noon && names.get(NOON).is_some_and(|name| !name.is_empty()) => NOON,
-            true => BY_HOUR + hour,
-            false => hour / 12,
-        })
+        match is_noon && self.with_names(field, |names| !names[NOON].is_empty()) {
+            true => NOON,
+            false => NOON + 1 + reading.hour as usize,
+        }
     }
 
     fn month(&self, field: Field, reading: &Reading, text: &mut String) {
@@ -195,7 +192,7 @@ impl DateTimeFormat {
             (Kind::Month, ..=2) => "1",
             (_, 4) => "5",
             (_, 5) => "4",
-            (_, 6) => "6",
+            (Kind::Weekday, 6) => "6",
             _ => "3",
         };
         let context = if matches!(field.letter, b'L' | b'c') && width != "1" { "s" } else { "" };

@@ -110,7 +110,7 @@ fn doubled(matcher: &Matcher, pattern: Pattern) -> Pattern {
     if first_repeat(&pattern).is_some() {
         return pattern;
     }
-    Pattern::join(matcher.common.get("range-glue").unwrap_or("{0} – {1}"), pattern.clone(), pattern)
+    Pattern::join(matcher.glue("range"), pattern.clone(), pattern)
 }
 
 fn across_days(matcher: &Matcher, layout: &Layout, difference: Difference) -> Pattern {
@@ -140,8 +140,8 @@ fn across_days(matcher: &Matcher, layout: &Layout, difference: Difference) -> Pa
 fn within_a_day(matcher: &Matcher, layout: &Layout, difference: Difference) -> Pattern {
     let asked = &layout.asked;
     let index = match difference {
-        Difference::HalfDay if matcher.hour_cycle.is_12() => 3,
-        Difference::HalfDay | Difference::Hour => 1,
+        Difference::HalfDay => 2,
+        Difference::Hour => 1,
         _ => 0,
     };
     let is_stored =
@@ -150,5 +150,5 @@ fn within_a_day(matcher: &Matcher, layout: &Layout, difference: Difference) -> P
         Some(stored) => matcher.with_zone(doubled(matcher, stored), asked.time_zone_name),
         None => doubled(matcher, layout.time.clone()),
     };
-    Pattern::join(matcher.range_glue(), times, layout.date.clone())
+    Pattern::join(matcher.glue("date-and-range"), times, layout.date.clone())
 }

@@ -2,7 +2,7 @@
 
 use super::{Moment, ZoneStyle};
 use crate::data::{Data, Topic, around, fields};
-use crate::number::{Numerals, Symbols, default_system};
+use crate::number::{Numerals, default_system};
 use icu_provider::prelude::*;
 use icu_time::TimeZone;
 use icu_time::provider::{Baked, MetazoneMembershipKind, TimezonePeriodsV1};
@@ -13,22 +13,17 @@ pub struct ZoneNames {
     zone: TimeZone,
     periods: DataPayload<TimezonePeriodsV1>,
     numerals: Numerals,
-    minus: &'static str,
-    plus: &'static str,
 }
 
 impl ZoneNames {
     /// A zone that has no IANA name is called by its offset.
     pub fn new(locale: &str, numbering_system: Option<&str>, zone: &str) -> ZoneNames {
         let system = numbering_system.unwrap_or_else(|| default_system(locale));
-        let symbols = Symbols::new(&Data::new(Topic::Number, locale), system);
         ZoneNames {
             data: Data::new(Topic::Zone, locale),
             zone: IanaParser::new().parse(zone),
             periods: Baked.load(Default::default()).expect("they are compiled in").payload,
-            numerals: symbols.numerals,
-            minus: symbols.minus[0].trim_matches(crate::parts::is_blank),
-            plus: symbols.plus[0].trim_matches(crate::parts::is_blank),
+            numerals: Numerals::new(system),
         }
     }
 
@@ -44,7 +39,7 @@ impl ZoneNames {
             Some(name) => text.push_str(&name),
             // The offset +00:00, where it is itself the zone.
             None if moment.offset == 0 && self.zone.is_unknown() && style <= ZoneStyle::Long => {
-                text.push_str(self.offset_format()[0].replace("{0}", "").trim());
+                text.push_str(self.offset_format().replace("{0}", "").trim());
             }
             None => self.write_offset(text, moment.offset / 1000, is_long),
         }
@@ -71,7 +66,7 @@ impl ZoneNames {
 
     /// Fills the pattern that has this key with the zone's place.
     fn by_location(&self, key: &str) -> Option<String> {
-        Some(self.data.get(key)?.replace("{0}", self.find(self.zone.as_str(), "Ll")?))
+        Some(self.data.get(key)?.replace("{0}", self.find(self.zone.as_str(), "PLl")?))
     }
 
     /// Such as "Pacific Standard Time".
@@ -111,16 +106,15 @@ impl ZoneNames {
         by_metazone.or_else(|| self.by_location("location"))
     }
 
-    /// The pattern, and what separates hours from minutes.
-    fn offset_format(&self) -> [&'static str; 2] {
-        fields(self.data.get("offset").unwrap_or_default())
+    fn offset_format(&self) -> &'static str {
+        self.data.get("offset").unwrap_or_default()
     }
 
     fn write_offset(&self, text: &mut String, seconds: i64, is_long: bool) {
-        let [pattern, separator] = self.offset_format();
-        let (before, after) = around(pattern).unwrap_or_default();
+        let (before, after) = around(self.offset_format()).unwrap_or_default();
         let size = seconds.unsigned_abs() as u32;
-        text.extend([before, if seconds < 0 { self.minus } else { self.plus }]);
+        let [plus, minus, separator] = fields(self.data.get("offset-marks").unwrap_or_default());
+        text.extend([before, if seconds < 0 { minus } else { plus }]);
         self.numerals.write(text, size / 3600, if is_long { 2 } else { 1 });
         let rest = [
             (size / 60 % 60, is_long || !size.is_multiple_of(3600)),

@@ -1,12 +1,15 @@
 //! What a locale prefers: its calendar, its week, and so on.
 
 use super::{Subtag, Tag};
-use crate::data::{Data, Topic};
+use crate::data::{Data, Topic, items};
 use crate::date::{Calendar, HourCycle};
 use crate::{Word, collator, number};
 use icu_calendar::week::WeekInformation;
 use icu_locale::subtags::{Language, Region};
 use icu_locale::{Direction, LanguageIdentifier, LocaleDirectionality, LocaleExpander};
+
+/// The region whose customs hold where CLDR knows of no others.
+const WORLD: &str = "001";
 
 /// Monday is 1.
 pub struct Week {
@@ -32,10 +35,10 @@ impl Tag {
         if let Some(chosen) = self.keyword("ca") {
             return vec![chosen];
         }
-        let preferred = Calendar::of_locale(&self.in_preferred_region().to_string());
-        let mut calendars = vec![preferred.word().into(), Calendar::Gregory.word().into()];
-        calendars.dedup();
-        calendars
+        let of = |region: &str| Data::of_root(Topic::Keyword).get(&format!("calendars/{region}"));
+        let own = self.in_preferred_region().region.and_then(|region| of(region.as_str()));
+        let names = items(own.or_else(|| of(WORLD)).unwrap_or_default());
+        names.filter(|name| Calendar::from_word(name).is_some()).map(String::from).collect()
     }
 
     pub fn collations(&self) -> Vec<String> {
@@ -85,9 +88,7 @@ pub fn time_zones(tag: &Tag) -> Option<Vec<&'static str>> {
     let exceptions = Data::of_root(Topic::Keyword);
     let is_in_region = |id: &str| match exceptions.get(&format!("region/{id}")) {
         Some(own) => own == region,
-        None => {
-            id.starts_with(&region) && !["utc", "gmt", "unk"].iter().any(|it| id.starts_with(it))
-        }
+        None => id.starts_with(&region),
     };
     let zones = icu_time::zone::iana::IanaParserExtended::new().iter();
     let zones = zones.filter(|zone| is_in_region(zone.time_zone.as_str()));

@@ -61,6 +61,15 @@ impl Tag {
                 keywords.set(*key, value);
             }
         }
+        // ICU4X cannot list a transform's fields, but writes each as a key of a letter and a digit, and then its value.
+        let fields = &mut self.locale.extensions.transform.fields;
+        for key in fields.to_string().split('-').filter_map(|subtag| subtag.parse().ok()) {
+            let alias = fields.get(&key).map(|value| format!("{key}/{value}"));
+            let canonical = alias.and_then(|alias| Data::of_root(Topic::Keyword).get(&alias));
+            if let Some(value) = canonical.and_then(|it| it.parse().ok()) {
+                fields.set(key, value);
+            }
+        }
     }
 
     pub fn base_name(&self) -> String {
@@ -122,7 +131,8 @@ impl Tag {
             expander.maximize(id);
             // ICU4X leaves the last resort of UTS 35's table to its caller.
             if id.language.is_unknown() && id.script.is_none() {
-                id.language = icu_locale::subtags::language!("en");
+                let language = Data::of_root(Topic::Keyword).get("likely-language");
+                id.language = language.and_then(|it| it.parse().ok()).unwrap_or(id.language);
                 expander.maximize(id);
             }
         }

@@ -1,6 +1,6 @@
 //! What stands on either side of a number: its sign, and a currency or a percent sign.
 
-use super::symbols::Symbols;
+use super::symbols::{Symbols, currency_symbol};
 use super::{CurrencyDisplay, CurrencySign, Style};
 use crate::data::{Data, around, fields};
 use crate::parts::is_blank;
@@ -40,11 +40,9 @@ impl Affixes {
             Style::Percent if is_signed => signed_percent.replace("{1}", SIGN),
             Style::Percent => percent.into(),
             Style::Currency { code, display, sign: form } if *display != CurrencyDisplay::Name => {
-                let symbol = |width| data.get(&format!("symbol/{width}/{code}"));
                 currency = match display {
-                    CurrencyDisplay::Symbol => symbol('s'),
-                    CurrencyDisplay::NarrowSymbol => symbol('n').or_else(|| symbol('s')),
-                    _ => None,
+                    CurrencyDisplay::Code => None,
+                    _ => currency_symbol(data, code, *display == CurrencyDisplay::NarrowSymbol),
                 }
                 .unwrap_or(code);
                 let patterns: [_; 8] = fields(symbols.pattern(data, "currency"));
@@ -81,7 +79,9 @@ impl Affixes {
                         out.push_trimmed(kind, sign_before);
                     }
                     "{1}" => out.push_trimmed(Kind::Currency, currency),
-                    "%" | "٪" => out.push(Kind::PercentSign, item),
+                    _ if *style == Style::Percent && !is_blank(first) => {
+                        out.push(Kind::PercentSign, item)
+                    }
                     _ => out.push(Kind::Literal, item),
                 }
                 pattern = rest;
@@ -91,10 +91,10 @@ impl Affixes {
         // A currency that is written in letters does not touch the digits.
         let mut pattern = pattern;
         if currency.chars().next_back().is_some_and(needs_space) {
-            pattern = pattern.replace("{1}{0}", "{1}\u{A0}{0}");
+            pattern = pattern.replace("{1}{0}", &["{1}", symbols.currency_space, "{0}"].concat());
         }
         if currency.chars().next().is_some_and(needs_space) {
-            pattern = pattern.replace("{0}{1}", "{0}\u{A0}{1}");
+            pattern = pattern.replace("{0}{1}", &["{0}", symbols.currency_space, "{1}"].concat());
         }
         let (before, after) = around(&pattern).unwrap_or_default();
         let mut affixes = Affixes { before: spell(before), after: spell(after) };

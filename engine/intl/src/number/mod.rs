@@ -7,18 +7,18 @@ mod affixes;
 mod decimal;
 mod notation;
 mod symbols;
-pub(crate) mod unit;
+mod unit;
 
 pub use decimal::{Bounds, Decimal, Digits, Number, RoundingMode, RoundingPriority, TrailingZeros};
 pub(crate) use notation::Rounder;
 pub use notation::{CompactDisplay, Notation};
-pub(crate) use symbols::{Numerals, Symbols};
+pub(crate) use symbols::{Numerals, Symbols, currency_symbol};
 pub use symbols::{default_system, systems};
 pub use unit::{is_unit, units};
 
 use crate::data::{Data, Topic, around, fields, items};
 use crate::plural::{Category, Plurals};
-use crate::{Kind, Parts, Service, Source, Width};
+use crate::{Kind, Parts, Service, Source, Width, Word};
 use affixes::{Affixes, Sign};
 use serde::{Deserialize, Serialize};
 use std::cell::OnceCell;
@@ -128,7 +128,14 @@ impl Service for NumberFormat {
     fn new(options: &Options) -> NumberFormat {
         let Options { locale, style, .. } = options;
         let data = Data::new(Topic::Number, locale);
-        let symbols = Symbols::new(&data, &options.numbering_system);
+        let mut symbols = Symbols::new(&data, &options.numbering_system);
+        match style {
+            Style::Percent => symbols.group_as(&data, "percent"),
+            Style::Currency { display, sign, .. } if *display != CurrencyDisplay::Name => {
+                symbols.group_as(&data, sign.word())
+            }
+            _ => {}
+        }
         let name = match style {
             Style::Unit { unit, display } => {
                 Some((unit::forms(locale, unit, *display), Kind::Unit))
@@ -245,8 +252,8 @@ impl NumberFormat {
 
     fn write_unsigned(&self, Rounded { number, exponent, .. }: &Rounded, out: &mut Parts) {
         let decimal = match number {
-            Number::Nan => return out.push(Kind::Nan, "NaN"),
-            Number::Infinity { .. } => return out.push(Kind::Infinity, "∞"),
+            Number::Nan => return out.push(Kind::Nan, self.symbols.nan),
+            Number::Infinity { .. } => return out.push(Kind::Infinity, self.symbols.infinity),
             Number::Finite(decimal) => decimal,
         };
         let minimum_integer = self.rounder.digits.minimum_integer;
@@ -267,7 +274,7 @@ impl NumberFormat {
             }
             Notation::Scientific | Notation::Engineering => {
                 digits(out);
-                out.push(Kind::ExponentSeparator, "E");
+                out.push(Kind::ExponentSeparator, self.symbols.exponent);
                 if *exponent < 0 {
                     out.push_trimmed(Kind::ExponentMinusSign, self.symbols.minus[0]);
                 }
@@ -306,10 +313,10 @@ impl NumberFormat {
             out.source = Some(Source::Start);
             self.write_between(own(start), start, out);
             out.source = None;
-            out.push(
-                Kind::Literal,
-                if has_suffix || own(start).length() > 0 { " – " } else { "–" },
-            );
+            let dash = self.symbols.range;
+            let is_spaced = (has_suffix || own(start).length() > 0) && dash.trim() == dash;
+            let space = if is_spaced { " " } else { "" };
+            out.push(Kind::Literal, &[space, dash, space].concat());
             out.source = Some(Source::End);
             self.write_between(own(end), end, out);
             out.source = None;

@@ -33,10 +33,11 @@ pub fn forms(locale: &str, unit: &str, width: Width) -> String {
     else {
         return single(unit, width).into();
     };
-    // After a stroke, the shortest name reads best: `km/h`.
-    let denominator = single(denominator, if width == Width::Long { width } else { Width::Narrow });
-    let per = data.get(&format!("per/{}", width.word())).unwrap_or("{0}/{1}");
-    let per = per.replace("{1}", &singular(denominator));
+    let per = |key: &str| data.get(&format!("per/{}{key}", width.word()));
+    let per = per(&format!("-{denominator}")).map_or_else(
+        || per("").unwrap_or_default().replace("{1}", &singular(single(denominator, width))),
+        String::from,
+    );
     let numerator = single(numerator, width);
     let compound =
         |form: &str| if form.is_empty() { String::new() } else { per.replace("{0}", form) };
@@ -44,7 +45,7 @@ pub fn forms(locale: &str, unit: &str, width: Width) -> String {
 }
 
 /// The unit's name without a number.
-pub fn singular(forms: &str) -> String {
+fn singular(forms: &str) -> String {
     let [other, _, one] = fields(forms);
     let form = if one.is_empty() { other } else { one };
     let (before, after) = around(form).unwrap_or((form, ""));

@@ -108,7 +108,7 @@ fn resolve(
     let hour12 = options.boolean(vm, "hour12")?;
     let hour_cycle = options.word(vm, "hourCycle")?.map(HourCycle::word);
     let resolver = &mut matched.resolver;
-    let calendar = resolver.choose("ca", calendar.as_deref(), |it| Calendar::named(it).is_some());
+    let calendar = resolver.choose("ca", calendar.as_deref(), Calendar::is_supported);
     let is_cycle = |word: &str| hour12.is_none() && HourCycle::from_word(word).is_some();
     let hour_cycle = resolver.choose("hc", hour_cycle, is_cycle);
     let locale = matched.locale();
@@ -127,8 +127,7 @@ fn resolve(
     let components = read_components(vm, options)?;
     options.word::<FormatMatcher>(vm, "formatMatcher")?;
     let format = date::Options {
-        calendar: (calendar.as_deref().and_then(Calendar::named))
-            .unwrap_or_else(|| Calendar::of_locale(&locale)),
+        calendar: Calendar::resolve(calendar.as_deref(), &locale),
         locale,
         numbering_system,
         time_zone: time_zone.expect("the zone is known"),
