@@ -8,8 +8,9 @@ use crate::runtime::Runtime;
 use crate::string::{self, new_string};
 use crate::value::JSValue;
 use cairn::foreign::{Key, Ledger, Machine, Outcome, Ref};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::cell::Cell;
+use std::hash::BuildHasher;
 use std::ptr::null;
 
 const INDEX_BIT: u32 = 1 << 31;
@@ -160,6 +161,33 @@ impl Names {
             .iter()
             .filter_map(|place| place.take().1)
             .for_each(|key| ledger.release(key.value()));
+    }
+}
+
+/// The atoms that have lately been passed to exotic methods. Each has a reference.
+#[derive(Default)]
+pub struct LentAtoms([Cell<Option<(Key, Atom)>>; 32]);
+
+impl LentAtoms {
+    /// Runs `work` with the key's atom. That is out of its place meanwhile, so that no nested call can free it.
+    #[inline(always)]
+    pub fn with<T>(&self, runtime: &Runtime, key: Key, work: impl FnOnce(Atom) -> T) -> T {
+        let place = &self.0[FxBuildHasher.hash_one(key) as usize % self.0.len()];
+        let atom = match place.take() {
+            Some((known, atom)) if known == key => atom,
+            other => {
+                std::hint::cold_path();
+                other.inspect(|&(_, atom)| JS_FreeAtomRT(runtime, atom));
+                runtime.atom(key)
+            }
+        };
+        let result = work(atom);
+        place.replace(Some((key, atom))).inspect(|&(_, nested)| JS_FreeAtomRT(runtime, nested));
+        result
+    }
+
+    pub fn clear(&self, runtime: &Runtime) {
+        self.0.iter().filter_map(Cell::take).for_each(|(_, atom)| JS_FreeAtomRT(runtime, atom));
     }
 }
 

@@ -84,9 +84,10 @@ pub struct Instance {
 }
 
 impl Instance {
-    pub fn exotic_methods(&self) -> Option<ExoticMethods> {
+    #[inline]
+    pub fn exotic_methods(&self) -> Option<&ExoticMethods> {
         // SAFETY: C keeps them for as long as the runtime.
-        self.class.methods.exotic.map(|methods| unsafe { methods.read() })
+        self.class.methods.exotic.map(|methods| unsafe { methods.as_ref() })
     }
 }
 
@@ -118,7 +119,7 @@ impl Contents for Instance {
 impl Callable for Instance {
     fn call(&self, machine: &mut Machine, call: Call) -> Outcome<Ref> {
         let function = self.class.methods.call.expect("only then is it a function");
-        let callee = machine.callee(call).exotic_owner::<Instance>().expect("it holds this");
+        let (callee, _) = machine.callee(call).exotic_owner::<Instance>().expect("it holds this");
         self.context.call_function(machine, call, 0, |this, count, arguments| {
             let flags = call.is_construct().into();
             function(&self.context, JSValue::of(callee), this, count, arguments, flags)

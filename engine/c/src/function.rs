@@ -480,36 +480,50 @@ pub unsafe fn produce_from(
     context.produce(|machine| work(machine, arguments))
 }
 
-/// C's arguments, for [`try_call`]. A negative count becomes one so large that it declines.
+/// Calls `function`, by the engine's quick way unless that declines.
 ///
 /// # Safety
 /// There are `count` values at `arguments`.
 #[inline(always)]
-unsafe fn arguments_of(
-    count: c_int,
-    arguments: *const JSValue,
-) -> impl ExactSizeIterator<Item = Ref> {
-    // SAFETY: the caller's promise.
-    (0..count as u32 as usize).map(move |index| unsafe { *arguments.add(index) }.get())
-}
-
-/// Calls `function` by the engine's quick way, unless that declines.
-#[inline(always)]
-fn try_call(
+unsafe fn call(
     context: &Context,
     machine: &mut Machine,
     function: Ref,
     this: Ref,
-    arguments: impl ExactSizeIterator<Item = Ref>,
-) -> Option<JSValue> {
-    let outcome = machine.try_call(function, this, arguments)?;
-    Some(match outcome {
-        Ok(result) if !context.ledger.has_notices() => context.give(result),
-        _ => finish_call(context, outcome),
-    })
+    count: c_int,
+    arguments: *const JSValue,
+) -> JSValue {
+    // SAFETY: the caller's promise. A negative count becomes one so large that it declines.
+    let list = (0..count as u32 as usize).map(move |index| unsafe { *arguments.add(index) }.get());
+    let result = machine.try_call(
+        function,
+        this,
+        list,
+        #[inline(always)]
+        |result| match context.ledger.has_notices() {
+            true => finish_call(context, Ok(result)),
+            false => context.give(result),
+        },
+        |outcome| finish_call(context, outcome),
+    );
+    // SAFETY: as above.
+    result.unwrap_or_else(|| unsafe { call_slowly(context, function, this, count, arguments) })
 }
 
+/// It takes the engine's values, so that the quick way need not keep C's too.
 #[cold]
+#[inline(never)]
+unsafe fn call_slowly(
+    context: &Context,
+    function: Ref,
+    this: Ref,
+    count: c_int,
+    arguments: *const JSValue,
+) -> JSValue {
+    // SAFETY: C's promise.
+    unsafe { call_otherwise(context, JSValue::of(function), JSValue::of(this), count, arguments) }
+}
+
 #[inline(never)]
 fn finish_call(context: &Context, outcome: Outcome<Ref>) -> JSValue {
     context.enter_at_once(|_| outcome.map(|result| context.give(result)))
@@ -533,6 +547,12 @@ unsafe extern "C" fn call_otherwise(
     unsafe { produce_from(context, (count, arguments), call) }
 }
 
+/// The optimiser would merge the test for `undefined` with the others into one table of jumps, which is slower for it.
+#[inline(always)]
+fn receiver(this: JSValue) -> Ref {
+    this.object().unwrap_or_else(|| std::hint::black_box(this).get())
+}
+
 #[unsafe(no_mangle)]
 unsafe extern "C" fn JS_Call(
     context: &Context,
@@ -541,13 +561,11 @@ unsafe extern "C" fn JS_Call(
     count: c_int,
     arguments: *const JSValue,
 ) -> JSValue {
-    // SAFETY: C's promise.
-    let list = unsafe { arguments_of(count, arguments) };
     let result = context.if_current(|machine| {
-        let nullish = if this.tag == tag::NULL { Ref::NULL } else { Ref::UNDEFINED };
-        let is_nullish = matches!(this.tag, tag::NULL | tag::UNDEFINED);
-        let this = if is_nullish { nullish } else { this.object()? };
-        try_call(context, machine, function.object()?, this, list)
+        let this = if this.tag == tag::UNDEFINED { Ref::UNDEFINED } else { receiver(this) };
+        let function = function.object()?;
+        // SAFETY: C's promise.
+        Some(unsafe { call(context, machine, function, this, count, arguments) })
     });
     // SAFETY: as above.
     result.unwrap_or_else(|| unsafe { call_otherwise(context, function, this, count, arguments) })
@@ -561,12 +579,11 @@ unsafe extern "C" fn JS_Invoke(
     count: c_int,
     arguments: *const JSValue,
 ) -> JSValue {
-    // SAFETY: C's promise.
-    let list = unsafe { arguments_of(count, arguments) };
     let result = context.if_current(|machine| {
         let this = this.object()?;
         let method = machine.peek(this, context.runtime.known_key(name)?)?;
-        try_call(context, machine, method, this, list)
+        // SAFETY: C's promise.
+        Some(unsafe { call(context, machine, method, this, count, arguments) })
     });
     // SAFETY: as above.
     result.unwrap_or_else(|| unsafe { invoke_otherwise(context, this, name, count, arguments) })

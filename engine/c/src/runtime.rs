@@ -1,6 +1,6 @@
 //! `JSRuntime`: one engine, its settings, and its end.
 
-use crate::atom::{Atoms, Names};
+use crate::atom::{Atoms, LentAtoms, Names};
 use crate::class::Classes;
 use crate::context::Context;
 use crate::import::{self, Loaders};
@@ -55,6 +55,7 @@ pub struct Runtime {
     pub exception: Cell<JSValue>,
     pub atoms: RefCell<Atoms>,
     pub names: Names,
+    pub lent_atoms: LentAtoms,
     pub classes: Classes,
     pub allocator: Allocator,
     pub strings: CStrings,
@@ -87,6 +88,7 @@ impl Runtime {
             exception: Cell::new(JSValue::UNINITIALIZED),
             atoms: RefCell::default(),
             names: Names::default(),
+            lent_atoms: LentAtoms::default(),
             classes: Classes::default(),
             allocator: Allocator::new(options.malloc_functions, options.malloc_opaque),
             strings: CStrings::default(),
@@ -147,6 +149,7 @@ impl Runtime {
 
     /// Frees all that is unreachable, even if more than the limit is left.
     pub fn collect(&self, machine: &mut Machine) {
+        self.lent_atoms.clear(self);
         self.atoms.borrow_mut().drop_idle(&self.ledger);
         for _ in 0..MAX_COLLECTIONS {
             if let Err(thrown) = machine.collect() {
@@ -178,6 +181,7 @@ impl Runtime {
     }
 
     fn report_leaks(&self) {
+        self.lent_atoms.clear(self);
         let atoms = self.atoms.borrow().held();
         self.atoms.borrow_mut().release_all(&self.ledger);
         self.names.clear(&self.ledger);

@@ -59,6 +59,12 @@ impl JSValue {
         JSValue { bits, tag }
     }
 
+    /// The same for a value that is known to be an object, and no compiled code.
+    #[inline(always)]
+    pub fn of_object(object: Ref) -> JSValue {
+        JSValue { bits: object.address() as u64, tag: tag::OBJECT }
+    }
+
     /// It has a count, which passes to whoever is given it.
     #[inline(always)]
     pub fn owning(ledger: &Ledger, value: Ref) -> JSValue {

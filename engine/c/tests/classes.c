@@ -212,7 +212,43 @@ TEST(an_exotic_object_can_answer_for_every_key)
     CHECK_THROWS(eval("o.x = 'refused'"), "refused");
 }
 
+/* Reads many other keys of the object before it looks at its own atom. */
+static JSValue get_after_others(JSContext *ctx, JSValueConst object, JSAtom name, JSValueConst receiver)
+{
+    static bool is_nested;
+    if (!is_nested) {
+        is_nested = true;
+        JS_FreeValue(ctx, eval("for (let i = 0; i < 100; i++) o['other' + i], o.near"));
+        JS_RunGC(rt);
+        is_nested = false;
+    }
+    return JS_AtomToString(ctx, name);
+}
+
+TEST(an_exotic_method_keeps_its_atom_through_nested_reads)
+{
+    static JSClassExoticMethods methods = {.get_property = get_after_others};
+    set_global("o", instance_of(&(JSClassDef){"Nested", .exotic = &methods}, JS_NULL));
+    CHECK_EVAL("[1, 2].map(i => [o.near, o['made' + i], o[i]])", "near,made1,1,near,made2,2");
+}
+
 #ifdef QUICKJS_CAIRN
+static int decline(JSContext *ctx, JSValueConst object, JSAtom name) { return 0; }
+
+static int decline_store(JSContext *ctx, JSValueConst object, JSAtom name, JSValueConst value, JSValueConst receiver, int flags)
+{
+    return 0;
+}
+
+TEST(what_an_exotic_method_declines_throws_in_strict_code_alone)
+{
+    static JSClassExoticMethods methods = {.delete_property = decline, .set_property = decline_store};
+    set_global("o", instance_of(&(JSClassDef){"Stubborn", .exotic = &methods}, JS_NULL));
+    CHECK_EVAL("o.x = 1; [delete o.x, Reflect.set(o, 'x', 1), Reflect.deleteProperty(o, 0)]", "false,false,false");
+    CHECK_THROWS(eval("'use strict'; o.x = 1"), "TypeError: Cannot assign to property 'x'");
+    CHECK_THROWS(eval("'use strict'; delete o[0]"), "TypeError: Cannot delete property '0'");
+}
+
 static bool has_failed_cleanly;
 
 static void reach_into_engine(JSRuntime *rt, JSValueConst object)

@@ -39,7 +39,7 @@ pub use runtime::combinator::{Group, Place};
 pub use runtime::convert::Hint;
 pub use runtime::create::Wrapper;
 pub use runtime::error::{ErrorData, ErrorKind, JsResult, Termination, Thrown};
-pub use runtime::internal::{Lazy, OnFailure, Step};
+pub use runtime::internal::{Lazy, OnFailure, Step, TrustedHandler};
 pub use runtime::names::{Names, Symbols};
 pub use runtime::promise::{Derived, Job, Promise, PromiseState};
 pub use saved::list_saved;

@@ -10,7 +10,7 @@
 
 use super::{Foreign, Ledger, Local, Machine, Outcome, Ref};
 use crate::api::raw::{self, Call, Family, Instance, Native, Payload, Proxy, Role, Shape, Trace};
-use crate::builtins::proxy::TrustedHandler;
+use crate::vm::TrustedHandler;
 use std::marker::{PhantomData, PhantomPinned};
 use std::rc::Rc;
 
@@ -65,6 +65,7 @@ impl<T: Contents> Drop for Holder<T> {
     }
 }
 
+#[inline(always)]
 fn holder_of<T: Contents>(object: raw::Object) -> Option<Instance<Holder<T>>> {
     object.downcast().or_else(|| object.as_native()?.data.downcast())
 }
@@ -102,11 +103,14 @@ impl Ref {
         self.0.downcast::<Holder<T>>().is_some()
     }
 
-    /// For the target of an exotic object, that object. For any other that holds a `T`, itself.
+    /// For the target of an exotic object, that object. For any other that holds a `T`, itself. The contents are valid
+    /// while it is alive.
+    #[inline(always)]
     #[allow(unsafe_code)]
-    pub fn exotic_owner<T: Contents>(self) -> Option<Ref> {
+    pub fn exotic_owner<'a, T: Contents>(self) -> Option<(Ref, &'a T)> {
         // SAFETY: the object is alive.
-        holder_of::<T>(self.0.as_object()?).map(|holder| Ref(unsafe { (*holder.as_ptr()).seen }))
+        let holder = unsafe { &*holder_of::<T>(self.0.as_object()?)?.as_ptr() };
+        Some((Ref(holder.seen), &holder.contents.0))
     }
 
     /// Sets whether `new` takes it. Returns false unless it is a function that holds a `T`.
@@ -152,10 +156,21 @@ impl Machine {
         self.present(holder, function, handler)
     }
 
-    /// An empty object for the traps of exotic objects. They are a Proxy's, but may report any attributes for a property.
-    pub fn new_handler(&mut self) -> Ref {
-        let shape = Shape::root(&mut self.0, None, Family::Plain);
-        Ref(Instance::new(&mut self.0, shape, TrustedHandler).into())
+    /// The handler of exotic objects, with its traps `get`, `set`, `has` and `deleteProperty`. Any others are to be defined
+    /// on it. They are all a Proxy's, with these differences:
+    ///
+    /// - No invariant is checked for those four, and the others may report any attributes for a property.
+    /// - A key may be an integer.
+    /// - `set` and `deleteProperty` get one more argument. If that is true, they must throw rather than give false.
+    pub fn new_handler(&mut self, traps: [Ref; 4]) -> Outcome<Ref> {
+        let (shape, traps) =
+            (Shape::root(&mut self.0, None, Family::Plain), traps.map(|trap| trap.0));
+        let handler = Instance::new(&mut self.0, shape, TrustedHandler { traps }).object();
+        for (name, trap) in ["get", "set", "has", "deleteProperty"].into_iter().zip(traps) {
+            let key = self.0.key(name);
+            self.0.create_data_property(handler, key, trap)?;
+        }
+        Ok(Ref(handler.into()))
     }
 
     #[inline]

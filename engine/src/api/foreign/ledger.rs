@@ -33,7 +33,7 @@ pub struct Ledger {
 
 impl Ledger {
     /// Adds a reference to `value`, which need not be a cell.
-    #[inline]
+    #[inline(always)]
     pub fn retain(&self, value: Ref) {
         if !value.0.is_cell() {
             return;

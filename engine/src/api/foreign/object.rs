@@ -85,18 +85,31 @@ impl Machine {
         result.map(Ref)
     }
 
-    /// The same but quicker, for arguments that are converted as they are passed. It may decline with `None`. Then use
-    /// [`call`](Self::call), after [`measure_native_stack`](Self::measure_native_stack).
+    /// The same but quicker, for arguments that are converted as they are passed. Most results go to `done`, and all other
+    /// outcomes to `done_unusually`. It may decline with `None`. Then use [`call`](Self::call), after
+    /// [`measure_native_stack`](Self::measure_native_stack).
     #[inline(always)]
-    pub fn try_call(
+    pub fn try_call<T>(
         &mut self,
         callee: Ref,
         this: Ref,
         arguments: impl ExactSizeIterator<Item = Ref>,
-    ) -> Option<Outcome<Ref>> {
-        let result = self.0.try_call(callee.0, this.0, arguments.map(|argument| argument.0))?;
-        self.end_turn();
-        Some(result.map(Ref))
+        done: impl FnOnce(Ref) -> T,
+        done_unusually: impl FnOnce(Outcome<Ref>) -> T,
+    ) -> Option<T> {
+        let done_unusually = |vm: &mut raw::Vm, result: Outcome<raw::Value>| {
+            Machine::of(vm).end_turn();
+            done_unusually(result.map(Ref))
+        };
+        let arguments = arguments.map(|argument| argument.0);
+        self.0.try_call(
+            callee.0,
+            this.0,
+            arguments,
+            #[inline(always)]
+            |result| done(Ref(result)),
+            done_unusually,
+        )
     }
 
     /// Lets later calls from about this depth of the native stack take [the quick way](Self::try_call).
@@ -224,6 +237,16 @@ impl Machine {
             false => self.0.get_own_property(object, key)?,
         };
         Ok(found.map(|property| Descriptor::of(property.into())))
+    }
+
+    /// Whether an object that is no Proxy has this property itself. No script runs.
+    #[inline(always)]
+    pub fn stores(&mut self, object: Ref, Key(key): Key) -> bool {
+        let Some(object) = object.0.as_object() else { return false };
+        if key.as_index().is_some() || object.shape().family() != Family::Plain {
+            return self.0.find_own(object, key).is_some();
+        }
+        object.shape().find(key).is_some()
     }
 
     /// `Reflect.ownKeys(object)`, and then its private symbols that can be deleted, which are the binding's.

@@ -103,11 +103,17 @@ impl Ref {
     /// `null`.
     pub const NULL: Ref = Ref(raw::Value::NULL);
 
+    /// The address of its cell, or 0 if it is none.
+    #[inline(always)]
+    pub fn address(self) -> usize {
+        self.0.as_cell().map_or(0, |cell| cell.address())
+    }
+
     /// What it holds.
     #[inline(always)]
     pub fn unpack(self) -> Unpacked {
         let value = self.0;
-        let cell = |sort| Unpacked::Cell(sort, value.as_cell().map_or(0, |cell| cell.address()));
+        let cell = |sort| Unpacked::Cell(sort, self.address());
         if let Some(int) = value.as_int() {
             Unpacked::Int(int)
         } else if value.is_undefined() {
@@ -292,7 +298,7 @@ impl Machine {
     }
 
     /// ToPropertyKey.
-    #[inline]
+    #[inline(always)]
     pub fn key(&mut self, value: Ref) -> Outcome<Key> {
         self.0.to_property_key(value.0).map(Key)
     }

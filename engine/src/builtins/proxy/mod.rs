@@ -2,6 +2,7 @@
 
 use super::object::finish_in;
 use super::prelude::*;
+use crate::vm::TrustedHandler;
 
 pub static CONSTRUCTOR: Intrinsic =
     Intrinsic::function(Native::new("Proxy", 2, construct).with_role(Role::Constructor))
@@ -28,15 +29,6 @@ pub static INTRINSICS: &[Member] = &[
     method("$proxyTarget", 2, |vm, call| Ok(parts(vm, call)?[0].into())),
     method("$toDescriptor", 1, to_descriptor),
 ];
-
-/// A handler of the host's, which may report properties that cannot be configured although the target lacks them.
-#[derive(Trace)]
-#[trace(name = "TrustedHandler")]
-pub struct TrustedHandler;
-
-impl Payload for TrustedHandler {
-    const CLASS: &'static str = "Object";
-}
 
 /// <https://tc39.es/ecma262/#sec-proxycreate>
 fn create(vm: &mut Vm, call: Call) -> JsResult<Value> {

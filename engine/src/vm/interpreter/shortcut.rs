@@ -27,60 +27,72 @@ impl Vm {
         self.stack.known_end = UNKNOWN;
     }
 
-    /// Like [`Self::call_from_host`], or `None` before it has done anything.
+    /// Like [`Self::call_from_host`], or `None` before it has done anything. The result goes to `done`, which is inlined in
+    /// the usual path, or else to `done_unusually`.
     #[inline(always)]
-    pub fn try_call(
+    pub fn try_call<T>(
         &mut self,
         callee: Value,
         this: Value,
         arguments: impl ExactSizeIterator<Item = Value>,
-    ) -> Option<JsResult<Value>> {
+        done: impl FnOnce(Value) -> T,
+        done_unusually: impl FnOnce(&mut Vm, JsResult<Value>) -> T,
+    ) -> Option<T> {
         let (code, caller, argc) =
             (callee.as_function()?.code(), self.stack.frame(), arguments.len());
-        let sp = caller.sp_offset as usize + 2 + caller.argc as usize;
         let is_usual = caller.has(flag::NATIVE)
             && self.stack.known_end.wrapping_sub(stack_pointer()) < 2 * REACH
             && !(self.needs_check() || self.heap.wants_collection)
-            && argc <= MAX_ARGUMENTS
-            && sp + argc + code.frame_size.get() as usize + 2 <= self.stack.values().len();
+            && argc <= MAX_ARGUMENTS;
         if !is_usual {
+            std::hint::cold_path();
+            return None;
+        }
+        let sp = caller.sp_offset as usize + 2 + caller.argc as usize;
+        let window = self.stack.start.wrapping_add(sp);
+        debug_assert!(code.frame_size.get() >= 2, "it counts the callee and the receiver");
+        if window.wrapping_add(argc + code.frame_size.get() as usize) > self.stack.end {
+            std::hint::cold_path();
             return None;
         }
         let (floor, resume) = (self.depth(), Resume::ENTRY.with(code.frame_flags));
+        self.countdown -= 1;
+        self.stack.runs += 1;
         // SAFETY: the window and the registers have just been found to fit in the value stack, and the frame stack has room
-        // for every frame that does.
+        // for every frame that does. The pushed frame is a script function's, and starts at its entry.
         unsafe {
-            let window = self.stack.start.add(sp);
+            let frame = Frame {
+                caller_pc: self.pc,
+                sp_offset: sp as u32,
+                argc: argc as u32,
+                resume,
+                handler_depth: 0,
+            };
+            self.stack.top_frame = self.stack.top_frame.add(1);
+            self.stack.top_frame.write(frame);
             window.cast::<[Value; 2]>().write([callee, this]);
-            let mut place = window.add(2);
-            for argument in arguments.take(argc) {
-                place.write(argument);
-                place = place.add(1);
-            }
             for missing in argc..code.parameter_count.get() as usize {
                 std::hint::cold_path();
                 window.add(2 + missing).write(Value::UNDEFINED);
             }
-            let (caller_pc, sp_offset, argc) = (self.pc, sp as u32, argc as u32);
-            self.stack.top_frame = self.stack.top_frame.add(1);
-            self.stack.top_frame.write(Frame {
-                caller_pc,
-                sp_offset,
-                argc,
-                resume,
-                handler_depth: 0,
-            });
-        }
-        self.pc = code.entry.get();
-        self.countdown -= 1;
-        self.stack.runs += 1;
-        let result = match self.run_handlers() {
-            Ok(()) if self.depth() == floor => {
-                Ok(std::mem::replace(&mut self.result, Value::UNDEFINED))
+            for (index, argument) in (0..argc).zip(arguments) {
+                window.add(2 + index).write(argument);
             }
-            outcome => self.drive(floor, outcome),
-        };
+            self.run_handlers_at(code.entry.get(), window);
+        }
+        if self.failure.is_none() && self.depth() == floor && self.kept_objects.is_empty() {
+            self.stack.runs -= 1;
+            return Some(done(std::mem::replace(&mut self.result, Value::UNDEFINED)));
+        }
+        let result = self.finish_call(floor);
+        Some(done_unusually(self, result))
+    }
+
+    #[inline(never)]
+    fn finish_call(&mut self, floor: usize) -> JsResult<Value> {
+        let outcome = self.failure.take().map_or(Ok(()), Err);
+        let result = self.drive(floor, outcome);
         self.stack.runs -= 1;
-        Some(result)
+        result
     }
 }

@@ -16,6 +16,8 @@ mod coroutines;
 #[cfg(test)]
 pub(in crate::vm) mod coverage;
 mod elements;
+#[cfg(feature = "foreign")]
+mod exotic;
 mod frames;
 mod literals;
 mod natives;
@@ -478,7 +480,7 @@ use handlers;
 
 macro_rules! deferred_table {
     ($($(#[$doc:meta])* $name:ident { $($field:ident: $type:ty),* } $(+ $cache:ty)? $([$($form:ident)*])?;)*) => {{
-        let mut table: Table = [defer::<op::Link>; _];
+        let mut table: [Handler; FORM_COUNT] = [defer::<op::Link>; _];
         table[Op::Trap.index()] = defer::<op::Trap>;
         $(
             let handler = defer::<op::$name>;
@@ -490,7 +492,7 @@ macro_rules! deferred_table {
 }
 
 /// A table with no fast handlers: each instruction runs as `execute` has it, and returns to the driver loop.
-const DEFERRED: Table = for_each_instruction!(deferred_table);
+const DEFERRED: [Handler; FORM_COUNT] = for_each_instruction!(deferred_table);
 
 const LISTS: &[List] = &[
     arithmetic::HANDLERS,
@@ -498,6 +500,8 @@ const LISTS: &[List] = &[
     calls::HANDLERS,
     coroutines::HANDLERS,
     elements::HANDLERS,
+    #[cfg(feature = "foreign")]
+    exotic::HANDLERS,
     frames::HANDLERS,
     literals::HANDLERS,
     natives::HANDLERS,
@@ -506,7 +510,8 @@ const LISTS: &[List] = &[
 ];
 
 pub(in crate::vm) const HANDLERS: Table = {
-    let (mut table, mut lists) = (DEFERRED, LISTS);
+    let (mut table, mut lists): (Table, _) = ([DEFERRED[0]; _], LISTS);
+    table.split_at_mut(FORM_COUNT).0.copy_from_slice(&DEFERRED);
     while let [list, other_lists @ ..] = lists {
         let mut list = *list;
         while let [(opcode, handler, _), rest @ ..] = list {
@@ -530,7 +535,7 @@ use switch::run_from;
 #[inline(always)]
 unsafe fn run_from(vm: &mut Vm, pc: Pc, base: Base) {
     // SAFETY: as for a handler.
-    unsafe { vm.handlers[opcode_at(pc).index()](vm, pc, base) };
+    unsafe { vm.handlers.get_unchecked(opcode_at(pc).index())(vm, pc, base) };
 }
 
 impl Vm {
@@ -542,11 +547,20 @@ impl Vm {
     /// Runs the top frame from `pc`, until a handler returns to the driver loop.
     #[inline(always)]
     pub(in crate::vm::interpreter) fn run_handlers(&mut self) -> JsResult<()> {
-        let (pc, base) = (self.pc, self.base());
-        self.native_mark = stack_pointer() ^ self.watch.top_bit();
         // SAFETY: the top frame is a script function's, and `pc` is in its code.
-        unsafe { run_from(self, pc, base) };
+        unsafe { self.run_handlers_at(self.pc, self.base().0) };
         self.failure.take().map_or(Ok(()), Err)
+    }
+
+    /// The same for a caller that has the pc and the frame's address at hand. It leaves any error in `self.failure`.
+    ///
+    /// # Safety
+    /// As for a [`Handler`].
+    #[inline(always)]
+    pub(in crate::vm::interpreter) unsafe fn run_handlers_at(&mut self, pc: Pc, base: *mut Value) {
+        self.native_mark = stack_pointer() ^ self.watch.top_bit();
+        // SAFETY: the caller's promise.
+        unsafe { run_from(self, pc, Base(base)) };
     }
 
     pub(in crate::vm) fn run_one_instruction(&mut self) -> JsResult<()> {

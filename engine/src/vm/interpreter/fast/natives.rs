@@ -30,7 +30,18 @@ impl<T> Machine<'_, T> {
         dst: Reg,
         flags: u8,
     ) -> Option<Next> {
-        let window = self.base.at(window);
+        self.call_native_at(native, self.base.at(window), argc, dst, flags)
+    }
+
+    #[inline(always)]
+    pub(super) fn call_native_at(
+        &mut self,
+        native: &Native,
+        window: Base,
+        argc: u16,
+        dst: Reg,
+        flags: u8,
+    ) -> Option<Next> {
         self.push_frame(window, argc.into(), Resume::to(dst).with(flag::NATIVE | flags));
         let call = Call::new(self.offset(window), argc.into(), flags != 0);
         match (native.function)(self.vm, call) {

@@ -1,6 +1,6 @@
 //! `[[GetOwnProperty]]`, `[[Get]]` and `[[HasProperty]]`.
 
-use super::Step;
+use super::{DirectTrap, Step};
 use crate::heap::{Kind, Trace, flag};
 use crate::object::{Attributes, Family, Object, Property};
 use crate::snapshot::Saved;
@@ -239,6 +239,10 @@ impl Vm {
                 None => Step::Done(self.resolve_deferred(holder, key, property)?.value),
             },
             (_, Found::Proxy(proxy)) => {
+                let rest = [receiver, Value::UNDEFINED, Value::UNDEFINED];
+                if let Some(step) = self.direct_step(proxy, DirectTrap::Get, key, rest) {
+                    return Ok(step);
+                }
                 let key = self.key_to_value(key);
                 match self.plain_trap(proxy, self.names.get) {
                     Some(([target, handler], trap)) if trap.is_callable() => self.hosted_step(
@@ -316,6 +320,11 @@ impl Vm {
     pub fn has_step(&mut self, object: Object, key: Key) -> Step {
         match self.search_past_proxies(object, key, self.names.has).1 {
             Found::Proxy(proxy) => {
+                if let Some(step) =
+                    self.direct_step(proxy, DirectTrap::Has, key, [Value::UNDEFINED; 3])
+                {
+                    return step;
+                }
                 let key = self.key_to_value(key);
                 self.hosted_step(Helper::ProxyHas, &[proxy.into(), key])
             }

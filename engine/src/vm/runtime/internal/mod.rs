@@ -13,8 +13,10 @@ mod proxy;
 mod set;
 
 pub use get::Lazy;
+pub use proxy::TrustedHandler;
 
 pub(in crate::vm) use get::typed_index;
+pub(in crate::vm) use proxy::DirectTrap;
 
 use crate::object::{Object, Proxy};
 use crate::value::Value;

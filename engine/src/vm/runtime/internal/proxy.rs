@@ -1,8 +1,10 @@
 //! What can be learned of a Proxy without running a script. Most handlers are plain objects with few traps, and an
 //! operation that has none goes straight to the target.
 
+use super::Step;
 use super::get::Found;
-use crate::object::{Family, Object};
+use crate::heap::Trace;
+use crate::object::{Family, Object, Payload};
 use crate::value::{Key, Value};
 use crate::vm::Vm;
 
@@ -10,7 +12,49 @@ use crate::vm::Vm;
 /// self-hosted methods take over, and their recursion ends in a stack overflow.
 const MAX_PASSED: usize = 4;
 
+/// The handler of a binding's exotic objects. Loads, stores, `in` and `delete` call its traps directly, and check no
+/// invariant. Its other traps may report properties that cannot be configured although the target lacks them.
+#[derive(Trace)]
+#[trace(name = "TrustedHandler")]
+pub struct TrustedHandler {
+    /// In the order of [`DirectTrap`]. They are its properties too.
+    pub traps: [Value; 4],
+}
+
+#[derive(Clone, Copy)]
+pub(in crate::vm) enum DirectTrap {
+    Get,
+    Set,
+    Has,
+    Delete,
+}
+
+impl Payload for TrustedHandler {
+    const CLASS: &'static str = "Object";
+}
+
 impl Vm {
+    /// The trap and the target of a Proxy that has a [`TrustedHandler`].
+    #[inline(always)]
+    pub(in crate::vm) fn direct_trap(&self, proxy: Object, trap: DirectTrap) -> Option<[Value; 2]> {
+        let [target, handler] =
+            proxy.as_proxy().filter(|_| cfg!(feature = "foreign"))?.parts.get()?;
+        Some([handler.downcast::<TrustedHandler>()?.get(self).traps[trap as usize], target.into()])
+    }
+
+    /// A call of that trap with the target, the key and the `rest`.
+    #[inline(always)]
+    pub(super) fn direct_step(
+        &self,
+        proxy: Object,
+        trap: DirectTrap,
+        key: Key,
+        rest: [Value; 3],
+    ) -> Option<Step> {
+        let [trap, target] = self.direct_trap(proxy, trap)?;
+        Some(Step::call(trap, Value::UNDEFINED, &[target, key.value(), rest[0], rest[1], rest[2]]))
+    }
+
     /// The target and handler of a Proxy, and its trap of this name or `undefined`. `None` if reading that could run a
     /// script or throw.
     #[inline]
@@ -43,6 +87,9 @@ impl Vm {
     }
 
     fn untrapped_target(&mut self, proxy: Object, name: Key) -> Option<Object> {
+        if self.direct_trap(proxy, DirectTrap::Get).is_some() {
+            return None;
+        }
         self.plain_trap(proxy, name)
             .and_then(|([target, _], trap)| trap.is_nullish().then_some(target))
     }

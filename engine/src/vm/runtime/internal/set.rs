@@ -1,7 +1,7 @@
 //! `[[Set]]` and `[[Delete]]`.
 
 use super::get::{Found, typed_index};
-use super::{OnFailure, Step};
+use super::{DirectTrap, OnFailure, Step};
 use crate::heap::Kind;
 use crate::object::{Attributes, Descriptor, Family, Object, Property, TypedArray};
 use crate::value::{Key, Value};
@@ -74,6 +74,10 @@ impl Vm {
         }
         let own = match found {
             Found::Proxy(proxy) => {
+                let rest = [value, receiver, on_failure.throws()];
+                if let Some(step) = self.direct_step(proxy, DirectTrap::Set, key, rest) {
+                    return Ok(step);
+                }
                 let key = self.key_to_value(key);
                 return Ok(self.hosted_step(
                     Helper::ProxySet,
@@ -194,6 +198,10 @@ impl Vm {
         on_failure: OnFailure,
     ) -> JsResult<Step> {
         if object.is_proxy() {
+            let rest = [on_failure.throws(), Value::UNDEFINED, Value::UNDEFINED];
+            if let Some(step) = self.direct_step(object, DirectTrap::Delete, key, rest) {
+                return Ok(step);
+            }
             let key = self.key_to_value(key);
             return Ok(
                 self.hosted_step(Helper::ProxyDelete, &[object.into(), key, on_failure.throws()])
