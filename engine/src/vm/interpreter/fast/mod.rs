@@ -60,14 +60,14 @@ impl Base {
 
 /// Only the methods that pass control on make one of these, so a handler cannot succeed without doing so.
 /// In the switch of `switch.rs` it says where to go on. Otherwise that has been done already, and it has no size.
-pub(in crate::vm) struct Next(#[cfg(switched)] Option<(Pc, Base)>);
+pub(in crate::vm) struct Next(#[cfg(switched)] Pc, #[cfg(switched)] Base);
 
 impl Next {
     /// The driver loop goes on, from `vm.pc`.
-    const DRIVER: Next = Next(
-        #[cfg(switched)]
-        None,
-    );
+    #[cfg(not(switched))]
+    const DRIVER: Next = Next();
+    #[cfg(switched)]
+    const DRIVER: Next = switch::LEAVE;
 }
 
 /// A pointer to the running instruction. Unlike a copy, it lets each operand be loaded only where it is used.
@@ -122,7 +122,19 @@ unsafe fn dispatch(vm: &mut Vm, pc: Pc, base: Base) -> Option<Next> {
 }
 
 #[cfg(switched)]
-use switch::go_to;
+use switch::{go_to, out_of_line};
+
+/// Without the switch, its caller is out of line already.
+#[cfg(not(switched))]
+#[inline(always)]
+fn out_of_line(
+    vm: &mut Vm,
+    pc: Pc,
+    base: Base,
+    handler: impl FnOnce(&mut Vm, Pc, Base) -> Next,
+) -> Next {
+    handler(vm, pc, base)
+}
 
 #[cfg(not(switched))]
 #[inline(always)]
@@ -171,8 +183,8 @@ unsafe fn any_instruction(vm: &mut Vm, pc: Pc, base: Base, _: Carried) -> Next {
     unsafe { go_to(vm, pc, base) }
 }
 
-#[cold]
-#[inline(never)]
+#[cfg_attr(switched, inline(always))]
+#[cfg_attr(not(switched), cold, inline(never))]
 unsafe fn remember_and_dispatch(
     vm: &mut Vm,
     pc: Pc,
@@ -181,10 +193,16 @@ unsafe fn remember_and_dispatch(
     owner: CellPtr,
 ) -> Next {
     // SAFETY: the field has been stored to, and the rest is as for a handler.
-    unsafe {
-        field.remember(vm, owner);
-        go_to(vm, pc, base)
-    }
+    out_of_line(
+        vm,
+        pc,
+        base,
+        #[inline(always)]
+        move |vm, pc, base| unsafe {
+            field.remember(vm, owner);
+            go_to(vm, pc, base)
+        },
+    )
 }
 
 impl<T> Machine<'_, T> {
@@ -392,9 +410,17 @@ fn slots_of<'a>(array: Object) -> &'a [Slot] {
 }
 
 /// Runs the instruction's complete implementation in `execute`. It is the last resort of every handler.
-#[cold]
-#[inline(never)]
+#[cfg_attr(switched, inline(always))]
+#[cfg_attr(not(switched), cold, inline(never))]
 unsafe fn defer<T: Execute>(vm: &mut Vm, pc: Pc, _: Base) -> Next {
+    // SAFETY: as for a handler.
+    unsafe { execute::<T>(vm, pc) };
+    Next::DRIVER
+}
+
+#[cfg_attr(switched, cold, inline(never))]
+#[cfg_attr(not(switched), inline(always))]
+unsafe fn execute<T: Execute>(vm: &mut Vm, pc: Pc) {
     vm.pc = pc.after::<T>();
     // SAFETY: as for a handler. Every layout starts with the opcode.
     let instruction = unsafe {
@@ -403,7 +429,6 @@ unsafe fn defer<T: Execute>(vm: &mut Vm, pc: Pc, _: Base) -> Next {
         instruction
     };
     vm.failure = instruction.execute(vm).err();
-    Next::DRIVER
 }
 
 /// Defines handlers that have no opcode, and are reached only as the `else` of another. An entry reads `name(machine,
@@ -412,11 +437,11 @@ macro_rules! fallbacks {
     (@else $layout:ident) => { defer::<op::$layout> };
     (@else $layout:ident $fallback:path) => {{
         /// Calling the fallback through a cold function tells the optimiser that the handler's tests mostly pass.
-        #[cold]
-        #[inline(never)]
+        #[cfg_attr(switched, inline(always))]
+        #[cfg_attr(not(switched), cold, inline(never))]
         unsafe fn seldom(vm: &mut Vm, pc: Pc, base: Base) -> Next {
             // SAFETY: as for a handler.
-            unsafe { $fallback(vm, pc, base) }
+            out_of_line(vm, pc, base, #[inline(always)] |vm, pc, base| unsafe { $fallback(vm, pc, base) })
         }
         seldom
     }};
@@ -430,7 +455,7 @@ macro_rules! fallbacks {
             #[cfg(switched)]
             if $name::IS_GUARDED {
                 // SAFETY: as for a handler.
-                return switch::out_of_line(vm, pc, base, |vm, pc, base| unsafe {
+                return out_of_line(vm, pc, base, #[inline(always)] |vm, pc, base| unsafe {
                     $name::run(vm, pc, base, Carried::NOTHING, any_instruction)
                 });
             }

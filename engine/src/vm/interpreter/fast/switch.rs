@@ -7,18 +7,37 @@ use super::*;
 
 #[inline(always)]
 pub(super) unsafe fn go_to(_: &mut Vm, pc: Pc, base: Base) -> Next {
-    Next(Some((pc, base)))
+    Next(pc, base)
 }
 
-/// Keeps a guarded handler out of the loop. Those are the long ones, and the runtime has to compile the loop as a whole.
-#[inline(never)]
+/// An opcode that no instruction has. A handler goes on to it to leave the loop, so no other arm needs a test for that.
+static EXIT: Op = Op(HANDLERS.len() as u16);
+pub(super) const LEAVE: Next =
+    Next(Pc((&raw const EXIT).cast_mut().cast()), Base(std::ptr::null_mut()));
+
+/// Runs a long or rare handler outside the loop, which the runtime has to compile as a whole.
+///
+/// A function returns only one value in a register, so the pc and the base come back in one word. If they came back through
+/// memory, the optimiser would pass them through that memory in every other arm too.
+#[inline(always)]
 pub(super) fn out_of_line(
     vm: &mut Vm,
     pc: Pc,
     base: Base,
     handler: impl FnOnce(&mut Vm, Pc, Base) -> Next,
 ) -> Next {
-    handler(vm, pc, base)
+    #[inline(never)]
+    fn packed(
+        vm: &mut Vm,
+        pc: Pc,
+        base: Base,
+        handler: impl FnOnce(&mut Vm, Pc, Base) -> Next,
+    ) -> u64 {
+        let Next(pc, base) = handler(vm, pc, base);
+        pc.0 as u64 | (base.0 as u64) << u32::BITS
+    }
+    let word = packed(vm, pc, base, handler);
+    Next(Pc(word as u32 as *mut u8), Base((word >> u32::BITS) as *mut Value))
 }
 
 /// An opcode by its two digits in base 20, since a macro cannot count.
@@ -30,9 +49,9 @@ impl<const HIGH: usize, const LOW: usize> Arm<HIGH, LOW> {
         if Self::OPCODE < HANDLERS.len() { Some(HANDLERS[Self::OPCODE]) } else { None };
 }
 
-const _: () = assert!(HANDLERS.len() <= 20 * 20, "each opcode has an arm");
+const _: () = assert!(HANDLERS.len() < 20 * 20, "each opcode has an arm");
 
-/// A `match` on `$opcode` that calls its handler directly.
+/// A `match` on `$opcode` that calls its handler directly, or returns if it is [`EXIT`].
 macro_rules! call_handler {
     ($opcode:expr, $arguments:tt) => {
         call_handler!(@digits $opcode, $arguments, [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19])
@@ -43,7 +62,10 @@ macro_rules! call_handler {
     };
     (@arms $opcode:expr, $arguments:tt, $($high:literal [$($low:literal)*])*) => {
         match $opcode {
-            $($(Arm::<$high, $low>::OPCODE => Arm::<$high, $low>::HANDLER.unwrap_unchecked() $arguments,)*)*
+            $($(Arm::<$high, $low>::OPCODE => match Arm::<$high, $low>::HANDLER {
+                Some(handler) => handler $arguments,
+                None => return,
+            },)*)*
             _ => std::hint::unreachable_unchecked(),
         }
     };
@@ -59,11 +81,14 @@ pub(super) unsafe fn run_from(vm: &mut Vm, mut pc: Pc, mut base: Base) {
     // SAFETY: each handler gives the place of an instruction in the top frame, and every opcode is in the table.
     unsafe {
         if vm.has_left_switch {
-            let Next(next) = vm.handlers[opcode_at(pc).index()](vm, pc, base);
-            return next.into_iter().for_each(|(pc, _)| vm.pc = pc);
+            let Next(next, _) = vm.handlers[opcode_at(pc).index()](vm, pc, base);
+            if next != LEAVE.0 {
+                vm.pc = next;
+            }
+            return;
         }
-        while let Next(Some(next)) = call_handler!(opcode_at(pc).index(), (vm, pc, base)) {
-            (pc, base) = next;
+        loop {
+            Next(pc, base) = call_handler!(opcode_at(pc).index(), (vm, pc, base));
         }
     }
 }
