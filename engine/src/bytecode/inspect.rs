@@ -3,6 +3,7 @@
 use super::role::*;
 use super::*;
 use std::fmt::Debug;
+use std::ops::Range;
 
 pub(super) struct Operand<'a> {
     pub name: &'static str,
@@ -46,15 +47,21 @@ impl Instr {
         self.label_mut().copied()
     }
 
-    /// The instructions that may run after this one at `index`, handlers apart.
-    pub fn successors(self, index: usize) -> impl Iterator<Item = usize> {
+    /// The instructions that this one at `index` may go on to without a jump.
+    #[inline]
+    pub fn following(&self, index: usize) -> Range<usize> {
         use Instr::*;
-        let following = match self {
+        let count = match *self {
             Switch { count, .. } => count as usize,
             Jump { .. } | Return { .. } | ReturnConst { .. } | Finish { .. } => 0,
             Throw { .. } | ThrowFault { .. } => 0,
             _ => 1,
         };
-        (index + 1..index + 1 + following).chain(self.label().map(|label| label.0 as usize))
+        index + 1..index + 1 + count
+    }
+
+    /// The instructions that may run after this one at `index`, handlers apart.
+    pub fn successors(self, index: usize) -> impl Iterator<Item = usize> {
+        self.following(index).chain(self.label().map(|label| label.0 as usize))
     }
 }

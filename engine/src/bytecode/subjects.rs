@@ -50,6 +50,11 @@ impl Subjects {
         self.0.extend_from_slice(&[NAME, a, b, c, d]);
     }
 
+    /// Frees the room that a long list has to spare.
+    pub fn trim(&mut self) {
+        self.0.shrink_to(FIRST_CAPACITY);
+    }
+
     pub fn bytes(&self) -> usize {
         self.0.len()
     }

@@ -25,6 +25,17 @@ pub(super) struct Code {
     statement: Option<u32>,
 }
 
+impl Code {
+    /// Readies it for another function, after one that has been laid out.
+    pub fn clear(&mut self) {
+        self.first_jumps.clear();
+        self.catches.clear();
+        self.scopes.clear();
+        self.caught.clear();
+        (self.guard, self.clock, self.offset, self.statement) = Default::default();
+    }
+}
+
 pub(super) enum Item {
     Label(Label),
     Line(Line),
@@ -35,6 +46,8 @@ pub(super) enum Item {
 #[derive(Clone, Copy)]
 pub(super) struct Line {
     pub instr: Instr,
+    /// Where it may jump to. Laying out changes this, and only at its end the instruction's own label.
+    pub label: Option<Label>,
     pub offset: u32,
     pub subject: Option<Subject>,
     /// The offset of the statement that starts here.
@@ -71,13 +84,14 @@ impl Compiler<'_> {
 
     /// Emits an instruction whose errors name `subject`.
     pub(super) fn emit_about(&mut self, subject: Option<ExprId>, instr: Instr) {
-        if let Some(label) = instr.label() {
+        let label = instr.label();
+        if let Some(label) = label {
             self.note_jump(label);
         }
         let subject = subject.and_then(|expr| self.subject(expr));
         let code = &mut self.code;
         let (offset, statement, catch) = (code.offset, code.statement.take(), code.guard.catch);
-        code.items.push(Item::Line(Line { instr, offset, subject, statement, catch }));
+        code.items.push(Item::Line(Line { instr, label, offset, subject, statement, catch }));
         code.clock += 1;
         let source = self.tree.tables().source().text.len();
         if code.clock as usize > SPARE_INSTRUCTIONS + source * INSTRUCTIONS_PER_CODE_UNIT {

@@ -68,6 +68,7 @@ mod program;
 mod reference;
 mod registers;
 mod scope;
+mod scratch;
 mod special_form;
 mod statement;
 mod subject;
@@ -83,6 +84,7 @@ use crate::bytecode::{
 };
 use cairn_syntax::{UnaryOp as Prefix, *};
 use rustc_hash::FxHashMap;
+use scratch::Scratch;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum CompileError {
@@ -100,17 +102,22 @@ fn compile(
     function: FunctionId,
     self_hosted: bool,
     permit: Permit<'_>,
-) -> Result<Unit, CompileError> {
-    let mut compiler = Compiler::new(tree, function, self_hosted, permit);
+) -> Result<Box<Unit>, CompileError> {
+    let (mut scratch, mut unit) = (Scratch::take(), Box::<Unit>::default());
+    let mut compiler = Compiler::new(tree, function, self_hosted, permit, &mut scratch, &mut unit);
     compiler.function();
-    let Compiler { code, mut unit, error, .. } = compiler;
-    error.map_or_else(|| layout::lay_out(code, &mut unit, permit), Err)?;
+    if let Some(error) = compiler.error {
+        return Err(error);
+    }
+    drop(compiler);
+    layout::lay_out(&mut scratch.code, &mut scratch.layout, &mut unit, permit)?;
+    scratch.put_back();
     Ok(unit)
 }
 
 /// Instructions or nodes between two questions to the permit.
 const POLL_PERIOD: usize = 4096;
-const BYTES_PER_INSTRUCTION: usize = 128;
+const BYTES_PER_INSTRUCTION: usize = 144;
 /// The native stack that one level of the tree takes.
 const BYTES_PER_LEVEL: usize = 512;
 
@@ -127,8 +134,8 @@ struct Compiler<'t> {
     definition: &'t Definition,
     self_hosted: bool,
     permit: Permit<'t>,
-    unit: Unit,
-    code: emit::Code,
+    unit: &'t mut Unit,
+    code: &'t mut emit::Code,
     /// The first limit passed. No further node is compiled, and the result is dropped.
     error: Option<CompileError>,
     /// How many have been entered. A long chain enters all of its own before it emits anything.
@@ -136,15 +143,15 @@ struct Compiler<'t> {
     depth: usize,
 
     /// The registers in use, each with the variable that it holds, if it is no temporary.
-    owners: Vec<Option<BindingId>>,
+    owners: &'t mut Vec<Option<BindingId>>,
     /// Where the uncaptured variables are, and the copies of captured ones that never change.
-    homes: FxHashMap<BindingId, scope::Place>,
+    homes: &'t mut FxHashMap<BindingId, scope::Place>,
     /// The registers of the heap scopes that this function makes.
-    heap_scopes: FxHashMap<ScopeId, Reg>,
+    heap_scopes: &'t mut FxHashMap<ScopeId, Reg>,
     scope: ScopeId,
     /// The innermost heap scope.
     heap: Reg,
-    unset: unset::UnsetVariables,
+    unset: &'t mut unset::UnsetVariables,
 
     controls: Vec<control::Control>,
     /// Takes the completion value of a script or of eval code.
@@ -163,7 +170,7 @@ struct Compiler<'t> {
 }
 
 impl<'t> Compiler<'t> {
-    fn new(tree: &'t Tree, id: FunctionId, self_hosted: bool, permit: Permit<'t>) -> Compiler<'t> {
+    fn new(tree: &'t Tree, id: FunctionId, self_hosted: bool, permit: Permit<'t>, Scratch { code, owners, homes, heap_scopes, unset, .. }: &'t mut Scratch, unit: &'t mut Unit) -> Compiler<'t> {
         let function = &tree[id];
         Compiler {
             tree,
@@ -171,17 +178,17 @@ impl<'t> Compiler<'t> {
             definition: &tree[id.definition()],
             self_hosted,
             permit,
-            unit: Unit::default(),
-            code: emit::Code::default(),
+            unit,
+            code,
             error: None,
             nodes: 0,
             depth: 0,
-            owners: Vec::new(),
-            homes: FxHashMap::default(),
-            heap_scopes: FxHashMap::default(),
+            owners,
+            homes,
+            heap_scopes,
             scope: function.scope,
             heap: Reg::CALLEE,
-            unset: unset::UnsetVariables::default(),
+            unset,
             controls: Vec::new(),
             completion: None,
             disposal: None,

@@ -7,8 +7,8 @@
 use super::{CompileError, Permit, compile};
 use crate::bytecode::{FunctionId, Unit, verify};
 use crate::heap::Refused;
-use cairn_syntax::{Error, Options, Outlines, Source, Tables, Tree};
-use std::sync::{Arc, OnceLock};
+use cairn_syntax::{Error, Goal, Options, Workspace, Source, Tables, Tree};
+use std::sync::{Arc, OnceLock, PoisonError, RwLock, RwLockReadGuard};
 
 /// The error is the limit of the bytecode that the function passes.
 type Compiled = Result<Box<Unit>, &'static str>;
@@ -18,13 +18,21 @@ pub struct Program {
     tables: Arc<Tables>,
     /// By function.
     units: Box<[OnceLock<Compiled>]>,
-    /// What the missing units are compiled from. A program that has all its units needs none.
-    tree: Option<Tree>,
+    syntax: RwLock<Syntax>,
     stored_units: Option<Box<dyn StoredUnits>>,
     is_self_hosted: bool,
     is_debuggable: bool,
     /// Of its stored form, once a snapshot has needed that.
     pub hash: OnceLock<[u8; 32]>,
+}
+
+/// What a program's missing units are compiled from.
+enum Syntax {
+    /// It has them all, or has them as bytes.
+    Needless,
+    Tree(Tree),
+    /// Its tree has been freed. Parsing the source with this goal gives the same tree again.
+    Shed(Goal),
 }
 
 /// The units of a program that has come from a file. It is a trait so that only an engine that reads files has the decoder.
@@ -43,8 +51,8 @@ impl Program {
     }
 
     /// Parses one of the engine's own sources, in the dialect that the compiler's documentation describes.
-    pub fn self_hosted(name: &str, source: &str, outlines: &Outlines) -> Arc<Program> {
-        let options = Options { strict: true, outlines: Some(outlines), ..Options::default() };
+    pub fn self_hosted(name: &str, source: &str, workspace: &Workspace) -> Arc<Program> {
+        let options = Options { strict: true, workspace: Some(workspace), ..Options::default() };
         let program = Program::new(Source::new(name, source), options, true);
         program.unwrap_or_else(|error| panic!("{name}: {}", error.message))
     }
@@ -57,7 +65,7 @@ impl Program {
         let is_debuggable = options.debuggable;
         let tree = cairn_syntax::parse(source, options)?;
         let bare = Program::without_units(tree.tables().clone(), is_self_hosted, is_debuggable);
-        let program = Program { tree: Some(tree), ..bare };
+        let program = Program { syntax: Syntax::Tree(tree).into(), ..bare };
         #[cfg(test)]
         let program = tests::drop_tree_if_asked(program);
         Ok(Arc::new(program))
@@ -79,7 +87,7 @@ impl Program {
         Program {
             tables,
             units,
-            tree: None,
+            syntax: Syntax::Needless.into(),
             stored_units: None,
             is_self_hosted,
             is_debuggable,
@@ -90,7 +98,35 @@ impl Program {
     /// Compiles every function, and frees the tree.
     pub fn compile_all(&mut self) {
         self.tables.function_ids().for_each(|function| _ = self.unit(function));
-        self.tree = None;
+        self.syntax = Syntax::Needless.into();
+    }
+
+    /// Frees the tree of a sloppy program that was parsed for `goal`, and for no debugger. Compiling another function will
+    /// then take a second parse.
+    pub fn shed_tree(&self, goal: Goal) {
+        if let Ok(mut syntax) = self.syntax.try_write()
+            && matches!(*syntax, Syntax::Tree(_))
+        {
+            *syntax = Syntax::Shed(goal);
+        }
+    }
+
+    #[cold]
+    fn regrow_tree(&self) {
+        let mut syntax = self.syntax.write().unwrap_or_else(PoisonError::into_inner);
+        if let Syntax::Shed(goal) = &*syntax {
+            let tree = cairn_syntax::parse(self.tables.source().clone(), goal.clone().into());
+            *syntax = Syntax::Tree(tree.expect("it has been parsed before"));
+        }
+    }
+
+    fn syntax(&self) -> RwLockReadGuard<'_, Syntax> {
+        self.syntax.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Roughly the bytes of its tree, if it has one now.
+    pub fn tree_size(&self) -> usize {
+        if let Syntax::Tree(tree) = &*self.syntax() { tree.heap_size() } else { 0 }
     }
 
     pub fn stored_units(&self) -> Option<&dyn StoredUnits> {
@@ -155,13 +191,22 @@ impl Program {
             unit.iter().for_each(|unit| debug_assert_eq!(verify(&self.tables, unit), Ok(())));
             return Ok(unit.ok_or("The function is too large"));
         }
-        let tree = self.tree.as_ref().expect("a program that lacks a unit has its tree");
+        let syntax = self.syntax();
+        let tree = match &*syntax {
+            Syntax::Tree(tree) => tree,
+            Syntax::Needless => unreachable!("a program that lacks a unit has a tree"),
+            Syntax::Shed(_) => {
+                drop(syntax);
+                self.regrow_tree();
+                return self.compile(function, permit);
+            }
+        };
         match compile(tree, function, self.is_self_hosted, permit) {
             Err(CompileError::Refused) => Err(Refused),
             Err(CompileError::Limit(message)) => Ok(Err(message)),
             Ok(unit) => {
                 debug_assert_eq!(verify(&self.tables, &unit), Ok(()));
-                Ok(Ok(Box::new(unit)))
+                Ok(Ok(unit))
             }
         }
     }
@@ -170,7 +215,7 @@ impl Program {
     pub fn heap_size(&self) -> usize {
         /// What the system allocator adds to the many short lists of a small program.
         const OVERHEAD: usize = 1536;
-        let (source, tree) = (self.tables.source(), self.tree.as_ref().map_or(0, Tree::heap_size));
+        let (source, tree) = (self.tables.source(), self.tree_size());
         let stored = self.stored_units().map_or(0, StoredUnits::heap_size);
         size_of::<Program>()
             + self.tables.heap_size()

@@ -44,6 +44,11 @@ impl UnsetVariables {
         }
     }
 
+    pub fn clear(&mut self) {
+        self.candidates.clear();
+        self.writes.clear();
+    }
+
     pub fn drop_needless_starts(&self, items: &mut [Item]) {
         for candidate in self.candidates.values() {
             items[candidate.start] = Item::Dropped;

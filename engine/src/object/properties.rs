@@ -274,6 +274,11 @@ impl Object {
     fn prepare_change(self, space: &mut Space, key: Key, cached: u16) -> Shape {
         if self.shape().has(traits::WATCHED) && key.was_inherited() {
             space.invalidate();
+            // A global that comes and goes then costs no further epochs, since its sites stop caching it. A built-in
+            // method keeps the flag, which is how assumptions learn that it has been put back.
+            if self.shape().has(traits::ADDRESSED) && !self.header.has(flag::PROTOTYPE) {
+                key.forget_inherited();
+            }
         }
         self.unshare(space, cached)
     }

@@ -113,6 +113,13 @@ impl Key {
         }
     }
 
+    /// Undoes [`Self::note_inherited`]. A new epoch has just begun, so no cache depends on anything.
+    pub(in crate::cells) fn forget_inherited(self) {
+        if let Some(cell) = self.0.as_cell() {
+            cell.header().extra.update(|extra| extra & !INHERITED);
+        }
+    }
+
     pub fn was_inherited(self) -> bool {
         self.0.as_cell().is_some_and(|cell| cell.header().extra.get() & INHERITED != 0)
     }

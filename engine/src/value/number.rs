@@ -48,17 +48,23 @@ pub fn power(base: f64, exponent: f64) -> f64 {
 /// <https://tc39.es/ecma262/#sec-numeric-types-number-remainder>
 #[inline]
 pub fn remainder(left: f64, right: f64) -> f64 {
-    // Whole operands are common in hashing code, and `fmod` takes a step for each bit of the quotient.
+    whole_remainder(left, right).map_or_else(|| left % right, |rest| rest as f64)
+}
+
+/// The remainder, if both operands are whole, positive and below 2^63. For those `fmod` would take a step for each bit
+/// of the quotient.
+#[inline(always)]
+pub fn whole_remainder(left: f64, right: f64) -> Option<i64> {
     let (a, b) = (truncate(left), truncate(right));
     if a <= 0 || b <= 0 || a == i64::MAX || b == i64::MAX || a as f64 != left || b as f64 != right {
-        left % right
+        None
     } else if left <= MAX_SAFE_INTEGER {
         // Dividing doubles is several times as quick as dividing long integers. Rounding can only make the whole part of
         // the quotient one too large.
         let rest = a - truncate(left / right) * b;
-        (if rest < 0 { rest + b } else { rest }) as f64
+        Some(if rest < 0 { rest + b } else { rest })
     } else {
-        (a % b) as f64
+        Some(a % b)
     }
 }
 

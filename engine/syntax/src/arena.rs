@@ -63,6 +63,13 @@ impl Name {
         ["", "prototype", "next", "done", "value", "return", "throw"];
 }
 
+/// The outermost scope.
+impl Default for ScopeId {
+    fn default() -> ScopeId {
+        ScopeId::from_index(0)
+    }
+}
+
 impl FunctionId {
     /// The function of a [`Goal::DynamicFunction`](crate::Goal::DynamicFunction).
     pub const DYNAMIC: FunctionId = FunctionId::from_index(1);

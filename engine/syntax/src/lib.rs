@@ -28,6 +28,7 @@ mod text;
 mod token;
 mod tokens;
 mod tree;
+mod workspace;
 
 pub use arena::*;
 pub use ast::*;
@@ -35,12 +36,12 @@ pub use error::{Error, ErrorKind};
 pub use function::*;
 pub use module::*;
 pub use options::*;
-pub use outline::Outlines;
 pub use scope::*;
 pub use source::{Location, Source, StoredSource};
 pub use tables::Tables;
 pub use text::Text;
 pub use tree::Tree;
+pub use workspace::Workspace;
 
 use error::Fallible;
 use std::sync::Arc;

@@ -1,7 +1,7 @@
 //! Interning: one [`Name`] for each distinct text.
 
 use crate::token::Kind;
-use crate::{Name, Text};
+use crate::{Name, Text, workspace};
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 use std::hash::BuildHasher;
@@ -46,6 +46,7 @@ impl Digest {
     }
 }
 
+#[derive(Default)]
 pub(crate) struct Names {
     pub texts: Vec<Text>,
     /// Which keyword each name spells, or `Kind::Name`.
@@ -54,28 +55,51 @@ pub(crate) struct Names {
 }
 
 impl Names {
-    pub fn new() -> Names {
+    /// Comes before each source, and adds the names that every tree has.
+    pub fn start(&mut self) {
         const TYPICAL: usize = 28;
-        let mut names = Names {
-            texts: Vec::with_capacity(TYPICAL),
-            words: Vec::with_capacity(TYPICAL),
-            table: HashTable::with_capacity(TYPICAL),
-        };
-        for text in Name::FIXED {
-            names.latin1(text.as_bytes());
+        if !self.table.is_empty() {
+            return self.texts.extend(Name::FIXED.map(|text| Text::from(text.as_bytes())));
         }
-        names
+        self.texts.reserve(TYPICAL);
+        self.words.reserve(TYPICAL);
+        self.table = HashTable::with_capacity(TYPICAL);
+        for text in Name::FIXED {
+            self.latin1(text.as_bytes());
+        }
+    }
+
+    /// Ends a source. A short table keeps its entries for the names that every tree has.
+    pub fn take_texts(&mut self) -> Box<[Text]> {
+        if workspace::is_short::<(Digest, Name)>(self.table.capacity()) {
+            self.table.retain(|entry| entry.1.index() < Name::FIXED.len());
+            self.words.truncate(Name::FIXED.len());
+        } else {
+            (self.table, self.words) = Default::default();
+        }
+        workspace::take_items(&mut self.texts)
+    }
+
+    #[inline(always)]
+    pub fn find_latin1(&self, bytes: &[u8]) -> Option<Name> {
+        self.look_up(Digest::of_latin1(bytes), |text| is_latin1(text, bytes))
     }
 
     pub fn latin1(&mut self, bytes: &[u8]) -> Name {
         let digest = Digest::of_latin1(bytes);
-        let is_same = |text: &Text| matches!(text, Text::Latin1(own) if **own == *bytes);
-        self.look_up(digest, is_same).unwrap_or_else(|| self.add(digest, bytes.into()))
+        self.look_up(digest, |text| is_latin1(text, bytes)).unwrap_or_else(|| self.add(digest, bytes.into()))
     }
 
     pub fn intern(&mut self, text: Text) -> Name {
         let digest = Digest::of(&text);
         self.look_up(digest, |own| *own == text).unwrap_or_else(|| self.add(digest, text))
+    }
+
+    pub fn copy(&mut self, text: &Text) -> Name {
+        match text {
+            Text::Latin1(bytes) => self.latin1(bytes),
+            Text::Utf16(_) => self.intern(text.clone()),
+        }
     }
 
     /// The name that `source[start..end]` spells.
@@ -120,6 +144,11 @@ impl Names {
 
     #[inline]
     pub fn is(&self, name: Name, ascii: &str) -> bool {
-        matches!(self.text(name), Text::Latin1(bytes) if **bytes == *ascii.as_bytes())
+        is_latin1(self.text(name), ascii.as_bytes())
     }
+}
+
+#[inline(always)]
+fn is_latin1(text: &Text, bytes: &[u8]) -> bool {
+    matches!(text, Text::Latin1(own) if **own == *bytes)
 }

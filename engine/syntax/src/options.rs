@@ -1,6 +1,6 @@
 //! What to parse a source as, and the limits on it.
 
-use crate::{BindingId, Error, Fallible, Outlines, ScopeId, Tables};
+use crate::{BindingId, Error, Fallible, ScopeId, Tables, Workspace};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -38,7 +38,7 @@ pub struct Options<'a> {
     pub interrupt: Option<&'a dyn Fn() -> bool>,
     /// The bytes that one long statement may take while it is parsed, which are many more than its tree keeps.
     pub memory: Option<usize>,
-    pub outlines: Option<&'a Outlines>,
+    pub workspace: Option<&'a Workspace>,
 }
 
 impl From<Goal> for Options<'_> {

@@ -3,6 +3,7 @@
 //! A parse fills all the arenas together. At its end they are moved apart: some to the [`Tables`], and the rest to
 //! the [`Tree`].
 
+use crate::workspace::take_items;
 use crate::*;
 use serde::{Deserialize, Serialize};
 use std::ops::{Index, IndexMut};
@@ -72,12 +73,14 @@ macro_rules! arenas {
     (
         tables { $($table:ident: $table_item:ty $(as $table_id:ty)?,)* }
         tree { $($node:ident: $node_item:ty $(as $node_id:ty)?,)* }
+        positions { $($column:ident,)* }
     ) => {
         /// All the arenas, while they are being filled.
         #[derive(Default)]
         pub(crate) struct Arenas {
             $(pub $table: Vec<$table_item>,)*
             $(pub $node: Vec<$node_item>,)*
+            $(pub $column: Vec<u32>,)*
         }
 
         #[derive(Debug, Serialize, Deserialize)]
@@ -88,12 +91,18 @@ macro_rules! arenas {
         #[derive(Debug)]
         pub(crate) struct TreeArenas {
             $(pub $node: Box<[$node_item]>,)*
+            $(pub $column: Box<[u32]>,)*
         }
 
         impl Arenas {
-            pub fn split(self) -> (TableArenas, TreeArenas) {
-                let tables = TableArenas { $($table: self.$table.into(),)* };
-                (tables, TreeArenas { $($node: self.$node.into(),)* })
+            /// Leaves them all empty.
+            pub fn split(&mut self) -> (TableArenas, TreeArenas) {
+                let tables = TableArenas { $($table: take_items(&mut self.$table),)* };
+                let tree = TreeArenas {
+                    $($node: take_items(&mut self.$node),)*
+                    $($column: take_items(&mut self.$column),)*
+                };
+                (tables, tree)
             }
         }
 
@@ -105,7 +114,7 @@ macro_rules! arenas {
 
         impl TreeArenas {
             pub fn bytes(&self) -> usize {
-                0 $(+ size_of_val(&*self.$node))*
+                0 $(+ size_of_val(&*self.$node))* $(+ size_of_val(&*self.$column))*
             }
         }
 
@@ -153,6 +162,7 @@ arenas! {
         class_members: ClassMember,
         copied_parameters: CopiedParameter,
     }
+    positions { expr_positions, stmt_positions, pattern_positions, }
 }
 
 impl Arenas {

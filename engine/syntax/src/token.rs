@@ -240,7 +240,7 @@ impl Token {
     pub const ENDS_TARGET: u8 = 16;
     /// A `(` or `[` that starts an operand, as opposed to arguments or an index.
     pub const STARTS_OPERAND: u8 = 32;
-    /// Left out of the outline, with the token after it: each `.` of `a.b.c`.
+    /// It starts a *link* that is left out of the outline: the `.b`, the `(c)` or the `[d]` of `a.b(c)[d]`.
     pub const OMITTED: u8 = 64;
     /// What lies between it and its partner is left out of the outline, and each item there gets an outline of its
     /// own. It is on the bracket of a list, or on an operator near the start of a long chain.

@@ -25,6 +25,11 @@ impl Tokens {
         Tokens { kept: all, first: 0, may_discard, has_missed: Cell::new(false) }
     }
 
+    /// The list that held them.
+    pub fn into_list(self) -> Vec<Token> {
+        self.kept
+    }
+
     /// Called now and then, with the index of the lowering's next token.
     pub fn note_progress(&mut self, at: usize) {
         let behind = (at - self.first).saturating_sub(MARGIN);

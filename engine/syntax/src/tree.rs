@@ -8,9 +8,6 @@ use crate::*;
 pub struct Tree {
     pub(crate) tables: Arc<Tables>,
     pub(crate) arenas: TreeArenas,
-    pub(crate) expr_positions: Box<[u32]>,
-    pub(crate) stmt_positions: Box<[u32]>,
-    pub(crate) pattern_positions: Box<[u32]>,
     /// This and the next are as in the [`Options`](crate::Options) that it was parsed with.
     pub debuggable: bool,
     pub keeps_unused: bool,
@@ -23,17 +20,17 @@ impl Tree {
 
     /// The offset that a stack trace shows for the expression.
     pub fn position(&self, expr: ExprId) -> u32 {
-        self.expr_positions[expr.index()]
+        self.arenas.expr_positions[expr.index()]
     }
 
     /// Where the statement starts.
     pub fn stmt_position(&self, stmt: StmtId) -> u32 {
-        self.stmt_positions[stmt.index()]
+        self.arenas.stmt_positions[stmt.index()]
     }
 
     /// Where the pattern starts.
     pub fn pattern_position(&self, pattern: PatternId) -> u32 {
-        self.pattern_positions[pattern.index()]
+        self.arenas.pattern_positions[pattern.index()]
     }
 
     /// The `with` objects and eval variable objects to search, innermost first, before the reference's own binding.
@@ -56,8 +53,6 @@ impl Tree {
 
     /// Roughly the bytes that the tree keeps alive, apart from its tables.
     pub fn heap_size(&self) -> usize {
-        let positions =
-            self.expr_positions.len() + self.stmt_positions.len() + self.pattern_positions.len();
-        self.arenas.bytes() + positions * size_of::<u32>()
+        self.arenas.bytes()
     }
 }

@@ -3,7 +3,7 @@
 //! We show `boa_parser` only outlines, and raise most early errors ourselves. This finds a rule that has been lost
 //! between the two. Where the verdicts are known to differ, ours is the specification's.
 
-use cairn_syntax::{Error, Options, Outlines, Source, parse};
+use cairn_syntax::{Error, Options, Workspace, Source, parse};
 
 /// One program to a line, with a space between tokens and `↵` for a line break.
 const PROGRAMS: &str = include_str!("programs.txt");
@@ -125,8 +125,8 @@ fn text_of(tokens: &[&str]) -> String {
     tokens.join(" ").replace('↵', "\n")
 }
 
-fn we_accept(text: &str, outlines: &Outlines) -> bool {
-    parse(Source::new("", text), Options { outlines: Some(outlines), ..Options::default() }).is_ok()
+fn we_accept(text: &str, workspace: &Workspace) -> bool {
+    parse(Source::new("", text), Options { workspace: Some(workspace), ..Options::default() }).is_ok()
 }
 
 fn boa_accepts(text: &str) -> bool {
@@ -148,17 +148,17 @@ fn edit(tokens: &mut Vec<&str>, random: &mut fastrand::Rng) {
 
 #[test]
 fn edited_programs_get_the_same_verdict() {
-    let (mut random, outlines) = (fastrand::Rng::with_seed(1), Outlines::default());
+    let (mut random, workspace) = (fastrand::Rng::with_seed(1), Workspace::default());
     let programs: Vec<Vec<_>> = PROGRAMS.lines().map(|line| line.split(' ').collect()).collect();
     for text in programs.iter().map(|tokens| text_of(tokens)) {
-        assert!(we_accept(&text, &outlines) && boa_accepts(&text), "{text}");
+        assert!(we_accept(&text, &workspace) && boa_accepts(&text), "{text}");
     }
     let (mut accepted, mut excused, mut unexplained) = (0, 0, Vec::new());
     for _ in 0..EDITED_PROGRAMS {
         let mut tokens = random.choice(&programs).unwrap().clone();
         (0..random.u8(1..=2)).for_each(|_| edit(&mut tokens, &mut random));
         let text = text_of(&tokens);
-        let verdict = we_accept(&text, &outlines);
+        let verdict = we_accept(&text, &workspace);
         accepted += usize::from(verdict);
         if verdict == boa_accepts(&text) {
             continue;
@@ -199,7 +199,7 @@ fn each_known_difference_is_still_one() {
         let text = text_of(&tokens);
         assert!(applies(&tokens), "{name}");
         assert_eq!(
-            (we_accept(&text, &Outlines::default()), boa_accepts(&text)),
+            (we_accept(&text, &Workspace::default()), boa_accepts(&text)),
             (*verdict, !verdict),
             "{name}"
         );

@@ -1,44 +1,45 @@
-// The lazy methods of Iterator.prototype. Each is a pair of closures that behaves as a generator would.
+// The lazy methods of Iterator.prototype. Each makes a helper, which behaves as a generator would.
+//
+// A helper's `state` is "new", "suspended", "running" or "done". Its `pull()` is all that `next` does, but for making a
+// result object: it returns the next value, or a hole at the end. `close(source)` is for an early return.
 
-// `advance()` returns the next value, or a hole at the end. `close(source)` is for an early return.
-function iteratorHelper(source, close, advance) {
-  // It is running while it is neither suspended nor done.
-  let isSuspended = true;
-  let isDone = false;
-  let hasStarted = false;
-  // All that `next` does, but for making a result object.
-  const pull = () => {
-    if (!isSuspended) return iteratorRequireDone(isDone);
-    isSuspended = false;
-    try {
-      const value = advance();
-      if (value !== $hole) {
-        isSuspended = hasStarted = true;
-        return value;
-      }
-    } catch (error) {
-      isDone = true;
-      throw error;
-    }
-    isDone = true;
-    return $hole;
-  };
-  const stop = () => {
-    if (!isSuspended) return iteratorRequireDone(isDone);
-    isSuspended = false;
-    isDone = !hasStarted;
-    try {
-      close(source);
-    } finally {
-      isDone = true;
-    }
-  };
-  return $createBranded($iteratorHelperPrototype, "Iterator Helper", { pull, stop });
+function iteratorState(source, close) {
+  return { state: "new", pull: undefined, source, close };
 }
 
-function iteratorRequireDone(isDone) {
-  if (!isDone) throw new TypeError("Generator is already running");
-  return $hole;
+// The object that scripts see for a helper.
+function iteratorExpose(helper, pull) {
+  helper.pull = pull;
+  return $createBranded($iteratorHelperPrototype, "Iterator Helper", helper);
+}
+
+// For a helper that is not suspended: whether it has ended, rather than yet to start.
+function iteratorIsDone(helper) {
+  if (helper.state === "running") throw new TypeError("Generator is already running");
+  return helper.state === "done";
+}
+
+// Ends a helper, and gives back the error to throw. If a callback threw it, the source is closed first.
+function iteratorFail(helper, error, isFromCallback) {
+  if (isFromCallback) iteratorCloseQuietly(helper.source);
+  helper.state = "done";
+  return error;
+}
+
+// A helper whose values `advance()` gives. The four commonest have a `pull` of their own, which saves a call for each value.
+function iteratorHelper(source, close, advance) {
+  const helper = iteratorState(source, close);
+  return iteratorExpose(helper, () => {
+    if (helper.state !== "suspended" && iteratorIsDone(helper)) return $hole;
+    helper.state = "running";
+    try {
+      const value = advance();
+      helper.state = value === $hole ? "done" : "suspended";
+      return value;
+    } catch (error) {
+      throw iteratorFail(helper, error, false);
+    }
+  });
 }
 
 // https://tc39.es/ecma262/#sec-%iteratorhelperprototype%.next
@@ -49,37 +50,63 @@ function iteratorHelperNext() {
 
 // https://tc39.es/ecma262/#sec-%iteratorhelperprototype%.return
 function iteratorHelperReturn() {
-  $slotsOf(this, "Iterator Helper").stop();
+  const helper = $slotsOf(this, "Iterator Helper");
+  if (helper.state === "suspended" || !iteratorIsDone(helper)) {
+    helper.state = helper.state === "new" ? "done" : "running";
+    try {
+      helper.close(helper.source);
+    } finally {
+      helper.state = "done";
+    }
+  }
   return { value: undefined, done: true };
 }
 
 // https://tc39.es/ecma262/#sec-iterator.prototype.map
 function iteratorMap(mapper) {
   const pull = iteratorPrepare(this, "map", mapper);
+  const helper = iteratorState(this, iteratorClose);
   let index = 0;
-  return iteratorHelper(this, iteratorClose, () => {
-    const value = pull();
-    if (value === $hole) return $hole;
+  return iteratorExpose(helper, () => {
+    const own = helper;
+    if (own.state !== "suspended" && iteratorIsDone(own)) return $hole;
+    own.state = "running";
+    let value = $hole;
     try {
-      return mapper(value, index++);
+      if ((value = pull()) !== $hole) {
+        value = mapper(value, index++);
+        own.state = "suspended";
+        return value;
+      }
     } catch (error) {
-      throw iteratorAbandon(this, error);
+      throw iteratorFail(own, error, value !== $hole);
     }
+    own.state = "done";
+    return $hole;
   });
 }
 
 // https://tc39.es/ecma262/#sec-iterator.prototype.filter
 function iteratorFilter(predicate) {
   const pull = iteratorPrepare(this, "filter", predicate);
+  const helper = iteratorState(this, iteratorClose);
   let index = 0;
-  return iteratorHelper(this, iteratorClose, () => {
-    for (let value; (value = pull()) !== $hole; ) {
-      try {
-        if (predicate(value, index++)) return value;
-      } catch (error) {
-        throw iteratorAbandon(this, error);
+  return iteratorExpose(helper, () => {
+    const own = helper;
+    if (own.state !== "suspended" && iteratorIsDone(own)) return $hole;
+    own.state = "running";
+    let value = $hole;
+    try {
+      for (; (value = pull()) !== $hole; value = $hole) {
+        if (predicate(value, index++)) {
+          own.state = "suspended";
+          return value;
+        }
       }
+    } catch (error) {
+      throw iteratorFail(own, error, value !== $hole);
     }
+    own.state = "done";
     return $hole;
   });
 }
@@ -100,9 +127,25 @@ function iteratorTake(limit) {
   iteratorRequireObject(this, "take");
   let remaining = iteratorCount(this, limit);
   const pull = iteratorPuller(this, this.next);
-  return iteratorHelper(this, iteratorClose, () => {
-    if (remaining-- > 0) return pull();
-    iteratorClose(this);
+  const helper = iteratorState(this, iteratorClose);
+  return iteratorExpose(helper, () => {
+    const own = helper;
+    if (own.state !== "suspended" && iteratorIsDone(own)) return $hole;
+    own.state = "running";
+    try {
+      if (--remaining < 0) {
+        iteratorClose(own.source);
+      } else {
+        const value = pull();
+        if (value !== $hole) {
+          own.state = "suspended";
+          return value;
+        }
+      }
+    } catch (error) {
+      throw iteratorFail(own, error, false);
+    }
+    own.state = "done";
     return $hole;
   });
 }
@@ -113,11 +156,23 @@ function iteratorDrop(limit) {
   let remaining = iteratorCount(this, limit);
   const next = this.next;
   const pull = iteratorPuller(this, next);
-  return iteratorHelper(this, iteratorClose, () => {
-    for (; remaining > 0; remaining--) {
-      if (iteratorResultOf(this, next).done) return $hole;
+  const helper = iteratorState(this, iteratorClose);
+  return iteratorExpose(helper, () => {
+    const own = helper;
+    if (own.state !== "suspended" && iteratorIsDone(own)) return $hole;
+    own.state = "running";
+    try {
+      while (remaining > 0 && !iteratorResultOf(own.source, next).done) remaining--;
+      const value = remaining > 0 ? $hole : pull();
+      if (value !== $hole) {
+        own.state = "suspended";
+        return value;
+      }
+    } catch (error) {
+      throw iteratorFail(own, error, false);
     }
-    return pull();
+    own.state = "done";
+    return $hole;
   });
 }
 

@@ -11,11 +11,11 @@ thread_local! {
 }
 
 /// Every new program passes through here, be it a script, a module or the code of an `eval`.
-pub(super) fn drop_tree_if_asked(program: Program) -> Program {
+pub(super) fn drop_tree_if_asked(mut program: Program) -> Program {
     let Some(count) = DROPPED_TREES.get() else { return program };
     DROPPED_TREES.set(Some(count + 1));
-    program.tables.function_ids().for_each(|function| _ = program.unit(function));
-    Program { tree: None, ..program }
+    program.compile_all();
+    program
 }
 
 #[test]

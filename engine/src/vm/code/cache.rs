@@ -507,22 +507,26 @@ impl Vm {
         })
     }
 
-    /// The entry for a plain property of the global object, or of the lexical bindings.
+    /// The entry for a plain property of the global object, or of the lexical bindings, at a site that had `old`.
+    ///
+    /// If the variable has moved since the site last ran, it may be one that is deleted and added again and again. The
+    /// entry then never applies, and only notes the address for the next time.
     pub(in crate::vm) fn global_entry(
         &mut self,
+        old: GlobalCache,
         owner: Object,
         key: Key,
         slot: usize,
     ) -> Option<GlobalCache> {
-        key.note_inherited();
-        owner.shape().note(traits::WATCHED | traits::ADDRESSED);
         assert!(slot < owner.shape().len());
         // SAFETY: just checked.
         let field = std::ptr::from_ref(unsafe { owner.slot_unchecked(slot) }) as usize;
-        self.caches.properties.then_some(GlobalCache {
-            field,
-            owner: owner.cell().address(),
-            epoch: self.epoch(),
-        })
+        let mut entry = GlobalCache { field, ..GlobalCache::EMPTY };
+        if old.field == 0 || old.field == field {
+            key.note_inherited();
+            owner.shape().note(traits::WATCHED | traits::ADDRESSED);
+            (entry.owner, entry.epoch) = (owner.cell().address(), self.epoch());
+        }
+        self.caches.properties.then_some(entry)
     }
 }

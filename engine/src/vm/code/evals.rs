@@ -1,11 +1,12 @@
 //! Parsing the source given to `eval` and `Function`. Scripts often evaluate the same text many times, so recent programs
-//! are cached.
+//! are cached. Others evaluate ever more texts, and keep a function or two of each, so the trees of old programs are freed.
 #![forbid(unsafe_code)]
 
 use crate::value::{Record, Units};
 use crate::vm::{JsResult, Program, Script, Vm};
 use cairn_syntax::{Goal, Source};
-use std::sync::Arc;
+use std::collections::VecDeque;
+use std::sync::{Arc, Weak};
 
 const ENTRIES: usize = 64;
 /// A longer text's program is large, so it is kept only once that text has come twice.
@@ -13,6 +14,8 @@ const SHORT_TEXT: usize = 1024;
 /// A shorter text is compiled at once, so that its tree is freed while that is still in the processor's cache.
 const TINY_TEXT: usize = 256;
 const MAX_KEPT_LENGTH: usize = 1 << 17;
+/// The bytes of the latest programs' trees, which are kept. Code that has yet to run by then seldom does.
+const MAX_TREE_BYTES: usize = 4 << 20;
 
 /// A cache with one place for each program, chosen by the hash of its text. A major collection empties it.
 #[derive(Default)]
@@ -32,6 +35,33 @@ impl RecentPrograms {
     }
 }
 
+/// The latest programs that were left with a tree, oldest first. Each comes with its goal and the size of that tree.
+#[derive(Default)]
+pub(in crate::vm) struct RecentTrees {
+    programs: VecDeque<(Weak<Program>, Goal, usize)>,
+    bytes: usize,
+}
+
+impl RecentTrees {
+    fn add(&mut self, program: &Arc<Program>, goal: Goal) {
+        let size = program.tree_size() + size_of::<Program>();
+        self.programs.push_back((Arc::downgrade(program), goal, size));
+        self.bytes += size;
+        while self.bytes > MAX_TREE_BYTES
+            && let Some((oldest, goal, size)) = self.programs.pop_front()
+        {
+            oldest.upgrade().inspect(|oldest| oldest.shed_tree(goal));
+            self.bytes -= size;
+        }
+    }
+
+    /// Forgets the programs that have been freed.
+    pub(in crate::vm) fn prune(&mut self) {
+        self.programs.retain(|entry| entry.0.strong_count() > 0);
+        self.bytes = self.programs.iter().map(|entry| entry.2).sum();
+    }
+}
+
 impl Vm {
     /// The script for `eval` or `Function`, or a SyntaxError.
     pub fn eval_script(&mut self, text: Units<'_>, goal: Goal) -> JsResult<Record<Script>> {
@@ -42,7 +72,7 @@ impl Vm {
     }
 
     fn eval_program(&mut self, text: Units<'_>, goal: Goal) -> JsResult<Arc<Program>> {
-        // The cache is not counted toward a memory limit.
+        // Neither the cache nor a second parse is counted toward a memory limit.
         let may_keep = text.len() <= MAX_KEPT_LENGTH && self.heap.limit() == usize::MAX;
         let hash = may_keep.then(|| text.hash(0));
         if let Some(hash) = hash
@@ -58,6 +88,8 @@ impl Vm {
         let mut program = self.parse(Source::new("<anonymous>", text.to_text()), goal.clone())?;
         if let Some(program) = Arc::get_mut(&mut program).filter(|_| text.len() < TINY_TEXT) {
             program.compile_all();
+        } else if may_keep && !program.is_debuggable() {
+            self.recent_trees.add(&program, goal.clone());
         }
         if let Some(hash) = hash {
             let place = self.recent_programs.place(hash);

@@ -25,6 +25,8 @@ pub(in crate::vm) struct Linked {
     subject_bytes: usize,
     /// How many times the countdown has run out in this code, and the `Caches::generation` that the count belongs to.
     pub samples: Cell<(u32, u32)>,
+    /// What [`Self::opcode_digest`] gave when it had last been fused.
+    pub fused_digest: Cell<u32>,
 }
 
 impl Linked {
@@ -44,6 +46,12 @@ impl Linked {
 
     pub fn len(&self) -> u32 {
         self.offsets.len() as u32 - 1
+    }
+
+    /// A hash of the opcodes that its instructions have now.
+    pub fn opcode_digest(&self) -> u32 {
+        let opcodes = self.offsets.iter().filter_map(|&offset| self.words.get(offset as usize / 2));
+        opcodes.fold(1, |digest, opcode| digest.wrapping_mul(1025).wrapping_add(opcode.get().into()))
     }
 
     /// The instruction that starts at `pc`. At the end of the code, it is the number of instructions.
@@ -240,6 +248,7 @@ impl Vm {
             constants: ListField::default(),
             subject_bytes: unit.subjects.bytes(),
             samples: Cell::default(),
+            fused_digest: Cell::default(),
         });
         let mut linker = Linker {
             vm: self,

@@ -10,26 +10,26 @@ use crate::snapshot::Saved;
 use crate::value::{Key, Record, Str, Units, Value};
 use crate::vm::interpreter::frame::flag;
 use crate::vm::{CoroutineKind, Hosted, JsResult, Realm, Role, Vm};
-use cairn_syntax::{FunctionInfo, FunctionKind, Goal, Options, Outlines, Source, Tables};
+use cairn_syntax::{FunctionInfo, FunctionKind, Goal, Options, Workspace, Source, Tables};
 use std::cell::Cell;
 use std::sync::Arc;
 
 /// The bytes that parsing takes at its peak, for each code unit of source.
 const PARSE_BYTES_PER_UNIT: usize = 40;
 
-/// The parser's cache of outlines, which it reuses from one source to the next: see `docs/syntax.md`.
+/// What the parser reuses from one source to the next: see `docs/syntax.md`.
 #[derive(Default)]
-pub(in crate::vm) struct OutlineCache(Outlines);
+pub(in crate::vm) struct ParserWorkspace(Workspace);
 
 // SAFETY: between two parses it is the only owner of all that it points to.
-unsafe impl Send for OutlineCache {}
+unsafe impl Send for ParserWorkspace {}
 
 impl Hosted {
     /// Its program, which is parsed on first use in the process, and its function in that program.
-    pub fn parse(&self, outlines: &Outlines) -> (&'static Arc<Program>, FunctionId) {
+    pub fn parse(&self, workspace: &Workspace) -> (&'static Arc<Program>, FunctionId) {
         let program = self
             .program()
-            .get_or_init(|| Program::self_hosted(self.name(), self.source(), outlines));
+            .get_or_init(|| Program::self_hosted(self.name(), self.source(), workspace));
         (program, program.tables().top_level().functions[0])
     }
 }
@@ -272,7 +272,7 @@ impl Record<Code> {
     /// Its script and function. The first time, this parses a self-hosted function.
     pub(in crate::vm) fn origin(self, vm: &mut Vm) -> (Record<Script>, FunctionId) {
         if let (None, Some(hosted)) = (self.origin.get(), self.hosted) {
-            let (program, function) = hosted.parse(&vm.outlines.0);
+            let (program, function) = hosted.parse(&vm.workspace.0);
             let script = vm.new_script_in(self.realm, program.clone(), None);
             self.origin.fill(vm, Origin { script, function });
         }
@@ -314,8 +314,8 @@ impl Vm {
     ) -> JsResult<Result<Arc<Program>, cairn_syntax::Error>> {
         self.charge_parsing(source.text.len())?;
         let interrupt = || self.heap.stop.is_due();
-        // Cached outlines are not counted toward a memory limit, so an engine with one does not cache them.
-        let outlines = (self.heap.limit() == usize::MAX).then_some(&self.outlines.0);
+        // The workspace is not counted toward a memory limit, so an engine with one does without.
+        let workspace = (self.heap.limit() == usize::MAX).then_some(&self.workspace.0);
         let (debuggable, keeps_unused) =
             (self.limits.parses_for_debugger, self.limits.keeps_unused_variables);
         let memory = Some(self.heap.limit().saturating_sub(self.heap.used_bytes()));
@@ -326,7 +326,7 @@ impl Vm {
             keeps_unused,
             interrupt: Some(&interrupt),
             memory,
-            outlines,
+            workspace,
         };
         let parsed = Program::parse(source, options);
         self.check_stop()?;

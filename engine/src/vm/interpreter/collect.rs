@@ -218,6 +218,7 @@ impl Vm {
         self.kept_objects.shrink_to(self.kept_objects.len() * 2 + 1024);
         self.rejections.shrink_to(self.rejections.len() * 2 + 1024);
         self.recent_programs = Default::default();
+        self.recent_trees.prune();
         self.realms.forget_epochs();
         // SAFETY: marking is complete.
         unsafe {

@@ -43,9 +43,11 @@ pub struct Vm {
     pub symbols: Symbols,
     pub(in crate::vm) strings: create::StringCache,
     #[trace(plain, cache)]
-    pub(in crate::vm) outlines: code::script::OutlineCache,
+    pub(in crate::vm) workspace: code::script::ParserWorkspace,
     #[trace(plain, cache)]
     pub(in crate::vm) recent_programs: evals::RecentPrograms,
+    #[trace(plain, cache)]
+    pub(in crate::vm) recent_trees: evals::RecentTrees,
     pub library: &'static Library,
     pub(in crate::vm) realms: realm::Realms,
     /// The exception being thrown, or a hole if there is none.
@@ -106,8 +108,9 @@ impl Vm {
             symbols: Symbols::new(&mut space),
             strings: create::StringCache::new(&mut space),
             space,
-            outlines: Default::default(),
+            workspace: Default::default(),
             recent_programs: Default::default(),
+            recent_trees: Default::default(),
             library,
             realms: Default::default(),
             exception: Value::HOLE,

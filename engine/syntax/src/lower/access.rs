@@ -35,8 +35,7 @@ impl Lowerer<'_> {
         if let PropertyAccessField::Expr(key) = field {
             let position = self.position();
             let key = self.bracketed(key)?;
-            self.set_arguments_access(object, Access::Peek);
-            return Ok(self.add_expr(Expr::Index { object, key, optional }, position));
+            return Ok(self.index(object, key, optional, position));
         }
         if self.tokens[self.at - 1].has(Token::ENDS_TARGET) {
             return Ok(object);
@@ -54,7 +53,7 @@ impl Lowerer<'_> {
         };
         self.take();
         let member = self.add_expr(expr, token.start);
-        self.further_members(member)
+        self.further_links(member)
     }
 
     fn member(&mut self, object: ExprId, name: Name, optional: bool) -> Expr {
@@ -64,19 +63,39 @@ impl Lowerer<'_> {
         Expr::Member { object, name, optional }
     }
 
-    /// Adds the `.name`s that the outline left out.
-    pub(super) fn further_members(&mut self, mut object: ExprId) -> Fallible<ExprId> {
-        let first = self.at;
+    fn index(&mut self, object: ExprId, key: ExprId, optional: bool, position: u32) -> ExprId {
+        self.set_arguments_access(object, Access::Peek);
+        self.add_expr(Expr::Index { object, key, optional }, position)
+    }
+
+    /// Adds the `.name`s, indices and calls that the outline left out.
+    #[inline(always)]
+    pub(super) fn further_links(&mut self, mut object: ExprId) -> Fallible<ExprId> {
+        let mut count = 0;
         while self.peek().has(Token::OMITTED) {
-            if self.at - first == 2 * MAX_LINKS {
-                return Err(Error::too_deep("Property accesses chain", MAX_LINKS, self.position()));
+            if count == MAX_LINKS {
+                let what = "Calls and property accesses chain";
+                return Err(Error::too_deep(what, MAX_LINKS, self.position()));
             }
-            self.take();
-            let token = self.take();
-            let member = self.member(object, token.name(), false);
-            object = self.add_expr(member, token.start);
+            (object, count) = (self.omitted_link(object)?, count + 1);
         }
         Ok(object)
+    }
+
+    fn omitted_link(&mut self, object: ExprId) -> Fallible<ExprId> {
+        if self.eat(Kind::Dot) {
+            let token = self.take();
+            let member = self.member(object, token.name(), false);
+            return Ok(self.add_expr(member, token.start));
+        }
+        self.nested(|this| {
+            if this.sees(Kind::OpenParen) {
+                return this.apply(object, &[], false);
+            }
+            let (position, key) = (this.take().start, this.next_expression()?);
+            this.expect(Kind::CloseBracket)?;
+            Ok(this.index(object, key, false, position))
+        })
     }
 
     fn set_arguments_access(&mut self, expr: ExprId, access: Access) {
@@ -117,7 +136,7 @@ impl Lowerer<'_> {
             }
         };
         let member = self.add_expr(Expr::SuperMember { this, home, key }, token.start);
-        self.further_members(member)
+        self.further_links(member)
     }
 
     fn meta_property(&mut self) -> Fallible<ExprId> {
@@ -138,7 +157,7 @@ impl Lowerer<'_> {
             return Err(Error::syntax("Cannot use 'import.meta' outside a module", keyword.start));
         };
         let property = self.add_expr(expr, keyword.start);
-        self.further_members(property)
+        self.further_links(property)
     }
 
     fn arguments(&mut self, arguments: &[Expression]) -> Fallible<List<ExprId>> {

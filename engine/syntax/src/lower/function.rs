@@ -7,6 +7,7 @@ use crate::token::{Kind, Token};
 use crate::*;
 use boa_ast::function::{FormalParameterList, FunctionBody};
 use boa_ast::{Expression, Statement, StatementListItem};
+use smallvec::SmallVec;
 use std::ops::Range;
 
 /// What comes before a function's parameters.
@@ -229,6 +230,7 @@ impl Lowerer<'_> {
         let outer_uses_arguments = self.uses_arguments;
         self.uses_arguments &= is_arrow;
         let first_reference = self.scopes.reference_count();
+        let first_declaration = self.scopes.declaration_count();
         self.begin_function(head, scope_kind, outer.strict || directive.is_some());
         let (inner, id, scope) = (self.context, self.context.function, self.scopes.scope);
         if let Some(token) = head.identifier {
@@ -271,6 +273,7 @@ impl Lowerer<'_> {
             self.scopes.declare_once(token.name(), BindingKind::FunctionName);
         }
         self.finish_function(body);
+        self.scopes.close_function(scope, first_declaration);
         self.scopes.arenas[id].range.end = self.end();
         (self.context, self.scopes.scope) = (outer, outer_scope);
         Ok(id)
@@ -410,7 +413,7 @@ impl Lowerer<'_> {
     pub(super) fn infer_name(&mut self, value: ExprId, target: ExprId) {
         let Some(function) = self.anonymous_function(value) else { return };
         let (arenas, names) = (&self.scopes.arenas, &mut self.scopes.names);
-        let (mut path, mut link) = (Vec::new(), target);
+        let (mut path, mut link) = (super::Items::new(), target);
         while let Expr::Member { object, name, .. } = arenas[link] {
             path.extend((!names.is(name, "prototype")).then_some(name));
             link = object;
@@ -418,9 +421,12 @@ impl Lowerer<'_> {
         if let Expr::Identifier(root) = arenas[link] {
             path.push(arenas[root].name);
         }
-        let dotted =
-            path.iter().rev().flat_map(|&name| ".".encode_utf16().chain(names.text(name).units()));
-        let text = dotted.skip(1).collect();
+        let mut dotted = SmallVec::<[u16; 64]>::new();
+        for &name in path.iter().rev() {
+            dotted.push(b'.'.into());
+            names.text(name).units().for_each(|unit| dotted.push(unit));
+        }
+        let text = Text::from(dotted.get(1..).unwrap_or_default());
         self.scopes.arenas[function].inferred_name = names.intern(text);
     }
 }

@@ -15,16 +15,17 @@ mod pattern;
 mod primary;
 mod statement;
 
-use crate::names::Names;
 use crate::outline::rules::wrappers::Wrapper;
 use crate::outline::{Outliner, Parsed};
 use crate::resolve::{Receiver, Resolver};
 use crate::storage::Item;
 use crate::token::{Kind, Token};
 use crate::tokens::Tokens;
+use crate::workspace::{self, Lists};
 use crate::*;
 use std::borrow::Cow;
 use std::cell::Cell;
+use std::mem::take;
 use std::rc::Rc;
 
 /// Runs `work` with room for several levels of the lowering, and for `boa_parser` on an ordinary statement.
@@ -68,7 +69,7 @@ struct Lowerer<'a> {
     grammar_fault: Cell<Option<u32>>,
     interrupt: Interrupt<'a>,
     outliner: Box<Outliner>,
-    scopes: Resolver,
+    scopes: &'a mut Resolver,
     context: Context,
     /// Each with whether it labels a loop.
     labels: Vec<(Name, bool)>,
@@ -83,9 +84,6 @@ struct Lowerer<'a> {
     /// The index of the token at which to poll the interrupt next.
     next_poll: usize,
     module: Option<module::ModuleBuilder>,
-    expr_positions: Vec<u32>,
-    stmt_positions: Vec<u32>,
-    pattern_positions: Vec<u32>,
 }
 
 /// A list that is being lowered. Most are short.
@@ -117,16 +115,17 @@ fn attempt(
     let is_module = kind == FunctionKind::Module;
     let is_async = is_module || matches!(options.goal, Goal::AsyncScript);
     let interrupt = Interrupt { stop: options.interrupt, memory: options.memory };
-    let mut names = Names::new();
-    let (tokens, scan_error) =
-        scan::scan(source, &bytes, is_module, is_async, &mut names, interrupt)?;
+    let mut lists = options.workspace.and_then(|it| it.lists.take()).unwrap_or_default();
+    let Lists { resolver: scopes, tokens: spare_tokens } = &mut *lists;
+    scopes.names.start();
+    let room = (&mut scopes.names, take(spare_tokens));
+    let (tokens, scan_error) = scan::scan(source, &bytes, is_module, is_async, room, interrupt)?;
 
-    let mut scopes = Resolver::new(names);
     (scopes.debuggable, scopes.keeps_unused) = (options.debuggable, options.keeps_unused);
     let mut strict = options.strict || is_module || function::use_strict(&tokens, &bytes).is_some();
     let mut receiver = None;
     if let Goal::DirectEval(outer) = &options.goal {
-        let may_nest = options.debuggable || scopes.names.find(&"eval".into()).is_some();
+        let may_nest = options.debuggable || scopes.names.find_latin1(b"eval").is_some();
         receiver = scopes.enter_outer(outer, may_nest);
         strict |= outer.tables[outer.scope].strict;
     }
@@ -141,8 +140,8 @@ fn attempt(
         scan_error,
         grammar_fault: Cell::new(None),
         interrupt,
-        outliner: options.outlines.and_then(|outlines| outlines.0.take()).unwrap_or_default(),
-        scopes,
+        outliner: options.workspace.and_then(|it| it.outliner.take()).unwrap_or_default(),
+        scopes: &mut *scopes,
         context: Context {
             function,
             receiver: receiver.unwrap_or(Receiver { scope, kind, is_static: false }),
@@ -164,9 +163,6 @@ fn attempt(
         depth: 0,
         next_poll: Interrupt::PERIOD,
         module: is_module.then(Default::default),
-        expr_positions: Vec::new(),
-        stmt_positions: Vec::new(),
-        pattern_positions: Vec::new(),
     };
     let module = lowerer.root(&options.goal).and_then(|()| lowerer.finish_module());
     if lowerer.tokens.has_missed() {
@@ -174,30 +170,31 @@ fn attempt(
     }
     let module = module?;
 
-    let Lowerer { mut scopes, expr_positions, stmt_positions, pattern_positions, outliner, .. } =
-        { lowerer };
-    if let Some(outlines) = options.outlines.filter(|_| !outliner.is_bloated()) {
-        outlines.0.set(Some(outliner));
+    let Lowerer { outliner, tokens, .. } = { lowerer };
+    *spare_tokens = tokens.into_list();
+    workspace::empty(spare_tokens);
+    if let Some(workspace) = options.workspace.filter(|_| !outliner.is_bloated()) {
+        workspace.outliner.set(Some(outliner));
+    } else {
+        drop(outliner);
     }
+    drop(bytes);
     scopes.finish(interrupt)?;
-    scopes.arenas.names = scopes.names.texts;
-    let (table_arenas, arenas) = scopes.arenas.split();
-    let tables = Tables {
+    let (mut table_arenas, arenas) = scopes.arenas.split();
+    table_arenas.names = scopes.names.take_texts();
+    let tables = Arc::new(Tables {
         source: source.clone(),
         arenas: table_arenas,
-        top_level: scopes.top_level,
+        top_level: take(&mut scopes.top_level),
         module,
-        receivers: scopes.receivers,
-    };
-    Ok(Some(Tree {
-        tables: Arc::new(tables),
-        arenas,
-        expr_positions: expr_positions.into(),
-        stmt_positions: stmt_positions.into(),
-        pattern_positions: pattern_positions.into(),
-        debuggable: options.debuggable,
-        keeps_unused: options.keeps_unused,
-    }))
+        receivers: take(&mut scopes.receivers),
+    });
+    let is_dynamic = !matches!(options.goal, Goal::Script | Goal::AsyncScript | Goal::Module);
+    if let Some(workspace) = options.workspace.filter(|_| is_dynamic) {
+        workspace.lists.set(Some(lists));
+    }
+    let Options { debuggable, keeps_unused, .. } = *options;
+    Ok(Some(Tree { tables, arenas, debuggable, keeps_unused }))
 }
 
 impl Lowerer<'_> {
@@ -322,17 +319,17 @@ impl Lowerer<'_> {
     }
 
     fn add_expr(&mut self, expr: Expr, position: u32) -> ExprId {
-        self.expr_positions.push(position);
+        self.scopes.arenas.expr_positions.push(position);
         self.scopes.arenas.add(expr)
     }
 
     fn add_stmt(&mut self, stmt: Stmt, position: u32) -> StmtId {
-        self.stmt_positions.push(position);
+        self.scopes.arenas.stmt_positions.push(position);
         self.scopes.arenas.add(stmt)
     }
 
     fn add_pattern(&mut self, pattern: Pattern, position: u32) -> PatternId {
-        self.pattern_positions.push(position);
+        self.scopes.arenas.pattern_positions.push(position);
         self.scopes.arenas.add(pattern)
     }
 

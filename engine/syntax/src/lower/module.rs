@@ -256,7 +256,8 @@ impl Lowerer<'_> {
                     let target = self.scopes.arenas[declarators][index].target;
                     for (reference, pattern) in self.bound_names(target) {
                         let name = self.scopes.arenas[reference].name;
-                        self.export_local(name, name, self.pattern_positions[pattern.index()])?;
+                        let position = self.scopes.arenas.pattern_positions[pattern.index()];
+                        self.export_local(name, name, position)?;
                     }
                 }
             }

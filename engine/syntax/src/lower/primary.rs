@@ -12,7 +12,7 @@ use boa_ast::Expression;
 use boa_ast::expression::literal::{ObjectLiteral, PropertyDefinition};
 
 impl Lowerer<'_> {
-    /// What an outline shows as an identifier: one token, and any `.name`s after it.
+    /// What an outline shows as an identifier: one token, and the links after it that were left out.
     pub(super) fn atom(&mut self) -> Fallible<ExprId> {
         self.poll()?;
         let token = self.take();
@@ -30,7 +30,7 @@ impl Lowerer<'_> {
             _ => return Err(self.refuse(self.at - 1)),
         };
         let atom = self.add_expr(expr, token.start);
-        self.further_members(atom)
+        self.further_links(atom)
     }
 
     pub(super) fn identifier_reference(&mut self, token: Token) -> Fallible<ReferenceId> {

@@ -19,7 +19,6 @@ use boa_parser::lexer::Error as LexError;
 use rules::wrappers::Wrapper;
 use rules::{shown_tokens, stand_ins};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-use std::cell::Cell;
 use std::hash::BuildHasher;
 use std::io;
 use std::mem::take;
@@ -32,10 +31,6 @@ const MAX_SHARED_TEXT: usize = 64 << 10;
 const MAX_SEEN: usize = 14_000;
 /// What `boa_parser` takes for a long outline, its stack included.
 const BYTES_PER_TOKEN: usize = 500;
-
-/// The trees of recent outlines, which one parse may leave to the next. They hold no names, values or positions.
-#[derive(Default)]
-pub struct Outlines(pub(crate) Cell<Option<Box<Outliner>>>);
 
 /// `boa_parser`'s tree for an outline.
 pub(crate) struct Parsed {

@@ -1,12 +1,15 @@
 //! Ties references to bindings, decides what is captured and checked, and lays out the heap scopes.
 
-use super::{Access, Resolver};
+use super::{Access, Declared, Resolver};
 use crate::storage::Item;
+use crate::workspace::{empty, is_short};
 use crate::*;
+use std::mem::take;
 
 /// The chain of scopes around the reference being resolved. References come in source order, so each scope is entered
 /// about once, and a lookup is one index.
-struct Chain {
+#[derive(Default)]
+pub(super) struct Chain {
     /// By depth. Each with the innermost scope, itself included, that has an object.
     scopes: Vec<(ScopeId, Option<ScopeId>)>,
     /// By name.
@@ -16,17 +19,33 @@ struct Chain {
     entering: Vec<ScopeId>,
     /// The scopes on the chain whose objects no inner function has needed yet, outermost first.
     uncaptured: Vec<ScopeId>,
+    /// By binding: whether it is an `arguments` object that may change or escape.
+    escapes: Vec<bool>,
+}
+
+impl Chain {
+    fn emptied(mut self) -> Chain {
+        empty(&mut self.scopes);
+        empty(&mut self.visible);
+        empty(&mut self.shadowed);
+        empty(&mut self.entering);
+        empty(&mut self.uncaptured);
+        empty(&mut self.escapes);
+        self
+    }
 }
 
 impl Resolver {
     pub fn finish(&mut self, interrupt: Interrupt<'_>) -> Fallible<()> {
-        (self.declared, self.nested_vars, self.last_use) = Default::default();
+        self.forget_declarations();
         self.settle_top_level();
         self.list_bindings();
-        let hoisted = std::mem::take(&mut self.hoisted);
-        self.distribute(hoisted, |scope| &mut scope.functions);
+        let hoisted = take(&mut self.hoisted);
+        self.distribute(hoisted.iter().copied(), |scope| &mut scope.functions);
+        drop(hoisted);
 
-        let escaping_arguments = self.resolve_references(interrupt)?;
+        let mut chain = take(&mut self.chain);
+        self.resolve_references(&mut chain, interrupt)?;
         let undeclared =
             self.private_uses.iter().find(|(id, _)| self.arenas[*id].binding.is_none());
         if let Some(&(reference, position)) = undeclared {
@@ -35,30 +54,46 @@ impl Resolver {
             return Err(Error::syntax(message, position));
         }
         for index in 0..self.arenas.functions.len() {
-            self.settle_arguments(FunctionId::from_index(index), &escaping_arguments);
+            self.settle_arguments(FunctionId::from_index(index), &chain.escapes);
         }
         for index in 0..self.arenas.scopes.len() {
             self.lay_out(ScopeId::from_index(index));
         }
+        self.chain = chain.emptied();
+        empty(&mut self.facts);
+        empty(&mut self.initialized);
+        empty(&mut self.block_functions);
+        empty(&mut self.private_uses);
+        self.scope = ScopeId::default();
         Ok(())
     }
 
+    fn forget_declarations(&mut self) {
+        if !is_short::<((ScopeId, Name), Declared)>(self.declared.capacity()) {
+            self.declared = Default::default();
+        }
+        self.declared.clear();
+        self.nested_vars = Default::default();
+        empty(&mut self.open_declarations);
+        empty(&mut self.last_use);
+    }
+
     fn list_bindings(&mut self) {
-        let bindings = self.arenas.bindings.iter().enumerate();
-        let bindings =
-            bindings.map(|(index, binding)| (binding.scope, BindingId::from_index(index)));
-        self.distribute(bindings.collect(), |scope| &mut scope.bindings);
+        let bindings = take(&mut self.arenas.bindings);
+        let ids = (0..bindings.len()).map(|at| (bindings[at].scope, BindingId::from_index(at)));
+        self.distribute(ids, |scope| &mut scope.bindings);
+        self.arenas.bindings = bindings;
     }
 
     /// Gives each scope the list of its own items, in their order.
     fn distribute<T: Item + Copy>(
         &mut self,
-        items: Vec<(ScopeId, T)>,
+        items: impl Iterator<Item = (ScopeId, T)> + Clone,
         list: fn(&mut Scope) -> &mut List<T>,
     ) {
-        let Some(&(_, any)) = items.first() else { return };
+        let Some((_, any)) = items.clone().next() else { return };
         let arenas = &mut self.arenas;
-        items.iter().for_each(|&(scope, _)| list(&mut arenas[scope]).len += 1);
+        items.clone().for_each(|(scope, _)| list(&mut arenas[scope]).len += 1);
         let mut start = T::arena(arenas).len() as u32;
         for own in arenas.scopes.iter_mut().map(list).filter(|own| !own.is_empty()) {
             (own.start, start, own.len) = (start, start + own.len, 0);
@@ -98,23 +133,18 @@ impl Resolver {
         }
     }
 
-    /// Tells, by binding, which `arguments` objects may change or escape.
-    fn resolve_references(&mut self, interrupt: Interrupt<'_>) -> Fallible<Vec<bool>> {
-        let mut escapes = vec![false; self.arenas.bindings.len()];
-        let mut chain = Chain {
-            scopes: Vec::new(),
-            visible: vec![None; self.names.texts.len()],
-            shadowed: vec![None; self.arenas.bindings.len()],
-            entering: Vec::new(),
-            uncaptured: Vec::new(),
-        };
-        for (index, (scope, access)) in std::mem::take(&mut self.uses).into_iter().enumerate() {
+    fn resolve_references(&mut self, chain: &mut Chain, interrupt: Interrupt<'_>) -> Fallible<()> {
+        chain.visible.resize(self.names.texts.len(), None);
+        chain.shadowed.resize(self.arenas.bindings.len(), None);
+        chain.escapes.resize(self.arenas.bindings.len(), false);
+        for index in 0..self.uses.len() {
+            let (scope, access) = self.uses[index];
             interrupt.poll_every_so_often(index, 0)?;
             if access == Access::Settled {
                 continue;
             }
             if chain.scopes.last().is_none_or(|innermost| innermost.0 != scope) {
-                self.move_chain(&mut chain, scope);
+                self.move_chain(chain, scope);
             }
             let name = self.arenas.references[index].name;
             let mut binding = chain.visible[name.index()];
@@ -125,18 +155,19 @@ impl Resolver {
             {
                 binding = chain.shadowed[private.index()];
             }
-            let through = self.pass_objects(&mut chain, binding, scope);
+            let through = self.pass_objects(chain, binding, scope);
             let mut needs_check = false;
             if let Some(binding) = binding {
                 let crosses = self.reach(binding, scope);
-                needs_check = self.may_be_uninitialized(&chain, binding, index as u32);
+                needs_check = self.may_be_uninitialized(chain, binding, index as u32);
                 self.arenas[binding].checked |= needs_check;
                 self.arenas[binding].reassigned |= access == Access::Write;
-                escapes[binding.index()] |= access != Access::Peek || crosses || through.is_some();
+                chain.escapes[binding.index()] |= access != Access::Peek || crosses || through.is_some();
             }
             self.arenas.references[index] = Reference { name, binding, needs_check, through };
         }
-        Ok(escapes)
+        empty(&mut self.uses);
+        Ok(())
     }
 
     /// Reaches each object that a lookup from `scope` searches before `binding`, and gives the first one's scope.

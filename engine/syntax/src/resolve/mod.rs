@@ -100,6 +100,8 @@ struct BlockFunction {
     statement: StmtId,
 }
 
+/// After [`Self::finish`], and once its results have been taken, it is ready for another source.
+#[derive(Default)]
 pub(crate) struct Resolver {
     pub arenas: Arenas,
     pub names: Names,
@@ -110,6 +112,8 @@ pub(crate) struct Resolver {
     pub keeps_unused: bool,
     pub receivers: FxHashMap<ScopeId, Receiver>,
     declared: FxHashMap<(ScopeId, Name), Declared>,
+    /// The keys of `declared` that may belong to a function that is being lowered, oldest first.
+    open_declarations: Vec<(ScopeId, Name)>,
     /// For each variable, the newest inner scope to declare it. An open scope that is no newer lies around that one.
     nested_vars: FxHashMap<(ScopeId, Name), ScopeId>,
     /// By scope.
@@ -125,30 +129,10 @@ pub(crate) struct Resolver {
     block_functions: Vec<BlockFunction>,
     /// With their positions.
     private_uses: Vec<(ReferenceId, u32)>,
+    chain: finish::Chain,
 }
 
 impl Resolver {
-    pub fn new(names: Names) -> Resolver {
-        Resolver {
-            arenas: Arenas::default(),
-            names,
-            scope: ScopeId::from_index(0),
-            top_level: TopLevel::default(),
-            debuggable: false,
-            keeps_unused: false,
-            receivers: FxHashMap::default(),
-            declared: FxHashMap::default(),
-            nested_vars: FxHashMap::default(),
-            facts: Vec::new(),
-            uses: Vec::new(),
-            initialized: Vec::new(),
-            last_use: Vec::new(),
-            hoisted: Vec::new(),
-            block_functions: Vec::new(),
-            private_uses: Vec::new(),
-        }
-    }
-
     /// Makes a scope inside the current one, if there is one yet, and makes it current.
     pub fn enter(
         &mut self,
@@ -198,16 +182,32 @@ impl Resolver {
         let binding = self.add_binding(scope, name, kind);
         self.declared
             .insert((scope, name), Declared { kind, binding: Some(binding), repeatable: false });
+        self.open_declarations.push((scope, name));
         binding
+    }
+
+    pub fn declaration_count(&self) -> usize {
+        self.open_declarations.len()
+    }
+
+    /// Comes after a function whose outermost scope is `outermost`, and which began when there were `since` declarations.
+    /// Nothing looks its names up any more, and without them the tables stay small enough for the processor's cache.
+    pub fn close_function(&mut self, outermost: ScopeId, since: usize) {
+        for key in self.open_declarations.extract_if(since.., |key| key.0 >= outermost) {
+            self.declared.remove(&key);
+            if !self.nested_vars.is_empty() {
+                self.nested_vars.remove(&key);
+            }
+        }
     }
 
     pub fn find(&self, scope: ScopeId, name: Name) -> Option<BindingId> {
         self.declared.get(&(scope, name))?.binding
     }
 
-    pub fn find_synthetic(&mut self, scope: ScopeId, which: Synthetic) -> Option<BindingId> {
-        let name = self.names.latin1(which.describe().0);
-        self.find(scope, name)
+    #[inline]
+    pub fn find_synthetic(&self, scope: ScopeId, which: Synthetic) -> Option<BindingId> {
+        self.find(scope, self.names.find_latin1(which.describe().0)?)
     }
 
     pub fn synthetic(&mut self, scope: ScopeId, which: Synthetic) -> BindingId {

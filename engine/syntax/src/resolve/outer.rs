@@ -3,19 +3,21 @@
 use super::{Receiver, Resolver, Synthetic};
 use crate::*;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 impl Resolver {
     /// Enters a copy of each outer scope, and gives the receiver that they supply. Unless `whole`, a variable is left
     /// out if the source never mentions its name.
     pub fn enter_outer(&mut self, outer: &OuterScopes, whole: bool) -> Option<Receiver> {
         let tables = &*outer.tables;
-        let chain: Vec<_> =
+        let chain: SmallVec<[_; 8]> =
             std::iter::successors(Some(outer.scope), |&id| tables[id].parent).collect();
         let (mut receiver, mut uncaptured) = (None, Vec::new());
+        let mut copies = FxHashMap::default();
         for &id in chain.iter().rev() {
             let original = tables[id];
             let scope = self.enter(original.kind, None, original.strict);
-            let copies = self.copy_bindings(outer, id, whole, &mut uncaptured);
+            let has_this = self.copy_bindings(outer, id, whole, &mut copies, &mut uncaptured);
             let copy = &mut self.arenas[scope];
             (copy.slots, copy.heap_depth) = (original.slots, original.heap_depth);
             copy.object = original.object.and_then(|object| copies.get(&object).copied());
@@ -25,7 +27,7 @@ impl Resolver {
             ) {
                 self.top_level.var_object = copy.object;
             }
-            if copies.keys().any(|&binding| tables[binding].kind == BindingKind::This) {
+            if has_this {
                 // The scope that stands for a debugger's frame offers `this` and no more.
                 let plain = Receiver { scope, kind: FunctionKind::Script, is_static: false };
                 receiver = Some(Receiver { scope, ..*tables.receivers.get(&id).unwrap_or(&plain) });
@@ -71,15 +73,16 @@ impl Resolver {
     }
 
     /// Copies captured bindings into the current scope, and maps those that are not variables to their copies. For a
-    /// debugger it also copies the others, and adds them to `uncaptured`.
+    /// debugger it also copies the others, and adds them to `uncaptured`. Tells whether it has copied a `this`.
     fn copy_bindings(
         &mut self,
         OuterScopes { tables, locals, .. }: &OuterScopes,
         scope: ScopeId,
         whole: bool,
+        copies: &mut FxHashMap<BindingId, BindingId>,
         uncaptured: &mut Vec<(BindingId, u32)>,
-    ) -> FxHashMap<BindingId, BindingId> {
-        let mut copies = FxHashMap::default();
+    ) -> bool {
+        let mut has_this = false;
         for &id in &tables[tables[scope].bindings] {
             let original = tables[id];
             let is_variable = original.kind.is_variable();
@@ -88,7 +91,7 @@ impl Resolver {
             {
                 continue;
             }
-            let name = self.names.intern(tables[original.name].clone());
+            let name = self.names.copy(&tables[original.name]);
             let copy = self.bind(self.scope, name, original.kind);
             self.arenas[copy] = Binding { name, scope: self.scope, ..original };
             if let Some(locals) = locals.as_ref().filter(|_| original.storage == Storage::Local) {
@@ -102,6 +105,7 @@ impl Resolver {
             }
             if !is_variable {
                 copies.insert(id, copy);
+                has_this |= original.kind == BindingKind::This;
             }
         }
         for id in &tables[tables[scope].bindings] {
@@ -118,6 +122,6 @@ impl Resolver {
             let private = self.arenas.add(Private { kind, ..tables[private] });
             self.arenas[copies[id]].kind = BindingKind::PrivateName(private);
         }
-        copies
+        has_this
     }
 }

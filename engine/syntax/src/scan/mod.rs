@@ -16,6 +16,7 @@ use crate::outline::rules::stand_ins::{self, Surroundings};
 use crate::token::{Kind, Token};
 use crate::{Error, Fallible, Interrupt, MAX_NESTING, Source};
 use lexer::Lexer;
+use smallvec::SmallVec;
 
 /// What the previous token leaves room for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -86,6 +87,8 @@ struct Frame {
     in_variables: bool,
     in_static_member: bool,
     after_prefix_update: bool,
+    /// The current operand has a `new`, so arguments may be those of no call.
+    after_new: bool,
 }
 
 impl Frame {
@@ -105,6 +108,7 @@ impl Frame {
             in_variables: false,
             in_static_member: false,
             after_prefix_update: false,
+            after_new: false,
         }
     }
 }
@@ -115,7 +119,7 @@ struct Scanner<'a> {
     tokens: Vec<Token>,
     place: Place,
     frame: Frame,
-    outer: Vec<Frame>,
+    outer: SmallVec<[Frame; 4]>,
     /// The last `while` belongs to a `do`.
     ends_do: bool,
     /// The indices of the tokens at which an expression has come to have many operators.
@@ -123,15 +127,16 @@ struct Scanner<'a> {
 }
 
 /// The tokens, whose brackets always pair up, and the error that their [`Kind::Invalid`] stands for. That error waits
-/// its turn, because there may be an earlier one.
+/// its turn, because there may be an earlier one. `tokens` is an empty list for them.
 pub(crate) fn scan(
     source: &Source,
     bytes: &[u8],
     is_module: bool,
     is_async: bool,
-    names: &mut Names,
+    (names, mut tokens): (&mut Names, Vec<Token>),
     interrupt: Interrupt<'_>,
 ) -> Fallible<(Vec<Token>, Option<Box<Error>>)> {
+    tokens.reserve(bytes.len().min(1 << 16) / 3 + 2);
     let (text, mode) = (&source.text, Mode { is_async, is_generator: false });
     let mut scanner = Scanner {
         lexer: Lexer {
@@ -144,10 +149,10 @@ pub(crate) fn scan(
             url: (0, 0),
         },
         names,
-        tokens: Vec::with_capacity(bytes.len().min(1 << 16) / 3 + 2),
+        tokens,
         place: Place::Statement,
         frame: Frame::new(Content::Statements, 0, Place::Statement, mode),
-        outer: Vec::new(),
+        outer: SmallVec::new(),
         ends_do: false,
         long_chains: Vec::new(),
     };
@@ -274,6 +279,7 @@ impl Scanner<'_> {
         }
         if self.place == Place::Statement {
             (self.frame.in_variables, self.frame.operators) = (false, 0);
+            self.frame.after_new = false;
             let goes_on = matches!(token.kind, Kind::Catch | Kind::Finally)
                 || matches!(self.previous(1), Kind::Async | Kind::AwaitModifier);
             if !goes_on {
@@ -307,6 +313,13 @@ impl Scanner<'_> {
         } else if self.place != Place::Operator {
             return;
         }
+        omissions::mark_parentheses(&mut self.tokens[opener], last - opener - 1, next);
+        let is_call = !self.tokens[opener].has(Token::STARTS_OPERAND)
+            && !self.frame.after_new
+            && next != Kind::Arrow;
+        if is_call && omissions::mark_link(&mut self.tokens, opener) {
+            return;
+        }
         let around = Surroundings {
             before,
             next,
@@ -315,10 +328,10 @@ impl Scanner<'_> {
             after_prefix_update: self.frame.after_prefix_update,
         };
         stand_ins::mark_target(&mut self.tokens[last], around);
-        omissions::mark_parentheses(&mut self.tokens[opener], last - opener - 1, next);
     }
 
     fn count_operator(&mut self) {
+        self.frame.after_new = false;
         self.frame.operators += 1;
         if self.frame.operators == SHOWN_OPERATORS {
             self.long_chains.push(self.tokens.len());
@@ -370,6 +383,10 @@ impl Scanner<'_> {
         let Frame { content, opener, after, .. } = self.frame;
         let length = self.tokens.len() - opener - 1;
         omissions::mark_list(&mut self.tokens[opener], length, content == Content::Class);
+        let Token { kind, flags, .. } = self.tokens[opener];
+        if kind == Kind::OpenBracket && flags & Token::STARTS_OPERAND == 0 && length > 0 {
+            omissions::mark_link(&mut self.tokens, opener);
+        }
         token.data = opener as u32;
         self.tokens[opener].data = self.tokens.len() as u32;
         self.leave();
@@ -415,6 +432,7 @@ impl Scanner<'_> {
             Comma => {
                 self.leave_unbracketed();
                 (self.frame.after_prefix_update, self.frame.operators) = (false, 0);
+                self.frame.after_new = false;
                 if self.frame.content == Content::Object { Place::Key } else { Place::Operand }
             }
             Question => {

@@ -27,9 +27,8 @@ impl Scanner<'_> {
         let (kind, place) = match self.place {
             Place::Property => (Property, Place::Operator),
             Place::PlainProperty => {
-                if let [.., object, dot] = &mut self.tokens[..] {
-                    omissions::mark_member(dot, object.kind);
-                }
+                let dot = self.tokens.len() - 1;
+                omissions::mark_link(&mut self.tokens, dot);
                 (Property, Place::Operator)
             }
             Place::Key => self.key(token.kind),
@@ -122,6 +121,10 @@ impl Scanner<'_> {
                 Place::Operand
             }
             New if self.peek(1).0 == Dot => return (NewMeta, Place::Operator),
+            New => {
+                self.frame.after_new = true;
+                Place::Operand
+            }
             Import if matches!(self.peek(1).0, Dot | OpenParen) => {
                 return (ImportMeta, Place::Operator);
             }

@@ -95,7 +95,7 @@ instructions! {
     GetGlobal(vm, op) {
         let (key, global) = (vm.name(op.name), vm.realm().global);
         if let Some((owner, slot, _)) = vm.find_global(key)?.filter(|found| found.2.is_plainly_readable()) {
-            if let Some(cache) = vm.global_entry(owner, key, slot) {
+            if let Some(cache) = vm.global_entry(op.cache, owner, key, slot) {
                 vm.note_site(vm.site::<op::GetGlobal>(Op::GetGlobal), op.cache.field == 0);
                 vm.rewrite(op::GetGlobal { cache, ..op });
             }
@@ -113,7 +113,7 @@ instructions! {
         let (key, global, value) = (vm.name(op.name), vm.realm().global, vm.reg(op.value));
         match vm.find_global(key)? {
             Some((owner, slot, attributes)) if attributes.is_plainly_writable() => {
-                if let Some(cache) = vm.global_entry(owner, key, slot) {
+                if let Some(cache) = vm.global_entry(op.cache, owner, key, slot) {
                     vm.note_site(vm.site::<op::SetGlobal>(Op::SetGlobal), op.cache.field == 0);
                     vm.rewrite(op::SetGlobal { cache, ..op });
                 }

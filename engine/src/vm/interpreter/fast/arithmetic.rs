@@ -103,6 +103,12 @@ fn remainder(left: Value, right: Value) -> Option<Value> {
     Some(Value::int((left as u32 % right as u32) as i32))
 }
 
+/// `left % right` for two whole, positive numbers, if it is an int32. Hashes and long arithmetic have many of these.
+#[inline(always)]
+fn small_remainder(left: Value, right: Value) -> Option<i32> {
+    number::whole_remainder(left.number_or_nan(), right.number_or_nan())?.try_into().ok()
+}
+
 #[inline(always)]
 pub(super) fn to_int32(value: Value) -> Option<i32> {
     value.as_int().or_else(|| {
@@ -248,7 +254,7 @@ handlers! {
         m.put_new(op.dst, joined)
     }
     Div(m, op: Binary) else Binary { m.put(op.dst, divide(m.input(&op.left), m.input(&op.right))?) }
-    Rem(m, op: Binary) else Binary { m.put(op.dst, remainder(m.input(&op.left), m.input(&op.right))?) }
+    Rem(m, op: Binary) else remainder_of_doubles { m.put(op.dst, remainder(m.input(&op.left), m.input(&op.right))?) }
     BitAnd(m, op: Binary) else Binary { ints(m, &op).and_then(|(left, right)| m.put(op.dst, left & right)) }
     BitOr(m, op: Binary) else Binary { ints(m, &op).and_then(|(left, right)| m.put(op.dst, left | right)) }
     BitXor(m, op: Binary) else Binary { ints(m, &op).and_then(|(left, right)| m.put(op.dst, left ^ right)) }
@@ -273,7 +279,7 @@ handlers! {
     SubInt(m, op: BinaryInt) else BinaryInt { arithmetic(m, || op.dst, (m.input(&op.left), Value::int(op.right)), i32::checked_sub, |a, b| a - b) }
     MulInt(m, op: BinaryInt) else BinaryInt { arithmetic(m, || op.dst, (m.input(&op.left), Value::int(op.right)), multiply, |a, b| a * b) }
     DivInt(m, op: BinaryInt) else BinaryInt { m.put(op.dst, divide(m.input(&op.left), Value::int(op.right))?) }
-    RemInt(m, op: BinaryInt) else BinaryInt { m.put(op.dst, remainder(m.input(&op.left), Value::int(op.right))?) }
+    RemInt(m, op: BinaryInt) else remainder_of_double { m.put(op.dst, remainder(m.input(&op.left), Value::int(op.right))?) }
     BitAndInt(m, op: BinaryInt) { m.put(op.dst, to_int32(m.input(&op.left))? & op.right) }
     BitOrInt(m, op: BinaryInt) { m.put(op.dst, to_int32(m.input(&op.left))? | op.right) }
     BitXorInt(m, op: BinaryInt) { m.put(op.dst, to_int32(m.input(&op.left))? ^ op.right) }
@@ -335,6 +341,8 @@ handlers! {
 }
 
 fallbacks! {
+    remainder_of_doubles(m, op: Binary) else Binary { m.put(op.dst, small_remainder(m.input(&op.left), m.input(&op.right))?) }
+    remainder_of_double(m, op: BinaryInt) else BinaryInt { m.put(op.dst, small_remainder(m.input(&op.left), Value::int(op.right))?) }
     add_digits(m, op: Binary, guarded) else add_otherwise {
         let (left, right) = (m.input(&op.left).as_flat_string().filter(|left| left.len() <= SHORT_TEXT)?, m.input(&op.right).as_int()?);
         let joined = with_digits(m.vm, left, right);

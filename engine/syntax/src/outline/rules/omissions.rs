@@ -5,12 +5,19 @@
 use crate::token::{Kind, Token};
 use crate::tokens::Tokens;
 
-/// Comes at a `.name` whose `.` follows a token of the kind `object`.
-#[inline]
-pub(crate) fn mark_member(dot: &mut Token, object: Kind) {
-    if matches!(object, Kind::Name | Kind::This | Kind::Property) {
-        dot.flags |= Token::OMITTED;
+/// Comes after a `.name`, an index or the arguments of a call, which start at `link`. Leaves it out if it follows a name
+/// or another link that is left out, and tells whether it does.
+#[inline(always)]
+pub(crate) fn mark_link(tokens: &mut [Token], link: usize) -> bool {
+    let is_left_out = tokens[..link].last().is_some_and(|before| match before.kind {
+        Kind::Name | Kind::This | Kind::Property => true,
+        Kind::CloseParen | Kind::CloseBracket => tokens[before.partner()].has(Token::OMITTED),
+        _ => false,
+    });
+    if is_left_out {
+        tokens[link].flags |= Token::OMITTED;
     }
+    is_left_out
 }
 
 /// Comes after the `)` of arguments or of an operand, which has `length` tokens inside it and `next` after it.
@@ -67,10 +74,11 @@ impl Iterator for ShownTokens<'_> {
     #[inline(always)]
     fn next(&mut self) -> Option<usize> {
         use Kind::*;
-        while self.tokens[self.index].has(Token::OMITTED) {
-            self.index += 2;
+        let (mut index, mut token) = (self.index, &self.tokens[self.index]);
+        while token.has(Token::OMITTED) {
+            index = if token.kind == Dot { index + 2 } else { token.partner() + 1 };
+            token = &self.tokens[index];
         }
-        let (index, token) = (self.index, &self.tokens[self.index]);
         self.index = match token.kind {
             kind if kind.is_closer() => (token.partner() >= self.start).then_some(index + 1)?,
             End => return None,

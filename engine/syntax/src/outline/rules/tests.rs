@@ -1,6 +1,6 @@
 //! Holds the code to the table of rules.
 
-use crate::{Options, Outlines, Source, parse};
+use crate::{Options, Workspace, Source, parse};
 use std::collections::BTreeSet;
 
 /// The contents of each code span in a cell.
@@ -27,10 +27,10 @@ fn expand(source: &str) -> String {
 
 /// Every outline that parsing `source` has shown to `boa_parser`.
 fn outlines_of(source: &str) -> BTreeSet<String> {
-    let outlines = Outlines::default();
-    let options = Options { outlines: Some(&outlines), ..Options::default() };
+    let workspace = Workspace::default();
+    let options = Options { workspace: Some(&workspace), ..Options::default() };
     parse(Source::new("", source), options).unwrap_or_else(|error| panic!("{source}: {error}"));
-    let texts = outlines.0.take().unwrap().shown.into_iter();
+    let texts = workspace.outliner.take().unwrap().shown.into_iter();
     texts.map(|text| String::from_utf8(text).unwrap()).collect()
 }
 

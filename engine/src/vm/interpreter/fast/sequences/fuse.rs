@@ -33,10 +33,25 @@ impl Plan {
     }
 }
 
+/// By form, and for the end: the index of the first sequence that starts with that form or a later one.
+static FIRST_SEQUENCE: [u16; FORM_COUNT + 1] = {
+    let (mut firsts, mut form, mut index) = ([0; _], 0, 0);
+    while form < firsts.len() {
+        while index < SEQUENCES.len() && SEQUENCES[index].first().index() < form {
+            index += 1;
+        }
+        (firsts[form], form) = (index as u16, form + 1);
+    }
+    firsts
+};
+
 /// The sequences that `code` starts with, each with its opcode.
+#[inline(always)]
 fn sequences_in(code: Pattern) -> impl Iterator<Item = (Op, Pattern)> {
-    let first = SEQUENCES.partition_point(|steps| steps.forms < code.first_forms(2));
-    let near = SEQUENCES[first..].iter().take_while(move |steps| steps.forms <= code.forms);
+    let [start, end] = [0, 1].map(|next| usize::from(FIRST_SEQUENCE[code.first().index() + next]));
+    let first =
+        start + SEQUENCES[start..end].partition_point(|steps| steps.forms < code.first_forms(2));
+    let near = SEQUENCES[first..end].iter().take_while(move |steps| steps.forms <= code.forms);
     let opcodes = (FORM_COUNT + first..).map(|opcode| Op(opcode as u16));
     opcodes.zip(near.copied()).filter(move |(_, steps)| steps.starts(code))
 }
@@ -97,7 +112,7 @@ impl Code {
 
 impl Vm {
     /// Called when the countdown runs out. Fuses the running function on the 1st, 4th, 16th… time that this happens in it
-    /// since the caches were last emptied.
+    /// since the caches were last emptied, unless no opcode has changed.
     pub(in crate::vm) fn note_hot_function(&mut self) {
         let code = self.code();
         let Some(linked) = code.linked.get().filter(|_| super::COUNT > 0) else { return };
@@ -105,8 +120,10 @@ impl Vm {
         let samples =
             if generation == self.caches.generation { samples.saturating_add(1) } else { 1 };
         linked.samples.set((samples, self.caches.generation));
-        if samples.is_power_of_two() && samples.ilog2().is_multiple_of(2) {
+        let is_turn = samples.is_power_of_two() && samples.ilog2().is_multiple_of(2);
+        if is_turn && linked.fused_digest.get() != linked.opcode_digest() {
             code.fuse();
+            linked.fused_digest.set(linked.opcode_digest());
         }
     }
 }

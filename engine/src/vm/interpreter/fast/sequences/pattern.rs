@@ -39,7 +39,7 @@ impl Pattern {
         (u64::BITS - self.forms.trailing_zeros()).div_ceil(FORM_BITS) as usize
     }
 
-    pub fn first(self) -> Op {
+    pub const fn first(self) -> Op {
         Op((self.forms >> (u64::BITS - FORM_BITS)) as u16)
     }
 
