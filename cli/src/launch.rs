@@ -39,7 +39,7 @@ pub fn prepare(
             options.code.is_none() && options.arguments.is_empty() && io::stdin().is_terminal();
         Task::Start
     };
-    if options.interactive || options.checkpoint.is_some() {
+    if options.may_be_saved() {
         checkpoint::note_start();
     }
     setup::new_engine(options).map(|engine| (engine, task))
@@ -130,7 +130,7 @@ fn load_compiled(cx: &mut Context, options: &Options, bytes: &[u8]) -> Result<Pr
         true => Err(Error::host("--sandbox refuses bytecode, which could do anything")),
         false => compiled::load(cx, bytes),
     };
-    if options.interactive || options.checkpoint.is_some() {
+    if options.may_be_saved() {
         *cx.data() = compiled::Running(bytes.into());
     }
     let path = options.arguments.first().map_or("<stdin>".as_ref(), OsString::as_os_str);

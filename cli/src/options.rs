@@ -168,6 +168,11 @@ pub fn parse(words: Vec<OsString>) -> Result<Request, Error> {
 }
 
 impl Options {
+    /// Whether a checkpoint may be taken, by the flag or by the REPL's command.
+    pub fn may_be_saved(&self) -> bool {
+        self.interactive || self.checkpoint.is_some()
+    }
+
     /// The program's path, if it is in a file.
     pub fn file(&self) -> Option<&Path> {
         let first = self.arguments.first();

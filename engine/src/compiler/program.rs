@@ -8,7 +8,8 @@ use super::{CompileError, Permit, compile};
 use crate::bytecode::{FunctionId, Unit, verify};
 use crate::heap::Refused;
 use cairn_syntax::{Error, Goal, Options, Workspace, Source, Tables, Tree};
-use std::sync::{Arc, OnceLock, PoisonError, RwLock, RwLockReadGuard};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
 /// The error is the limit of the bytecode that the function passes.
 type Compiled = Result<Box<Unit>, &'static str>;
@@ -19,6 +20,8 @@ pub struct Program {
     /// By function.
     units: Box<[OnceLock<Compiled>]>,
     syntax: RwLock<Syntax>,
+    /// What its tree takes, if it has one now. The collector asks for this often, and so without the lock.
+    tree_size: AtomicUsize,
     stored_units: Option<Box<dyn StoredUnits>>,
     is_self_hosted: bool,
     is_debuggable: bool,
@@ -65,7 +68,7 @@ impl Program {
         let is_debuggable = options.debuggable;
         let tree = cairn_syntax::parse(source, options)?;
         let bare = Program::without_units(tree.tables().clone(), is_self_hosted, is_debuggable);
-        let program = Program { syntax: Syntax::Tree(tree).into(), ..bare };
+        let program = Program { tree_size: tree.heap_size().into(), syntax: Syntax::Tree(tree).into(), ..bare };
         #[cfg(test)]
         let program = tests::drop_tree_if_asked(program);
         Ok(Arc::new(program))
@@ -88,6 +91,7 @@ impl Program {
             tables,
             units,
             syntax: Syntax::Needless.into(),
+            tree_size: 0.into(),
             stored_units: None,
             is_self_hosted,
             is_debuggable,
@@ -96,9 +100,10 @@ impl Program {
     }
 
     /// Compiles every function, and frees the tree.
-    pub fn compile_all(&mut self) {
+    #[cfg(test)]
+    fn compile_all(&mut self) {
         self.tables.function_ids().for_each(|function| _ = self.unit(function));
-        self.syntax = Syntax::Needless.into();
+        (self.syntax, self.tree_size) = (Syntax::Needless.into(), 0.into());
     }
 
     /// Frees the tree of a sloppy program that was parsed for `goal`, and for no debugger. Compiling another function will
@@ -108,6 +113,7 @@ impl Program {
             && matches!(*syntax, Syntax::Tree(_))
         {
             *syntax = Syntax::Shed(goal);
+            self.tree_size.store(0, Relaxed);
         }
     }
 
@@ -116,17 +122,14 @@ impl Program {
         let mut syntax = self.syntax.write().unwrap_or_else(PoisonError::into_inner);
         if let Syntax::Shed(goal) = &*syntax {
             let tree = cairn_syntax::parse(self.tables.source().clone(), goal.clone().into());
-            *syntax = Syntax::Tree(tree.expect("it has been parsed before"));
+            let tree = tree.expect("it has been parsed before");
+            self.tree_size.store(tree.heap_size() + tree.tables().heap_size(), Relaxed);
+            *syntax = Syntax::Tree(tree);
         }
     }
 
-    fn syntax(&self) -> RwLockReadGuard<'_, Syntax> {
-        self.syntax.read().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// Roughly the bytes of its tree, if it has one now.
     pub fn tree_size(&self) -> usize {
-        if let Syntax::Tree(tree) = &*self.syntax() { tree.heap_size() } else { 0 }
+        self.tree_size.load(Relaxed)
     }
 
     pub fn stored_units(&self) -> Option<&dyn StoredUnits> {
@@ -191,7 +194,7 @@ impl Program {
             unit.iter().for_each(|unit| debug_assert_eq!(verify(&self.tables, unit), Ok(())));
             return Ok(unit.ok_or("The function is too large"));
         }
-        let syntax = self.syntax();
+        let syntax = self.syntax.read().unwrap_or_else(PoisonError::into_inner);
         let tree = match &*syntax {
             Syntax::Tree(tree) => tree,
             Syntax::Needless => unreachable!("a program that lacks a unit has a tree"),

@@ -9,7 +9,7 @@ use super::{Heap, Phase, SYSTEM_STEP};
 /// The nursery starts small enough to stay in the processor's cache.
 const USUAL_NURSERY: usize = 512 << 10;
 const MIN_NURSERY: usize = 128 << 10;
-const MAX_NURSERY: usize = 4 << 20;
+const MAX_NURSERY: usize = 2 << 20;
 /// Marking this many bytes of survivors takes about a millisecond, so the nursery shrinks if more survive.
 const MAX_SURVIVORS: usize = 1 << 20;
 /// No major collection is worth its fixed cost before the old cells reach this.
@@ -117,16 +117,13 @@ impl Heap {
         self.pace.examined = self.old_bytes();
     }
 
-    /// A small heap, which is quick to collect, may next grow by half of what was found live, and a larger one by two
-    /// thirds. If nearly all of a larger one was live, the script is building something, and the heap may double.
+    /// The heap may next grow by half of what was found live. If nearly all of a large one was, the script is building
+    /// something, and it may grow by two thirds.
     pub(super) fn pace_after_major(&mut self) {
         let (kept, Pace { examined, unexamined, .. }) = (self.old_bytes(), self.pace);
         let live = kept.saturating_sub(unexamined);
-        let growth = match live {
-            ..MIN_SLICED_HEAP => live / 2,
-            _ if live > examined - examined / 8 => live,
-            _ => live / 3 * 2,
-        };
+        let is_building = live >= MIN_SLICED_HEAP && live > examined - examined / 8;
+        let growth = if is_building { live / 3 * 2 } else { live / 2 };
         let growth = growth.saturating_sub(unexamined / 2).max(kept / 4);
         self.pace.major_threshold = kept.saturating_add(growth).max(MIN_MAJOR_THRESHOLD);
         self.granted_bytes = self.granted_bytes.min(kept + SYSTEM_STEP);

@@ -237,11 +237,15 @@ impl Object {
 
     /// Gives it a dictionary shape: one of its own, which changes in place. The table's capacity never exceeds that of
     /// the slots.
+    #[inline(always)]
     pub fn become_dictionary(self, space: &mut Space) {
-        let old = self.shape();
-        if old.is_dictionary() {
-            return;
+        if !self.shape().is_dictionary() {
+            self.copy_shape(space);
         }
+    }
+
+    fn copy_shape(self, space: &mut Space) {
+        let old = self.shape();
         let shape =
             Shape::empty(space, old.prototype(), old.family(), traits::DICTIONARY | traits::OWNED);
         if !old.is_empty() {

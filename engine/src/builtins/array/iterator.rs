@@ -70,11 +70,9 @@ fn step(vm: &mut Vm, this: Value) -> JsResult<Option<Value>> {
     let ArrayIterator { target: Some(target), index, part } = *iterator.get(vm) else {
         return Ok(Some(Value::HOLE));
     };
-    let Some(element) =
-        usize::try_from(index).ok().and_then(|index| peek_element(vm, target, index))
-    else {
-        return Ok(None);
-    };
+    let Ok(place) = usize::try_from(index) else { return Ok(None) };
+    let dense = target.element(place).filter(|_| target.is_array());
+    let Some(element) = dense.or_else(|| peek_element(vm, target, place)) else { return Ok(None) };
     if element.is_hole() {
         iterator.get_mut(vm).target = None;
         return Ok(Some(Value::HOLE));
@@ -84,7 +82,7 @@ fn step(vm: &mut Vm, this: Value) -> JsResult<Option<Value>> {
 }
 
 /// A hole past the end, or `None` if finding out could run a script or throw.
-#[inline(always)]
+#[inline(never)]
 fn peek_element(vm: &mut Vm, target: Object, index: usize) -> Option<Value> {
     let past_proxy = vm.past_proxy(target, vm.names.get);
     if let Some(array) = readable(vm, past_proxy.into()) {

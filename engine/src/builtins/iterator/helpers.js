@@ -1,10 +1,11 @@
 // The lazy methods of Iterator.prototype. Each makes a helper, which behaves as a generator would.
 //
-// A helper's `state` is "new", "suspended", "running" or "done". Its `pull()` is all that `next` does, but for making a
-// result object: it returns the next value, or a hole at the end. `close(source)` is for an early return.
+// A helper's `pull()` is all that `next` does, but for making a result object: it returns the next value, or a hole at the
+// end. `close(source)` is for an early return. It is running while it is neither suspended nor done.
 
 function iteratorState(source, close) {
-  return { state: "new", pull: undefined, source, close };
+  // Each value sets this to `true`, so telling that there has been none takes no further store.
+  return { isSuspended: "at its start", isDone: false, pull: undefined, source, close };
 }
 
 // The object that scripts see for a helper.
@@ -13,16 +14,15 @@ function iteratorExpose(helper, pull) {
   return $createBranded($iteratorHelperPrototype, "Iterator Helper", helper);
 }
 
-// For a helper that is not suspended: whether it has ended, rather than yet to start.
-function iteratorIsDone(helper) {
-  if (helper.state === "running") throw new TypeError("Generator is already running");
-  return helper.state === "done";
+function iteratorRequireDone(helper) {
+  if (!helper.isDone) throw new TypeError("Generator is already running");
+  return $hole;
 }
 
 // Ends a helper, and gives back the error to throw. If a callback threw it, the source is closed first.
 function iteratorFail(helper, error, isFromCallback) {
   if (isFromCallback) iteratorCloseQuietly(helper.source);
-  helper.state = "done";
+  helper.isDone = true;
   return error;
 }
 
@@ -30,11 +30,12 @@ function iteratorFail(helper, error, isFromCallback) {
 function iteratorHelper(source, close, advance) {
   const helper = iteratorState(source, close);
   return iteratorExpose(helper, () => {
-    if (helper.state !== "suspended" && iteratorIsDone(helper)) return $hole;
-    helper.state = "running";
+    if (!helper.isSuspended) return iteratorRequireDone(helper);
+    helper.isSuspended = false;
     try {
       const value = advance();
-      helper.state = value === $hole ? "done" : "suspended";
+      helper.isDone = value === $hole;
+      helper.isSuspended = value !== $hole;
       return value;
     } catch (error) {
       throw iteratorFail(helper, error, false);
@@ -51,14 +52,16 @@ function iteratorHelperNext() {
 // https://tc39.es/ecma262/#sec-%iteratorhelperprototype%.return
 function iteratorHelperReturn() {
   const helper = $slotsOf(this, "Iterator Helper");
-  if (helper.state === "suspended" || !iteratorIsDone(helper)) {
-    helper.state = helper.state === "new" ? "done" : "running";
+  if (helper.isSuspended) {
+    helper.isDone = helper.isSuspended !== true;
+    helper.isSuspended = false;
     try {
       helper.close(helper.source);
     } finally {
-      helper.state = "done";
+      helper.isDone = true;
     }
   }
+  iteratorRequireDone(helper);
   return { value: undefined, done: true };
 }
 
@@ -66,23 +69,24 @@ function iteratorHelperReturn() {
 function iteratorMap(mapper) {
   const pull = iteratorPrepare(this, "map", mapper);
   const helper = iteratorState(this, iteratorClose);
-  let index = 0;
+  let index = -1;
   return iteratorExpose(helper, () => {
     const own = helper;
-    if (own.state !== "suspended" && iteratorIsDone(own)) return $hole;
-    own.state = "running";
-    let value = $hole;
-    try {
-      if ((value = pull()) !== $hole) {
-        value = mapper(value, index++);
-        own.state = "suspended";
-        return value;
+    if (own.isSuspended) {
+      own.isSuspended = false;
+      let value = $hole;
+      try {
+        if ((value = pull()) !== $hole) {
+          value = mapper(value, ++index);
+          own.isSuspended = true;
+          return value;
+        }
+      } catch (error) {
+        throw iteratorFail(own, error, value !== $hole);
       }
-    } catch (error) {
-      throw iteratorFail(own, error, value !== $hole);
+      own.isDone = true;
     }
-    own.state = "done";
-    return $hole;
+    return iteratorRequireDone(own);
   });
 }
 
@@ -90,24 +94,25 @@ function iteratorMap(mapper) {
 function iteratorFilter(predicate) {
   const pull = iteratorPrepare(this, "filter", predicate);
   const helper = iteratorState(this, iteratorClose);
-  let index = 0;
+  let index = -1;
   return iteratorExpose(helper, () => {
     const own = helper;
-    if (own.state !== "suspended" && iteratorIsDone(own)) return $hole;
-    own.state = "running";
-    let value = $hole;
-    try {
-      for (; (value = pull()) !== $hole; value = $hole) {
-        if (predicate(value, index++)) {
-          own.state = "suspended";
-          return value;
+    if (own.isSuspended) {
+      own.isSuspended = false;
+      let value = $hole;
+      try {
+        for (; (value = pull()) !== $hole; value = $hole) {
+          if (predicate(value, ++index)) {
+            own.isSuspended = true;
+            return value;
+          }
         }
+      } catch (error) {
+        throw iteratorFail(own, error, value !== $hole);
       }
-    } catch (error) {
-      throw iteratorFail(own, error, value !== $hole);
+      own.isDone = true;
     }
-    own.state = "done";
-    return $hole;
+    return iteratorRequireDone(own);
   });
 }
 
@@ -130,23 +135,24 @@ function iteratorTake(limit) {
   const helper = iteratorState(this, iteratorClose);
   return iteratorExpose(helper, () => {
     const own = helper;
-    if (own.state !== "suspended" && iteratorIsDone(own)) return $hole;
-    own.state = "running";
-    try {
-      if (--remaining < 0) {
-        iteratorClose(own.source);
-      } else {
-        const value = pull();
-        if (value !== $hole) {
-          own.state = "suspended";
-          return value;
+    if (own.isSuspended) {
+      own.isSuspended = false;
+      try {
+        if (--remaining < 0) {
+          iteratorClose(own.source);
+        } else {
+          const value = pull();
+          if (value !== $hole) {
+            own.isSuspended = true;
+            return value;
+          }
         }
+      } catch (error) {
+        throw iteratorFail(own, error, false);
       }
-    } catch (error) {
-      throw iteratorFail(own, error, false);
+      own.isDone = true;
     }
-    own.state = "done";
-    return $hole;
+    return iteratorRequireDone(own);
   });
 }
 
@@ -156,23 +162,27 @@ function iteratorDrop(limit) {
   let remaining = iteratorCount(this, limit);
   const next = this.next;
   const pull = iteratorPuller(this, next);
+  const skip = () => {
+    while (remaining > 0 && !iteratorResultOf(this, next).done) remaining--;
+    return remaining === 0;
+  };
   const helper = iteratorState(this, iteratorClose);
   return iteratorExpose(helper, () => {
     const own = helper;
-    if (own.state !== "suspended" && iteratorIsDone(own)) return $hole;
-    own.state = "running";
-    try {
-      while (remaining > 0 && !iteratorResultOf(own.source, next).done) remaining--;
-      const value = remaining > 0 ? $hole : pull();
-      if (value !== $hole) {
-        own.state = "suspended";
-        return value;
+    if (own.isSuspended) {
+      own.isSuspended = false;
+      try {
+        const value = remaining === 0 || skip() ? pull() : $hole;
+        if (value !== $hole) {
+          own.isSuspended = true;
+          return value;
+        }
+      } catch (error) {
+        throw iteratorFail(own, error, false);
       }
-    } catch (error) {
-      throw iteratorFail(own, error, false);
+      own.isDone = true;
     }
-    own.state = "done";
-    return $hole;
+    return iteratorRequireDone(own);
   });
 }
 

@@ -85,10 +85,14 @@ impl Vm {
             return self.charge_parsing(text.len()).map(|()| program);
         }
         self.heap.reserve(text.len() * 2)?;
-        let mut program = self.parse(Source::new("<anonymous>", text.to_text()), goal.clone())?;
-        if let Some(program) = Arc::get_mut(&mut program).filter(|_| text.len() < TINY_TEXT) {
-            program.compile_all();
-        } else if may_keep && !program.is_debuggable() {
+        let program = self.parse(Source::new("<anonymous>", text.to_text()), goal.clone())?;
+        let may_shed = !program.is_debuggable();
+        if may_shed && text.len() < TINY_TEXT {
+            // The top-level code of a `Function` never runs.
+            let unused = usize::from(matches!(goal, Goal::DynamicFunction { .. }));
+            program.tables().function_ids().skip(unused).for_each(|it| _ = program.unit(it));
+            program.shed_tree(goal.clone());
+        } else if may_shed && may_keep {
             self.recent_trees.add(&program, goal.clone());
         }
         if let Some(hash) = hash {

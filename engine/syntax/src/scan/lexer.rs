@@ -308,9 +308,24 @@ impl<'a> Lexer<'a> {
         self.resume_at(self.bytes.len().min(self.at + if self.sees(b"\\\r\n") { 3 } else { 2 }))
     }
 
+    /// Skips a string's plain text sixteen bytes at a time, and stops short of anything else.
+    #[inline(always)]
+    fn skip_long_text(&mut self, quote: u8) -> Fallible<()> {
+        let is_special = |byte: u8| (byte == quote) | (byte == b'\\') | (byte <= b'\r');
+        let mut count = 0;
+        while let Some(block) = self.bytes[self.at..].first_chunk::<16>()
+            && !block.iter().fold(false, |any, &byte| any | is_special(byte))
+        {
+            (self.at, count) = (self.at + block.len(), count + 1);
+            self.interrupt.poll_every_so_often(count, self.at as u32)?;
+        }
+        Ok(())
+    }
+
     fn string(&mut self, quote: u8, token: &mut Token) -> Fallible<Kind> {
         self.at += 1;
         loop {
+            self.skip_long_text(quote)?;
             self.skip_while(|byte| byte != quote && !matches!(byte, b'\\' | b'\n' | b'\r'))?;
             match self.byte(self.at) {
                 b'\\' => self.skip_escape(token)?,

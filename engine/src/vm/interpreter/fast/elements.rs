@@ -168,11 +168,11 @@ impl<T> Machine<'_, T> {
         &mut self,
         object: Object,
         key: Key,
-        value: Reg,
+        register: Reg,
         store: Store,
     ) -> Option<Next> {
-        let (shape, value) = (object.shape(), self.get(value));
-        if let Some((slot, attributes)) = shape.find(key) {
+        if let Some((slot, attributes)) = object.shape().find(key) {
+            let value = self.get(register);
             let allowed = attributes == Attributes::ALL
                 || (attributes.is_plainly_writable() && store != Store::Define);
             // SAFETY: the shape has that slot.
@@ -180,6 +180,13 @@ impl<T> Machine<'_, T> {
                 self.store(unsafe { object.slot_unchecked(slot) }, object.cell(), value)
             })?;
         }
+        self.add_by_name(object, key, register)
+    }
+
+    /// Adds a plain property that the object lacks, unless a prototype has that key.
+    #[inline(always)]
+    pub(super) fn add_by_name(&mut self, object: Object, key: Key, value: Reg) -> Option<Next> {
+        let (shape, value) = (object.shape(), self.get(value));
         if object.kind() != Kind::Object
             || !object.is_open()
             || !shape

@@ -238,6 +238,12 @@ handlers! {
         m.put_method(op.dst, method, receiver)
     }
 
+    /// Adds a key to a dictionary, which no cache could describe.
+    SetProp(m, op: SetProp, guarded) {
+        let object = m.input(&op.object).as_object().filter(|object| object.shape().is_dictionary())?;
+        let key = Some(m.vm.name(op.key)).filter(|&key| object.shape().find(key).is_none())?;
+        m.add_by_name(object, key, op.value)
+    }
     SetOwn(m, op: SetProp) {
         let object = expected(m.input(&op.object), &op.cache)?;
         m.store(field(object, op.cache.slot), object.cell(), m.input(&op.value))
