@@ -62,9 +62,10 @@ const CLASS_OF: [u8; MAX_SMALL_CELL / 8 + 1] = {
     table
 };
 
-/// Past this size the heap grows by huge pages. A heap with a limit does not, since it gives memory back block by
-/// block.
-const HUGE_HEAP: usize = 16 << 20;
+/// Between these sizes the heap grows by huge pages, which saves page faults. A heap with a limit does not, since it gives
+/// memory back block by block. Nor does a larger one: in a virtual machine the first touch of a huge page can take 5 ms,
+/// which is longer than any slice of a collection, and such a heap would take hundreds of them.
+const HUGE_HEAP: Range<usize> = 16 << 20..128 << 20;
 const MAX_CHUNK_UNDER_LIMIT: usize = 256 << 10;
 /// The extra bytes counted for a cell with a finalizer: its entry in the list, and the system allocator's own overhead.
 const FINALIZER_OVERHEAD: usize = 48;
@@ -292,8 +293,8 @@ impl Heap {
         if self.free_blocks.is_empty() && self.idle_blocks.is_empty() {
             let size = match self.chunk_bytes {
                 held if self.has_limit() => (held / 2).min(MAX_CHUNK_UNDER_LIMIT),
-                held if held < HUGE_HEAP => (held / 2).min(1 << 20),
-                _ => HUGE_PAGE,
+                held if HUGE_HEAP.contains(&held) => HUGE_PAGE,
+                held => (held / 2).min(HUGE_PAGE / 2),
             };
             let chunk = Chunk::new((size / BLOCK_SIZE).max(4));
             self.free_blocks.extend(chunk.blocks().rev());

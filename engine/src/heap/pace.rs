@@ -8,7 +8,7 @@ use super::{Heap, Phase, SYSTEM_STEP};
 
 /// The nursery starts small enough to stay in the processor's cache.
 const USUAL_NURSERY: usize = 512 << 10;
-const MIN_NURSERY: usize = 128 << 10;
+const MIN_NURSERY: usize = 64 << 10;
 const MAX_NURSERY: usize = 2 << 20;
 /// Marking this many bytes of survivors takes about a millisecond, so the nursery shrinks if more survive.
 const MAX_SURVIVORS: usize = 1 << 20;
@@ -16,13 +16,13 @@ const MAX_SURVIVORS: usize = 1 << 20;
 const MIN_MAJOR_THRESHOLD: usize = 2 << 20;
 /// A heap smaller than this is collected in one pause, which is as short as a few slices.
 const MIN_SLICED_HEAP: usize = 6 << 20;
-/// The least work that one slice does. It takes about a millisecond if each cell misses the cache.
-const MIN_SLICE: usize = if cfg!(feature = "gc-stress") { 40 } else { 20_000 };
+/// The least work that one slice does. It takes about half a millisecond if each cell misses the cache.
+const MIN_SLICE: usize = if cfg!(feature = "gc-stress") { 40 } else { 10_000 };
 /// A slice does one unit of work for every so many bytes that have just become old. A cell takes two units, one to find
 /// and one to visit it, and is about seven times as large. So the heap grows by at most a third while it is being marked.
 const BYTES_PER_VISIT: usize = 7;
 /// Marking starts with a nursery that has yet to shrink, and those first slices are held to this.
-const MAX_USUAL_SLICE: usize = 40_000;
+const MAX_USUAL_SLICE: usize = 20_000;
 
 #[derive(Clone, Copy)]
 pub(super) struct Pace {
@@ -101,7 +101,7 @@ impl Heap {
         self.pace.unexamined =
             if self.phase == Phase::Idle { 0 } else { self.pace.unexamined + survived };
         let size = self.pace.nursery_budget;
-        let most = if self.phase == Phase::Marking { MAX_SURVIVORS / 8 } else { MAX_SURVIVORS };
+        let most = if self.phase == Phase::Marking { MAX_SURVIVORS / 16 } else { MAX_SURVIVORS };
         let is_worth_growing =
             size < USUAL_NURSERY || (survived > size / 16 && self.old_bytes > size * 16);
         self.set_nursery(match survived {

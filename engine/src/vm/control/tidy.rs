@@ -11,10 +11,10 @@ use std::time::Duration;
 /// A smaller heap is not worth reading the clock for.
 const LARGE_HEAP: usize = 24 << 20;
 /// A major collection that is under way gets a slice at least this often.
-const SLICE_INTERVAL: Duration = Duration::from_millis(8);
+const SLICE_INTERVAL: Duration = Duration::from_millis(4);
 const TRIAL_INTERVAL: Duration = Duration::from_millis(200);
 /// How many slices' work a trial may do.
-const TRIAL_SLICES: usize = 2;
+const TRIAL_SLICES: usize = 4;
 /// A full major collection is started after this long for each megabyte of the heap. It takes about a fiftieth of the
 /// wait.
 const WAIT_PER_MEGABYTE: Duration = Duration::from_millis(50);

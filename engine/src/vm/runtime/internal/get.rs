@@ -84,6 +84,7 @@ impl Vm {
         }
     }
 
+    #[inline(never)]
     fn find_exotic(&mut self, object: Object, key: Key) -> Option<Property> {
         self.materialize_for(object, key);
         if object.kind() == Kind::Array && key == self.names.length {
