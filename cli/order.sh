@@ -15,7 +15,7 @@ trap 'rm "$profile"' EXIT
 calls() {
     local run=$1
     shift
-    timeout 4 valgrind --quiet --tool=callgrind --demangle=no --compress-strings=no --callgrind-out-file="$profile" \
+    timeout 3 valgrind --quiet --tool=callgrind --demangle=no --compress-strings=no --callgrind-out-file="$profile" \
         "$cairn" "$@" > /dev/null || [ $? = 124 ]
     sed -nE "s/^fn=(_R[^']*).*/$run \1/p" "$profile"
 }
