@@ -59,6 +59,7 @@ pub trait OperandType {
 
     /// What is done with the registers that the operand names, if it names any.
     const ACCESS: Option<Access> = None;
+    const IS_LABEL: bool = false;
 
     fn role(stored: Self::Stored) -> Role;
 
@@ -120,6 +121,7 @@ macro_rules! label_types {
     ($($type:ty => $writes:literal,)*) => {$(
         impl OperandType for $type {
             type Stored = Label;
+            const IS_LABEL: bool = true;
 
             fn role(target: Label) -> Role {
                 Role::Label { target, writes: $writes }

@@ -38,6 +38,18 @@ pub struct Unit {
     pub debug: Option<Box<DebugInfo>>,
 }
 
+impl Unit {
+    /// Leaves only what running its linked code and tracing it read. Gives the instructions.
+    pub fn make_lean(&mut self) -> Vec<Instr> {
+        (self.statements, self.scopes) = Default::default();
+        std::mem::take(&mut self.instructions)
+    }
+
+    pub fn is_lean(&self) -> bool {
+        self.instructions.is_empty()
+    }
+}
+
 /// What only a debugger needs to know of a function.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct DebugInfo {

@@ -76,7 +76,7 @@ mod subject;
 mod tests;
 mod unset;
 
-pub use program::{Program, StoredUnits};
+pub use program::{Linkable, Program, StoredUnits};
 
 use crate::bytecode::Instr::{self, *};
 use crate::bytecode::{
@@ -102,8 +102,8 @@ fn compile(
     function: FunctionId,
     self_hosted: bool,
     permit: Permit<'_>,
-) -> Result<Box<Unit>, CompileError> {
-    let (mut scratch, mut unit) = (Scratch::take(), Box::<Unit>::default());
+) -> Result<Unit, CompileError> {
+    let (mut scratch, mut unit) = (Scratch::take(), Unit::default());
     let mut compiler = Compiler::new(tree, function, self_hosted, permit, &mut scratch, &mut unit);
     compiler.function();
     if let Some(error) = compiler.error {

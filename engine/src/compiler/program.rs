@@ -5,20 +5,41 @@
 //! can reach. One that has come from a file has its units as bytes instead.
 
 use super::{CompileError, Permit, compile};
-use crate::bytecode::{FunctionId, Unit, verify};
+use crate::bytecode::{FunctionId, Instr, Unit, verify};
 use crate::heap::Refused;
 use cairn_syntax::{Error, Goal, Options, Workspace, Source, Tables, Tree};
+use std::borrow::Cow;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
 /// The error is the limit of the bytecode that the function passes.
-type Compiled = Result<Box<Unit>, &'static str>;
+type Compiled<T> = Result<T, &'static str>;
+
+/// A function's unit, as its program keeps it.
+///
+/// Most functions are linked once, after which only a debugger, a snapshot or a rare error reads their instructions.
+/// So the first link takes those away and leaves a [lean](Unit::make_lean) unit. Whoever needs them has the function
+/// compiled again, which gives the same.
+struct Kept {
+    first: Unit,
+    /// The whole unit, if `first` is lean.
+    second: OnceLock<Box<Unit>>,
+}
+
+impl Kept {
+    fn whole(&self) -> Option<&Unit> {
+        if self.first.is_lean() { self.second.get().map(|unit| &**unit) } else { Some(&self.first) }
+    }
+}
+
+/// A function's instructions, and the rest of its unit.
+pub type Linkable<'a> = (Cow<'a, [Instr]>, &'a Unit);
 
 /// A parsed source. Engines on any thread may share one.
 pub struct Program {
     tables: Arc<Tables>,
     /// By function.
-    units: Box<[OnceLock<Compiled>]>,
+    units: Box<[OnceLock<Compiled<Box<Kept>>>]>,
     syntax: RwLock<Syntax>,
     /// What its tree takes, if it has one now. The collector asks for this often, and so without the lock.
     tree_size: AtomicUsize,
@@ -139,7 +160,7 @@ impl Program {
     /// Shows the function's unit to `look`, unless it passes a limit of the bytecode. One that has to be compiled for this
     /// is not kept, since most functions never run.
     pub fn with_unit(&self, function: FunctionId, look: impl FnOnce(&Unit)) {
-        if let Some(unit) = self.compiled_unit(function) {
+        if let Some(unit) = self.kept(function).and_then(Kept::whole) {
             look(unit)
         } else if let Ok(Ok(unit)) = self.compile(function, &|_| true) {
             look(&unit)
@@ -160,37 +181,65 @@ impl Program {
         self.is_debuggable
     }
 
-    /// The function's unit, if it has been compiled.
     #[inline]
-    pub fn compiled_unit(&self, function: FunctionId) -> Option<&Unit> {
+    fn kept(&self, function: FunctionId) -> Option<&Kept> {
         self.units[function.index()].get()?.as_deref().ok()
     }
 
-    /// Compiles the function if need be. The error is the limit of the bytecode that it passes.
-    pub fn unit(&self, function: FunctionId) -> Result<&Unit, &'static str> {
-        self.unit_within(function, &|_| true).expect("nothing has refused it")
+    /// The function's unit, which may be lean, if it has been compiled.
+    #[inline]
+    pub fn lean_unit(&self, function: FunctionId) -> Option<&Unit> {
+        self.kept(function).map(|kept| &kept.first)
     }
 
-    /// Like [`Self::unit`], unless `permit` refuses. A refusal is not remembered.
-    pub fn unit_within(
+    /// The whole unit, compiled if need be. The error is the limit of the bytecode that the function passes.
+    pub fn unit(&self, function: FunctionId) -> Compiled<&Unit> {
+        let linkable = self.prepare(function, false, &|_| true).expect("nothing has refused it");
+        linkable.map(|(_, unit)| unit)
+    }
+
+    /// What linking the function takes, unless `permit` refuses. A refusal is not remembered.
+    pub fn linkable(
         &self,
         function: FunctionId,
         permit: Permit<'_>,
-    ) -> Result<Result<&Unit, &'static str>, Refused> {
-        let slot = &self.units[function.index()];
-        let compiled = match slot.get() {
-            Some(compiled) => compiled,
-            None => {
-                let compiled = self.compile(function, permit)?;
-                slot.get_or_init(|| compiled)
-            }
-        };
-        Ok(compiled.as_deref().map_err(|&message| message))
+    ) -> Result<Compiled<Linkable<'_>>, Refused> {
+        // Every engine links the self-hosted functions, and a debugger reads all the instructions.
+        self.prepare(function, !self.is_self_hosted && !self.is_debuggable, permit)
     }
 
-    fn compile(&self, function: FunctionId, permit: Permit<'_>) -> Result<Compiled, Refused> {
+    fn prepare(
+        &self,
+        function: FunctionId,
+        may_be_lean: bool,
+        permit: Permit<'_>,
+    ) -> Result<Compiled<Linkable<'_>>, Refused> {
+        let slot = &self.units[function.index()];
+        let mut taken = None;
+        if slot.get().is_none() {
+            let kept = self.compile(function, permit)?.map(|mut first| {
+                taken = may_be_lean.then(|| first.make_lean());
+                Box::new(Kept { first, second: OnceLock::new() })
+            });
+            slot.get_or_init(|| kept);
+        }
+        let kept = match slot.get().expect("it has been filled") {
+            Ok(kept) => kept,
+            Err(limit) => return Ok(Err(limit)),
+        };
+        if let Some(instructions) = taken {
+            return Ok(Ok((instructions.into(), &kept.first)));
+        } else if kept.whole().is_none() {
+            let unit = self.compile(function, permit)?.expect("it has been compiled before");
+            kept.second.get_or_init(|| unit.into());
+        }
+        let unit = kept.whole().expect("it has been compiled");
+        Ok(Ok((unit.instructions[..].into(), unit)))
+    }
+
+    fn compile(&self, function: FunctionId, permit: Permit<'_>) -> Result<Compiled<Unit>, Refused> {
         if let Some(stored) = &self.stored_units {
-            let unit = stored.decode(function).map(Box::new);
+            let unit = stored.decode(function);
             unit.iter().for_each(|unit| debug_assert_eq!(verify(&self.tables, unit), Ok(())));
             return Ok(unit.ok_or("The function is too large"));
         }

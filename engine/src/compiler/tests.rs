@@ -8,7 +8,7 @@ fn parsed(source: &str, strict: bool) -> Tree {
 }
 
 /// Every function but the top-level code, verified.
-fn units(tree: &Tree, self_hosted: bool) -> impl Iterator<Item = (&FunctionInfo, Box<Unit>)> {
+fn units(tree: &Tree, self_hosted: bool) -> impl Iterator<Item = (&FunctionInfo, Unit)> {
     tree.tables().function_ids().skip(1).map(move |function| {
         let unit = compile(tree, function, self_hosted, &|_| true).unwrap();
         assert_eq!(verify(tree.tables(), &unit), Ok(()), "{}", disassemble(tree.tables(), &unit));
@@ -84,7 +84,7 @@ fn the_language_helpers_compile() {
     }
 }
 
-fn first_function(source: &str, self_hosted: bool) -> Result<Box<Unit>, &'static str> {
+fn first_function(source: &str, self_hosted: bool) -> Result<Unit, &'static str> {
     compile(&parsed(source, false), FunctionId::from_index(1), self_hosted, &|_| true).map_err(
         |error| match error {
             CompileError::Limit(message) => message,

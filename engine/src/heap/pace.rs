@@ -13,7 +13,7 @@ const MAX_NURSERY: usize = 2 << 20;
 /// Marking this many bytes of survivors takes about a millisecond, so the nursery shrinks if more survive.
 const MAX_SURVIVORS: usize = 1 << 20;
 /// No major collection is worth its fixed cost before the old cells reach this.
-const MIN_MAJOR_THRESHOLD: usize = 2 << 20;
+const MIN_MAJOR_THRESHOLD: usize = 1 << 20;
 /// A heap smaller than this is collected in one pause, which is as short as a few slices.
 const MIN_SLICED_HEAP: usize = 6 << 20;
 /// The least work that one slice does. It takes about half a millisecond if each cell misses the cache.

@@ -54,6 +54,53 @@ fn each_substitution_is_one_expression() {
 }
 
 #[test]
+fn calls_and_indices_stand_only_after_an_operand() {
+    accepts(
+        Goal::Script,
+        &[
+            "a(@)[@].b(...c, @)[d, e]`f`(g)",
+            "new a.b(@).c(@), new new a[@](@)(@)(@)",
+            "new class extends a(@) {}.b(@)",
+            "async(a)(@), async(a) => a",
+            "a?.b(@)[@].c, a(@)?.[@](@)",
+            "a(@)[@]++, [a(@).b, { c: a[@] }] = d",
+            "for (a(@)[b in c] of d);",
+            "var a\n(@)\n[@]",
+            "class A { a\n[@] = b\n(@)\n[@] }",
+        ],
+    );
+    refuses(
+        Goal::Script,
+        &[
+            "a[]",
+            "a[@,]",
+            "a[...b]",
+            "a(,)",
+            "a(@ b)",
+            "var a(@)",
+            "var a[@] = b",
+            "let [a[@]] = b",
+            "function f(a(@)) {}",
+            "(a[@]) => b",
+            "a[@] => b",
+            "a(b)(c) => d",
+            "a.b(c) => d",
+            "a(@): b",
+            "class A(@) {}",
+            "try {} catch (a[@]) {}",
+            "({ a[@] })",
+            "[a(@)] = b",
+            "a(@) &&= b",
+            "'use strict'; a(@) = b",
+            "a?.b[@] = c",
+            "a?.b(@)`c`",
+            "a(@) b",
+            "for (var a(@) of b);",
+        ],
+    );
+}
+
+#[test]
 fn contextual_keywords_are_names_elsewhere() {
     accepts(
         Goal::Script,

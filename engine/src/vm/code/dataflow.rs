@@ -18,10 +18,12 @@ pub struct Usage {
     width: u8,
     /// It may write other registers too.
     writes_others: bool,
+    /// It has a label.
+    pub jumps: bool,
 }
 
 impl Usage {
-    const NONE: Usage = Usage { inputs: [0; INPUTS], result: 0, width: 0, writes_others: false };
+    const NONE: Usage = Usage { inputs: [0; INPUTS], result: 0, width: 0, writes_others: false, jumps: false };
 
     const fn with(mut self, name: &str, offset: usize, access: Option<Access>) -> Usage {
         match access {
@@ -53,6 +55,7 @@ macro_rules! usage_table {
         $(
             let usage = Usage::NONE
                 $(.with(stringify!($field), std::mem::offset_of!(op::$name, $field), <$type>::ACCESS))*;
+            let usage = Usage { jumps: false $(|| <$type>::IS_LABEL)*, ..usage };
             table[Op::$name.index()] = usage;
             $($(table[Op::$form.index()] = usage;)*)?
         )*
@@ -96,7 +99,7 @@ impl Dataflow {
     /// # Safety
     /// An instruction of this form starts at `pc`.
     pub unsafe fn advance(&mut self, form: Op, pc: Pc) -> [Source; INPUTS] {
-        let Usage { inputs, result, width, writes_others } = USAGE[form.index()];
+        let Usage { inputs, result, width, writes_others, .. } = USAGE[form.index()];
         // SAFETY: the offsets are those of the form's register operands.
         let operand = |offset: u8| (offset != 0).then(|| unsafe { pc.plus(offset.into()).read() });
         let (inputs, result): (_, Option<Reg>) = (inputs.map(operand), operand(result));

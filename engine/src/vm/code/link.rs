@@ -1,5 +1,6 @@
 //! Linking a compiled unit into a realm, on its function's first call.
 
+use super::dataflow::USAGE;
 use super::encoding::{Displacement, Op, Pc, encode, encoded_size};
 use crate::bytecode::{BinaryOp, Constant, Instr, Label, Reg, Test, UnaryOp, Unit};
 use crate::heap::{ListField, Trace};
@@ -46,6 +47,17 @@ impl Linked {
 
     pub fn len(&self) -> u32 {
         self.offsets.len() as u32 - 1
+    }
+
+    /// Where an instruction may jump to.
+    ///
+    /// # Safety
+    /// It has this form.
+    pub unsafe fn target_of(&self, instruction: u32, form: Op) -> Option<u32> {
+        let end = USAGE[form.index()].jumps.then(|| self.pc(instruction + 1))?;
+        // SAFETY: an instruction's label is its last operand.
+        let by = unsafe { end.before::<Displacement>().read::<Displacement>() };
+        self.instruction_at(end.plus(by.0 as isize))
     }
 
     /// A hash of the opcodes that its instructions have now.
@@ -227,11 +239,11 @@ impl Vm {
 
     pub(in crate::vm) fn link(&mut self, code: Record<Code>) -> JsResult<()> {
         let (script, function) = code.origin(self);
-        let unit = self.compile(&script, function)?;
-        let mut offsets = Vec::with_capacity(unit.instructions.len() + 1);
+        let (instructions, unit) = self.compile(&script, function)?;
+        let mut offsets = Vec::with_capacity(instructions.len() + 1);
         let mut bytes = 0;
-        self.stop.pace(unit.instructions.len(), |part| {
-            for instr in &unit.instructions[part] {
+        self.stop.pace(instructions.len(), |part| {
+            for instr in &instructions[part] {
                 offsets.push(bytes as u32);
                 bytes += encoded_size(instr);
             }
@@ -258,7 +270,7 @@ impl Vm {
             instruction: 0,
             constants: &linked.constants,
         };
-        for (index, &instr) in unit.instructions.iter().enumerate() {
+        for (index, &instr) in instructions.iter().enumerate() {
             if index % LINK_STRIDE == LINK_STRIDE - 1 {
                 linker.vm.check_stop()?;
             }
@@ -268,12 +280,12 @@ impl Vm {
         }
         let linked = code.linked.fill(self, linked);
         // This first instruction does nothing in a call without `new`, so such calls can start after it.
-        let skips = unit.instructions[0] == Instr::EnterConstructor { new_target: Reg::THIS };
+        let skips = instructions[0] == Instr::EnterConstructor { new_target: Reg::THIS };
         code.entry.set(linked.pc((skips && !code.is_class).into()));
         code.construct_entry.set(linked.pc(0));
         if skips && !code.is_derived {
             code.entry_with_this
-                .set(linked.pc(if unit.instructions[1] == (Instr::CoerceThis {}) { 2 } else { 1 }));
+                .set(linked.pc(if instructions[1] == (Instr::CoerceThis {}) { 2 } else { 1 }));
         }
         code.coroutine.set(unit.coroutine.unwrap_or(Reg::CALLEE));
         let syntax = &script.tables()[function];

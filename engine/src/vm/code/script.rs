@@ -3,7 +3,7 @@
 use super::encoding::Pc;
 use super::link::Linked;
 use crate::bytecode::{FunctionId, Name, Position, Unit};
-use crate::compiler::Program;
+use crate::compiler::{Linkable, Program};
 use crate::heap::{Field, Heap, OnceField, Refused, Trace};
 use crate::object::{Family, Function, Object, Scope, Shape};
 use crate::snapshot::Saved;
@@ -244,16 +244,22 @@ impl Code {
             .map_or_else(|| self.info().map_or(0, |info| info.length), |public| public.1.into())
     }
 
-    /// Its portable code. It must have been linked.
+    /// Its portable code, which may have to be compiled again. It must have been linked.
     pub fn unit(&self) -> &Unit {
         let Origin { script, function } = self.origin.get().expect("it is linked");
-        script.program.compiled_unit(*function).expect("it is linked")
+        script.program.unit(*function).expect("it is linked")
+    }
+
+    /// Like [`Self::unit`], but always at hand, and so perhaps [lean](Unit::make_lean).
+    pub fn lean_unit(&self) -> &Unit {
+        let Origin { script, function } = self.origin.get().expect("it is linked");
+        script.program.lean_unit(*function).expect("it is linked")
     }
 
     /// The position of the instruction that ends at `pc`.
     pub(in crate::vm) fn position(&self, pc: Pc) -> Option<Position> {
         let (index, positions) =
-            (self.linked.get()?.instruction_before(pc)?, &self.unit().positions);
+            (self.linked.get()?.instruction_before(pc)?, &self.lean_unit().positions);
         positions[..positions.partition_point(|position| position.instruction <= index)]
             .last()
             .copied()
@@ -346,10 +352,10 @@ impl Vm {
         &mut self,
         script: &'a Script,
         function: FunctionId,
-    ) -> JsResult<&'a Unit> {
+    ) -> JsResult<Linkable<'a>> {
         let attempt = |heap: &Heap| {
             let permit = |bytes| heap.used_bytes() + bytes <= heap.limit() && !heap.stop.is_due();
-            script.program.unit_within(function, &permit)
+            script.program.linkable(function, &permit)
         };
         let mut outcome = attempt(self);
         if outcome.is_err() {

@@ -38,12 +38,12 @@ impl CallSite {
     }
 
     fn is_in_try(&self) -> bool {
-        self.instruction().is_some_and(|(code, index)| match &code.unit().debug {
+        self.instruction().is_some_and(|(code, index)| match &code.lean_unit().debug {
             Some(debug) => debug.caught.iter().any(|range| range.contains(&index)),
             // Here a `catch` cannot be told from a `finally`, nor from the handler around an async function's body.
             None => {
-                code.unit().coroutine.is_none()
-                    && code.unit().handlers.iter().any(|it| it.range.contains(&index))
+                code.lean_unit().coroutine.is_none()
+                    && code.lean_unit().handlers.iter().any(|it| it.range.contains(&index))
             }
         })
     }
@@ -138,7 +138,7 @@ impl Vm {
             if code.is_hosted() {
                 return false;
             } else if frame.handler_depth > 0
-                && let Some((linked, debug)) = code.linked.get().zip(code.unit().debug.as_ref())
+                && let Some((linked, debug)) = code.linked.get().zip(code.lean_unit().debug.as_ref())
             {
                 // A frame's pc is at the end of the instruction that it is executing.
                 let holds_pc =

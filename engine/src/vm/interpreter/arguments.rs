@@ -37,7 +37,7 @@ impl Vm {
     pub(super) fn new_arguments(&mut self, sloppy: bool, scope: Option<Scope>) -> JsResult<Object> {
         let (frame, code, library) = (*self.stack.frame(), self.code(), self.library);
         let (start, count) = (frame.window() + 2, frame.argc as usize);
-        let parameters = if scope.is_some() { &code.unit().parameter_slots[..] } else { &[] };
+        let parameters = if scope.is_some() { &code.lean_unit().parameter_slots[..] } else { &[] };
         let slots = &parameters[..count.min(parameters.len())];
         let map = scope.filter(|_| !slots.is_empty()).map(|scope| {
             let slots = slots

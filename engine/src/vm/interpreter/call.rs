@@ -184,7 +184,7 @@ impl Vm {
         let code = self.code();
         let subject = code.position(self.pc).and_then(|position| position.subject);
         match subject.zip(code.script()) {
-            Some((subject, script)) => code.unit().subjects.text(subject, script.tables()),
+            Some((subject, script)) => code.lean_unit().subjects.text(subject, script.tables()),
             None => self.show(value),
         }
     }

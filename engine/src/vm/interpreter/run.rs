@@ -225,7 +225,7 @@ impl Vm {
 
     fn enter_handler(&mut self, exception: Value) -> bool {
         let code = self.code();
-        let (Some(linked), unit) = (code.linked.get(), code.unit()) else { return false };
+        let (Some(linked), unit) = (code.linked.get(), code.lean_unit()) else { return false };
         let Some(index) = linked.instruction_before(self.pc) else { return false };
         let Some(handler) = unit.handlers.iter().find(|handler| handler.range.contains(&index))
         else {

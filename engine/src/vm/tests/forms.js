@@ -56,7 +56,7 @@ return [!(i < j) ? 1 : 0, !(i <= j) ? 1 : 0, !(i > j) ? 1 : 0, !(i >= j) ? 1 : 0
 return [!(i < 2) ? 1 : 0, !(i <= 2) ? 1 : 0, !(i > 2) ? 1 : 0, !(i >= 2) ? 1 : 0];
 return [s === "key" ? 1 : 0, s !== "key" ? 1 : 0, typeof s === "string" ? 1 : 0, typeof f === "function" ? 1 : 0];
 x = o.none; return [x === null ? 1 : 0, x !== null ? 1 : 0, x == null ? 1 : 0, x != null ? 1 : 0, x?.key, x ?? i];
-return [d < 2.5 ? 1 : 0, i == "1" ? 1 : 0, s == "key", i % 2.5, i ** 2, { [s]: i }];
+return [d < 2.5 ? 1 : 0, i == "1" ? 1 : 0, s == "key", i % 2.5, (i + 2 ** 40) % 7, (i + 2 ** 40) % (j + 1), i ** 2, { [s]: i }];
 a.length = j; return [a.length, s.length, d.toFixed(1), i.constructor.name, o.twice, [...a.keys()], a.map((n) => n + i)];
 x = new Map([[i, j]]); return [x.get(i), Math.floor(d), Math.abs(-d), Math.sqrt(d), Math.min(i, j), Math.max(i, j), Math.imul(i, j)];
 try { if (i in 1) return 1 } catch (error) { return error.message }

@@ -52,7 +52,7 @@ impl Vm {
 instructions! {
     NewObject(vm, op) {
         let code = vm.code();
-        let (keys, root) = (&code.unit().key_lists[op.keys as usize], vm.realm().object_shape);
+        let (keys, root) = (&code.lean_unit().key_lists[op.keys as usize], vm.realm().object_shape);
         let inline = keys.len().min(MAX_INLINE_SLOTS);
         let make = |vm: &mut Vm| {
             keys[..inline].iter().fold(root, |shape, &name| {
@@ -83,7 +83,7 @@ instructions! {
     NewConstantArray(vm, op) {
         let model = vm.literal(op.cache, |cache| op::NewConstantArray { cache, ..op }, |vm| {
             let (script, code) = (vm.script(), vm.code());
-            let unit = code.unit();
+            let unit = code.lean_unit();
             let values: Vec<_> = unit.constant_lists[op.elements as usize].iter().map(|&it| vm.constant(script, unit, it)).collect();
             Ok(vm.new_array(&values).into())
         })?;

@@ -69,8 +69,11 @@ impl Code {
             plan(form, dataflow.advance(form, linked.pc(index)))
         }));
         plans.push(plan(Op::Link, [Source::No; INPUTS]));
-        for label in self.unit().instructions.iter().filter_map(|instr| instr.label()) {
-            plans[label.0 as usize].is_target = true;
+        for index in 0..linked.len() {
+            // SAFETY: the plan has the instruction's form.
+            if let Some(target) = unsafe { linked.target_of(index, plans[index as usize].opcode) } {
+                plans[target as usize].is_target = true;
+            }
         }
         let mut code = Pattern::default();
         for index in (0..count).rev() {
