@@ -109,7 +109,11 @@ impl Line {
 
 impl Lists {
     /// Takes the instructions out of `code`, and notes where its labels are.
-    fn take_lines(&mut self, code: &mut Code, permit: Permit<'_>) -> Result<Vec<Line>, CompileError> {
+    fn take_lines(
+        &mut self,
+        code: &mut Code,
+        permit: Permit<'_>,
+    ) -> Result<Vec<Line>, CompileError> {
         let (mut items, mut count) = (take(&mut code.items), 0);
         items.append(&mut code.cold);
         self.places.clear();
@@ -171,7 +175,11 @@ impl Layout<'_> {
         Ok(())
     }
 
-    fn keep_reachable(&mut self, code: &Code, pending: &mut Vec<usize>) -> Result<(), CompileError> {
+    fn keep_reachable(
+        &mut self,
+        code: &Code,
+        pending: &mut Vec<usize>,
+    ) -> Result<(), CompileError> {
         pending.push(0);
         while let Some(mut index) = pending.pop() {
             while !replace(&mut self.facts[index].is_kept, true) {

@@ -170,7 +170,14 @@ struct Compiler<'t> {
 }
 
 impl<'t> Compiler<'t> {
-    fn new(tree: &'t Tree, id: FunctionId, self_hosted: bool, permit: Permit<'t>, Scratch { code, owners, homes, heap_scopes, unset, .. }: &'t mut Scratch, unit: &'t mut Unit) -> Compiler<'t> {
+    fn new(
+        tree: &'t Tree,
+        id: FunctionId,
+        self_hosted: bool,
+        permit: Permit<'t>,
+        Scratch { code, owners, homes, heap_scopes, unset, .. }: &'t mut Scratch,
+        unit: &'t mut Unit,
+    ) -> Compiler<'t> {
         let function = &tree[id];
         Compiler {
             tree,

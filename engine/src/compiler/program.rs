@@ -7,7 +7,7 @@
 use super::{CompileError, Permit, compile};
 use crate::bytecode::{FunctionId, Instr, Unit, verify};
 use crate::heap::Refused;
-use cairn_syntax::{Error, Goal, Options, Workspace, Source, Tables, Tree};
+use cairn_syntax::{Error, Goal, Options, Source, Tables, Tree, Workspace};
 use std::borrow::Cow;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock, PoisonError, RwLock};
@@ -89,7 +89,11 @@ impl Program {
         let is_debuggable = options.debuggable;
         let tree = cairn_syntax::parse(source, options)?;
         let bare = Program::without_units(tree.tables().clone(), is_self_hosted, is_debuggable);
-        let program = Program { tree_size: tree.heap_size().into(), syntax: Syntax::Tree(tree).into(), ..bare };
+        let program = Program {
+            tree_size: tree.heap_size().into(),
+            syntax: Syntax::Tree(tree).into(),
+            ..bare
+        };
         #[cfg(test)]
         let program = tests::drop_tree_if_asked(program);
         Ok(Arc::new(program))

@@ -87,7 +87,8 @@ impl Names {
 
     pub fn latin1(&mut self, bytes: &[u8]) -> Name {
         let digest = Digest::of_latin1(bytes);
-        self.look_up(digest, |text| is_latin1(text, bytes)).unwrap_or_else(|| self.add(digest, bytes.into()))
+        self.look_up(digest, |text| is_latin1(text, bytes))
+            .unwrap_or_else(|| self.add(digest, bytes.into()))
     }
 
     pub fn intern(&mut self, text: Text) -> Name {

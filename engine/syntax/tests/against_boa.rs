@@ -3,7 +3,7 @@
 //! We show `boa_parser` only outlines, and raise most early errors ourselves. This finds a rule that has been lost
 //! between the two. Where the verdicts are known to differ, ours is the specification's.
 
-use cairn_syntax::{Error, Options, Workspace, Source, parse};
+use cairn_syntax::{Error, Options, Source, Workspace, parse};
 
 /// One program to a line, with a space between tokens and `↵` for a line break.
 const PROGRAMS: &str = include_str!("programs.txt");
@@ -126,7 +126,8 @@ fn text_of(tokens: &[&str]) -> String {
 }
 
 fn we_accept(text: &str, workspace: &Workspace) -> bool {
-    parse(Source::new("", text), Options { workspace: Some(workspace), ..Options::default() }).is_ok()
+    parse(Source::new("", text), Options { workspace: Some(workspace), ..Options::default() })
+        .is_ok()
 }
 
 fn boa_accepts(text: &str) -> bool {

@@ -23,7 +23,8 @@ pub struct Usage {
 }
 
 impl Usage {
-    const NONE: Usage = Usage { inputs: [0; INPUTS], result: 0, width: 0, writes_others: false, jumps: false };
+    const NONE: Usage =
+        Usage { inputs: [0; INPUTS], result: 0, width: 0, writes_others: false, jumps: false };
 
     const fn with(mut self, name: &str, offset: usize, access: Option<Access>) -> Usage {
         match access {

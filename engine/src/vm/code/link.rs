@@ -63,7 +63,8 @@ impl Linked {
     /// A hash of the opcodes that its instructions have now.
     pub fn opcode_digest(&self) -> u32 {
         let opcodes = self.offsets.iter().filter_map(|&offset| self.words.get(offset as usize / 2));
-        opcodes.fold(1, |digest, opcode| digest.wrapping_mul(1025).wrapping_add(opcode.get().into()))
+        opcodes
+            .fold(1, |digest, opcode| digest.wrapping_mul(1025).wrapping_add(opcode.get().into()))
     }
 
     /// The instruction that starts at `pc`. At the end of the code, it is the number of instructions.
@@ -284,8 +285,11 @@ impl Vm {
         code.entry.set(linked.pc((skips && !code.is_class).into()));
         code.construct_entry.set(linked.pc(0));
         if skips && !code.is_derived {
-            code.entry_with_this
-                .set(linked.pc(if instructions[1] == (Instr::CoerceThis {}) { 2 } else { 1 }));
+            code.entry_with_this.set(linked.pc(if instructions[1] == (Instr::CoerceThis {}) {
+                2
+            } else {
+                1
+            }));
         }
         code.coroutine.set(unit.coroutine.unwrap_or(Reg::CALLEE));
         let syntax = &script.tables()[function];

@@ -10,7 +10,7 @@ use crate::snapshot::Saved;
 use crate::value::{Key, Record, Str, Units, Value};
 use crate::vm::interpreter::frame::flag;
 use crate::vm::{CoroutineKind, Hosted, JsResult, Realm, Role, Vm};
-use cairn_syntax::{FunctionInfo, FunctionKind, Goal, Options, Workspace, Source, Tables};
+use cairn_syntax::{FunctionInfo, FunctionKind, Goal, Options, Source, Tables, Workspace};
 use std::cell::Cell;
 use std::sync::Arc;
 

@@ -138,7 +138,8 @@ impl Vm {
             if code.is_hosted() {
                 return false;
             } else if frame.handler_depth > 0
-                && let Some((linked, debug)) = code.linked.get().zip(code.lean_unit().debug.as_ref())
+                && let Some((linked, debug)) =
+                    code.linked.get().zip(code.lean_unit().debug.as_ref())
             {
                 // A frame's pc is at the end of the instruction that it is executing.
                 let holds_pc =

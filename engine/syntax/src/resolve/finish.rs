@@ -162,7 +162,8 @@ impl Resolver {
                 needs_check = self.may_be_uninitialized(chain, binding, index as u32);
                 self.arenas[binding].checked |= needs_check;
                 self.arenas[binding].reassigned |= access == Access::Write;
-                chain.escapes[binding.index()] |= access != Access::Peek || crosses || through.is_some();
+                chain.escapes[binding.index()] |=
+                    access != Access::Peek || crosses || through.is_some();
             }
             self.arenas.references[index] = Reference { name, binding, needs_check, through };
         }

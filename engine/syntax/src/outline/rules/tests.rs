@@ -1,6 +1,6 @@
 //! Holds the code to the table of rules.
 
-use crate::{Options, Workspace, Source, parse};
+use crate::{Options, Source, Workspace, parse};
 use std::collections::BTreeSet;
 
 /// The contents of each code span in a cell.
