@@ -11,7 +11,8 @@ pub(super) unsafe fn go_to(_: &mut Vm, pc: Pc, base: Base) -> Next {
 }
 
 /// An opcode that no instruction has. A handler goes on to it to leave the loop, so no other arm needs a test for that.
-static EXIT: Op = Op(HANDLERS.len() as u16);
+const EXIT_OPCODE: usize = HANDLERS.len();
+static EXIT: Op = Op(EXIT_OPCODE as u16);
 pub(super) const LEAVE: Next =
     Next(Pc((&raw const EXIT).cast_mut().cast()), Base(std::ptr::null_mut()));
 
@@ -52,6 +53,9 @@ impl<const HIGH: usize, const LOW: usize> Arm<HIGH, LOW> {
 const _: () = assert!(HANDLERS.len() < 20 * 20, "each opcode has an arm");
 
 /// A `match` on `$opcode` that calls its handler directly, or returns if it is [`EXIT`].
+///
+/// The optimiser sees through `unwrap_unchecked` only after it has simplified each handler by itself. A handler that is
+/// inlined before that has its locals carried round the loop, and at `opt-level = 1` the loop's frame then takes kilobytes.
 macro_rules! call_handler {
     ($opcode:expr, $arguments:tt) => {
         call_handler!(@digits $opcode, $arguments, [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19])
@@ -62,10 +66,8 @@ macro_rules! call_handler {
     };
     (@arms $opcode:expr, $arguments:tt, $($high:literal [$($low:literal)*])*) => {
         match $opcode {
-            $($(Arm::<$high, $low>::OPCODE => match Arm::<$high, $low>::HANDLER {
-                Some(handler) => handler $arguments,
-                None => return,
-            },)*)*
+            EXIT_OPCODE => return,
+            $($(Arm::<$high, $low>::OPCODE => Arm::<$high, $low>::HANDLER.unwrap_unchecked() $arguments,)*)*
             _ => std::hint::unreachable_unchecked(),
         }
     };
@@ -77,6 +79,7 @@ macro_rules! call_handler {
 /// # Safety
 /// As for a [`Handler`].
 #[inline(never)]
+#[allow(unreachable_patterns, reason = "the exit has two digits too")]
 pub(super) unsafe fn run_from(vm: &mut Vm, mut pc: Pc, mut base: Base) {
     // SAFETY: each handler gives the place of an instruction in the top frame, and every opcode is in the table.
     unsafe {
