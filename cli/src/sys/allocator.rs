@@ -16,6 +16,16 @@ struct Allocator;
 #[global_allocator]
 static ALLOCATOR: Allocator = Allocator;
 
+/// A collection frees thousands of small lists at once. glibc would put them aside, only to go through them all again at
+/// the next large request. This has it merge each as it is freed.
+pub fn merge_freed_blocks() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it only changes a setting.
+    unsafe {
+        libc::mallopt(libc::M_MXFAST, 0)
+    };
+}
+
 /// Huge pages round resident memory up, so a run with a memory limit does without.
 pub fn keep_small_pages() {
     KEEPS_SMALL_PAGES.store(true, Ordering::Relaxed);

@@ -16,6 +16,7 @@ unsafe extern "C" fn main(count: c_int, words: *const *const c_char) -> c_int {
     // SAFETY: the caller promises that.
     let word = |index| unsafe { CStr::from_ptr(*words.add(index)) };
     let words = (0..count as usize).map(|index| OsStr::from_bytes(word(index).to_bytes()).into());
+    super::allocator::merge_freed_blocks();
     fill_standard_descriptors();
     drop(std::panic::catch_unwind(|| crate::start(words.collect())));
     // Returning flushes the C library's streams.

@@ -143,14 +143,22 @@ impl Block {
             return;
         }
         let words = if self.head().marked_count.get() == 0 { &[][..] } else { &self.head().marked };
-        for (start, word) in (self.0..).step_by(64 * 8).zip(words) {
-            let mut bits = word.get();
-            while bits != 0 {
-                let marked = start + bits.trailing_zeros() as usize * 8;
-                if from < marked {
-                    visit(from..marked);
+        // Shifting the bits by one cell and comparing leaves the *edges*, where marked cells and free ones meet. Cells too
+        // large for that are few, and each counts as an edge.
+        let (shift, mut carry) = ((size < 64 * 8).then_some(size / 8), 0);
+        for (start, word) in (self.0..).step_by(64 * 8).zip(words.iter().map(Cell::get)) {
+            let mut edges = word;
+            if let Some(shift) = shift {
+                (edges, carry) = (word ^ (word << shift | carry), word >> (64 - shift));
+            }
+            while edges != 0 {
+                let bit = edges.trailing_zeros();
+                let (edge, is_marked) = (start + bit as usize * 8, word >> bit & 1 != 0);
+                if is_marked && from < edge {
+                    visit(from..edge);
                 }
-                (from, bits) = (marked + size, bits & (bits - 1));
+                from = if is_marked { shift.map_or(edge + size, |_| end) } else { edge };
+                edges &= edges - 1;
             }
         }
         if from < end {

@@ -3,6 +3,7 @@
 use super::enumerate::own_attributes;
 use super::{CONSTRUCTOR, change_prototype, finish_in, has_own_key, prototype_of};
 use crate::builtins::prelude::*;
+use crate::object::Family;
 
 pub static PROTOTYPE: Intrinsic = Intrinsic::object(&[
     alias("constructor", &CONSTRUCTOR),
@@ -22,6 +23,12 @@ pub static PROTOTYPE: Intrinsic = Intrinsic::object(&[
 
 /// <https://tc39.es/ecma262/#sec-object.prototype.hasownproperty>
 fn has_own_property(vm: &mut Vm, call: Call) -> JsResult<Value> {
+    if let Some(object) = vm.this(call).as_object()
+        && object.shape().family() == Family::Plain
+        && let Some(key) = Key::known_name(vm.arg(call, 0))
+    {
+        return Ok(object.shape().find(key).is_some().into());
+    }
     let (key, object) = (vm.to_property_key(vm.arg(call, 0))?, vm.to_object(vm.this(call))?);
     has_own_key(vm, call, object, key)
 }
