@@ -8,6 +8,7 @@ use crate::stored::{self, Destination, Kind, MAGIC};
 use crate::{setup, sys};
 use cairn::{Context, Error, Script, SnapshotError};
 use cairn_host::shell::Bundle;
+use memchr::memmem;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -29,6 +30,16 @@ struct Head {
 
 /// An executable ends with the length of its program, and [`MAGIC`].
 const TRAILER_LENGTH: usize = 16;
+
+/// In a copy of `cairn` that has a program at its end, the last byte is 1. No other copy has to open its own file to learn
+/// that it has none.
+static SIGN: [u8; 24] = *b"cairn carries a program\0";
+
+/// The optimiser must neither assume the bytes, nor leave a second copy of them in the executable.
+fn sign() -> (&'static [u8], bool) {
+    let [text @ .., last] = std::hint::black_box(&SIGN);
+    (text, *last == 1)
+}
 
 /// The bytes of the compiled program that is running, if a checkpoint may need them.
 #[derive(Default)]
@@ -65,13 +76,32 @@ pub fn write(cx: &mut Context, options: &Options, out: &Path) -> Result<(), Fail
         return destination.write(pieces);
     }
     let base = options.exe.clone().map_or_else(std::env::current_exe, Ok).map_err(Error::from)?;
-    let base = fs::read(&base).map_err(|error| Failure::unreadable(base, error))?;
+    let base = signed_copy(&base)?;
     let length = pieces.iter().map(|piece| piece.len() as u64).sum::<u64>().to_le_bytes();
     destination.write([&base[..]].into_iter().chain(pieces).chain([&length[..], MAGIC]))
 }
 
+/// The bytes of a `cairn` executable, changed to say that a program follows.
+fn signed_copy(path: &Path) -> Result<Vec<u8>, Failure> {
+    let mut bytes = fs::read(path).map_err(|error| Failure::unreadable(path, error))?;
+    // An executable for several processors has one sign for each.
+    let ends = Vec::from_iter(memmem::find_iter(&bytes, sign().0).map(|at| at + sign().0.len()));
+    if ends.last().is_none_or(|&end| end == bytes.len()) {
+        let error = io::Error::other("it is no copy of cairn");
+        return Err(Failure::File { action: "build on", path: path.into(), error });
+    }
+    ends.into_iter().for_each(|end| bytes[end] = 1);
+    Ok(bytes)
+}
+
 /// The program at the end of this executable.
 pub fn embedded() -> Option<io::Result<Vec<u8>>> {
+    let is_lost = || Err(io::Error::other("the program at the end of this executable is missing"));
+    sign().1.then(|| read_embedded().unwrap_or_else(is_lost))
+}
+
+#[inline(never)]
+fn read_embedded() -> Option<io::Result<Vec<u8>>> {
     let path = if cfg!(target_os = "linux") {
         "/proc/self/exe".into()
     } else {

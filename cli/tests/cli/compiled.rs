@@ -48,6 +48,14 @@ fn an_executable_has_all_its_imports_and_takes_every_argument() {
 }
 
 #[test]
+fn an_executable_is_built_on_nothing_but_cairn() {
+    let folder = without_sources(&["--bytecode"]);
+    fs::write(folder.path().join("empty.js"), "").unwrap();
+    folder.run(&["-c", "empty.js", "-o", "other", "--exe", "app"]).fails_with("no copy of cairn");
+    assert!(!folder.path().join("other").exists());
+}
+
+#[test]
 fn bytecode_runs_without_its_source_but_not_in_a_sandbox() {
     let folder = without_sources(&["--bytecode", "--strip-source"]);
     folder.run(&["app", "a"]).prints("package production 42 noted a true function\n");

@@ -17,7 +17,7 @@ type Compiled<T> = Result<T, &'static str>;
 
 /// A function's unit, as its program keeps it.
 ///
-/// Most functions are linked once, after which only a debugger, a snapshot or a rare error reads their instructions.
+/// Most functions are linked once, after which only a debugger or a snapshot reads their instructions.
 /// So the first link takes those away and leaves a [lean](Unit::make_lean) unit. Whoever needs them has the function
 /// compiled again, which gives the same.
 struct Kept {

@@ -69,7 +69,7 @@ pub(super) fn copy_locals(
     is_ahead: bool,
 ) -> Option<(ScopeId, raw::Scope)> {
     let ((id, heap), code) = (vm.scope_at(site, is_ahead)?, site.code()?);
-    let registers = &code.unit().debug.as_ref()?.registers;
+    let registers = &code.lean_unit().debug.as_ref()?.registers;
     let copy = raw::Scope::new(vm, heap, frame_slot::FIRST_LOCAL + registers.len() as u32);
     let new_target = if site.is_constructor { site.callee } else { raw::Value::UNDEFINED };
     copy.set(vm, frame_slot::NEW_TARGET, new_target);
@@ -91,7 +91,7 @@ pub(super) fn write_back<T>(
     work: impl FnOnce(&mut Vm) -> T,
 ) -> JsResult<T> {
     let code = site.code().expect("it has variables");
-    let registers = &code.unit().debug.as_ref().expect("it has variables").registers;
+    let registers = &code.lean_unit().debug.as_ref().expect("it has variables").registers;
     let slots = || (frame_slot::FIRST_LOCAL..).zip(registers);
     let before = Vec::from_iter(slots().map(|(slot, _)| copy.get(slot)));
     let result = work(vm);
@@ -140,7 +140,7 @@ impl Frame {
             Some(Scopes {
                 tables: script?.program.tables().clone(),
                 id,
-                locals: code?.unit().debug.as_ref()?.locals[..].into(),
+                locals: code?.lean_unit().debug.as_ref()?.locals[..].into(),
                 copy: cx.root(copy.internal()),
                 callee: cx.root(site.callee),
                 address: site.address(),

@@ -1,4 +1,4 @@
-// The trees of old `eval`s are freed once many have piled up. Their functions must still compile, and report errors.
+// The trees of old `eval`s are freed once many have piled up. Their functions must still compile, and name what fails.
 const padding = "if (text === null) [text, text, text, text, text, text, text, text];".repeat(300);
 const make = (id) => {
   const captured = id;

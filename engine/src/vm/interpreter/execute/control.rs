@@ -1,7 +1,7 @@
 //! Jumps, and the instructions that throw.
 
 use super::*;
-use crate::bytecode::{Fault, Instr, Requirement};
+use crate::bytecode::{Fault, Requirement};
 use crate::vm::Thrown;
 
 impl Vm {
@@ -34,13 +34,12 @@ impl Vm {
     }
 
     fn not_destructurable(&mut self, value: Value) -> Thrown {
-        let code = self.code();
-        let index = code.linked.get().and_then(|linked| linked.instruction_before(self.pc));
-        let property =
-            match index.and_then(|index| code.unit().instructions.get(index as usize + 1)) {
-                Some(&Instr::GetProp { key, .. }) => format!("property '{}' of ", self.name(key)),
-                _ => String::new(),
-            };
+        // SAFETY: an instruction follows every `Require`, and its opcode tells its layout.
+        let key = unsafe {
+            let is_load = self.pc.read::<Op>().form().instruction() == Op::GetProp;
+            is_load.then(|| self.pc.read::<op::GetProp>().key)
+        };
+        let property = key.map_or(String::new(), |key| format!("property '{}' of ", self.name(key)));
         let (subject, value) = (self.subject(value), self.show(value));
         self.type_error(format_args!("Cannot destructure {property}'{subject}' as it is {value}."))
     }
