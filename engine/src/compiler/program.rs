@@ -54,7 +54,7 @@ pub struct Program {
 enum Syntax {
     /// It has them all, or has them as bytes.
     Needless,
-    Tree(Tree),
+    Tree(Box<Tree>),
     /// Its tree has been freed. Parsing the source with this goal gives the same tree again.
     Shed(Goal),
 }
@@ -91,7 +91,7 @@ impl Program {
         let bare = Program::without_units(tree.tables().clone(), is_self_hosted, is_debuggable);
         let program = Program {
             tree_size: tree.heap_size().into(),
-            syntax: Syntax::Tree(tree).into(),
+            syntax: Syntax::Tree(tree.into()).into(),
             ..bare
         };
         #[cfg(test)]
@@ -149,7 +149,7 @@ impl Program {
             let tree = cairn_syntax::parse(self.tables.source().clone(), goal.clone().into());
             let tree = tree.expect("it has been parsed before");
             self.tree_size.store(tree.heap_size() + tree.tables().heap_size(), Relaxed);
-            *syntax = Syntax::Tree(tree);
+            *syntax = Syntax::Tree(tree.into());
         }
     }
 

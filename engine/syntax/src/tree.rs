@@ -53,6 +53,6 @@ impl Tree {
 
     /// Roughly the bytes that the tree keeps alive, apart from its tables.
     pub fn heap_size(&self) -> usize {
-        self.arenas.bytes()
+        size_of::<Tree>() + self.arenas.bytes()
     }
 }

@@ -44,7 +44,7 @@ pub(in crate::vm) struct RecentTrees {
 
 impl RecentTrees {
     fn add(&mut self, program: &Arc<Program>, goal: Goal) {
-        let size = program.tree_size() + size_of::<Program>();
+        let size = program.tree_size();
         self.programs.push_back((Arc::downgrade(program), goal, size));
         self.bytes += size;
         while self.bytes > MAX_TREE_BYTES

@@ -97,6 +97,17 @@ impl Vm {
         traps.all = Vec::new();
     }
 
+    /// The form of the instruction at `pc`, whether or not it has a trap.
+    ///
+    /// # Safety
+    /// An instruction starts there.
+    pub(in crate::vm) unsafe fn form_at(&self, pc: Pc) -> Op {
+        let traps = &self.caches.traps;
+        // SAFETY: an instruction starts with its opcode.
+        let form = unsafe { pc.read::<Op>() }.form();
+        traps.find(pc).ok().filter(|_| form == Op::Trap).map_or(form, |at| traps.all[at].form)
+    }
+
     /// The top frame's code and the index of its next instruction, if that has a trap.
     pub fn trap_ahead(&self) -> Option<(Record<Code>, u32)> {
         let trap = &self.caches.traps.all[self.caches.traps.find(self.pc()).ok()?];

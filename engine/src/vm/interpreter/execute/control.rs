@@ -36,10 +36,11 @@ impl Vm {
     fn not_destructurable(&mut self, value: Value) -> Thrown {
         // SAFETY: an instruction follows every `Require`, and its opcode tells its layout.
         let key = unsafe {
-            let is_load = self.pc.read::<Op>().form().instruction() == Op::GetProp;
+            let is_load = self.form_at(self.pc).instruction() == Op::GetProp;
             is_load.then(|| self.pc.read::<op::GetProp>().key)
         };
-        let property = key.map_or(String::new(), |key| format!("property '{}' of ", self.name(key)));
+        let property =
+            key.map_or(String::new(), |key| format!("property '{}' of ", self.name(key)));
         let (subject, value) = (self.subject(value), self.show(value));
         self.type_error(format_args!("Cannot destructure {property}'{subject}' as it is {value}."))
     }

@@ -211,7 +211,11 @@ instructions! {
         vm.proceed(step, Resume::DISCARD)?
     }
     GetKeyed(vm, op) {
-        let step = vm.get_keyed(vm.reg(op.key), vm.reg(op.object), vm.reg(op.object))?;
+        let (base, key) = (vm.reg(op.object), vm.reg(op.key));
+        let step = vm.get_keyed(key, base, base)?;
+        if let (Step::Call(_), Some(object), Some(key)) = (&step, base.as_object(), Key::known_name(key)) {
+            vm.share_load(object, key);
+        }
         vm.proceed(step, Resume::to(op.dst))?
     }
     GetIndex(vm, op) {

@@ -65,6 +65,19 @@ pub(super) fn lookup(names: &Names, mut object: Object, key: Key) -> Option<Valu
     None
 }
 
+/// A data property that the object's own shape lacks, or `undefined`. The shared table gets an entry for it, unless it is a
+/// missing string: a script that uses an object as a set would flood the table with those.
+#[inline(never)]
+fn get_inherited(vm: &mut Vm, object: Object, key: Key) -> Option<Value> {
+    let shape = Some(object.shape()).filter(|&shape| shape_tells(shape, key, &vm.names))?;
+    let found =
+        shape.prototype().map_or(Some(Value::HOLE), |parent| lookup(&vm.names, parent, key))?;
+    if (key.is_symbol() || !found.is_hole()) && !shape.is_dictionary() && shape.is_worth_caching() {
+        vm.share_load(object, key);
+    }
+    Some(found.present().unwrap_or_default())
+}
+
 /// `key in object`.
 #[inline(always)]
 pub(super) fn has(vm: &Vm, object: Value, key: Value) -> Option<bool> {
@@ -214,8 +227,15 @@ handlers! {
     GetFloat32(m, op: GetKeyed) else GetKeyed { read::<f32>(m, &op, Kind::Float32Array, |element| Value::double(element.into())) }
     GetFloat64(m, op: GetKeyed) else GetKeyed { read::<f64>(m, &op, Kind::Float64Array, Value::double) }
     GetByName(m, op: GetKeyed, guarded) else GetKeyed {
-        let found = lookup(&m.vm.names, m.input(&op.object).as_object()?, Key::known_name(m.input(&op.key))?)?;
-        m.put(op.dst, found.present().unwrap_or_default())
+        let (object, key) = (m.input(&op.object).as_object()?, Key::known_name(m.input(&op.key))?);
+        let own = object.shape().find(key);
+        if let Some((slot, _)) = own.filter(|own| own.1.is_plainly_readable()) {
+            return m.put(op.dst, object.slot(slot));
+        } else if let Some(&entry) = m.vm.caches.loads.find(object.shape().cell().address(), key.bits(), m.vm.epoch()) {
+            return m.load_or_call(op.dst, &entry, object.into());
+        }
+        let value = own.is_none().then(|| get_inherited(m.vm, object, key))??;
+        m.put(op.dst, value)
     }
     GetCharacter(m, op: GetKeyed) else GetKeyed {
         let unit = m.input(&op.object).as_flat_string()?.unit(index_of(m.input(&op.key)))?;

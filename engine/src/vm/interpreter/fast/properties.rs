@@ -106,40 +106,28 @@ impl<T> Machine<'_, T> {
         self.carried.note_result(method);
         self.next()
     }
-}
 
-impl Machine<'_, op::GetProp> {
     #[inline(always)]
-    fn load_by(
-        &mut self,
-        op: &op::GetProp,
-        entry: &PropertyCache,
-        receiver: Value,
-    ) -> Option<Next> {
+    fn load_by(&mut self, dst: Reg, entry: &PropertyCache, receiver: Value) -> Option<Next> {
         (entry.slot & IS_ACCESSOR == 0)
-            .then(|| self.put(op.dst, content(receiver, entry, entry.slot)))?
+            .then(|| self.put(dst, content(receiver, entry, entry.slot)))?
     }
 
     #[inline(always)]
-    fn load_or_call(
+    pub(super) fn load_or_call(
         &mut self,
-        op: &op::GetProp,
+        dst: Reg,
         entry: &PropertyCache,
         receiver: Value,
     ) -> Option<Next> {
         match entry.slot & IS_ACCESSOR {
-            0 => self.load_by(op, entry, receiver),
-            _ => self.call_getter(op, entry, receiver),
+            0 => self.load_by(dst, entry, receiver),
+            _ => self.call_getter(dst, entry, receiver),
         }
     }
 
     #[inline(always)]
-    fn call_getter(
-        &mut self,
-        op: &op::GetProp,
-        entry: &PropertyCache,
-        receiver: Value,
-    ) -> Option<Next> {
+    fn call_getter(&mut self, dst: Reg, entry: &PropertyCache, receiver: Value) -> Option<Next> {
         let getter =
             Accessor::from_slot(content(receiver, entry, entry.slot & !IS_ACCESSOR))?.getter;
         if let Some(array) = receiver.as_typed_array()
@@ -147,9 +135,9 @@ impl Machine<'_, op::GetProp> {
                 .as_native()
                 .is_some_and(|getter| getter.native().inline == Inline::TypedArrayLength)
         {
-            return self.put(op.dst, array.length(self.vm).unwrap_or(0));
+            return self.put(dst, array.length(self.vm).unwrap_or(0));
         }
-        let resume = Resume::to(op.dst);
+        let resume = Resume::to(dst);
         self.call_above([getter, receiver], resume).or_else(|| {
             getter.as_native()?;
             self.vm.pc = self.end();
@@ -173,20 +161,20 @@ handlers! {
     }
     GetAccessor(m, op: GetProp, guarded) {
         let receiver = m.input(&op.object);
-        op.cache.applies(shape_of(receiver.as_object()?), m.vm.epoch()).then(|| m.call_getter(&op, &op.cache, receiver))?
+        op.cache.applies(shape_of(receiver.as_object()?), m.vm.epoch()).then(|| m.call_getter(op.dst, &op.cache, receiver))?
     }
     GetOfPrimitive(m, op: GetProp, guarded) {
         let receiver = m.input(&op.object);
-        op.cache.applies(m.identity(receiver)?, m.vm.epoch()).then(|| m.load_or_call(&op, &op.cache, receiver))?
+        op.cache.applies(m.identity(receiver)?, m.vm.epoch()).then(|| m.load_or_call(op.dst, &op.cache, receiver))?
     }
     GetPolymorphic(m, op: GetProp) else get_polymorphic_otherwise {
         let receiver = m.input(&op.object);
-        m.load_by(&op, among(&op.cache, shape_of(receiver.as_object()?), m.vm.epoch())?, receiver)
+        m.load_by(op.dst, among(&op.cache, shape_of(receiver.as_object()?), m.vm.epoch())?, receiver)
     }
     GetMegamorphic(m, op: GetProp) else get_megamorphic_otherwise {
         let receiver = m.input(&op.object);
         let entry = *m.vm.caches.loads.find(shape_of(receiver.as_object()?), op.cache.other as u64, m.vm.epoch())?;
-        m.load_by(&op, &entry, receiver)
+        m.load_by(op.dst, &entry, receiver)
     }
     GetArrayLength(m, op: GetProp) else GetOtherLength {
         let receiver = m.input(&op.object);
@@ -205,7 +193,7 @@ handlers! {
             (op.cache.epoch == m.vm.epoch()).then_some(())?;
         }
         let entry = *m.vm.caches.loads.find(shape_of(receiver.as_object()?), m.vm.names.length.bits(), m.vm.epoch())?;
-        m.load_or_call(&op, &entry, receiver)
+        m.load_or_call(op.dst, &entry, receiver)
     }
 
     MethodOwn(m, op: GetMethod) {
@@ -296,12 +284,12 @@ handlers! {
 fallbacks! {
     get_polymorphic_otherwise(m, op: GetProp, guarded) {
         let receiver = m.input(&op.object);
-        m.load_or_call(&op, among(&op.cache, m.identity(receiver)?, m.vm.epoch())?, receiver)
+        m.load_or_call(op.dst, among(&op.cache, m.identity(receiver)?, m.vm.epoch())?, receiver)
     }
     get_megamorphic_otherwise(m, op: GetProp, guarded) else get_uncached {
         let receiver = m.input(&op.object);
         let entry = *m.vm.caches.loads.find(m.identity(receiver)?, op.cache.other as u64, m.vm.epoch())?;
-        m.load_or_call(&op, &entry, receiver)
+        m.load_or_call(op.dst, &entry, receiver)
     }
     get_uncached(m, op: GetProp, guarded) {
         let object = m.input(&op.object).as_object().filter(|object| !object.shape().is_worth_caching())?;
