@@ -88,7 +88,7 @@ pub fn run(engine: &mut Engine, options: &Options, task: Task) -> Result<(), Fai
 }
 
 fn set_timeout(options: &Options, start: Instant) -> Result<(), Error> {
-    let set = if options.checkpoint.is_some() { checkpoint::ask_at } else { deadline::set };
+    let set = if options.checkpoint.is_some() { checkpoint::set_timeout } else { deadline::set };
     Ok(options.timeout.and_then(|timeout| start.checked_add(timeout)).map_or(Ok(()), set)?)
 }
 

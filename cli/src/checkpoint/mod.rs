@@ -32,6 +32,7 @@ const EVALUATION: &str = "cairn:evaluation";
 const SIGNALS: [c_int; 2] = [libc::SIGINT, libc::SIGTERM];
 
 static DESTINATION: OnceLock<Destination> = OnceLock::new();
+static TIMEOUT: OnceLock<Instant> = OnceLock::new();
 
 /// How far a program has come.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -71,8 +72,18 @@ pub fn look_soon(cx: &mut Context) {
     }
 }
 
-/// Asks for a checkpoint at that time.
-pub fn ask_at(time: Instant) -> std::io::Result<()> {
+pub fn set_timeout(time: Instant) -> std::io::Result<()> {
+    TIMEOUT.get_or_init(|| time);
+    ask_at(time)
+}
+
+/// This reads the clock too, since on a busy machine the thread of [`ask_at`] may wake long after its time.
+fn is_asked() -> bool {
+    signal::wants_checkpoint() || TIMEOUT.get().is_some_and(|&time| time <= Instant::now())
+}
+
+/// Asks for a checkpoint at that time, waking a program that waits.
+fn ask_at(time: Instant) -> std::io::Result<()> {
     let ask = move || {
         thread::sleep(time.saturating_duration_since(Instant::now()));
         signal::ask_for_checkpoint();
@@ -167,7 +178,7 @@ impl Runner<'_> {
     pub fn leave_if_asked(&mut self, engine: &mut Engine) -> Result<(), Failure> {
         let is_too_soon = self.failed.is_some_and(|(_, retry)| Instant::now() < retry);
         // A rejection that has yet to be reported is not in the snapshot.
-        if !signal::wants_checkpoint() || is_too_soon || !engine.data::<Rejections>().0.is_empty() {
+        if !is_asked() || is_too_soon || !engine.data::<Rejections>().0.is_empty() {
             return Ok(());
         }
         let began = Instant::now();
