@@ -66,6 +66,8 @@ const CLASS_OF: [u8; MAX_SMALL_CELL / 8 + 1] = {
 /// memory back block by block. Nor does a larger one: in a virtual machine the first touch of a huge page can take 5 ms,
 /// which is longer than any slice of a collection, and such a heap would take hundreds of them.
 const HUGE_HEAP: Range<usize> = 16 << 20..128 << 20;
+/// About what a new engine needs. It is taken in one piece, since aligning each chunk leaves a page or two partly used.
+const FIRST_CHUNK: usize = 12 * BLOCK_SIZE;
 const MAX_CHUNK_UNDER_LIMIT: usize = 256 << 10;
 /// The extra bytes counted for a cell with a finalizer: its entry in the list, and the system allocator's own overhead.
 const FINALIZER_OVERHEAD: usize = 48;
@@ -292,6 +294,7 @@ impl Heap {
     fn free_block(&mut self, cell_size: usize) -> Block {
         if self.free_blocks.is_empty() && self.idle_blocks.is_empty() {
             let size = match self.chunk_bytes {
+                0 => FIRST_CHUNK,
                 held if self.has_limit() => (held / 2).min(MAX_CHUNK_UNDER_LIMIT),
                 held if HUGE_HEAP.contains(&held) => HUGE_PAGE,
                 held => (held / 2).min(HUGE_PAGE / 2),
