@@ -3,6 +3,7 @@
 //! Linked as it comes, that data is four times as large, and has some 20,000 pointers for the loader to
 //! relocate whenever a program starts. The tables have none, and a locale's is inflated when it is first used.
 
+mod casing;
 mod dates;
 mod extract;
 mod lists;
@@ -62,6 +63,7 @@ fn main() -> std::io::Result<()> {
         index += &format!("(*b\"{name}\", {start}, {}),\n", start + content.len());
     }
     let folder = std::env::var_os("OUT_DIR").expect("cargo sets it");
+    std::fs::write(Path::new(&folder).join("casing.rs"), casing::special_languages())?;
     std::fs::write(Path::new(&folder).join("index.rs"), index + "]")?;
     std::fs::write(Path::new(&folder).join("tables.bin"), bytes)
 }

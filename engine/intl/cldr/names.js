@@ -18,6 +18,8 @@ function* names(/** @type {string} */ locale) {
   for (const [field, name = field] of FIELDS.split(" ").map((pair) => pair.split(":"))) {
     yield [`f${field}`, ["", "-short", "-narrow"].map((width) => fields[name + width].displayName).join(ITEM)];
   }
+  const brackets = localeData("misc", locale, "characters").characters?.nestedBracketReplacement ?? {};
+  yield ["brackets", Object.entries(brackets).flat().join(ITEM)];
 }
 
 /**

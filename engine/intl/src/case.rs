@@ -11,7 +11,8 @@ pub struct Casing(LanguageIdentifier);
 impl Casing {
     /// `None` if Unicode's default rules are right for the locale.
     pub fn new(locale: &str) -> Option<Casing> {
-        let is_special = matches!(locale.split('-').next()?, "az" | "el" | "hy" | "lt" | "tr");
+        let is_special =
+            include!(concat!(env!("OUT_DIR"), "/casing.rs")).contains(&locale.split('-').next()?);
         is_special.then(|| Casing(parse_resolved(locale).id))
     }
 

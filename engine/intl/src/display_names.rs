@@ -127,10 +127,13 @@ impl DisplayNames {
         let fill = |pattern: &str, first: &str, second: &str| {
             pattern.replace("{0}", first).replace("{1}", second)
         };
+        // Each bracket, followed by the one that takes its place inside the pattern's own.
+        let brackets = self.data.list("brackets");
         let may_show_codes = self.options.fallback == Fallback::Code;
         let names = details.iter().map(|(kind, code)| {
             let name = self.name(*kind, code).or(may_show_codes.then_some(code))?;
-            Some(name.replace('(', "[").replace(')', "]").replace('（', "［").replace('）', "］"))
+            let swaps = brackets.as_chunks().0.iter();
+            Some(swaps.fold(name.to_owned(), |name, [outer, nested]| name.replace(outer, nested)))
         });
         let names = names.collect::<Option<Vec<_>>>()?.into_iter();
         let details = names.reduce(|all, next| fill(separator, &all, &next));

@@ -2,6 +2,8 @@ const sorted = (words, locale) => words.split(" ").sort(new Intl.Collator(locale
 assert.equal(sorted("öl zon arm", "sv"), "arm zon öl");
 assert.equal(sorted("öl zon arm", "de"), "arm öl zon");
 assert.equal("i\ud800i".toLocaleUpperCase("tr"), "İ\ud800İ");
+assert.equal(["az", "el", "hy", "en"].map((locale) => "iάև".toLocaleUpperCase(locale)).join(), "İΆԵՒ,IΑԵՒ,IΆԵՎ,IΆԵՒ");
+assert.equal("Ì".toLocaleLowerCase("lt"), "i\u0307\u0300");
 
 assert.equal(new Intl.ListFormat("en").format(["a", "b", "\ud800", "d", "e"]), "a, b, \ud800, d, and e");
 assert.equal(new Intl.ListFormat("es").format(["Ana", "Iris"]), "Ana e Iris");
@@ -13,6 +15,7 @@ assert.equal(new Intl.RelativeTimeFormat("de", { numeric: "auto" }).format(-2, "
 assert.equal(new Intl.RelativeTimeFormat("en").format(1500, "year"), "in 1,500 years");
 assert.equal(new Intl.PluralRules("en", { type: "ordinal" }).select(22), "two");
 assert.equal(new Intl.DisplayNames("en", { type: "language" }).of("zh-Hant-TW"), "Chinese (Traditional, Taiwan)");
+assert.equal(new Intl.DisplayNames("en", { type: "language" }).of("my-MM"), "Burmese (Myanmar [Burma])");
 assert.equal(new Intl.DurationFormat("en", { style: "digital" }).format({ hours: 1, seconds: 5 }), "1:00:05");
 assert.equal(new Intl.Locale("zh-TW").maximize().toString(), "zh-Hant-TW");
 assert.deepEqual(Intl.Collator.supportedLocalesOf(["tlh", "IW", "de-ch"]), ["he", "de-CH"]);
