@@ -78,7 +78,7 @@ pub fn set_timeout(time: Instant) -> std::io::Result<()> {
 }
 
 /// This reads the clock too, since on a busy machine the thread of [`ask_at`] may wake long after its time.
-fn is_asked() -> bool {
+pub fn is_asked() -> bool {
     signal::wants_checkpoint() || TIMEOUT.get().is_some_and(|&time| time <= Instant::now())
 }
 

@@ -100,7 +100,7 @@ pub fn run(cx: &mut Engine, options: &Options) -> Result<(), Failure> {
     let mut repl = Repl { cx, options, dialect, entries: 0, transcript, last_result, last_error };
     repl.take_up_session()?;
     loop {
-        if signal::wants_checkpoint() {
+        if crate::checkpoint::is_asked() {
             repl.store_session()?;
             runner.leave_if_asked(repl.cx)?;
         }
