@@ -2,6 +2,9 @@
 //
 // A helper's `pull()` is all that `next` does, but for making a result object: it returns the next value, or a hole at the
 // end. `close(source)` is for an early return. It is running while it is neither suspended nor done.
+//
+// A `pull` that starts with `const own = helper` then has its state in a register, and need not load it from the outer scope
+// at each use.
 
 function iteratorState(source, close) {
   // Each value sets this to `true`, so telling that there has been none takes no further store.
