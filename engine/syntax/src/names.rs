@@ -87,8 +87,15 @@ impl Names {
 
     pub fn latin1(&mut self, bytes: &[u8]) -> Name {
         let digest = Digest::of_latin1(bytes);
-        self.look_up(digest, |text| is_latin1(text, bytes))
-            .unwrap_or_else(|| self.add(digest, bytes.into()))
+        match self.look_up(digest, |text| is_latin1(text, bytes)) {
+            Some(name) => name,
+            None => self.add_latin1(digest, bytes),
+        }
+    }
+
+    #[cold]
+    fn add_latin1(&mut self, digest: Digest, bytes: &[u8]) -> Name {
+        self.add(digest, bytes.into())
     }
 
     pub fn intern(&mut self, text: Text) -> Name {

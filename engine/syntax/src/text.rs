@@ -86,7 +86,16 @@ impl From<&str> for Text {
             Text::Latin1(text.chars().map(|character| character as u8).collect())
         } else {
             let mut units = Vec::with_capacity(text.len());
-            units.extend(text.encode_utf16());
+            // Even such a text is mostly ASCII, which widens many bytes at a time.
+            let mut rest = text;
+            while !rest.is_empty() {
+                let part;
+                (part, rest) = rest.split_at(rest.floor_char_boundary(256));
+                match part.is_ascii() {
+                    true => units.extend(part.bytes().map(u16::from)),
+                    false => units.extend(part.encode_utf16()),
+                }
+            }
             Text::Utf16(units.into())
         }
     }

@@ -226,6 +226,18 @@ pub(crate) struct Token {
 }
 
 impl Token {
+    /// Lets a function that is not inlined change it. That gets a copy, so the scanner's own can stay in machine registers.
+    /// In memory, each token would wait for its narrow fields to be stored before it could be moved as a whole.
+    #[inline(always)]
+    pub fn by_copy<T>(&mut self, change: impl FnOnce(&mut Token) -> T) -> T {
+        let Token { kind, operator, flags, start, end, data } = *self;
+        let mut copy = Token { kind, operator, flags, start, end, data };
+        let result = change(&mut copy);
+        let Token { kind, operator, flags, start, end, data } = copy;
+        *self = Token { kind, operator, flags, start, end, data };
+        result
+    }
+
     /// A line ends before it.
     pub const NEWLINE: u8 = 1;
     /// It starts a statement, a `case` clause, an `else`, either part of a `do` loop or a class member, so

@@ -40,6 +40,41 @@ const MAY_START_TRIVIA: [bool; 256] = {
     table
 };
 
+/// What a token's first byte tells of it.
+#[derive(Clone, Copy)]
+enum Opening {
+    /// It is the whole token.
+    Alone(Kind),
+    Letter,
+    /// Any other punctuator, or a byte that starts nothing. A dot may also start a number.
+    Operator,
+    /// A literal, a private name, or a word with an escape or beyond ASCII.
+    Other,
+}
+
+const OPENINGS: [Opening; 256] = {
+    let (mut table, mut byte) = ([Opening::Other; 256], 0);
+    while byte < 256 {
+        table[byte] = match byte as u8 {
+            b'(' => Opening::Alone(Kind::OpenParen),
+            b')' => Opening::Alone(Kind::CloseParen),
+            b'[' => Opening::Alone(Kind::OpenBracket),
+            b']' => Opening::Alone(Kind::CloseBracket),
+            b'{' => Opening::Alone(Kind::OpenBrace),
+            b'}' => Opening::Alone(Kind::CloseBrace),
+            b';' => Opening::Alone(Kind::Semicolon),
+            b',' => Opening::Alone(Kind::Comma),
+            b':' => Opening::Alone(Kind::Colon),
+            b'~' => Opening::Alone(Kind::Tilde),
+            b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$' => Opening::Letter,
+            b'0'..=b'9' | b'"' | b'\'' | b'`' | b'#' | b'\\' | 0x80.. => Opening::Other,
+            _ => Opening::Operator,
+        };
+        byte += 1;
+    }
+    table
+};
+
 pub(crate) fn invalid_token(start: usize) -> Box<Error> {
     Error::syntax("Invalid or unexpected token", start as u32)
 }
@@ -191,31 +226,45 @@ impl<'a> Lexer<'a> {
         let mut token =
             Token { kind: Kind::End, operator: Kind::End, flags, start, end: start, data: 0 };
         let Some(&byte) = self.bytes.get(self.at) else { return Ok(token) };
-        token.kind = match byte {
-            b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$' if let Some(word) = self.short_word() => {
+        token.kind = match OPENINGS[usize::from(byte)] {
+            Opening::Alone(kind) => {
+                (self.at, token.operator) = (self.at + 1, kind);
+                kind
+            }
+            Opening::Letter if let Some(word) = self.short_word() => {
                 let name = names.latin1(word);
                 token.data = name.index() as u32;
                 names.word(name)
             }
-            b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$' | b'\\' | 0x80.. => {
-                self.word(&mut token, names)?
+            Opening::Operator if byte != b'.' || !self.byte(self.at + 1).is_ascii_digit() => {
+                self.punctuator(&mut token)?
             }
-            b'#' => {
-                self.at += 1;
-                self.word(&mut token, names)?;
-                Kind::PrivateName
-            }
-            b'0'..=b'9' => self.number(&token)?,
-            b'.' if self.byte(self.at + 1).is_ascii_digit() => self.number(&token)?,
-            b'"' | b'\'' => self.string(byte, &mut token)?,
-            b'`' => {
-                self.at += 1;
-                if self.template(&mut token)? { Kind::Template } else { Kind::TemplateHead }
-            }
-            _ => self.punctuator(&mut token)?,
+            _ => token.by_copy(|token| self.literal_or_word(byte, token, names))?,
         };
         token.end = self.at as u32;
         Ok(token)
+    }
+
+    #[inline(never)]
+    fn literal_or_word(
+        &mut self,
+        byte: u8,
+        token: &mut Token,
+        names: &mut Names,
+    ) -> Fallible<Kind> {
+        match byte {
+            b'0'..=b'9' | b'.' => self.number(token),
+            b'"' | b'\'' => self.string(byte, token),
+            b'`' => {
+                self.at += 1;
+                Ok(if self.template(token)? { Kind::Template } else { Kind::TemplateHead })
+            }
+            b'#' => {
+                self.at += 1;
+                self.word(token, names).map(|_| Kind::PrivateName)
+            }
+            _ => self.word(token, names),
+        }
     }
 
     /// Takes a word if it is short and plain ASCII, as nearly all are.
@@ -390,16 +439,6 @@ impl<'a> Lexer<'a> {
     fn punctuator(&mut self, token: &mut Token) -> Fallible<Kind> {
         use Kind::*;
         let (kind, length) = match self.bytes[self.at..] {
-            [b'(', ..] => (OpenParen, 1),
-            [b')', ..] => (CloseParen, 1),
-            [b'[', ..] => (OpenBracket, 1),
-            [b']', ..] => (CloseBracket, 1),
-            [b'{', ..] => (OpenBrace, 1),
-            [b'}', ..] => (CloseBrace, 1),
-            [b';', ..] => (Semicolon, 1),
-            [b',', ..] => (Comma, 1),
-            [b':', ..] => (Colon, 1),
-            [b'~', ..] => (Tilde, 1),
             [b'.', b'.', b'.', ..] => (Ellipsis, 3),
             [b'.', ..] => (Dot, 1),
             [b'?', b'?', ..] => (Coalesce, 2),

@@ -186,7 +186,7 @@ impl Scanner<'_> {
             } else if self.place == Place::AfterKey {
                 self.mark_member(token.kind);
             }
-            if token.has(Token::NEWLINE) && self.inserts_semicolon(token) {
+            if token.has(Token::NEWLINE) && self.inserts_semicolon(token.kind) {
                 self.end_at_line_break();
             }
             self.mark_boundary(&mut token);
@@ -211,7 +211,7 @@ impl Scanner<'_> {
                 return self.tokens.push(Token { kind: Kind::End, ..invalid });
             }
             let mut closer = Token { kind: self.closer(), ..invalid };
-            self.close(&mut closer);
+            closer.data = self.close().0;
             self.tokens.push(closer);
         }
     }
@@ -221,10 +221,10 @@ impl Scanner<'_> {
         self.tokens.len().checked_sub(distance).map_or(Kind::End, |index| self.tokens[index].kind)
     }
 
-    /// Whether `token`, first on its line, cannot continue what precedes it.
-    fn inserts_semicolon(&self, token: Token) -> bool {
+    /// Whether a token, first on its line, cannot continue what precedes it.
+    fn inserts_semicolon(&self, kind: Kind) -> bool {
         use Kind::*;
-        match (self.place, token.kind) {
+        match (self.place, kind) {
             (_, Semicolon | Comma | Colon | CloseParen | CloseBracket | CloseBrace) => false,
             (Place::OperandOnLine | Place::Complete, _) => true,
             (Place::AfterKey, kind) => !matches!(kind, OpenParen | Assign),
@@ -379,7 +379,8 @@ impl Scanner<'_> {
         }
     }
 
-    fn close(&mut self, token: &mut Token) -> Place {
+    /// Leaves a bracket. Gives the index of its opener, and the place after it.
+    fn close(&mut self) -> (u32, Place) {
         let Frame { content, opener, after, .. } = self.frame;
         let length = self.tokens.len() - opener - 1;
         omissions::mark_list(&mut self.tokens[opener], length, content == Content::Class);
@@ -387,10 +388,9 @@ impl Scanner<'_> {
         if kind == Kind::OpenBracket && flags & Token::STARTS_OPERAND == 0 && length > 0 {
             omissions::mark_link(&mut self.tokens, opener);
         }
-        token.data = opener as u32;
         self.tokens[opener].data = self.tokens.len() as u32;
         self.leave();
-        after
+        (opener as u32, after)
     }
 
     /// Handles any token but a word, and gives the place after it.
@@ -406,7 +406,7 @@ impl Scanner<'_> {
         }
         Ok(match token.kind {
             Slash | CompoundAssign if token.operator == Slash && place != Place::Operator => {
-                self.lexer.regexp(token)?;
+                token.by_copy(|token| self.lexer.regexp(token))?;
                 Place::Operator
             }
             PrivateName if place == Place::Key && !self.frame.in_static_member => {
@@ -426,7 +426,13 @@ impl Scanner<'_> {
                 Place::Operand
             }
             OpenParen => self.open_paren()?,
-            OpenBrace => self.open_brace(token)?,
+            OpenBrace => {
+                let inside = self.open_brace()?;
+                if inside == Place::Statement {
+                    token.kind = OpenBlock;
+                }
+                inside
+            }
             CloseParen | CloseBracket | CloseBrace | End => self.close_bracket(token)?,
             Semicolon => self.end_item(),
             Comma => {
@@ -487,7 +493,7 @@ impl Scanner<'_> {
         Ok(if content == Content::ForHead { Place::ForHead } else { Place::Operand })
     }
 
-    fn open_brace(&mut self, token: &mut Token) -> Fallible<Place> {
+    fn open_brace(&mut self) -> Fallible<Place> {
         let Frame { mode, function, classes, .. } = self.frame;
         let (content, after, mode) = match self.place {
             Place::FunctionBody => (Content::Statements, function.1, function.0),
@@ -509,17 +515,14 @@ impl Scanner<'_> {
             self.leave();
         }
         self.open(content, after, mode)?;
-        if content != Content::Statements {
-            return Ok(Place::Key);
-        }
-        token.kind = Kind::OpenBlock;
-        Ok(Place::Statement)
+        Ok(if content == Content::Statements { Place::Statement } else { Place::Key })
     }
 
+    #[inline(always)]
     fn close_bracket(&mut self, token: &mut Token) -> Fallible<Place> {
         self.leave_unbracketed();
         if token.kind == Kind::CloseBrace && self.frame.content == Content::Template {
-            let is_last = self.lexer.template(token)?;
+            let is_last = token.by_copy(|token| self.lexer.template(token))?;
             token.end = self.lexer.at as u32;
             if !is_last {
                 token.kind = Kind::TemplateMiddle;
@@ -528,9 +531,13 @@ impl Scanner<'_> {
             token.kind = Kind::TemplateTail;
         }
         if token.kind != self.closer() {
-            return Err(Error::unexpected(*token, self.lexer.text));
+            return Err(token.by_copy(|token| Error::unexpected(*token, self.lexer.text)));
+        } else if token.kind == Kind::End {
+            return Ok(Place::Complete);
         }
-        Ok(if token.kind == Kind::End { Place::Complete } else { self.close(token) })
+        let (opener, after) = self.close();
+        token.data = opener;
+        Ok(after)
     }
 
     fn colon(&mut self) -> Place {
