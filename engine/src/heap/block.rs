@@ -54,6 +54,16 @@ impl Block {
         unsafe { &*(self.0 as *const BlockHead) }
     }
 
+    pub fn address(self) -> usize {
+        self.0
+    }
+
+    /// Starts to fetch what [`Self::link_free_runs`] will read.
+    pub fn prefetch(self) {
+        let offsets = [0, size_of::<Bits>() - 1, std::mem::offset_of!(BlockHead, cell_size)];
+        offsets.into_iter().for_each(|offset| super::pages::prefetch(self.0 + offset));
+    }
+
     pub fn format(self, cell_size: usize) {
         let head = BlockHead {
             marked: Default::default(),
@@ -342,7 +352,11 @@ impl Chunk {
     }
 
     pub fn blocks(&self) -> impl DoubleEndedIterator<Item = Block> + ExactSizeIterator + use<> {
-        (self.start..self.start + self.layout.size()).step_by(BLOCK_SIZE).map(Block)
+        self.addresses().step_by(BLOCK_SIZE).map(Block)
+    }
+
+    pub fn addresses(&self) -> Range<usize> {
+        self.start..self.start + self.size()
     }
 
     pub fn size(&self) -> usize {

@@ -3,6 +3,7 @@
 //! A [`Marker`] does what the [`Tracer`] does with a strong reference. But it is compiled for one kind of collection,
 //! and has the end of its work list in a machine register, which halves the cost of a cell.
 
+use super::pages::prefetch;
 use super::tracer::{Tracer, has_contents, set_marked, set_reached};
 use super::{CellPtr, Visitor};
 
@@ -11,6 +12,10 @@ use super::{CellPtr, Visitor};
 pub struct Marker<'a, const MINOR: bool, const MAJOR: bool> {
     tracer: &'a mut Tracer,
     list: OpenList,
+    /// Old cells are seldom in the processor's cache. So a major collection prefetches each that it is shown, and looks at
+    /// it only after this many more.
+    arriving: [Option<CellPtr>; 8],
+    turn: usize,
 }
 
 /// A work list's start, its end and the end of its capacity. The `Vec`'s own length is stale until it is closed.
@@ -46,7 +51,7 @@ impl<'a, const MINOR: bool, const MAJOR: bool> Marker<'a, MINOR, MAJOR> {
     #[inline(always)]
     pub(in crate::cells) fn new(tracer: &'a mut Tracer) -> Self {
         let list = OpenList::open(if MINOR { &mut tracer.young } else { &mut tracer.old });
-        Marker { tracer, list }
+        Marker { tracer, list, arriving: [None; _], turn: 0 }
     }
 
     #[inline(always)]
@@ -67,9 +72,31 @@ impl<'a, const MINOR: bool, const MAJOR: bool> Marker<'a, MINOR, MAJOR> {
         }
     }
 
+    /// Reaches the cell that has waited longest, and puts `next` in its place.
+    #[inline(always)]
+    fn take_turn(&mut self, next: Option<CellPtr>) {
+        self.turn = (self.turn + 1) % self.arriving.len();
+        if let Some(cell) = std::mem::replace(&mut self.arriving[self.turn], next)
+            && set_reached(cell)
+            && has_contents(cell)
+        {
+            self.push(cell);
+        }
+    }
+
+    #[inline(always)]
+    fn reach_arriving(&mut self) {
+        if !MINOR {
+            (0..self.arriving.len()).for_each(|_| self.take_turn(None));
+        }
+    }
+
     /// Takes the next cell to visit.
     #[inline(always)]
     pub(in crate::cells) fn pop(&mut self) -> Option<CellPtr> {
+        if self.list.end == self.list.start {
+            self.reach_arriving();
+        }
         // SAFETY: the list is initialised up to its end.
         (self.list.end != self.list.start).then(|| unsafe {
             self.list.end = self.list.end.sub(1);
@@ -81,6 +108,7 @@ impl<'a, const MINOR: bool, const MAJOR: bool> Marker<'a, MINOR, MAJOR> {
 impl<const MINOR: bool, const MAJOR: bool> Drop for Marker<'_, MINOR, MAJOR> {
     #[inline(always)]
     fn drop(&mut self) {
+        self.reach_arriving();
         let OpenList { start, end, .. } = self.list;
         // SAFETY: the list is initialised up to its end.
         unsafe { self.cells().set_len(end.offset_from_unsigned(start)) };
@@ -96,19 +124,16 @@ unsafe impl<const MINOR: bool, const MAJOR: bool> Visitor for Marker<'_, MINOR, 
             assert!(cell.length() != super::sweep::POISON, "a freed cell is still in use");
             assert!(MINOR || cell.is_old());
         }
-        let is_new = if !MINOR {
-            set_reached(cell)
-        } else if cell.is_old() {
-            if MAJOR && set_reached(cell) {
-                self.tracer.list_old(cell);
-            }
-            false
-        } else {
+        if !MINOR {
+            prefetch(cell.address());
+            self.take_turn(Some(cell));
+        } else if !cell.is_old() {
             set_marked(cell, MAJOR);
-            true
-        };
-        if is_new && has_contents(cell) {
-            self.push(cell);
+            if has_contents(cell) {
+                self.push(cell);
+            }
+        } else if MAJOR && set_reached(cell) {
+            self.tracer.list_old(cell);
         }
     }
 

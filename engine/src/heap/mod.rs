@@ -66,9 +66,11 @@ const CLASS_OF: [u8; MAX_SMALL_CELL / 8 + 1] = {
 /// memory back block by block. Nor does a larger one: in a virtual machine the first touch of a huge page can take 5 ms,
 /// which is longer than any slice of a collection, and such a heap would take hundreds of them.
 const HUGE_HEAP: Range<usize> = 16 << 20..128 << 20;
-/// About what a new engine needs. It is taken in one piece, since aligning each chunk leaves a page or two partly used.
-const FIRST_CHUNK: usize = 12 * BLOCK_SIZE;
+/// A little more than a new engine needs. It is taken in one piece, since aligning each chunk leaves a page or two partly used.
+const FIRST_CHUNK: usize = 16 * BLOCK_SIZE;
 const MAX_CHUNK_UNDER_LIMIT: usize = 256 << 10;
+/// A heap that has outgrown this will soon use as much again, so its new pages are committed this many bytes at a time.
+const COMMIT_STEP: usize = 128 << 10;
 /// The extra bytes counted for a cell with a finalizer: its entry in the list, and the system allocator's own overhead.
 const FINALIZER_OVERHEAD: usize = 48;
 /// The memory that the system must have to spare beyond the heap's needs. Small allocations have no way to fail, so
@@ -110,6 +112,8 @@ pub struct Heap {
     classes: [SizeClass; CLASS_SIZES.len()],
     chunks: Vec<Chunk>,
     chunk_bytes: usize,
+    /// The part of the newest chunk whose pages have yet to be [committed](pages::commit).
+    uncommitted: Range<usize>,
     free_blocks: Vec<Block>,
     /// Free blocks whose pages have been given back to the system.
     idle_blocks: Vec<Block>,
@@ -162,6 +166,7 @@ impl Heap {
             classes: Default::default(),
             chunks: Vec::new(),
             chunk_bytes: 0,
+            uncommitted: 0..0,
             free_blocks: Vec::new(),
             idle_blocks: Vec::new(),
             nursery: Vec::new(),
@@ -263,6 +268,7 @@ impl Heap {
         let class = CLASS_OF[size.div_ceil(8)] as usize;
         while self.runs[class].is_spent() {
             let block = self.classes[class].partial.pop();
+            self.classes[class].partial.last().inspect(|next| next.prefetch());
             let block = block.or_else(|| self.borrow_block(CLASS_SIZES[class]));
             let block = block.unwrap_or_else(|| self.free_block(CLASS_SIZES[class]));
             self.classes[class].current = Some(block);
@@ -300,12 +306,19 @@ impl Heap {
                 held => (held / 2).min(HUGE_PAGE / 2),
             };
             let chunk = Chunk::new((size / BLOCK_SIZE).max(4));
+            if self.chunk_bytes > COMMIT_STEP {
+                self.uncommitted = chunk.addresses();
+            }
             self.free_blocks.extend(chunk.blocks().rev());
             self.chunk_bytes += chunk.size();
             self.chunks.push(chunk);
         }
         let block =
             self.free_blocks.pop().or_else(|| self.idle_blocks.pop()).expect("a chunk has blocks");
+        if block.address() == self.uncommitted.start && !self.uncommitted.is_empty() {
+            let end = self.uncommitted.end.min(block.address() + COMMIT_STEP);
+            pages::commit(std::mem::replace(&mut self.uncommitted.start, end)..end);
+        }
         block.format(cell_size);
         block
     }

@@ -87,3 +87,25 @@ pub(super) unsafe fn decommit(addresses: Range<usize>) {
         unsafe { libc::madvise(start as *mut _, end.saturating_sub(start), libc::MADV_DONTNEED) };
     }
 }
+
+/// Asks the system to supply all these pages now, which costs less than a fault for each. An older one ignores that.
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables, reason = "only Linux can"))]
+pub(super) fn commit(addresses: Range<usize>) {
+    #[cfg(target_os = "linux")]
+    // SAFETY: the advice changes no contents.
+    unsafe {
+        libc::madvise(addresses.start as *mut _, addresses.len(), libc::MADV_POPULATE_WRITE)
+    };
+}
+
+/// Has the processor start to fetch the memory at an address, where stable Rust can say so.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables, reason = "only x86-64 can"))]
+pub(super) fn prefetch(address: usize) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: it is only a hint, whatever the address.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(address as *const i8)
+    };
+}

@@ -90,10 +90,16 @@ impl Stop {
     /// Calls `work` on consecutive parts of `0..length`, and gives up between two if a stop is due.
     #[inline(always)]
     pub fn pace(&self, length: usize, mut work: impl FnMut(Range<usize>)) -> Result<(), Refused> {
-        let to_the_end = |part| {
-            work(part);
-            None::<()>
-        };
-        self.find(length, to_the_end).map(drop)
+        let mut start = 0;
+        loop {
+            let end = length.min(start + Stop::STRIDE);
+            work(start..end);
+            if end == length {
+                return Ok(());
+            }
+            std::hint::cold_path();
+            self.check()?;
+            start = end;
+        }
     }
 }
