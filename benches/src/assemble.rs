@@ -29,18 +29,31 @@ const PRELUDE: &str = include_str!("../support/prelude.js");
 /// Assembles a program that checks its own results.
 pub fn self_checking(source: &Path, script: &Path, cache: &Cache) -> Result<()> {
     fs::create_dir_all(script.with_file_name(""))?;
-    Ok(fs::rename(draft(source, cache)?, script)?)
+    Ok(fs::rename(draft(&fs::read_to_string(source)?, cache)?, script)?)
 }
 
 /// Brings `script` and the `.out` file beside it up to date. That file holds what node prints.
 pub fn with_output(source: &Path, script: &Path, cache: &Cache) -> Result<()> {
-    let draft = draft(source, cache)?;
+    update(&draft(&fs::read_to_string(source)?, cache)?, script, cache)
+}
+
+/// Like [`with_output`], for a program that has no directives but `require`s its packages, as applications do.
+pub fn bundled(source: &Path, script: &Path, cache: &Cache) -> Result<()> {
+    let packages = cache.packages()?;
+    let mut esbuild = Command::new(cache.node()?);
+    esbuild.arg(packages.join("esbuild/bin/esbuild")).args(["--bundle", "--target=es2022"]);
+    esbuild.arg("--define:process.env.NODE_ENV='production'");
+    let bundle = output_of(esbuild.current_dir(packages).stdin(open(source)?))?;
+    update(&draft(&format!("// support: samples.js\n{bundle}"), cache)?, script, cache)
+}
+
+fn update(draft: &Path, script: &Path, cache: &Cache) -> Result<()> {
     let expected = script.with_extension("out");
-    if expected.exists() && checksum(script).ok() == Some(checksum(&draft)?) {
+    if expected.exists() && checksum(script).ok() == Some(checksum(draft)?) {
         fs::remove_file(draft)?;
     } else {
         let output = output_of(
-            Command::new(cache.node()?).arg(cache.node_loader()?).arg(&draft).env("TZ", "UTC"),
+            Command::new(cache.node()?).arg(cache.node_loader()?).arg(draft).env("TZ", "UTC"),
         )?;
         ensure!(!output.is_empty(), "it prints nothing to check");
         fs::create_dir_all(script.with_file_name(""))?;
@@ -50,10 +63,10 @@ pub fn with_output(source: &Path, script: &Path, cache: &Cache) -> Result<()> {
     Ok(())
 }
 
-fn draft(source: &Path, cache: &Cache) -> Result<PathBuf> {
+fn draft(source: &str, cache: &Cache) -> Result<PathBuf> {
     let draft = cache.scratch("js");
     let mut out = BufWriter::new(File::create(&draft)?);
-    expand(&fs::read_to_string(source)?, &mut out, || cache.packages())?;
+    expand(source, &mut out, || cache.packages())?;
     out.flush()?;
     Ok(draft)
 }

@@ -19,6 +19,7 @@ pub enum Suite {
     Octane,
     Calls,
     Libraries,
+    Bundles,
     HeldOut,
     Operations,
     Intl,
@@ -143,10 +144,10 @@ pub fn programs(options: &Options, cache: &Cache) -> Result<Vec<Program>> {
             }
             if !is_supplied && !options.assembled {
                 let source = mem::replace(&mut script, assembled.join(format!("{name}.js")));
-                let assemble = if suite.checks_itself() {
-                    assemble::self_checking
-                } else {
-                    assemble::with_output
+                let assemble = match suite {
+                    Suite::Bundles => assemble::bundled,
+                    _ if suite.checks_itself() => assemble::self_checking,
+                    _ => assemble::with_output,
                 };
                 assemble(&source, &script, cache)
                     .with_context(|| format!("cannot assemble {suite}/{name}"))?;

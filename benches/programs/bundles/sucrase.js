@@ -1,0 +1,3 @@
+// Sucrase transforms a script.
+const { transform } = require("sucrase");
+print(digest(transform(sampleScript(250), { transforms: ["typescript", "imports"] }).code));
