@@ -16,7 +16,7 @@ struct Options {
     #[arg(long, default_value = "engine/src/vm/interpreter/fast/sequences")]
     folder: PathBuf,
     /// How many sequences the long list has
-    #[arg(long, default_value_t = 720)]
+    #[arg(long, default_value_t = 1400)]
     long: usize,
     /// How many of those the short list has
     #[arg(long, default_value_t = 130)]
@@ -32,7 +32,7 @@ const BATCH: usize = 20;
 const NOISE: f64 = 2e-5;
 /// Each script's gain is raised to this power before the gains are added. So a sequence that many scripts use is
 /// preferred to one that gains as much in a single script.
-const BREADTH: f64 = 0.6;
+const BREADTH: f64 = 0.5;
 const SOURCES: [&str; 7] = ["No", "R1", "R2", "R3", "I1", "I2", "I3"];
 /// What it gains to do without a dispatch, and to take an input from each of the sources.
 const DISPATCH: i32 = 4;
@@ -55,14 +55,14 @@ fn profile(file: &str) -> Result<Profile> {
 fn sequence_for(steps: &[RunStep], reach: usize) -> Sequence {
     let limit = |(index, &step): (usize, &RunStep)| {
         let is_near = |source: u8| usize::from(source + 2) % 3 < index.min(reach);
-        let kept = |source| if is_near(source) && !step.is_guarded() { source } else { 0 };
+        let kept = |source| if is_near(source) && !step.stands_apart() { source } else { 0 };
         RunStep { sources: step.sources.map(kept), ..step }
     };
     steps.iter().enumerate().map(limit).collect()
 }
 
 fn gain(sequence: &[RunStep]) -> i32 {
-    let of_step = |step: &RunStep| match step.is_guarded() {
+    let of_step = |step: &RunStep| match step.stands_apart() {
         true => DISPATCH / 2,
         false => {
             DISPATCH + step.sources.map(|source| CARRIED[usize::from(source)]).iter().sum::<i32>()

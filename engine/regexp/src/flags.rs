@@ -35,6 +35,7 @@ impl Flags {
         LETTERS.iter().position(|&known| u32::from(known) == letter).map(|bit| Self(1 << bit))
     }
 
+    #[inline]
     pub const fn contains(self, other: Self) -> bool {
         self.0 & other.0 == other.0
     }
@@ -44,6 +45,7 @@ impl Flags {
     }
 
     /// Whether `u` or `v` is set, so that the pattern works on code points.
+    #[inline]
     pub const fn either_unicode(self) -> bool {
         self.0 & (Self::UNICODE.0 | Self::UNICODE_SETS.0) != 0
     }

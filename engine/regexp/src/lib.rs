@@ -96,6 +96,13 @@ impl Regex {
         self.flags
     }
 
+    /// A quick look at Latin-1 text, which spares most failing searches of a short one the cost of a [`Matcher`]. Gives a
+    /// start from which a search finds the same as from `start`, or `None` if it would find nothing.
+    #[inline]
+    pub fn skip_ahead(&self, text: &[u8], start: usize, sticky: bool) -> Option<usize> {
+        self.search.skip_ahead(text, start, sticky)
+    }
+
     /// The number of groups, counting the whole match as group 0.
     pub fn group_count(&self) -> usize {
         self.program.capture_slots / 2

@@ -102,6 +102,7 @@ impl Matcher {
     }
 
     /// Bounds the backtrack stack, in bytes.
+    #[inline]
     pub fn set_stack_limit(&mut self, bytes: usize) {
         // A register must be able to hold the stack's height.
         self.max_entries = (bytes / size_of::<Entry>()).min(u32::MAX as usize);
@@ -274,13 +275,16 @@ impl Matcher {
 
     #[inline(always)]
     fn prepare(&mut self, program: &Program) {
+        /// Clearing a fixed number of registers takes no call.
+        const USUAL_REGISTERS: usize = 16;
         self.stack.clear();
-        if self.registers.len() < program.register_count {
-            self.registers.resize(program.register_count, UNSET);
+        if self.registers.len() < program.register_count.max(USUAL_REGISTERS) {
+            self.registers.resize(program.register_count.max(USUAL_REGISTERS), UNSET);
         }
         self.capture_slots = program.capture_slots;
-        if program.capture_slots > 2 {
-            self.registers[2..program.capture_slots].fill(UNSET);
+        self.registers[..USUAL_REGISTERS].fill(UNSET);
+        if program.capture_slots > USUAL_REGISTERS {
+            self.registers[USUAL_REGISTERS..program.capture_slots].fill(UNSET);
         }
     }
 

@@ -63,6 +63,21 @@ impl Search {
         start.max(text_length.saturating_sub(self.max_from_end))..end
     }
 
+    #[inline]
+    pub fn skip_ahead(&self, text: &[u8], start: usize, sticky: bool) -> Option<usize> {
+        /// A longer text is left to the matcher, which has quicker ways to scan it, and polls.
+        const MAX_STARTS: usize = 24;
+        let Range { start: first, end } = self.starts(text.len(), start, sticky);
+        match (end.checked_sub(first)?, &self.window) {
+            (0, _) => None,
+            (1, _) => self.guard.admits(symbol_at(text, first)).then_some(first),
+            (2..=MAX_STARTS, Some(window)) => {
+                Some(first + window.scan(&text[first..end + window.length - 1])?)
+            }
+            _ => Some(start),
+        }
+    }
+
     /// The first likely start in a non-empty part of [`Self::starts`].
     #[inline(always)]
     pub fn find<U: Unit>(&self, text: &[U], mut starts: Range<usize>) -> Option<usize> {

@@ -23,9 +23,9 @@ macro_rules! for_each_instruction {
             BinaryInt { dst: Out, left: Reg, op: BinaryOp, right: i32 }
                 [AddInt SubInt MulInt DivInt RemInt BitAndInt BitOrInt BitXorInt ShlInt ShrInt UShrInt];
             BinaryConst { dst: Out, left: Reg, op: BinaryOp, right: Constant }
-                [AddConst SubConst MulConst DivConst SameConst NotSameConst];
+                [AddConst AddText SubConst MulConst DivConst SameConst NotSameConst];
             Unary { dst: Out, src: Reg, op: UnaryOp }
-                [Negate BitNot Not Increment Decrement ToNumber ToKey ToObject];
+                [Negate BitNot Not Increment Decrement ToNumber ToKey ToObject TypeOf];
             /// Joins `count` registers, which hold strings.
             Concat { dst: Out, first: Run, count: Count };
 
@@ -33,7 +33,7 @@ macro_rules! for_each_instruction {
             Jump { target: Label } [Loop];
             JumpIf { value: Reg, test: Test, when: When, target: Label }
                 [JumpIfTruthy JumpIfFalsy JumpIfNullish JumpIfNotNullish JumpIfLooselyNull JumpIfNotLooselyNull
-                 JumpByString JumpByFunction JumpByObject JumpByNumber JumpByUndefined];
+                 JumpByString JumpByFunction JumpByObject JumpByNumber JumpByUndefined JumpByCallable];
             Compare { left: Reg, right: Reg, op: Comparison, when: When, target: Label }
                 [IfEq IfNotEq IfSame IfNotSame IfLt IfNotLt IfLtEq IfNotLtEq IfGt IfNotGt IfGtEq IfNotGtEq IfIn
                  IfInstanceOf];
@@ -135,7 +135,7 @@ macro_rules! for_each_instruction {
             /// The whole window is already filled.
             CallMethod { dst: Out, window: FullWindow, argc: Count, tail: Tail } + EntryHint
                 [CallNativeMethod TailCallMethod CallCall CallApply CallNext CallFloor CallAbs CallSqrt CallMin CallMax
-                 CallImul CallCharCodeAt CallCharAt CallPush CallPop];
+                 CallImul CallCharCodeAt CallCharAt CallIsArray CallPush CallPop];
             /// The window is the callee, the receiver and one array, which no script has seen, of the arguments.
             CallSpread { dst: Out, window: SpreadWindow, tail: Tail };
             /// Copies `callee` and `new_target` to the window's first two registers.

@@ -75,7 +75,8 @@ impl Object {
     #[inline(always)]
     pub fn stored_property(self, key: Key) -> Option<Property> {
         let (slot, attributes) = self.shape().find(key)?;
-        Some(Property::new(self.slot(slot), attributes))
+        // SAFETY: the shape has that slot.
+        Some(Property::new(unsafe { self.slot_unchecked(slot) }.get(), attributes))
     }
 
     #[inline(always)]
@@ -127,8 +128,13 @@ impl Object {
     fn double_slots(self, space: &mut Space) {
         let capacity = (self.shape().len() * 2).max(3);
         let storage = new_slot_storage(space, capacity);
-        // SAFETY: it has room for them twice.
-        unsafe { self.copy_slots(0..self.shape().len(), storage, 0) };
+        // SAFETY: it has room for them twice, and a slot is a value.
+        unsafe {
+            super::copy_values(
+                std::slice::from_raw_parts(self.slots.get().cast(), self.shape().len()),
+                storage,
+            )
+        };
         self.take_slots(space, storage, capacity);
     }
 

@@ -222,9 +222,8 @@ impl Shape {
     /// The slot of `key`, and its attributes.
     #[inline(always)]
     pub fn find(self, key: Key) -> Option<(usize, Attributes)> {
-        let table = self.table.get()?;
-        let slot = table.find(key).filter(|&slot| slot < self.len())?;
-        Some((slot, table.attributes()[slot].get()))
+        // SAFETY: the table has an entry for each of its slots.
+        unsafe { self.table.get()?.find(key, self.len()) }
     }
 
     /// The slot, key and attributes of each property, in the order of creation and with private names included. A

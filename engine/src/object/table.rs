@@ -102,31 +102,41 @@ impl Table {
         ((product >> 64) as u64 ^ (product as u64) >> 32) as u32
     }
 
+    /// The position and the attributes of `key`, if it is among the first `count` entries.
+    ///
+    /// # Safety
+    /// It has that many.
     #[inline(always)]
-    pub fn find(self, key: Key) -> Option<usize> {
-        match self.buckets {
-            0 => self.keys().iter().position(|entry| entry.get() == key),
-            1..MANY_BUCKETS => self.find_by_hash(key),
+    pub unsafe fn find(self, key: Key, count: usize) -> Option<(usize, Attributes)> {
+        // SAFETY: the caller's promise.
+        let keys = unsafe { self.keys().get_unchecked(..count) };
+        let position = match self.buckets {
+            0 => keys.iter().position(|entry| entry.get() == key)?,
+            1..MANY_BUCKETS => self.find_by_hash(keys, key)?,
             _ => {
                 std::hint::cold_path();
                 let last = self.last_found().get() as usize;
-                let is_at = |&position: &usize| {
-                    self.keys().get(position).is_some_and(|entry| entry.get() == key)
+                let is_at = |position: usize| keys.get(position).is_some_and(|it| it.get() == key);
+                let position = match (is_at(last), is_at(last + 1)) {
+                    (true, _) => last,
+                    (_, true) => last + 1,
+                    _ => self.find_by_hash(keys, key)?,
                 };
-                let position = (last..last + 2).find(is_at).or_else(|| self.find_by_hash(key))?;
                 self.last_found().set(position as u32);
-                Some(position)
+                position
             }
-        }
+        };
+        // SAFETY: it is the position of a key.
+        Some((position, unsafe { self.attributes().get_unchecked(position) }.get()))
     }
 
     #[inline(always)]
-    fn find_by_hash(self, key: Key) -> Option<usize> {
-        let (keys, positions) = (self.keys(), self.positions());
+    fn find_by_hash(self, keys: &[Cell<Key>], key: Key) -> Option<usize> {
         let (hash, mask) = (self.hash(key), self.buckets - 1);
         let mut bucket = hash;
         loop {
-            let word = positions[(bucket & mask) as usize].get();
+            // SAFETY: the number of buckets is a power of two.
+            let word = unsafe { self.positions().get_unchecked((bucket & mask) as usize) }.get();
             if word == 0 {
                 return None;
             }

@@ -1,7 +1,7 @@
 //! A growing text, which takes one byte for each code unit until one needs two.
 
 use super::Units;
-use super::string::copy_bytes;
+use super::copy::copy_bytes;
 use crate::heap::Stop;
 use serde::{Deserialize, Serialize};
 

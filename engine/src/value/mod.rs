@@ -14,6 +14,7 @@ mod atoms;
 mod bigint;
 mod builder;
 mod codegen;
+mod copy;
 mod key;
 pub mod number;
 pub mod numeral;
@@ -341,7 +342,16 @@ macro_rules! from_integers {
         impl From<$type> for Value {
             #[inline(always)]
             fn from(value: $type) -> Value {
-                i32::try_from(value).map_or_else(|_| Value::encode(value as f64), Value::int)
+                match i32::try_from(value).ok() {
+                    Some(int) => Value::int(int),
+                    None => {
+                        // A length or an index is seldom so large, unlike a word of a hash.
+                        if <$type>::BITS > 32 {
+                            std::hint::cold_path();
+                        }
+                        Value::encode(value as f64)
+                    }
+                }
             }
         }
     )*};

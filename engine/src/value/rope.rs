@@ -7,9 +7,10 @@
 //! without changing any other string, and likewise at the front. That keeps `s += x` and `s = x + s` linear even when
 //! `s` is read in between.
 
-use super::string::{MAX_STRING_LENGTH, StringError, StringLayout, write_many_units, write_units};
+use super::copy::{FEW_BYTES, copy_bytes, copy_few_bytes, write_many_units, write_units};
+use super::string::{MAX_STRING_LENGTH, StringError, StringLayout};
 use super::{RawStr, Str, Units, Value};
-use crate::heap::{CellPtr, Heap, Kind, Refused, Stop};
+use crate::heap::{CellPtr, Header, Heap, Kind, Refused, Stop};
 
 /// A concatenation shorter than this is copied at once, rather than made a rope.
 const MIN_ROPE: usize = 25;
@@ -17,6 +18,14 @@ const DEPTH: usize = super::string::UNITS;
 const LEFT_HALF: usize = super::string::LINK;
 const RIGHT_HALF: usize = super::string::HASH;
 const ROPE_SIZE: usize = size_of::<StringLayout>();
+
+/// Once a rope's cells take more memory than its text, flattening costs no more than building it has.
+#[inline(always)]
+fn is_worth_flattening(depth: usize, length: usize) -> bool {
+    /// A few appends do not show that more will come.
+    const MIN_APPENDS: usize = 16;
+    depth >= MIN_APPENDS && depth * ROPE_SIZE >= length
+}
 
 /// A cell of code units that strings point into.
 ///
@@ -70,16 +79,22 @@ impl TextBuffer {
         [start == self.room()[0], end == self.0.length() as usize]
     }
 
-    /// Uses these bytes more around `string`, which lies in it, if they are free. Returns whether they were.
+    /// Whether these bytes are free around `string`, which lies in it.
+    #[inline(always)]
+    fn has_room(self, string: Str, [before, after]: Margins) -> bool {
+        let (room, is_bounded) = (self.room(), self.is_bounded_by(string));
+        (before == 0 || (is_bounded[0] && before <= room[0]))
+            && (after == 0 || (is_bounded[1] && after <= room[1]))
+    }
+
+    /// Uses those bytes too, if they are free. Returns whether they were.
     #[inline(always)]
     fn claim(self, string: Str, [before, after]: Margins) -> bool {
-        let (room, is_bounded) = (self.room(), self.is_bounded_by(string));
-        let fits = (before == 0 || (is_bounded[0] && before <= room[0]))
-            && (after == 0 || (is_bounded[1] && after <= room[1]));
+        let fits = self.has_room(string, [before, after]);
         if fits {
             self.0.header().length.update(|end| end + after as u32);
             // SAFETY: it is `front`.
-            unsafe { self.0.field::<u32>(12).write((room[0] - before) as u32) };
+            unsafe { *self.0.field::<u32>(12) -= before as u32 };
         }
         fits
     }
@@ -89,31 +104,40 @@ impl Str {
     /// A copy of a few short parts, one after another.
     #[inline(always)]
     pub fn joined(heap: &mut Heap, parts: &[Units<'_>]) -> Str {
-        Str::join(heap, parts.iter().copied())
-    }
-
-    /// The same, for those of `parts` that are flat strings.
-    #[inline(always)]
-    pub fn joined_values(heap: &mut Heap, parts: &[Value]) -> Str {
-        Str::join(heap, parts.iter().filter_map(Value::flat_units))
-    }
-
-    /// `parts` is iterated twice, and must give the same units both times.
-    #[inline(always)]
-    fn join<'a>(heap: &mut Heap, parts: impl Iterator<Item = Units<'a>> + Clone) -> Str {
-        let measure = |(length, wide), part: Units<'_>| {
+        let measure = |(length, wide), part: &Units<'_>| {
             (length + part.len(), wide | matches!(part, Units::Utf16(_)))
         };
-        let (length, wide) = parts.clone().fold((0, false), measure);
+        let (length, wide) = parts.iter().fold((0, false), measure);
         assert!(length <= MAX_STRING_LENGTH);
         let joined = Str::uninitialized(heap, length, wide);
         let mut to = joined.units.get();
-        for part in parts {
+        for &part in parts {
             // SAFETY: the new string has room for them all.
             unsafe { write_units(to, wide, part) };
             to += part.len() << usize::from(wide);
         }
         joined
+    }
+
+    /// The same, if `parts` are flat Latin-1 strings with no more than `most` units in all.
+    #[inline(always)]
+    pub fn joined_values(heap: &mut Heap, parts: &[Value], most: usize) -> Option<Str> {
+        let mut length = 0;
+        for part in parts {
+            length += part.as_flat_string().filter(|part| !part.is_wide())?.len();
+            (length <= most.min(MAX_STRING_LENGTH)).then_some(())?;
+        }
+        let joined = Str::uninitialized(heap, length, false);
+        let mut to = joined.units.get() as *mut u8;
+        for part in parts {
+            // SAFETY: it is such a string, and the new one has room for them all.
+            unsafe {
+                let part = Str::from_cell(part.cell_unchecked());
+                copy_bytes(part.bytes(), to);
+                to = to.add(part.len());
+            }
+        }
+        Some(joined)
     }
 }
 
@@ -140,13 +164,75 @@ impl RawStr {
         if self.as_flat().is_some() { 0 } else { self.units.get() }
     }
 
-    #[inline]
-    pub fn concat(self, heap: &mut Heap, right: RawStr) -> Result<RawStr, StringError> {
+    /// The commonest cases of [`Self::concat`], which call nothing. `None` for the rest.
+    #[inline(always)]
+    pub fn try_concat(self, heap: &mut Heap, right: RawStr) -> Option<RawStr> {
         if self.is_empty() {
-            return Ok(right);
+            return Some(right);
         } else if right.is_empty() {
-            return Ok(self);
+            return Some(self);
         }
+        let (length, wide) = (self.len() + right.len(), self.is_wide() | right.is_wide());
+        if let Some(left) = self.as_flat() {
+            if length < MIN_ROPE {
+                let right = right.as_flat().filter(|_| !wide)?;
+                let joined = Str::try_uninitialized(heap, length)?;
+                let to = joined.units.get() as *mut u8;
+                // SAFETY: both are Latin-1, and the new string has room for them.
+                unsafe {
+                    copy_few_bytes(left.bytes(), to);
+                    copy_few_bytes(right.bytes(), to.add(left.len()));
+                }
+                return Some(joined.raw());
+            } else if let Some(buffer) = TextBuffer::of(left)
+                && buffer.has_room(left, [0, right.len()])
+            {
+                let is_short = !wide && right.len() <= FEW_BYTES && length <= MAX_STRING_LENGTH;
+                let right = right.as_flat().filter(|_| is_short)?;
+                let cell =
+                    heap.try_allocate(ROPE_SIZE, Header::new(Kind::String, 0, length as u32))?;
+                buffer.0.header().length.update(|end| end + right.len() as u32);
+                // SAFETY: those bytes of the buffer belonged to no string, and the new cell is a string's.
+                return Some(unsafe {
+                    copy_few_bytes(right.bytes(), (left.units.get() + left.len()) as *mut u8);
+                    Str::from_cell(cell).point_at(left.units.get(), Some(buffer.0)).raw()
+                });
+            }
+        }
+        let depth = self.depth().max(right.depth()) + 1;
+        if length > MAX_STRING_LENGTH || is_worth_flattening(depth, length) {
+            return None;
+        }
+        let cell =
+            heap.try_allocate(ROPE_SIZE, Header::new(Kind::Rope, wide.into(), length as u32))?;
+        // SAFETY: the cell is new.
+        Some(unsafe { self.into_rope(cell, right, depth) })
+    }
+
+    /// # Safety
+    /// `cell` is a new rope's, with its header written.
+    #[inline(always)]
+    unsafe fn into_rope(self, cell: CellPtr, right: RawStr, depth: usize) -> RawStr {
+        // SAFETY: the caller's promise.
+        unsafe {
+            cell.field::<usize>(DEPTH).write(depth);
+            cell.field::<RawStr>(LEFT_HALF).write(self);
+            cell.field::<RawStr>(RIGHT_HALF).write(right);
+            RawStr::from_cell(cell)
+        }
+    }
+
+    #[inline(never)]
+    pub fn concat(self, heap: &mut Heap, right: RawStr) -> Result<RawStr, StringError> {
+        match self.try_concat(heap, right) {
+            Some(joined) => Ok(joined),
+            None => self.concat_otherwise(heap, right),
+        }
+    }
+
+    /// For two strings that are not empty.
+    #[inline(never)]
+    fn concat_otherwise(self, heap: &mut Heap, right: RawStr) -> Result<RawStr, StringError> {
         let (length, wide) = (self.len() + right.len(), self.is_wide() || right.is_wide());
         if length > MAX_STRING_LENGTH {
             return Err(StringError::TooLong);
@@ -168,17 +254,9 @@ impl RawStr {
         }
         let depth = self.depth().max(right.depth()) + 1;
         let cell = heap.allocate(ROPE_SIZE, Kind::Rope, wide.into(), length as u32);
-        // SAFETY: fills in the new rope.
-        let rope = unsafe {
-            cell.field::<usize>(DEPTH).write(depth);
-            cell.field::<RawStr>(LEFT_HALF).write(self);
-            cell.field::<RawStr>(RIGHT_HALF).write(right);
-            RawStr::from_cell(cell)
-        };
-        /// A rope shallower than this is not flattened early: a few appends do not show that more will come.
-        const MIN_APPENDS: usize = 16;
-        // Once the rope's cells take more memory than its text, flattening costs no more than building it has.
-        if depth >= MIN_APPENDS && depth * ROPE_SIZE >= length {
+        // SAFETY: the cell is new.
+        let rope = unsafe { self.into_rope(cell, right, depth) };
+        if is_worth_flattening(depth, length) {
             rope.flatten_rope(heap, self.depth() > right.depth())?;
         }
         Ok(rope)
@@ -267,12 +345,14 @@ impl RawStr {
                 }
                 let (left, right) = self.halves();
                 let right_start = to + (left.len() << usize::from(wide));
-                if left.len() >= right.len() {
-                    right.write_to(right_start, wide, false, stop)?;
-                    self = left;
-                } else {
-                    left.write_to(to, wide, false, stop)?;
-                    (self, to) = (right, right_start);
+                let (shorter, start);
+                ((self, to), (shorter, start)) = match left.len() >= right.len() {
+                    true => ((left, to), (right, right_start)),
+                    false => ((right, right_start), (left, to)),
+                };
+                match shorter.as_flat().filter(|flat| flat.len() <= Stop::STRIDE) {
+                    Some(flat) => write_units(start, wide, flat.units()),
+                    None => shorter.write_to(start, wide, false, stop)?,
                 }
             }
         }

@@ -3,6 +3,7 @@
 //! A string is either a rope (see `rope.rs`) or *flat*, with its code units in one run. A flat string's units are
 //! inline in its own cell, or are part of another cell, which its `link` keeps alive.
 
+use super::copy::{FEW_BYTES, copy_few_bytes, write_many_units, write_units};
 use super::{Tag, Units, Value};
 use crate::heap::{CellPtr, Field, Header, Heap, Kind, Refused, Stop, Trace, Visitor, handle};
 use std::cell::Cell;
@@ -133,6 +134,14 @@ impl Str {
         }
     }
 
+    /// # Safety
+    /// It is not wide.
+    #[inline(always)]
+    pub(super) unsafe fn bytes(&self) -> &[u8] {
+        // SAFETY: as above.
+        unsafe { std::slice::from_raw_parts(self.units.get() as *const u8, self.len()) }
+    }
+
     /// The code unit at `index`, or `None` past the end.
     #[inline(always)]
     pub fn unit(self, index: usize) -> Option<u16> {
@@ -174,6 +183,14 @@ impl Str {
         Str(cell).point_at(cell.address() + INLINE_UNITS, None)
     }
 
+    /// The same in Latin-1, or `None` if allocating would take the slow path.
+    #[inline(always)]
+    pub(super) fn try_uninitialized(heap: &mut Heap, length: usize) -> Option<Str> {
+        let header = Header::new(Kind::String, 0, length as u32);
+        let cell = heap.try_allocate(INLINE_UNITS + length, header)?;
+        Some(Str(cell).point_at(cell.address() + INLINE_UNITS, None))
+    }
+
     /// A string whose units are at the address `units`, inside `owner`.
     #[inline(always)]
     pub(super) fn view(
@@ -202,6 +219,32 @@ impl Str {
     /// A new string with a copy of `units`, in Latin-1 if they fit. There must be at most [`MAX_STRING_LENGTH`].
     #[inline]
     pub fn new(heap: &mut Heap, units: Units<'_>) -> Str {
+        match units {
+            Units::Latin1(bytes) => Str::from_latin1(heap, bytes),
+            Units::Utf16(_) => Str::copy_of(heap, units),
+        }
+    }
+
+    /// For a few bytes, it calls nothing and saves no machine register.
+    #[inline(never)]
+    fn from_latin1(heap: &mut Heap, bytes: &[u8]) -> Str {
+        if (1..=FEW_BYTES).contains(&bytes.len())
+            && let Some(string) = Str::try_uninitialized(heap, bytes.len())
+        {
+            // SAFETY: the string has room for them.
+            unsafe { copy_few_bytes(bytes, string.units.get() as *mut u8) };
+            return string;
+        }
+        Str::copy_of_latin1(heap, bytes)
+    }
+
+    #[inline(never)]
+    fn copy_of_latin1(heap: &mut Heap, bytes: &[u8]) -> Str {
+        Str::copy_of(heap, Units::Latin1(bytes))
+    }
+
+    #[inline(never)]
+    fn copy_of(heap: &mut Heap, units: Units<'_>) -> Str {
         assert!(units.len() <= MAX_STRING_LENGTH);
         let wide = units.needs_utf16();
         let string = Str::uninitialized(heap, units.len(), wide);
@@ -231,6 +274,7 @@ impl Str {
         unsafe { write_many_units(string.units.get(), wide, units, &heap.stop) }.map(|()| string)
     }
 
+    #[inline]
     pub fn slice(self, heap: &mut Heap, range: Range<usize>) -> Str {
         let units = self.units().slice(range.clone());
         if units.len() == self.len() {
@@ -240,70 +284,6 @@ impl Str {
         } else {
             let start = self.units.get() + (range.start << usize::from(self.is_wide()));
             Str::view(heap, self.owner(), start, units.len(), self.is_wide())
-        }
-    }
-}
-
-/// # Safety
-/// `to` has room for `units` in the given width and does not overlap them, and each unit fits that width.
-#[inline(always)]
-pub(super) unsafe fn write_units(to: usize, wide: bool, units: Units<'_>) {
-    // SAFETY: the caller's promise.
-    unsafe {
-        match (units, wide) {
-            (Units::Latin1(from), false) => copy_bytes(from, to as *mut u8),
-            (Units::Utf16(from), true) => {
-                (to as *mut u16).copy_from_nonoverlapping(from.as_ptr(), from.len())
-            }
-            (Units::Latin1(from), true) => {
-                from.iter()
-                    .enumerate()
-                    .for_each(|(i, &unit)| (to as *mut u16).add(i).write(unit.into()));
-            }
-            (Units::Utf16(from), false) => {
-                from.iter()
-                    .enumerate()
-                    .for_each(|(i, &unit)| (to as *mut u8).add(i).write(unit as u8));
-            }
-        }
-    }
-}
-
-/// # Safety
-/// As for [`write_units`].
-#[inline(always)]
-pub(super) unsafe fn write_many_units(
-    to: usize,
-    wide: bool,
-    units: Units<'_>,
-    stop: &Stop,
-) -> Result<(), Refused> {
-    // SAFETY: each part goes to its own part of the room.
-    stop.pace(units.len(), |part| unsafe {
-        write_units(to + (part.start << usize::from(wide)), wide, units.slice(part))
-    })
-}
-
-/// Copies bytes. Most strings are so short that calling `memcpy` would be the main cost, so those are copied inline.
-///
-/// # Safety
-/// `to` has room for `from`, and does not overlap it.
-#[inline(always)]
-pub(super) unsafe fn copy_bytes(from: &[u8], to: *mut u8) {
-    let (length, from) = (from.len(), from.as_ptr());
-    // SAFETY: every access is within the first `length` bytes.
-    unsafe {
-        let both_ends = |size: usize| {
-            to.copy_from_nonoverlapping(from, size);
-            to.add(length - size).copy_from_nonoverlapping(from.add(length - size), size);
-        };
-        match length {
-            0 => {}
-            1 => to.write(from.read()),
-            2..4 => both_ends(2),
-            4..8 => both_ends(4),
-            8..=16 => both_ends(8),
-            _ => to.copy_from_nonoverlapping(from, length),
         }
     }
 }

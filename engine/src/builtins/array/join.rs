@@ -51,7 +51,7 @@ pub fn join_primitives(
     vm.finish_string(&text)
 }
 
-#[inline]
+#[inline(always)]
 fn append(vm: &mut Vm, text: &mut StringBuilder, part: Str) -> JsResult<()> {
     match part.unit(0) {
         Some(unit) if part.len() == 1 => text.push_unit(unit),

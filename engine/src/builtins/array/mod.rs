@@ -19,7 +19,8 @@ pub static CONSTRUCTOR: Intrinsic = Intrinsic::constructor(
     |vm, call| vm.retry_if_refused(call, construct),
     &PROTOTYPE,
     &[
-        method("isArray", 1, |vm, call| vm.is_array(vm.arg(call, 0)).map(Value::from)),
+        method("isArray", 1, |vm, call| vm.is_array(vm.arg(call, 0)).map(Value::from))
+            .inline(Inline::IsArray),
         method("from", 1, copy::from),
         hosted("fromAsync", 1, Helper::ArrayFromAsync),
         hosted("of", 0, Helper::ArrayOf),

@@ -123,14 +123,25 @@ fn find(
 fn find_by_content(
     vm: &mut Vm,
     array: Object,
-    range: Range<usize>,
+    mut range: Range<usize>,
     wanted: Value,
     direction: Direction,
 ) -> JsResult<Option<usize>> {
-    for step in 0..range.len() {
-        let index = range.start + direction.orient(step..step + 1, range.len()).start;
+    let text = wanted.as_raw_string();
+    let may_be_equal = |element: Value| match element.as_raw_string().zip(text) {
+        Some((element, text)) => {
+            element == text
+                || (element.len() == text.len() && !(element.is_atom() && text.is_atom()))
+        }
+        None => element.is_bigint(),
+    };
+    while let Some(index) = find(vm, array, range.clone(), direction, may_be_equal)? {
         if vm.strictly_equal(array.dense_at(index), wanted)? {
             return Ok(Some(index));
+        }
+        match direction {
+            Direction::Forward => range.start = index + 1,
+            Direction::Backward => range.end = index,
         }
         vm.poll()?;
     }

@@ -232,20 +232,21 @@ fn source(vm: &mut Vm, call: Call) -> JsResult<Value> {
     }
 }
 
-/// The pattern of a plain regular expression.
+/// A plain regular expression, and its pattern.
 #[inline(always)]
-fn plain_pattern(vm: &mut Vm, value: Value) -> Option<Record<Pattern>> {
+fn as_plain(vm: &mut Vm, value: Value) -> Option<(Instance<RegExp>, Record<Pattern>)> {
     let regexp = value.downcast::<RegExp>()?;
     let (object, pattern) = (regexp.object(), regexp.get(vm).pattern);
     let is_unchanged =
         object.shape() == pattern.shared.plain_shape && object.slot(LAST_INDEX).is_number();
-    (is_unchanged && pattern.shared.realm == vm.realm() && vm.holds(&PLAIN)).then_some(pattern)
+    (is_unchanged && pattern.shared.realm == vm.realm() && vm.holds(&PLAIN))
+        .then_some((regexp, pattern))
 }
 
 /// <https://tc39.es/ecma262/#sec-get-regexp.prototype.flags>
 fn flags(vm: &mut Vm, call: Call) -> JsResult<Value> {
-    match plain_pattern(vm, vm.this(call)) {
-        Some(pattern) => Ok(vm.string(&pattern.flags.to_string()).into()),
+    match as_plain(vm, vm.this(call)) {
+        Some((_, pattern)) => Ok(vm.string(&pattern.flags.to_string()).into()),
         None => vm.continue_in(call, Helper::RegExpFlags),
     }
 }

@@ -2,7 +2,7 @@
 
 use super::long_search::LongSearch;
 use super::pattern::{Pattern, Shared};
-use super::{LAST_INDEX, RegExp, instantiate, iterator, plain_pattern};
+use super::{LAST_INDEX, RegExp, as_plain, instantiate, iterator};
 use crate::builtins::prelude::*;
 use crate::builtins::string::replace::{Matches, Replacement};
 use crate::builtins::string::unicode::next_boundary;
@@ -33,7 +33,7 @@ pub(super) struct Request<'a> {
 }
 
 /// Whether there is a match, whose captures it leaves in `matcher`. `None` if it has paused there instead.
-#[inline]
+#[inline(always)]
 pub(super) fn run(
     vm: &mut Vm,
     matcher: &mut Matcher,
@@ -48,8 +48,13 @@ pub(super) fn run(
         Units::Latin1(units) => Input::Latin1(units),
         Units::Utf16(units) => Input::Utf16(units),
     };
-    let room = vm.limit().saturating_sub(vm.used_bytes()).max(vm.limit() / 8);
-    matcher.set_stack_limit(room.clamp(MIN_STACK, DEFAULT_STACK_LIMIT));
+    let mut room = DEFAULT_STACK_LIMIT;
+    if vm.has_limit() {
+        std::hint::cold_path();
+        room =
+            vm.limit().saturating_sub(vm.used_bytes()).max(vm.limit() / 8).clamp(MIN_STACK, room);
+    }
+    matcher.set_stack_limit(room);
     let mut stop = None;
     let can_make_way = |vm: &Vm| vm.is_pause_due() && vm.can_pause();
     loop {
@@ -121,21 +126,30 @@ pub struct Subject {
     last_index: usize,
 }
 
+#[inline(always)]
+fn last_index(vm: &mut Vm, regexp: Instance<RegExp>) -> JsResult<usize> {
+    let last_index = regexp.object().slot(LAST_INDEX);
+    Ok(match last_index.as_int() {
+        Some(index) => index.max(0) as usize,
+        // That is past the end of any string, and a 32-bit engine can restore it.
+        None => vm.to_length(last_index)?.min(u32::MAX.into()) as usize,
+    })
+}
+
 impl Searcher {
     /// Reads `lastIndex`, which may run a script.
     #[inline(always)]
     pub(super) fn new(vm: &mut Vm, regexp: Instance<RegExp>, text: Str) -> JsResult<Searcher> {
-        let last_index = regexp.object().slot(LAST_INDEX);
-        let last_index = match last_index.as_int() {
-            Some(index) => index.max(0) as usize,
-            // That is past the end of any string, and a 32-bit engine can restore it.
-            None => vm.to_length(last_index)?.min(u32::MAX.into()) as usize,
-        };
+        let last_index = last_index(vm, regexp)?;
         let pattern = regexp.get(vm).pattern;
         let shared =
             if pattern.shared.realm == vm.realm() { pattern.shared } else { Shared::of(vm) };
-        Pattern::regex(vm, &pattern)?;
-        let subject = Subject { regexp, pattern, shared, text, last_index };
+        Searcher::of(vm, Subject { regexp, pattern, shared, text, last_index })
+    }
+
+    #[inline(always)]
+    fn of(vm: &mut Vm, subject: Subject) -> JsResult<Searcher> {
+        Pattern::regex(vm, &subject.pattern)?;
         // Even the shortest search may meet one poll, since work carries over from one to the next.
         Ok(Searcher { subject, patience: 1.into(), has_paused: false.into(), earlier: None })
     }
@@ -181,8 +195,17 @@ impl Searcher {
 
     #[inline(always)]
     pub fn if_plain(vm: &mut Vm, value: Value, text: Str) -> JsResult<Option<Searcher>> {
-        let regexp = plain_pattern(vm, value).and(value.downcast());
-        regexp.map(|regexp| Searcher::new(vm, regexp, text)).transpose()
+        match as_plain(vm, value) {
+            Some((regexp, pattern)) => {
+                let last_index = last_index(vm, regexp)?;
+                Searcher::of(
+                    vm,
+                    Subject { regexp, pattern, shared: pattern.shared, text, last_index },
+                )
+                .map(Some)
+            }
+            None => Ok(None),
+        }
     }
 
     pub fn is_global(&self) -> bool {
@@ -198,12 +221,26 @@ impl Searcher {
     }
 
     /// Where the match is. Its captures stay in the realm's matcher until the next search.
-    #[inline]
+    #[inline(always)]
     fn find(&self, vm: &mut Vm, start: usize, sticky: bool) -> JsResult<Option<Range<usize>>> {
-        let mut matcher = self.shared.matcher.borrow_mut();
-        if start > self.text.len() {
-            return Ok(None);
+        let start = match self.text.units() {
+            Units::Latin1(text) => self.pattern.compiled().skip_ahead(text, start, sticky),
+            Units::Utf16(text) => Some(start).filter(|&start| start <= text.len()),
+        };
+        match start {
+            Some(start) => self.run_matcher(vm, start, sticky),
+            None => Ok(None),
         }
+    }
+
+    #[inline(never)]
+    fn run_matcher(
+        &self,
+        vm: &mut Vm,
+        start: usize,
+        sticky: bool,
+    ) -> JsResult<Option<Range<usize>>> {
+        let mut matcher = self.shared.matcher.borrow_mut();
         let (regex, text) = (self.pattern.compiled(), self.text);
         let request = Request { regex, text, start, sticky, patience: &self.patience };
         let found = match self.earlier {
@@ -242,7 +279,7 @@ impl Searcher {
     }
 
     /// The search of <https://tc39.es/ecma262/#sec-regexpbuiltinexec>.
-    #[inline]
+    #[inline(always)]
     fn find_from_last_index(&self, vm: &mut Vm) -> JsResult<bool> {
         let uses_last_index = self.is_global() || self.is_sticky();
         let found =
@@ -361,7 +398,11 @@ impl Searcher {
         } else if self.find_from_last_index(vm)? {
             note(vm)?;
         }
-        matches.replace(vm, call, replacement)
+        if matches.is_empty() {
+            Ok(self.text.into())
+        } else {
+            matches.replace(vm, call, replacement)
+        }
     }
 
     fn split(&self, vm: &mut Vm, limit: Value) -> JsResult<Value> {

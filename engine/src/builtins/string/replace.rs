@@ -51,10 +51,15 @@ impl Matches {
         vm.poll()
     }
 
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.offsets.is_empty()
+    }
+
     /// Ends the running native.
     pub fn replace(self, vm: &mut Vm, call: Call, replacement: Replacement) -> JsResult<Value> {
         match replacement {
-            _ if self.offsets.is_empty() => Ok(self.text.into()),
+            _ if self.is_empty() => Ok(self.text.into()),
             Replacement::Template(template)
                 if !template.units().iter().any(|unit| unit == u16::from(b'$')) =>
             {

@@ -16,7 +16,13 @@ trait Unit: Copy + Into<u16> {
 impl Unit for u8 {
     #[inline(always)]
     fn position(text: &[u8], unit: u16) -> Option<usize> {
-        memchr::memchr(unit.try_into().ok()?, text)
+        /// Below this length, calling `memchr` costs more than it saves.
+        const SHORT_TEXT: usize = 12;
+        let byte = unit.try_into().ok()?;
+        match text.len() {
+            ..SHORT_TEXT => text.iter().position(|&other| other == byte),
+            _ => memchr::memchr(byte, text),
+        }
     }
 
     fn last_position(text: &[u8], unit: u16) -> Option<usize> {
@@ -41,8 +47,20 @@ fn common_prefix(left: &[impl Unit], right: &[impl Unit]) -> usize {
 }
 
 /// <https://tc39.es/ecma262/#sec-stringindexof>
-#[inline]
+#[inline(always)]
 pub fn find(vm: &mut Vm, text: Str, needle: Str, from: usize) -> JsResult<Option<usize>> {
+    if let (Units::Latin1(text), Units::Latin1(&[byte])) = (text.units(), needle.units())
+        && let Some(rest) = text.get(from..).filter(|rest| rest.len() <= CHUNK)
+    {
+        let found = u8::position(rest, byte.into());
+        vm.work(found.unwrap_or(rest.len()) + 64)?;
+        return Ok(found.map(|index| from + index));
+    }
+    find_any(vm, text, needle, from)
+}
+
+#[inline(never)]
+fn find_any(vm: &mut Vm, text: Str, needle: Str, from: usize) -> JsResult<Option<usize>> {
     with_units!(text.units(), |text| with_units!(needle.units(), |needle| find_units(
         vm, text, needle, from
     )))

@@ -11,6 +11,7 @@
 
 use super::encoding::{Op, Pc};
 use super::traps::Traps;
+use crate::bytecode::Store;
 use crate::heap::{CellPtr, Trace, Tracer, Visitor};
 use crate::object::{Attributes, FIRST_EPOCH, Family, Object, Shape, Space, traits};
 use crate::value::{Key, Record, Value};
@@ -285,6 +286,15 @@ pub(in crate::vm) fn shape_tells(shape: Shape, key: Key, names: &crate::vm::Name
     }
 }
 
+impl Key {
+    /// The key under which a store is cached in the shared table. A definition ignores setters and an assignment does
+    /// not, so they must not share entries: a definition sets the low bit, which no address has.
+    #[inline(always)]
+    pub(in crate::vm) fn for_store(self, store: Store) -> u64 {
+        self.bits() | u64::from(store == Store::Define)
+    }
+}
+
 /// The forms of a property instruction.
 pub(in crate::vm) struct Forms {
     pub monomorphic: Op,
@@ -471,14 +481,32 @@ impl Vm {
 
     /// Enters `key`, which has just been looked up in `object`, in the shared table.
     pub(in crate::vm) fn share_load(&mut self, object: Object, key: Key) {
-        // The table is allocated on first use, which is not worth it for an engine that has not yet run long enough to
-        // collect.
-        if self.collections > 0
+        if self.has_use_for_shared_tables()
             && !object.shape().is_dictionary()
             && let Some(entry) = self.load_entry(object.into(), key)
         {
             self.share(false, key.bits(), entry);
         }
+    }
+
+    /// The same for a key that has just been added to `object`, whose shape was `before`.
+    pub(in crate::vm) fn share_store(
+        &mut self,
+        object: Object,
+        before: Shape,
+        key: Key,
+        store: Store,
+    ) {
+        if self.has_use_for_shared_tables()
+            && let Some(entry) = self.store_entry(object, before, key, store == Store::Define)
+        {
+            self.share(true, key.for_store(store), entry);
+        }
+    }
+
+    /// A table is allocated on first use, which is not worth it for an engine that has not yet run long enough to collect.
+    fn has_use_for_shared_tables(&self) -> bool {
+        self.collections > 0
     }
 
     pub(in crate::vm) fn share(&mut self, is_store: bool, key: u64, entry: PropertyCache) {

@@ -126,6 +126,7 @@ impl Linker<'_> {
                 by_operator!(op: Add AddInt Sub SubInt Mul MulInt Div DivInt Rem RemInt
                 BitAnd BitAndInt BitOr BitOrInt BitXor BitXorInt Shl ShlInt Shr ShrInt UShr UShrInt)
             }
+            Instr::BinaryConst { op: B::Add, right: Constant::String(_), .. } => Op::AddText,
             Instr::BinaryConst { op, .. } => {
                 by_operator!(op: Add AddConst Sub SubConst Mul MulConst Div DivConst StrictEq SameConst
                 StrictNotEq NotSameConst)
@@ -139,7 +140,8 @@ impl Linker<'_> {
                 UnaryOp::ToNumber | UnaryOp::ToNumeric => Op::ToNumber,
                 UnaryOp::ToPropertyKey => Op::ToKey,
                 UnaryOp::ToObject => Op::ToObject,
-                UnaryOp::TypeOf | UnaryOp::ToString => return None,
+                UnaryOp::TypeOf => Op::TypeOf,
+                UnaryOp::ToString => return None,
             },
             Instr::Jump { target } if target.0 as usize <= self.instruction => Op::Loop,
             Instr::JumpIf { test: Test::Truthy, when, .. } => {
@@ -156,6 +158,7 @@ impl Linker<'_> {
             Instr::JumpIf { test: Test::TypeOfObject, .. } => Op::JumpByObject,
             Instr::JumpIf { test: Test::TypeOfNumber, .. } => Op::JumpByNumber,
             Instr::JumpIf { test: Test::TypeOfUndefined, .. } => Op::JumpByUndefined,
+            Instr::JumpIf { test: Test::Callable, .. } => Op::JumpByCallable,
             Instr::Compare { op, when, .. } => match op {
                 B::Eq => pick(when, Op::IfEq, Op::IfNotEq),
                 B::StrictEq => pick(when, Op::IfSame, Op::IfNotSame),
@@ -285,11 +288,9 @@ impl Vm {
         code.entry.set(linked.pc((skips && !code.is_class).into()));
         code.construct_entry.set(linked.pc(0));
         if skips && !code.is_derived {
-            code.entry_with_this.set(linked.pc(if instructions[1] == (Instr::CoerceThis {}) {
-                2
-            } else {
-                1
-            }));
+            // An object that `new` has made needs no coercing either.
+            let coerces = instructions[1] == Instr::CoerceThis {};
+            code.entry_with_this.set(linked.pc(1 + u32::from(coerces)));
         }
         code.coroutine.set(unit.coroutine.unwrap_or(Reg::CALLEE));
         let syntax = &script.tables()[function];

@@ -8,6 +8,7 @@
 //! is possible, the engine also looks for one wherever unbounded work can lie: before each native and each handler that
 //! calls other functions, after each instruction that the handlers decline, and within the loops of built-ins.
 
+use crate::heap::Stop;
 use crate::object::Object;
 use crate::system::Instant;
 use crate::value::{MAX_STRING_LENGTH, StringBuilder, Units, Value};
@@ -279,7 +280,11 @@ impl Vm {
     #[inline(always)]
     pub fn append(&mut self, text: &mut StringBuilder, units: Units<'_>) -> JsResult<()> {
         self.check_text(text.len() + units.len(), text.is_wide())?;
-        self.heap.stop.pace(units.len(), |part| text.push(units.slice(part)))?;
+        if units.len() <= Stop::STRIDE {
+            text.push(units);
+        } else {
+            self.heap.stop.pace(units.len(), |part| text.push(units.slice(part)))?;
+        }
         self.work(units.len() + 64)
     }
 

@@ -95,8 +95,14 @@ impl Resume {
     /// the code that asks deals with them itself.
     #[inline(always)]
     pub const fn is_unusual(self, handled: u8) -> bool {
-        let unusual = 0xFF00 | ((flag::CONSTRUCT | flag::CHECKPOINT) & !handled) as u16;
-        u16::from_le_bytes([self.flags, self.mode as u8]) & unusual != 0
+        let flags = (flag::CONSTRUCT | flag::CHECKPOINT) & !handled;
+        self.bits() & u32::from_ne_bytes([0, 0, flags, u8::MAX]) != 0
+    }
+
+    #[inline(always)]
+    pub const fn bits(self) -> u32 {
+        // SAFETY: its fields fill four bytes with no padding.
+        unsafe { std::mem::transmute::<Resume, u32>(self) }
     }
 }
 

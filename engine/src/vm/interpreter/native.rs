@@ -38,6 +38,7 @@ pub enum Inline {
     Imul,
     CharCodeAt,
     CharAt,
+    IsArray,
     Push,
     Pop,
     GeneratorNext,
@@ -89,7 +90,10 @@ impl NativeCell {
     #[inline(always)]
     pub fn native(self) -> &'static Native {
         // SAFETY: `of` stored this address.
-        unsafe { &*(self.description as *const Native) }
+        unsafe {
+            std::hint::assert_unchecked(self.description != 0);
+            &*(self.description as *const Native)
+        }
     }
 }
 

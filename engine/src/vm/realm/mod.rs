@@ -149,10 +149,17 @@ impl Vm {
     /// The realm of the running function.
     #[inline(always)]
     pub fn realm(&self) -> Record<Realm> {
-        self.realms.only.unwrap_or_else(|| {
-            let callee = self.reg(crate::bytecode::Reg::CALLEE);
-            self.own_realm(callee).unwrap_or_else(|| self.host_realm())
-        })
+        match self.realms.only {
+            Some(only) => only,
+            None => self.realm_of_callee(),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn realm_of_callee(&self) -> Record<Realm> {
+        let callee = self.reg(crate::bytecode::Reg::CALLEE);
+        self.own_realm(callee).unwrap_or_else(|| self.host_realm())
     }
 
     pub fn first_realm(&self) -> Record<Realm> {
@@ -380,7 +387,7 @@ impl Vm {
     }
 
     /// Whether the assumption holds in the running realm.
-    #[inline]
+    #[inline(always)]
     pub fn holds(&mut self, assumption: &'static Assumption) -> bool {
         let realm = self.realm();
         let known = realm.assumptions.get(self, address(assumption));

@@ -59,8 +59,14 @@ impl Vm {
     }
 
     /// <https://tc39.es/ecma262/#sec-toprimitive>
+    #[inline(always)]
     pub fn to_primitive(&mut self, value: Value, hint: Hint) -> JsResult<Value> {
-        let Some(object) = value.as_object() else { return Ok(value) };
+        value.as_object().map_or(Ok(value), |object| self.object_to_primitive(object, hint))
+    }
+
+    #[inline(never)]
+    fn object_to_primitive(&mut self, object: Object, hint: Hint) -> JsResult<Value> {
+        let value = object.into();
         let Some(exotic) = self.get_method(value, self.symbols.to_primitive)? else {
             return self.ordinary_to_primitive(object, hint);
         };
@@ -165,6 +171,7 @@ impl Vm {
         value.as_flat_string().map_or_else(|| self.convert_to_string(value), Ok)
     }
 
+    #[cold]
     fn convert_to_string(&mut self, value: Value) -> JsResult<Str> {
         let value = self.to_primitive(value, Hint::String)?;
         if let Some(string) = value.as_raw_string() {
@@ -224,6 +231,7 @@ impl Vm {
         value.as_object().map_or_else(|| self.convert_to_object(value), Ok)
     }
 
+    #[cold]
     fn convert_to_object(&mut self, value: Value) -> JsResult<Object> {
         match self.primitive_prototype(value) {
             Some(prototype) => self.new_wrapper(prototype, value),
@@ -245,16 +253,16 @@ impl Vm {
     }
 
     /// The result of `typeof`.
-    #[inline]
+    #[inline(always)]
     pub fn type_of(&self, value: Value) -> Value {
         let names = &self.names;
         let key = match value {
+            _ if value.is_string() => names.string,
             Value::NULL => names.object,
             Value::TRUE | Value::FALSE => names.boolean,
             _ if value.is_loosely_null() => names.undefined,
             _ if value.is_callable() => names.function,
             _ if value.is_object() => names.object,
-            _ if value.is_string() => names.string,
             _ if value.is_symbol() => names.symbol,
             _ if value.is_bigint() => names.bigint,
             _ => names.number,

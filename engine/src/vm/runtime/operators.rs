@@ -6,6 +6,9 @@ use crate::value::{RawStr, Units, Value, number};
 use crate::vm::{JsResult, Vm};
 use std::cmp::Ordering;
 
+/// How many code units are compared between two looks at the limits.
+const PART: usize = 1 << 16;
+
 /// An arithmetic or bitwise operator.
 #[inline(always)]
 pub(in crate::vm) fn on_numbers(op: BinaryOp, left: f64, right: f64) -> Value {
@@ -46,6 +49,9 @@ impl Vm {
             return Ok(false);
         }
         let (left, right) = (left.flatten(self)?, right.flatten(self)?);
+        if left.len() <= PART {
+            return self.work(left.len()).map(|()| left.equals(right));
+        }
         Ok(self.order_units(left.units(), right.units())?.is_eq())
     }
 
@@ -75,7 +81,6 @@ impl Vm {
 
     /// Compares long texts a part at a time.
     fn order_units(&mut self, mut left: Units<'_>, mut right: Units<'_>) -> JsResult<Ordering> {
-        const PART: usize = 1 << 16;
         while left.len().min(right.len()) > PART && left.slice(0..PART) == right.slice(0..PART) {
             (left, right) = (left.slice(PART..left.len()), right.slice(PART..right.len()));
             self.work(PART)?;

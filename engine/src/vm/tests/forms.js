@@ -59,11 +59,24 @@ x = o.none; return [x === null ? 1 : 0, x !== null ? 1 : 0, x == null ? 1 : 0, x
 return [d < 2.5 ? 1 : 0, i == "1" ? 1 : 0, s == "key", i % 2.5, (i + 2 ** 40) % 7, (i + 2 ** 40) % (j + 1), i ** 2, { [s]: i }];
 a.length = j; return [a.length, s.length, d.toFixed(1), i.constructor.name, o.twice, [...a.keys()], a.map((n) => n + i)];
 x = new Map([[i, j]]); return [x.get(i), Math.floor(d), Math.abs(-d), Math.sqrt(d), Math.min(i, j), Math.max(i, j), Math.imul(i, j)];
+return [s + "!", s + s + s + s + s + s + s + "!", typeof s, typeof i, typeof o, Array.isArray(a), Array.isArray(i), a[9], a[i + 5], s[0], o.bytes[0]];
+x = []; for (const key in o.inner) x.push(key); return [x, o instanceof Thing ? 1 : 0, a instanceof Array ? 1 : 0, new Set(a).size, i | undefined];
 try { if (i in 1) return 1 } catch (error) { return error.message }
 return ((p) => ((q) => ((r) => () => (q = r + i, [p, q, r, i]))(1))(2))(3)();
 function down(n) { "use strict"; return n ? x.down(n - 1) : i } x = { down }; return down(300);
 
 // Runs of instructions as people write them
+x = o.varied; return [x.key?.toFixed, x.key ?? i];
+x = { many: shapes[round & 7] }.many; return [x.key?.toFixed, x?.key];
+return (() => [s?.length, o instanceof Object])();
+(function () { a.push(i) })(); x = function (list, n) { list.push(n) }; x(a, j); x = function (own, n) { own.list.push(n) }; x(o, j);
+x = function (value) { if (typeof value === "object" && value !== null) return 1; return 0 }; return x(o);
+x = function (own) { const { key } = own.inner; return key }; return x(o);
+x = function (many) { const { key } = many; return key }; return x(shapes[round & 7]);
+x = function (text) { return text.charAt(text.length - 1) }; return x(s);
+x = 0; for (const key in o) if (key !== "key") x++; return x;
+x = 0; for (const key in o) if (key === "key") x++; return x;
+x = 0; for (const key in o) if (o.hasOwnProperty(key)) x++; return x;
 for (let n = 0; n < j; n++) x = x + i;
 return (i + j) | 0;
 x = o.bytes; return x[i + j];

@@ -8,6 +8,7 @@ const natives = {
   CallNative: Number, CallNativeMethod: String, CallCall: Function.prototype.call, CallApply: Function.prototype.apply,
   CallNext: (function* () {})().next, CallPush: [].push, CallPop: [].pop, CallCharCodeAt: "".charCodeAt, CallCharAt: "".charAt,
   CallFloor: Math.floor, CallAbs: Math.abs, CallSqrt: Math.sqrt, CallMin: Math.min, CallMax: Math.max, CallImul: Math.imul,
+  CallIsArray: Array.isArray,
 };
 const argumentCounts = { CallPop: 0, CallApply: 2, CallMin: 2, CallMax: 2, CallImul: 2 };
 function Callee() { return 1 }
@@ -49,6 +50,7 @@ const producers = {
   GetOuter0: ["outer0_#"], GetOuter1: ["outer1_#"], GetOuter2: ["outer2_#"], GetOuter: ["outer3_#"], GetGlobal: ["global#"],
   AddDoubles: ["A + B", doubles], SubDoubles: ["A - B", doubles], MulDoubles: ["A * B", doubles],
   AddConst: ["A + 0.5"], SubConst: ["A - 0.5"], MulConst: ["A * 0.5"], DivConst: ["A / 0.5"],
+  AddText: ["A + 'b'", () => ["a"]], TypeOf: ["typeof A"],
   AddStrings: ["A + B", () => ["a", "b"]], GetCharacter: ["A[B]", () => ["key", 1]],
   GetOwn: ["A.key#", holding(1)], GetPolymorphic: ["A.key#", holding(2)], GetMegamorphic: ["A.key#", holding(8)],
   GetInherited: ["A.inherited#", (key, want, object) => inheriting(1)(key.replace("key", "inherited"), want, object)],

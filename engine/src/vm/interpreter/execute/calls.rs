@@ -100,6 +100,7 @@ instructions! {
                 (Inline::Imul, 2) => Op::CallImul,
                 (Inline::CharCodeAt, 1) => Op::CallCharCodeAt,
                 (Inline::CharAt, 1) => Op::CallCharAt,
+                (Inline::IsArray, 1) => Op::CallIsArray,
                 (Inline::Push, 1) => Op::CallPush,
                 (Inline::Pop, 0) => Op::CallPop,
                 _ => Op::CallNativeMethod,

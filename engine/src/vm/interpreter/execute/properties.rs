@@ -28,14 +28,6 @@ pub(super) fn has_keyed(vm: &mut Vm, call: Call) -> JsResult<Value> {
     vm.has_keyed(key, base).and_then(|step| vm.finish_with(call, step))
 }
 
-impl Key {
-    /// The key under which a store is cached in the shared table. A definition ignores setters and an assignment does
-    /// not, so they must not share entries: a definition sets the low bit, which no address has.
-    fn for_store(self, store: Store) -> u64 {
-        self.bits() | u64::from(store == Store::Define)
-    }
-}
-
 impl Vm {
     /// A call of the helper that converts `key`, an object, to a primitive and then calls the native named `operation`.
     fn with_object_key(&mut self, operation: &str, key: Value, rest: [Value; 4]) -> Step {

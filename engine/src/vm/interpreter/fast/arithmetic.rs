@@ -113,9 +113,9 @@ fn small_remainder(left: Value, right: Value) -> Option<i32> {
 pub(super) fn to_int32(value: Value) -> Option<i32> {
     value.as_int().or_else(|| {
         std::hint::cold_path();
-        match value.as_boolean() {
-            Some(boolean) => Some(boolean.into()),
-            None => number::try_to_int32(value.as_double()?),
+        match value.as_double() {
+            Some(double) => number::try_to_int32(double),
+            None => value.is_constant().then_some((value == Value::TRUE).into()),
         }
     })
 }
@@ -185,10 +185,7 @@ fn with_digits(vm: &mut Vm, text: Str, int: i32) -> Str {
 
 #[inline(never)]
 fn join_short(vm: &mut Vm, parts: &[Value]) -> Option<Str> {
-    parts
-        .iter()
-        .try_fold(SHORT_TEXT, |room, part| room.checked_sub(part.as_flat_string()?.len()))?;
-    Some(Str::joined_values(vm, parts))
+    Str::joined_values(vm, parts, SHORT_TEXT)
 }
 
 #[inline(always)]
@@ -248,10 +245,10 @@ handlers! {
     AddDoubles(m, op: Binary) else add_otherwise { on_some_double(m, &op, |a, b| a + b) }
     SubDoubles(m, op: Binary) else subtract_otherwise { on_some_double(m, &op, |a, b| a - b) }
     MulDoubles(m, op: Binary) else multiply_otherwise { on_some_double(m, &op, |a, b| a * b) }
-    AddStrings(m, op: Binary, guarded) else add_digits {
+    AddStrings(m, op: Binary, bulky) else add_to_string {
         let (left, right) = (m.input(&op.left).as_raw_string()?, m.input(&op.right).as_raw_string()?);
-        let joined = left.concat(m.vm, right).ok()?;
-        m.put_new(op.dst, joined)
+        let joined = left.try_concat(m.vm, right)?;
+        m.put(op.dst, joined)
     }
     Div(m, op: Binary) else Binary { m.put(op.dst, divide(m.input(&op.left), m.input(&op.right))?) }
     Rem(m, op: Binary) else remainder_of_doubles { m.put(op.dst, remainder(m.input(&op.left), m.input(&op.right))?) }
@@ -293,6 +290,10 @@ handlers! {
     }
 
     AddConst(m, op: BinaryConst) else BinaryConst { m.put(op.dst, on_doubles(m.input(&op.left), op.right, |a, b| a + b)?) }
+    AddText(m, op: BinaryConst, bulky) else BinaryConst {
+        let joined = m.input(&op.left).as_raw_string()?.try_concat(m.vm, op.right.as_raw_string()?)?;
+        m.put(op.dst, joined)
+    }
     SubConst(m, op: BinaryConst) else BinaryConst { m.put(op.dst, on_doubles(m.input(&op.left), op.right, |a, b| a - b)?) }
     MulConst(m, op: BinaryConst) else BinaryConst { m.put(op.dst, on_doubles(m.input(&op.left), op.right, |a, b| a * b)?) }
     DivConst(m, op: BinaryConst) else BinaryConst { m.put(op.dst, divide(m.input(&op.left), op.right)?) }
@@ -317,10 +318,10 @@ handlers! {
     ToNumber(m, op: Unary) else Unary { m.put(op.dst, Some(m.input(&op.src)).filter(|value| value.is_number())?) }
     ToKey(m, op: Unary) { m.put(op.dst, Some(m.input(&op.src)).filter(|value| value.is_int() || value.is_string())?) }
     ToObject(m, op: Unary) { m.put(op.dst, m.input(&op.src).as_object()?) }
+    TypeOf(m, op: Unary, bulky) { m.put(op.dst, m.vm.type_of(m.input(&op.src))) }
     Unary(m, op: Unary, guarded) {
         let value = m.input(&op.src);
         let result = match op.op {
-            UnaryOp::TypeOf => m.vm.type_of(value),
             UnaryOp::ToNumber => plain_number(value)?.into(),
             UnaryOp::ToNumeric if value.is_bigint() => value,
             UnaryOp::ToString => text_of(m.vm, value)?.into(),
@@ -343,9 +344,12 @@ handlers! {
 fallbacks! {
     remainder_of_doubles(m, op: Binary) else Binary { m.put(op.dst, small_remainder(m.input(&op.left), m.input(&op.right))?) }
     remainder_of_double(m, op: BinaryInt) else BinaryInt { m.put(op.dst, small_remainder(m.input(&op.left), Value::int(op.right))?) }
-    add_digits(m, op: Binary, guarded) else add_otherwise {
-        let (left, right) = (m.input(&op.left).as_flat_string().filter(|left| left.len() <= SHORT_TEXT)?, m.input(&op.right).as_int()?);
-        let joined = with_digits(m.vm, left, right);
+    add_to_string(m, op: Binary, guarded) else add_otherwise {
+        let (left, right) = (m.input(&op.left).as_raw_string()?, m.input(&op.right));
+        let joined = match right.as_int() {
+            Some(int) => with_digits(m.vm, left.as_flat().filter(|left| left.len() <= SHORT_TEXT)?, int).raw(),
+            None => left.concat(m.vm, right.as_raw_string()?).ok()?,
+        };
         m.put_new(op.dst, joined)
     }
     add_otherwise(m, op: Binary) else Binary {

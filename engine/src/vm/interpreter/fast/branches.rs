@@ -5,6 +5,7 @@ use super::*;
 use crate::bytecode::BinaryOp::{self, Gt, GtEq, Lt, LtEq};
 use crate::bytecode::{Requirement, Test};
 use crate::heap::Kind;
+use crate::value::opaque;
 
 /// Longer strings are left to `execute`, which charges fuel for comparing them.
 const MAX_COMPARED: usize = 256;
@@ -104,9 +105,23 @@ pub(super) fn instance_of(vm: &Vm, value: Value, target: Value) -> Option<bool> 
             Some(own.value.as_object()?)
         }
     };
+    inherits_from(value, prototype)
+}
+
+/// The commonest case of [`instance_of`], which calls nothing.
+#[inline(always)]
+fn instance_of_function(vm: &Vm, value: Value, target: Value) -> Option<bool> {
+    let function = target.as_function().filter(|_| vm.has_only_ordinary_instances())?;
+    inherits_from(value, function.instance_shape()?.prototype())
+}
+
+#[inline(always)]
+fn inherits_from(value: Value, prototype: Option<Object>) -> Option<bool> {
     let Some(mut object) = value.as_object() else { return Some(false) };
     // A longer chain is left to `execute`, which charges fuel for walking it.
-    for _ in 0..32 {
+    let mut links_left = 32;
+    while links_left > 0 {
+        links_left = opaque(links_left - 1);
         match object.prototype() {
             Some(parent) if Some(parent) != prototype => object = parent,
             Some(_) => return Some(true),
@@ -138,12 +153,13 @@ handlers! {
         m.jump(Displacement(by.0 + offset as i32))
     }
 
-    JumpIf(m, op: JumpIf, guarded) { m.jump_if(m.input(&op.value).passes(op.test) == op.when) }
+    JumpIf(m, op: JumpIf, bulky) { m.jump_if(m.input(&op.value).passes(op.test) == op.when) }
     JumpByString(m, op: JumpIf) { m.jump_if(m.input(&op.value).is_string() == op.when) }
     JumpByFunction(m, op: JumpIf) { m.jump_if(m.input(&op.value).passes(Test::TypeOfFunction) == op.when) }
     JumpByObject(m, op: JumpIf) { m.jump_if(m.input(&op.value).passes(Test::TypeOfObject) == op.when) }
     JumpByNumber(m, op: JumpIf) { m.jump_if(m.input(&op.value).passes(Test::TypeOfNumber) == op.when) }
     JumpByUndefined(m, op: JumpIf) { m.jump_if(m.input(&op.value).passes(Test::TypeOfUndefined) == op.when) }
+    JumpByCallable(m, op: JumpIf) { m.jump_if(m.input(&op.value).is_callable() == op.when) }
     JumpIfTruthy(m, op: JumpIf) else jump_by_truth { m.jump_if(is_truthy(m.input(&op.value))?) }
     JumpIfFalsy(m, op: JumpIf) else jump_by_truth { m.jump_if(!is_truthy(m.input(&op.value))?) }
     JumpIfNullish(m, op: JumpIf) { m.jump_if(m.input(&op.value).is_nullish()) }
@@ -168,7 +184,9 @@ handlers! {
         m.input(&op.right).as_object()?.element(m.input(&op.left).index_or_huge())?;
         m.jump_if(op.when)
     }
-    IfInstanceOf(m, op: Compare, guarded) { m.jump_if(instance_of(m.vm, m.input(&op.left), m.input(&op.right))? == op.when) }
+    IfInstanceOf(m, op: Compare) else if_instance_of_otherwise {
+        m.jump_if(instance_of_function(m.vm, m.input(&op.left), m.input(&op.right))? == op.when)
+    }
 
     CompareInt(m, op: CompareInt, guarded) { m.jump_if(holds(op.op, m.input(&op.left), Value::int(op.right))? == op.when) }
     IfEqInt(m, op: CompareInt) else CompareInt { m.jump_if(is_int(m.input(&op.left), &op)?) }
@@ -196,6 +214,7 @@ handlers! {
 }
 
 fallbacks! {
+    if_instance_of_otherwise(m, op: Compare, guarded) { m.jump_if(instance_of(m.vm, m.input(&op.left), m.input(&op.right))? == op.when) }
     if_in_otherwise(m, op: Compare, guarded) { m.jump_if(super::elements::has(m.vm, m.input(&op.right), m.input(&op.left))? == op.when) }
     /// Doubles, symbols and BigInts, which are seldom tested.
     jump_by_truth(m, op: JumpIf, guarded) { m.jump_if(m.input(&op.value).is_truthy() == op.when) }

@@ -7,6 +7,7 @@ use crate::vm::Inline;
 use crate::vm::code::cache::EntryHint;
 use crate::vm::interpreter::call::SHALLOW_DEPTH;
 use crate::vm::interpreter::frame::{Frame, Mode, Resume, flag};
+use std::mem::offset_of;
 
 /// Gives `entry`, but takes it from the hint of the call that ends at `end` if that is right. The processor predicts
 /// that it is, and so starts on the callee without waiting for the chain of loads that leads to `entry`.
@@ -38,19 +39,28 @@ impl<T> Machine<'_, T> {
     }
 
     /// Pushes a frame at `window`, which must be in the value stack and above the top frame's first two registers.
+    /// Gives the window's offset.
+    ///
+    /// Each field is computed just before it is stored, so that a call needs no more machine registers than are free.
     #[inline(always)]
-    pub(super) fn push_frame(&mut self, window: Base, argc: u32, resume: Resume) {
-        let frame = Frame {
-            caller_pc: self.end(),
-            sp_offset: self.offset(window),
-            argc,
-            resume,
-            handler_depth: 0,
-        };
-        // SAFETY: the frame stack has room for every frame that fits in the value stack.
+    pub(super) fn push_frame(
+        &mut self,
+        window: Base,
+        argc: u32,
+        resume: impl FnOnce() -> Resume,
+    ) -> u32 {
+        // SAFETY: the frame stack has room for every frame that fits in the value stack. A frame ends with its `resume` and
+        // its `handler_depth`, which are written as one word.
         unsafe {
-            self.vm.stack.top_frame = self.vm.stack.top_frame.add(1);
-            self.vm.stack.top_frame.write(frame);
+            let frame = self.vm.stack.top_frame.add(1);
+            self.vm.stack.top_frame = frame;
+            (*frame).argc = argc;
+            (*frame).caller_pc = self.end();
+            let offset = self.offset(window);
+            (*frame).sp_offset = offset;
+            let last_word = std::mem::transmute::<[u32; 2], u64>([resume().bits(), 0]);
+            frame.byte_add(offset_of!(Frame, resume)).cast::<u64>().write_unaligned(last_word);
+            offset
         }
     }
 
@@ -61,10 +71,9 @@ impl<T> Machine<'_, T> {
         code: Record<Code>,
         window: Base,
         argc: u32,
-        resume: Resume,
+        resume: impl FnOnce() -> Resume,
         entry: impl FnOnce() -> Pc,
     ) -> Option<Next> {
-        self.push_frame(window, argc, resume.with(code.frame_flags));
         if argc < code.parameter_count.get() {
             std::hint::cold_path();
             // SAFETY: the parameters are in the frame.
@@ -73,6 +82,7 @@ impl<T> Machine<'_, T> {
                 |missing| unsafe { window.0.add(2 + missing).write(Value::UNDEFINED) },
             );
         }
+        self.push_frame(window, argc, || resume().with(code.frame_flags));
         self.safepoint_at(entry(), window)
     }
 
@@ -87,7 +97,7 @@ impl<T> Machine<'_, T> {
     ) -> Option<Next> {
         let code = callee.as_function()?.code();
         self.fits(window, code.frame_size.get() as usize)?;
-        self.start(code, window, argc, resume(), || code.entry.get())
+        self.start(code, window, argc, resume, || code.entry.get())
     }
 
     /// The common case of `CallMethod`.
@@ -96,9 +106,13 @@ impl<T> Machine<'_, T> {
         let (code, window, end) =
             (self.input(&op.window).as_function()?.code(), self.base.at(op.window), self.end());
         self.fits(window, code.frame_size.get() as usize)?;
-        self.start(code, window, op.argc.into(), Resume::to(op.dst), || {
-            foresee(end, code.entry.get())
-        })
+        self.start(
+            code,
+            window,
+            op.argc.into(),
+            || Resume::to(op.dst),
+            || foresee(end, code.entry.get()),
+        )
     }
 
     /// The address just past the running frame's registers and arguments.
@@ -137,7 +151,7 @@ impl<T> Machine<'_, T> {
         self.fits(window, code.frame_size.get().max(2 + argc) as usize)?;
         // SAFETY: just checked.
         unsafe { copy_values(arguments, window.0.add(2)) };
-        self.start(code, window, argc, Resume::to(dst), || code.entry.get())
+        self.start(code, window, argc, || Resume::to(dst), || code.entry.get())
     }
 
     /// `None` for a tail call so deep that it must replace its frame, which no handler does.
@@ -154,9 +168,13 @@ impl<T> Machine<'_, T> {
         // SAFETY: the window is in the frame.
         unsafe { window.0.cast::<[Value; 2]>().write([callee, Value::UNDEFINED]) };
         let end = self.end();
-        self.start(code, window, op.argc.into(), Resume::to(op.dst), || {
-            foresee(end, code.entry.get())
-        })
+        self.start(
+            code,
+            window,
+            op.argc.into(),
+            || Resume::to(op.dst),
+            || foresee(end, code.entry.get()),
+        )
     }
 
     /// Calls a script function that has been bound to a receiver alone.
@@ -167,7 +185,7 @@ impl<T> Machine<'_, T> {
         self.fits(self.base.at(window), code.frame_size.get() as usize)?;
         self.set(window, bound.target);
         self.set(window.plus(1), bound.this);
-        self.start(code, self.base.at(window), argc.into(), Resume::to(dst), || code.entry.get())
+        self.start(code, self.base.at(window), argc.into(), || Resume::to(dst), || code.entry.get())
     }
 
     /// Pops the top frame, and gives the pc of its caller. The frame must not have the `CHECKPOINT` flag.
@@ -190,7 +208,7 @@ impl<T> Machine<'_, T> {
     #[inline(always)]
     fn leave(&mut self, value: Value) -> Option<Next> {
         let resume = self.vm.stack.frame().resume;
-        (!resume.is_unusual(0)).then(|| self.give(resume.target, value))?
+        if resume.is_unusual(0) { None } else { self.give(resume.target, value) }
     }
 
     #[inline(always)]
@@ -222,18 +240,21 @@ pub(super) fn short_list<'a>(array: Object) -> Option<&'a [Value]> {
 
 handlers! {
     Call(m, op: Call) else call_bound { m.call_plainly(&op) }
-    TailCall(m, op: Call) else call_bound { m.may_push(op.tail).and_then(|()| m.call_plainly(&op)) }
+    TailCall(m, op: Call) else call_bound {
+        m.may_push(op.tail)?;
+        m.call_plainly(&op)
+    }
     CallMethod(m, op: CallMethod) else call_bound_method { m.enter_method(&op) }
     TailCallMethod(m, op: CallMethod) else call_bound_method {
         m.may_push(op.tail)?;
         m.enter_method(&op)
     }
     /// `f.call(receiver, …)`. Skipping the first value of its window leaves exactly the window for calling `f`.
-    CallCall(m, op: CallMethod, guarded) else super::natives::call_native_by_call {
+    CallCall(m, op: CallMethod, bulky) else super::natives::call_native_by_call {
         super::natives::is_inline(m.input(&op.window), Inline::Call)?;
         m.may_push(op.tail)?;
-        let window = op.window.plus(1);
-        m.enter(m.get(window), m.base.at(window), u32::from(op.argc) - 1, || Resume::to(op.dst))
+        let window = m.base.at(op.window).plus(1);
+        m.enter(m.get_after(op.window, 1), window, u32::from(op.argc) - 1, || Resume::to(op.dst))
     }
     ApplyArguments(m, op: ApplyArguments) {
         super::natives::is_inline(m.input(&op.window), Inline::Apply).filter(|()| m.input(&op.object).is_hole())?;
@@ -250,14 +271,15 @@ handlers! {
         m.call_with(m.input(&op.window), m.base.at(op.window), short_list(m.object(op.window.plus(2)))?, op.dst)
     }
     Construct(m, op: Construct) else construct_otherwise {
-        let (callee, window) = (m.input(&op.callee), m.base.at(op.window));
+        let callee = m.input(&op.callee);
         let code = Some(callee.as_function()?.code()).filter(|code| code.entry_with_this.get() != Pc::NONE)?;
-        m.fits(window, code.frame_size.get() as usize)?;
+        m.fits(m.base.at(op.window), code.frame_size.get() as usize)?;
         let this = super::frames::new_this(m.vm, m.get(op.new_target))?;
+        let window = m.base.at(op.window);
         // SAFETY: the window is in the frame.
         unsafe { window.0.cast::<[Value; 2]>().write([callee, this.into()]) };
         let end = m.end();
-        m.start(code, window, op.argc.into(), Resume::to(op.dst).with(flag::CONSTRUCT), || foresee(end, code.entry_with_this.get()))
+        m.start(code, window, op.argc.into(), || Resume::to(op.dst).with(flag::CONSTRUCT), || foresee(end, code.entry_with_this.get()))
     }
     Return(m, op: Return) else return_unusually { m.leave(m.input(&op.value)) }
     ReturnConst(m, op: ReturnConst) else return_constant_unusually { m.leave(op.value) }
@@ -273,10 +295,14 @@ fallbacks! {
         m.fits(window, code.frame_size.get() as usize)?;
         // SAFETY: the window is in the frame.
         unsafe { window.0.cast::<[Value; 2]>().write([callee, new_target]) };
-        m.start(code, window, op.argc.into(), Resume::to(op.dst).with(flag::CONSTRUCT), || code.construct_entry.get())
+        m.start(code, window, op.argc.into(), || Resume::to(op.dst).with(flag::CONSTRUCT), || code.construct_entry.get())
     }
-    call_bound(m, op: Call) { m.may_push(op.tail).and_then(|()| m.call_bound(m.input(&op.callee), op.window, op.argc, op.dst)) }
+    call_bound(m, op: Call) {
+        m.may_push(op.tail)?;
+        m.call_bound(m.input(&op.callee), op.window, op.argc, op.dst)
+    }
     call_bound_method(m, op: CallMethod) {
-        m.may_push(op.tail).and_then(|()| m.call_bound(m.input(&op.window), op.window, op.argc, op.dst))
+        m.may_push(op.tail)?;
+        m.call_bound(m.input(&op.window), op.window, op.argc, op.dst)
     }
 }

@@ -72,7 +72,7 @@ impl<T> Machine<'_, T> {
             }
         }
         generator.get_mut(self.vm).phase = Phase::Running;
-        self.push_frame(window, 0, resume.with(flags));
+        self.push_frame(window, 0, || resume.with(flags));
         self.vm.stack.frame_mut().handler_depth = handler_depth;
         self.safepoint_at(pc, window)
     }

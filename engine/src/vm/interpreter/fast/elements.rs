@@ -6,7 +6,7 @@ use crate::bytecode::Store;
 use crate::heap::{Kind, flag};
 use crate::object::{Attributes, Element, Family, Property, TypedArray};
 use crate::value::Key;
-use crate::vm::code::cache::shape_tells;
+use crate::vm::code::cache::{IS_ACCESSOR, shape_tells};
 use crate::vm::{Inline, Names};
 
 /// A key as an index. Any value but a non-negative int32 gives one so large that the bounds check rejects it.
@@ -29,13 +29,18 @@ fn known_key(key: Value) -> Option<Key> {
 /// The key for a number, a symbol or a short string.
 #[inline(always)]
 fn key_of(vm: &mut Vm, key: Value) -> Option<Key> {
-    known_key(key).or_else(|| {
+    #[inline(never)]
+    fn interned(vm: &mut Vm, key: Value) -> Option<Key> {
         let text = match key.as_number() {
             Some(number) => vm.number_to_string(number),
             None => key.as_raw_string().filter(|text| text.len() <= 1 << 12)?.flatten(vm).ok()?,
         };
         vm.key_from_string(text).ok()
-    })
+    }
+    match known_key(key) {
+        None => interned(vm, key),
+        known => known,
+    }
 }
 
 /// The value of an own or inherited data property, or a hole if there is no such property. `None` for anything harder,
@@ -53,8 +58,8 @@ pub(super) fn lookup(names: &Names, mut object: Object, key: Key) -> Option<Valu
             None => true,
         };
         if stored {
-            if let Some((slot, attributes)) = shape.find(key) {
-                return attributes.is_plainly_readable().then(|| object.slot(slot));
+            if let Some(Property { value, attributes }) = object.stored_property(key) {
+                return attributes.is_plainly_readable().then_some(value);
             } else if shape.family() != Family::Plain && !shape_tells(shape, key, names) {
                 return None;
             }
@@ -65,13 +70,20 @@ pub(super) fn lookup(names: &Names, mut object: Object, key: Key) -> Option<Valu
     None
 }
 
+#[inline(always)]
+fn lookup_in_prototypes(names: &Names, object: Object, key: Key) -> Option<Value> {
+    match object.prototype() {
+        Some(parent) => lookup(names, parent, key),
+        None => Some(Value::HOLE),
+    }
+}
+
 /// A data property that the object's own shape lacks, or `undefined`. The shared table gets an entry for it, unless it is a
 /// missing string: a script that uses an object as a set would flood the table with those.
 #[inline(never)]
 fn get_inherited(vm: &mut Vm, object: Object, key: Key) -> Option<Value> {
     let shape = Some(object.shape()).filter(|&shape| shape_tells(shape, key, &vm.names))?;
-    let found =
-        shape.prototype().map_or(Some(Value::HOLE), |parent| lookup(&vm.names, parent, key))?;
+    let found = lookup_in_prototypes(&vm.names, object, key)?;
     if (key.is_symbol() || !found.is_hole()) && !shape.is_dictionary() && shape.is_worth_caching() {
         vm.share_load(object, key);
     }
@@ -125,6 +137,46 @@ fn write<E: Element>(
     m.next()
 }
 
+/// An element of a typed array of any kind that has a form, if it is below the trusted length.
+#[inline(always)]
+fn trusted_element(object: Object, index: usize) -> Option<Value> {
+    let array = object.as_typed_array().filter(|array| index < array.trusted_length())?;
+    #[inline(always)]
+    unsafe fn load<E: Element>(array: TypedArray, index: usize) -> E {
+        // SAFETY: the caller has checked the kind and the index.
+        unsafe { E::load((array.data as *mut E).add(index)) }
+    }
+    // SAFETY: it is below the trusted length, and each arm reads the array's own type.
+    Some(unsafe {
+        match array.kind() {
+            Kind::Int8Array => load::<i8>(array, index).into(),
+            Kind::Uint8Array | Kind::Uint8ClampedArray => load::<u8>(array, index).into(),
+            Kind::Int16Array => load::<i16>(array, index).into(),
+            Kind::Uint16Array => load::<u16>(array, index).into(),
+            Kind::Int32Array => load::<i32>(array, index).into(),
+            Kind::Uint32Array => load::<u32>(array, index).into(),
+            Kind::Float32Array => Value::double(load::<f32>(array, index).into()),
+            Kind::Float64Array => Value::double(load::<f64>(array, index)),
+            _ => return None,
+        }
+    })
+}
+
+/// Whether an object in which `key` has been found to be no dense element has nothing else at that index.
+#[inline(always)]
+fn is_missing(vm: &Vm, object: Object, key: Value) -> bool {
+    key.as_int().is_some_and(|index| index >= 0) && object.has_only_dense_elements(vm)
+}
+
+/// The own enumerable keys of an object whose shape has them at hand.
+#[inline(always)]
+fn known_keys(object: Object) -> Option<Object> {
+    object
+        .shape()
+        .key_cache()
+        .filter(|_| object.dense_length() == 0 && !object.has(flag::ODD_ELEMENTS))
+}
+
 /// The forms for reading and writing a typed array.
 fn forms(kind: Kind) -> Option<(Op, Op)> {
     Some(match kind {
@@ -154,6 +206,8 @@ fn get_any(vm: &mut Vm, base: Value, key: Value) -> Option<Value> {
     };
     let object = vm.past_proxy(object, vm.names.get);
     if let Some(element) = object.element(index_of(key)) {
+        return Some(element);
+    } else if let Some(element) = trusted_element(object, index_of(key)) {
         return Some(element);
     }
     let key = key_of(vm, key)?;
@@ -193,31 +247,54 @@ impl<T> Machine<'_, T> {
                 self.store(unsafe { object.slot_unchecked(slot) }, object.cell(), value)
             })?;
         }
-        self.add_by_name(object, key, register)
+        self.add_by_name(object, key, register, store)
     }
 
     /// Adds a plain property that the object lacks, unless a prototype has that key.
     #[inline(always)]
-    pub(super) fn add_by_name(&mut self, object: Object, key: Key, value: Reg) -> Option<Next> {
-        let (shape, value) = (object.shape(), self.get(value));
-        if object.kind() != Kind::Object
-            || !object.is_open()
-            || !shape
-                .prototype()
-                .map_or(Some(Value::HOLE), |parent| lookup(&self.vm.names, parent, key))?
-                .is_hole()
-        {
-            return None;
+    pub(super) fn add_by_name(
+        &mut self,
+        object: Object,
+        key: Key,
+        value: Reg,
+        store: Store,
+    ) -> Option<Next> {
+        let (shape, value) = (object.shape().cell().address(), self.get(value));
+        let shared = self.vm.caches.stores.find(shape, key.for_store(store), self.vm.epoch());
+        match shared.copied().filter(|entry| entry.slot & IS_ACCESSOR == 0) {
+            Some(entry) if (entry.slot as usize) < object.slot_capacity() => {
+                self.add_property(object, &entry, value)
+            }
+            _ => {
+                add_uncached(self.vm, object, key, value, store)?;
+                self.next_or_collect()
+            }
         }
-        object.prepare_for_computed_key(self.vm, key);
-        self.vm.add_own(object, key, Property::new(value, Attributes::ALL)).ok()?;
-        self.next_or_collect()
     }
 }
 
+/// The shared table gets an entry for the new property, if other objects are likely to take the same transition.
+#[inline(never)]
+fn add_uncached(vm: &mut Vm, object: Object, key: Key, value: Value, store: Store) -> Option<()> {
+    let is_open = object.kind() == Kind::Object && object.is_open();
+    (is_open && lookup_in_prototypes(&vm.names, object, key)?.is_hole()).then_some(())?;
+    object.prepare_for_computed_key(vm, key);
+    let before = object.shape();
+    let had_room = before.len() < object.slot_capacity();
+    vm.add_own(object, key, Property::new(value, Attributes::ALL)).ok()?;
+    if had_room
+        && !before.is_dictionary()
+        && before.cell().is_old()
+        && object.shape().cell().is_old()
+    {
+        vm.share_store(object, before, key, store);
+    }
+    Some(())
+}
+
 handlers! {
-    GetKeyed(m, op: GetKeyed) else get_keyed_otherwise { m.put(op.dst, m.input(&op.object).as_object()?.element(index_of(m.input(&op.key)))?) }
-    GetIndex(m, op: GetIndex) else get_index_otherwise { m.put(op.dst, m.input(&op.object).as_object()?.element(op.index.into())?) }
+    GetKeyed(m, op: GetKeyed) else get_missing { m.put(op.dst, m.input(&op.object).as_object()?.element(index_of(m.input(&op.key)))?) }
+    GetIndex(m, op: GetIndex) else get_index_without_calls { m.put(op.dst, m.input(&op.object).as_object()?.element(op.index.into())?) }
     GetInt8(m, op: GetKeyed) else GetKeyed { read::<i8>(m, &op, Kind::Int8Array, Value::from) }
     GetUint8(m, op: GetKeyed) else GetKeyed { read::<u8>(m, &op, Kind::Uint8Array, Value::from) }
     GetInt16(m, op: GetKeyed) else GetKeyed { read::<i16>(m, &op, Kind::Int16Array, Value::from) }
@@ -228,9 +305,9 @@ handlers! {
     GetFloat64(m, op: GetKeyed) else GetKeyed { read::<f64>(m, &op, Kind::Float64Array, Value::double) }
     GetByName(m, op: GetKeyed, guarded) else GetKeyed {
         let (object, key) = (m.input(&op.object).as_object()?, Key::known_name(m.input(&op.key))?);
-        let own = object.shape().find(key);
-        if let Some((slot, _)) = own.filter(|own| own.1.is_plainly_readable()) {
-            return m.put(op.dst, object.slot(slot));
+        let own = object.stored_property(key);
+        if let Some(own) = own.filter(|own| own.attributes.is_plainly_readable()) {
+            return m.put(op.dst, own.value);
         } else if let Some(&entry) = m.vm.caches.loads.find(object.shape().cell().address(), key.bits(), m.vm.epoch()) {
             return m.load_or_call(op.dst, &entry, object.into());
         }
@@ -296,6 +373,19 @@ handlers! {
         let next = m.get(op.record.plus(1));
         (next.is_hole() || (next.is_int() && m.code().realm.array_iteration_epoch.get() == m.vm.epoch())).then(|| m.next())?
     }
+    ForInStart(m, op: ForInStart, bulky) {
+        let object = m.input(&op.object).as_object()?;
+        let (keys, mut parent) = (known_keys(object)?, object.prototype());
+        // A longer chain is left to `execute`, which charges fuel for walking it.
+        for _ in 0..8 {
+            let Some(holder) = parent else { break };
+            parent = known_keys(holder).filter(|keys| keys.dense_length() == 0).map(|_| holder.prototype())?;
+        }
+        parent.is_none().then_some(())?;
+        m.set(op.state, object);
+        m.set(op.state.plus(1), keys);
+        m.put(op.state.plus(2), 0)
+    }
     ForInNext(m, op: ForInNext) else for_in_next_if_present {
         let (keys, index) = (m.object(op.state.plus(1)), m.get(op.state.plus(2)));
         let Some(&key) = elements_of(keys).get(index_of(index)) else { return m.jump(op.done) };
@@ -322,6 +412,18 @@ fallbacks! {
         lookup(&m.vm.names, m.object(op.state), known)?.present()?;
         m.set(op.state.plus(2), Value::int(index.bits() as i32 + 1));
         m.put(op.dst, key)
+    }
+    get_missing(m, op: GetKeyed) else get_keyed_otherwise {
+        is_missing(m.vm, m.input(&op.object).as_object()?, m.input(&op.key)).then(|| m.put(op.dst, Value::UNDEFINED))?
+    }
+    get_index_without_calls(m, op: GetIndex) else get_index_otherwise {
+        let (base, index) = (m.input(&op.object), usize::from(op.index));
+        let value = match base.as_object() {
+            Some(object) if is_missing(m.vm, object, op.index.into()) => Value::UNDEFINED,
+            Some(object) => trusted_element(object, index)?,
+            None => m.vm.strings.known_unit(base.as_flat_string()?.unit(index)?)?.into(),
+        };
+        m.put(op.dst, value)
     }
     get_keyed_otherwise(m, op: GetKeyed, guarded) {
         let (base, key) = (m.input(&op.object), m.input(&op.key));

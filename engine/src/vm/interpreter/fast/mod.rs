@@ -25,6 +25,7 @@ mod properties;
 mod sequences;
 #[cfg(switched)]
 mod switch;
+mod table;
 mod variables;
 
 use super::execute::Execute;
@@ -38,13 +39,13 @@ use sequences::Carried;
 #[cfg(feature = "unstable")]
 pub use sequences::RunStep;
 use std::marker::PhantomData;
+pub(in crate::vm) use table::Table;
 
 /// # Safety
 /// The `Pc` is at an instruction of the top frame with the handler's layout, and the `Base` is that frame's.
 type Handler = unsafe fn(&mut Vm, Pc, Base) -> Next;
 /// Like a [`Handler`], but always inlined.
 type Then = unsafe fn(&mut Vm, Pc, Base, Carried) -> Next;
-pub(in crate::vm) type Table = [Handler; FORM_COUNT + sequences::COUNT];
 
 /// The address of a frame's first register. It must not be used after anything that may grow the value stack.
 #[derive(Clone, Copy)]
@@ -54,7 +55,12 @@ pub(in crate::vm) struct Base(*mut Value);
 impl Base {
     #[inline(always)]
     fn at(self, register: Reg) -> Base {
-        Base(self.0.wrapping_add(register.0.into()))
+        self.plus(register.0.into())
+    }
+
+    #[inline(always)]
+    fn plus(self, count: usize) -> Base {
+        Base(self.0.wrapping_add(count))
     }
 }
 
@@ -141,7 +147,7 @@ fn out_of_line(
 unsafe fn go_to(vm: &mut Vm, pc: Pc, base: Base) -> Next {
     if cfg!(threaded) {
         // SAFETY: as for a handler.
-        return unsafe { vm.handlers.get_unchecked(opcode_at(pc).index())(vm, pc, base) };
+        return unsafe { vm.handlers.get(opcode_at(pc))(vm, pc, base) };
     }
     vm.pc = pc;
     Next::DRIVER
@@ -163,6 +169,13 @@ const MAX_PILE: usize = 8 << 10;
 fn guarded(vm: &mut Vm, pc: Pc) -> bool {
     let pile = vm.native_mark.wrapping_sub(stack_pointer());
     cfg!(any(threaded, switched)) && pile > MAX_PILE && must_return(vm, pc, pile)
+}
+
+/// Marks a handler that calls nothing, but is long or saves machine registers. Like a guarded one, it is not inlined in
+/// sequences.
+#[inline(always)]
+fn bulky(_: &mut Vm, _: Pc) -> bool {
+    false
 }
 
 #[cold]
@@ -214,6 +227,12 @@ impl<T> Machine<'_, T> {
         );
         // SAFETY: see the type's invariant.
         unsafe { self.base.at(register).0.read() }
+    }
+
+    /// The value `count` registers after `first`. Unlike [`Reg::plus`], the sum costs no machine instruction.
+    #[inline(always)]
+    fn get_after(&self, first: Reg, count: usize) -> Value {
+        self.values(first, count + 1)[count]
     }
 
     /// Like [`Self::get`], for one of the instruction's own operands. A sequence may have its value at hand.
@@ -432,7 +451,7 @@ unsafe fn execute<T: Execute>(vm: &mut Vm, pc: Pc) {
 }
 
 /// Defines handlers that have no opcode, and are reached only as the `else` of another. An entry reads `name(machine,
-/// operands: Layout[, guarded]) [else fallback] { body }`.
+/// operands: Layout[, guarded | bulky]) [else fallback] { body }`.
 macro_rules! fallbacks {
     (@else $layout:ident) => { defer::<op::$layout> };
     (@else $layout:ident $fallback:path) => {{
@@ -453,7 +472,7 @@ macro_rules! fallbacks {
             #[cfg(test)]
             coverage::note_handler(stringify!($name));
             #[cfg(switched)]
-            if $name::IS_GUARDED {
+            if $name::STANDS_APART {
                 // SAFETY: as for a handler.
                 return out_of_line(vm, pc, base, #[inline(always)] |vm, pc, base| unsafe {
                     $name::run(vm, pc, base, Carried::NOTHING, any_instruction)
@@ -467,8 +486,9 @@ macro_rules! fallbacks {
         pub(in crate::vm) enum $name {}
 
         impl $name {
+            /// It is guarded or bulky.
             #[allow(dead_code, reason = "a fallback is in no sequence")]
-            pub(in crate::vm) const IS_GUARDED: bool = !stringify!($($guard)?).is_empty();
+            pub(in crate::vm) const STANDS_APART: bool = !stringify!($($guard)?).is_empty();
 
             /// The handler's body, for a sequence to inline.
             #[inline(always)]
@@ -491,67 +511,17 @@ macro_rules! fallbacks {
 }
 use fallbacks;
 
-/// Some forms, each with its handler and whether that is guarded.
+/// Some forms, each with its handler and whether that stands apart from sequences.
 type List = &'static [(Op, Handler, bool)];
 
 /// Defines the handlers of opcodes, and lists them in `HANDLERS`.
 macro_rules! handlers {
     ($($(#[$doc:meta])* $name:ident($m:ident, $op:tt: $layout:ident $(, $guard:ident)?) $(else $fallback:path)? $body:block)*) => {
         fallbacks! { $($(#[$doc])* $name($m, $op: $layout $(, $guard)?) $(else $fallback)? $body)* }
-        pub(in crate::vm) const HANDLERS: List = &[$((Op::$name, $name, $name::IS_GUARDED)),*];
+        pub(in crate::vm) const HANDLERS: List = &[$((Op::$name, $name, $name::STANDS_APART)),*];
     };
 }
 use handlers;
-
-macro_rules! deferred_table {
-    ($($(#[$doc:meta])* $name:ident { $($field:ident: $type:ty),* } $(+ $cache:ty)? $([$($form:ident)*])?;)*) => {{
-        let mut table: [Handler; FORM_COUNT] = [defer::<op::Link>; _];
-        table[Op::Trap.index()] = defer::<op::Trap>;
-        $(
-            let handler = defer::<op::$name>;
-            table[Op::$name.index()] = handler;
-            $($(table[Op::$form.index()] = handler;)*)?
-        )*
-        table
-    }};
-}
-
-/// A table with no fast handlers: each instruction runs as `execute` has it, and returns to the driver loop.
-const DEFERRED: [Handler; FORM_COUNT] = for_each_instruction!(deferred_table);
-
-const LISTS: &[List] = &[
-    arithmetic::HANDLERS,
-    branches::HANDLERS,
-    calls::HANDLERS,
-    coroutines::HANDLERS,
-    elements::HANDLERS,
-    #[cfg(feature = "foreign")]
-    exotic::HANDLERS,
-    frames::HANDLERS,
-    literals::HANDLERS,
-    natives::HANDLERS,
-    properties::HANDLERS,
-    variables::HANDLERS,
-];
-
-pub(in crate::vm) const HANDLERS: Table = {
-    let (mut table, mut lists): (Table, _) = ([DEFERRED[0]; _], LISTS);
-    table.split_at_mut(FORM_COUNT).0.copy_from_slice(&DEFERRED);
-    while let [list, other_lists @ ..] = lists {
-        let mut list = *list;
-        while let [(opcode, handler, _), rest @ ..] = list {
-            table[opcode.index()] = *handler;
-            list = rest;
-        }
-        lists = other_lists;
-    }
-    let mut index = 0;
-    while index < sequences::COUNT {
-        table[FORM_COUNT + index] = sequences::HANDLERS[index];
-        index += 1;
-    }
-    table
-};
 
 #[cfg(switched)]
 use switch::run_from;
@@ -560,7 +530,7 @@ use switch::run_from;
 #[inline(always)]
 unsafe fn run_from(vm: &mut Vm, pc: Pc, base: Base) {
     // SAFETY: as for a handler.
-    unsafe { vm.handlers.get_unchecked(opcode_at(pc).index())(vm, pc, base) };
+    unsafe { vm.handlers.get(opcode_at(pc))(vm, pc, base) };
 }
 
 impl Vm {
@@ -591,7 +561,7 @@ impl Vm {
     pub(in crate::vm) fn run_one_instruction(&mut self) -> JsResult<()> {
         let (pc, base) = (self.pc, self.base());
         // SAFETY: as above.
-        unsafe { DEFERRED[pc.read::<Op>().form().index()](self, pc, base) };
+        unsafe { table::DEFERRED[pc.read::<Op>().form().index()](self, pc, base) };
         self.failure.take().map_or(Ok(()), Err)
     }
 
@@ -601,7 +571,7 @@ impl Vm {
         for form in
             [Op::JumpIfTruthy, Op::JumpIfFalsy, Op::JumpIfLooselyNull, Op::JumpIfNotLooselyNull]
         {
-            self.handlers[form.index()] = branches::JumpIf;
+            self.handlers.forms[form.index()] = branches::JumpIf;
         }
         self.break_up_sequences();
         #[cfg(switched)]

@@ -11,7 +11,13 @@ use crate::vm::{Call, Inline, Native, Role};
 
 #[inline(always)]
 pub(super) fn is_inline(callee: Value, inline: Inline) -> Option<()> {
-    (callee.as_native()?.native().inline == inline).then_some(())
+    (native_of(callee)?.inline == inline).then_some(())
+}
+
+/// What a native calls. Leaving out the one with `[[IsHTMLDDA]]` makes the test of its kind a single comparison.
+#[inline(always)]
+fn native_of(callee: Value) -> Option<&'static Native> {
+    Some(callee.as_object().filter(|callee| callee.kind() == Kind::Native)?.as_native()?.native())
 }
 
 #[cold]
@@ -42,8 +48,9 @@ impl<T> Machine<'_, T> {
         dst: Reg,
         flags: u8,
     ) -> Option<Next> {
-        self.push_frame(window, argc.into(), Resume::to(dst).with(flag::NATIVE | flags));
-        let call = Call::new(self.offset(window), argc.into(), flags != 0);
+        let offset =
+            self.push_frame(window, argc.into(), || Resume::to(dst).with(flag::NATIVE | flags));
+        let call = Call::new(offset, argc.into(), flags != 0);
         match (native.function)(self.vm, call) {
             Ok(result) if !result.is_signal() && !cfg!(feature = "gc-stress") => {
                 self.pop_frame();
@@ -64,12 +71,12 @@ impl Machine<'_, op::CallMethod> {
     #[inline(always)]
     fn inlined(&self, op: &op::CallMethod, inline: Inline) -> Option<(Value, Value)> {
         is_inline(self.input(&op.window), inline)
-            .map(|()| (self.get(op.window.plus(1)), self.get(op.window.plus(2))))
+            .map(|()| (self.get_after(op.window, 1), self.get_after(op.window, 2)))
     }
 
     #[inline(always)]
     fn two_ints(&self, op: &op::CallMethod, inline: Inline) -> Option<(i32, i32)> {
-        self.inlined(op, inline)?.1.both_ints(self.get(op.window.plus(3)))
+        self.inlined(op, inline)?.1.both_ints(self.get_after(op.window, 3))
     }
 
     #[inline(always)]
@@ -89,14 +96,15 @@ pub(super) fn plain_array(vm: &Vm, value: Value) -> Option<Object> {
 handlers! {
     CallNative(m, op: Call, guarded) else TailCall {
         let callee = m.input(&op.callee);
-        let native = callee.as_native()?.native();
+        let native = native_of(callee)?;
         m.may_push(op.tail)?;
-        m.set(op.window, callee);
-        m.set(op.window.plus(1), Value::UNDEFINED);
-        m.call_native(native, op.window, op.argc, op.dst, 0)
+        let window = m.base.at(op.window);
+        // SAFETY: the window is in the frame.
+        unsafe { window.0.cast::<[Value; 2]>().write([callee, Value::UNDEFINED]) };
+        m.call_native_at(native, window, op.argc, op.dst, 0)
     }
     CallNativeMethod(m, op: CallMethod, guarded) else TailCallMethod {
-        let native = m.input(&op.window).as_native()?.native();
+        let native = native_of(m.input(&op.window))?;
         m.may_push(op.tail)?;
         m.call_native(native, op.window, op.argc, op.dst, 0)
     }
@@ -121,6 +129,11 @@ handlers! {
     CallCharAt(m, op: CallMethod) else CallNativeMethod {
         m.put(op.dst, m.vm.strings.known_unit(m.code_unit(&op, Inline::CharAt)?)?)
     }
+    CallIsArray(m, op: CallMethod) else CallNativeMethod {
+        let object = m.inlined(&op, Inline::IsArray)?.1.as_object();
+        let is_array = object.map_or(Some(false), |object| (!object.is_proxy()).then(|| object.is_array()))?;
+        m.put(op.dst, is_array)
+    }
     CallPush(m, op: CallMethod) else CallNativeMethod {
         let (array, value) = m.inlined(&op, Inline::Push)?;
         let array = plain_array(m.vm, array)?;
@@ -131,7 +144,7 @@ handlers! {
     }
     CallPop(m, op: CallMethod) else CallNativeMethod {
         is_inline(m.input(&op.window), Inline::Pop)?;
-        let array = plain_array(m.vm, m.get(op.window.plus(1)))?;
+        let array = plain_array(m.vm, m.get_after(op.window, 1))?;
         let last = (!array.has_spare_storage()).then(|| array.pop_element(m.vm))??;
         m.put(op.dst, last.present().unwrap_or_default())
     }
@@ -140,7 +153,7 @@ handlers! {
 fallbacks! {
     call_native_by_call(m, op: CallMethod, guarded) else CallNativeMethod {
         is_inline(m.input(&op.window), Inline::Call)?;
-        let native = m.get(op.window.plus(1)).as_native()?.native();
+        let native = native_of(m.get_after(op.window, 1))?;
         m.may_push(op.tail)?;
         m.call_native(native, op.window.plus(1), op.argc - 1, op.dst, 0)
     }

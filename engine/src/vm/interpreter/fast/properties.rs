@@ -49,6 +49,11 @@ fn content(receiver: Value, entry: &PropertyCache, slot: u32) -> Value {
 }
 
 #[inline(always)]
+fn accessor(receiver: Value, entry: &PropertyCache) -> Option<Accessor> {
+    Accessor::from_slot(content(receiver, entry, entry.slot & !IS_ACCESSOR))
+}
+
+#[inline(always)]
 fn among<'a>(cache: &PropertyCache, shape: usize, epoch: u32) -> Option<&'a PropertyCache> {
     // SAFETY: the entries live until the site is emptied.
     let entries = unsafe { &*(cache.other as *const [PropertyCache; POLYMORPHIC_ENTRIES]) };
@@ -69,7 +74,7 @@ impl<T> Machine<'_, T> {
     }
 
     #[inline(always)]
-    fn add_property(
+    pub(super) fn add_property(
         &mut self,
         object: Object,
         entry: &PropertyCache,
@@ -94,8 +99,7 @@ impl<T> Machine<'_, T> {
 
     #[inline(always)]
     fn call_setter(&mut self, object: Object, entry: &PropertyCache, value: Value) -> Option<Next> {
-        let setter =
-            Accessor::from_slot(content(object.into(), entry, entry.slot & !IS_ACCESSOR))?.setter;
+        let setter = accessor(object.into(), entry)?.setter;
         self.call_above([setter, object.into(), value], Resume::DISCARD)
     }
 
@@ -126,10 +130,15 @@ impl<T> Machine<'_, T> {
         }
     }
 
+    /// It calls nothing, unlike [`Self::call_getter`].
+    #[inline(always)]
+    fn enter_getter(&mut self, dst: Reg, entry: &PropertyCache, receiver: Value) -> Option<Next> {
+        self.call_above([accessor(receiver, entry)?.getter, receiver], Resume::to(dst))
+    }
+
     #[inline(always)]
     fn call_getter(&mut self, dst: Reg, entry: &PropertyCache, receiver: Value) -> Option<Next> {
-        let getter =
-            Accessor::from_slot(content(receiver, entry, entry.slot & !IS_ACCESSOR))?.getter;
+        let getter = accessor(receiver, entry)?.getter;
         if let Some(array) = receiver.as_typed_array()
             && getter
                 .as_native()
@@ -159,15 +168,16 @@ handlers! {
         expected(m.input(&op.object), &op.cache)?;
         m.put(op.dst, inherited(m.vm, &op.cache)?)
     }
-    GetAccessor(m, op: GetProp, guarded) {
+    GetAccessor(m, op: GetProp, bulky) else get_by_native {
         let receiver = m.input(&op.object);
-        op.cache.applies(shape_of(receiver.as_object()?), m.vm.epoch()).then(|| m.call_getter(op.dst, &op.cache, receiver))?
+        op.cache.applies(shape_of(receiver.as_object()?), m.vm.epoch()).then_some(())?;
+        m.enter_getter(op.dst, &op.cache, receiver)
     }
     GetOfPrimitive(m, op: GetProp, guarded) {
         let receiver = m.input(&op.object);
         op.cache.applies(m.identity(receiver)?, m.vm.epoch()).then(|| m.load_or_call(op.dst, &op.cache, receiver))?
     }
-    GetPolymorphic(m, op: GetProp) else get_polymorphic_otherwise {
+    GetPolymorphic(m, op: GetProp) else get_polymorphic_by_getter {
         let receiver = m.input(&op.object);
         m.load_by(op.dst, among(&op.cache, shape_of(receiver.as_object()?), m.vm.epoch())?, receiver)
     }
@@ -230,7 +240,7 @@ handlers! {
     SetProp(m, op: SetProp, guarded) {
         let object = m.input(&op.object).as_object().filter(|object| object.shape().is_dictionary())?;
         let key = Some(m.vm.name(op.key)).filter(|&key| object.shape().find(key).is_none())?;
-        m.add_by_name(object, key, op.value)
+        m.add_by_name(object, key, op.value, op.store)
     }
     SetOwn(m, op: SetProp) {
         let object = expected(m.input(&op.object), &op.cache)?;
@@ -282,6 +292,20 @@ handlers! {
 }
 
 fallbacks! {
+    get_by_native(m, op: GetProp, guarded) {
+        let receiver = m.input(&op.object);
+        op.cache.applies(shape_of(receiver.as_object()?), m.vm.epoch()).then_some(())?;
+        let (getter, window) = (accessor(receiver, &op.cache)?.getter, m.above());
+        let native = getter.as_native()?.native();
+        m.fits(window, 2)?;
+        // SAFETY: just checked.
+        unsafe { window.0.cast::<[Value; 2]>().write([getter, receiver]) };
+        m.call_native_at(native, window, 0, op.dst, 0)
+    }
+    get_polymorphic_by_getter(m, op: GetProp, bulky) else get_polymorphic_otherwise {
+        let receiver = m.input(&op.object);
+        m.enter_getter(op.dst, among(&op.cache, shape_of(receiver.as_object()?), m.vm.epoch())?, receiver)
+    }
     get_polymorphic_otherwise(m, op: GetProp, guarded) {
         let receiver = m.input(&op.object);
         m.load_or_call(op.dst, among(&op.cache, m.identity(receiver)?, m.vm.epoch())?, receiver)

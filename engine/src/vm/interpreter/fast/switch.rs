@@ -3,6 +3,7 @@
 //! There a call through a table checks a bound, a signature and the stack, and LLVM seldom makes it a sibling call. So a
 //! handler returns where to go on instead. Once it is inlined, that is a jump to the top of the loop.
 
+use super::table::HANDLERS;
 use super::*;
 
 #[inline(always)]
@@ -84,7 +85,7 @@ pub(super) unsafe fn run_from(vm: &mut Vm, mut pc: Pc, mut base: Base) {
     // SAFETY: each handler gives the place of an instruction in the top frame, and every opcode is in the table.
     unsafe {
         if vm.has_left_switch {
-            let Next(next, _) = vm.handlers[opcode_at(pc).index()](vm, pc, base);
+            let Next(next, _) = vm.handlers.get(opcode_at(pc))(vm, pc, base);
             if next != LEAVE.0 {
                 vm.pc = next;
             }

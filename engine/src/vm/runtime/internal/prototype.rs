@@ -78,9 +78,14 @@ impl Vm {
     /// True only if neither `target` nor one of its prototypes has a `Symbol.hasInstance` of a script's making.
     #[inline(always)]
     pub(in crate::vm) fn has_ordinary_instances(&self, target: Object) -> bool {
+        self.has_only_ordinary_instances() || self.lacks_custom_has_instance(target)
+    }
+
+    /// The same for every target that is no Proxy.
+    #[inline(always)]
+    pub(in crate::vm) fn has_only_ordinary_instances(&self) -> bool {
         // A Proxy in a chain could intercept `Symbol.hasInstance`. Using one as a prototype sets `indexed_prototypes`.
         !(self.custom_has_instance || self.indexed_prototypes)
-            || self.lacks_custom_has_instance(target)
     }
 
     #[cold]

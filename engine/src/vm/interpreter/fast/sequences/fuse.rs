@@ -58,7 +58,7 @@ fn sequences_in(code: Pattern) -> impl Iterator<Item = (Op, Pattern)> {
 
 impl Code {
     /// Covers its instructions with the sequences that gain the most.
-    pub(in crate::vm) fn fuse(&self) {
+    fn fuse(&self) {
         let Some(linked) = self.linked.get() else { return };
         let (count, mut dataflow) = (linked.len() as usize, Dataflow::default());
         let plan = |opcode, sources| Plan { gain: 0, opcode, length: 1, sources, is_target: false };
@@ -125,6 +125,7 @@ impl Vm {
         linked.samples.set((samples, self.caches.generation));
         let is_turn = samples.is_power_of_two() && samples.ilog2().is_multiple_of(2);
         if is_turn && linked.fused_digest.get() != linked.opcode_digest() {
+            self.handlers.expect_sequences();
             code.fuse();
             linked.fused_digest.set(linked.opcode_digest());
         }

@@ -47,8 +47,8 @@ macro_rules! sequences {
                 }
                 #[cfg(test)]
                 coverage::note_step();
-                // Inlining a guarded handler would make all the others save machine registers.
-                if $next::IS_GUARDED {
+                // Inlining such a handler would make all the others save machine registers.
+                if $next::STANDS_APART {
                     return $next(vm, pc, base);
                 }
                 let flow = const { (USAGE[Op::$next.index()], padded(&[$($(Source::$source),*)?])) };
@@ -68,7 +68,7 @@ macro_rules! sequences {
         #[cfg(test)]
         pub(in crate::vm) const NAMES: &[&[&[&str]]] =
             &[$(&[&[stringify!($first)], $(&[stringify!($rest), $($(stringify!($source)),*)?]),+]),*];
-        pub(super) const HANDLERS: [Handler; COUNT] = [$({
+        pub(super) static HANDLERS: [Handler; COUNT] = [$({
             #[inline(never)]
             unsafe fn sequence(vm: &mut Vm, pc: Pc, base: Base) -> Next {
                 let flow = const { (USAGE[Op::$first.index()], padded(&[])) };
@@ -81,10 +81,10 @@ macro_rules! sequences {
     };
 }
 
-// The short list is a part of the long one.
-#[cfg(all(threaded, not(cairn_small)))]
+// The short list is a part of the long one, and builds much sooner.
+#[cfg(all(threaded, not(any(cairn_small, feature = "gc-stress"))))]
 include!("long_list.rs");
-#[cfg(not(any(switched, all(threaded, not(cairn_small)))))]
+#[cfg(not(any(switched, all(threaded, not(any(cairn_small, feature = "gc-stress"))))))]
 include!("short_list.rs");
 // In the switch, even the short list costs the runtime more time to compile than it saves.
 #[cfg(switched)]
@@ -123,8 +123,7 @@ impl Vm {
     /// Makes every sequence run only its first instruction. Called when a form's handler is replaced, since the
     /// sequences have the old one inlined.
     pub(super) fn break_up_sequences(&mut self) {
-        for (index, steps) in SEQUENCES.iter().enumerate() {
-            self.handlers[FORM_COUNT + index] = self.handlers[steps.first().index()];
-        }
+        let forms = self.handlers.forms;
+        self.handlers.set_sequences(|index| forms[SEQUENCES[index].first().index()]);
     }
 }

@@ -1,6 +1,7 @@
 //! Counts the runs of forms that scripts execute, for the program that chooses the sequences.
 
-use super::super::{Base, FORM_COUNT, HANDLERS, LISTS, Op, Pc, Table};
+use super::super::table::{HANDLERS, LISTS};
+use super::super::{Base, FORM_COUNT, Handler, Op, Pc};
 use crate::vm::Vm;
 use crate::vm::code::dataflow::{Dataflow, INPUTS};
 use crate::vm::interpreter::fast::Next;
@@ -26,8 +27,8 @@ impl RunStep {
     }
 
     /// Whether a sequence would only jump to its handler, and end there.
-    pub fn is_guarded(self) -> bool {
-        IS_GUARDED[usize::from(self.form)] != Some(false)
+    pub fn stands_apart(self) -> bool {
+        STANDS_APART[usize::from(self.form)] != Some(false)
     }
 }
 
@@ -45,13 +46,13 @@ thread_local! {
     static PROFILE: RefCell<Profile> = RefCell::default();
 }
 
-/// By form: whether its handler is guarded, if it has one.
-static IS_GUARDED: [Option<bool>; FORM_COUNT] = {
+/// By form: whether its handler is guarded or bulky, if it has one.
+static STANDS_APART: [Option<bool>; FORM_COUNT] = {
     let (mut table, mut lists) = ([None; FORM_COUNT], LISTS);
     while let [list, other_lists @ ..] = lists {
         let mut list = *list;
-        while let [(form, _, is_guarded), rest @ ..] = list {
-            (table[form.index()], list) = (Some(*is_guarded), rest);
+        while let [(form, _, stands_apart), rest @ ..] = list {
+            (table[form.index()], list) = (Some(*stands_apart), rest);
         }
         lists = other_lists;
     }
@@ -63,8 +64,8 @@ static IS_GUARDED: [Option<bool>; FORM_COUNT] = {
 #[inline(never)]
 unsafe fn record(form: Op, pc: Pc) {
     PROFILE.with_borrow_mut(|Profile { run, dataflow, end, counts, .. }| {
-        let is_guarded = IS_GUARDED[form.index()];
-        if *end != pc.0.addr() || is_guarded.is_none() {
+        let stands_apart = STANDS_APART[form.index()];
+        if *end != pc.0.addr() || stands_apart.is_none() {
             match counts.get_mut(run) {
                 Some(count) => *count += 1,
                 None => drop(counts.insert(run.clone(), 1)),
@@ -75,13 +76,13 @@ unsafe fn record(form: Op, pc: Pc) {
         // SAFETY: the caller's promise.
         let sources = unsafe { dataflow.advance(form, pc) }.map(|source| source as u8);
         run.push(RunStep { form: form.0, sources });
-        // A guarded form can only end a sequence.
-        *end = if is_guarded == Some(false) { pc.0.addr() + form.size() } else { 0 };
+        // A form that stands apart can only end a sequence.
+        *end = if stands_apart == Some(false) { pc.0.addr() + form.size() } else { 0 };
     });
 }
 
 unsafe fn record_and_run(vm: &mut Vm, pc: Pc, base: Base) -> Next {
-    static TABLE: Table = HANDLERS;
+    static TABLE: [Handler; FORM_COUNT] = HANDLERS;
     // SAFETY: as for a handler.
     unsafe {
         let form = pc.read::<Op>().form();
@@ -98,8 +99,13 @@ impl Vm {
                 profile.periods += 1;
                 profile.periods
             });
-            vm.handlers =
-                if periods.is_multiple_of(SAMPLING) { [record_and_run; _] } else { HANDLERS };
+            if periods.is_multiple_of(SAMPLING) {
+                vm.handlers.forms = [record_and_run; _];
+                vm.handlers.set_sequences(|_| record_and_run);
+            } else if periods % SAMPLING == 1 {
+                vm.handlers.forms = HANDLERS;
+                vm.handlers.set_sequences(|index| super::HANDLERS[index]);
+            }
             Ok(())
         });
     }
