@@ -174,6 +174,38 @@ impl Object {
         self.set_shape(heap, shape);
     }
 
+    /// Whether it is like most object literals: it is open, with a shared shape and no elements, and each property has a
+    /// string for a key, a plain value and every attribute.
+    #[inline]
+    pub fn is_simple(self) -> bool {
+        let shape = self.shape();
+        self.is_open()
+            && !shape.is_dictionary()
+            && self.dense_length() == 0
+            && !self.header.has(flag::ODD_ELEMENTS)
+            && shape.entries().all(|(_, key, of)| of == Attributes::ALL && key.value().is_string())
+    }
+
+    /// Defines all the properties of a [simple](Self::is_simple) object in one step, if this one has none yet and the same
+    /// prototype, so that it would end with the same shape. Returns whether it did.
+    pub fn try_copy_properties(self, heap: &mut Heap, source: Object) -> bool {
+        /// A copy often gets a property or two more, as in `{ ...source, key }`.
+        const SPARE_SLOTS: usize = 2;
+        let shape = source.shape();
+        let is_alike =
+            self.is_open() && self.shape().is_root() && self.prototype() == shape.prototype();
+        if !is_alike || !source.is_simple() {
+            return false;
+        } else if shape.len() > self.slot_capacity() {
+            let capacity = shape.len() + SPARE_SLOTS;
+            let storage = new_slot_storage(heap, capacity);
+            self.set_slot_storage(heap, storage, capacity);
+        }
+        self.set_shape(heap, shape);
+        (0..shape.len()).for_each(|slot| self.set_slot(heap, slot, source.slot(slot)));
+        true
+    }
+
     /// Gives an object without properties any shared shape. Each slot holds 0 until the caller sets it.
     pub fn take_shape(self, heap: &mut Heap, shape: Shape) {
         assert!(self.shape().is_root() && !shape.is_dictionary());

@@ -83,7 +83,10 @@ pub fn copy_data_properties(vm: &mut Vm, call: Call) -> JsResult<Value> {
     }
     let (target, source) = (vm.require_object(target)?, vm.to_object(source)?);
     let shape = source.shape();
-    if shape.family() != Family::Plain
+    if !excluded.is_object() && target.try_copy_properties(vm, source) {
+        vm.work(64 + shape.len())?;
+        return Ok(target.into());
+    } else if shape.family() != Family::Plain
         || shape.entries().any(|(.., attributes)| !attributes.is_plainly_readable())
     {
         return vm.continue_with(

@@ -87,7 +87,16 @@ fn enumerate(
     item: impl Fn(&mut Vm, Key, Value) -> Value,
 ) -> JsResult<Value> {
     let object = vm.to_object(vm.arg(call, 0))?;
-    if has_getters(vm, object) {
+    if object.is_simple() {
+        let (array, shape) = (vm.new_array(&[]), object.shape());
+        array.reserve_elements(vm, shape.len())?;
+        for (slot, key, _) in shape.entries() {
+            let item = item(vm, key, object.slot(slot));
+            array.push_element(vm, item)?;
+        }
+        vm.work(64 * shape.len())?;
+        return Ok(array.into());
+    } else if has_getters(vm, object) {
         return vm.continue_in(call, with_getters);
     }
     let keys = vm.own_keys(object)?;
@@ -117,6 +126,9 @@ pub fn assign(vm: &mut Vm, call: Call) -> JsResult<Value> {
             continue;
         }
         let source = vm.to_object(source)?;
+        if assign_simply(vm, target, source)? {
+            continue;
+        }
         let keys_left = match has_getters(vm, source) {
             true => Some(Value::UNDEFINED),
             false => assign_until_setter(vm, target, source)?,
@@ -128,6 +140,38 @@ pub fn assign(vm: &mut Vm, call: Call) -> JsResult<Value> {
         }
     }
     Ok(target.into())
+}
+
+/// Whether no prototype of `object` can have a say in a store of `key`. It gives up on a long chain.
+fn inherits_nothing_at(object: Object, key: Key) -> bool {
+    let mut chain = std::iter::successors(object.prototype(), |holder| holder.prototype());
+    let lacks = |shape: Shape| shape.family() == Family::Plain && shape.find(key).is_none();
+    chain.by_ref().take(8).all(|holder| lacks(holder.shape())) && chain.next().is_none()
+}
+
+/// Assigns from a [simple](Object::is_simple) object for as long as each store is a plain one. Returns whether all were. If
+/// not, no script can tell that the first ones are made again.
+fn assign_simply(vm: &mut Vm, target: Object, source: Object) -> JsResult<bool> {
+    let shape = source.shape();
+    if !target.is_open() || !source.is_simple() {
+        return Ok(false);
+    }
+    vm.work(64 * shape.len())?;
+    if !shape.entries().all(|(_, key, _)| inherits_nothing_at(target, key)) {
+        return Ok(false);
+    } else if target.try_copy_properties(vm, source) {
+        return Ok(true);
+    }
+    for (slot, key, _) in shape.entries() {
+        match target.shape().find(key) {
+            None => vm.create_data_property(target, key, source.slot(slot))?,
+            Some((own, of)) if of.is_plainly_writable() => {
+                target.set_slot(vm, own, source.slot(slot))
+            }
+            Some(_) => return Ok(false),
+        }
+    }
+    Ok(true)
 }
 
 /// Returns the keys that are left as a list, if a store takes a call.
