@@ -57,6 +57,16 @@ impl BigInt {
         BigInt::from_magnitude(heap, value < 0, value.unsigned_abs())
     }
 
+    /// It calls nothing. `None` if allocating would take the slow path.
+    #[inline(always)]
+    pub fn try_from_u64(heap: &mut Heap, value: u64) -> Option<BigInt> {
+        let header = Header::new(Kind::BigInt, 0, (value != 0).into());
+        let cell = heap.try_allocate(size_of::<Header>() + 8, header)?;
+        // SAFETY: the new cell has room for one digit.
+        unsafe { cell.field::<u64>(size_of::<Header>()).write(value) };
+        Some(BigInt(cell))
+    }
+
     pub fn from_biguint(heap: &mut Heap, negative: bool, magnitude: &BigUint) -> BigInt {
         let digits = magnitude.iter_u64_digits();
         BigInt::build(heap, negative, digits.len(), |all| {
@@ -112,6 +122,11 @@ impl BigInt {
     pub fn as_digit(self) -> Option<u64> {
         let digits = self.digits();
         (digits.len() <= 1).then(|| digits.first().copied().unwrap_or(0))
+    }
+
+    #[inline(always)]
+    pub fn as_u64(self) -> Option<u64> {
+        self.as_digit().filter(|_| !self.is_negative())
     }
 
     pub fn magnitude(self) -> BigUint {

@@ -204,9 +204,37 @@ pub(super) fn plain_number(value: Value) -> Option<f64> {
     }
 }
 
+/// An operator on BigInts, if they and its result each fit a `u64`. It calls nothing.
+#[inline(always)]
+fn on_words(vm: &mut Vm, op: BinaryOp, left: Value, right: Value) -> Option<Value> {
+    let (left, right) = (left.as_bigint()?.as_u64()?, right.as_bigint()?.as_u64()?);
+    let result = match op {
+        BinaryOp::Add => left.checked_add(right)?,
+        BinaryOp::Sub => left.checked_sub(right)?,
+        BinaryOp::Mul => left.checked_mul(right)?,
+        BinaryOp::Div => left.checked_div(right)?,
+        BinaryOp::Rem => left.checked_rem(right)?,
+        BinaryOp::BitAnd => left & right,
+        BinaryOp::BitOr => left | right,
+        BinaryOp::BitXor => left ^ right,
+        BinaryOp::Shl if right < left.leading_zeros().into() => left << right,
+        BinaryOp::Shr if right < u64::BITS.into() => left >> right,
+        _ => return None,
+    };
+    BigInt::try_from_u64(vm, result).map(Value::from)
+}
+
 /// The binary operations that are too long for a handler, but can neither run a script nor throw. `None` for the rest.
-#[inline(never)]
+#[inline(always)]
 fn operate(vm: &mut Vm, op: BinaryOp, left: Value, right: Value) -> Option<Value> {
+    match on_words(vm, op, left, right) {
+        None => operate_otherwise(vm, op, left, right),
+        result => result,
+    }
+}
+
+#[inline(never)]
+fn operate_otherwise(vm: &mut Vm, op: BinaryOp, left: Value, right: Value) -> Option<Value> {
     match op {
         BinaryOp::Add if left.is_string() || right.is_string() => {
             let (left, right) = (text_of(vm, left)?, text_of(vm, right)?);
