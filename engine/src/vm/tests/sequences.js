@@ -252,7 +252,9 @@ function exerciseSequence(listed) {
     }
   }
   if (make) {
-    for (let round = 0; round < 20; round++) call(round);
+    // A megamorphic site caches a young shape only after several misses, and a collection may just have freed the old ones.
+    const rounds = steps.some(({ form }) => form.endsWith("Megamorphic")) ? 160 : 20;
+    for (let round = 0; round < rounds; round++) call(round);
     for (const name of Object.keys(settle(steps))) [0x7fffffff, "1"].forEach((odd, round) => call(round, name, odd));
   }
   return outcomes.join("\n");
