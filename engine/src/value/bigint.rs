@@ -48,8 +48,11 @@ impl BigInt {
 
     #[inline]
     pub fn from_magnitude(heap: &mut Heap, negative: bool, magnitude: u128) -> BigInt {
-        let digits = [magnitude as u64, (magnitude >> 64) as u64];
-        BigInt::build(heap, negative, 2, |all| all.copy_from_slice(&digits))
+        match [magnitude as u64, (magnitude >> 64) as u64] {
+            // This takes a cell of the size that `try_from_u64` wants, and so refills that size's run for it.
+            [digit, 0] => BigInt::build(heap, negative, 1, |all| all[0] = digit),
+            digits => BigInt::build(heap, negative, 2, |all| all.copy_from_slice(&digits)),
+        }
     }
 
     #[inline]
