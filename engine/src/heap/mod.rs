@@ -67,7 +67,8 @@ const CLASS_OF: [u8; MAX_SMALL_CELL / 8 + 1] = {
 /// which is longer than any slice of a collection, and such a heap would take hundreds of them.
 const HUGE_HEAP: Range<usize> = 16 << 20..128 << 20;
 /// A little more than a new engine needs. It is taken in one piece, since aligning each chunk leaves a page or two partly used.
-const FIRST_CHUNK: usize = 16 * BLOCK_SIZE;
+/// With its padding it stays under 128 KB, from which glibc would map it apart, with a further page for its header.
+const FIRST_CHUNK: usize = 14 * BLOCK_SIZE;
 const MAX_CHUNK_UNDER_LIMIT: usize = 256 << 10;
 /// A heap that has outgrown this will soon use as much again, so its new pages are committed this many bytes at a time.
 const COMMIT_STEP: usize = 128 << 10;

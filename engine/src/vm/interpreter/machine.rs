@@ -94,13 +94,13 @@ pub struct Vm {
 impl Vm {
     pub fn new(library: &'static Library, host: Box<dyn AnyState>) -> Box<Vm> {
         let mut space = Space::new(random_seed());
-        let mut vm = Box::new(Vm {
+        let mut vm = Vm::into_box(Vm {
             stack: stack::Stack::new(),
             pc: encoding::Pc::NONE,
             countdown: 0,
             watch: limits::Watch::OFF,
             native_mark: 0,
-            handlers: fast::HANDLERS,
+            handlers: fast::Table::new(),
             #[cfg(switched)]
             has_left_switch: false,
             caches: cache::Caches::new(&mut space),

@@ -1,7 +1,7 @@
 //! The table through which an engine dispatches: a handler for each opcode.
 
 use super::*;
-use std::mem::MaybeUninit;
+use std::mem::{ManuallyDrop, MaybeUninit, offset_of};
 
 macro_rules! deferred_table {
     ($($(#[$doc:meta])* $name:ident { $($field:ident: $type:ty),* } $(+ $cache:ty)? $([$($form:ident)*])?;)*) => {{
@@ -83,5 +83,24 @@ impl Table {
     pub(super) fn set_sequences(&mut self, handler: impl FnMut(usize) -> Handler) {
         self.sequences.write(std::array::from_fn(handler));
         self.has_sequences = true;
+    }
+}
+
+impl Vm {
+    /// Like `Box::new`, which would copy the empty part of a new table too, and so touch its pages.
+    pub(in crate::vm) fn into_box(self) -> Box<Vm> {
+        assert!(!self.handlers.has_sequences);
+        let gap_start = offset_of!(Vm, handlers.sequences);
+        let gap_end = gap_start + size_of_val(&self.handlers.sequences);
+        let (moved, mut boxed) = (ManuallyDrop::new(self), Box::<Vm>::new_uninit());
+        let from = std::ptr::from_ref::<Vm>(&moved).cast::<u8>();
+        let to = boxed.as_mut_ptr().cast::<u8>();
+        // SAFETY: this moves every byte but those of a `MaybeUninit` that holds nothing, and the original is never dropped.
+        unsafe {
+            for part in [0..gap_start, gap_end..size_of::<Vm>()] {
+                to.add(part.start).copy_from_nonoverlapping(from.add(part.start), part.len());
+            }
+            boxed.assume_init()
+        }
     }
 }
